@@ -1,0 +1,40 @@
+#include "support/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void reserve(chb_text *text, size_t more) {
+    if (text->size + more < text->capacity) return;
+    text->capacity = (text->size + more) * 2 + 64;
+    char *grown = chb_arena_allocate(text->arena, text->capacity);
+    text->data = text->size ? memcpy(grown, text->data, text->size) : grown;
+}
+
+void chb_text_add_bytes(chb_text *text, const void *bytes, size_t size) {
+    reserve(text, size);
+    if (size) memcpy(text->data + text->size, bytes, size);
+    text->size += size;
+    text->data[text->size] = '\0';
+}
+
+void chb_text_add(chb_text *text, const char *addition) { chb_text_add_bytes(text, addition, strlen(addition)); }
+
+void chb_text_format_list(chb_text *text, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    reserve(text, 0);
+    size_t size = (size_t)vsnprintf(text->data + text->size, text->capacity - text->size, format, arguments);
+    if (text->size + size >= text->capacity) {
+        reserve(text, size);
+        vsnprintf(text->data + text->size, size + 1, format, again);
+    }
+    text->size += size;
+    va_end(again);
+}
+
+void chb_text_format(chb_text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    chb_text_format_list(text, format, arguments);
+    va_end(arguments);
+}
