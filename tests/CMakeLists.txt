@@ -1,3 +1,18 @@
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+# Tests never touch the user's own cache.
+set(test_environment
+    "CHERUB=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cherub"
+    "CHERUB_ORACLE=${PROJECT_BINARY_DIR}/tests/bin/asref"
+    "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache"
+    "PYTHONDONTWRITEBYTECODE=1")
+
+# A test that runs Python in the current source folder. The other arguments are Python's.
+function(cherub_python_test name)
+    add_test(NAME ${name} COMMAND Python3::Interpreter ${ARGN} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 900)
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})
     get_filename_component(folder "${suite}" DIRECTORY)
