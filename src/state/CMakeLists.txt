@@ -1,0 +1,5 @@
+pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET GLOBAL json-c)
+
+# On its own, so that reading a configuration does not need the world.
+add_library(cherub_json STATIC json.c)
+target_link_libraries(cherub_json PUBLIC cherub_support PkgConfig::JSON_C)

@@ -1,0 +1,29 @@
+/* JSON text to and from json-c's objects. Every JSON file is read here, so that all give the same errors. */
+#ifndef CHERUB_STATE_JSON_H
+#define CHERUB_STATE_JSON_H
+
+#include "support/diagnostics.h"
+#include "support/text.h"
+
+#include <json-c/json.h>
+
+enum { CHB_JSON_MAX_MEGABYTES = 256, CHB_JSON_MAX_DEPTH = 256 };
+
+/* Accepts strict JSON in UTF-8, with or without a byte order mark. A key that an object repeats and a number that
+ * cannot be held are errors. `file` names the text in diagnostics. On success the caller owns `*out`, which is null for
+ * the document `null`; on failure there is one diagnostic and `*out` is null. */
+bool chb_json_parse(chb_bytes text, const char *file, chb_diagnostics *diagnostics, json_object **out);
+bool chb_json_read_file(const char *path, chb_diagnostics *diagnostics, json_object **out);
+
+/* For a message: "null", "a number", "a list", ... */
+const char *chb_json_describe(json_object *value);
+/* For a message: a number or string as JSON, shortened if it is long, and anything else as chb_json_describe does. */
+const char *chb_json_quote(chb_arena *arena, json_object *value);
+
+/* The first key of `object` that is not in `known`, a list that ends with null. */
+const char *chb_json_unknown_key(json_object *object, const char *const *known);
+
+/* Indented, and ending with a newline. */
+void chb_json_format(json_object *value, chb_text *text);
+
+#endif
