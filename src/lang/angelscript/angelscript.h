@@ -1,0 +1,46 @@
+/* The AngelScript provider: from source files to IR, in two steps that start no process and keep no cache. Between them
+ * the caller runs `cherub-compile [SECONDS]`, with the request on its stdin and the reply on its stdout.
+ *
+ * The helper exits with 0 when it has replied, even with compile errors; that reply depends on the request alone, and
+ * may be cached. If the compiler crashes or runs past SECONDS, the helper writes where it was and exits with another
+ * status: give that output to as_report_failure. Allow it a little more than SECONDS before killing it. */
+#ifndef CHERUB_ANGELSCRIPT_H
+#define CHERUB_ANGELSCRIPT_H
+
+#include "ir/ir.h"
+#include "support/diagnostics.h"
+
+/* Everything that these point to must outlive the module. */
+typedef struct as_options {
+    const char *module_name;          /* default: "scripts" */
+    const char *const *files;         /* in the order in which to compile them; diagnostics spell them this way */
+    const char *const *defines;       /* the words that `#if` accepts */
+    const chb_module *const *imports; /* what scripts may use: the standard library first, each after those it uses */
+    uint32_t file_count, define_count, import_count;
+    bool reports_warnings; /* they follow the errors */
+} as_options;
+
+/* A file that was read: one of `files`, or one that they include. */
+typedef struct as_source {
+    const char *path;
+    chb_bytes content; /* as it is on disk */
+} as_source;
+
+typedef struct as_job {
+    chb_bytes request; /* the same bytes for the same input. It lacks attributes: to key translated C, hash `sources` */
+    const as_source *sources;
+    uint32_t source_count;
+    struct as_unit *unit;
+} as_job;
+
+/* Reads the files. Null after reporting errors. The job, and the module that comes of it, live in `arena`. */
+const as_job *as_prepare(chb_arena *arena, const as_options *options, chb_diagnostics *diagnostics);
+
+/* The module, ready for ir_finish, or null after reporting errors. Call it once for a job. */
+ir_module *as_translate(const as_job *job, chb_bytes reply, chb_diagnostics *diagnostics);
+
+/* Reports one error for a helper that failed. If its `output` does not say where, the error names the first file and
+ * gives `reason`, such as "was stopped after 60 seconds". */
+void as_report_failure(const as_job *job, chb_bytes output, const char *reason, chb_diagnostics *diagnostics);
+
+#endif
