@@ -1,0 +1,22 @@
+/* The standard library: what every script may use. */
+#ifndef CHERUB_STANDARD_H
+#define CHERUB_STANDARD_H
+
+#include <cherub/dictionary.h>
+#include <cherub/math.h>
+#include <cherub/string.h>
+#include <cherub/vector.h>
+
+/* Its types and functions, in the order in which a compiler must learn of them. */
+CHB_API const chb_module chb_standard_module;
+
+/* Write to the host's output. */
+CHB_API void chb_print(chb_context *cx, const chb_string *text);
+CHB_API void chb_println(chb_context *cx, const chb_string *text);
+
+CHB_API void chb_throw(chb_context *cx, const chb_string *message);
+
+/* The message of the latest exception. */
+CHB_API chb_string chb_exception_info(chb_context *cx);
+
+#endif
