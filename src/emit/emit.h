@@ -1,0 +1,26 @@
+/* The back end that writes a module as C11, which defines the same descriptors as static data. */
+#ifndef CHERUB_EMIT_H
+#define CHERUB_EMIT_H
+
+#include "ir/ir.h"
+
+/* The `const chb_module` that the C defines. */
+#define EMIT_MODULE_SYMBOL "script_module"
+
+typedef struct emit_file {
+    const char *name; /* ends in ".c", and needs no quoting in a command or a Makefile */
+    chb_bytes text;   /* includes only Cherub's headers and those of the imported modules */
+} emit_file;
+
+typedef LIST(emit_file) emit_files;
+
+/* Members left at zero take their defaults. */
+typedef struct emit_options {
+    /* A module with more instructions than this is split into files that compile apart. Default: 20,000. */
+    uint32_t single_file_limit;
+} emit_options;
+
+/* The module has been through ir_finish. The files live in its arena. `options` may be null. */
+emit_files emit_module(ir_module *module, const emit_options *options);
+
+#endif
