@@ -1,0 +1,64 @@
+/* Marks the parts of a C header that scripts may use. A C compiler sees nothing of the marks; cherub-extract reads
+ * them, with the comment above each declaration, and writes the descriptors.
+ *
+ * Each takes a list of attributes, such as `EditAnywhere, Range(0, 20), Id = "..."`. All are kept for the host to
+ * query. `Name = "Turret"` and `Namespace = "ai"` say what scripts call any declaration; the other attributes that
+ * have a meaning are listed with their macros. */
+#ifndef CHERUB_ANNOTATIONS_H
+#define CHERUB_ANNOTATIONS_H
+
+#if defined(CHB_EXTRACTING)
+#define CHB_ANNOTATION(text) __attribute__((annotate(text)))
+#else
+#define CHB_ANNOTATION(text)
+#endif
+
+/* `typedef struct CHB_CLASS() Turret {...} Turret;` is a counted object. Its first member is its parent: another class,
+ * or chb_base. Blueprintable lets it be a parent, and Abstract forbids instances of exactly this class. */
+#define CHB_CLASS(...) CHB_ANNOTATION("chb:class:" #__VA_ARGS__)
+
+/* `typedef struct CHB_STRUCT() Damage {...} Damage;` is a value, copied as bytes. All zeros must be a valid value. */
+#define CHB_STRUCT(...) CHB_ANNOTATION("chb:struct:" #__VA_ARGS__)
+
+/* `typedef enum CHB_ENUM() Team {...} Team;` With `Prefix = "TEAM_"`, scripts write the enumerators without it. */
+#define CHB_ENUM(...) CHB_ANNOTATION("chb:enum:" #__VA_ARGS__)
+
+/* A field of a class or struct. A pointer to a class, and a chb_string, hold a reference.
+ *   Default = 100   a C constant, a string, or for a struct a list: (0, 1, 0)
+ *   ReadOnly        scripts cannot assign it
+ *   Private, Protected */
+#define CHB_PROPERTY(...) CHB_ANNOTATION("chb:property:" #__VA_ARGS__)
+
+/* A function. It is a method if its first parameter is named `self`, or if it is named `Type_Method` and its first
+ * parameter points to that type; scripts call it without the prefix. Before all others it may take a `chb_context *`,
+ * which scripts do not see. Objects and strings that it is given are lent, and those that it returns come with a
+ * reference for the caller. A pointer to a constant value is `const T &in`, and to any other value `T &out`.
+ *   Accessor        named get_x or set_x, and used as the property x
+ *   Constructor     of the struct or class that it returns
+ *   Destructor      `void (Type *self)` of a class: runs at the last release, before the fields are released
+ *   Borrowed        the object that it returns is lent, not given
+ *   ReturnsSelf     returns void in C, and the receiver to scripts, as opAddAssign must
+ *   TypeArgument    takes a class's name and returns an object; scripts may write `f<T>()` for `cast<T>(f("T"))`
+ *   Defaults(amount = 1, label = "none")   default arguments, as script source
+ *   Addition        a script's own declaration of this name hides it; also for types
+ *   Private, Protected
+ * An operator is a method with AngelScript's name for it: opAdd, opEquals. A returned pointer to a value is a
+ * reference, `T &`. Promises to the optimiser: Pure (no side effects), NeverFails (raises no exception) and Contained
+ * (changes no script value but its arguments, and runs no script code). */
+#define CHB_FUNCTION(...) CHB_ANNOTATION("chb:function:" #__VA_ARGS__)
+
+/* A method that children may override, in any language.
+ *   Override        it replaces a parent's event of the same name and signature
+ *   Abstract        it has no body, and makes its class abstract
+ *   Final           no child may override it again */
+#define CHB_EVENT(...) CHB_ANNOTATION("chb:event:" #__VA_ARGS__)
+
+/* `CHB_DISPATCH(Turret, Defeated, self, arguments...)` calls the most derived override of an event, and gives its
+ * result. Like CHB_TYPE_OF, it needs the generated header, which the build includes ahead of every C file. */
+#define CHB_DISPATCH(type, event, ...) CHB_DISPATCH_##type##_##event(__VA_ARGS__)
+
+/* The `const chb_type *` of an annotated type, and the `const chb_function *` of an annotated function. */
+#define CHB_TYPE_OF(type) CHB_TYPE_OF_##type
+#define CHB_FUNCTION_OF(function) CHB_FUNCTION_OF_##function
+
+#endif
