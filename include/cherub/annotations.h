@@ -38,7 +38,7 @@
  *   Destructor      `void (Type *self)` of a class: runs at the last release, before the fields are released
  *   Borrowed        the object that it returns is lent, not given
  *   ReturnsSelf     returns void in C, and the receiver to scripts, as opAddAssign must
- *   TypeArgument    takes a class's name and returns an object; scripts may write `f<T>()` for `cast<T>(f("T"))`
+ *   Generic         takes a class's name last and returns an object; scripts may write `f<T>()` for `cast<T>(f("T"))`
  *   Defaults(amount = 1, label = "none")   default arguments, as script source
  *   Addition        a script's own declaration of this name hides it; also for types
  *   Private, Protected

@@ -1,0 +1,34 @@
+/* C files to a loaded library, with the system's compiler. Every function reports its failures. */
+#ifndef CHERUB_BUILD_COMPILER_H
+#define CHERUB_BUILD_COMPILER_H
+
+#include "build/workspace.h"
+
+typedef struct chb_generated_file {
+    const char *name; /* without a folder */
+    chb_bytes content;
+} chb_generated_file;
+
+/* Every job gets -O2, -fPIC, -ffp-contract=off, -fno-math-errno, Cherub's headers and the project's. */
+typedef struct chb_c_job {
+    chb_names sources;                  /* the user's files, named from the workspace's folder */
+    LIST(chb_generated_file) generated; /* those named *.c are compiled, and any file may include the others */
+    chb_names flags;
+} chb_c_job;
+
+/* Zero is none. */
+typedef struct chb_c_objects {
+    chb_names paths;
+    chb_names inputs; /* every file that was read to make them, apart from generated ones */
+} chb_c_objects;
+
+/* Compiles in parallel those files that are not cached by their text and all that they include. Appends to `objects`.
+ */
+bool chb_c_compile(chb_workspace *workspace, const chb_c_job *job, chb_c_objects *objects);
+
+/* Links a shared library in the cache, and gives its path or null. `key` stands for all that went into the objects but
+ * their inputs and the compiler: with it, chb_c_find_library gives the library again while those stay the same. */
+const char *chb_c_link(chb_workspace *workspace, chb_hash key, const chb_c_objects *objects);
+const char *chb_c_find_library(chb_workspace *workspace, chb_hash key);
+
+#endif

@@ -1,0 +1,23 @@
+/* A project's cherub.json. */
+#ifndef CHERUB_BUILD_CONFIG_H
+#define CHERUB_BUILD_CONFIG_H
+
+#include "support/arena.h"
+#include "support/diagnostics.h"
+
+typedef enum chb_mode {
+    CHB_MODE_DEFAULT, /* what the project asks for */
+    CHB_MODE_VM,
+    CHB_MODE_NATIVE
+} chb_mode;
+
+typedef struct chb_config {
+    const char *scene;   /* named from the project's folder */
+    chb_mode mode;       /* never CHB_MODE_DEFAULT */
+    uint32_t timeout_ms; /* zero for no limit */
+} chb_config;
+
+/* Gives the defaults if `project_folder` is null or has no cherub.json. Reports every problem in the file. */
+bool chb_config_load(chb_arena *arena, const char *project_folder, chb_config *config, chb_diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,43 @@
+/* From a project's folder, or one script, to the modules that a context attaches. */
+#ifndef CHERUB_BUILD_PROGRAM_H
+#define CHERUB_BUILD_PROGRAM_H
+
+#include "build/config.h"
+#include "build/process.h"
+
+typedef struct ir_module ir_module;
+
+/* The strings, modules and diagnostics must outlive the program. */
+typedef struct chb_program_desc {
+    const char *project; /* a folder, or else... */
+    const char *script;  /* ...one .as file */
+    chb_mode mode;
+    const chb_module *const *built_in; /* the standard library, and the world if there is one */
+    uint32_t built_in_count;
+    chb_diagnostics *diagnostics;    /* required */
+    const char *tools_folder;        /* holds cherub-compile and cherub-extract; default: the executable's folder */
+    chb_progress_callback *progress; /* told of each C file that is compiled */
+    void *progress_user;
+} chb_program_desc;
+
+typedef struct chb_program {
+    chb_config config; /* its mode is the one in use */
+    /* In the order in which to attach them: the built-in ones, the project's C if it has any, and last the scripts. */
+    const chb_module **modules;
+    uint32_t module_count;
+    ir_module *ir; /* the scripts before ir_finish, once chb_program_translate has run */
+} chb_program;
+
+/* All the steps below. Null if any reported an error. Destroy the program after every context that uses its modules. */
+chb_program *chb_program_load(const chb_program_desc *desc);
+/* Takes null. */
+void chb_program_destroy(chb_program *program);
+
+/* Reads the configuration, finds the sources, and builds and loads the project's C. Null if it reported an error. */
+chb_program *chb_program_open(const chb_program_desc *desc);
+/* Compiles the scripts to `ir`, and adds their module, whose descriptors can be inspected but not called. */
+bool chb_program_translate(chb_program *program);
+/* Makes the scripts callable, in the program's mode. It translates them first if that is needed and not yet done. */
+bool chb_program_finish(chb_program *program);
+
+#endif
