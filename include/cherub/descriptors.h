@@ -217,6 +217,9 @@ struct chb_type {
     const chb_function *assign;     /* (T, T): none means field by field */
     const chb_function *compare;    /* int (T, T) */
     const chb_function *equals;     /* bool (T, T) */
+    /* void (T), pure: fails if the object must no longer be used. Scripts call it before each method of any object but
+     * `this`. Children have their parent's. */
+    const chb_function *guard;
 
     /* A value type that owns something has both. `retain` follows a memcpy and cannot fail. Translated code calls
      * them as the inline functions `<c_name>_retain(const T *)` and `<c_name>_release(chb_context *, T *)`. */
