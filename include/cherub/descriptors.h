@@ -183,6 +183,9 @@ enum {
     CHB_TYPE_ADDITION = 1 << 4  /* not in stock AngelScript, so a script's type of this name hides it */
 };
 
+/* Gets the address of a stored reference that is not null. It may release the object and store null there. */
+typedef void chb_visitor(chb_context *cx, chb_object **reference);
+
 struct chb_type {
     chb_kind kind;
     uint32_t flags;
@@ -224,7 +227,11 @@ struct chb_type {
     /* A value type that owns something has both. `retain` follows a memcpy and cannot fail. Translated code calls
      * them as the inline functions `<c_name>_retain(const T *)` and `<c_name>_release(chb_context *, T *)`. */
     void (*retain)(const void *value);
-    void (*release)(chb_context *cx, void *value);
+    void (*release)(chb_context *cx, void *value); /* of a dictionary: gets the dying object, and frees its contents */
+
+    /* For a dictionary, or a value type that holds objects outside its `fields`: visits those in one part, such as an
+     * entry. Parts count from zero, and a value is one part. False if there is no such part. */
+    bool (*visit)(chb_context *cx, void *self, size_t part, chb_visitor *visitor);
 
     const chb_metadata *metadata;
 };

@@ -1,0 +1,22 @@
+/* Functions that lowering calls and scripts cannot name. Each has a descriptor, NAME_function. */
+#ifndef CHERUB_PRIMITIVES_H
+#define CHERUB_PRIMITIVES_H
+
+#include <cherub/object.h>
+
+/* A new array of zeroed elements, with no constructor run, for an initialiser list to fill. */
+CHB_API chb_object *chb_array_unfilled(chb_context *cx, const chb_type *instance, uint32_t length);
+
+/* Assigns each field of `type` and of its parents: the opAssign of a class that declares none. */
+CHB_API void chb_object_assign(chb_context *cx, const chb_type *type, chb_object *target, chb_object *source);
+
+/* A new delegate of the funcdef `type`. With a target, it calls that object's override of `function`. */
+CHB_API chb_object *chb_delegate_create(chb_context *cx, const chb_type *type, const chb_function *function,
+                                        chb_object *target);
+
+CHB_API void chb_raise_unbound(chb_context *cx);
+
+CHB_API const chb_function chb_array_unfilled_function, chb_object_assign_function, chb_delegate_create_function,
+    chb_raise_unbound_function;
+
+#endif

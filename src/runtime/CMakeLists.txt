@@ -1,0 +1,1 @@
+cherub_library(cherub_runtime m)
