@@ -216,6 +216,23 @@ const char *chb_json_unknown_key(json_object *object, const char *const *known) 
     return NULL;
 }
 
+chb_location chb_json_locate_key(chb_bytes text, const char *file, const char *name) {
+    const audit self = {.file = file, .start = text.data + (text.data[0] == '\xEF' ? 3 : 0)};
+    const char *end = text.data + text.size, *string = NULL, *string_end = NULL;
+    uint32_t depth = 0;
+    for (const char *at = text.data; at < end; at++) {
+        if (*at == '"') {
+            for (string = at++; *at != '"';) at += *at == '\\' ? 2 : 1;
+            string_end = at;
+        } else if (*at == ':' && depth == 1) {
+            const chb_bytes written = {string + 1, (size_t)(string_end - string - 1)};
+            if (!compare_names(written, (chb_bytes){name, strlen(name)})) return locate(&self, string);
+        }
+        depth += (*at == '{') - (*at == '}');
+    }
+    return (chb_location){.file = file};
+}
+
 void chb_json_format(json_object *value, chb_text *text) {
     const int style = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
     chb_text_add(text, json_object_to_json_string_ext(value, style));

@@ -23,6 +23,9 @@ const char *chb_json_quote(chb_arena *arena, json_object *value);
 /* The first key of `object` that is not in `known`, a list that ends with null. */
 const char *chb_json_unknown_key(json_object *object, const char *const *known);
 
+/* Where the outermost object of a text that chb_json_parse has accepted holds the key `name`. */
+chb_location chb_json_locate_key(chb_bytes text, const char *file, const char *name);
+
 /* Indented, and ending with a newline. */
 void chb_json_format(json_object *value, chb_text *text);
 
