@@ -13,17 +13,18 @@ typedef struct chb_cache {
     chb_arena *arena;
     chb_diagnostics *diagnostics;
     const char *folder; /* absolute */
-    const char *root;   /* what the names of inputs are relative to */
     const char *scratch;
     chb_hash version;
     chb_map input_hashes;
     int64_t opened_at; /* in nanoseconds */
+    uint32_t scratch_count;
     bool is_temporary, has_grown;
 } chb_cache;
 
 /* Uses `project_folder`/.cherub, or the user's cache folder if the project is null or read-only, or else a temporary
  * folder. Reports when there is none. */
-bool chb_cache_open(chb_cache *cache, chb_arena *arena, const char *project_folder, chb_diagnostics *diagnostics);
+bool chb_cache_open(chb_cache *cache, chb_arena *arena, const char *project_folder, chb_hash version,
+                    chb_diagnostics *diagnostics);
 /* Removes the scratch folder and, if the cache has outgrown its limit, the entries that were used longest ago. */
 void chb_cache_close(chb_cache *cache);
 

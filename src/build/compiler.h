@@ -9,11 +9,12 @@ typedef struct chb_generated_file {
     chb_bytes content;
 } chb_generated_file;
 
-/* Every job gets -O2, -fPIC, -ffp-contract=off, -fno-math-errno, Cherub's headers and the project's. */
+/* Every job gets -O2, -fPIC, -ffp-contract=off, -fno-math-errno, and Cherub's headers. */
 typedef struct chb_c_job {
-    chb_names sources;                  /* the user's files, named from the workspace's folder */
+    chb_names sources;                  /* the user's files */
     LIST(chb_generated_file) generated; /* those named *.c are compiled, and any file may include the others */
     chb_names flags;
+    chb_hash key; /* of anything else that can change the objects */
 } chb_c_job;
 
 /* Zero is none. */
@@ -30,5 +31,11 @@ bool chb_c_compile(chb_workspace *workspace, const chb_c_job *job, chb_c_objects
  * their inputs and the compiler: with it, chb_c_find_library gives the library again while those stay the same. */
 const char *chb_c_link(chb_workspace *workspace, chb_hash key, const chb_c_objects *objects);
 const char *chb_c_find_library(chb_workspace *workspace, chb_hash key);
+
+/* Null, with `*error` set, if it cannot be loaded. Its names stay private to it. */
+void *chb_library_open(chb_arena *arena, const char *path, const char **error);
+/* Takes null. */
+void chb_library_close(void *library);
+const void *chb_library_find(void *library, const char *name);
 
 #endif

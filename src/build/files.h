@@ -15,16 +15,42 @@ int chb_file_read(chb_arena *arena, const char *path, chb_bytes *content);
 int chb_file_write(const char *path, chb_bytes content);
 bool chb_file_exists(const char *path);
 
+/* Times are in nanoseconds since 1970. */
+#define CHB_SECOND INT64_C(1000000000)
+int64_t chb_now(void);
+
+typedef struct chb_file_status {
+    uint64_t size;
+    int64_t written_at; /* which programs may set */
+    int64_t changed_at; /* which they cannot */
+} chb_file_status;
+
+int chb_file_inspect(const char *path, chb_file_status *status);
+/* Sets `written_at` to now, if that is allowed. */
+void chb_file_touch(const char *path);
+/* `access` is W_OK or X_OK. */
+bool chb_path_allows(const char *path, int access);
+
 bool chb_folder_exists(const char *path);
 /* Also creates the folders above it. One that exists is no error. */
 int chb_folder_create(const char *path);
+/* A new folder whose path starts with `prefix`, or null. */
+const char *chb_folder_create_unique(chb_arena *arena, const char *prefix);
+/* The names in it, in the order of their bytes. */
+int chb_folder_list(chb_arena *arena, const char *folder, chb_names *names);
 /* Removes a file, or a folder and all that is in it. Follows no symbolic link. */
 void chb_path_remove(const char *path);
 
-/* Appends the files at any depth in `root`/`folder`, named from `root` and sorted by their bytes. It skips hidden files
+/* Appends the paths of the files at any depth in `folder`, in the order of their names' bytes. It skips hidden files
  * and editors' backups, and lists once what symbolic links reach twice. A folder that does not exist is empty. */
-bool chb_folder_scan(chb_arena *arena, const char *root, const char *folder, chb_names *files,
-                     chb_diagnostics *diagnostics);
+bool chb_folder_scan(chb_arena *arena, const char *folder, chb_names *files, chb_diagnostics *diagnostics);
+
+/* Appends the files that a Makefile rule, as C compilers write it, depends on. */
+int chb_dependencies_read(chb_arena *arena, const char *path, chb_names *files);
+
+/* Appends the words of `text`, which spaces separate. Takes null. */
+void chb_names_add_words(chb_arena *arena, chb_names *names, const char *text);
+void chb_names_add_all(chb_arena *arena, chb_names *names, chb_names more);
 
 /* `name` itself if it is absolute, or if `folder` is null or ".". */
 const char *chb_path_join(chb_arena *arena, const char *folder, const char *name);

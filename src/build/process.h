@@ -6,7 +6,6 @@
 
 typedef struct chb_process {
     chb_names arguments; /* the first is the program's path */
-    const char *folder;  /* default: the current one */
     chb_bytes input;
     uint32_t time_limit_ms; /* default: none */
 

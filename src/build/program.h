@@ -37,7 +37,8 @@ void chb_program_destroy(chb_program *program);
 chb_program *chb_program_open(const chb_program_desc *desc);
 /* Compiles the scripts to `ir`, and adds their module, whose descriptors can be inspected but not called. */
 bool chb_program_translate(chb_program *program);
-/* Makes the scripts callable, in the program's mode. It translates them first if that is needed and not yet done. */
+/* Makes the scripts callable, in the program's mode. It translates them first if that is needed and not yet done.
+ * It is the last step: call it once. */
 bool chb_program_finish(chb_program *program);
 
 #endif

@@ -9,7 +9,6 @@ typedef struct chb_workspace {
     chb_arena *arena;
     chb_diagnostics *diagnostics;
     chb_cache cache;
-    const char *folder;              /* the project, which files are named from and programs run in; null for none */
     const char *tools_folder;        /* holds the helper programs; default: the executable's */
     chb_progress_callback *progress; /* of the C compiler; may be null */
     void *progress_user;
@@ -18,9 +17,13 @@ typedef struct chb_workspace {
 /* Another program. It need not exist as long as all that it would make is in the cache. */
 typedef struct chb_tool {
     const char *name;
-    chb_names command; /* its path, and any arguments that come first; empty if it was not found */
-    chb_hash identity; /* changes when the program does */
+    const char *remedy; /* what to do if it is missing */
+    chb_names command;  /* its path, and any arguments that come first; empty if it was not found */
+    chb_hash identity;  /* changes when the program does */
 } chb_tool;
+
+/* Opens the cache, and settles `tools_folder`. Set the other members first, and close the cache last. */
+bool chb_workspace_open(chb_workspace *workspace, const char *project_folder);
 
 /* "cherub-compile" or "cherub-extract". */
 chb_tool chb_find_helper(chb_workspace *workspace, const char *name);
@@ -29,7 +32,12 @@ chb_tool chb_find_c_compiler(chb_workspace *workspace);
 /* The folder that holds cherub/cherub.h. Reports when it is missing, and gives null. */
 const char *chb_find_headers(chb_workspace *workspace);
 
-/* Runs a helper on `process->input` and the arguments. Reports at `file` if it is missing, crashes or hangs. */
-bool chb_run_helper(chb_workspace *workspace, const chb_tool *helper, const char *file, chb_process *process);
+/* False, after reporting it, if the tool was not found. `purpose` follows "is needed to". */
+bool chb_require_tool(chb_workspace *workspace, const chb_tool *tool, const char *purpose);
+/* A process that runs the tool, to which more arguments may be appended. */
+chb_process chb_tool_process(chb_workspace *workspace, const chb_tool *tool, uint32_t time_limit_ms);
+/* Passes on what a finished process wrote as `file:line:column: error: text`. If it failed without such a line, reports
+ * an error at `file`, which may be null. True if it succeeded. */
+bool chb_report_process(chb_workspace *workspace, const chb_tool *tool, const chb_process *process, const char *file);
 
 #endif

@@ -1,0 +1,15 @@
+pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET GLOBAL libuv)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+
+cherub_library(cherub_build cherub_angelscript cherub_vm cherub_emit cherub_ir cherub_json cherub_support
+    PkgConfig::LIBUV PkgConfig::XXHASH ${CMAKE_DL_LIBS})
+if(CHERUB_SANITIZE)
+    target_compile_definitions(cherub_build PRIVATE CHERUB_SANITIZE)
+endif()
+
+# The tools look for the headers in bin/../include, so the build folder is laid out as an installation is.
+file(GLOB public_headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include/cherub/*.h")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include/cherub")
+foreach(header ${public_headers})
+    file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${header}" "${PROJECT_BINARY_DIR}/${header}" SYMBOLIC)
+endforeach()

@@ -1,0 +1,196 @@
+#include "build/compiler.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TIME_LIMIT_MS = 10 * 60 * 1000 };
+
+/* Without -ffp-contract=off, C would round differently from the interpreter. */
+#define COMPILE_FLAGS "-std=gnu11 -O2 -fPIC -fno-semantic-interposition -ffp-contract=off -fno-math-errno -pipe"
+/* -Bsymbolic: a project's function that shares a name with one of the C library is the project's. */
+#define LINK_FLAGS "-shared -Wl,-Bsymbolic -Wl,-z,lazy -lm"
+#ifdef CHERUB_SANITIZE
+#define CHECKING_FLAGS "-fsanitize=address,undefined -fno-sanitize-recover=all -g1"
+#else
+#define CHECKING_FLAGS ""
+#endif
+
+typedef struct unit {
+    const char *name; /* of the user's file, or of a generated one */
+    const chb_generated_file *generated;
+    chb_hash key;
+    uint32_t position; /* among the objects */
+} unit;
+
+typedef struct compilation {
+    chb_workspace *workspace;
+    const chb_c_job *job;
+    chb_tool compiler;
+    chb_names flags;
+    chb_hash key; /* of what all units share */
+    LIST(unit) stale;
+    const char *scratch;
+    chb_c_objects *objects;
+} compilation;
+
+static void add_user_flags(chb_arena *arena, chb_names *flags) {
+    chb_names_add_words(arena, flags, CHECKING_FLAGS);
+    chb_names_add_words(arena, flags, getenv("CHERUB_CFLAGS"));
+}
+
+static void add_unit(compilation *self, const char *name, const chb_generated_file *generated) {
+    chb_cache *cache = &self->workspace->cache;
+    unit added = {name, generated, self->key, self->objects->paths.count};
+    chb_hash_add_text(&added.key, name);
+    if (generated) chb_hash_add(&added.key, generated->content.data, generated->content.size);
+    chb_hash key = added.key;
+    chb_bytes object;
+    if (!chb_cache_recall_inputs(cache, &key, &self->objects->inputs) || !chb_cache_read(cache, key, "o", &object))
+        APPEND(cache->arena, self->stale, added);
+    APPEND(cache->arena, self->objects->paths, chb_cache_path(cache, key, "o"));
+}
+
+static bool write_generated(compilation *self, const chb_generated_file *file) {
+    const char *path = chb_path_join(self->workspace->arena, self->scratch, file->name);
+    const int error = chb_file_write(path, file->content);
+    return !error || chb_diagnose_error(self->workspace->diagnostics, (chb_location){.file = path},
+                                        "cannot write it: %s", chb_file_error(error));
+}
+
+static const char *product_path(compilation *self, const unit *source, const char *kind) {
+    return chb_arena_format(self->workspace->arena, "%s/%u.%s", self->scratch, source->position, kind);
+}
+
+static chb_process compile_command(compilation *self, const unit *source) {
+    chb_arena *arena = self->workspace->arena;
+    chb_process process = chb_tool_process(self->workspace, &self->compiler, TIME_LIMIT_MS);
+    const char *const arguments[] = {"-iquote",
+                                     self->scratch,
+                                     "-MD",
+                                     "-MT",
+                                     "object",
+                                     "-MF",
+                                     product_path(self, source, "d"),
+                                     "-o",
+                                     product_path(self, source, "o"),
+                                     "-c",
+                                     source->generated ? chb_path_join(arena, self->scratch, source->name)
+                                                       : source->name};
+    for (size_t i = 0; i < CHB_COUNT(arguments); i++) APPEND(arena, process.arguments, arguments[i]);
+    chb_names_add_all(arena, &process.arguments, self->flags);
+    return process;
+}
+
+static bool keep_object(compilation *self, unit *source) {
+    chb_cache *cache = &self->workspace->cache;
+    chb_names read = {0}, inputs = {0};
+    chb_bytes object;
+    if (chb_dependencies_read(cache->arena, product_path(self, source, "d"), &read) ||
+        chb_file_read(cache->arena, product_path(self, source, "o"), &object))
+        return chb_diagnose_error(cache->diagnostics, (chb_location){.file = source->name},
+                                  "%s wrote no object file; Cherub needs a C compiler that takes gcc's options",
+                                  self->compiler.command.items[0]);
+    FOR_EACH (i, read)
+        if (strncmp(read.items[i], self->scratch, strlen(self->scratch))) APPEND(cache->arena, inputs, read.items[i]);
+    chb_cache_record_inputs(cache, &source->key, inputs);
+    chb_names_add_all(cache->arena, &self->objects->inputs, inputs);
+    self->objects->paths.items[source->position] = chb_cache_path(cache, source->key, "o");
+    return chb_cache_write(cache, source->key, "o", object);
+}
+
+static bool compile_stale(compilation *self) {
+    chb_workspace *workspace = self->workspace;
+    const char *purpose = self->job->sources.count ? "compile the project's C" : "compile generated C";
+    if (!chb_require_tool(workspace, &self->compiler, purpose)) return false;
+    if (!(self->scratch = chb_cache_scratch(&workspace->cache))) return false;
+    FOR_EACH (i, self->job->generated)
+        if (!write_generated(self, &self->job->generated.items[i])) return false;
+    chb_process *processes = NEW_ARRAY(workspace->arena, chb_process, self->stale.count);
+    FOR_EACH (i, self->stale) processes[i] = compile_command(self, &self->stale.items[i]);
+    chb_processes_run(workspace->arena, processes, self->stale.count, workspace->progress, workspace->progress_user);
+    bool ok = true;
+    FOR_EACH (i, self->stale) {
+        unit *source = &self->stale.items[i];
+        ok &= chb_report_process(workspace, &self->compiler, &processes[i], source->name) && keep_object(self, source);
+    }
+    return ok;
+}
+
+bool chb_c_compile(chb_workspace *workspace, const chb_c_job *job, chb_c_objects *objects) {
+    chb_arena *arena = workspace->arena;
+    const char *headers = chb_find_headers(workspace);
+    if (!headers) return false;
+    compilation self = {workspace, job, chb_find_c_compiler(workspace), .key = job->key, .objects = objects};
+    chb_names_add_words(arena, &self.flags, COMPILE_FLAGS " -I");
+    APPEND(arena, self.flags, headers);
+    chb_names_add_all(arena, &self.flags, job->flags);
+    add_user_flags(arena, &self.flags);
+    chb_hash_add_names(&self.key, self.flags);
+    chb_hash_add(&self.key, &self.compiler.identity, sizeof self.compiler.identity);
+    FOR_EACH (i, job->generated) {
+        const chb_generated_file *file = &job->generated.items[i];
+        if (!chb_path_ends_with(file->name, ".c")) chb_hash_add(&self.key, file->content.data, file->content.size);
+    }
+    FOR_EACH (i, job->sources) add_unit(&self, job->sources.items[i], NULL);
+    FOR_EACH (i, job->generated) {
+        const chb_generated_file *file = &job->generated.items[i];
+        if (chb_path_ends_with(file->name, ".c")) add_unit(&self, file->name, file);
+    }
+    return !self.stale.count || compile_stale(&self);
+}
+
+static chb_hash library_key(chb_workspace *workspace, const chb_tool *compiler, chb_hash key) {
+    chb_names flags = {0};
+    add_user_flags(workspace->arena, &flags);
+    chb_hash_add_names(&key, flags);
+    chb_hash_add(&key, &compiler->identity, sizeof compiler->identity);
+    return key;
+}
+
+const char *chb_c_link(chb_workspace *workspace, chb_hash key, const chb_c_objects *objects) {
+    chb_arena *arena = workspace->arena;
+    const chb_tool compiler = chb_find_c_compiler(workspace);
+    if (!chb_require_tool(workspace, &compiler, "link C")) return NULL;
+    const char *scratch = chb_cache_scratch(&workspace->cache);
+    if (!scratch) return NULL;
+    const char *output = chb_path_join(arena, scratch, "library.so");
+    chb_process process = chb_tool_process(workspace, &compiler, TIME_LIMIT_MS);
+    APPEND(arena, process.arguments, "-o");
+    APPEND(arena, process.arguments, output);
+    chb_names_add_all(arena, &process.arguments, objects->paths);
+    chb_names_add_words(arena, &process.arguments, LINK_FLAGS);
+    add_user_flags(arena, &process.arguments);
+    chb_processes_run(arena, &process, 1, NULL, NULL);
+    if (!chb_report_process(workspace, &compiler, &process, NULL)) return NULL;
+    chb_bytes library;
+    const int error = chb_file_read(arena, output, &library);
+    if (error) {
+        chb_diagnose_error(workspace->diagnostics, (chb_location){.file = output}, "%s", chb_file_error(error));
+        return NULL;
+    }
+    key = library_key(workspace, &compiler, key);
+    chb_cache_record_inputs(&workspace->cache, &key, objects->inputs);
+    return chb_cache_write(&workspace->cache, key, "so", library) ? chb_cache_path(&workspace->cache, key, "so") : NULL;
+}
+
+const char *chb_c_find_library(chb_workspace *workspace, chb_hash key) {
+    chb_cache *cache = &workspace->cache;
+    const chb_tool compiler = chb_find_c_compiler(workspace);
+    chb_bytes library;
+    key = library_key(workspace, &compiler, key);
+    if (!chb_cache_recall_inputs(cache, &key, NULL) || !chb_cache_read(cache, key, "so", &library)) return NULL;
+    return chb_cache_path(cache, key, "so");
+}
+
+void *chb_library_open(chb_arena *arena, const char *path, const char **error) {
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library) *error = chb_arena_format(arena, "%s", dlerror());
+    return library;
+}
+
+void chb_library_close(void *library) {
+    if (library) dlclose(library);
+}
+
+const void *chb_library_find(void *library, const char *name) { return dlsym(library, name); }

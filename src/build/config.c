@@ -1,0 +1,117 @@
+#include "build/config.h"
+
+#include "build/files.h"
+#include "state/json.h"
+
+#include <string.h>
+
+enum { MAX_TIMEOUT_MS = 24 * 3600 * 1000 };
+
+typedef struct reader {
+    chb_arena *arena;
+    chb_diagnostics *diagnostics;
+    const char *path;
+    chb_bytes text;
+    chb_config *config;
+    const char *key;
+    json_object *value;
+} reader;
+
+static void refuse(reader *self, const char *problem) {
+    chb_diagnose_error(self->diagnostics, chb_json_locate_key(self->text, self->path, self->key), "\"%.60s\" %s",
+                       self->key, problem);
+}
+
+static void expect(reader *self, const char *expected) {
+    refuse(self,
+           chb_arena_format(self->arena, "must be %s, not %s", expected, chb_json_quote(self->arena, self->value)));
+}
+
+static bool is_word(const reader *self, const char *word) {
+    return json_object_is_type(self->value, json_type_string) && strcmp(json_object_get_string(self->value), word) == 0;
+}
+
+static void read_scene(reader *self) {
+    if (json_object_is_type(self->value, json_type_string) && !is_word(self, ""))
+        self->config->scene = chb_arena_format(self->arena, "%s", json_object_get_string(self->value));
+    else
+        expect(self, "the path of a scene");
+}
+
+static chb_mode read_any_mode(reader *self) {
+    if (is_word(self, "native")) return CHB_MODE_NATIVE;
+    if (!is_word(self, "vm")) expect(self, "\"vm\" or \"native\"");
+    return CHB_MODE_VM;
+}
+
+static void read_mode(reader *self) { self->config->mode = read_any_mode(self); }
+
+/* It only says how Lua files run, and each of those is refused by itself. */
+static void read_lua(reader *self) { read_any_mode(self); }
+
+static void read_numbers(reader *self) {
+    if (is_word(self, "fixed"))
+        refuse(self, "cannot be \"fixed\": this version of Cherub has only floating-point numbers");
+    else if (!is_word(self, "float"))
+        expect(self, "\"float\"");
+}
+
+static void read_timeout(reader *self) {
+    const int64_t milliseconds =
+        json_object_is_type(self->value, json_type_int) ? json_object_get_int64(self->value) : -1;
+    if (milliseconds >= 0 && milliseconds <= MAX_TIMEOUT_MS)
+        self->config->timeout_ms = (uint32_t)milliseconds;
+    else
+        expect(self, chb_arena_format(self->arena, "a whole number from 0 (no limit) to %d", MAX_TIMEOUT_MS));
+}
+
+static void read_bind(reader *self) {
+    if (!json_object_is_type(self->value, json_type_array))
+        expect(self, "a list");
+    else if (json_object_array_length(self->value))
+        refuse(self, "must be empty: this version of Cherub binds only annotated C");
+}
+
+static void read_setting(reader *self) {
+    static const struct {
+        const char *key;
+        void (*read)(reader *self);
+    } settings[] = {{"scene", read_scene}, {"mode", read_mode},         {"numbers", read_numbers},
+                    {"lua", read_lua},     {"timeoutMs", read_timeout}, {"bind", read_bind}};
+    chb_text problem = {.arena = self->arena};
+    for (size_t i = 0; i < CHB_COUNT(settings); i++) {
+        if (strcmp(settings[i].key, self->key) == 0) {
+            settings[i].read(self);
+            return;
+        }
+        chb_text_format(&problem, "%s%s", i ? ", " : "is an unknown key; the keys are ", settings[i].key);
+    }
+    refuse(self, problem.data);
+}
+
+bool chb_config_load(chb_arena *arena, const char *project_folder, chb_config *config, chb_diagnostics *diagnostics) {
+    *config = (chb_config){.scene = "scenes/main.json", .mode = CHB_MODE_VM, .timeout_ms = 1000};
+    if (!project_folder) return true;
+    reader self = {arena, diagnostics, chb_path_join(arena, project_folder, "cherub.json"), .config = config};
+    if (!chb_file_exists(self.path) && !chb_folder_exists(self.path)) return true;
+    const uint32_t errors_before = diagnostics->error_count;
+    const int error = chb_file_read(arena, self.path, &self.text);
+    if (error)
+        return chb_diagnose_error(diagnostics, (chb_location){.file = self.path}, "cannot read it: %s",
+                                  chb_file_error(error));
+    json_object *settings;
+    if (!chb_json_parse(self.text, self.path, diagnostics, &settings)) return false;
+    if (json_object_is_type(settings, json_type_object)) {
+        json_object_iter member;
+        json_object_object_foreachC(settings, member) {
+            self.key = member.key;
+            self.value = member.val;
+            read_setting(&self);
+        }
+    } else {
+        chb_diagnose_error(diagnostics, (chb_location){self.path, 1, 1}, "the configuration must be an object, not %s",
+                           chb_json_describe(settings));
+    }
+    json_object_put(settings);
+    return diagnostics->error_count == errors_before;
+}

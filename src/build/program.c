@@ -1,0 +1,218 @@
+#include "build/program.h"
+
+#include "build/project_c.h"
+#include "emit/emit.h"
+#include "lang/angelscript/angelscript.h"
+#include "vm/vm.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { COMPILE_SECONDS = 60 };
+
+typedef struct program_state {
+    chb_program program;
+    chb_arena arena;
+    chb_workspace workspace;
+    chb_names scripts;
+    chb_project_c c;
+    uint32_t import_count; /* the modules that come before the scripts */
+    const as_job *job;
+    chb_tool script_compiler;
+    void *native_library;
+} program_state;
+
+static program_state *state_of(chb_program *program) { return (program_state *)program; }
+
+static bool check_target(const chb_program_desc *desc) {
+    const char *path = desc->project ? desc->project : desc->script;
+    const chb_location location = {.file = path};
+    chb_file_status status;
+    const int error = chb_file_inspect(path, &status);
+    if (error) return chb_diagnose_error(desc->diagnostics, location, "cannot read it: %s", chb_file_error(error));
+    if (chb_folder_exists(path) == (desc->project != NULL)) return true;
+    return chb_diagnose_error(desc->diagnostics, location, "%s",
+                              desc->project ? "a project is a folder, and this is a file"
+                                            : "a script is a file, and this is a folder");
+}
+
+static bool find_sources(program_state *self, const char *project) {
+    chb_arena *arena = &self->arena;
+    chb_diagnostics *diagnostics = self->workspace.diagnostics;
+    const char *folder = chb_path_join(arena, project, "scripts");
+    if (!chb_folder_exists(folder) && !chb_file_exists(chb_path_join(arena, project, "cherub.json")) &&
+        !chb_folder_exists(chb_path_join(arena, project, "scenes")))
+        return chb_diagnose_error(diagnostics, (chb_location){.file = project},
+                                  "this is not a project: it has no scripts/, scenes/ or cherub.json");
+    /* A compiler would take these for an option, and for a file of options. */
+    self->c.folder = folder[0] == '-' || folder[0] == '@' ? chb_arena_format(arena, "./%s", folder) : folder;
+    chb_names files = {0};
+    bool ok = chb_folder_scan(arena, self->c.folder, &files, diagnostics);
+    FOR_EACH (i, files) {
+        const char *path = files.items[i];
+        if (chb_path_ends_with(path, ".as")) APPEND(arena, self->scripts, path);
+        if (chb_path_ends_with(path, ".h")) APPEND(arena, self->c.headers, path);
+        if (chb_path_ends_with(path, ".c")) APPEND(arena, self->c.sources, path);
+        if (chb_path_ends_with(path, ".lua") || chb_path_ends_with(path, ".graph.json"))
+            ok = chb_diagnose_error(diagnostics, (chb_location){.file = path},
+                                    "this version of Cherub runs AngelScript and C, but not Lua or graphs");
+    }
+    return ok;
+}
+
+static bool open_program(program_state *self, const chb_program_desc *desc) {
+    chb_program *program = &self->program;
+    if (!check_target(desc) || !chb_config_load(&self->arena, desc->project, &program->config, desc->diagnostics))
+        return false;
+    if (desc->mode != CHB_MODE_DEFAULT) program->config.mode = desc->mode;
+    if (!desc->project)
+        APPEND(&self->arena, self->scripts, desc->script);
+    else if (!find_sources(self, desc->project))
+        return false;
+    if (!chb_workspace_open(&self->workspace, desc->project) || !chb_project_c_load(&self->workspace, &self->c))
+        return false;
+    program->modules = NEW_ARRAY(&self->arena, const chb_module *, desc->built_in_count + 2);
+    for (uint32_t i = 0; i < desc->built_in_count; i++) program->modules[program->module_count++] = desc->built_in[i];
+    if (self->c.module) program->modules[program->module_count++] = self->c.module;
+    self->import_count = program->module_count;
+    return true;
+}
+
+chb_program *chb_program_open(const chb_program_desc *desc) {
+    program_state *self = calloc(1, sizeof *self);
+    if (!self) abort();
+    self->workspace = (chb_workspace){.arena = &self->arena,
+                                      .diagnostics = desc->diagnostics,
+                                      .tools_folder = desc->tools_folder,
+                                      .progress = desc->progress,
+                                      .progress_user = desc->progress_user};
+    if (open_program(self, desc)) return &self->program;
+    chb_program_destroy(&self->program);
+    return NULL;
+}
+
+static bool prepare_scripts(program_state *self) {
+    if (self->job) return true;
+    as_options *options = NEW(&self->arena, as_options);
+    *options = (as_options){.files = self->scripts.items,
+                            .file_count = self->scripts.count,
+                            .imports = self->program.modules,
+                            .import_count = self->import_count};
+    self->script_compiler = chb_find_helper(&self->workspace, "cherub-compile");
+    self->job = as_prepare(&self->arena, options, self->workspace.diagnostics);
+    return self->job != NULL;
+}
+
+static chb_hash request_key(const program_state *self) {
+    chb_hash key = self->script_compiler.identity;
+    chb_hash_add(&key, self->job->request.data, self->job->request.size);
+    return key;
+}
+
+static bool run_script_compiler(program_state *self, chb_bytes *reply) {
+    chb_workspace *workspace = &self->workspace;
+    if (!chb_require_tool(workspace, &self->script_compiler, "compile AngelScript")) return false;
+    chb_process process = chb_tool_process(workspace, &self->script_compiler, (COMPILE_SECONDS + 5) * 1000);
+    APPEND(&self->arena, process.arguments, chb_arena_format(&self->arena, "%d", COMPILE_SECONDS));
+    process.input = self->job->request;
+    chb_processes_run(&self->arena, &process, 1, NULL, NULL);
+    *reply = process.output;
+    if (chb_process_succeeded(&process)) return chb_cache_write(&workspace->cache, request_key(self), "reply", *reply);
+    const char *reason = process.failure;
+    if (!reason)
+        reason = chb_arena_format(&self->arena, "exited with status %d%s%.*s", process.exit_status,
+                                  process.errors.size ? ": " : "", (int)strcspn(process.errors.data, "\n"),
+                                  process.errors.data);
+    as_report_failure(self->job, process.output, reason, workspace->diagnostics);
+    return false;
+}
+
+static void set_script_module(program_state *self, const chb_module *module) {
+    self->program.modules[self->import_count] = module;
+    self->program.module_count = self->import_count + 1;
+}
+
+bool chb_program_translate(chb_program *program) {
+    program_state *self = state_of(program);
+    chb_bytes reply;
+    if (program->ir) return true;
+    if (!prepare_scripts(self)) return false;
+    if (!chb_cache_read(&self->workspace.cache, request_key(self), "reply", &reply) &&
+        !run_script_compiler(self, &reply))
+        return false;
+    if (!(program->ir = as_translate(self->job, reply, self->workspace.diagnostics))) return false;
+    set_script_module(self, program->ir->descriptor);
+    return true;
+}
+
+static chb_hash native_key(const program_state *self) {
+    chb_hash key = request_key(self);
+    chb_hash_add(&key, &self->c.key, sizeof self->c.key);
+    for (uint32_t i = 0; i < self->job->source_count; i++) {
+        const as_source *source = &self->job->sources[i];
+        chb_hash_add_text(&key, source->path);
+        chb_hash_add(&key, source->content.data, source->content.size);
+    }
+    return key;
+}
+
+/* The project's C is linked in, so that the scripts call it directly. */
+static const char *build_native_library(program_state *self) {
+    if (!chb_program_translate(&self->program)) return NULL;
+    ir_finish(self->program.ir, &(ir_options){0});
+    const emit_files files = emit_module(self->program.ir, NULL);
+    chb_c_job job = self->c.declarations;
+    FOR_EACH (i, files)
+        APPEND(&self->arena, job.generated, (chb_generated_file){files.items[i].name, files.items[i].text});
+    chb_c_objects objects = {0};
+    if (!chb_project_c_compile(&self->workspace, &self->c, &objects) ||
+        !chb_c_compile(&self->workspace, &job, &objects))
+        return NULL;
+    return chb_c_link(&self->workspace, native_key(self), &objects);
+}
+
+static bool load_native(program_state *self) {
+    if (!prepare_scripts(self)) return false;
+    const char *path = chb_c_find_library(&self->workspace, native_key(self)), *error;
+    if (!path && !(path = build_native_library(self))) return false;
+    if (!(self->native_library = chb_library_open(&self->arena, path, &error)))
+        return chb_diagnose_error(self->workspace.diagnostics, (chb_location){0},
+                                  "cannot load the translated scripts: %s", error);
+    if (self->c.module)
+        self->program.modules[self->import_count - 1] =
+            chb_library_find(self->native_library, CHB_PROJECT_MODULE_SYMBOL);
+    set_script_module(self, chb_library_find(self->native_library, EMIT_MODULE_SYMBOL));
+    return true;
+}
+
+static bool load_interpreted(program_state *self) {
+    if (!chb_program_translate(&self->program)) return false;
+    ir_finish(self->program.ir, &(ir_options){.keep_named_variables = true});
+    vm_load(self->program.ir);
+    return true;
+}
+
+bool chb_program_finish(chb_program *program) {
+    program_state *self = state_of(program);
+    const bool ok = program->config.mode == CHB_MODE_NATIVE ? load_native(self) : load_interpreted(self);
+    /* Now, since a game may run for hours and end by a signal. */
+    chb_cache_close(&self->workspace.cache);
+    return ok;
+}
+
+chb_program *chb_program_load(const chb_program_desc *desc) {
+    chb_program *program = chb_program_open(desc);
+    if (!program || chb_program_finish(program)) return program;
+    chb_program_destroy(program);
+    return NULL;
+}
+
+void chb_program_destroy(chb_program *program) {
+    if (!program) return;
+    program_state *self = state_of(program);
+    chb_cache_close(&self->workspace.cache);
+    chb_library_close(self->native_library);
+    chb_library_close(self->c.library);
+    chb_arena_free(&self->arena);
+    free(self);
+}

@@ -1,0 +1,224 @@
+#include "build/project_c.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXTRACT_TIME_LIMIT_MS = 60 * 1000 };
+
+/* What cherub-extract writes. */
+#define OUTPUT "chb_project"
+enum { REGISTRATION, DECLARATIONS, PRELUDE, FUNCTIONS, OUTPUT_COUNT };
+static const char *const output_names[OUTPUT_COUNT] = {OUTPUT ".c", OUTPUT ".h", OUTPUT "_prelude.h",
+                                                       OUTPUT ".functions"};
+
+typedef struct extraction {
+    chb_workspace *workspace;
+    chb_project_c *project;
+    chb_names annotated; /* among the headers */
+    chb_bytes outputs[OUTPUT_COUNT];
+} extraction;
+
+static bool is_name_byte(char byte) {
+    return byte == '_' || (byte >= '0' && byte <= '9') || ((byte | 32) >= 'a' && (byte | 32) <= 'z');
+}
+
+static const char *skip_comment_or_literal(const char *at) {
+    if (at[0] == '/' && at[1] == '/') return at + strcspn(at, "\n");
+    if (at[0] == '/' && at[1] == '*') {
+        const char *end = strstr(at + 2, "*/");
+        return end ? end + 2 : at + strlen(at);
+    }
+    if (*at != '"' && *at != '\'') return at;
+    const char quote = *at++;
+    while (*at && *at != quote && *at != '\n') at += at[0] == '\\' && at[1] ? 2 : 1;
+    return at + (*at == quote);
+}
+
+/* The first of `names` that the code of a C file uses, and where. The line is zero if it uses none. */
+static chb_location find_use(const char *path, const char *text, const char *const *names, size_t count) {
+    for (const char *at = text, *end; *at; at = end > at ? end : at + 1) {
+        if ((end = skip_comment_or_literal(at)) > at) continue;
+        while (is_name_byte(*end)) end++;
+        for (size_t i = 0; end > at && i < count; i++) {
+            if (strncmp(at, names[i], (size_t)(end - at)) || names[i][end - at]) continue;
+            chb_location location = {path, 1, 1};
+            for (; text < at; text++)
+                location = *text == '\n' ? (chb_location){path, location.line + 1, 1}
+                                         : (chb_location){path, location.line, location.column + 1};
+            return location;
+        }
+    }
+    return (chb_location){0};
+}
+
+static bool read_source(chb_workspace *workspace, const char *path, chb_bytes *text) {
+    const chb_location location = {.file = path};
+    const int error = chb_file_read(workspace->arena, path, text);
+    if (error) return chb_diagnose_error(workspace->diagnostics, location, "cannot read it: %s", chb_file_error(error));
+    return strlen(text->data) == text->size ||
+           chb_diagnose_error(workspace->diagnostics, location, "this is not UTF-8 text; save it in that encoding");
+}
+
+/* Only these are parsed by themselves, since other headers may be meant for one place, as lists of macro calls are. */
+static bool find_annotated_headers(extraction *self) {
+    static const char *const macros[] = {"CHB_CLASS",    "CHB_STRUCT",   "CHB_ENUM",
+                                         "CHB_PROPERTY", "CHB_FUNCTION", "CHB_EVENT"};
+    bool ok = true;
+    FOR_EACH (i, self->project->headers) {
+        const char *path = self->project->headers.items[i];
+        chb_bytes text;
+        ok &= read_source(self->workspace, path, &text);
+        if (find_use(path, text.data, macros, CHB_COUNT(macros)).line)
+            APPEND(self->workspace->arena, self->annotated, path);
+    }
+    FOR_EACH (i, self->project->sources) {
+        const char *path = self->project->sources.items[i];
+        chb_bytes text;
+        ok &= read_source(self->workspace, path, &text);
+        const chb_location use = find_use(path, text.data, macros, CHB_COUNT(macros));
+        if (use.line)
+            chb_diagnose(self->workspace->diagnostics, CHB_SEVERITY_WARNING, use,
+                         "annotations count only in headers; scripts do not see this one");
+    }
+    return ok;
+}
+
+static chb_names extractor_arguments(extraction *self, const char *cherub_headers) {
+    chb_arena *arena = self->workspace->arena;
+    chb_names arguments = {0};
+    chb_names_add_words(arena, &arguments,
+                        "--name project --module " CHB_PROJECT_MODULE_SYMBOL " --import cherub/cherub.h -I");
+    APPEND(arena, arguments, cherub_headers);
+    chb_names_add_all(arena, &arguments, self->project->declarations.flags);
+    /* Definitions and folders change what the headers mean, so the extractor must see those that the compiler does. */
+    chb_names flags = {0};
+    chb_names_add_words(arena, &flags, getenv("CHERUB_CFLAGS"));
+    FOR_EACH (i, flags)
+        if (flags.items[i][0] == '-' && flags.items[i][1] && strchr("DUI", flags.items[i][1]) && flags.items[i][2])
+            APPEND(arena, arguments, flags.items[i]);
+    APPEND(arena, arguments, "--");
+    FOR_EACH (i, self->annotated)
+        APPEND(arena, arguments, self->annotated.items[i] + strlen(self->project->folder) + 1);
+    return arguments;
+}
+
+static bool run_extractor(extraction *self, const chb_tool *extractor, chb_names arguments, chb_hash *key) {
+    chb_workspace *workspace = self->workspace;
+    chb_arena *arena = workspace->arena;
+    if (!chb_require_tool(workspace, extractor, "read annotated C headers with libclang")) return false;
+    const char *scratch = chb_cache_scratch(&workspace->cache);
+    if (!scratch) return false;
+    chb_process process = chb_tool_process(workspace, extractor, EXTRACT_TIME_LIMIT_MS);
+    APPEND(arena, process.arguments, "--out");
+    APPEND(arena, process.arguments, chb_path_join(arena, scratch, OUTPUT));
+    chb_names_add_all(arena, &process.arguments, arguments);
+    chb_processes_run(arena, &process, 1, NULL, NULL);
+    if (!chb_report_process(workspace, extractor, &process, self->annotated.items[0])) return false;
+    chb_names inputs = {0};
+    int error = chb_dependencies_read(arena, chb_path_join(arena, scratch, OUTPUT ".d"), &inputs);
+    for (int i = 0; !error && i < OUTPUT_COUNT; i++)
+        error = chb_file_read(arena, chb_path_join(arena, scratch, output_names[i]), &self->outputs[i]);
+    if (error)
+        return chb_diagnose_error(workspace->diagnostics, (chb_location){.file = scratch},
+                                  "cannot read what %s wrote: %s", extractor->name, chb_file_error(error));
+    chb_cache_record_inputs(&workspace->cache, key, inputs);
+    for (int i = 0; i < OUTPUT_COUNT; i++)
+        if (!chb_cache_write(&workspace->cache, *key, output_names[i], self->outputs[i])) return false;
+    return true;
+}
+
+static bool recall_extraction(extraction *self, chb_hash *key) {
+    chb_cache *cache = &self->workspace->cache;
+    chb_hash whole = *key;
+    if (!chb_cache_recall_inputs(cache, &whole, NULL)) return false;
+    for (int i = 0; i < OUTPUT_COUNT; i++)
+        if (!chb_cache_read(cache, whole, output_names[i], &self->outputs[i])) return false;
+    *key = whole;
+    return true;
+}
+
+static bool extract(extraction *self) {
+    chb_workspace *workspace = self->workspace;
+    chb_project_c *project = self->project;
+    const char *cherub_headers = chb_find_headers(workspace);
+    if (!cherub_headers) return false;
+    const chb_tool extractor = chb_find_helper(workspace, "cherub-extract");
+    const chb_names arguments = extractor_arguments(self, cherub_headers);
+    chb_hash_add(&project->key, &extractor.identity, sizeof extractor.identity);
+    chb_hash_add_names(&project->key, arguments);
+    if (!recall_extraction(self, &project->key) && !run_extractor(self, &extractor, arguments, &project->key))
+        return false;
+    for (int i = REGISTRATION; i <= PRELUDE; i++) {
+        const chb_generated_file file = {output_names[i], self->outputs[i]};
+        APPEND(workspace->arena, project->job.generated, file);
+        if (i != REGISTRATION) APPEND(workspace->arena, project->declarations.generated, file);
+    }
+    chb_names_add_words(workspace->arena, &project->job.flags, "-include " OUTPUT "_prelude.h");
+    return true;
+}
+
+/* Each line of the list is `name line column file`. */
+static chb_location find_declaration(extraction *self, const char *name) {
+    const size_t length = strlen(name);
+    for (const char *line = self->outputs[FUNCTIONS].data; line && *line; line = strchr(line, '\n') + 1) {
+        if (strncmp(line, name, length) || line[length] != ' ') continue;
+        char *rest;
+        chb_location location = {.line = (uint32_t)strtoul(line + length, &rest, 10)};
+        location.column = (uint32_t)strtoul(rest, &rest, 10);
+        location.file = chb_arena_text(self->workspace->arena, rest + 1, strcspn(rest + 1, "\n"));
+        return location;
+    }
+    return (chb_location){0};
+}
+
+static bool report_loading_error(extraction *self, const char *error) {
+    static const char marker[] = "undefined symbol: ";
+    chb_workspace *workspace = self->workspace;
+    const char *name = strstr(error, marker);
+    chb_location location = {.file = self->project->folder};
+    if (!name) return chb_diagnose_error(workspace->diagnostics, location, "cannot load the project's C: %s", error);
+    name += sizeof marker - 1;
+    location = find_declaration(self, name);
+    chb_names files = {0};
+    chb_names_add_all(workspace->arena, &files, self->project->sources);
+    chb_names_add_all(workspace->arena, &files, self->project->headers);
+    for (uint32_t i = 0; !location.line && i < files.count; i++) {
+        chb_bytes text;
+        chb_file_read(workspace->arena, files.items[i], &text);
+        location = find_use(files.items[i], text.data, &name, 1);
+    }
+    return chb_diagnose_error(workspace->diagnostics, location,
+                              "'%s' is declared, but no .c file of the project defines it", name);
+}
+
+bool chb_project_c_compile(chb_workspace *workspace, const chb_project_c *project, chb_c_objects *objects) {
+    return !(project->job.sources.count + project->job.generated.count) ||
+           chb_c_compile(workspace, &project->job, objects);
+}
+
+bool chb_project_c_load(chb_workspace *workspace, chb_project_c *project) {
+    chb_arena *arena = workspace->arena;
+    extraction self = {.workspace = workspace, .project = project};
+    if (!find_annotated_headers(&self)) return false;
+    if (!self.annotated.count && !project->sources.count) return true;
+
+    /* A new header may hide one that was found further along the search path. */
+    chb_hash_add_names(&project->key, project->headers);
+    project->job = (chb_c_job){.sources = project->sources, .key = project->key};
+    project->declarations.key = project->key;
+    APPEND(arena, project->declarations.flags, "-iquote");
+    APPEND(arena, project->declarations.flags, project->folder);
+    chb_names_add_all(arena, &project->job.flags, project->declarations.flags);
+    chb_names_add_words(arena, &project->job.flags, "-g -fno-strict-aliasing -Werror=implicit-function-declaration");
+    if (self.annotated.count && !extract(&self)) return false;
+    chb_hash_add_names(&project->key, project->sources);
+
+    const char *path = chb_c_find_library(workspace, project->key), *error;
+    chb_c_objects objects = {0};
+    if (!path && chb_project_c_compile(workspace, project, &objects))
+        path = chb_c_link(workspace, project->key, &objects);
+    if (!path) return false;
+    if (!(project->library = chb_library_open(arena, path, &error))) return report_loading_error(&self, error);
+    project->module = chb_library_find(project->library, CHB_PROJECT_MODULE_SYMBOL);
+    return true;
+}

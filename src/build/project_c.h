@@ -1,0 +1,28 @@
+/* A project's own C: its annotated headers become descriptors, which are compiled with its sources and loaded. */
+#ifndef CHERUB_BUILD_PROJECT_C_H
+#define CHERUB_BUILD_PROJECT_C_H
+
+#include "build/compiler.h"
+
+/* The `const chb_module` in any library that holds the objects of a project with annotations. */
+#define CHB_PROJECT_MODULE_SYMBOL "chb_project_module"
+
+/* Zero is a project with no C. */
+typedef struct chb_project_c {
+    const char *folder; /* holds the files */
+    chb_names headers, sources;
+
+    /* Set by chb_project_c_load. */
+    chb_c_job declarations; /* what another job starts from, so that it can include the module's headers */
+    chb_c_job job;
+    chb_hash key; /* changes with the descriptors, but not always with what the sources hold or include */
+    void *library;
+    const chb_module *module; /* none if nothing is annotated */
+} chb_project_c;
+
+bool chb_project_c_load(chb_workspace *workspace, chb_project_c *project);
+
+/* Appends the objects of a project that has been loaded. */
+bool chb_project_c_compile(chb_workspace *workspace, const chb_project_c *project, chb_c_objects *objects);
+
+#endif
