@@ -20,7 +20,8 @@ typedef struct ir_variable {
     const chb_type *type; /* for a pointer, what it points to */
     bool is_pointer;
     bool is_owner; /* holds a reference whenever it is not zero */
-    ir_id origin;  /* for the passes: the variable that it was split from, or itself */
+    bool is_inlined;
+    uint32_t rank; /* an exception releases owners in the order of their ranks */
 } ir_variable;
 
 typedef enum ir_operand_kind {
@@ -91,9 +92,9 @@ typedef enum ir_op {
     IR_NEW,    /* r = a zeroed object of the class `type`, with one reference; null when it fails */
     IR_CAST,   /* r = a if it is a `type`, or else null; with no counting */
 
-    IR_CHECK_NULL,  /* fails if the object a is null; with CHB_FAULT_UNBOUND if its type is a delegate */
+    IR_CHECK_NULL,  /* fails if the object a is null; with CHB_FAULT_UNBOUND if `type` is a delegate */
     IR_CHECK_INDEX, /* fails unless the 32-bit b, unsigned, is below the length of the array a, which is not null */
-    IR_CHECK_STACK, /* in a function that may recurse: fails if the stack is nearly full, and then acts as POLL */
+    IR_CHECK_STACK, /* before a call that may recurse: fails if the stack is nearly full, and then acts as POLL */
     IR_POLL,        /* counts down toward the time-out, and fails when it has come */
 
     /* There is one operand for each parameter of `callee`: a place or IR_TEXT where the parameter is CHB_BY_ADDRESS,
@@ -128,6 +129,7 @@ typedef struct ir_instruction {
     ir_operand *operands;
     ir_block **targets;
     const chb_function *callee;
+    const char *name; /* of the script's variable that the result is; the passes move it to the variable */
     const chb_site *site;
     /* Set exactly if the instruction can fail. When it does, it calls chb_trace with `site` and goes here. */
     ir_block *handler;
@@ -137,8 +139,8 @@ struct ir_block {
     ir_id id; /* its place in the function's list */
     bool is_cold;
     LIST(ir_instruction) instructions;
-    /* Until the passes write them out as DROPs: the owners, by origin, that a handler releases first, in order. */
-    LIST(ir_id) cleanup;
+    /* Of a `catch`, for the first pass: the owners that were in scope before its `try`. It releases all others. */
+    LIST(ir_id) kept;
 };
 
 typedef struct ir_function {
