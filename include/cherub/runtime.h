@@ -8,6 +8,7 @@
 #include <cherub/delegate.h>
 #include <cherub/object.h>
 #include <cherub/primitives.h>
+#include <cherub/standard.h>
 #include <cherub/weakref.h>
 
 #endif

@@ -7,7 +7,7 @@
 #ifndef CHERUB_STRING_H
 #define CHERUB_STRING_H
 
-#include <cherub/descriptors.h>
+#include <cherub/object.h>
 
 #define CHB_STRING_SHORT_MAX 14
 #define CHB_STRING_MAX 0x7ff00000u
@@ -114,5 +114,75 @@ static inline bool chb_string_equals(const chb_string *self, const chb_string *o
 
 /* -1, 0 or 1, by unsigned bytes. */
 CHB_API int32_t chb_string_compare(const chb_string *self, const chb_string *other);
+
+static inline bool chb_string_is_empty(const chb_string *self) { return chb_string_length(self) == 0; }
+
+/* Whether the text is in a buffer that no other string shares. */
+static inline bool chb_string_owns_buffer(const chb_string *self) {
+    return chb_string_is_counted(self) && chb_string_buffer_of(self)->references == 1;
+}
+
+/* The slow halves of the inline functions below. They take strings by value, which lets a caller keep its own in
+ * registers. chb_string_extended takes over the reference to `self`. */
+CHB_API chb_string chb_string_extended(chb_context *cx, chb_string self, chb_string other);
+CHB_API chb_string chb_string_joined(chb_context *cx, chb_string left, chb_string right);
+CHB_API bool chb_string_unshare(chb_context *cx, chb_string *self);
+
+/* The address of one byte, or null with an exception. It is valid for as long as chb_string_text is. */
+static inline const uint8_t *chb_string_at(chb_context *cx, const chb_string *self, uint32_t index) {
+    if (CHB_LIKELY(index < chb_string_length(self))) return (const uint8_t *)chb_string_text(self) + index;
+    chb_raise_fault(cx, CHB_FAULT_RANGE);
+    return NULL;
+}
+
+/* The same, to write through before the string is next copied. */
+static inline uint8_t *chb_string_writable_at(chb_context *cx, chb_string *self, uint32_t index) {
+    bool writable = chb_string_is_short(self) || chb_string_owns_buffer(self);
+    if (CHB_UNLIKELY(!writable) && !chb_string_unshare(cx, self)) return NULL;
+    return (uint8_t *)(uintptr_t)chb_string_at(cx, self, index);
+}
+
+static inline void chb_string_append(chb_context *cx, chb_string *self, const chb_string *other) {
+    if (chb_string_owns_buffer(self) && chb_string_is_short(other)) {
+        uint32_t length = self->as.remote.length, total = length + other->as.local.form;
+        if (CHB_LIKELY(total <= chb_string_buffer_of(self)->capacity)) {
+            /* A copy of fixed size needs no branch, and brings the NUL with it. */
+            chb_copy_bytes((char *)(uintptr_t)self->as.remote.start.text + length, other, sizeof *other);
+            self->as.remote.length = total;
+            return;
+        }
+    }
+    *self = chb_string_extended(cx, *self, *other);
+}
+
+static inline chb_string chb_string_add(chb_context *cx, const chb_string *self, const chb_string *other) {
+    return chb_string_joined(cx, *self, *other);
+}
+
+CHB_API void chb_string_append_bytes(chb_context *cx, chb_string *self, const char *bytes, size_t length);
+
+/* Makes the string `count` bytes longer, and returns those bytes for the caller to fill; null if it cannot. */
+CHB_API char *chb_string_grow(chb_context *cx, chb_string *self, uint64_t count);
+
+CHB_API void chb_string_resize(chb_context *cx, chb_string *self, uint32_t length);
+CHB_API void chb_string_insert(chb_context *cx, chb_string *self, uint32_t position, const chb_string *other);
+
+/* A negative `count` reaches to the end. */
+CHB_API void chb_string_erase(chb_context *cx, chb_string *self, uint32_t position, int32_t count);
+CHB_API chb_string chb_string_substr(chb_context *cx, const chb_string *self, uint32_t start, int32_t count);
+
+/* Each gives a position, or -1. A backward search from a negative `start` starts at the end. */
+CHB_API int32_t chb_string_find_first(const chb_string *self, const chb_string *sought, uint32_t start);
+CHB_API int32_t chb_string_find_first_of(const chb_string *self, const chb_string *set, uint32_t start);
+CHB_API int32_t chb_string_find_first_not_of(const chb_string *self, const chb_string *set, uint32_t start);
+CHB_API int32_t chb_string_find_last(const chb_string *self, const chb_string *sought, int32_t start);
+CHB_API int32_t chb_string_find_last_of(const chb_string *self, const chb_string *set, int32_t start);
+CHB_API int32_t chb_string_find_last_not_of(const chb_string *self, const chb_string *set, int32_t start);
+
+/* `array<string>`, which chb_string_split makes and chb_string_join takes. */
+CHB_API const chb_type chb_string_array_type;
+
+CHB_API chb_object *chb_string_split(chb_context *cx, const chb_string *self, const chb_string *delimiter);
+CHB_API chb_string chb_string_join(chb_context *cx, chb_object *parts, const chb_string *delimiter);
 
 #endif

@@ -1,0 +1,91 @@
+/* Floating point to text and back. The C library does the arithmetic; its locale's decimal point is translated here. */
+#include "../standard/number_layout.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    EXACT_PRECISION = 1074, /* no double has a digit but 0 after this many */
+    MAX_TEXT = EXACT_PRECISION + 340,
+    DEFAULT_PRECISION = 6
+};
+
+#define DIGITS "0123456789"
+
+/* Prints a number that is not negative, and returns the length. */
+static size_t print_magnitude(char text[MAX_TEXT], const char *format, int precision, double magnitude) {
+    size_t length = (size_t)snprintf(text, MAX_TEXT, format, precision, magnitude);
+    char *point = text + strspn(text, DIGITS);
+    if (point == text || *point == '\0' || *point == '.' || *point == 'e' || *point == 'E') return length;
+    size_t point_length = strcspn(point, DIGITS);
+    *point = '.';
+    memmove(point + 1, point + point_length, strlen(point + point_length) + 1);
+    return length - point_length + 1;
+}
+
+chb_string chb_string_from_double(chb_context *cx, double value) {
+    if (fabs(value) >= 1 && fabs(value) < 1e6 && value == (int32_t)value)
+        return chb_string_from_int64(cx, (int32_t)value);
+    char text[1 + MAX_TEXT];
+    text[0] = '-';
+    size_t length = print_magnitude(text + 1, "%.*g", DEFAULT_PRECISION, fabs(value));
+    return signbit(value) ? chb_string_from_bytes(cx, text, length + 1) : chb_string_from_bytes(cx, text + 1, length);
+}
+
+chb_string chb_format_float(chb_context *cx, double value, const chb_string *options, uint32_t width,
+                            uint32_t precision) {
+    chb_number_layout layout = chb_number_layout_of(options, width);
+    if (signbit(value)) layout.sign = '-';
+    if (!isfinite(value)) layout.zeros = false;
+    if (chb_is_slightly_negative(precision)) precision = DEFAULT_PRECISION;
+    uint32_t printed = precision < EXACT_PRECISION ? precision : EXACT_PRECISION;
+    size_t zeros = isfinite(value) ? precision - printed : 0;
+
+    char digits[MAX_TEXT];
+    const char *format = layout.exponent == 'e' ? "%.*e" : layout.exponent == 'E' ? "%.*E" : "%.*f";
+    size_t length = print_magnitude(digits, format, (int)printed, fabs(value)), mantissa = strcspn(digits, "eE");
+
+    chb_string result = {0};
+    char *text = chb_number_layout_place(cx, &layout, (uint64_t)length + zeros, &result);
+    if (text) {
+        memcpy(text, digits, mantissa);
+        memset(text + mantissa, '0', zeros);
+        memcpy(text + mantissa + zeros, digits + mantissa, length - mantissa);
+    }
+    return result;
+}
+
+/* strtod in a locale whose decimal point is `point`. It gets a copy of what could be a number, with that point. */
+static double parse_with_point(chb_context *cx, const char *text, const char *point, size_t point_length,
+                               uint32_t *byte_count) {
+    static const char number_bytes[] = DIGITS "+-()_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    size_t before = strspn(text, " \t\n\v\f\r");
+    before += strspn(text + before, number_bytes);
+    chb_string copy = chb_string_from_bytes(cx, text, before);
+    if (text[before] == '.') {
+        chb_string_append_bytes(cx, &copy, point, point_length);
+        chb_string_append_bytes(cx, &copy, text + before + 1, strspn(text + before + 1, number_bytes));
+    }
+    char *end;
+    double value = strtod(chb_string_text(&copy), &end);
+    size_t length = (size_t)(end - chb_string_text(&copy));
+    *byte_count = (uint32_t)(length > before ? length - point_length + 1 : length);
+    chb_string_release(cx, &copy);
+    return value;
+}
+
+double chb_parse_float(chb_context *cx, const chb_string *text, uint32_t *byte_count) {
+    const char *bytes = chb_string_text(text);
+    if (strtod("0.5", NULL) != 0.5) {
+        /* Unlike localeconv, this is safe on any thread. */
+        char half[16];
+        int length = snprintf(half, sizeof half, "%.1f", 0.5);
+        return parse_with_point(cx, bytes, half + 1, (size_t)length - 2, byte_count);
+    }
+    char *end;
+    double value = strtod(bytes, &end);
+    *byte_count = (uint32_t)(end - bytes);
+    return value;
+}

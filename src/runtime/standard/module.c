@@ -1,0 +1,103 @@
+/* The standard library's global functions, and the module that lists it all. */
+#include "signatures.h"
+
+#include <cherub/array.h>
+#include <cherub/weakref.h>
+
+#define OWNER NULL
+
+enum { ADDITION = TOTAL | CHB_FUNCTION_ADDITION, PRINTS = CHB_FUNCTION_CONTAINED | CHB_FUNCTION_NEVER_FAILS };
+
+/* clang-format off */
+#define TEXT_FUNCTIONS(X) \
+    X(format_int, chb_format_int, CX, "formatInt", \
+      "string formatInt(int64 val, const string &in options = \"\", uint width = 0)", \
+      PURE, VALUE(string), INT64, IN(string), UINT32) \
+    X(format_uint, chb_format_uint, CX, "formatUInt", \
+      "string formatUInt(uint64 val, const string &in options = \"\", uint width = 0)", \
+      PURE, VALUE(string), UINT64, IN(string), UINT32) \
+    X(format_float, chb_format_float, CX, "formatFloat", \
+      "string formatFloat(double val, const string &in options = \"\", uint width = 0, uint precision = 0)", \
+      PURE, VALUE(string), DOUBLE, IN(string), UINT32, UINT32) \
+    X(parse_int, chb_parse_int, PLAIN, "parseInt", \
+      "int64 parseInt(const string &in, uint base = 10, uint &out byteCount = 0)", \
+      TOTAL, INT64, IN(string), UINT32, OUT(uint32)) \
+    X(parse_uint, chb_parse_uint, PLAIN, "parseUInt", \
+      "uint64 parseUInt(const string &in, uint base = 10, uint &out byteCount = 0)", \
+      TOTAL, UINT64, IN(string), UINT32, OUT(uint32)) \
+    X(parse_float, chb_parse_float, CX, "parseFloat", "double parseFloat(const string &in, uint &out byteCount = 0)", \
+      PURE, DOUBLE, IN(string), OUT(uint32)) \
+    X(string_join, chb_string_join, CX, "join", "string join(const array<string> &in, const string &in)", \
+      PURE, VALUE(string), OBJECT(string_array, CHB_CONST), IN(string))
+
+#define UNARY(X, name, flags) X(name, chb_##name, PLAIN, #name, "float " #name "(float)", flags, FLOAT, FLOAT)
+#define BINARY(X, name) X(name, chb_##name, PLAIN, #name, "float " #name "(float, float)", TOTAL, FLOAT, FLOAT, FLOAT)
+
+#define MATH_FUNCTIONS(X) \
+    X(float_from_ieee, chb_float_from_ieee, PLAIN, "fpFromIEEE", "float fpFromIEEE(uint)", TOTAL, FLOAT, UINT32) \
+    X(float_to_ieee, chb_float_to_ieee, PLAIN, "fpToIEEE", "uint fpToIEEE(float)", TOTAL, UINT32, FLOAT) \
+    X(double_from_ieee, chb_double_from_ieee, PLAIN, "fpFromIEEE", "double fpFromIEEE(uint64)", TOTAL, DOUBLE, UINT64) \
+    X(double_to_ieee, chb_double_to_ieee, PLAIN, "fpToIEEE", "uint64 fpToIEEE(double)", TOTAL, UINT64, DOUBLE) \
+    X(close_to_float, chb_close_to_float, PLAIN, "closeTo", "bool closeTo(float, float, float = 0.00001f)", \
+      TOTAL, BOOL, FLOAT, FLOAT, FLOAT) \
+    X(close_to_double, chb_close_to_double, PLAIN, "closeTo", "bool closeTo(double, double, double = 0.0000000001)", \
+      TOTAL, BOOL, DOUBLE, DOUBLE, DOUBLE) \
+    UNARY(X, cos, TOTAL) UNARY(X, sin, TOTAL) UNARY(X, tan, TOTAL) \
+    UNARY(X, acos, TOTAL) UNARY(X, asin, TOTAL) UNARY(X, atan, TOTAL) BINARY(X, atan2) \
+    UNARY(X, cosh, TOTAL) UNARY(X, sinh, TOTAL) UNARY(X, tanh, TOTAL) \
+    UNARY(X, log, TOTAL) UNARY(X, log10, TOTAL) BINARY(X, pow) UNARY(X, sqrt, TOTAL) \
+    UNARY(X, ceil, TOTAL) UNARY(X, abs, TOTAL) UNARY(X, floor, TOTAL) UNARY(X, fraction, TOTAL)
+
+#define SERVICES(X) \
+    X(throw, chb_throw, CX, "throw", "void throw(const string &in)", CHB_FUNCTION_CONTAINED, VOID, IN(string)) \
+    X(print, chb_print, CX, "print", "void print(const string &in)", PRINTS, VOID, IN(string)) \
+    X(println, chb_println, CX, "println", "void println(const string &in)", PRINTS, VOID, IN(string))
+
+#define ORDERING(X, id, T, form) \
+    X(min_##id, chb_min_##id, PLAIN, "min", T " min(" T " a, " T " b)", ADDITION, form, form, form) \
+    X(max_##id, chb_max_##id, PLAIN, "max", T " max(" T " a, " T " b)", ADDITION, form, form, form) \
+    X(clamp_##id, chb_clamp_##id, PLAIN, "clamp", T " clamp(" T " x, " T " low, " T " high)", \
+      ADDITION, form, form, form, form)
+
+#define VECTOR_HELPERS(X, V) \
+    X(V##_lerp, chb_##V##_lerp, PLAIN, "lerp", #V " lerp(const " #V " &in a, const " #V " &in b, float t)", \
+      ADDITION, VALUE(V), VALUE(V), VALUE(V), FLOAT) \
+    X(V##_distance, chb_##V##_distance, PLAIN, "distance", "float distance(const " #V " &in a, const " #V " &in b)", \
+      ADDITION, FLOAT, VALUE(V), VALUE(V))
+
+#define ADDITIONS(X) \
+    ORDERING(X, int32, "int", INT32) ORDERING(X, uint32, "uint", UINT32) \
+    ORDERING(X, int64, "int64", INT64) ORDERING(X, uint64, "uint64", UINT64) \
+    ORDERING(X, float, "float", FLOAT) ORDERING(X, double, "double", DOUBLE) \
+    UNARY(X, exp, ADDITION) UNARY(X, round, ADDITION) UNARY(X, sign, ADDITION) \
+    UNARY(X, radians, ADDITION) UNARY(X, degrees, ADDITION) \
+    X(move_towards, chb_move_towards, PLAIN, "moveTowards", "float moveTowards(float value, float target, float step)", \
+      ADDITION, FLOAT, FLOAT, FLOAT, FLOAT) \
+    X(lerp, chb_lerp, PLAIN, "lerp", "float lerp(float a, float b, float t)", ADDITION, FLOAT, FLOAT, FLOAT, FLOAT) \
+    VECTOR_HELPERS(X, vec2) VECTOR_HELPERS(X, vec3)
+
+#define FUNCTIONS(X) TEXT_FUNCTIONS(X) MATH_FUNCTIONS(X) SERVICES(X) ADDITIONS(X)
+/* clang-format on */
+
+FUNCTIONS(DEFINE)
+
+CHB_NATIVE(chb_exception_info, chb_string, (cx), .name = "getExceptionInfo", .declaration = "string getExceptionInfo()",
+           .result = {.type = &chb_string_type}, .flags = PURE | CHB_FUNCTION_TAKES_CONTEXT);
+
+static const chb_function *const functions[] = {&chb_exception_info_function, FUNCTIONS(ADDRESS)};
+
+static const chb_type *const types[] = {&chb_array_type,      &chb_string_type,  &chb_dictionary_value_type,
+                                        &chb_dictionary_type, &chb_weakref_type, &chb_const_weakref_type,
+                                        &chb_vec3_type,       &chb_vec2_type};
+
+static const char *const headers[] = {"<cherub/runtime.h>"};
+
+const chb_module chb_standard_module = {
+    .name = "standard",
+    .headers = headers,
+    .types = types,
+    .functions = functions,
+    .header_count = CHB_COUNT(headers),
+    .type_count = CHB_COUNT(types),
+    .function_count = CHB_COUNT(functions),
+};
