@@ -7,7 +7,8 @@
 #include <cherub/descriptors.h>
 
 /* Sizes and offsets are written as sizeof and offsetof of the `c_name`s, and other descriptors by their `symbol`. The
- * caller declares each descriptor before its first use. The callbacks are only for descriptors that lack these names. */
+ * caller declares each descriptor before its first use. The callbacks are only for descriptors that lack these names.
+ */
 typedef struct emit_printer {
     chb_text *out;
     bool is_static; /* of the definitions */
@@ -16,6 +17,8 @@ typedef struct emit_printer {
     const char *(*function_address)(void *user, const chb_function *function);
     const char *(*struct_name)(void *user, const chb_type *type); /* given none, the globals' */
     const char *(*member_name)(void *user, const chb_field *field);
+    /* Optional: a C initialiser for the field's default, in place of its `default_value`; or null. */
+    const char *(*default_text)(void *user, const chb_field *field);
 } emit_printer;
 
 /* C expressions for the members of a function's descriptor that hold code and the module. Each may be null. */

@@ -1,0 +1,51 @@
+#include "emit/thunks.h"
+
+#include "emit/spelling.h"
+
+void emit_thunk_head(chb_text *out, const char *name) {
+    chb_text_format(out,
+                    "static void %s(chb_context *cx, const chb_function *function, const chb_slot *arguments, "
+                    "void *result) {\n",
+                    name);
+}
+
+/* Objects go through void *, since C may declare them as pointers to their own structs. */
+static void add_argument(chb_text *out, const chb_parameter *parameter, uint32_t index) {
+    if (!(parameter->flags & CHB_BY_ADDRESS)) {
+        if (parameter->type->kind == CHB_KIND_VALUE) chb_text_format(out, "*(%s *)", parameter->type->c_name);
+        if (chb_type_is_object(parameter->type)) chb_text_add(out, "(void *)");
+    }
+    chb_text_format(out, "arguments[%u].%s", index, emit_slot_member(parameter));
+}
+
+static void add_result(chb_text *out, const chb_function *function) {
+    const chb_parameter *result = &function->result;
+    if (result->flags & CHB_BY_ADDRESS)
+        chb_text_add(out, "*(void **)result = (void *)");
+    else if (chb_type_is_object(result->type))
+        chb_text_add(out, "*(chb_object **)result = (chb_object *)");
+    else
+        chb_text_format(out, "*(%s)result = ", emit_pointer_to(out->arena, emit_c_type(result->type)));
+}
+
+void emit_thunk_call(chb_text *out, const chb_function *function, const char *callee, bool takes_context) {
+    const chb_type *type = function->result.type;
+    bool has_result = type && type->kind != CHB_KIND_VOID && !(function->flags & CHB_FUNCTION_RETURNS_SELF);
+    if (!function->parameter_count) chb_text_add(out, "    (void)arguments;\n");
+    chb_text_add(out, has_result ? "    " : "    (void)result;\n    ");
+    if (has_result) add_result(out, function);
+    chb_text_format(out, "%s(%s", callee, takes_context ? "cx" : "");
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        if (i || takes_context) chb_text_add(out, ", ");
+        add_argument(out, &function->parameters[i], i);
+    }
+    chb_text_add(out, ");\n");
+}
+
+void emit_invoke_thunk(chb_text *out, const char *name, const chb_function *function) {
+    bool takes_context = function->flags & CHB_FUNCTION_TAKES_CONTEXT;
+    emit_thunk_head(out, name);
+    chb_text_add(out, takes_context ? "    (void)function;\n" : "    (void)cx, (void)function;\n");
+    emit_thunk_call(out, function, function->c_name, takes_context);
+    chb_text_add(out, "}\n\n");
+}
