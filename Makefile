@@ -1,0 +1,28 @@
+# Shortcuts over CMake. Each first installs, or lists, the packages that it lacks.
+BUILD ?= build
+CMAKE_FLAGS ?=
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+.PHONY: all demo test bench clean
+.NOTPARALLEL:
+
+all:
+	@scripts/require build
+	@CMAKE_GENERATOR=Ninja cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
+	@cmake --build $(BUILD) --parallel $(JOBS) --target product
+
+demo: all
+	$(BUILD)/bin/cherub run examples/planet-defence --frames 3600
+
+test: all
+	@scripts/require test
+	@cmake --build $(BUILD) --parallel $(JOBS)
+	@ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
+
+bench: all
+	@scripts/require bench
+	@cmake --build $(BUILD) --parallel $(JOBS) --target asref time_translation
+	bench/compare --build $(BUILD) $(BENCH_FLAGS)
+
+clean:
+	rm -rf $(BUILD)
