@@ -110,6 +110,7 @@ CHB_API void *chb_host_reallocate(chb_context *cx, void *block, size_t old_size,
 CHB_API CHB_COLD void chb_raise_fault(chb_context *cx, chb_fault fault);
 CHB_API CHB_COLD void chb_raise(chb_context *cx, const char *message);
 CHB_API CHB_COLD void chb_raise_bytes(chb_context *cx, const char *message, size_t size);
+CHB_API CHB_COLD void chb_raise_joined(chb_context *cx, const char *const *parts); /* they end with null */
 
 /* Records that the pending exception passed through `site`. */
 CHB_API CHB_COLD void chb_trace(chb_context *cx, const chb_site *site);

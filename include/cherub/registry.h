@@ -19,8 +19,9 @@ CHB_API const chb_type *chb_registry_type_at(const chb_registry *registry, uint3
 
 /* Names include their namespace: "ui::Button". */
 CHB_API const chb_type *chb_registry_find_type(const chb_registry *registry, const char *name);
-CHB_API const chb_type *chb_registry_find_type_bytes(const chb_registry *registry, const char *name, size_t length);
 CHB_API const chb_type *chb_registry_find_type_by_id(const chb_registry *registry, const char *id);
+/* As chb_registry_find_type, but the name may also leave out namespaces from the left, if only one type then fits. */
+CHB_API const chb_type *chb_registry_resolve_type(const chb_registry *registry, const char *name, size_t length);
 
 /* The members of `owner` and then of its parents, or with no owner, the globals. Of overloads, the first is found. */
 CHB_API const chb_field *chb_registry_find_field(const chb_registry *registry, const chb_type *owner, const char *name);
