@@ -1,0 +1,211 @@
+/* The world: entities in a hierarchy, the behaviours on them, and the clock that drives those. It is optional, and is
+ * annotated C like any engine's own.
+ *
+ * A function that is misused raises a script exception and changes nothing. An exception that ends an event is
+ * reported at once, and whoever caused the event goes on; only a time-out passes on to a script that caused it. */
+#ifndef CHERUB_WORLD_H
+#define CHERUB_WORLD_H
+
+#include <cherub/annotations.h>
+#include <cherub/object.h>
+#include <cherub/registry.h>
+#include <cherub/string.h>
+#include <cherub/vector.h>
+
+/* A thing in the scene. Copy it freely. Zero is no entity; once the entity is destroyed, every copy is invalid. */
+typedef struct CHB_STRUCT(Name = "Entity") chb_entity {
+    uint32_t index, generation;
+} chb_entity;
+
+/* Where an entity is, relative to its parent. Using that of a destroyed entity is an exception. */
+typedef struct CHB_CLASS(Name = "Transform", Abstract) chb_transform {
+    chb_base base;
+    uint32_t entity_index; /* zero once the entity is destroyed */
+    chb_vec3 position, rotation, scale;
+} chb_transform;
+
+typedef enum chb_behaviour_stage {
+    CHB_BEHAVIOUR_LOOSE,    /* on no entity */
+    CHB_BEHAVIOUR_STARTING, /* too early for OnEnable */
+    CHB_BEHAVIOUR_DISABLED,
+    CHB_BEHAVIOUR_ENABLED,
+    CHB_BEHAVIOUR_DESTROYED
+} chb_behaviour_stage;
+
+/* The parent of every class that can be put on an entity. */
+typedef struct CHB_CLASS(Name = "Behaviour", Blueprintable, Abstract) chb_behaviour {
+    chb_base base;
+    /* The entity that it is on, from just after its constructor. */
+    CHB_PROPERTY(ReadOnly) chb_entity entity;
+    /* That entity's transform. */
+    CHB_PROPERTY(ReadOnly) chb_transform *transform;
+
+    struct chb_behaviour *next;            /* on the same entity */
+    uint32_t entity_index, tick_places[2]; /* private to the world */
+    uint8_t stage;                         /* a chb_behaviour_stage */
+} chb_behaviour;
+
+/* Once, when it has its fields, whether or not its entity is active. */
+CHB_EVENT() void chb_behaviour_Start(chb_behaviour *self);
+/* After Start if its entity is active, and whenever that becomes active. */
+CHB_EVENT() void chb_behaviour_OnEnable(chb_behaviour *self);
+/* Each fixed step. `dt` is a sixtieth of a second. */
+CHB_EVENT() void chb_behaviour_Update(chb_behaviour *self, float dt);
+/* Each frame, after its steps, and also while the world is paused. `elapsed` is in seconds. */
+CHB_EVENT() void chb_behaviour_FrameUpdate(chb_behaviour *self, float elapsed);
+/* Once for each OnEnable, when its entity becomes inactive or is destroyed. */
+CHB_EVENT() void chb_behaviour_OnDisable(chb_behaviour *self);
+/* When its entity is destroyed. The entity is still valid. */
+CHB_EVENT() void chb_behaviour_OnDestroy(chb_behaviour *self);
+
+/* Raises an exception if its entity was destroyed. */
+CHB_FUNCTION(Guard, Pure) static inline void chb_behaviour_check(chb_context *cx, const chb_behaviour *self) {
+    if (CHB_UNLIKELY(self->stage == CHB_BEHAVIOUR_DESTROYED)) chb_raise(cx, "The behaviour was destroyed");
+}
+
+static inline bool chb_transform_check(chb_context *cx, const chb_transform *self) {
+    if (CHB_LIKELY(self->entity_index)) return true;
+    chb_raise(cx, "The transform's entity was destroyed");
+    return false;
+}
+
+/* The getters give a reference, so that `transform.position.x += 1` moves the entity. */
+static inline chb_vec3 *chb_transform_reach(chb_context *cx, const chb_transform *self, const chb_vec3 *member) {
+    chb_transform_check(cx, self);
+    return (chb_vec3 *)(uintptr_t)member;
+}
+
+CHB_FUNCTION(Accessor, Pure)
+static inline chb_vec3 *chb_transform_get_position(chb_context *cx, const chb_transform *self) {
+    return chb_transform_reach(cx, self, &self->position);
+}
+CHB_FUNCTION(Accessor, Contained)
+static inline void chb_transform_set_position(chb_context *cx, chb_transform *self, chb_vec3 position) {
+    if (chb_transform_check(cx, self)) self->position = position;
+}
+
+/* In degrees about each axis. */
+CHB_FUNCTION(Accessor, Pure)
+static inline chb_vec3 *chb_transform_get_rotation(chb_context *cx, const chb_transform *self) {
+    return chb_transform_reach(cx, self, &self->rotation);
+}
+CHB_FUNCTION(Accessor, Contained)
+static inline void chb_transform_set_rotation(chb_context *cx, chb_transform *self, chb_vec3 rotation) {
+    if (chb_transform_check(cx, self)) self->rotation = rotation;
+}
+
+CHB_FUNCTION(Accessor, Pure)
+static inline chb_vec3 *chb_transform_get_scale(chb_context *cx, const chb_transform *self) {
+    return chb_transform_reach(cx, self, &self->scale);
+}
+CHB_FUNCTION(Accessor, Contained)
+static inline void chb_transform_set_scale(chb_context *cx, chb_transform *self, chb_vec3 scale) {
+    if (chb_transform_check(cx, self)) self->scale = scale;
+}
+
+/* The entity that it places. */
+CHB_FUNCTION(Accessor, Pure) CHB_API chb_entity chb_transform_get_entity(chb_context *cx, const chb_transform *self);
+
+/* Whether the entity exists. All else but a comparison is an exception if it does not. */
+CHB_FUNCTION(Accessor, Pure, NeverFails) CHB_API bool chb_entity_get_valid(chb_context *cx, const chb_entity *self);
+
+CHB_FUNCTION(Name = "opEquals", Pure, NeverFails)
+static inline bool chb_entity_equals(const chb_entity *self, const chb_entity *other) {
+    return self->index == other->index && self->generation == other->generation;
+}
+
+CHB_FUNCTION(Accessor, Pure) CHB_API chb_string chb_entity_get_name(chb_context *cx, const chb_entity *self);
+CHB_FUNCTION(Accessor)
+CHB_API void chb_entity_set_name(chb_context *cx, const chb_entity *self, const chb_string *name);
+
+CHB_FUNCTION(Accessor, Pure, Borrowed)
+CHB_API chb_transform *chb_entity_get_transform(chb_context *cx, const chb_entity *self);
+
+/* No entity for a root. Setting it keeps the local transform, and refuses a cycle. */
+CHB_FUNCTION(Accessor, Pure) CHB_API chb_entity chb_entity_get_parent(chb_context *cx, const chb_entity *self);
+CHB_FUNCTION(Accessor) CHB_API void chb_entity_set_parent(chb_context *cx, const chb_entity *self, chb_entity parent);
+
+/* Whether it and all its ancestors are switched on. */
+CHB_FUNCTION(Accessor, Pure) CHB_API bool chb_entity_get_active(chb_context *cx, const chb_entity *self);
+/* Its own switch, which SetActive sets. */
+CHB_FUNCTION(Name = "get_activeSelf", Accessor, Pure)
+CHB_API bool chb_entity_get_active_self(chb_context *cx, const chb_entity *self);
+/* At once runs OnEnable or OnDisable wherever that changes anything, parents first. */
+CHB_FUNCTION(Name = "SetActive")
+CHB_API void chb_entity_set_active(chb_context *cx, const chb_entity *self, bool active);
+
+/* Destroys it and its descendants, children first. It is safe at any moment. */
+CHB_FUNCTION(Name = "Destroy") CHB_API void chb_entity_destroy(chb_context *cx, const chb_entity *self);
+
+/* Its first behaviour that is of the class, extends it or implements it, or else null. */
+CHB_FUNCTION(Name = "GetScript", Generic, Pure, Borrowed)
+CHB_API chb_behaviour *chb_entity_get_script(chb_context *cx, const chb_entity *self, const chb_string *name);
+/* Adds a behaviour of the class, and at once runs its Start and OnEnable. */
+CHB_FUNCTION(Name = "AddScript", Generic)
+CHB_API chb_behaviour *chb_entity_add_script(chb_context *cx, const chb_entity *self, const chb_string *name);
+
+/* A new active root at the origin. */
+CHB_FUNCTION(Namespace = "Scene", Name = "CreateEntity")
+CHB_API chb_entity chb_scene_create_entity(chb_context *cx, const chb_string *name);
+/* The entity that has had the name longest, active or not, or else no entity. */
+CHB_FUNCTION(Namespace = "Scene", Name = "Find", Pure, NeverFails)
+CHB_API chb_entity chb_scene_find(chb_context *cx, const chb_string *name);
+/* Replaces the scene before the next frame. Of several requests, the last counts. */
+CHB_FUNCTION(Namespace = "Scene", Name = "Request")
+CHB_API void chb_scene_request(chb_context *cx, const chb_string *name);
+
+/* While the world is paused, no fixed step begins. */
+CHB_FUNCTION(Namespace = "Time", Name = "SetPaused") CHB_API void chb_time_set_paused(chb_context *cx, bool paused);
+CHB_FUNCTION(Namespace = "Time", Name = "IsPaused", Pure, NeverFails) CHB_API bool chb_time_is_paused(chb_context *cx);
+
+/* The rest is for C alone. */
+
+enum { CHB_STEPS_PER_SECOND = 60, CHB_MAX_STEPS_PER_FRAME = 8 };
+
+typedef struct chb_world chb_world;
+
+CHB_API const chb_module chb_world_module;
+CHB_API const chb_type chb_entity_type, chb_transform_type, chb_behaviour_type;
+
+typedef struct chb_world_desc {
+    const chb_registry *registry; /* required; it must outlive the world */
+    /* Whether Scene::Request may name this scene; default: any. */
+    bool (*has_scene)(void *user, const char *name);
+    void *user;
+} chb_world_desc;
+
+/* Makes `cx->world`, the context's one world. Null if there is no memory. */
+CHB_API chb_world *chb_world_create(chb_context *cx, const chb_world_desc *desc);
+/* Runs no event, only the destructors of the behaviours. It comes before the context's end. Takes null. */
+CHB_API void chb_world_destroy(chb_world *world);
+
+/* These four are for the host's loop, and must not be called from within a script's call. */
+
+/* One frame of measured time: the steps that are due, and FrameUpdate. Time for more than eight steps is dropped. */
+CHB_API void chb_world_advance(chb_world *world, uint64_t elapsed_microseconds);
+/* One frame of exactly one step. */
+CHB_API void chb_world_step(chb_world *world);
+/* Destroys every entity, in the order of their creation. What their events create gets no OnDisable or OnDestroy. */
+CHB_API void chb_world_clear(chb_world *world);
+/* Gives each behaviour from chb_entity_attach its Start, and then each active one its OnEnable. */
+CHB_API void chb_world_start(chb_world *world);
+
+/* If a scene was requested, forgets the request and gives the name, which the caller releases. */
+CHB_API bool chb_world_take_request(chb_world *world, chb_string *name);
+
+/* The entities in the order of their creation: the first follows no entity, and no entity follows the last. */
+CHB_API chb_entity chb_world_next_entity(const chb_world *world, chb_entity previous);
+
+/* Why no behaviour of this type can be added, as the end of a sentence, or null if one can. */
+CHB_API const char *chb_behaviour_obstacle(const chb_type *type);
+
+/* Adds a behaviour that waits for chb_world_start, so that its fields can be set first. The result is lent. */
+CHB_API chb_behaviour *chb_entity_attach(chb_context *cx, const chb_entity *self, const chb_type *type);
+/* Its first behaviour that is a `type`, lent. With chb_behaviour_type, `next` leads from it to all the others. */
+CHB_API chb_behaviour *chb_entity_find_behaviour(chb_context *cx, const chb_entity *self, const chb_type *type);
+
+/* The id that a scene gave the entity. False if it has none. */
+CHB_API bool chb_entity_get_id(chb_context *cx, const chb_entity *self, uint64_t *id);
+CHB_API void chb_entity_set_id(chb_context *cx, const chb_entity *self, uint64_t id);
+
+#endif

@@ -1,0 +1,89 @@
+#include "host.h"
+
+#include <cherub/standard.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <uv.h>
+
+#if defined(__SANITIZE_ADDRESS__)
+#define MEMORY_IS_CHECKED true
+#elif defined(__has_feature)
+#define MEMORY_IS_CHECKED __has_feature(address_sanitizer)
+#else
+#define MEMORY_IS_CHECKED false
+#endif
+
+static void *reallocate(void *user, void *block, size_t old_size, size_t new_size) {
+    (void)user, (void)old_size;
+    if (new_size) return realloc(block, new_size);
+    free(block);
+    return NULL;
+}
+
+static void print(void *user, const char *text, size_t size) {
+    (void)user;
+    fwrite(text, 1, size, stdout);
+}
+
+static void report(void *user, const char *text, size_t size) {
+    ((cli_host *)user)->script_failed = true;
+    fflush(stdout);
+    fwrite(text, 1, size, stderr);
+}
+
+static uint64_t read_clock(void *user) {
+    (void)user;
+    return uv_hrtime() / 1000;
+}
+
+static void show_progress(void *user, uint32_t done, uint32_t total) {
+    (void)user;
+    if (total < 2 || uv_guess_handle(2) != UV_TTY) return;
+    if (done < total)
+        fprintf(stderr, "\rcompiling C: %u of %u", done, total);
+    else
+        fputs("\r\033[K", stderr);
+}
+
+chb_program_desc cli_describe_script(cli_host *host, const char *file, chb_mode mode) {
+    static const chb_module *const modules[] = {&chb_standard_module};
+    return (chb_program_desc){.script = file,
+                              .mode = mode,
+                              .built_in = modules,
+                              .built_in_count = CHB_COUNT(modules),
+                              .diagnostics = &host->diagnostics,
+                              .progress = show_progress};
+}
+
+bool cli_host_open(cli_host *host, chb_program *program, const cli_arguments *arguments, uint32_t timeout_ms) {
+    host->program = program;
+    if (!program || host->diagnostics.error_count) return false;
+    host->context = chb_context_create(&(chb_context_desc){.user = host,
+                                                           .reallocate = reallocate,
+                                                           .print = print,
+                                                           .report = report,
+                                                           .clock = read_clock,
+                                                           .timeout_ms = timeout_ms,
+                                                           .stack_size = arguments->stack_size,
+                                                           .unpooled = MEMORY_IS_CHECKED});
+    if (host->context) host->registry = chb_registry_create(host->context, program->modules, program->module_count);
+    return host->registry || chb_diagnose_error(&host->diagnostics, (chb_location){0}, "out of memory");
+}
+
+bool cli_host_attach(cli_host *host) {
+    for (uint32_t i = 0; i < host->program->module_count; i++) {
+        if (chb_module_attach(host->context, host->program->modules[i])) continue;
+        chb_report_exception(host->context);
+        return false;
+    }
+    return true;
+}
+
+int cli_host_close(cli_host *host) {
+    chb_registry_destroy(host->registry);
+    chb_context_destroy(host->context);
+    chb_program_destroy(host->program);
+    chb_arena_free(&host->arena);
+    return host->diagnostics.error_count ? CLI_BAD_INPUT : host->script_failed ? CLI_SCRIPT_FAILED : CLI_SUCCESS;
+}

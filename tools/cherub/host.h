@@ -1,0 +1,30 @@
+/* The tool as a host: a program, and a context that prints to the standard streams. */
+#ifndef CHERUB_TOOL_HOST_H
+#define CHERUB_TOOL_HOST_H
+
+#include "build/program.h"
+#include "command.h"
+
+#include <cherub/context.h>
+#include <cherub/registry.h>
+
+typedef struct cli_host {
+    chb_arena arena;
+    chb_diagnostics diagnostics;
+    chb_program *program;
+    chb_context *context;
+    chb_registry *registry;
+    bool script_failed; /* an exception was reported */
+} cli_host;
+
+/* One script, with the standard library alone. */
+chb_program_desc cli_describe_script(cli_host *host, const char *file, chb_mode mode);
+
+/* Takes the program, which is null if loading it failed, and makes the context and the registry. It runs no script. */
+bool cli_host_open(cli_host *host, chb_program *program, const cli_arguments *arguments, uint32_t timeout_ms);
+/* Runs the initialisers of the globals, and reports an exception. */
+bool cli_host_attach(cli_host *host);
+/* Frees everything, however far opening got, which runs destructors. Gives the exit status. */
+int cli_host_close(cli_host *host);
+
+#endif
