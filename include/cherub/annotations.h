@@ -29,22 +29,23 @@
  *   Private, Protected */
 #define CHB_PROPERTY(...) CHB_ANNOTATION("chb:property:" #__VA_ARGS__)
 
-/* A function. It is a method if its first parameter is named `self`, or if it is named `Type_Method` and its first
- * parameter points to that type; scripts call it without the prefix. Before all others it may take a `chb_context *`,
- * which scripts do not see. Objects and strings that it is given are lent, and those that it returns come with a
- * reference for the caller. A pointer to a constant value is `const T &in`, and to any other value `T &out`.
- *   Accessor        named get_x or set_x, and used as the property x
- *   Constructor     of the struct or class that it returns
+/* A function. It is a method if its first parameter is an annotated type, and either that parameter is named `self` or
+ * the function is named `Type_Method`; scripts call it without the prefix. Before all others it may take a
+ * `chb_context *`, which scripts do not see. Objects are lent, both ways; a chb_string that it returns is the caller's.
+ * A pointer to a constant value is `const T &in`, and to any other value `T &out`.
+ *   Accessor        named get_x or set_x, and used as the property x; a returned pointer to a value is `T &`
+ *   Constructor     of the struct that it returns
  *   Destructor      `void (Type *self)` of a class: runs at the last release, before the fields are released
- *   Borrowed        the object that it returns is lent, not given
+ *   Guard           `void (Type *self)` of a class: raises an exception if scripts must no longer call the object
+ *   Owned           the object that it returns comes with a reference for the caller
  *   ReturnsSelf     returns void in C, and the receiver to scripts, as opAddAssign must
- *   Generic         takes a class's name last and returns an object; scripts may write `f<T>()` for `cast<T>(f("T"))`
+ *   Generic         takes a class's name last and returns an object: `f<T>()` means `cast<T>(f("T"))`
  *   Defaults(amount = 1, label = "none")   default arguments, as script source
  *   Addition        a script's own declaration of this name hides it; also for types
  *   Private, Protected
- * An operator is a method with AngelScript's name for it: opAdd, opEquals. A returned pointer to a value is a
- * reference, `T &`. Promises to the optimiser: Pure (no side effects), NeverFails (raises no exception) and Contained
- * (changes no script value but its arguments, and runs no script code). */
+ * An operator is a method with AngelScript's name for it: opAdd, opEquals. Promises to the optimiser: Pure (no side
+ * effects), NeverFails (raises no exception) and Contained (changes no script value but its arguments, and runs no
+ * script code). */
 #define CHB_FUNCTION(...) CHB_ANNOTATION("chb:function:" #__VA_ARGS__)
 
 /* A method that children may override, in any language.
