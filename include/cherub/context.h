@@ -32,7 +32,8 @@ typedef enum chb_fault {
     CHB_FAULT_TIMEOUT,
     CHB_FAULT_ARRAY_SIZE,
     CHB_FAULT_RANGE, /* of a position in a string */
-    CHB_FAULT_ASSIGN_MISMATCH
+    CHB_FAULT_ASSIGN_MISMATCH,
+    CHB_FAULT_NESTED
 } chb_fault;
 
 enum {
@@ -48,6 +49,9 @@ typedef struct chb_exception {
     const char *message; /* ends with a zero byte, and may hold others */
     size_t message_size;
     bool owns_message;
+    /* If it stands for an exception in a constructor or opAssign that an array or a copy ran: the start of that one. */
+    char cause[80];
+    const chb_site *cause_site;
     uint32_t depth;                            /* the frames that it has left, which may be more than `trace` holds */
     const chb_site *trace[CHB_TRACE_CAPACITY]; /* innermost first */
 } chb_exception;

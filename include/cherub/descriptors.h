@@ -183,6 +183,9 @@ enum {
     CHB_TYPE_ADDITION = 1 << 4  /* not in stock AngelScript, so a script's type of this name hides it */
 };
 
+/* The largest size of a value type that has `retain` and `release`. */
+enum { CHB_COUNTED_SIZE_LIMIT = 256 };
+
 /* Gets the address of a stored reference that is not null. It may release the object and store null there. */
 typedef void chb_visitor(chb_context *cx, chb_object **reference);
 

@@ -11,6 +11,9 @@ typedef struct chb_base {
 } chb_base;
 
 CHB_API const chb_type chb_base_type;
+CHB_API const chb_function chb_base_initialise_function;
+
+static inline void chb_base_initialise(chb_context *cx, chb_object *self) { ((chb_base *)self)->context = cx; }
 
 /* The bit of an object's `state` which says that no reference to it was made or moved since the collector looked. */
 enum { CHB_STATE_SUSPECT = 1 << 3 };
@@ -117,9 +120,15 @@ CHB_API bool chb_collect_step(chb_context *cx, size_t work);
 /* Frees every cycle that is garbage now. */
 CHB_API void chb_collect(chb_context *cx);
 
-CHB_API void chb_finish_scan(chb_context *cx);
+CHB_API CHB_COLD void chb_finish_scan(chb_context *cx);
+CHB_API CHB_COLD void chb_shift_scan(chb_context *cx, size_t part, ptrdiff_t distance);
 
-/* Must come before a container moves references from one of its parts to another. */
+/* Must come before a container opens (a positive distance) or closes one part, which shifts all later ones. */
+static inline void chb_note_shifting(chb_context *cx, const chb_object *container, size_t part, ptrdiff_t distance) {
+    if (CHB_UNLIKELY(cx->scanning == container)) chb_shift_scan(cx, part, distance);
+}
+
+/* Must come before a container moves references between its parts in any other way. */
 static inline void chb_note_rearranging(chb_context *cx, const chb_object *container) {
     if (CHB_UNLIKELY(cx->scanning == container)) chb_finish_scan(cx);
 }

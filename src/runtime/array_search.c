@@ -1,0 +1,118 @@
+/* Finding elements, and comparing arrays. */
+#include "array_internal.h"
+
+void chb_comparer_absorb(chb_comparer *comparer) {
+    if (comparer->cx->timed_out) return;
+    if (!comparer->has_reported) chb_report_contained(comparer->cx, "a comparison of array elements");
+    comparer->has_reported = true;
+    chb_catch(comparer->cx);
+}
+
+bool chb_comparer_call(chb_comparer *comparer, const chb_function *hook, const void *a, const void *b,
+                       chb_slot *result) {
+    if (chb_type_is_object(comparer->element)) {
+        bool takes_null = hook->parameters[hook->parameter_count - 1].flags & CHB_HANDLE;
+        if (!*(chb_object *const *)a || (!*(chb_object *const *)b && !takes_null)) return false;
+    }
+    if (chb_hook_call(comparer->cx, hook, comparer->element, a, b, result)) return true;
+    chb_comparer_absorb(comparer);
+    return false;
+}
+
+void chb_raise_no_hook(chb_context *cx, const chb_type *element, const char *hooks) {
+    /* As in stock AngelScript, the name has no namespace or arguments. */
+    chb_span name = chb_span_of((element->instance_of ? element->instance_of : element)->name);
+    for (size_t i = name.size; i--;)
+        if (name.bytes[i] == ':') {
+            name = chb_span_of(name.bytes + i + 1);
+            break;
+        }
+    const chb_span pieces[] = {chb_span_of("Type '"), name, chb_span_of("' does not have a matching "),
+                               chb_span_of(hooks), chb_span_of(" method")};
+    chb_raise_joined(cx, pieces, CHB_COUNT(pieces));
+}
+
+static bool hooks_say_equal(chb_comparer *comparer, const void *a, const void *b) {
+    const chb_function *equals = CHB_HOOK(comparer->element, equals), *compare = CHB_HOOK(comparer->element, compare);
+    chb_slot result;
+    if (equals) return chb_comparer_call(comparer, equals, a, b, &result) && result.boolean;
+    return compare && chb_comparer_call(comparer, compare, a, b, &result) && result.i32 == 0;
+}
+
+/* `a` and `b` are read at once. A value type's hooks are written in C, and leave arrays alone. */
+static bool are_equal(chb_comparer *comparer, const chb_type *instance, const void *a, const void *b) {
+    if (!chb_type_is_object(comparer->element)) return hooks_say_equal(comparer, a, b);
+    chb_object *first = *(chb_object *const *)a, *second = *(chb_object *const *)b;
+    if (first == second && !chb_is_embedded(instance->element, instance->element_flags)) return true;
+    chb_retain(second);
+    bool is_equal = hooks_say_equal(comparer, &first, &second);
+    chb_release(comparer->cx, second);
+    return is_equal;
+}
+
+static int32_t find_number(chb_context *cx, const chb_array *array, size_t start, const void *value) {
+    size_t i = start;
+    CHB_WITH_NUMBER_TYPE(array->object.type->element_kind,
+                         while (i < array->length && ((const T *)array->items)[i] != *(const T *)value) i++)
+    chb_charge(cx, (i - start) / 4);
+    return i < array->length ? (int32_t)i : -1;
+}
+
+int32_t chb_array_find_from(chb_context *cx, chb_object *self, const chb_type *instance, uint32_t start,
+                            const void *value) {
+    const chb_array *array = (chb_array *)self;
+    chb_comparer comparer = {cx, instance->element, false};
+    if (chb_type_is_number(instance->element)) return find_number(cx, array, start, value);
+    if (!CHB_HOOK(instance->element, equals) && !CHB_HOOK(instance->element, compare)) {
+        chb_raise_no_hook(cx, instance->element, "opEquals or opCmp");
+        return -1;
+    }
+    chb_object *wanted = NULL;
+    if (chb_type_is_object(instance->element)) {
+        wanted = *(chb_object *const *)value;
+        value = &wanted;
+    }
+    chb_retain(self);
+    chb_retain(wanted);
+    int32_t found = -1;
+    for (size_t i = start; i < array->length && found < 0 && !cx->failed; i++)
+        if (are_equal(&comparer, instance, chb_element_at(array, i), value)) found = (int32_t)i;
+    chb_charge(cx, array->length / 16);
+    chb_release(cx, wanted);
+    chb_release(cx, self);
+    return found;
+}
+
+int32_t chb_array_find_reference_from(chb_context *cx, chb_object *self, const chb_type *instance, uint32_t start,
+                                      const void *value) {
+    const chb_array *array = (chb_array *)self;
+    size_t i = start;
+    if (chb_type_is_object(instance->element))
+        while (i < array->length && ((chb_object **)array->items)[i] != *(chb_object *const *)value) i++;
+    else
+        while (i < array->length && chb_element_at(array, i) != value) i++;
+    chb_charge(cx, (i - start) / 4);
+    return i < array->length ? (int32_t)i : -1;
+}
+
+bool chb_array_equals(chb_context *cx, chb_object *self, const chb_type *instance, chb_object *other) {
+    const chb_array *a = (chb_array *)self, *b = (chb_array *)other;
+    if (!other) return chb_fail(cx, CHB_FAULT_NULL);
+    if (a->length != b->length) return false;
+    chb_charge(cx, a->length / 4);
+    size_t i = 0;
+    if (chb_type_is_number(instance->element)) {
+        CHB_WITH_NUMBER_TYPE(instance->element_kind,
+                             while (i < a->length && ((const T *)a->items)[i] == ((const T *)b->items)[i]) i++)
+        return i == a->length;
+    }
+    chb_comparer comparer = {cx, instance->element, false};
+    chb_retain(self);
+    chb_retain(other);
+    while (i < a->length && i < b->length && are_equal(&comparer, instance, chb_element_at(a, i), chb_element_at(b, i)))
+        i++;
+    bool is_equal = i == a->length && i == b->length;
+    chb_release(cx, other);
+    chb_release(cx, self);
+    return is_equal;
+}

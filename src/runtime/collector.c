@@ -1,0 +1,257 @@
+/* The cycle collector. It needs no roots, and scripts run between its steps.
+ *
+ * A round is a series of passes over the chunks that hold cyclic objects:
+ *   TALLY     makes each object a suspect, and notes its count of references.
+ *   DISCOUNT  makes each suspect a candidate, and takes its references off the tallies of the others.
+ *   MARK      acquits the candidates with references left over, and all that they reach.
+ *   HOLD, BREAK, RELEASE  retain the rest, clear their handles, and let them go; only then do their destructors run.
+ *
+ * Running code cannot get at a reference in the heap without chb_retain or chb_note_move, which end suspicion. MARK
+ * repeats until a whole pass finds every candidate still a suspect: then, when that pass began, all references to
+ * candidates lay in candidates, and nothing can have reached them since. */
+#include "internal.h"
+
+#include <cherub/array.h>
+
+enum {
+    STEP_BYTES = 2048, /* of growth between two steps */
+    WORK_PER_BYTE = 2, /* enough to end a round before the heap has grown by about a quarter */
+    TALLY_ONE = 1 << CHB_STATE_TALLY_SHIFT,
+    UNDER_SUSPICION = CHB_STATE_SUSPECT | CHB_STATE_CANDIDATE
+};
+
+/* In segments, so that growing it takes no longer than any other unit of work. */
+typedef struct chb_mark_stack {
+    struct chb_mark_stack *below;
+    size_t count;
+    chb_object *objects[254];
+} chb_mark_stack;
+
+static chb_collector *collector_of(chb_context *cx) { return &chb_runtime_of(cx)->collector; }
+
+static bool push(chb_context *cx, chb_object *object) {
+    chb_collector *collector = collector_of(cx);
+    if (!collector->stack || collector->stack->count == CHB_COUNT(collector->stack->objects)) {
+        chb_mark_stack *segment = chb_host_reallocate(cx, NULL, 0, sizeof *segment);
+        if (!segment) return false;
+        segment->below = collector->stack;
+        segment->count = 0;
+        collector->stack = segment;
+    }
+    collector->stack->objects[collector->stack->count++] = object;
+    object->state |= CHB_STATE_QUEUED;
+    return true;
+}
+
+static void drop_segment(chb_context *cx) {
+    chb_mark_stack *segment = collector_of(cx)->stack;
+    collector_of(cx)->stack = segment->below;
+    chb_host_reallocate(cx, segment, sizeof *segment, 0);
+}
+
+static chb_object *pop(chb_context *cx) {
+    chb_collector *collector = collector_of(cx);
+    if (collector->stack && !collector->stack->count && collector->stack->below) drop_segment(cx);
+    return collector->stack && collector->stack->count ? collector->stack->objects[--collector->stack->count] : NULL;
+}
+
+static void discount(chb_context *cx, chb_object **reference) {
+    chb_object *object = *reference;
+    collector_of(cx)->work++;
+    if (!(object->state & CHB_STATE_SUSPECT)) return;
+    if (object->state >= TALLY_ONE)
+        object->state -= TALLY_ONE;
+    else
+        chb_note_move(object);
+}
+
+/* With no memory for the stack it stays a candidate, and the next pass acquits it. */
+static void acquit(chb_context *cx, chb_object **reference) {
+    chb_object *object = *reference;
+    collector_of(cx)->work++;
+    chb_note_move(object);
+    if (object->state & CHB_STATE_CANDIDATE && push(cx, object)) object->state &= ~(uint32_t)CHB_STATE_CANDIDATE;
+}
+
+static void clear(chb_context *cx, chb_object **reference) {
+    chb_object *object = *reference;
+    collector_of(cx)->work++;
+    *reference = NULL;
+    chb_release(cx, object);
+}
+
+static void begin_scan(chb_context *cx, chb_object *object) {
+    object->state |= CHB_STATE_QUEUED;
+    cx->scanning = object;
+    collector_of(cx)->part = 0;
+}
+
+static void end_scan(chb_context *cx) {
+    chb_object *object = cx->scanning;
+    const chb_type *type = object->type;
+    cx->scanning = NULL;
+    object->state &= ~(uint32_t)CHB_STATE_QUEUED;
+    if (!object->references)
+        chb_object_free_memory(cx, object);
+    else if (collector_of(cx)->phase == CHB_COLLECTOR_BREAK && type->kind == CHB_KIND_ARRAY &&
+             type->element_flags & CHB_HANDLE)
+        ((chb_array *)object)->length = 0;
+}
+
+static void scan_part(chb_context *cx) {
+    chb_collector *collector = collector_of(cx);
+    chb_object *object = cx->scanning;
+    size_t part = collector->part++;
+    bool has_part =
+        object->references &&
+        (collector->phase == CHB_COLLECTOR_BREAK
+             ? chb_object_visit_handles(cx, object, part, clear)
+             : chb_object_visit(cx, object, part, collector->phase == CHB_COLLECTOR_MARK ? acquit : discount));
+    if (!has_part || object->type->kind == CHB_KIND_CLASS) end_scan(cx);
+}
+
+void chb_finish_scan(chb_context *cx) {
+    /* References that are never discounted only keep their objects for another round. */
+    if (collector_of(cx)->phase == CHB_COLLECTOR_DISCOUNT) end_scan(cx);
+    while (cx->scanning) scan_part(cx);
+}
+
+void chb_shift_scan(chb_context *cx, size_t part, ptrdiff_t distance) {
+    if (part < collector_of(cx)->part) collector_of(cx)->part += (size_t)distance;
+}
+
+static void tally(chb_object *object) {
+    object->state &= CHB_STATE_DESTRUCTED | CHB_STATE_WEAK;
+    if (object->references <= UINT32_MAX >> CHB_STATE_TALLY_SHIFT)
+        object->state |= object->references << CHB_STATE_TALLY_SHIFT | CHB_STATE_SUSPECT;
+}
+
+static void examine_candidate(chb_context *cx, chb_object *object) {
+    chb_collector *collector = collector_of(cx);
+    switch (collector->phase) {
+    case CHB_COLLECTOR_MARK:
+        if (object->state & CHB_STATE_SUSPECT && object->state < TALLY_ONE) {
+            collector->has_candidates = true;
+        } else {
+            object->state &= ~(uint32_t)UNDER_SUSPICION;
+            collector->is_unsettled = true;
+            begin_scan(cx, object);
+        }
+        break;
+    case CHB_COLLECTOR_HOLD:
+        object->references++;
+        if (object->state & CHB_STATE_WEAK) chb_weak_forget(cx, object);
+        break;
+    case CHB_COLLECTOR_BREAK: begin_scan(cx, object); break;
+    default: object->state &= ~(uint32_t)UNDER_SUSPICION; chb_release(cx, object);
+    }
+}
+
+static void examine(chb_context *cx, chb_object *object) {
+    chb_collector_phase phase = collector_of(cx)->phase;
+    if (phase == CHB_COLLECTOR_TALLY) {
+        tally(object);
+    } else if (phase == CHB_COLLECTOR_DISCOUNT) {
+        if (!(object->state & CHB_STATE_SUSPECT)) return;
+        object->state |= CHB_STATE_CANDIDATE;
+        begin_scan(cx, object);
+    } else if (object->state & CHB_STATE_CANDIDATE) {
+        examine_candidate(cx, object);
+    }
+}
+
+static void begin_next_pass(chb_context *cx) {
+    chb_collector *collector = collector_of(cx);
+    bool is_marking = collector->phase == CHB_COLLECTOR_MARK;
+    if (collector->phase == CHB_COLLECTOR_RELEASE ||
+        (is_marking && !collector->is_unsettled && !collector->has_candidates))
+        collector->phase = CHB_COLLECTOR_IDLE;
+    else if (!is_marking || !collector->is_unsettled)
+        collector->phase++;
+    if (collector->stack) drop_segment(cx);
+    collector->is_unsettled = collector->has_candidates = false;
+    collector->chunk = chb_runtime_of(cx)->chunks[true].next;
+    collector->slot = 0;
+}
+
+static void advance(chb_context *cx) {
+    chb_collector *collector = collector_of(cx);
+    chb_object *object;
+    collector->work++;
+    if (cx->scanning) {
+        scan_part(cx);
+    } else if ((object = pop(cx))) {
+        begin_scan(cx, object);
+    } else if (collector->chunk == &chb_runtime_of(cx)->chunks[true]) {
+        begin_next_pass(cx);
+    } else {
+        object = chb_chunk_slot(collector->chunk, collector->slot++);
+        if (collector->slot == collector->chunk->slot_count) {
+            collector->chunk = collector->chunk->next;
+            collector->slot = 0;
+        }
+        if (object->references) examine(cx, object);
+    }
+}
+
+void chb_collector_rest(chb_context *cx, size_t allowance) {
+    size_t used = chb_runtime_of(cx)->host_bytes, limit = cx->host.memory_limit;
+    if (allowance < CHB_COLLECTOR_ALLOWANCE) allowance = CHB_COLLECTOR_ALLOWANCE;
+    /* Near the memory limit, a round must start while there is still room for it to end. */
+    size_t survivors = collector_of(cx)->surviving_bytes,
+           room = limit > survivors && limit > used ? (limit - survivors) / 4 : 0;
+    cx->collect_at = survivors + (allowance < room ? allowance : room);
+}
+
+/* A program that makes no cycles is looked at only when its heap has tripled, and one that does when it has doubled. */
+static void end_round(chb_context *cx) {
+    chb_collector *collector = collector_of(cx);
+    if (collector->surviving_bytes > cx->live_bytes) collector->surviving_bytes = cx->live_bytes;
+    size_t survivors = collector->surviving_bytes;
+    chb_collector_rest(cx, collector->has_freed || survivors > SIZE_MAX / 2 ? survivors : 2 * survivors);
+}
+
+bool chb_collect_step(chb_context *cx, size_t work) {
+    chb_collector *collector = collector_of(cx);
+    /* An object that is half destroyed is in no state to be examined. */
+    if (collector->is_running || chb_runtime_of(cx)->destroy_depth) return false;
+    if (collector->phase == CHB_COLLECTOR_IDLE) {
+        collector->surviving_bytes = cx->live_bytes;
+        collector->has_freed = false;
+        begin_next_pass(cx);
+    }
+    size_t live_before = cx->live_bytes;
+    collector->is_running = true;
+    for (uint64_t start = collector->work; collector->work - start < work && collector->phase != CHB_COLLECTOR_IDLE;)
+        advance(cx);
+    collector->is_running = false;
+    if (cx->live_bytes < live_before) {
+        size_t freed = live_before - cx->live_bytes;
+        collector->surviving_bytes -= freed < collector->surviving_bytes ? freed : collector->surviving_bytes;
+        collector->has_freed = true;
+    }
+    if (collector->phase == CHB_COLLECTOR_IDLE)
+        end_round(cx);
+    else
+        cx->collect_at = cx->live_bytes + STEP_BYTES;
+    return collector->phase == CHB_COLLECTOR_IDLE;
+}
+
+void chb_collector_keep_up(chb_context *cx) {
+    size_t growth = cx->live_bytes - cx->collect_at + STEP_BYTES;
+    size_t work =
+        growth < CHB_COLLECTOR_LONGEST_STEP / WORK_PER_BYTE ? growth * WORK_PER_BYTE : CHB_COLLECTOR_LONGEST_STEP;
+    chb_collect_step(cx, work);
+}
+
+void chb_collect(chb_context *cx) {
+    /* A round that is under way may already have acquitted what is garbage now. */
+    if (collector_of(cx)->phase != CHB_COLLECTOR_IDLE) chb_collect_step(cx, SIZE_MAX);
+    chb_collect_step(cx, SIZE_MAX);
+}
+
+bool chb_collector_revive(chb_context *cx, chb_object *object) {
+    if (!(object->state & CHB_STATE_CANDIDATE)) return true;
+    collector_of(cx)->is_unsettled = true;
+    return collector_of(cx)->phase != CHB_COLLECTOR_HOLD;
+}

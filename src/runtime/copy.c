@@ -1,0 +1,146 @@
+/* Creating and copying objects through their types' hooks. */
+#include "describe.h"
+#include "internal.h"
+
+#include <cherub/runtime.h>
+
+CHB_NATIVE_VOID(chb_base_initialise, (cx, a[0].object), .name = "initialise", .owner = &chb_base_type,
+                .flags = CHB_FUNCTION_METHOD | CHB_FUNCTION_TAKES_CONTEXT | CHB_FUNCTION_NEVER_FAILS |
+                         CHB_FUNCTION_CONTAINED,
+                CHB_PARAMETERS({"self", &chb_base_type, 0, NULL}));
+
+const chb_type chb_base_type = {.kind = CHB_KIND_CLASS,
+                                .flags = CHB_TYPE_ABSTRACT,
+                                .size = sizeof(chb_base),
+                                .alignment = _Alignof(chb_base),
+                                .name = "chb_base",
+                                .c_name = "chb_base",
+                                .symbol = CHB_SYMBOL(chb_base_type),
+                                .provider = "c",
+                                .initialise = &chb_base_initialise_function};
+
+chb_slot chb_argument_of(const chb_parameter *parameter, const chb_type *type, const void *value) {
+    chb_slot slot = {.address = (void *)value};
+    if (parameter->flags & CHB_BY_ADDRESS || type->kind == CHB_KIND_VALUE) return slot;
+    if (chb_type_is_object(type))
+        slot.object = *(chb_object *const *)value;
+    else
+        memcpy(&slot, value, type->size);
+    return slot;
+}
+
+bool chb_hook_call(chb_context *cx, const chb_function *hook, const chb_type *type, const void *a, const void *b,
+                   void *result) {
+    if (type->kind == CHB_KIND_CLASS || type->kind == CHB_KIND_INTERFACE)
+        hook = chb_type_resolve((*(chb_object *const *)a)->type, hook);
+    chb_slot arguments[3];
+    for (uint32_t i = 0; i < hook->parameter_count; i++) {
+        const chb_parameter *parameter = &hook->parameters[i];
+        arguments[i] =
+            parameter->flags & CHB_HIDDEN ? (chb_slot){.type = type} : chb_argument_of(parameter, type, i ? b : a);
+    }
+    return chb_call(cx, hook, arguments, result);
+}
+
+chb_object *chb_object_create(chb_context *cx, const chb_type *type) {
+    if (type->kind == CHB_KIND_ARRAY) return chb_array_create(cx, type);
+    if (!type->create) {
+        const chb_span pieces[] = {chb_span_of("Type '"), chb_span_of(type->name),
+                                   chb_span_of("' has no default constructor")};
+        chb_raise_joined(cx, pieces, CHB_COUNT(pieces));
+        return NULL;
+    }
+    chb_slot created = {.object = NULL};
+    if (chb_call(cx, type->create, NULL, &created)) return created.object;
+    chb_release(cx, created.object);
+    chb_raise_nested(cx);
+    return NULL;
+}
+
+/* What opAssign returns is not wanted, whatever it is. */
+static void call_assign_hook(chb_context *cx, const chb_type *type, chb_object *target, chb_object *source) {
+    const chb_function *hook = CHB_HOOK(type, assign);
+    const chb_parameter *returned = &hook->result;
+    bool is_value = returned->type && returned->type->kind == CHB_KIND_VALUE && !(returned->flags & CHB_BY_ADDRESS);
+    chb_slot slot = {.object = NULL};
+    void *result = is_value ? chb_allocate(cx, returned->type->size) : &slot;
+    if (!result) return;
+    if (!chb_hook_call(cx, hook, type, &target, &source, result)) chb_raise_nested(cx);
+    if (is_value || returned->flags & CHB_OWNED) chb_value_release(cx, returned->type, result);
+    if (is_value) chb_free(cx, result, returned->type->size);
+}
+
+static void assign_fields(chb_context *cx, const chb_type *type, chb_object *target, chb_object *source);
+
+static void assign_as(chb_context *cx, const chb_type *type, chb_object *target, chb_object *source) {
+    if (CHB_HOOK(type, assign))
+        call_assign_hook(cx, type, target, source);
+    else
+        assign_fields(cx, type, target, source);
+}
+
+static void assign_fields(chb_context *cx, const chb_type *type, chb_object *target, chb_object *source) {
+    if (type->parent) assign_as(cx, type->parent, target, source);
+    for (uint32_t i = 0; i < type->field_count && !cx->failed; i++) {
+        const chb_field *field = &type->fields[i];
+        chb_value_assign(cx, field->type, field->flags, (char *)target + field->offset, (char *)source + field->offset);
+    }
+}
+
+typedef void assigner(chb_context *cx, const chb_type *type, chb_object *target, chb_object *source);
+
+/* Both objects are held, since the script code that an assignment runs may drop them. */
+static bool assign_with(chb_context *cx, assigner *assign, const chb_type *type, chb_object *target,
+                        chb_object *source) {
+    if (!target || !source) return chb_fail(cx, CHB_FAULT_NULL);
+    if (target == source) return true;
+    if (!chb_type_is_a(source->type, type)) return chb_fail(cx, CHB_FAULT_ASSIGN_MISMATCH);
+    chb_enter(cx);
+    chb_retain(target);
+    chb_retain(source);
+    if (chb_check_stack(cx)) assign(cx, type, target, source);
+    chb_release(cx, source);
+    chb_release(cx, target);
+    chb_leave(cx);
+    return !cx->failed;
+}
+
+bool chb_object_copy(chb_context *cx, const chb_type *type, chb_object *target, chb_object *source) {
+    return assign_with(cx, assign_as, type, target, source);
+}
+
+void chb_object_assign(chb_context *cx, const chb_type *type, chb_object *target, chb_object *source) {
+    assign_with(cx, assign_fields, type, target, source);
+}
+
+CHB_NATIVE_VOID(chb_object_assign, (cx, a[0].type, a[1].object, a[2].object), .name = "opAssign",
+                .flags = CHB_FUNCTION_TAKES_CONTEXT,
+                CHB_PARAMETERS({"type", &chb_type_type, 0, NULL}, {"target", &chb_object_type, 0, NULL},
+                               {"source", &chb_object_type, CHB_CONST, NULL}));
+
+chb_object *chb_object_clone(chb_context *cx, const chb_type *type, chb_object *source) {
+    chb_retain(source);
+    chb_object *clone = chb_object_create(cx, type);
+    if (clone && !chb_object_copy(cx, type, clone, source)) {
+        chb_release(cx, clone);
+        clone = NULL;
+    }
+    chb_release(cx, source);
+    return clone;
+}
+
+bool chb_value_assign(chb_context *cx, const chb_type *type, uint32_t flags, void *target, const void *source) {
+    if (chb_is_embedded(type, flags))
+        return chb_object_copy(cx, type, *(chb_object **)target, *(chb_object *const *)source);
+    size_t size = chb_type_stored_size(type);
+    if (!chb_type_is_counted(type)) {
+        memmove(target, source, size);
+        return true;
+    }
+    chb_spare_value replaced;
+    memcpy(&replaced, target, size);
+    memmove(target, source, size);
+    chb_value_retain(type, target);
+    chb_value_release(cx, type, &replaced);
+    return true;
+}

@@ -1,0 +1,131 @@
+/* What follows an object's last release. */
+#include "internal.h"
+
+#include <cherub/array.h>
+#include <cherub/delegate.h>
+
+/* Deeper objects wait in a list until the outermost one is done, which bounds the stack that a long chain needs. */
+enum { DEEPEST_DESTRUCTION = 256, KEPT_WHILE_DEFERRED = CHB_STATE_DEFERRED | CHB_STATE_QUEUED | CHB_STATE_DESTRUCTED };
+
+static void note_move(chb_context *cx, chb_object **reference) {
+    (void)cx;
+    chb_note_move(*reference);
+}
+
+/* The list runs through `references` and `state`, which a dead object can spare. */
+static CHB_COLD void defer(chb_context *cx, chb_object *object) {
+    chb_runtime *runtime = chb_runtime_of(cx);
+    /* The collector loses track of it here, and its destructor may yet bring it back. */
+    if (object->state & CHB_STATE_CANDIDATE)
+        for (size_t part = 0; chb_object_visit(cx, object, part, note_move);) part++;
+    uint64_t link = (uintptr_t)runtime->deferred;
+    object->references = (uint32_t)(link >> 32);
+    object->state = (uint32_t)link | (object->state & KEPT_WHILE_DEFERRED) | CHB_STATE_DEFERRED;
+    runtime->deferred = object;
+}
+
+static chb_object *take_deferred(chb_runtime *runtime) {
+    chb_object *object = runtime->deferred;
+    uint64_t link = (uint64_t)object->references << 32 | (object->state & ~(uint32_t)KEPT_WHILE_DEFERRED);
+    runtime->deferred = (chb_object *)(uintptr_t)link;
+    object->references = 0;
+    object->state &= CHB_STATE_QUEUED | CHB_STATE_DESTRUCTED;
+    return object;
+}
+
+static void call_destructors(chb_context *cx, chb_object *object, const chb_type *type) {
+    chb_runtime *runtime = chb_runtime_of(cx);
+    bool was_in_destructor = runtime->in_destructor;
+    /* They must be able to run while a stack overflow unwinds. */
+    uintptr_t limit = cx->stack_limit, extra = chb_stack_reserve(cx) / 2;
+    if (!was_in_destructor && limit > extra) cx->stack_limit -= extra;
+    runtime->in_destructor = true;
+    runtime->destructor_count++;
+    for (; type; type = type->parent) {
+        if (!type->destructor) continue;
+        /* After a time-out each still runs, as far as its first loop. */
+        if (cx->timed_out) cx->fuel = 1;
+        chb_slot nothing;
+        chb_call(cx, type->destructor, &(chb_slot){.object = object}, &nothing);
+        if (cx->failed) chb_report_contained(cx, "a destructor");
+    }
+    if (cx->timed_out) cx->fuel = 0;
+    runtime->in_destructor = was_in_destructor;
+    cx->stack_limit = limit;
+}
+
+static CHB_COLD void call_destructors_while_failed(chb_context *cx, chb_object *object, const chb_type *type) {
+    chb_exception pending = cx->exception;
+    cx->exception.owns_message = cx->failed = false;
+    call_destructors(cx, object, type);
+    chb_exception_clear(cx);
+    cx->exception = pending;
+    cx->failed = true;
+}
+
+static void cut_ties(chb_context *cx, chb_object *object) {
+    if (object->state & CHB_STATE_WEAK) chb_weak_forget(cx, object);
+    if (object->state & CHB_STATE_CANDIDATE) chb_runtime_of(cx)->collector.is_unsettled = true;
+}
+
+/* False if a destructor kept the object alive. */
+static bool finalise(chb_context *cx, chb_object *object, const chb_type *type) {
+    if (object->state & CHB_STATE_DESTRUCTED || chb_runtime_of(cx)->skips_destructors) return true;
+    object->state |= CHB_STATE_DESTRUCTED;
+    object->references = 1;
+    chb_enter(cx);
+    (cx->failed ? call_destructors_while_failed : call_destructors)(cx, object, type);
+    chb_leave(cx);
+    if (--object->references) return false;
+    cut_ties(cx, object);
+    return true;
+}
+
+static void release_elements(chb_context *cx, chb_array *array) {
+    const chb_type *type = array->object.type;
+    if (chb_type_is_counted(type->element))
+        for (size_t i = 0; i < array->length; i++)
+            chb_value_release(cx, type->element, (char *)array->items + i * type->element_size);
+    chb_free(cx, array->items, array->capacity * type->element_size);
+}
+
+static inline void release_fields(chb_context *cx, chb_object *object) {
+    for (const chb_type *type = object->type; type; type = type->parent)
+        for (uint32_t i = type->field_count; i--;) {
+            const chb_field *field = &type->fields[i];
+            if (field->type->kind >= CHB_KIND_VALUE) chb_value_release(cx, field->type, (char *)object + field->offset);
+        }
+}
+
+static inline void destroy_now(chb_context *cx, chb_object *object) {
+    const chb_type *type = object->type;
+    if (type->kind == CHB_KIND_CLASS) {
+        while (type && !type->destructor) type = type->parent;
+        if (type && !finalise(cx, object, type)) return;
+        release_fields(cx, object);
+    } else if (type->kind == CHB_KIND_ARRAY) {
+        release_elements(cx, (chb_array *)object);
+    } else if (type->kind == CHB_KIND_DELEGATE) {
+        chb_release(cx, ((chb_delegate *)object)->target);
+    } else {
+        type->release(cx, object);
+    }
+    if (CHB_LIKELY(!(object->state & CHB_STATE_QUEUED))) chb_object_free_memory(cx, object);
+}
+
+void chb_object_destroy(chb_context *cx, chb_object *object) {
+    chb_runtime *runtime = chb_runtime_of(cx);
+    if (CHB_UNLIKELY(object->state & (CHB_STATE_WEAK | CHB_STATE_CANDIDATE))) cut_ties(cx, object);
+    uint32_t depth = runtime->destroy_depth;
+    if (CHB_UNLIKELY(depth &&
+                     (depth >= DEEPEST_DESTRUCTION || (cx->call_depth && chb_stack_position() < cx->stack_limit)))) {
+        defer(cx, object);
+        return;
+    }
+    runtime->destroy_depth = depth + 1;
+    for (;; object = take_deferred(runtime)) {
+        destroy_now(cx, object);
+        if (depth || CHB_LIKELY(!runtime->deferred)) break;
+    }
+    runtime->destroy_depth = depth;
+}

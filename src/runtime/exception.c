@@ -1,0 +1,193 @@
+/* Raising, catching and reporting exceptions, and the time-out. None of it needs memory, but for a thrown message. */
+#include "internal.h"
+
+static const char *const fault_messages[] = {
+    [CHB_FAULT_NULL] = "Null pointer access",
+    [CHB_FAULT_INDEX] = "Index out of bounds",
+    [CHB_FAULT_DIVIDE_BY_ZERO] = "Divide by zero",
+    [CHB_FAULT_DIVIDE_OVERFLOW] = "Overflow in integer division",
+    [CHB_FAULT_POWER_OVERFLOW] = "Overflow in exponent operation",
+    [CHB_FAULT_UNBOUND] = "Unbound function called",
+    [CHB_FAULT_STACK] = "Stack overflow",
+    [CHB_FAULT_MEMORY] = "Out of memory",
+    [CHB_FAULT_TIMEOUT] = "The call timed out",
+    [CHB_FAULT_ARRAY_SIZE] = "Too large array size",
+    [CHB_FAULT_RANGE] = "Out of range",
+    [CHB_FAULT_ASSIGN_MISMATCH] = "Mismatching types in value assignment",
+    [CHB_FAULT_NESTED] = "An exception occurred in a nested call",
+};
+
+chb_span chb_span_of(const char *text) {
+    const char *volatile end = text; /* or the compiler calls strlen, which a freestanding target lacks */
+    while (*end) end++;
+    return (chb_span){text, (size_t)(end - text)};
+}
+
+void chb_exception_clear(chb_context *cx) {
+    chb_exception *exception = &cx->exception;
+    if (exception->owns_message) chb_host_reallocate(cx, (char *)exception->message, exception->message_size + 1, 0);
+    exception->message = "";
+    exception->message_size = exception->depth = 0;
+    exception->owns_message = cx->failed = false;
+    exception->cause_site = NULL;
+}
+
+static void begin(chb_context *cx, chb_span message, bool is_owned) {
+    chb_exception_clear(cx);
+    cx->exception.message = message.bytes;
+    cx->exception.message_size = message.size;
+    cx->exception.owns_message = is_owned;
+    cx->failed = true;
+}
+
+void chb_raise_fault(chb_context *cx, chb_fault fault) {
+    if (!cx->failed) begin(cx, chb_span_of(fault_messages[fault]), false);
+}
+
+void chb_raise_joined(chb_context *cx, const chb_span *pieces, size_t count) {
+    if (cx->failed) return;
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++) size += pieces[i].size;
+    char *message = chb_host_reallocate(cx, NULL, 0, size + 1), *end = message;
+    if (!message) {
+        chb_raise_fault(cx, CHB_FAULT_MEMORY);
+        return;
+    }
+    for (size_t i = 0; i < count; end += pieces[i++].size)
+        if (pieces[i].size) memcpy(end, pieces[i].bytes, pieces[i].size);
+    *end = 0;
+    chb_charge(cx, size / 16);
+    begin(cx, (chb_span){message, size}, true);
+}
+
+void chb_raise_bytes(chb_context *cx, const char *message, size_t size) {
+    chb_raise_joined(cx, &(chb_span){message, size}, 1);
+}
+
+void chb_raise(chb_context *cx, const char *message) { chb_raise_bytes(cx, message, chb_span_of(message).size); }
+
+/* Only what a script raised is wrapped, and only once. */
+void chb_raise_nested(chb_context *cx) {
+    chb_exception *exception = &cx->exception;
+    if (cx->timed_out || !exception->depth || exception->message == fault_messages[CHB_FAULT_MEMORY]) return;
+    const chb_site *site = exception->cause_site;
+    if (!site) {
+        size_t size =
+            exception->message_size < sizeof exception->cause ? exception->message_size : sizeof exception->cause - 1;
+        memcpy(exception->cause, exception->message, size);
+        exception->cause[size] = 0;
+        site = exception->trace[0];
+    }
+    begin(cx, chb_span_of(fault_messages[CHB_FAULT_NESTED]), false);
+    exception->cause_site = site;
+}
+
+/* Each inlined call is a frame too, so that the trace does not depend on what was inlined. */
+void chb_trace(chb_context *cx, const chb_site *site) {
+    chb_exception *exception = &cx->exception;
+    for (; site; site = site->caller, exception->depth++)
+        if (exception->depth < CHB_TRACE_CAPACITY) exception->trace[exception->depth] = site;
+}
+
+bool chb_catch(chb_context *cx) {
+    cx->failed = cx->timed_out;
+    return !cx->failed;
+}
+
+bool chb_refuel(chb_context *cx) {
+    if (!cx->timed_out && cx->host.timeout_ms && cx->host.clock) {
+        uint64_t now = cx->host.clock(cx->host.user);
+        if (!cx->deadline) cx->deadline = now + cx->host.timeout_ms * UINT64_C(1000);
+        cx->timed_out = now >= cx->deadline;
+        chb_runtime_of(cx)->has_reported_timeout = false;
+    }
+    /* With no fuel, every later poll of this call fails too. */
+    cx->fuel = cx->timed_out ? 0 : CHB_FUEL;
+    if (cx->timed_out) chb_raise_fault(cx, CHB_FAULT_TIMEOUT);
+    return !cx->timed_out;
+}
+
+typedef struct report {
+    const chb_context_desc *host;
+    size_t size;
+    char text[1024];
+} report;
+
+static void flush(report *out) {
+    out->host->report(out->host->user, out->text, out->size);
+    out->size = 0;
+}
+
+static void put_span(report *out, chb_span span) {
+    for (size_t i = 0; i < span.size; i++) {
+        if (out->size == sizeof out->text) flush(out);
+        out->text[out->size++] = span.bytes[i];
+    }
+}
+
+static void put(report *out, const char *text) { put_span(out, chb_span_of(text ? text : "?")); }
+
+static void put_number(report *out, uint32_t number) {
+    if (number >= 10) put_number(out, number / 10);
+    put_span(out, (chb_span){&"0123456789"[number % 10], 1});
+}
+
+static void put_place(report *out, const char *before, const chb_site *site, const char *after) {
+    put(out, before);
+    put(out, site->file);
+    put(out, ":");
+    put_number(out, site->line);
+    put(out, after);
+}
+
+static void put_stack(report *out, const chb_exception *exception) {
+    for (uint32_t i = 0; i < exception->depth && i < CHB_TRACE_CAPACITY; i++) {
+        put(out, "  at ");
+        put(out, exception->trace[i]->function);
+        put_place(out, " (", exception->trace[i], ")\n");
+    }
+    if (exception->depth <= CHB_TRACE_CAPACITY) return;
+    put(out, "  and ");
+    put_number(out, exception->depth - CHB_TRACE_CAPACITY);
+    put(out, " more\n");
+}
+
+static void send_report(chb_context *cx, const char *where) {
+    const chb_exception *exception = &cx->exception;
+    report out = {.host = &cx->host};
+    if (exception->depth) put_place(&out, "", exception->trace[0], ": ");
+    put_span(&out, (chb_span){exception->message, exception->message_size});
+    if (exception->message == fault_messages[CHB_FAULT_TIMEOUT]) {
+        put(&out, " after ");
+        put_number(&out, cx->host.timeout_ms);
+        put(&out, " ms");
+    }
+    put(&out, "\n");
+    put_stack(&out, exception);
+    if (exception->cause_site) {
+        put_place(&out, "  caused by ", exception->cause_site, ": ");
+        put(&out, exception->cause);
+        put(&out, "\n");
+    }
+    if (where) {
+        put(&out, "  in ");
+        put(&out, where);
+        put(&out, ", so it does not reach the caller\n");
+    }
+    flush(&out);
+}
+
+void chb_report_contained(chb_context *cx, const char *where) {
+    if (!cx->failed) return;
+    cx->failed = false;
+    if (where && cx->timed_out) {
+        /* It stops every destructor that remains, and one report says enough. */
+        if (chb_runtime_of(cx)->has_reported_timeout) return;
+        chb_runtime_of(cx)->has_reported_timeout = true;
+    }
+    cx->report_count++;
+    chb_charge(cx, 1000);
+    if (cx->host.report) send_report(cx, where);
+}
+
+void chb_report_exception(chb_context *cx) { chb_report_contained(cx, NULL); }

@@ -1,0 +1,151 @@
+/* The part of a context that only the runtime sees. */
+#ifndef CHERUB_RUNTIME_INTERNAL_H
+#define CHERUB_RUNTIME_INTERNAL_H
+
+#include "freestanding.h"
+
+#include <cherub/weakref.h>
+
+/* An object's `state`. The first three bits also hold while it is deferred, when a link takes up the rest. */
+enum {
+    CHB_STATE_DEFERRED = 1 << 0,   /* dead, and waiting until the stack is shallower to be destroyed */
+    CHB_STATE_QUEUED = 1 << 1,     /* the collector holds its address, and frees its memory if it dies meanwhile */
+    CHB_STATE_DESTRUCTED = 1 << 2, /* its destructors have run */
+    CHB_STATE_WEAK = 1 << 4,       /* it has a chb_weak_cell */
+    CHB_STATE_CANDIDATE = 1 << 5,  /* the collector has discounted its references to others, and not found it alive */
+    CHB_STATE_TALLY_SHIFT = 8      /* the rest count the references to it that the collector cannot account for */
+};
+
+/* A row of equal slots, which follow the header. One with no references holds no object. */
+typedef struct chb_chunk {
+    struct chb_chunk *next, *previous;
+    uint32_t slot_size, slot_count;
+} chb_chunk;
+
+enum { CHB_CHUNK_HEADER = (sizeof(chb_chunk) + 15) / 16 * 16 };
+
+static inline void *chb_chunk_slot(chb_chunk *chunk, uint32_t index) {
+    return (char *)chunk + CHB_CHUNK_HEADER + (size_t)index * chunk->slot_size;
+}
+
+typedef enum chb_collector_phase {
+    CHB_COLLECTOR_IDLE,
+    CHB_COLLECTOR_TALLY,
+    CHB_COLLECTOR_DISCOUNT,
+    CHB_COLLECTOR_MARK,
+    CHB_COLLECTOR_HOLD,
+    CHB_COLLECTOR_BREAK,
+    CHB_COLLECTOR_RELEASE
+} chb_collector_phase;
+
+typedef struct chb_collector {
+    chb_collector_phase phase;
+    bool is_running;
+    bool is_unsettled; /* since this marking pass began, a candidate has turned out to be alive */
+    bool has_candidates, has_freed;
+    chb_chunk *chunk; /* with `slot`, how far this pass has come */
+    uint32_t slot;
+    size_t part; /* how far the scan of the context's `scanning` has come */
+    struct chb_mark_stack *stack;
+    size_t surviving_bytes; /* what was live when the round began, less what it has freed */
+    uint64_t work;          /* all that it has ever done */
+} chb_collector;
+
+typedef struct chb_attachment {
+    struct chb_attachment *previous;
+    const chb_module *module;
+    struct chb_globals *globals;
+} chb_attachment;
+
+typedef struct chb_runtime {
+    chb_context context;
+    size_t host_bytes;
+    size_t largest_pooled; /* zero if nothing is */
+    chb_chunk chunks[2];   /* the heads of two rings; the second holds every cyclic object */
+    chb_collector collector;
+
+    uint32_t destroy_depth;
+    chb_object *deferred;
+    bool in_destructor, skips_destructors;
+    uint64_t destructor_count;
+    bool has_reported_timeout;
+
+    chb_weak_cell **weak_buckets;
+    size_t weak_bucket_count, weak_count;
+
+    chb_attachment *last_attachment;
+} chb_runtime;
+
+static inline chb_runtime *chb_runtime_of(chb_context *cx) { return (chb_runtime *)cx; }
+
+/* The stack that the limit leaves free for C functions. Destructors may use half. */
+static inline size_t chb_stack_reserve(const chb_context *cx) { return cx->host.stack_size - cx->stack_reach; }
+
+/* memory.c */
+void chb_memory_start(chb_context *cx);
+void chb_memory_end(chb_context *cx);
+chb_object *chb_object_take_memory(chb_context *cx, const chb_type *type); /* as chb_object_new, with no collection */
+void chb_object_free_unpooled(chb_context *cx, chb_object *object);
+
+static inline void chb_pool_put(chb_context *cx, bool is_cyclic, void *block, size_t size) {
+    void **pool = &cx->free_blocks[is_cyclic][chb_pool_index(size)];
+    chb_copy_bytes(block, pool, sizeof *pool);
+    *pool = block;
+    cx->live_bytes -= size;
+}
+
+static inline void chb_object_free_memory(chb_context *cx, chb_object *object) {
+    const chb_type *type = object->type;
+    if (type->size <= chb_runtime_of(cx)->largest_pooled)
+        chb_pool_put(cx, type->flags & CHB_TYPE_CYCLIC, object, type->size);
+    else
+        chb_object_free_unpooled(cx, object);
+}
+
+/* collector.c */
+void chb_collector_rest(chb_context *cx, size_t allowance);
+void chb_collector_keep_up(chb_context *cx);
+bool chb_collector_revive(chb_context *cx, chb_object *object); /* false if it is garbage */
+enum { CHB_COLLECTOR_ALLOWANCE = 256 * 1024, CHB_COLLECTOR_LONGEST_STEP = 32 * 1024 };
+
+/* visit.c: the references whose loss breaks every cycle, which leaves out the objects that belong to their holder. */
+bool chb_object_visit_handles(chb_context *cx, chb_object *object, size_t part, chb_visitor *visitor);
+
+/* weakref.c */
+void chb_weak_forget(chb_context *cx, chb_object *object);
+
+/* exception.c */
+typedef struct chb_span {
+    const char *bytes;
+    size_t size;
+} chb_span;
+chb_span chb_span_of(const char *text);
+void chb_exception_clear(chb_context *cx);
+void chb_raise_joined(chb_context *cx, const chb_span *pieces, size_t count);
+void chb_report_contained(chb_context *cx, const char *where); /* for an exception that does not reach the caller */
+void chb_raise_nested(chb_context *cx);                        /* makes the pending exception the cause of a new one */
+
+/* copy.c: `target = source` for stored values. The holder of `target` may change under it, so nothing is written late.
+ */
+bool chb_value_assign(chb_context *cx, const chb_type *type, uint32_t flags, void *target, const void *source);
+
+/* Calls a type's hook, or its template's, for the stored values `a` and `b`, which the caller keeps alive. */
+bool chb_hook_call(chb_context *cx, const chb_function *hook, const chb_type *type, const void *a, const void *b,
+                   void *result);
+chb_slot chb_argument_of(const chb_parameter *parameter, const chb_type *type, const void *value);
+
+#define CHB_HOOK(type, hook) ((type)->hook || !(type)->instance_of ? (type)->hook : (type)->instance_of->hook)
+
+/* Room for any value that is counted. */
+typedef union chb_spare_value {
+    chb_object *object;
+    max_align_t alignment;
+    char bytes[CHB_COUNTED_SIZE_LIMIT];
+} chb_spare_value;
+
+/* Whether a stored value is an object that belongs to its holder, and is copied deeply. */
+static inline bool chb_is_embedded(const chb_type *type, uint32_t flags) {
+    return chb_type_is_object(type) && type->kind != CHB_KIND_DELEGATE && !(flags & CHB_HANDLE);
+}
+
+#endif
