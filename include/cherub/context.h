@@ -63,7 +63,8 @@ struct chb_context {
     struct chb_globals *globals; /* of the running module */
     const chb_module *module;
 
-    uint32_t call_depth; /* of chb_enter */
+    uint32_t call_depth;      /* of chb_enter */
+    uint32_t postponed_count; /* of the objects that chb_release_later holds */
     bool timed_out;
     uint64_t deadline;     /* zero until the clock is first read in this call from the host */
     uintptr_t stack_reach; /* how far below the host's call `stack_limit` lies */
@@ -125,7 +126,8 @@ CHB_API bool chb_catch(chb_context *cx);
 /* Sends the pending exception, if any, to the host as `file:line: message` and its stack, and ends it. */
 CHB_API void chb_report_exception(chb_context *cx);
 
-/* The slow path of the checks below. */
+/* The slow paths of the functions below. */
+CHB_API CHB_COLD void chb_release_postponed(chb_context *cx);
 CHB_API CHB_COLD bool chb_refuel(chb_context *cx);
 
 /* Counts down toward the time-out. False, with an exception pending, when it has come. */
@@ -167,6 +169,9 @@ static inline void chb_enter(chb_context *cx) {
     cx->deadline = 0;
     cx->timed_out = false;
 }
-static inline void chb_leave(chb_context *cx) { cx->call_depth--; }
+static inline void chb_leave(chb_context *cx) {
+    if (CHB_UNLIKELY(cx->postponed_count) && cx->call_depth == 1) chb_release_postponed(cx);
+    cx->call_depth--;
+}
 
 #endif

@@ -14,9 +14,12 @@ CHB_API void chb_object_assign(chb_context *cx, const chb_type *type, chb_object
 CHB_API chb_object *chb_delegate_create(chb_context *cx, const chb_type *type, const chb_function *function,
                                         chb_object *target);
 
+/* A release that, if it is the last, waits until the host's call ends. Takes null. */
+CHB_API void chb_release_later(chb_context *cx, chb_object *object);
+
 CHB_API void chb_raise_unbound(chb_context *cx);
 
 CHB_API const chb_function chb_array_unfilled_function, chb_object_assign_function, chb_delegate_create_function,
-    chb_raise_unbound_function;
+    chb_release_later_function, chb_raise_unbound_function;
 
 #endif

@@ -21,15 +21,10 @@ bool chb_comparer_call(chb_comparer *comparer, const chb_function *hook, const v
 
 void chb_raise_no_hook(chb_context *cx, const chb_type *element, const char *hooks) {
     /* As in stock AngelScript, the name has no namespace or arguments. */
-    chb_span name = chb_span_of((element->instance_of ? element->instance_of : element)->name);
-    for (size_t i = name.size; i--;)
-        if (name.bytes[i] == ':') {
-            name = chb_span_of(name.bytes + i + 1);
-            break;
-        }
-    const chb_span pieces[] = {chb_span_of("Type '"), name, chb_span_of("' does not have a matching "),
-                               chb_span_of(hooks), chb_span_of(" method")};
-    chb_raise_joined(cx, pieces, CHB_COUNT(pieces));
+    const char *name = (element->instance_of ? element->instance_of : element)->name;
+    for (const char *at = name; *at; at++)
+        if (*at == ':') name = at + 1;
+    chb_raise_joined(cx, (const char *const[]){"Type '", name, "' does not have a matching ", hooks, " method", NULL});
 }
 
 static bool hooks_say_equal(chb_comparer *comparer, const void *a, const void *b) {

@@ -45,9 +45,7 @@ bool chb_hook_call(chb_context *cx, const chb_function *hook, const chb_type *ty
 chb_object *chb_object_create(chb_context *cx, const chb_type *type) {
     if (type->kind == CHB_KIND_ARRAY) return chb_array_create(cx, type);
     if (!type->create) {
-        const chb_span pieces[] = {chb_span_of("Type '"), chb_span_of(type->name),
-                                   chb_span_of("' has no default constructor")};
-        chb_raise_joined(cx, pieces, CHB_COUNT(pieces));
+        chb_raise_joined(cx, (const char *const[]){"Type '", type->name, "' has no default constructor", NULL});
         return NULL;
     }
     chb_slot created = {.object = NULL};

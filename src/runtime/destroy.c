@@ -1,8 +1,8 @@
 /* What follows an object's last release. */
+#include "describe.h"
 #include "internal.h"
 
-#include <cherub/array.h>
-#include <cherub/delegate.h>
+#include <cherub/runtime.h>
 
 /* Deeper objects wait in a list until the outermost one is done, which bounds the stack that a long chain needs. */
 enum { DEEPEST_DESTRUCTION = 256, KEPT_WHILE_DEFERRED = CHB_STATE_DEFERRED | CHB_STATE_QUEUED | CHB_STATE_DESTRUCTED };
@@ -128,4 +128,34 @@ void chb_object_destroy(chb_context *cx, chb_object *object) {
         if (depth || CHB_LIKELY(!runtime->deferred)) break;
     }
     runtime->destroy_depth = depth;
+}
+
+/* With no memory for the list, the object is never released: that is safe, and freeing it now is not. */
+void chb_release_later(chb_context *cx, chb_object *object) {
+    if (!object || object->references > 1) {
+        chb_release(cx, object);
+        return;
+    }
+    chb_runtime *runtime = chb_runtime_of(cx);
+    if (cx->postponed_count == runtime->postponed_capacity) {
+        size_t capacity = 2 * runtime->postponed_capacity + 8;
+        chb_object **list =
+            chb_host_reallocate(cx, runtime->postponed, cx->postponed_count * sizeof *list, capacity * sizeof *list);
+        if (!list) return;
+        runtime->postponed = list;
+        runtime->postponed_capacity = capacity;
+    }
+    runtime->postponed[cx->postponed_count++] = object;
+}
+
+CHB_NATIVE_VOID(chb_release_later, (cx, a[0].object), .name = "release",
+                .flags = CHB_FUNCTION_TAKES_CONTEXT | CHB_FUNCTION_NEVER_FAILS | CHB_FUNCTION_CONTAINED,
+                CHB_PARAMETERS({"object", &chb_object_type, CHB_HANDLE | CHB_OWNED, NULL}));
+
+void chb_release_postponed(chb_context *cx) {
+    chb_runtime *runtime = chb_runtime_of(cx);
+    for (uint32_t i = 0; i < cx->postponed_count; i++) chb_release(cx, runtime->postponed[i]);
+    chb_host_reallocate(cx, runtime->postponed, runtime->postponed_capacity * sizeof *runtime->postponed, 0);
+    runtime->postponed = NULL;
+    runtime->postponed_capacity = cx->postponed_count = 0;
 }

@@ -17,10 +17,15 @@ static const char *const fault_messages[] = {
     [CHB_FAULT_NESTED] = "An exception occurred in a nested call",
 };
 
-chb_span chb_span_of(const char *text) {
+typedef struct span {
+    const char *bytes;
+    size_t size;
+} span;
+
+static span span_of(const char *text) {
     const char *volatile end = text; /* or the compiler calls strlen, which a freestanding target lacks */
     while (*end) end++;
-    return (chb_span){text, (size_t)(end - text)};
+    return (span){text, (size_t)(end - text)};
 }
 
 void chb_exception_clear(chb_context *cx) {
@@ -32,7 +37,7 @@ void chb_exception_clear(chb_context *cx) {
     exception->cause_site = NULL;
 }
 
-static void begin(chb_context *cx, chb_span message, bool is_owned) {
+static void begin(chb_context *cx, span message, bool is_owned) {
     chb_exception_clear(cx);
     cx->exception.message = message.bytes;
     cx->exception.message_size = message.size;
@@ -41,30 +46,23 @@ static void begin(chb_context *cx, chb_span message, bool is_owned) {
 }
 
 void chb_raise_fault(chb_context *cx, chb_fault fault) {
-    if (!cx->failed) begin(cx, chb_span_of(fault_messages[fault]), false);
-}
-
-void chb_raise_joined(chb_context *cx, const chb_span *pieces, size_t count) {
-    if (cx->failed) return;
-    size_t size = 0;
-    for (size_t i = 0; i < count; i++) size += pieces[i].size;
-    char *message = chb_host_reallocate(cx, NULL, 0, size + 1), *end = message;
-    if (!message) {
-        chb_raise_fault(cx, CHB_FAULT_MEMORY);
-        return;
-    }
-    for (size_t i = 0; i < count; end += pieces[i++].size)
-        if (pieces[i].size) memcpy(end, pieces[i].bytes, pieces[i].size);
-    *end = 0;
-    chb_charge(cx, size / 16);
-    begin(cx, (chb_span){message, size}, true);
+    if (!cx->failed) begin(cx, span_of(fault_messages[fault]), false);
 }
 
 void chb_raise_bytes(chb_context *cx, const char *message, size_t size) {
-    chb_raise_joined(cx, &(chb_span){message, size}, 1);
+    if (cx->failed) return;
+    char *copy = chb_host_reallocate(cx, NULL, 0, size + 1);
+    if (!copy) {
+        chb_raise_fault(cx, CHB_FAULT_MEMORY);
+        return;
+    }
+    if (size) memcpy(copy, message, size);
+    copy[size] = 0;
+    chb_charge(cx, size / 16);
+    begin(cx, (span){copy, size}, true);
 }
 
-void chb_raise(chb_context *cx, const char *message) { chb_raise_bytes(cx, message, chb_span_of(message).size); }
+void chb_raise(chb_context *cx, const char *message) { chb_raise_bytes(cx, message, span_of(message).size); }
 
 /* Only what a script raised is wrapped, and only once. */
 void chb_raise_nested(chb_context *cx) {
@@ -78,7 +76,7 @@ void chb_raise_nested(chb_context *cx) {
         exception->cause[size] = 0;
         site = exception->trace[0];
     }
-    begin(cx, chb_span_of(fault_messages[CHB_FAULT_NESTED]), false);
+    begin(cx, span_of(fault_messages[CHB_FAULT_NESTED]), false);
     exception->cause_site = site;
 }
 
@@ -118,18 +116,18 @@ static void flush(report *out) {
     out->size = 0;
 }
 
-static void put_span(report *out, chb_span span) {
-    for (size_t i = 0; i < span.size; i++) {
+static void put_span(report *out, span piece) {
+    for (size_t i = 0; i < piece.size; i++) {
         if (out->size == sizeof out->text) flush(out);
-        out->text[out->size++] = span.bytes[i];
+        out->text[out->size++] = piece.bytes[i];
     }
 }
 
-static void put(report *out, const char *text) { put_span(out, chb_span_of(text ? text : "?")); }
+static void put(report *out, const char *text) { put_span(out, span_of(text ? text : "?")); }
 
 static void put_number(report *out, uint32_t number) {
     if (number >= 10) put_number(out, number / 10);
-    put_span(out, (chb_span){&"0123456789"[number % 10], 1});
+    put_span(out, (span){&"0123456789"[number % 10], 1});
 }
 
 static void put_place(report *out, const char *before, const chb_site *site, const char *after) {
@@ -156,7 +154,7 @@ static void send_report(chb_context *cx, const char *where) {
     const chb_exception *exception = &cx->exception;
     report out = {.host = &cx->host};
     if (exception->depth) put_place(&out, "", exception->trace[0], ": ");
-    put_span(&out, (chb_span){exception->message, exception->message_size});
+    put_span(&out, (span){exception->message, exception->message_size});
     if (exception->message == fault_messages[CHB_FAULT_TIMEOUT]) {
         put(&out, " after ");
         put_number(&out, cx->host.timeout_ms);

@@ -66,6 +66,8 @@ typedef struct chb_runtime {
 
     uint32_t destroy_depth;
     chb_object *deferred;
+    chb_object **postponed;
+    size_t postponed_capacity;
     bool in_destructor, skips_destructors;
     uint64_t destructor_count;
     bool has_reported_timeout;
@@ -115,13 +117,7 @@ bool chb_object_visit_handles(chb_context *cx, chb_object *object, size_t part, 
 void chb_weak_forget(chb_context *cx, chb_object *object);
 
 /* exception.c */
-typedef struct chb_span {
-    const char *bytes;
-    size_t size;
-} chb_span;
-chb_span chb_span_of(const char *text);
 void chb_exception_clear(chb_context *cx);
-void chb_raise_joined(chb_context *cx, const chb_span *pieces, size_t count);
 void chb_report_contained(chb_context *cx, const char *where); /* for an exception that does not reach the caller */
 void chb_raise_nested(chb_context *cx);                        /* makes the pending exception the cause of a new one */
 
