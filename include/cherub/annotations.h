@@ -55,7 +55,8 @@
 #define CHB_EVENT(...) CHB_ANNOTATION("chb:event:" #__VA_ARGS__)
 
 /* `CHB_DISPATCH(Turret, Defeated, self, arguments...)` calls the most derived override of an event, and gives its
- * result. Like CHB_TYPE_OF, it needs the generated header, which the build includes ahead of every C file. */
+ * result; an object in it comes with a reference. Like CHB_TYPE_OF, it needs the generated header, which the build
+ * includes ahead of every C file. */
 #define CHB_DISPATCH(type, event, ...) CHB_DISPATCH_##type##_##event(__VA_ARGS__)
 
 /* The `const chb_type *` of an annotated type, and the `const chb_function *` of an annotated function. */

@@ -7,9 +7,10 @@
 enum { TIME_LIMIT_MS = 10 * 60 * 1000 };
 
 /* Without -ffp-contract=off, C would round differently from the interpreter. */
-#define COMPILE_FLAGS "-std=gnu11 -O2 -fPIC -fno-semantic-interposition -ffp-contract=off -fno-math-errno -pipe"
+#define COMPILE_FLAGS \
+    "-std=gnu11 -O2 -fPIC -fno-plt -fno-semantic-interposition -ffp-contract=off -fno-math-errno -pipe"
 /* -Bsymbolic: a project's function that shares a name with one of the C library is the project's. */
-#define LINK_FLAGS "-shared -Wl,-Bsymbolic -Wl,-z,lazy -lm"
+#define LINK_FLAGS "-shared -Wl,-Bsymbolic -lm"
 #ifdef CHERUB_SANITIZE
 #define CHECKING_FLAGS "-fsanitize=address,undefined -fno-sanitize-recover=all -g1"
 #else
@@ -29,6 +30,7 @@ typedef struct compilation {
     chb_tool compiler;
     chb_names flags;
     chb_hash key; /* of what all units share */
+    bool keeps_lines;
     LIST(unit) stale;
     const char *scratch;
     chb_c_objects *objects;
@@ -39,11 +41,29 @@ static void add_user_flags(chb_arena *arena, chb_names *flags) {
     chb_names_add_words(arena, flags, getenv("CHERUB_CFLAGS"));
 }
 
+static bool wants_debug_information(chb_names flags) {
+    FOR_EACH (i, flags)
+        if (strncmp(flags.items[i], "-g", 2) == 0) return true;
+    return false;
+}
+
+/* Line numbers reach only debug information, so without that, code that has merely moved need not be compiled. */
+static void add_generated_text(compilation *self, chb_hash *key, chb_bytes text) {
+    const char *rest = text.data, *end = text.data + text.size;
+    for (const char *line = rest, *next; !self->keeps_lines && (next = memchr(line, '\n', (size_t)(end - line)));
+         line = next + 1) {
+        if (next - line < 6 || memcmp(line, "#line ", 6)) continue;
+        chb_hash_add(key, rest, (size_t)(line - rest));
+        rest = next + 1;
+    }
+    chb_hash_add(key, rest, (size_t)(end - rest));
+}
+
 static void add_unit(compilation *self, const char *name, const chb_generated_file *generated) {
     chb_cache *cache = &self->workspace->cache;
     unit added = {name, generated, self->key, self->objects->paths.count};
     chb_hash_add_text(&added.key, name);
-    if (generated) chb_hash_add(&added.key, generated->content.data, generated->content.size);
+    if (generated) add_generated_text(self, &added.key, generated->content);
     chb_hash key = added.key;
     chb_bytes object;
     if (!chb_cache_recall_inputs(cache, &key, &self->objects->inputs) || !chb_cache_read(cache, key, "o", &object))
@@ -126,6 +146,7 @@ bool chb_c_compile(chb_workspace *workspace, const chb_c_job *job, chb_c_objects
     APPEND(arena, self.flags, headers);
     chb_names_add_all(arena, &self.flags, job->flags);
     add_user_flags(arena, &self.flags);
+    self.keeps_lines = wants_debug_information(self.flags);
     chb_hash_add_names(&self.key, self.flags);
     chb_hash_add(&self.key, &self.compiler.identity, sizeof self.compiler.identity);
     FOR_EACH (i, job->generated) {

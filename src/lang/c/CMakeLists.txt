@@ -1,0 +1,1 @@
+cherub_library(cherub_c cherub_emit cherub_support cherub_runtime)

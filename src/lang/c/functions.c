@@ -1,0 +1,257 @@
+/* Functions and methods: their signatures, and where each belongs. */
+#include "lang/c/model.h"
+
+#include <cherub/string.h>
+
+#include <string.h>
+#include <strings.h>
+
+const c_declaration *c_parameter(const c_function *function, uint32_t index) {
+    const c_declarations declared = function->declaration->members;
+    return declared.items[declared.count - function->descriptor.parameter_count + index];
+}
+
+static bool is_context(const c_use *use) {
+    return use->pointer_count == 1 && use->named && strcmp(use->named->name, "chb_context") == 0;
+}
+
+/* What follows `Type_` in the function's name, or null. */
+static const char *after_prefix(const c_declaration *function, const c_declaration *type) {
+    const size_t length = strlen(type->name);
+    const char *name = function->name;
+    return strncasecmp(name, type->name, length) == 0 && name[length] == '_' && name[length + 1] ? name + length + 1
+                                                                                                 : NULL;
+}
+
+static c_type *find_receiver(c_model *model, const c_declaration *function, const c_declaration *first) {
+    const c_declaration *type = first ? first->type.named : NULL;
+    if (!type || (type->annotation != C_CLASS && type->annotation != C_STRUCT)) return NULL;
+    if (type->is_imported != function->is_imported) return NULL;
+    const bool is_named_for_it =
+        after_prefix(function, type) && strncmp(function->name, type->name, strlen(type->name)) == 0;
+    return is_named_for_it || strcmp(first->name, "self") == 0 ? c_type_of(model, type) : NULL;
+}
+
+static bool read_parameter(c_model *model, c_function *function, const c_declaration *declared,
+                           chb_parameter *parameter) {
+    const c_use *use = &declared->type;
+    const char *name = declared->name;
+    parameter->name = !*name ? NULL : c_is_reserved(name) ? chb_arena_format(model->arena, "%s_", name) : name;
+    if (c_is_text(use)) {
+        function->has_adapter = true;
+        parameter->type = &chb_string_type;
+    } else if (is_context(use)) {
+        return c_refuse_type(model, declared, "parameter", "the context must come first");
+    } else if (!(parameter->type = c_resolve(model, declared, "parameter"))) {
+        return false;
+    }
+    if (chb_type_is_object(parameter->type))
+        parameter->flags = CHB_HANDLE | (use->is_const ? CHB_CONST : 0);
+    else if (use->pointer_count)
+        parameter->flags = CHB_BY_ADDRESS | (use->is_const ? CHB_CONST : CHB_OUT);
+    return true;
+}
+
+static bool read_result(c_model *model, c_function *function) {
+    static const char role[] = "result of";
+    const c_declaration *declaration = function->declaration;
+    const c_use *use = &declaration->type;
+    const bool is_event = declaration->annotation == C_EVENT;
+    chb_parameter *result = &function->descriptor.result;
+    if (c_is_text(use) && !is_event) {
+        function->has_adapter = true;
+        result->type = &chb_string_type;
+        return true;
+    }
+    if (!(result->type = c_resolve(model, declaration, role))) return false;
+    if (chb_type_is_object(result->type)) {
+        result->flags = CHB_HANDLE | (use->is_const ? CHB_CONST : 0) | c_flag(declaration, "Owned", CHB_OWNED);
+        function->lends_result = is_event && !(result->flags & CHB_OWNED);
+        function->has_adapter = function->lends_result;
+        if (is_event) result->flags |= CHB_OWNED;
+        return true;
+    }
+    if (!use->pointer_count) return true;
+    result->flags = CHB_BY_ADDRESS | (use->is_const ? CHB_CONST : 0);
+    const bool may_return_reference =
+        (function->descriptor.flags & CHB_FUNCTION_ACCESSOR) || strcmp(function->descriptor.name, "opIndex") == 0;
+    return (may_return_reference && !is_event) ||
+           c_refuse_type(model, declaration, role,
+                         "only an Accessor or opIndex that is no event can return a reference");
+}
+
+static const char *script_source(c_model *model, const chb_argument *value) {
+    if (value->kind != CHB_ARGUMENT_STRING) return value->text;
+    chb_text source = {.arena = model->arena};
+    chb_text_add(&source, "\"");
+    for (const char *at = value->text; *at; at++)
+        if (*at == '\n' || *at == '\r')
+            chb_text_add(&source, *at == '\n' ? "\\n" : "\\r");
+        else
+            chb_text_format(&source, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
+    chb_text_add(&source, "\"");
+    return source.data;
+}
+
+static void read_default_arguments(c_model *model, const c_function *function, chb_parameter *parameters) {
+    const c_declaration *declaration = function->declaration;
+    const chb_attribute *defaults = c_attribute(declaration, "Defaults");
+    const uint32_t count = function->descriptor.parameter_count;
+    const uint32_t first = function->descriptor.flags & CHB_FUNCTION_METHOD ? 1 : 0;
+    for (uint32_t i = 0; defaults && i < defaults->argument_count; i++) {
+        const chb_argument *value = &defaults->arguments[i];
+        uint32_t index = first;
+        while (index < count && (!value->name || strcmp(value->name, c_parameter(function, index)->name))) index++;
+        if (index < count)
+            parameters[index].default_text = script_source(model, value);
+        else
+            c_error(model, declaration, "each of the Defaults of '%s' must name a parameter: Defaults(amount = 1)",
+                    declaration->name);
+    }
+    for (uint32_t i = 1; i < count; i++)
+        if (parameters[i - 1].default_text && !parameters[i].default_text)
+            c_error(model, c_parameter(function, i), "this parameter follows one with a default, so it needs one too");
+}
+
+static bool read_signature(c_model *model, c_function *function) {
+    chb_function *descriptor = &function->descriptor;
+    chb_parameter *parameters = NEW_ARRAY(model->arena, chb_parameter, descriptor->parameter_count + 1);
+    bool ok = read_result(model, function);
+    for (uint32_t i = 0; i < descriptor->parameter_count; i++)
+        ok &= read_parameter(model, function, c_parameter(function, i), &parameters[i]);
+    if (descriptor->flags & CHB_FUNCTION_METHOD) {
+        parameters[0].flags &= ~(uint32_t)(CHB_HANDLE | CHB_OUT);
+        if (!c_parameter(function, 0)->type.pointer_count) parameters[0].flags |= CHB_CONST;
+    }
+    descriptor->parameters = parameters;
+    read_default_arguments(model, function, parameters);
+    return ok;
+}
+
+static uint32_t read_flags(c_model *model, const c_declaration *declaration) {
+    const uint32_t event_flags = c_flag(declaration, "Override", CHB_FUNCTION_OVERRIDE) |
+                                 c_flag(declaration, "Abstract", CHB_FUNCTION_ABSTRACT) |
+                                 c_flag(declaration, "Final", CHB_FUNCTION_FINAL);
+    const uint32_t flags = c_flag(declaration, "Accessor", CHB_FUNCTION_ACCESSOR) |
+                           c_flag(declaration, "Addition", CHB_FUNCTION_ADDITION) |
+                           c_flag(declaration, "Private", CHB_FUNCTION_PRIVATE) |
+                           c_flag(declaration, "Protected", CHB_FUNCTION_PROTECTED);
+    /* An event promises nothing, since an override need not keep the promise. */
+    if (declaration->annotation == C_EVENT) return flags | event_flags | CHB_FUNCTION_EVENT;
+    if (event_flags)
+        c_error(model, declaration, "Override, Abstract and Final are for events: mark '%s' with CHB_EVENT",
+                declaration->name);
+    return flags | c_flag(declaration, "Constructor", CHB_FUNCTION_CONSTRUCTOR) |
+           c_flag(declaration, "ReturnsSelf", CHB_FUNCTION_RETURNS_SELF) |
+           c_flag(declaration, "Pure", CHB_FUNCTION_PURE) | c_flag(declaration, "Guard", CHB_FUNCTION_PURE) |
+           c_flag(declaration, "NeverFails", CHB_FUNCTION_NEVER_FAILS) |
+           c_flag(declaration, "Contained", CHB_FUNCTION_CONTAINED);
+}
+
+static bool has_accessor_shape(const chb_function *function) {
+    const char *colon = strrchr(function->name, ':'), *name = colon ? colon + 1 : function->name;
+    const uint32_t count = function->parameter_count - !!(function->flags & CHB_FUNCTION_METHOD);
+    const bool is_void = function->result.type == &chb_void_type;
+    if (strncmp(name, "get_", 4) == 0) return !is_void && count <= 1;
+    return strncmp(name, "set_", 4) == 0 && is_void && (count == 1 || count == 2);
+}
+
+static void check_shape(c_model *model, const c_function *function) {
+    const chb_function *descriptor = &function->descriptor;
+    const uint32_t flags = descriptor->flags;
+    const char *problem = NULL;
+    if ((flags & CHB_FUNCTION_EVENT) && (!descriptor->owner || descriptor->owner->kind != CHB_KIND_CLASS))
+        problem = "is an event, so its first parameter must be `self`, a pointer to a CHB_CLASS of this module";
+    else if ((flags & CHB_FUNCTION_ABSTRACT) && (flags & CHB_FUNCTION_FINAL))
+        problem = "cannot be both Abstract and Final";
+    else if ((flags & CHB_FUNCTION_CONSTRUCTOR) && !descriptor->owner)
+        problem = "is a Constructor, so it must return a CHB_STRUCT of this module";
+    else if ((flags & CHB_FUNCTION_ACCESSOR) && !has_accessor_shape(descriptor))
+        problem = "is an Accessor, so it must be `T get_x()` or `void set_x(T)`";
+    else if ((flags & CHB_FUNCTION_RETURNS_SELF) &&
+             (!(flags & CHB_FUNCTION_METHOD) || descriptor->result.type != &chb_void_type))
+        problem = "is marked ReturnsSelf, so it must be a method that returns void";
+    if (problem) c_error(model, function->declaration, "'%s' %s", function->declaration->name, problem);
+}
+
+const char *c_signature_key(c_model *model, const chb_type *owner, const chb_function *function) {
+    chb_text key = {.arena = model->arena};
+    const bool is_method = function->flags & CHB_FUNCTION_METHOD;
+    chb_text_format(&key, "%s.%s(", owner ? owner->name : "", function->name);
+    for (uint32_t i = 0; i < function->parameter_count; i++)
+        chb_text_format(&key, "%s %u,", is_method && !i ? "" : function->parameters[i].type->name,
+                        is_method && !i ? function->parameters[i].flags & CHB_CONST : function->parameters[i].flags);
+    return key.data;
+}
+
+/* False if the function is no such hook. */
+static bool set_hook(c_model *model, const c_function *function, c_type *owner, const char *attribute, size_t offset) {
+    const c_declaration *declaration = function->declaration;
+    const chb_function *descriptor = &function->descriptor;
+    if (!c_attribute(declaration, attribute)) return false;
+    if (!owner || owner->descriptor.kind != CHB_KIND_CLASS || descriptor->parameter_count != 1 ||
+        descriptor->result.type != &chb_void_type || (descriptor->flags & CHB_FUNCTION_EVENT)) {
+        c_error(model, declaration, "a %s must be a CHB_FUNCTION `void (Type *self)` of a class", attribute);
+        return true;
+    }
+    const char *what = chb_arena_format(model->arena, "the place of %s's %s", owner->descriptor.name, attribute);
+    c_claim(model, declaration, what, what);
+    *(const chb_function **)((char *)&owner->descriptor + offset) = descriptor;
+    return true;
+}
+
+static void place(c_model *model, const c_function *function, c_type *owner) {
+    const chb_function *descriptor = &function->descriptor;
+    if (set_hook(model, function, owner, "Destructor", offsetof(chb_type, destructor)) ||
+        set_hook(model, function, owner, "Guard", offsetof(chb_type, guard)))
+        return;
+    c_claim(model, function->declaration, c_signature_key(model, descriptor->owner, descriptor),
+            chb_arena_format(model->arena, "the name '%s', with these parameters,", descriptor->name));
+    if (owner)
+        APPEND(model->arena, owner->functions, descriptor);
+    else if (!function->declaration->is_imported)
+        APPEND(model->arena, model->globals, descriptor);
+}
+
+static c_type *name_and_find_owner(c_model *model, c_function *function) {
+    const c_declaration *declaration = function->declaration, *made = declaration->type.named;
+    chb_function *descriptor = &function->descriptor;
+    if (descriptor->flags & CHB_FUNCTION_CONSTRUCTOR) {
+        const bool is_own_struct =
+            made && made->annotation == C_STRUCT && made->is_imported == declaration->is_imported;
+        c_type *owner = is_own_struct ? c_type_of(model, made) : NULL;
+        descriptor->name = owner ? owner->descriptor.name : declaration->name;
+        return owner;
+    }
+    c_type *owner = find_receiver(model, declaration, descriptor->parameter_count ? c_parameter(function, 0) : NULL);
+    const char *short_name = owner ? after_prefix(declaration, owner->declaration) : NULL;
+    descriptor->name = c_script_name(model, declaration, short_name ? short_name : declaration->name, !owner);
+    if (owner) descriptor->flags |= CHB_FUNCTION_METHOD;
+    return owner;
+}
+
+void c_add_function(c_model *model, const c_declaration *declaration) {
+    const bool takes_context = declaration->members.count && is_context(&declaration->members.items[0]->type);
+    c_function *function = NEW(model->arena, c_function);
+    chb_function *descriptor = &function->descriptor;
+    function->declaration = declaration;
+    descriptor->flags = read_flags(model, declaration) | (takes_context ? CHB_FUNCTION_TAKES_CONTEXT : 0);
+    descriptor->parameter_count = declaration->members.count - takes_context;
+    c_type *owner = name_and_find_owner(model, function);
+    descriptor->owner = owner ? &owner->descriptor : NULL;
+    descriptor->symbol = c_symbol(model, declaration->name, "function");
+    descriptor->metadata = c_metadata(model, declaration, owner ? owner->descriptor.name : "function");
+    if (!read_signature(model, function)) return;
+    check_shape(model, function);
+    if (descriptor->flags & CHB_FUNCTION_ABSTRACT) {
+        function->has_adapter = false;
+    } else if (function->has_adapter) {
+        descriptor->c_name = chb_arena_format(model->arena, "chb_adapt_%s", declaration->name);
+        if (c_is_text(&declaration->type))
+            descriptor->flags = (descriptor->flags | CHB_FUNCTION_TAKES_CONTEXT) & ~(uint32_t)CHB_FUNCTION_NEVER_FAILS;
+    } else {
+        descriptor->c_name = declaration->name;
+    }
+    place(model, function, owner);
+    APPEND(model->arena, model->functions, function);
+}

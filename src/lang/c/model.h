@@ -1,0 +1,98 @@
+/* The descriptors of one module of annotated C, and of what it imports, while they are being built. */
+#ifndef CHERUB_LANG_C_MODEL_H
+#define CHERUB_LANG_C_MODEL_H
+
+#include "lang/c/provider.h"
+#include "support/map.h"
+
+typedef struct c_function {
+    chb_function descriptor;
+    const c_declaration *declaration; /* none for a hook that is generated */
+    bool has_adapter;                 /* `c_name` is a generated function that converts strings and results */
+    bool lends_result;                /* of an event, whose overrides in scripts give theirs */
+} c_function;
+
+typedef LIST(const chb_function *) c_function_list;
+
+typedef struct c_type {
+    chb_type descriptor;
+    const c_declaration *declaration;
+    struct c_type *parent; /* none for a child of chb_base */
+    LIST(chb_field) fields;
+    c_function_list functions, vtable;
+} c_type;
+
+typedef struct c_model {
+    chb_arena *arena;
+    chb_diagnostics *diagnostics;
+    const c_options *options;
+    LIST(c_type *) types;         /* parents first */
+    LIST(c_function *) functions; /* methods and hooks too */
+    c_function_list globals;
+    chb_map types_by_declaration;
+    chb_map claims; /* from a name or an id to the declaration that has it */
+} c_model;
+
+static inline const c_function *c_function_of(const chb_function *descriptor) { return (const c_function *)descriptor; }
+
+static inline const c_type *c_type_from(const chb_type *descriptor) { return (const c_type *)descriptor; }
+
+/* Always false. */
+#define c_error(model, declaration, ...) chb_diagnose_error((model)->diagnostics, (declaration)->location, __VA_ARGS__)
+
+/* names.c */
+
+/* The descriptor of the C name; `kind` is "type" or "function". */
+const char *c_symbol(c_model *model, const char *name, const char *kind);
+/* What scripts call it: `usual`, unless its attributes say otherwise. Only a global name can have a namespace. */
+const char *c_script_name(c_model *model, const c_declaration *declaration, const char *usual, bool is_global);
+bool c_is_reserved(const char *name);
+/* Null if the declaration lacks the attribute. Reports one that is not a single string. */
+const char *c_text_attribute(c_model *model, const c_declaration *declaration, const char *name);
+/* Reports if another declaration has claimed `key`. `what` describes it: "the name 'Turret'". */
+void c_claim(c_model *model, const c_declaration *declaration, const char *key, const char *what);
+/* Ids must differ within a `scope`. */
+const chb_metadata *c_metadata(c_model *model, const c_declaration *declaration, const char *scope);
+/* Gives `flag` if the declaration has the attribute. */
+static inline uint32_t c_flag(const c_declaration *declaration, const char *attribute, uint32_t flag) {
+    return c_attribute(declaration, attribute) ? flag : 0;
+}
+
+/* types.c */
+
+/* The descriptor of an annotated struct or of any enum, made when first asked for. Null for a plain struct. */
+c_type *c_type_of(c_model *model, const c_declaration *declaration);
+void c_add_members(c_model *model, c_type *type);
+/* What the use names, whatever the pointers before it. Null after reporting why `user`, a "field", cannot have it. */
+const chb_type *c_resolve(c_model *model, const c_declaration *user, const char *role);
+/* Reports that the type of `user` is unsupported. `reason` follows "because". Always false. */
+bool c_refuse_type(c_model *model, const c_declaration *user, const char *role, const char *reason);
+static inline bool c_is_text(const c_use *use) { return use->is_char && use->is_const && use->pointer_count == 1; }
+
+/* defaults.c */
+
+/* The bytes of the field's Default, or null if it has none or after reporting an error. */
+const void *c_default_value(c_model *model, const c_declaration *field, const chb_type *type);
+
+/* functions.c */
+
+void c_add_function(c_model *model, const c_declaration *declaration);
+/* The parameter as C declares it, for an index into the descriptor's. */
+const c_declaration *c_parameter(const c_function *function, uint32_t index);
+/* The same text for two functions exactly if scripts could not tell them apart as members of `owner`. */
+const char *c_signature_key(c_model *model, const chb_type *owner, const chb_function *function);
+
+/* classes.c */
+
+/* Once all functions are known, and for parents first: settles the vtable, the hooks and the flags. */
+void c_finish_type(c_model *model, c_type *type);
+
+/* glue.c */
+
+void c_write_adapter(chb_text *out, const c_function *function);
+void c_write_hook_prototypes(chb_text *out, const chb_type *type);
+void c_write_hooks(chb_text *out, const c_type *class_type);
+void c_write_dispatch_macro(chb_text *out, const c_type *type, const c_function *event);
+void c_write_dispatcher(chb_text *out, const c_type *type, const c_function *event);
+
+#endif

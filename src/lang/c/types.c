@@ -1,0 +1,165 @@
+/* Classes, structs and enums, and their fields. */
+#include "lang/c/model.h"
+
+#include <cherub/runtime.h>
+
+#include <string.h>
+
+static const chb_type *runtime_type(const c_declaration *declaration) {
+    static const struct {
+        const char *name;
+        const chb_type *type;
+    } types[] = {{"chb_string", &chb_string_type},
+                 {"chb_vec2", &chb_vec2_type},
+                 {"chb_vec3", &chb_vec3_type},
+                 {"chb_object", &chb_object_type}};
+    for (size_t i = 0; i < CHB_COUNT(types); i++)
+        if (strcmp(declaration->name, types[i].name) == 0) return types[i].type;
+    return NULL;
+}
+
+bool c_refuse_type(c_model *model, const c_declaration *user, const char *role, const char *reason) {
+    return c_error(model, user, "the %s '%s' has the unsupported type '%s': %s", role, user->name, user->type.spelling,
+                   reason);
+}
+
+const chb_type *c_resolve(c_model *model, const c_declaration *user, const char *role) {
+    const c_use *use = &user->type;
+    const char *problem = use->problem;
+    if (!problem && use->pointer_count > 1) problem = "scripts have no pointers to pointers";
+    if (!problem && use->pointer_count && use->primitive == &chb_void_type) problem = "what it points to has no type";
+    if (!problem && use->pointer_count && use->is_char)
+        problem = "nothing says who owns the text or how long it may be; use chb_string";
+    if (!problem && use->primitive) return use->primitive;
+    if (!problem && use->named->annotation == C_ENUM && !*use->named->name) problem = "the enum has no name";
+    if (!problem) {
+        const c_type *annotated = c_type_of(model, use->named);
+        const chb_type *type = annotated ? &annotated->descriptor : runtime_type(use->named);
+        if (type && (use->pointer_count || !chb_type_is_object(type))) return type;
+        problem =
+            type ? "a class is always held by a pointer" : "it is not defined with CHB_CLASS or CHB_STRUCT in a header";
+    }
+    c_refuse_type(model, user, role, problem);
+    return NULL;
+}
+
+static void add_enumerators(c_model *model, c_type *type) {
+    const c_declaration *declaration = type->declaration;
+    const char *prefix = c_text_attribute(model, declaration, "Prefix");
+    chb_enumerator *enumerators = NEW_ARRAY(model->arena, chb_enumerator, declaration->members.count);
+    bool fits = declaration->size == sizeof(int32_t);
+    FOR_EACH (i, declaration->members) {
+        const c_declaration *member = declaration->members.items[i];
+        const size_t skipped = prefix && strncmp(member->name, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
+        enumerators[i] =
+            (chb_enumerator){c_script_name(model, member, member->name + skipped, false), (int32_t)member->value};
+        fits &= member->value >= INT32_MIN && member->value <= UINT32_MAX;
+    }
+    if (!fits) c_error(model, declaration, "the enum '%s' must take exactly 32 bits", declaration->name);
+    type->descriptor.c_name = "int32_t";
+    type->descriptor.enumerators = enumerators;
+    type->descriptor.enumerator_count = declaration->members.count;
+}
+
+static void find_parent(c_model *model, c_type *type) {
+    const c_declaration *declaration = type->declaration;
+    const c_declaration *first = declaration->members.count ? declaration->members.items[0] : NULL;
+    const c_declaration *parent = first && !first->type.pointer_count ? first->type.named : NULL;
+    type->descriptor.parent = &chb_base_type;
+    type->descriptor.flags |= c_flag(declaration, "Abstract", CHB_TYPE_ABSTRACT);
+    if (!c_attribute(declaration, "Blueprintable")) type->descriptor.flags |= CHB_TYPE_FINAL;
+    if (parent && strcmp(parent->name, "chb_base") == 0) return;
+    if (!parent || parent->annotation != C_CLASS) {
+        c_error(model, declaration,
+                "the first member of the class '%s' must be its parent: chb_behaviour, another CHB_CLASS, or chb_base",
+                declaration->name);
+        return;
+    }
+    type->parent = c_type_of(model, parent);
+    type->descriptor.parent = &type->parent->descriptor;
+    if (type->descriptor.parent->flags & CHB_TYPE_FINAL)
+        c_error(model, first, "'%s' cannot extend '%s', which is not Blueprintable", declaration->name, parent->name);
+}
+
+c_type *c_type_of(c_model *model, const c_declaration *declaration) {
+    c_type *type = chb_map_get_pointer(&model->types_by_declaration, declaration);
+    const c_annotation annotation = declaration->annotation;
+    if (type || annotation == C_PLAIN) return type;
+    type = NEW(model->arena, c_type);
+    chb_map_set_pointer(model->arena, &model->types_by_declaration, declaration, type);
+    type->declaration = declaration;
+    type->descriptor = (chb_type){.kind = annotation == C_CLASS  ? CHB_KIND_CLASS
+                                          : annotation == C_ENUM ? CHB_KIND_ENUM
+                                                                 : CHB_KIND_VALUE,
+                                  .flags = c_flag(declaration, "Addition", CHB_TYPE_ADDITION),
+                                  .size = declaration->size,
+                                  .alignment = declaration->alignment,
+                                  .name = c_script_name(model, declaration, declaration->name, true),
+                                  .c_name = declaration->spelling,
+                                  .symbol = c_symbol(model, declaration->name, "type"),
+                                  .provider = "c",
+                                  .metadata = c_metadata(model, declaration, "type")};
+    c_claim(model, declaration, type->descriptor.name,
+            chb_arena_format(model->arena, "the name '%s'", type->descriptor.name));
+    if (declaration->alignment > sizeof(uint64_t))
+        c_error(model, declaration, "'%s' is aligned to %u bytes, and scripts' memory only to 8", declaration->name,
+                declaration->alignment);
+    if (annotation == C_ENUM) add_enumerators(model, type);
+    if (annotation == C_CLASS) find_parent(model, type);
+    APPEND(model->arena, model->types, type);
+    return type;
+}
+
+static const chb_type *field_type(c_model *model, const c_type *owner, const c_declaration *member) {
+    const chb_type *type = c_resolve(model, member, "field");
+    const char *problem = NULL;
+    if (!type) return NULL;
+    if (member->type.pointer_count && !chb_type_is_object(type))
+        problem = "a field can point only to a CHB_CLASS, whose lifetime is known";
+    else if (owner->descriptor.kind == CHB_KIND_VALUE && chb_type_is_counted(type))
+        problem = "a CHB_STRUCT is copied as bytes, so it cannot hold a reference";
+    else if (member->offset % chb_type_stored_alignment(type))
+        problem = "it is packed, so it is not aligned";
+    return problem && !c_refuse_type(model, member, "field", problem) ? NULL : type;
+}
+
+static void claim_field_name(c_model *model, const c_type *owner, const c_declaration *member, const char *name) {
+    const char *key = chb_arena_format(model->arena, "%s.%s", owner->descriptor.name, name);
+    for (const c_type *ancestor = owner->parent; ancestor; ancestor = ancestor->parent) {
+        const char *inherited = chb_arena_format(model->arena, "%s.%s", ancestor->descriptor.name, name);
+        if (chb_map_get_text(&model->claims, inherited)) key = inherited;
+    }
+    c_claim(model, member, key, chb_arena_format(model->arena, "the name '%s'", name));
+}
+
+static void add_field(c_model *model, c_type *owner, const c_declaration *member) {
+    const chb_type *type = field_type(model, owner, member);
+    if (!type) return;
+    chb_field field = {.name = c_script_name(model, member, member->name, false),
+                       .c_name = member->name,
+                       .owner = &owner->descriptor,
+                       .type = type,
+                       .flags = c_flag(member, "ReadOnly", CHB_READ_ONLY) | c_flag(member, "Private", CHB_PRIVATE) |
+                                c_flag(member, "Protected", CHB_PROTECTED),
+                       .offset = member->offset,
+                       .metadata = c_metadata(model, member, owner->descriptor.name)};
+    if (chb_type_is_object(type)) field.flags |= CHB_HANDLE;
+    if (member->type.is_const) field.flags |= chb_type_is_object(type) ? CHB_CONST : CHB_READ_ONLY;
+    if (owner->descriptor.kind == CHB_KIND_CLASS)
+        field.default_value = c_default_value(model, member, type);
+    else if (c_attribute(member, "Default"))
+        c_error(model, member, "a CHB_STRUCT starts as zeros, so '%s' cannot have a Default; write a Constructor",
+                member->name);
+    claim_field_name(model, owner, member, field.name);
+    APPEND(model->arena, owner->fields, field);
+}
+
+void c_add_members(c_model *model, c_type *type) {
+    if (type->descriptor.kind == CHB_KIND_ENUM) return;
+    FOR_EACH (i, type->declaration->members) {
+        const c_declaration *member = type->declaration->members.items[i];
+        if (member->annotation == C_PROPERTY) add_field(model, type, member);
+    }
+    type->descriptor.fields = type->fields.items;
+    type->descriptor.field_count = type->fields.count;
+}

@@ -1,0 +1,31 @@
+file(GLOB llvm_folders /usr/lib/llvm-*)
+list(SORT llvm_folders COMPARE NATURAL ORDER DESCENDING)
+find_path(LIBCLANG_INCLUDE clang-c/Index.h HINTS ${llvm_folders} PATH_SUFFIXES include REQUIRED)
+find_library(LIBCLANG clang HINTS "${LIBCLANG_INCLUDE}/../lib" REQUIRED)
+
+add_executable(cherub-extract constants.c main.c parse.c read.c)
+target_include_directories(cherub-extract SYSTEM PRIVATE "${LIBCLANG_INCLUDE}")
+target_link_libraries(cherub-extract PRIVATE cherub_c "${LIBCLANG}")
+set_target_properties(cherub-extract PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+# cherub_reflect(target MODULE symbol NAME name HEADERS cherub/x.h...) adds to the target the descriptors of annotated
+# public headers, as the chb_module `symbol`. <cherub/NAME_descriptors.h> declares them.
+function(cherub_reflect target)
+    cmake_parse_arguments(PARSE_ARGV 1 REFLECT "" "MODULE;NAME" "HEADERS")
+    set(header "cherub/${REFLECT_NAME}_descriptors")
+    set(stem "${PROJECT_BINARY_DIR}/include/${header}")
+    file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include/cherub")
+    add_custom_command(
+        OUTPUT "${stem}.c" "${stem}.h" "${stem}_prelude.h"
+        COMMAND cherub-extract --out "${stem}" --name ${REFLECT_NAME} --module ${REFLECT_MODULE}
+            --include "<${header}.h>" --root "${PROJECT_SOURCE_DIR}/include" -I "${PROJECT_SOURCE_DIR}/include"
+            -- ${REFLECT_HEADERS}
+        DEPENDS cherub-extract
+        DEPFILE "${stem}.d"
+        COMMENT "Extracting the ${REFLECT_NAME} module"
+        VERBATIM)
+    target_sources(${target} PRIVATE "${stem}.c")
+    target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")
+    target_compile_options(${target} PRIVATE "SHELL:-include \"${stem}_prelude.h\"")
+    install(FILES "${stem}.h" "${stem}_prelude.h" DESTINATION include/cherub)
+endfunction()

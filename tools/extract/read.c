@@ -1,0 +1,253 @@
+/* From libclang's cursors to declarations. */
+#include "unit.h"
+
+#include <string.h>
+
+typedef struct reader {
+    extract_unit *unit;
+    chb_map by_usr;
+    chb_map typedefs; /* from the USR of a struct or enum to its name */
+    c_declarations *annotated;
+    c_declaration *owner; /* of the members that are being read */
+} reader;
+
+static const struct {
+    const char *prefix, *macro, *place;
+    enum CXCursorKind kind;
+} annotations[] = {
+    [C_CLASS] = {"chb:class:", "CHB_CLASS", "between `struct` and the name, in its definition", CXCursor_StructDecl},
+    [C_STRUCT] = {"chb:struct:", "CHB_STRUCT", "between `struct` and the name, in its definition", CXCursor_StructDecl},
+    [C_ENUM] = {"chb:enum:", "CHB_ENUM", "between `enum` and the name, in its definition", CXCursor_EnumDecl},
+    [C_PROPERTY] = {"chb:property:", "CHB_PROPERTY", "before a field of a CHB_CLASS or CHB_STRUCT itself",
+                    CXCursor_FieldDecl},
+    [C_FUNCTION] = {"chb:function:", "CHB_FUNCTION", "before a function", CXCursor_FunctionDecl},
+    [C_EVENT] = {"chb:event:", "CHB_EVENT", "before a function", CXCursor_FunctionDecl}};
+
+typedef struct mark {
+    extract_unit *unit;
+    c_annotation annotation;
+    const char *text;
+    bool is_contradicted;
+} mark;
+
+static enum CXChildVisitResult visit_attribute(CXCursor cursor, CXCursor parent, CXClientData user) {
+    (void)parent;
+    mark *found = user;
+    if (cursor.kind != CXCursor_AnnotateAttr) return CXChildVisit_Continue;
+    const char *text = extract_text(found->unit, clang_getCursorSpelling(cursor));
+    for (c_annotation i = C_CLASS; i <= C_EVENT; i++) {
+        const size_t length = strlen(annotations[i].prefix);
+        if (strncmp(text, annotations[i].prefix, length)) continue;
+        if (found->annotation && (found->annotation != i || strcmp(found->text, text + length)))
+            found->is_contradicted = true;
+        found->annotation = i;
+        found->text = text + length;
+    }
+    return CXChildVisit_Continue;
+}
+
+static mark find_mark(reader *self, CXCursor cursor) {
+    mark found = {.unit = self->unit};
+    if (clang_Cursor_hasAttrs(cursor)) clang_visitChildren(cursor, visit_attribute, &found);
+    return found;
+}
+
+static const char *clean_comment(chb_arena *arena, const char *raw) {
+    chb_text text = {.arena = arena};
+    for (const char *line = raw, *end; *line; line = end + (*end == '\n')) {
+        const char *last = end = line + strcspn(line, "\n");
+        while (last > line && strchr(" \t\r", last[-1])) last--;
+        if (last - line >= 2 && memcmp(last - 2, "*/", 2) == 0)
+            for (last -= 2; last > line && strchr(" \t*", last[-1]);) last--;
+        line += strspn(line, " \t");
+        line += strspn(line, *line == '/' ? "/*!<" : "*");
+        line += strspn(line, " \t");
+        if (line < last || text.size) chb_text_format(&text, "%.*s\n", line < last ? (int)(last - line) : 0, line);
+    }
+    while (text.size && text.data[text.size - 1] == '\n') text.data[--text.size] = 0;
+    return text.size ? text.data : NULL;
+}
+
+static const char *usr_of(reader *self, CXCursor cursor) {
+    const char *usr = extract_text(self->unit, clang_getCursorUSR(cursor));
+    /* A static function's holds the name of its file, but an id must survive a move. */
+    const char *function = cursor.kind == CXCursor_FunctionDecl ? strstr(usr, "@F@") : NULL;
+    return function ? chb_arena_format(self->unit->arena, "c:%s", function) : usr;
+}
+
+static c_declaration *declare(reader *self, CXCursor cursor) {
+    extract_unit *unit = self->unit;
+    c_declaration *declaration = NEW(unit->arena, c_declaration);
+    extract_file *file;
+    declaration->name = extract_text(unit, clang_getCursorSpelling(cursor));
+    declaration->usr = usr_of(self, cursor);
+    declaration->location = extract_location(unit, clang_getCursorLocation(cursor), &file);
+    declaration->is_imported = file && file->is_imported;
+    const mark found = find_mark(self, cursor);
+    if (!found.annotation || annotations[found.annotation].kind != cursor.kind) return declaration;
+    declaration->annotation = found.annotation;
+    declaration->documentation = clean_comment(unit->arena, extract_text(unit, clang_Cursor_getRawCommentText(cursor)));
+    const char *problem =
+        chb_attributes_parse(unit->arena, (chb_bytes){found.text, strlen(found.text)}, &declaration->attributes);
+    if (found.is_contradicted) problem = "it has two different annotations";
+    if (problem)
+        chb_diagnose_error(unit->diagnostics, declaration->location, "in the %s of '%s': %s",
+                           annotations[found.annotation].macro, declaration->name, problem);
+    return declaration;
+}
+
+static const chb_type *primitive_of(CXType type) {
+    static const chb_type *const integers[2][4] = {
+        {&chb_int8_type, &chb_int16_type, &chb_int32_type, &chb_int64_type},
+        {&chb_uint8_type, &chb_uint16_type, &chb_uint32_type, &chb_uint64_type}};
+    if (type.kind == CXType_Void) return &chb_void_type;
+    if (type.kind == CXType_Bool) return &chb_bool_type;
+    if (type.kind == CXType_Float) return &chb_float_type;
+    if (type.kind == CXType_Double) return &chb_double_type;
+    if (type.kind < CXType_Char_U || type.kind > CXType_Int128) return NULL;
+    for (int width = 0; width < 4; width++)
+        if (clang_Type_getSizeOf(type) == 1 << width) return integers[type.kind < CXType_Char_S][width];
+    return NULL;
+}
+
+static c_declaration *read_type(reader *self, CXCursor cursor);
+
+static c_use read_use(reader *self, CXType written) {
+    c_use use = {.spelling = extract_text(self->unit, clang_getTypeSpelling(written))};
+    CXType type = clang_getCanonicalType(written);
+    for (; type.kind == CXType_Pointer; type = clang_getPointeeType(type)) use.pointer_count++;
+    use.is_const = clang_isConstQualifiedType(type);
+    use.is_char = type.kind == CXType_Char_S || type.kind == CXType_Char_U;
+    if ((use.primitive = primitive_of(type))) return use;
+    const CXCursor declaration = clang_getTypeDeclaration(type);
+    if (declaration.kind == CXCursor_StructDecl || declaration.kind == CXCursor_EnumDecl)
+        use.named = read_type(self, declaration);
+    else if (declaration.kind == CXCursor_UnionDecl)
+        use.problem = "scripts have no unions";
+    else if (type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto)
+        use.problem = "scripts cannot hold a C function; declare a CHB_EVENT";
+    else if (clang_getArrayElementType(type).kind != CXType_Invalid)
+        use.problem = "scripts cannot use C arrays; give them functions that take an index";
+    else
+        use.problem = "scripts have no such type";
+    return use;
+}
+
+static enum CXChildVisitResult visit_member(CXCursor cursor, CXCursor parent, CXClientData user) {
+    (void)parent;
+    reader *self = user;
+    c_declaration *owner = self->owner;
+    if (cursor.kind != CXCursor_FieldDecl && cursor.kind != CXCursor_EnumConstantDecl) return CXChildVisit_Continue;
+    c_declaration *member = declare(self, cursor);
+    if (cursor.kind == CXCursor_EnumConstantDecl) {
+        member->value = clang_getEnumConstantDeclValue(cursor);
+    } else {
+        member->offset = (uint32_t)(clang_Cursor_getOffsetOfField(cursor) / 8);
+        /* An anonymous member may come before the first one that has a name. */
+        if (member->annotation || (!owner->members.count && !member->offset))
+            member->type = read_use(self, clang_getCursorType(cursor));
+        if (clang_Cursor_isBitField(cursor)) member->type.problem = "a bit-field has no address";
+    }
+    APPEND(self->unit->arena, owner->members, member);
+    return CXChildVisit_Continue;
+}
+
+/* Its members are read later, so that a long chain of pointers needs no deep recursion. */
+static c_declaration *read_type(reader *self, CXCursor cursor) {
+    const CXCursor definition = clang_getCursorDefinition(cursor);
+    const bool is_defined = !clang_Cursor_isNull(definition);
+    c_declaration *type = chb_map_get_text(&self->by_usr, usr_of(self, cursor));
+    if (type) return type;
+    type = declare(self, is_defined ? definition : cursor);
+    chb_map_set_text(self->unit->arena, &self->by_usr, type->usr, type);
+    const char *alias = chb_map_get_text(&self->typedefs, type->usr);
+    const CXType whole = clang_getCursorType(cursor);
+    if (clang_Cursor_isAnonymous(cursor)) type->name = "";
+    type->spelling = alias ? alias : extract_text(self->unit, clang_getTypeSpelling(whole));
+    if (alias) type->name = alias;
+    type->size = (uint32_t)clang_Type_getSizeOf(whole);
+    type->alignment = (uint32_t)clang_Type_getAlignOf(whole);
+    if (!is_defined) type->annotation = C_PLAIN;
+    if (is_defined && cursor.kind == CXCursor_EnumDecl) {
+        /* One with no annotation belongs to the module that uses it. */
+        if (!type->annotation) type->is_imported = self->owner->is_imported;
+        reader enumerators = {.unit = self->unit, .owner = type};
+        type->annotation = C_ENUM;
+        clang_visitChildren(definition, visit_member, &enumerators);
+    }
+    return type;
+}
+
+static void add_type(reader *self, CXCursor cursor) {
+    c_declaration *type = self->owner = read_type(self, cursor);
+    if (type->annotation != C_ENUM) clang_visitChildren(cursor, visit_member, self);
+    if (*type->name)
+        APPEND(self->unit->arena, *self->annotated, type);
+    else
+        chb_diagnose_error(self->unit->diagnostics, type->location, "an annotated type needs a name");
+}
+
+static void add_function(reader *self, CXCursor cursor) {
+    extract_unit *unit = self->unit;
+    if (chb_map_get_text(&self->by_usr, usr_of(self, cursor))) return;
+    c_declaration *function = self->owner = declare(self, cursor);
+    chb_map_set_text(unit->arena, &self->by_usr, function->usr, function);
+    function->type = read_use(self, clang_getCursorResultType(cursor));
+    for (int i = 0; i < clang_Cursor_getNumArguments(cursor); i++) {
+        const CXCursor argument = clang_Cursor_getArgument(cursor, (unsigned)i);
+        c_declaration *parameter = declare(self, argument);
+        parameter->type = read_use(self, clang_getCursorType(argument));
+        APPEND(unit->arena, function->members, parameter);
+    }
+    if (clang_Cursor_isVariadic(cursor))
+        chb_diagnose_error(unit->diagnostics, function->location,
+                           "'%s' is variadic, which is unsupported: scripts need the type of every argument",
+                           function->name);
+    APPEND(unit->arena, *self->annotated, function);
+}
+
+static bool is_well_placed(reader *self, CXCursor cursor, CXCursor parent, c_annotation annotation) {
+    if (annotations[annotation].kind != cursor.kind) return false;
+    if (annotation == C_PROPERTY) return find_mark(self, parent).annotation != C_PLAIN;
+    return cursor.kind == CXCursor_FunctionDecl || !clang_Cursor_isNull(clang_getCursorDefinition(cursor));
+}
+
+static enum CXChildVisitResult visit_declaration(CXCursor cursor, CXCursor parent, CXClientData user) {
+    reader *self = user;
+    if (!clang_isDeclaration(cursor.kind)) return CXChildVisit_Continue;
+    const mark found = find_mark(self, cursor);
+    if (found.annotation && !is_well_placed(self, cursor, parent, found.annotation))
+        chb_diagnose_error(self->unit->diagnostics, extract_location(self->unit, clang_getCursorLocation(cursor), NULL),
+                           "%s belongs %s", annotations[found.annotation].macro, annotations[found.annotation].place);
+    else if (found.annotation && cursor.kind == CXCursor_FunctionDecl)
+        add_function(self, cursor);
+    else if (found.annotation && found.annotation != C_PROPERTY && clang_isCursorDefinition(cursor))
+        add_type(self, cursor);
+    /* A struct is also a child of the typedef or field that it is defined in. */
+    const bool is_record = cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl;
+    return is_record ? CXChildVisit_Recurse : CXChildVisit_Continue;
+}
+
+/* A type is known by its first typedef, or by one that repeats its tag. */
+static enum CXChildVisitResult visit_typedef(CXCursor cursor, CXCursor parent, CXClientData user) {
+    (void)parent;
+    reader *self = user;
+    if (cursor.kind != CXCursor_TypedefDecl) return CXChildVisit_Continue;
+    const CXType type = clang_getCanonicalType(clang_getTypedefDeclUnderlyingType(cursor));
+    if ((type.kind != CXType_Record && type.kind != CXType_Enum) || clang_isConstQualifiedType(type))
+        return CXChildVisit_Continue;
+    const CXCursor named = clang_getTypeDeclaration(type);
+    const char *usr = usr_of(self, named), *name = extract_text(self->unit, clang_getCursorSpelling(cursor));
+    if (!chb_map_get_text(&self->typedefs, usr) ||
+        !strcmp(name, extract_text(self->unit, clang_getCursorSpelling(named))))
+        chb_map_set_text(self->unit->arena, &self->typedefs, usr, name);
+    return CXChildVisit_Continue;
+}
+
+bool extract_declarations(extract_unit *unit, c_declarations *declarations) {
+    reader self = {.unit = unit, .annotated = declarations};
+    const CXCursor root = clang_getTranslationUnitCursor(unit->tree);
+    clang_visitChildren(root, visit_typedef, &self);
+    clang_visitChildren(root, visit_declaration, &self);
+    return unit->diagnostics->error_count == 0;
+}

@@ -1,0 +1,50 @@
+/* The annotated headers, parsed together by libclang. */
+#ifndef CHERUB_EXTRACT_UNIT_H
+#define CHERUB_EXTRACT_UNIT_H
+
+#include "lang/c/declarations.h"
+#include "support/diagnostics.h"
+#include "support/map.h"
+
+#include <clang-c/Index.h>
+
+/* It exists only in memory, and in a folder where no header of the user's can be found beside it. */
+#define EXTRACT_MAIN_FILE "/cherub-extract/headers.c"
+
+typedef LIST(const char *) extract_words;
+
+typedef struct extract_file {
+    const char *path;
+    uint32_t inclusion_count, depth;
+    bool is_imported, has_error;
+} extract_file;
+
+typedef struct extract_unit {
+    chb_arena *arena;
+    chb_diagnostics *diagnostics;
+    extract_words flags, imports, headers;
+
+    /* Set by extract_parse. */
+    CXIndex index;
+    CXTranslationUnit tree;
+    chb_text includes; /* the source that was parsed */
+    LIST(extract_file *) files;
+    chb_map files_by_handle;
+} extract_unit;
+
+/* Each reports its errors, and is false if there were any. */
+bool extract_parse(extract_unit *unit);
+/* Gives the annotated types and functions. */
+bool extract_declarations(extract_unit *unit, c_declarations *declarations);
+/* Turns the C expressions in the fields' Default and Range attributes into their values. */
+bool extract_constants(extract_unit *unit, c_declarations declarations);
+void extract_dispose(extract_unit *unit);
+
+/* Null after reporting that libclang failed. Errors in the source are left in the tree. */
+CXTranslationUnit extract_parse_text(extract_unit *unit, const chb_text *source);
+/* Disposes of the string. */
+const char *extract_text(extract_unit *unit, CXString string);
+/* Where a macro is concerned, the place of its use. `file`, which may be null, gets null for the main source. */
+chb_location extract_location(extract_unit *unit, CXSourceLocation location, extract_file **file);
+
+#endif
