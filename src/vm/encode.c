@@ -1,0 +1,152 @@
+/* The last step: words, and the table of what can fail. */
+#include "vm/compiler.h"
+
+#include <assert.h>
+#include <string.h>
+
+typedef struct jump {
+    uint32_t instruction, position;
+    ir_id target;
+} jump;
+
+typedef struct encoder {
+    vm_compiler *compiler;
+    LIST(vm_word) words;
+    LIST(jump) jumps;
+    LIST(vm_failure) failures; /* until the end, with blocks as their handlers */
+} encoder;
+
+static void add_word(encoder *out, vm_word word) { APPEND(out->compiler->arena, out->words, word); }
+
+static vm_word pair(int32_t first, int32_t second) { return (vm_word){.at = {first, second}}; }
+
+static int32_t slot_of(const encoder *out, uint32_t id) { return out->compiler->registers.items[id].slot; }
+
+static vm_word memory_word(const encoder *out, vm_operand operand) {
+    if (operand.mode == VM_MODE_K) operand = vm_pool(out->compiler->loader, &operand.bits, sizeof operand.bits);
+    if (operand.is_indirect) return pair(slot_of(out, operand.base), operand.offset);
+    return pair(offsetof(vm_frame, self), slot_of(out, operand.base) + operand.offset);
+}
+
+static int32_t index_of(const encoder *out, const vm_operand *element) {
+    return vm_has_index(element) ? slot_of(out, element->index) : (int32_t)element->index;
+}
+
+static bool checks_for_null(const encoder *out, const vm_instruction *instruction, uint32_t id) {
+    vm_operand pointer = vm_in_register(id);
+    for (uint32_t i = 0; i < instruction->check_count; i++)
+        if (vm_same_place(&out->compiler->checks.items[instruction->first_check + i].operand, &pointer)) return true;
+    return false;
+}
+
+static void encode_operand(encoder *out, const vm_instruction *instruction, const vm_operand *operand, vm_mode mode) {
+    if (mode == VM_MODE_N || mode == VM_MODE_S) return;
+    if (mode == VM_MODE_K)
+        add_word(out, (vm_word){.bits = operand->bits});
+    else if (mode == VM_MODE_R || mode == VM_MODE_E)
+        add_word(out, pair(slot_of(out, operand->base) + operand->offset, 0));
+    else
+        add_word(out, memory_word(out, *operand));
+
+    if (vm_is_element(operand))
+        add_word(out, pair(index_of(out, operand), (int32_t)operand->stride));
+    else if (mode == VM_MODE_P || mode == VM_MODE_W)
+        add_word(out, pair(operand->argument, !checks_for_null(out, instruction, operand->base)));
+}
+
+static void end_call(encoder *out, const vm_instruction *call) {
+    vm_loader *loader = out->compiler->loader;
+    const vm_operand *result = &call->operands[VM_CALL_RESULT];
+    add_word(out, pair(slot_of(out, result->base), (int32_t)call->size));
+    if (call->operation != VM_CALL) return;
+    ir_id callee = ir_body_of(loader->module, call->source->callee)->id;
+    APPEND(&loader->arena, loader->links, (vm_link){out->words.count - 2, callee, call->source->handler != NULL});
+}
+
+static vm_failure_kind kind_of(const vm_check *check) {
+    const chb_type *type = check->source->type;
+    if (vm_is_element(&check->operand))
+        return vm_has_index(&check->operand) ? VM_FAILS_IF_OUTSIDE : VM_FAILS_IF_OUTSIDE_CONSTANT;
+    return type && type->kind == CHB_KIND_DELEGATE ? VM_FAILS_IF_UNBOUND : VM_FAILS_IF_NULL;
+}
+
+static vm_failure *add_failure(encoder *out, uint32_t start, const ir_instruction *source) {
+    APPEND(out->compiler->arena, out->failures,
+           (vm_failure){start, out->words.count, source->handler->id, VM_FAILS_ITSELF, .site = source->site});
+    return &out->failures.items[out->failures.count - 1];
+}
+
+static void list_failures(encoder *out, const vm_instruction *instruction, uint32_t start) {
+    for (uint32_t i = 0; i < instruction->check_count; i++) {
+        const vm_check *check = &out->compiler->checks.items[instruction->first_check + i];
+        vm_failure *failure = add_failure(out, start, check->source);
+        failure->kind = kind_of(check);
+        failure->object = memory_word(out, check->operand);
+        failure->index = index_of(out, &check->operand);
+    }
+    if (instruction->effect != VM_CHECK && instruction->source && instruction->source->handler)
+        add_failure(out, start, instruction->source);
+}
+
+static void encode_instruction(encoder *out, vm_instruction *instruction) {
+    if (instruction->effect == VM_REMOVED) return;
+    uint32_t start = out->words.count;
+    vm_opcode opcode = vm_select(instruction);
+    assert(opcode != VM_OPCODE_COUNT);
+    add_word(out, vm_handler_word(opcode));
+    for (int i = 0; i < VM_SHAPE_SIZE; i++)
+        encode_operand(out, instruction, &instruction->operands[i], vm_shape_of(opcode)[i]);
+    for (uint32_t i = 0; i < instruction->word_count; i++) add_word(out, instruction->words[i]);
+    for (uint32_t i = 0; i < instruction->target_count; i++) {
+        APPEND(out->compiler->arena, out->jumps, (jump){start, out->words.count, instruction->targets[i]->id});
+        add_word(out, (vm_word){0});
+    }
+    if (vm_is_call(instruction)) end_call(out, instruction);
+    list_failures(out, instruction, start);
+}
+
+static void encode_blocks(encoder *out) {
+    vm_compiler *compiler = out->compiler;
+    uint32_t *positions = NEW_ARRAY(compiler->arena, uint32_t, compiler->function->blocks.count), block = 0;
+    FOR_EACH (at, compiler->instructions) {
+        while (compiler->block_starts[block] == at) positions[block++] = out->words.count;
+        encode_instruction(out, &compiler->instructions.items[at]);
+    }
+    FOR_EACH (i, out->jumps) {
+        const jump *from = &out->jumps.items[i];
+        int32_t distance = (int32_t)positions[from->target] - (int32_t)from->instruction;
+        out->words.items[from->position].jump = distance * (int32_t)sizeof(vm_word);
+    }
+    FOR_EACH (i, out->failures) out->failures.items[i].handler = positions[out->failures.items[i].handler];
+}
+
+static uint32_t narrow_parameters_of(const vm_compiler *compiler) {
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < compiler->function->descriptor->parameter_count && i < 32; i++)
+        bits |= (uint32_t)(compiler->registers.items[compiler->parameters[i]].size <= 4) << i;
+    return bits;
+}
+
+vm_code *vm_encode(vm_compiler *compiler) {
+    encoder out = {.compiler = compiler};
+    encode_blocks(&out);
+
+    chb_arena *arena = compiler->loader->module->arena;
+    const chb_function *function = compiler->function->descriptor;
+    vm_code *code = chb_arena_allocate(arena, sizeof *code + out.words.count * sizeof(vm_word));
+    *code = (vm_code){
+        .frame_size = compiler->frame_size,
+        .stack_size = compiler->frame_size + compiler->passed_size + VM_ALIGNMENT,
+        .fuel_cost = compiler->recurses,
+        .result_size = vm_result_size(function),
+        .narrow_parameters = narrow_parameters_of(compiler),
+        .failure_count = out.failures.count,
+        .function = function,
+        .site = compiler->function->site,
+        .program = compiler->loader->program,
+    };
+    memcpy(code->words, out.words.items, out.words.count * sizeof(vm_word));
+    if (out.failures.count)
+        code->failures = chb_arena_copy(arena, out.failures.items, out.failures.count * sizeof(vm_failure));
+    return code;
+}
