@@ -40,6 +40,9 @@ CHB_API const chb_function chb_dictionary_add_listed_function;
 CHB_API void chb_dictionary_value_retain(const chb_dictionary_value *self);
 CHB_API void chb_dictionary_value_release(chb_context *cx, chb_dictionary_value *self);
 
+/* Where it keeps its value of `self->type`. */
+CHB_API const void *chb_dictionary_value_storage(const chb_dictionary_value *self);
+
 /* An object without CHB_HANDLE is copied, which may run script code. `self` is not used after that has begun. */
 CHB_API void chb_dictionary_value_set(chb_context *cx, chb_dictionary_value *self, const void *value,
                                       const chb_type *type, uint32_t flags);

@@ -21,6 +21,8 @@ static void *storage_of(const chb_dictionary_value *self) {
     return (void *)(uintptr_t)(self->flags & BOXED ? self->as.box->content : self->as.words);
 }
 
+const void *chb_dictionary_value_storage(const chb_dictionary_value *self) { return storage_of(self); }
+
 static chb_object *object_of(const chb_dictionary_value *self) {
     return self->type && chb_type_is_object(self->type) ? *(chb_object **)storage_of(self) : NULL;
 }
