@@ -57,13 +57,13 @@ CHB_DEFINE_BIT_CAST(chb_double_from_ieee, double, uint64_t)
 CHB_DEFINE_BIT_CAST(chb_double_to_ieee, uint64_t, double)
 #undef CHB_DEFINE_BIT_CAST
 
-/* chb_min_int32, chb_max_float, chb_clamp_double and so on. */
+/* chb_min_int, chb_max_float, chb_clamp_double and so on. */
 #define CHB_DEFINE_ORDERING(name, T)                                   \
     static inline T chb_min_##name(T a, T b) { return b < a ? b : a; } \
     static inline T chb_max_##name(T a, T b) { return b > a ? b : a; } \
     static inline T chb_clamp_##name(T x, T low, T high) { return chb_min_##name(chb_max_##name(x, low), high); }
-CHB_DEFINE_ORDERING(int32, int32_t)
-CHB_DEFINE_ORDERING(uint32, uint32_t)
+CHB_DEFINE_ORDERING(int, int32_t)
+CHB_DEFINE_ORDERING(uint, uint32_t)
 CHB_DEFINE_ORDERING(int64, int64_t)
 CHB_DEFINE_ORDERING(uint64, uint64_t)
 CHB_DEFINE_ORDERING(float, float)

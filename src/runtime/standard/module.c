@@ -53,11 +53,26 @@ enum { ADDITION = TOTAL | CHB_FUNCTION_ADDITION, PRINTS = CHB_FUNCTION_CONTAINED
     X(print, chb_print, CX, "print", "void print(const string &in)", PRINTS, VOID, IN(string)) \
     X(println, chb_println, CX, "println", "void println(const string &in)", PRINTS, VOID, IN(string))
 
-#define ORDERING(X, id, T, form) \
-    X(min_##id, chb_min_##id, PLAIN, "min", T " min(" T " a, " T " b)", ADDITION, form, form, form) \
-    X(max_##id, chb_max_##id, PLAIN, "max", T " max(" T " a, " T " b)", ADDITION, form, form, form) \
-    X(clamp_##id, chb_clamp_##id, PLAIN, "clamp", T " clamp(" T " x, " T " low, " T " high)", \
-      ADDITION, form, form, form, form)
+/* AngelScript finds `max(speed, 0)` ambiguous unless an overload matches it exactly, so each type is also mixed with
+ * int. R is the type of the result, to which C converts the arguments. */
+#define FORM_int INT32
+#define FORM_uint UINT32
+#define FORM_int64 INT64
+#define FORM_uint64 UINT64
+#define FORM_float FLOAT
+#define FORM_double DOUBLE
+
+#define MIN_MAX(X, R, A, B) \
+    X(min_##A##_##B, chb_min_##R, PLAIN, "min", #R " min(" #A " a, " #B " b)", ADDITION, FORM_##R, FORM_##A, FORM_##B) \
+    X(max_##A##_##B, chb_max_##R, PLAIN, "max", #R " max(" #A " a, " #B " b)", ADDITION, FORM_##R, FORM_##A, FORM_##B)
+#define CLAMP(X, R, A, B, C) \
+    X(clamp_##A##_##B##_##C, chb_clamp_##R, PLAIN, "clamp", #R " clamp(" #A " x, " #B " low, " #C " high)", \
+      ADDITION, FORM_##R, FORM_##A, FORM_##B, FORM_##C)
+#define ORDERING(X, T) MIN_MAX(X, T, T, T) CLAMP(X, T, T, T, T)
+#define MIXED_ORDERING(X, R, T) \
+    ORDERING(X, T) MIN_MAX(X, R, T, int) MIN_MAX(X, R, int, T) \
+    CLAMP(X, R, T, int, int) CLAMP(X, R, int, T, int) CLAMP(X, R, int, int, T) \
+    CLAMP(X, R, int, T, T) CLAMP(X, R, T, int, T) CLAMP(X, R, T, T, int)
 
 #define VECTOR_HELPERS(X, V) \
     X(V##_lerp, chb_##V##_lerp, PLAIN, "lerp", #V " lerp(const " #V " &in a, const " #V " &in b, float t)", \
@@ -66,9 +81,10 @@ enum { ADDITION = TOTAL | CHB_FUNCTION_ADDITION, PRINTS = CHB_FUNCTION_CONTAINED
       ADDITION, FLOAT, VALUE(V), VALUE(V))
 
 #define ADDITIONS(X) \
-    ORDERING(X, int32, "int", INT32) ORDERING(X, uint32, "uint", UINT32) \
-    ORDERING(X, int64, "int64", INT64) ORDERING(X, uint64, "uint64", UINT64) \
-    ORDERING(X, float, "float", FLOAT) ORDERING(X, double, "double", DOUBLE) \
+    ORDERING(X, int) MIXED_ORDERING(X, int64, uint) MIXED_ORDERING(X, int64, int64) MIXED_ORDERING(X, int64, uint64) \
+    MIXED_ORDERING(X, float, float) MIXED_ORDERING(X, double, double) \
+    MIN_MAX(X, double, float, double) MIN_MAX(X, double, double, float) \
+    CLAMP(X, float, float, uint, uint) CLAMP(X, double, double, uint, uint) \
     UNARY(X, exp, ADDITION) UNARY(X, round, ADDITION) UNARY(X, sign, ADDITION) \
     UNARY(X, radians, ADDITION) UNARY(X, degrees, ADDITION) \
     X(move_towards, chb_move_towards, PLAIN, "moveTowards", "float moveTowards(float value, float target, float step)", \
