@@ -60,12 +60,27 @@ CHB_API chb_string chb_string_constant(const char *text, size_t length);
 CHB_API chb_string chb_string_from_bytes(chb_context *cx, const char *bytes, size_t length);
 CHB_API chb_string chb_string_from_text(chb_context *cx, const char *text);
 
-static inline bool chb_string_is_short(const chb_string *self) { return self->as.local.form <= CHB_STRING_SHORT_MAX; }
-static inline bool chb_string_is_counted(const chb_string *self) { return self->as.local.form == CHB_STRING_COUNTED; }
+static inline bool chb_is_little_endian(void) {
+    const uint16_t one = 1;
+    return *(const uint8_t *)&one;
+}
+
+/* Code reads and writes a string's second word whole. A store to a part of it would stall the next copy. */
+#define CHB_STRING_FORM_SHIFT (chb_is_little_endian() ? 56 : 0)
+#define CHB_STRING_LENGTH_SHIFT (chb_is_little_endian() ? 0 : 32)
+
+static inline uint32_t chb_string_form(const chb_string *self) {
+    return (uint8_t)(self->as.words[1] >> CHB_STRING_FORM_SHIFT);
+}
+static inline uint32_t chb_string_remote_length(const chb_string *self) {
+    return (uint32_t)(self->as.words[1] >> CHB_STRING_LENGTH_SHIFT);
+}
+
+static inline bool chb_string_is_short(const chb_string *self) { return chb_string_form(self) <= CHB_STRING_SHORT_MAX; }
+static inline bool chb_string_is_counted(const chb_string *self) { return chb_string_form(self) >= CHB_STRING_COUNTED; }
 
 static inline uint32_t chb_string_length(const chb_string *self) {
-    uint32_t local = self->as.local.form, remote = self->as.remote.length;
-    return chb_string_is_short(self) ? local : remote;
+    return chb_string_is_short(self) ? chb_string_form(self) : chb_string_remote_length(self);
 }
 
 /* The bytes, followed by a NUL. They last until `*self` is changed, moved or released. */
@@ -142,13 +157,19 @@ static inline uint8_t *chb_string_writable_at(chb_context *cx, chb_string *self,
     return (uint8_t *)(uintptr_t)chb_string_at(cx, self, index);
 }
 
+/* Writes a short string into a buffer. A copy of fixed size needs no branch, and brings the NUL with it. */
+static inline void chb_string_put_short(char *target, const chb_string *source) {
+    uint64_t first = source->as.words[0], second = source->as.words[1];
+    chb_copy_bytes(target, &first, sizeof first);
+    chb_copy_bytes(target + sizeof first, &second, sizeof second);
+}
+
 static inline void chb_string_append(chb_context *cx, chb_string *self, const chb_string *other) {
     if (chb_string_owns_buffer(self) && chb_string_is_short(other)) {
-        uint32_t length = self->as.remote.length, total = length + other->as.local.form;
-        if (CHB_LIKELY(total <= chb_string_buffer_of(self)->capacity)) {
-            /* A copy of fixed size needs no branch, and brings the NUL with it. */
-            chb_copy_bytes((char *)(uintptr_t)self->as.remote.start.text + length, other, sizeof *other);
-            self->as.remote.length = total;
+        uint32_t length = chb_string_remote_length(self), added = chb_string_form(other);
+        if (CHB_LIKELY(length + added <= chb_string_buffer_of(self)->capacity)) {
+            chb_string_put_short((char *)(uintptr_t)self->as.remote.start.text + length, other);
+            self->as.words[1] += (uint64_t)added << CHB_STRING_LENGTH_SHIFT;
             return;
         }
     }

@@ -5,6 +5,7 @@
 #include <cherub/runtime.h>
 
 #include <setjmp.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 

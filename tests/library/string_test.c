@@ -110,7 +110,7 @@ static void running_out_of_memory_leaves_the_receiver_as_it_was(void **state) {
 static void join_undoes_split_for_any_number_of_parts(void **state) {
     chb_context *cx = *state;
     chb_string text = {0};
-    for (uint32_t count = 1; count < 200; count++) {
+    for (uint32_t count = 1; count < 300; count++) {
         chb_string_append_bytes(cx, &text, alphabet, count % 19);
         chb_object *parts = chb_string_split(cx, &text, TEXT(", "));
         assert_int_equal(((chb_array *)parts)->length, count);

@@ -8,11 +8,7 @@
 
 /* Converts between a word as memory holds it, and a number whose low byte is the first in memory. */
 static inline uint64_t little_endian(uint64_t word) {
-    static const union {
-        uint16_t number;
-        uint8_t first;
-    } probe = {1};
-    if (probe.first) return word;
+    if (chb_is_little_endian()) return word;
     uint64_t swapped = 0;
     for (int i = 0; i < 8; i++, word >>= 8) swapped = swapped << 8 | (word & 0xff);
     return swapped;

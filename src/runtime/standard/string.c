@@ -10,11 +10,10 @@ enum {
 static const chb_string empty;
 
 static chb_string remote_string(const char *text, uint32_t length, uint8_t form) {
-    /* Whole words, for the reason that short_string.h gives. */
     chb_string start = {0};
     start.as.remote.start.text = text;
-    uint64_t stored_length = load_bytes((const char *)&length, sizeof length);
-    return (chb_string){.as.words = {start.as.words[0], little_endian(stored_length | (uint64_t)form << 56)}};
+    uint64_t second = (uint64_t)length << CHB_STRING_LENGTH_SHIFT | (uint64_t)form << CHB_STRING_FORM_SHIFT;
+    return (chb_string){.as.words = {start.as.words[0], second}};
 }
 
 static char *writable_text(chb_string *self) { return (char *)(uintptr_t)chb_string_text(self); }
@@ -40,9 +39,9 @@ void chb_string_free_buffer(chb_context *cx, chb_string_buffer *buffer) {
 /* Copies a string's text into a buffer, and may write past its end into the buffer's spare bytes. */
 static inline void put_text(char *target, const chb_string *source) {
     if (chb_string_is_short(source))
-        chb_copy_bytes(target, source, sizeof *source);
+        chb_string_put_short(target, source);
     else
-        memcpy(target, source->as.remote.start.text, source->as.remote.length);
+        memcpy(target, source->as.remote.start.text, chb_string_remote_length(source));
 }
 
 static inline chb_string finish_text(char *text, uint32_t length) {
@@ -95,7 +94,7 @@ bool chb_string_unshare(chb_context *cx, chb_string *self) {
 }
 
 static inline bool sum_is_short(const chb_string *left, const chb_string *right) {
-    return left->as.local.form + right->as.local.form <= CHB_STRING_SHORT_MAX;
+    return chb_string_form(left) + chb_string_form(right) <= CHB_STRING_SHORT_MAX;
 }
 
 chb_string chb_string_joined(chb_context *cx, chb_string left, chb_string right) {

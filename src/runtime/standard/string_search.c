@@ -65,31 +65,44 @@ int32_t chb_string_find_last_not_of(const chb_string *self, const chb_string *se
 }
 
 /* The delimiters are counted first, so that the array is made once. The first ones are remembered from that pass. */
-enum { REMEMBERED_DELIMITERS = 64 };
+enum { REMEMBERED_DELIMITERS = 256 };
+
+static uint32_t count_delimiters(const char *text, uint32_t length, const char *sought, uint32_t width,
+                                 uint32_t *positions) {
+    uint32_t count = 0;
+    if (width == 1 && length <= REMEMBERED_DELIMITERS) {
+        /* For words on a line, a loop with no branch in it beats a call of memchr for each. */
+        char byte = sought[0];
+        for (uint32_t i = 0; i < length; i++) {
+            positions[count] = i;
+            count += text[i] == byte;
+        }
+        return count;
+    }
+    for (const char *at = text; (at = search(at, text + length, sought, width)); at += width, count++)
+        if (count < REMEMBERED_DELIMITERS) positions[count] = (uint32_t)(at - text);
+    return count;
+}
 
 chb_object *chb_string_split(chb_context *cx, const chb_string *self, const chb_string *delimiter) {
-    const char *text = chb_string_text(self), *end = text + chb_string_length(self),
-               *sought = chb_string_text(delimiter);
-    uint32_t width = chb_string_length(delimiter), count = 0;
+    const chb_string whole = *self; /* which the compiler then knows to be none of the parts */
+    const char *text = chb_string_text(&whole), *sought = chb_string_text(delimiter);
+    uint32_t width = chb_string_length(delimiter), positions[REMEMBERED_DELIMITERS], from = 0;
     if (width == 0) {
         chb_raise(cx, "Cannot split at an empty delimiter");
         return NULL;
     }
-    const char *remembered[REMEMBERED_DELIMITERS];
-    for (const char *at = text; (at = search(at, end, sought, width)); at += width, count++)
-        if (count < REMEMBERED_DELIMITERS) remembered[count] = at;
-
+    uint32_t count = count_delimiters(text, chb_string_length(&whole), sought, width, positions);
     chb_array *array = (chb_array *)chb_array_unfilled(cx, &chb_string_array_type, count + 1);
     if (!array) return NULL;
     chb_string *parts = array->items;
-    const char *from = text;
     for (uint32_t i = 0; i < count; i++) {
-        const char *to = i < REMEMBERED_DELIMITERS ? remembered[i] : search(from, end, sought, width);
-        parts[i] = string_part(cx, self, (uint32_t)(from - text), (uint32_t)(to - from));
+        uint32_t to = i < REMEMBERED_DELIMITERS ? positions[i] : (uint32_t)chb_string_find_first(self, delimiter, from);
+        parts[i] = string_part(cx, &whole, from, to - from);
         from = to + width;
     }
     /* As in stock AngelScript, the last part ends at its first NUL. */
-    parts[count] = string_part(cx, self, (uint32_t)(from - text), (uint32_t)strlen(from));
+    parts[count] = string_part(cx, &whole, from, (uint32_t)strlen(text + from));
     return &array->object;
 }
 
