@@ -60,6 +60,22 @@ static void reals_are_formatted_as_printf_does(void **state) {
     }
 }
 
+static void reals_round_as_printf_does_on_both_sides_of_a_tie(void **state) {
+    chb_context *cx = *state;
+    char expected[64];
+    uint64_t seed = 1;
+    for (int i = 0; i < 60000; i++) {
+        double digits = i % 4 ? roll(&seed, 20000000) : 10000000 - roll(&seed, 12);
+        double value = digits * pow(10, (int)roll(&seed, 18) - 12);
+        if (i % 3) value = nextafter(value, i % 3 == 1 ? 0 : INFINITY);
+        snprintf(expected, sizeof expected, "%g", value);
+        expect_text(cx, chb_string_from_double(cx, value), expected);
+        uint32_t precision = roll(&seed, 12);
+        snprintf(expected, sizeof expected, "%.*f", (int)precision, value);
+        expect_text(cx, chb_format_float(cx, value, TEXT(""), 0, precision), expected);
+    }
+}
+
 static void a_huge_width_or_precision_is_an_exception(void **state) {
     chb_context *cx = *state;
     expect_text(cx, chb_format_int(cx, 1, TEXT(""), 4000000000u), "");
@@ -94,6 +110,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(integers_are_formatted_as_printf_does),
         TEST(reals_are_formatted_as_printf_does),
+        TEST(reals_round_as_printf_does_on_both_sides_of_a_tie),
         TEST(a_huge_width_or_precision_is_an_exception),
         TEST(the_locale_changes_nothing),
     };

@@ -14,6 +14,40 @@ enum {
 
 #define DIGITS "0123456789"
 
+static const double powers_of_ten[] = {1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
+
+/* What "%.*f" prints, many times faster; or zero if one multiplication cannot settle the last digit. */
+static size_t print_quickly(char *text, uint32_t decimals, double magnitude) {
+    if (decimals >= CHB_COUNT(powers_of_ten)) return 0;
+    double scaled = magnitude * powers_of_ten[decimals];
+    if (!(scaled < 1e12)) return 0; /* below this, the product is off by less than 0.0001 */
+    int64_t digits = (int64_t)scaled;
+    double rest = scaled - (double)digits;
+    if (fabs(rest - 0.5) < 0.001) return 0;
+    digits += rest > 0.5;
+
+    char buffer[16], *end = buffer + sizeof buffer, *first = end;
+    for (uint32_t i = 0; digits > 0 || i <= decimals; i++, digits /= 10) {
+        if (i > 0 && i == decimals) *--first = '.';
+        *--first = (char)('0' + digits % 10);
+    }
+    size_t length = (size_t)(end - first);
+    memcpy(text, first, length);
+    text[length] = '\0';
+    return length;
+}
+
+/* The same for "%g", where that needs no exponent. */
+static size_t print_significant_quickly(char *text, double magnitude) {
+    if (!(magnitude < 999999) || (magnitude < 1e-4 && magnitude != 0)) return 0;
+    uint32_t decimals = 0;
+    while (decimals + 1 < CHB_COUNT(powers_of_ten) && magnitude * powers_of_ten[decimals] < 1e5) decimals++;
+    size_t length = print_quickly(text, decimals, magnitude);
+    if (length == 0 || decimals == 0) return length;
+    while (text[length - 1] == '0') length--;
+    return length - (text[length - 1] == '.');
+}
+
 /* Prints a number that is not negative, and returns the length. */
 static size_t print_magnitude(char text[MAX_TEXT], const char *format, int precision, double magnitude) {
     size_t length = (size_t)snprintf(text, MAX_TEXT, format, precision, magnitude);
@@ -26,11 +60,10 @@ static size_t print_magnitude(char text[MAX_TEXT], const char *format, int preci
 }
 
 chb_string chb_string_from_double(chb_context *cx, double value) {
-    if (fabs(value) >= 1 && fabs(value) < 1e6 && value == (int32_t)value)
-        return chb_string_from_int64(cx, (int32_t)value);
     char text[1 + MAX_TEXT];
     text[0] = '-';
-    size_t length = print_magnitude(text + 1, "%.*g", DEFAULT_PRECISION, fabs(value));
+    size_t length = print_significant_quickly(text + 1, fabs(value));
+    if (length == 0) length = print_magnitude(text + 1, "%.*g", DEFAULT_PRECISION, fabs(value));
     return signbit(value) ? chb_string_from_bytes(cx, text, length + 1) : chb_string_from_bytes(cx, text + 1, length);
 }
 
@@ -45,7 +78,9 @@ chb_string chb_format_float(chb_context *cx, double value, const chb_string *opt
 
     char digits[MAX_TEXT];
     const char *format = layout.exponent == 'e' ? "%.*e" : layout.exponent == 'E' ? "%.*E" : "%.*f";
-    size_t length = print_magnitude(digits, format, (int)printed, fabs(value)), mantissa = strcspn(digits, "eE");
+    size_t length = layout.exponent ? 0 : print_quickly(digits, printed, fabs(value));
+    if (length == 0) length = print_magnitude(digits, format, (int)printed, fabs(value));
+    size_t mantissa = layout.exponent ? strcspn(digits, "eE") : length;
 
     chb_string result = {0};
     char *text = chb_number_layout_place(cx, &layout, (uint64_t)length + zeros, &result);

@@ -28,12 +28,12 @@ static char *write_digits(char *end, uint64_t value, char hex) {
     return end;
 }
 
-static chb_string format_any(chb_context *cx, uint64_t magnitude, const chb_number_layout *layout) {
+static chb_string format_any(chb_context *cx, uint64_t magnitude, chb_number_layout layout) {
     char digits[MAX_DIGITS];
-    const char *first = write_digits(digits + MAX_DIGITS, magnitude, layout->hex);
+    const char *first = write_digits(digits + MAX_DIGITS, magnitude, layout.hex);
     size_t length = (size_t)(digits + MAX_DIGITS - first);
     chb_string result = {0};
-    char *text = chb_number_layout_place(cx, layout, length, &result);
+    char *text = chb_number_layout_place(cx, &layout, length, &result);
     if (text) memcpy(text, first, length);
     return result;
 }
@@ -41,7 +41,7 @@ static chb_string format_any(chb_context *cx, uint64_t magnitude, const chb_numb
 /* The common case, a decimal number that fits one word with its padding, never touches memory. */
 static inline chb_string format(chb_context *cx, uint64_t magnitude, const chb_number_layout *layout) {
     if (magnitude >= WORD_LIMIT / 10 || layout->width > WORD_DIGITS || layout->hex || layout->left)
-        return format_any(cx, magnitude, layout);
+        return format_any(cx, magnitude, *layout);
     uint64_t word = 0;
     uint32_t length = 0, rest = (uint32_t)magnitude, has_sign = layout->sign != 0;
     do {
