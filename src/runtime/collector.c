@@ -195,11 +195,10 @@ static void advance(chb_context *cx) {
 }
 
 void chb_collector_rest(chb_context *cx, size_t allowance) {
-    size_t used = chb_runtime_of(cx)->host_bytes, limit = cx->host.memory_limit;
+    size_t survivors = collector_of(cx)->surviving_bytes;
     if (allowance < CHB_COLLECTOR_ALLOWANCE) allowance = CHB_COLLECTOR_ALLOWANCE;
     /* Near the memory limit, a round must start while there is still room for it to end. */
-    size_t survivors = collector_of(cx)->surviving_bytes,
-           room = limit > survivors && limit > used ? (limit - survivors) / 4 : 0;
+    size_t room = (cx->host.memory_limit - survivors) / 4;
     cx->collect_at = survivors + (allowance < room ? allowance : room);
 }
 

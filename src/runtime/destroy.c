@@ -7,6 +7,8 @@
 /* Deeper objects wait in a list until the outermost one is done, which bounds the stack that a long chain needs. */
 enum { DEEPEST_DESTRUCTION = 256, KEPT_WHILE_DEFERRED = CHB_STATE_DEFERRED | CHB_STATE_QUEUED | CHB_STATE_DESTRUCTED };
 
+enum { LATE_DESTRUCTORS = 10000 };
+
 static void note_move(chb_context *cx, chb_object **reference) {
     (void)cx;
     chb_note_move(*reference);
@@ -43,8 +45,12 @@ static void call_destructors(chb_context *cx, chb_object *object, const chb_type
     runtime->destructor_count++;
     for (; type; type = type->parent) {
         if (!type->destructor) continue;
-        /* After a time-out each still runs, as far as its first loop. */
-        if (cx->timed_out) cx->fuel = 1;
+        /* After a time-out they still run as far as their first loop, but not so many that they could go on for ever.
+         */
+        if (cx->timed_out && runtime->late_destructor_count < LATE_DESTRUCTORS) {
+            runtime->late_destructor_count++;
+            cx->fuel = 1;
+        }
         chb_slot nothing;
         chb_call(cx, type->destructor, &(chb_slot){.object = object}, &nothing);
         if (cx->failed) chb_report_contained(cx, "a destructor");
@@ -73,9 +79,7 @@ static bool finalise(chb_context *cx, chb_object *object, const chb_type *type) 
     if (object->state & CHB_STATE_DESTRUCTED || chb_runtime_of(cx)->skips_destructors) return true;
     object->state |= CHB_STATE_DESTRUCTED;
     object->references = 1;
-    chb_enter(cx);
     (cx->failed ? call_destructors_while_failed : call_destructors)(cx, object, type);
-    chb_leave(cx);
     if (--object->references) return false;
     cut_ties(cx, object);
     return true;
@@ -113,12 +117,22 @@ static inline void destroy_now(chb_context *cx, chb_object *object) {
     if (CHB_LIKELY(!(object->state & CHB_STATE_QUEUED))) chb_object_free_memory(cx, object);
 }
 
+/* A release by the host is one call, however many destructors it runs. */
+static CHB_COLD void destroy_for_host(chb_context *cx, chb_object *object) {
+    chb_enter(cx);
+    chb_object_destroy(cx, object);
+    chb_leave(cx);
+}
+
 void chb_object_destroy(chb_context *cx, chb_object *object) {
+    if (CHB_UNLIKELY(!cx->call_depth)) {
+        destroy_for_host(cx, object);
+        return;
+    }
     chb_runtime *runtime = chb_runtime_of(cx);
     if (CHB_UNLIKELY(object->state & (CHB_STATE_WEAK | CHB_STATE_CANDIDATE))) cut_ties(cx, object);
     uint32_t depth = runtime->destroy_depth;
-    if (CHB_UNLIKELY(depth &&
-                     (depth >= DEEPEST_DESTRUCTION || (cx->call_depth && chb_stack_position() < cx->stack_limit)))) {
+    if (CHB_UNLIKELY(depth && (depth >= DEEPEST_DESTRUCTION || chb_stack_position() < cx->stack_limit))) {
         defer(cx, object);
         return;
     }

@@ -98,6 +98,7 @@ bool chb_refuel(chb_context *cx) {
         if (!cx->deadline) cx->deadline = now + cx->host.timeout_ms * UINT64_C(1000);
         cx->timed_out = now >= cx->deadline;
         chb_runtime_of(cx)->has_reported_timeout = false;
+        chb_runtime_of(cx)->late_destructor_count = 0;
     }
     /* With no fuel, every later poll of this call fails too. */
     cx->fuel = cx->timed_out ? 0 : CHB_FUEL;

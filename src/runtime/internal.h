@@ -70,6 +70,7 @@ typedef struct chb_runtime {
     size_t postponed_capacity;
     bool in_destructor, skips_destructors;
     uint64_t destructor_count;
+    uint32_t late_destructor_count; /* since the time-out */
     bool has_reported_timeout;
 
     chb_weak_cell **weak_buckets;
