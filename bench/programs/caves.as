@@ -1,5 +1,5 @@
 // Stresses nested arrays: a cellular automaton carves caves, and heat then spreads through them.
-const int MAPS = 60;
+const int MAPS = 120;
 const int SIZE = 128;
 
 uint seed = 7177;

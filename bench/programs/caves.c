@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAPS = 60, SIZE = 128 };
+enum { MAPS = 120, SIZE = 128 };
 
 typedef int MapRow[SIZE];
 typedef double HeatRow[SIZE];

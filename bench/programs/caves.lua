@@ -1,5 +1,5 @@
 -- Stresses nested arrays: a cellular automaton carves caves, and heat then spreads through them.
-local MAPS = 60
+local MAPS = 120
 local SIZE = 128
 
 local floor = math.floor

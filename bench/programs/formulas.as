@@ -1,5 +1,5 @@
 // Stresses characters, substrings and switch: damage formulas are tokenised, compiled and run on a stack machine.
-const int ROUNDS = 20000;
+const int ROUNDS = 55000;
 const int RUNS = 15;
 
 const array<string> FORMULAS = {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ROUNDS = 20000, RUNS = 15, COUNT = 4, MOST_TOKENS = 64 };
+enum { ROUNDS = 55000, RUNS = 15, COUNT = 4, MOST_TOKENS = 64 };
 
 static const char *const FORMULAS[COUNT] = {
     "(strength * 3 + level * 12 - armour) % 997 + 15",

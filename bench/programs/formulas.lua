@@ -1,5 +1,5 @@
 -- Stresses characters, substrings and switch: damage formulas are tokenised, compiled and run on a stack machine.
-local ROUNDS = 20000
+local ROUNDS = 55000
 local RUNS = 15
 
 local FORMULAS = {

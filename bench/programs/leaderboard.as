@@ -1,5 +1,5 @@
 // Stresses sorting and searching: quicksort of numbers, merge sort of objects, and binary search.
-const int ROUNDS = 20;
+const int ROUNDS = 28;
 const int PLAYERS = 20000;
 
 uint seed = 90210;

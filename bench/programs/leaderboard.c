@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { ROUNDS = 20, PLAYERS = 20000 };
+enum { ROUNDS = 28, PLAYERS = 20000 };
 
 typedef struct {
     int id, score;

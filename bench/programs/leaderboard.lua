@@ -1,5 +1,5 @@
 -- Stresses sorting and searching: quicksort of numbers, merge sort of objects, and binary search.
-local ROUNDS = 20
+local ROUNDS = 28
 local PLAYERS = 20000
 
 local floor = math.floor

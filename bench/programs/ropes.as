@@ -1,7 +1,7 @@
 // Stresses a script class used as a value: a 2D vector with overloaded operators, in Verlet ropes.
 const int ROPES = 20;
 const int KNOTS = 40;
-const int STEPS = 2000;
+const int STEPS = 4000;
 
 class Vec2 {
     double x = 0, y = 0;

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { ROPES = 20, KNOTS = 40, STEPS = 2000 };
+enum { ROPES = 20, KNOTS = 40, STEPS = 4000 };
 
 typedef struct {
     double x, y;

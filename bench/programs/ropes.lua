@@ -1,7 +1,7 @@
 -- Stresses a script class used as a value: a 2D vector with overloaded operators, in Verlet ropes.
 local ROPES = 20
 local KNOTS = 40
-local STEPS = 2000
+local STEPS = 4000
 
 local Vec2 = {}
 Vec2.__index = Vec2
