@@ -4,7 +4,7 @@ import json
 import random
 from pathlib import Path
 
-from measure import execute
+from measure import Command, execute
 
 CLASSES_IN_FILE = 10
 EDITED = "return 1; // The edit goes here."
@@ -79,7 +79,8 @@ def measure_scale(timer: Path, helper: Path, oracle: Path, scratch: Path, lines:
         seconds = json.loads(execute([timer, helper, project / "main.as", folder]).output)
         return seconds, {path.name: path.read_bytes() for path in folder.iterdir()}
 
-    figures["stock compile alone, s"] = min(execute([oracle, project / "main.as"]).cpu_seconds for _ in range(2))
+    stock: Command = [oracle, "--time-compile", project / "main.as"]
+    figures["stock compile alone, s"] = min(float(execute(stock).output) for _ in range(2))
     first_seconds, before = translate("before")
     edited = sorted(project.glob("actors*.as"))[0]
     edited.write_text(edited.read_text().replace(EDITED, EDIT))
