@@ -4,7 +4,9 @@
  *   TALLY     makes each object a suspect, and notes its count of references.
  *   DISCOUNT  makes each suspect a candidate, and takes its references off the tallies of the others.
  *   MARK      acquits the candidates with references left over, and all that they reach.
- *   HOLD, BREAK, RELEASE  retain the rest, clear their handles, and let them go; only then do their destructors run.
+ *   DESTRUCT  runs the destructors of the rest, which are still whole. They may bring any of them back, so if there are
+ *             some, the first three passes are repeated among these objects.
+ *   HOLD, BREAK, RELEASE  retain the garbage, clear its handles, and let it go.
  *
  * Running code cannot get at a reference in the heap without chb_retain or chb_note_move, which end suspicion. MARK
  * repeats until a whole pass finds every candidate still a suspect: then, when that pass began, all references to
@@ -16,6 +18,7 @@
 enum {
     STEP_BYTES = 2048, /* of growth between two steps */
     WORK_PER_BYTE = 2, /* enough to end a round before the heap has grown by about a quarter */
+    WORK_PER_DESTRUCTOR = 4,
     TALLY_ONE = 1 << CHB_STATE_TALLY_SHIFT,
     UNDER_SUSPICION = CHB_STATE_SUSPECT | CHB_STATE_CANDIDATE
 };
@@ -138,6 +141,12 @@ static void examine_candidate(chb_context *cx, chb_object *object) {
             begin_scan(cx, object);
         }
         break;
+    case CHB_COLLECTOR_DESTRUCT:
+        if (object->state & CHB_STATE_WEAK) chb_weak_forget(cx, object);
+        if (!chb_object_destruct(cx, object)) break;
+        collector->has_destructed = true;
+        collector->work += WORK_PER_DESTRUCTOR;
+        break;
     case CHB_COLLECTOR_HOLD:
         object->references++;
         if (object->state & CHB_STATE_WEAK) chb_weak_forget(cx, object);
@@ -150,7 +159,7 @@ static void examine_candidate(chb_context *cx, chb_object *object) {
 static void examine(chb_context *cx, chb_object *object) {
     chb_collector_phase phase = collector_of(cx)->phase;
     if (phase == CHB_COLLECTOR_TALLY) {
-        tally(object);
+        if (!collector_of(cx)->has_destructed || object->state & CHB_STATE_CANDIDATE) tally(object);
     } else if (phase == CHB_COLLECTOR_DISCOUNT) {
         if (!(object->state & CHB_STATE_SUSPECT)) return;
         object->state |= CHB_STATE_CANDIDATE;
@@ -160,14 +169,21 @@ static void examine(chb_context *cx, chb_object *object) {
     }
 }
 
+static chb_collector_phase next_phase(const chb_collector *collector) {
+    switch (collector->phase) {
+    case CHB_COLLECTOR_MARK:
+        if (collector->is_unsettled) return CHB_COLLECTOR_MARK;
+        if (!collector->has_candidates) return CHB_COLLECTOR_IDLE;
+        return collector->has_destructed ? CHB_COLLECTOR_HOLD : CHB_COLLECTOR_DESTRUCT;
+    case CHB_COLLECTOR_DESTRUCT: return collector->has_destructed ? CHB_COLLECTOR_TALLY : CHB_COLLECTOR_HOLD;
+    case CHB_COLLECTOR_RELEASE: return CHB_COLLECTOR_IDLE;
+    default: return collector->phase + 1;
+    }
+}
+
 static void begin_next_pass(chb_context *cx) {
     chb_collector *collector = collector_of(cx);
-    bool is_marking = collector->phase == CHB_COLLECTOR_MARK;
-    if (collector->phase == CHB_COLLECTOR_RELEASE ||
-        (is_marking && !collector->is_unsettled && !collector->has_candidates))
-        collector->phase = CHB_COLLECTOR_IDLE;
-    else if (!is_marking || !collector->is_unsettled)
-        collector->phase++;
+    collector->phase = next_phase(collector);
     if (collector->stack) drop_segment(cx);
     collector->is_unsettled = collector->has_candidates = false;
     collector->chunk = chb_runtime_of(cx)->chunks[true].next;
@@ -216,7 +232,7 @@ bool chb_collect_step(chb_context *cx, size_t work) {
     if (collector->is_running || chb_runtime_of(cx)->destroy_depth) return false;
     if (collector->phase == CHB_COLLECTOR_IDLE) {
         collector->surviving_bytes = cx->live_bytes;
-        collector->has_freed = false;
+        collector->has_freed = collector->has_destructed = false;
         begin_next_pass(cx);
     }
     size_t live_before = cx->live_bytes;
@@ -252,5 +268,5 @@ void chb_collect(chb_context *cx) {
 bool chb_collector_revive(chb_context *cx, chb_object *object) {
     if (!(object->state & CHB_STATE_CANDIDATE)) return true;
     collector_of(cx)->is_unsettled = true;
-    return collector_of(cx)->phase != CHB_COLLECTOR_HOLD;
+    return collector_of(cx)->phase < CHB_COLLECTOR_DESTRUCT;
 }

@@ -74,20 +74,35 @@ static void cut_ties(chb_context *cx, chb_object *object) {
     if (object->state & CHB_STATE_CANDIDATE) chb_runtime_of(cx)->collector.is_unsettled = true;
 }
 
-/* False if a destructor kept the object alive. */
-static bool finalise(chb_context *cx, chb_object *object, const chb_type *type) {
-    if (object->state & CHB_STATE_DESTRUCTED || chb_runtime_of(cx)->skips_destructors) return true;
+/* The most derived class whose destructor has yet to run. */
+static inline const chb_type *first_to_destruct(chb_context *cx, const chb_object *object) {
+    const chb_type *type = object->type;
+    while (type && !type->destructor) type = type->parent;
+    return type && !(object->state & CHB_STATE_DESTRUCTED) && !chb_runtime_of(cx)->skips_destructors ? type : NULL;
+}
+
+/* Leaves the object with one more reference. */
+static void destruct(chb_context *cx, chb_object *object, const chb_type *type) {
     object->state |= CHB_STATE_DESTRUCTED;
-    object->references = 1;
+    object->references++;
     (cx->failed ? call_destructors_while_failed : call_destructors)(cx, object, type);
-    if (--object->references) return false;
-    cut_ties(cx, object);
+}
+
+bool chb_object_destruct(chb_context *cx, chb_object *object) {
+    const chb_type *type = first_to_destruct(cx, object);
+    if (!type) return false;
+    chb_enter(cx);
+    destruct(cx, object, type);
+    chb_release(cx, object);
+    chb_leave(cx);
     return true;
 }
 
 static void release_elements(chb_context *cx, chb_array *array) {
     const chb_type *type = array->object.type;
-    if (chb_type_is_counted(type->element))
+    if (type->element == &chb_string_type)
+        for (size_t i = 0; i < array->length; i++) chb_string_release(cx, (chb_string *)array->items + i);
+    else if (chb_type_is_counted(type->element))
         for (size_t i = 0; i < array->length; i++)
             chb_value_release(cx, type->element, (char *)array->items + i * type->element_size);
     chb_free(cx, array->items, array->capacity * type->element_size);
@@ -104,8 +119,11 @@ static inline void release_fields(chb_context *cx, chb_object *object) {
 static inline void destroy_now(chb_context *cx, chb_object *object) {
     const chb_type *type = object->type;
     if (type->kind == CHB_KIND_CLASS) {
-        while (type && !type->destructor) type = type->parent;
-        if (type && !finalise(cx, object, type)) return;
+        if ((type = first_to_destruct(cx, object))) {
+            destruct(cx, object, type);
+            if (--object->references) return;
+            cut_ties(cx, object);
+        }
         release_fields(cx, object);
     } else if (type->kind == CHB_KIND_ARRAY) {
         release_elements(cx, (chb_array *)object);

@@ -33,6 +33,7 @@ typedef enum chb_collector_phase {
     CHB_COLLECTOR_TALLY,
     CHB_COLLECTOR_DISCOUNT,
     CHB_COLLECTOR_MARK,
+    CHB_COLLECTOR_DESTRUCT,
     CHB_COLLECTOR_HOLD,
     CHB_COLLECTOR_BREAK,
     CHB_COLLECTOR_RELEASE
@@ -43,7 +44,8 @@ typedef struct chb_collector {
     bool is_running;
     bool is_unsettled; /* since this marking pass began, a candidate has turned out to be alive */
     bool has_candidates, has_freed;
-    chb_chunk *chunk; /* with `slot`, how far this pass has come */
+    bool has_destructed; /* this round has run destructors, so it looks at its garbage again */
+    chb_chunk *chunk;    /* with `slot`, how far this pass has come */
     uint32_t slot;
     size_t part; /* how far the scan of the context's `scanning` has come */
     struct chb_mark_stack *stack;
@@ -113,6 +115,9 @@ enum { CHB_COLLECTOR_ALLOWANCE = 256 * 1024, CHB_COLLECTOR_LONGEST_STEP = 32 * 1
 
 /* visit.c: the references whose loss breaks every cycle, which leaves out the objects that belong to their holder. */
 bool chb_object_visit_handles(chb_context *cx, chb_object *object, size_t part, chb_visitor *visitor);
+
+/* destroy.c: runs the destructors of an object that is still referred to. False if there were none to run. */
+bool chb_object_destruct(chb_context *cx, chb_object *object);
 
 /* weakref.c */
 void chb_weak_forget(chb_context *cx, chb_object *object);

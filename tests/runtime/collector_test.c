@@ -56,23 +56,54 @@ static void no_step_is_long_among_a_million_objects(void **state) {
     }
 }
 
-static void expect_cleared_handles(chb_context *cx, node *self) {
-    assert_null(self->next);
-    if (!host_of(cx)->kept) host_of(cx)->kept = shared(self);
+static void keep_neighbour(chb_context *cx, node *self) {
+    assert_ptr_equal(((node *)self->next)->next, self);
+    if (self->id == 1) host_of(cx)->kept = shared(self->next);
 }
 
-static void destructors_of_garbage_find_their_handles_null(void **state) {
+static void destructors_find_their_cycle_whole_and_may_bring_it_back(void **state) {
     host *h = *state;
     node *first = new_node(h->cx, 1), *second = new_node(h->cx, 2);
     first->next = &second->object;
     second->next = &first->object;
     chb_weakref weak = chb_weakref_create(h->cx, &first->object);
-    h->on_destruct = expect_cleared_handles;
+    h->on_destruct = keep_neighbour;
     chb_collect(h->cx);
-    assert_int_equal(h->destructor_count, 2);
-    assert_int_equal(((node *)h->kept)->id, 1);
+    assert_ptr_equal(h->kept, second);
+    assert_ptr_equal(first->next, second);
     assert_null(chb_weakref_get(h->cx, &weak));
     chb_weakref_release(h->cx, &weak);
+    drop(h->cx, h->kept);
+    h->kept = NULL;
+    chb_collect(h->cx);
+    assert_int_equal(h->destructor_count, 2);
+}
+
+/* A weak reference revives garbage, which hands over what it holds and dies, at every pair of moments in a round. */
+static void what_a_revived_object_hands_over_survives_it(void **state) {
+    (void)state;
+    for (size_t moments = 0; moments < 32 * 16; moments++) {
+        host h;
+        chb_context *cx = start(&h, (chb_context_desc){.unpooled = true});
+        node *treasure = new_node(cx, 1), *holder = new_node(cx, 2);
+        treasure->next = shared(treasure);
+        holder->other = &treasure->object;
+        holder->next = &holder->object;
+        chb_weakref weak = chb_weakref_create(cx, holder->next);
+        chb_collect_step(cx, moments / 16);
+        if (chb_weakref_get(cx, &weak)) {
+            chb_collect_step(cx, moments % 16);
+            h.kept = shared(treasure);
+            holder->next = NULL;
+            drop(cx, holder);
+            drop(cx, holder);
+            chb_collect(cx);
+            assert_int_equal(h.destructor_count, 1);
+            assert_ptr_equal(treasure->next, treasure);
+        }
+        chb_weakref_release(cx, &weak);
+        stop(&h);
+    }
 }
 
 /* Random changes between tiny steps. Each node's `next` is never null, so a node that was wrongly collected shows. */
@@ -141,7 +172,8 @@ static void nothing_reachable_is_collected_whatever_happens_between_steps(void *
         for (int i = 0; i < 100000; i++) {
             mutate(&m);
             rounds += chb_collect_step(m.cx, roll(&m.seed, 8 << seed));
-            for (int j = 0; j < ROOT_COUNT; j++) assert_true(m.roots[j]->next && m.roots[j]->children);
+            for (int j = 0; j < ROOT_COUNT; j++)
+                assert_true(m.roots[j]->next && !(m.roots[j]->object.state & CHB_STATE_DESTRUCTED));
         }
         assert_true(rounds > 5 && h.destructor_count > 1000);
         for (int i = 0; i < ROOT_COUNT; i++) drop(m.cx, m.roots[i]);
@@ -156,7 +188,8 @@ int main(void) {
         TEST(cycles_are_collected_in_time_under_a_tight_memory_limit),
         TEST(short_lived_objects_cost_the_collector_nothing),
         TEST(no_step_is_long_among_a_million_objects),
-        TEST(destructors_of_garbage_find_their_handles_null),
+        TEST(destructors_find_their_cycle_whole_and_may_bring_it_back),
+        TEST(what_a_revived_object_hands_over_survives_it),
         TEST(nothing_reachable_is_collected_whatever_happens_between_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
