@@ -36,6 +36,7 @@ ACCESSORS(u64, uint64_t)
 ACCESSORS(f32, float)
 ACCESSORS(f64, double)
 ACCESSORS(address, char *)
+ACCESSORS(bytes, const uint8_t *)
 ACCESSORS(uintptr, uintptr_t)
 ACCESSORS(object, chb_object *)
 ACCESSORS(array, const chb_array *)
@@ -74,6 +75,19 @@ VM_INLINE void replace_object(chb_context *cx, void *place, chb_object *object) 
     chb_object *old = get_object(place);
     put_object(place, object);
     chb_release(cx, old);
+}
+
+VM_INLINE chb_object *object_at(void *start) { return start; }
+
+/* The branches differ in what the compiler knows: the first two copy the element without calling memcpy. */
+VM_INLINE void insert_last(chb_context *cx, chb_object *array, const void *value) {
+    const chb_type *instance = array->type;
+    if (instance->element_size == 8)
+        chb_array_insert_last(cx, array, instance, value);
+    else if (instance->element_size == 4)
+        chb_array_insert_last(cx, array, instance, value);
+    else
+        chb_array_insert_last(cx, array, instance, value);
 }
 
 VM_INLINE chb_string *string_at(void *place) { return place; }

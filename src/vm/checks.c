@@ -15,7 +15,7 @@ typedef struct waiting {
 static bool operand_covers(const vm_operand *operand, const vm_operand *checked) {
     if (!vm_has_base(operand)) return false;
     if (vm_is_element(checked)) return vm_same_place(operand, checked);
-    if (vm_is_element(operand) && vm_same_start(operand, checked)) return true;
+    if (vm_is_nested(operand) && vm_same_start(operand, checked)) return true;
     return operand->is_indirect && checked->mode == VM_MODE_R && checked->offset == 0 && operand->base == checked->base;
 }
 
@@ -34,7 +34,7 @@ static bool may_wait(const vm_compiler *compiler, const vm_instruction *check, c
 
 static bool may_object(const vm_instruction *instruction) {
     for (const vm_operand *operand = instruction->operands; operand < instruction->operands + VM_SHAPE_SIZE; operand++)
-        if (vm_is_element(operand) || (operand->is_indirect && operand->base >= VM_FIRST_VARIABLE)) return true;
+        if (vm_is_nested(operand) || (operand->is_indirect && operand->base >= VM_FIRST_VARIABLE)) return true;
     return false;
 }
 

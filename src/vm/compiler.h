@@ -31,7 +31,7 @@ typedef struct vm_operand {
     union {
         uint64_t bits; /* K */
         struct {
-            uint32_t index, stride; /* E, F: a register; C: a number */
+            uint32_t index, stride; /* E, F: a register; C: a number; D: the offset */
         };
         int32_t argument; /* P, W: its offset from VM_FRAME */
     };
@@ -109,6 +109,10 @@ static inline vm_operand vm_in_memory(uint32_t base, int32_t offset) {
 static inline bool vm_is_element(const vm_operand *operand) {
     return operand->mode >= VM_MODE_E && operand->mode <= VM_MODE_C;
 }
+/* Whether `base` and `offset` name a pointer, and the place is in what that points to. */
+static inline bool vm_is_nested(const vm_operand *operand) {
+    return vm_is_element(operand) || operand->mode == VM_MODE_D;
+}
 static inline bool vm_has_base(const vm_operand *operand) {
     return operand->mode != VM_MODE_N && operand->mode != VM_MODE_K;
 }
@@ -118,12 +122,12 @@ static inline bool vm_has_index(const vm_operand *operand) {
 static inline bool vm_mentions(const vm_operand *operand, uint32_t id) {
     return (vm_has_base(operand) && operand->base == id) || (vm_has_index(operand) && operand->index == id);
 }
-/* Of elements, whether they are in the same array. */
+/* Of nested places, whether they are in the same object. */
 static inline bool vm_same_start(const vm_operand *a, const vm_operand *b) {
     return a->base == b->base && a->offset == b->offset && a->is_indirect == b->is_indirect;
 }
 static inline bool vm_same_place(const vm_operand *a, const vm_operand *b) {
-    return a->mode == b->mode && vm_has_base(a) && vm_same_start(a, b) && (!vm_is_element(a) || a->index == b->index);
+    return a->mode == b->mode && vm_has_base(a) && vm_same_start(a, b) && (!vm_is_nested(a) || a->index == b->index);
 }
 static inline bool vm_is_call(const vm_instruction *instruction) {
     return instruction->operation >= VM_CALL && instruction->operation <= VM_CALL_DELEGATE;
@@ -141,6 +145,7 @@ vm_operand vm_element(vm_operand array, const vm_operand *index, uint32_t stride
 /* These may add instructions. The second extends an integer that is narrower than `type`. */
 vm_operand vm_operand_of(vm_compiler *compiler, const ir_operand *operand);
 vm_operand vm_value_of(vm_compiler *compiler, const ir_operand *operand, const chb_type *type);
+vm_operand vm_register_with(vm_compiler *compiler, const ir_operand *operand, const chb_type *type);
 /* Appends an instruction, after the addresses of any elements that it has no shape for. */
 void vm_add(vm_compiler *compiler, vm_instruction instruction);
 void vm_add_unary(vm_compiler *compiler, vm_opcode operation, uint32_t size, vm_operand result, vm_operand operand);

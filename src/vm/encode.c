@@ -50,6 +50,8 @@ static void encode_operand(encoder *out, const vm_instruction *instruction, cons
 
     if (vm_is_element(operand))
         add_word(out, pair(index_of(out, operand), (int32_t)operand->stride));
+    else if (mode == VM_MODE_D)
+        add_word(out, pair(0, (int32_t)operand->index));
     else if (mode == VM_MODE_P || mode == VM_MODE_W)
         add_word(out, pair(operand->argument, !checks_for_null(out, instruction, operand->base)));
 }

@@ -37,6 +37,10 @@
 #define DECODE_E(operand) DECODE_R(operand) DECODE_ELEMENT(operand, get_u32(frame + next->at.slot))
 #define DECODE_F(operand) DECODE_M(operand) DECODE_ELEMENT(operand, get_u32(frame + next->at.slot))
 #define DECODE_C(operand) DECODE_M(operand) DECODE_ELEMENT(operand, (uint32_t)next->at.slot)
+#define DECODE_D(operand)                             \
+    DECODE_M(operand) operand = get_address(operand); \
+    CHECK(operand);                                   \
+    operand += next++->at.offset;
 #define DECODE_P(operand)                                              \
     uintptr_t operand = get_uintptr(frame + next[0].at.slot);          \
     CHECK(operand | (uint32_t)next[1].at.offset);                      \

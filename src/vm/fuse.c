@@ -64,6 +64,9 @@ static bool substitute(vm_instruction *user, const vm_instruction *move) {
             vm_operand index =
                 operand->mode == VM_MODE_C ? vm_constant(operand->index) : vm_in_register(operand->index);
             replacement = vm_element(*source, &index, operand->stride);
+        } else if (operand->mode == VM_MODE_M && source->mode == VM_MODE_M) {
+            replacement.mode = VM_MODE_D;
+            replacement.index = (uint32_t)operand->offset;
         } else {
             return false;
         }
@@ -166,7 +169,7 @@ static void simplify_take(const block *within, vm_instruction *take) {
 /* The operand with which a call does what `move` does, or none. */
 static vm_operand as_passing(const vm_instruction *move) {
     vm_operand source = move->operands[1];
-    if (vm_is_element(&source)) return (vm_operand){0};
+    if (vm_is_nested(&source)) return (vm_operand){0};
     if (move->operation == VM_ADDRESS) {
         source.mode = VM_MODE_P;
     } else if (move->operation == VM_MOVE_POINTER && source.mode == VM_MODE_R && source.offset == 0) {

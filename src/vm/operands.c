@@ -100,6 +100,13 @@ vm_operand vm_value_of(vm_compiler *compiler, const ir_operand *operand, const c
     return extended;
 }
 
+vm_operand vm_register_with(vm_compiler *compiler, const ir_operand *operand, const chb_type *type) {
+    if (ir_is_variable(operand)) return vm_operand_of(compiler, operand);
+    vm_operand copy = vm_temporary(compiler, type);
+    vm_move(compiler, type, copy, vm_operand_of(compiler, operand));
+    return copy;
+}
+
 void vm_add(vm_compiler *compiler, vm_instruction instruction) {
     for (int i = VM_SHAPE_SIZE - 1; i >= 0; i--) {
         vm_operand element = instruction.operands[i];

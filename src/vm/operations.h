@@ -112,7 +112,7 @@ RELATION(EQUAL_I64, i64, TEST, ==)
 RELATION(EQUAL_F32, f32, TWO_RARE, ==)
 RELATION(EQUAL_F64, f64, TWO_RARE, ==)
 ORDER(I32, i32, TEST_ELEMENT)
-ORDER(U32, u32, TEST_RARE)
+ORDER(U32, u32, TEST_LENGTH)
 ORDER(I64, i64, TWO_RARE)
 ORDER(U64, u64, TWO_RARE)
 ORDER(F32, f32, TEST)
@@ -183,6 +183,19 @@ UNARY(SIN, TWO_RARE, f32, f32, chb_sin)
 UNARY(COS, TWO_RARE, f32, f32, chb_cos)
 OPERATION(STRING_LENGTH, TWO, put_u32(a, chb_string_length(string_at(b))))
 OPERATION(STRING_EQUALS, THREE_RARE, put_u8(a, chb_string_equals(string_at(b), string_at(c))))
+OPERATION(STRING_ADD, THREE_RARE,
+    put_string(a, chb_string_add(cx, string_at(b), string_at(c))); REQUIRE(!cx->failed))
+OPERATION(STRING_APPEND, TWO_RARE, chb_string_append(cx, string_at(a), string_at(b)); REQUIRE(!cx->failed))
+OPERATION(STRING_AT, THREE_RARE,
+    put_bytes(a, chb_string_at(cx, string_at(b), get_u32(c))); REQUIRE(get_bytes(a)))
+OPERATION(STRING_WRITABLE_AT, THREE_RARE,
+    put_bytes(a, chb_string_writable_at(cx, string_at(b), get_u32(c))); REQUIRE(get_bytes(a)))
+OPERATION(ARRAY_IS_EMPTY, OF_RECEIVER, put_u8(a, chb_array_is_empty(object_at(b), object_at(b)->type)))
+OPERATION(ARRAY_INSERT_LAST, RECEIVER_AND_ONE, insert_last(cx, object_at(a), b); REQUIRE(!cx->failed))
+OPERATION(ARRAY_REMOVE_AT, RECEIVER_AND_ONE,
+    chb_array_remove_at(cx, object_at(a), object_at(a)->type, get_u32(b)); REQUIRE(!cx->failed))
+OPERATION(ARRAY_REMOVE_LAST, RECEIVER,
+    chb_array_remove_last(cx, object_at(a), object_at(a)->type); REQUIRE(!cx->failed))
 
 #undef UNARY
 #undef BINARY

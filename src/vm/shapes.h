@@ -14,6 +14,7 @@ typedef enum vm_mode {
     VM_MODE_E, /* a checked element of an array that is in a slot: {array's slot}, {index's slot, stride} */
     VM_MODE_F, /* the same, of an array that is in memory: M, {index's slot, stride} */
     VM_MODE_C, /* the same, with a constant index: M, {index, stride} */
+    VM_MODE_D, /* memory at a checked pointer that is itself in memory: M, {0, offset} */
     VM_MODE_P, /* passes a pointer plus an offset to a callee: {slot, offset}, {argument's slot, may be null} */
     VM_MODE_W  /* passes four bytes to a callee: M, {argument's slot} */
 } vm_mode;
@@ -36,7 +37,8 @@ typedef enum vm_mode {
 #define ELEMENT(V, ...)  V(E, N, N, N, __VA_ARGS__) V(F, N, N, N, __VA_ARGS__) V(C, N, N, N, __VA_ARGS__)
 
 #define LOAD(V, ...) \
-    TWO(V, __VA_ARGS__) V(R, E, N, N, __VA_ARGS__) V(R, F, N, N, __VA_ARGS__) V(R, C, N, N, __VA_ARGS__)
+    TWO(V, __VA_ARGS__) V(R, E, N, N, __VA_ARGS__) V(R, F, N, N, __VA_ARGS__) V(R, C, N, N, __VA_ARGS__) \
+    V(R, D, N, N, __VA_ARGS__)
 #define COPY(V, ...) \
     V(M, R, N, N, __VA_ARGS__) LOAD(V, __VA_ARGS__) V(E, R, N, N, __VA_ARGS__) V(F, M, N, N, __VA_ARGS__)
 #define COPY_NUMBER(V, ...) \
@@ -61,9 +63,15 @@ typedef enum vm_mode {
 #define TEST(V, ...) \
     V(R, R, N, N, __VA_ARGS__) V(R, K, N, N, __VA_ARGS__) V(M, K, N, N, __VA_ARGS__) V(R, M, N, N, __VA_ARGS__) \
     TWO_RARE(V, __VA_ARGS__)
-#define TEST_ELEMENT(V, ...) TEST(V, __VA_ARGS__) V(F, M, N, N, __VA_ARGS__)
+#define TEST_ELEMENT(V, ...) TEST(V, __VA_ARGS__) V(F, M, N, N, __VA_ARGS__) V(D, M, N, N, __VA_ARGS__)
+#define TEST_LENGTH(V, ...) TEST_RARE(V, __VA_ARGS__) V(R, M, N, N, __VA_ARGS__) V(R, D, N, N, __VA_ARGS__)
 #define FLAG(V, ...) ONE(V, __VA_ARGS__) V(F, N, N, N, __VA_ARGS__)
-#define COUNTED(V, ...) V(R, R, N, N, __VA_ARGS__) V(R, K, N, N, __VA_ARGS__) V(R, M, N, N, __VA_ARGS__)
+#define COUNTED(V, ...) \
+    V(R, R, N, N, __VA_ARGS__) V(R, K, N, N, __VA_ARGS__) V(R, M, N, N, __VA_ARGS__) V(R, D, N, N, __VA_ARGS__)
+
+#define RECEIVER(V, ...)         ONE_RARE(V, __VA_ARGS__) V(D, N, N, N, __VA_ARGS__)
+#define RECEIVER_AND_ONE(V, ...) TWO_RARE(V, __VA_ARGS__) V(D, M, N, N, __VA_ARGS__)
+#define OF_RECEIVER(V, ...)      TWO_RARE(V, __VA_ARGS__) V(R, D, N, N, __VA_ARGS__)
 
 #define ARGUMENTS(V, ...) \
     V(N, N, N, N, __VA_ARGS__) V(W, N, N, N, __VA_ARGS__) V(W, W, N, N, __VA_ARGS__) V(P, N, N, N, __VA_ARGS__) \

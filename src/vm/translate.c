@@ -18,24 +18,17 @@ static void translate_cast(vm_compiler *compiler, const ir_instruction *source) 
     vm_add(compiler, cast);
 }
 
-static vm_operand in_register(vm_compiler *compiler, const ir_operand *operand, const chb_type *type) {
-    if (ir_is_variable(operand)) return vm_operand_of(compiler, operand);
-    vm_operand copy = vm_temporary(compiler, type);
-    vm_move(compiler, type, copy, vm_operand_of(compiler, operand));
-    return copy;
-}
-
 static void translate_length(vm_compiler *compiler, const ir_instruction *source) {
-    vm_operand array = in_register(compiler, source->operands, &chb_object_type);
+    vm_operand array = vm_register_with(compiler, source->operands, &chb_object_type);
     vm_move(compiler, &chb_uint32_type, vm_operand_of(compiler, &source->result),
             vm_in_memory(array.base, offsetof(chb_array, length)));
 }
 
 static void translate_check(vm_compiler *compiler, const ir_instruction *source) {
-    vm_operand checked = in_register(compiler, source->operands, &chb_object_type);
+    vm_operand checked = vm_register_with(compiler, source->operands, &chb_object_type);
     if (source->op == IR_CHECK_INDEX) {
         const ir_operand *position = &source->operands[1];
-        vm_operand index = ir_is_place(position) ? in_register(compiler, position, &chb_uint32_type)
+        vm_operand index = ir_is_place(position) ? vm_register_with(compiler, position, &chb_uint32_type)
                                                  : vm_operand_of(compiler, position);
         checked = vm_element(checked, &index, 0);
     }
