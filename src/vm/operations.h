@@ -137,7 +137,7 @@ LOOP_END(LOOP_NOT_EQUAL_I32, i32, !=)
 OPERATION(POLL, NO_OPERANDS, TICK())
 OPERATION(JUMP, NO_OPERANDS, GO_TO(next))
 OPERATION(LOOP, NO_OPERANDS, TICK(); GO_TO(next))
-OPERATION(SWITCH, ONE, GO_TO(next + 1 + chb_min_uint32(get_u32(a), get_u32(next))))
+OPERATION(SWITCH, ONE, GO_TO(next + 1 + (get_u32(a) < get_u32(next) ? get_u32(a) : get_u32(next))))
 OPERATION(IF_CAUGHT, NO_OPERANDS, JUMP_IF(chb_catch(cx)))
 
 /* The last word of a call has the slot of its result, and the size of its arguments or, for CALL, of the new frame. */
