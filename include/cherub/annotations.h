@@ -17,7 +17,7 @@
  * or chb_base. Blueprintable lets it be a parent, and Abstract forbids instances of exactly this class. */
 #define CHB_CLASS(...) CHB_ANNOTATION("chb:class:" #__VA_ARGS__)
 
-/* `typedef struct CHB_STRUCT() Damage {...} Damage;` is a value, copied as bytes. All zeros must be a valid value. */
+/* `typedef struct CHB_STRUCT() Damage {...} Damage;` is a value. All zeros must be a valid one. */
 #define CHB_STRUCT(...) CHB_ANNOTATION("chb:struct:" #__VA_ARGS__)
 
 /* `typedef enum CHB_ENUM() Team {...} Team;` With `Prefix = "TEAM_"`, scripts write the enumerators without it. */

@@ -94,11 +94,20 @@ static void trim(chb_cache *cache) {
     }
 }
 
+/* Trimming looks at every entry, which is too slow to follow each of many small builds. */
+static bool is_time_to_trim(chb_cache *cache) {
+    const char *stamp = chb_path_join(cache->arena, cache->folder, "trimmed");
+    chb_file_status status;
+    if (!chb_file_inspect(stamp, &status) && llabs(chb_now() - status.written_at) < RENEWAL_PERIOD) return false;
+    chb_file_write(stamp, (chb_bytes){0});
+    return true;
+}
+
 void chb_cache_close(chb_cache *cache) {
     if (cache->scratch) chb_path_remove(cache->scratch);
     if (cache->is_temporary)
         chb_path_remove(cache->folder);
-    else if (cache->has_grown)
+    else if (cache->has_grown && is_time_to_trim(cache))
         trim(cache);
     *cache = (chb_cache){0};
 }
@@ -113,9 +122,9 @@ static const char *checksum(chb_cache *cache, chb_hash key, chb_bytes content) {
     return chb_arena_format(cache->arena, CHECKSUM_FORMAT, key.low);
 }
 
-bool chb_cache_read(chb_cache *cache, chb_hash key, const char *kind, chb_bytes *content) {
+static bool read_entry(chb_cache *cache, chb_arena *arena, chb_hash key, const char *kind, chb_bytes *content) {
     const char *path = chb_cache_path(cache, key, kind);
-    if (chb_file_read(cache->arena, path, content) || content->size < CHECKSUM_SIZE) return false;
+    if (chb_file_read(arena, path, content) || content->size < CHECKSUM_SIZE) return false;
     content->size -= CHECKSUM_SIZE;
     char *end = (char *)content->data + content->size;
     if (memcmp(end, checksum(cache, key, *content), CHECKSUM_SIZE)) return false;
@@ -123,6 +132,18 @@ bool chb_cache_read(chb_cache *cache, chb_hash key, const char *kind, chb_bytes 
     chb_file_status status;
     if (!chb_file_inspect(path, &status) && cache->opened_at - status.written_at > RENEWAL_PERIOD) chb_file_touch(path);
     return true;
+}
+
+bool chb_cache_read(chb_cache *cache, chb_hash key, const char *kind, chb_bytes *content) {
+    return read_entry(cache, cache->arena, key, kind, content);
+}
+
+bool chb_cache_has(chb_cache *cache, chb_hash key, const char *kind) {
+    chb_arena arena = {0};
+    chb_bytes content;
+    const bool is_whole = read_entry(cache, &arena, key, kind, &content);
+    chb_arena_free(&arena);
+    return is_whole;
 }
 
 bool chb_cache_write(chb_cache *cache, chb_hash key, const char *kind, chb_bytes content) {

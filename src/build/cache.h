@@ -31,6 +31,7 @@ void chb_cache_close(chb_cache *cache);
 /* `kind` is the entry's file extension, without the dot. */
 const char *chb_cache_path(chb_cache *cache, chb_hash key, const char *kind);
 bool chb_cache_read(chb_cache *cache, chb_hash key, const char *kind, chb_bytes *content);
+bool chb_cache_has(chb_cache *cache, chb_hash key, const char *kind);
 /* Reports a failure. */
 bool chb_cache_write(chb_cache *cache, chb_hash key, const char *kind, chb_bytes content);
 

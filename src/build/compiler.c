@@ -65,8 +65,7 @@ static void add_unit(compilation *self, const char *name, const chb_generated_fi
     chb_hash_add_text(&added.key, name);
     if (generated) add_generated_text(self, &added.key, generated->content);
     chb_hash key = added.key;
-    chb_bytes object;
-    if (!chb_cache_recall_inputs(cache, &key, &self->objects->inputs) || !chb_cache_read(cache, key, "o", &object))
+    if (!chb_cache_recall_inputs(cache, &key, &self->objects->inputs) || !chb_cache_has(cache, key, "o"))
         APPEND(cache->arena, self->stale, added);
     APPEND(cache->arena, self->objects->paths, chb_cache_path(cache, key, "o"));
 }
@@ -198,9 +197,8 @@ const char *chb_c_link(chb_workspace *workspace, chb_hash key, const chb_c_objec
 const char *chb_c_find_library(chb_workspace *workspace, chb_hash key) {
     chb_cache *cache = &workspace->cache;
     const chb_tool compiler = chb_find_c_compiler(workspace);
-    chb_bytes library;
     key = library_key(workspace, &compiler, key);
-    if (!chb_cache_recall_inputs(cache, &key, NULL) || !chb_cache_read(cache, key, "so", &library)) return NULL;
+    if (!chb_cache_recall_inputs(cache, &key, NULL) || !chb_cache_has(cache, key, "so")) return NULL;
     return chb_cache_path(cache, key, "so");
 }
 

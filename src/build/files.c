@@ -188,7 +188,7 @@ int chb_dependencies_read(chb_arena *arena, const char *path, chb_names *files) 
     const int error = chb_file_read(arena, path, &rule);
     if (error) return error;
     char *name = chb_arena_allocate(arena, rule.size + 1), *end = name;
-    const char *colon = strchr(rule.data, ':');
+    const char *colon = strstr(rule.data, ": ");
     for (const char *at = colon ? colon + 1 : ""; *at || end > name; at += *at != 0) {
         if (at[0] == '\\' && at[1] == '\n') at++;
         if (*at && *at != ' ' && *at != '\n') {

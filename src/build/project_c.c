@@ -1,5 +1,7 @@
 #include "build/project_c.h"
 
+#include "build/c_text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,39 +20,6 @@ typedef struct extraction {
     chb_bytes outputs[OUTPUT_COUNT];
 } extraction;
 
-static bool is_name_byte(char byte) {
-    return byte == '_' || (byte >= '0' && byte <= '9') || ((byte | 32) >= 'a' && (byte | 32) <= 'z');
-}
-
-static const char *skip_comment_or_literal(const char *at) {
-    if (at[0] == '/' && at[1] == '/') return at + strcspn(at, "\n");
-    if (at[0] == '/' && at[1] == '*') {
-        const char *end = strstr(at + 2, "*/");
-        return end ? end + 2 : at + strlen(at);
-    }
-    if (*at != '"' && *at != '\'') return at;
-    const char quote = *at++;
-    while (*at && *at != quote && *at != '\n') at += at[0] == '\\' && at[1] ? 2 : 1;
-    return at + (*at == quote);
-}
-
-/* The first of `names` that the code of a C file uses, and where. The line is zero if it uses none. */
-static chb_location find_use(const char *path, const char *text, const char *const *names, size_t count) {
-    for (const char *at = text, *end; *at; at = end > at ? end : at + 1) {
-        if ((end = skip_comment_or_literal(at)) > at) continue;
-        while (is_name_byte(*end)) end++;
-        for (size_t i = 0; end > at && i < count; i++) {
-            if (strncmp(at, names[i], (size_t)(end - at)) || names[i][end - at]) continue;
-            chb_location location = {path, 1, 1};
-            for (; text < at; text++)
-                location = *text == '\n' ? (chb_location){path, location.line + 1, 1}
-                                         : (chb_location){path, location.line, location.column + 1};
-            return location;
-        }
-    }
-    return (chb_location){0};
-}
-
 static bool read_source(chb_workspace *workspace, const char *path, chb_bytes *text) {
     const chb_location location = {.file = path};
     const int error = chb_file_read(workspace->arena, path, text);
@@ -61,24 +30,26 @@ static bool read_source(chb_workspace *workspace, const char *path, chb_bytes *t
 
 /* Only these are parsed by themselves, since other headers may be meant for one place, as lists of macro calls are. */
 static bool find_annotated_headers(extraction *self) {
-    static const char *const macros[] = {"CHB_CLASS",    "CHB_STRUCT",   "CHB_ENUM",
-                                         "CHB_PROPERTY", "CHB_FUNCTION", "CHB_EVENT"};
+    chb_workspace *workspace = self->workspace;
+    const chb_names headers = self->project->headers, sources = self->project->sources;
+    chb_bytes *texts = NEW_ARRAY(workspace->arena, chb_bytes, headers.count + 1);
+    chb_names macros = {0};
+    chb_names_add_words(workspace->arena, &macros, "CHB_CLASS CHB_STRUCT CHB_ENUM CHB_PROPERTY CHB_FUNCTION CHB_EVENT");
     bool ok = true;
-    FOR_EACH (i, self->project->headers) {
-        const char *path = self->project->headers.items[i];
-        chb_bytes text;
-        ok &= read_source(self->workspace, path, &text);
-        if (find_use(path, text.data, macros, CHB_COUNT(macros)).line)
-            APPEND(self->workspace->arena, self->annotated, path);
+    FOR_EACH (i, headers) {
+        ok &= read_source(workspace, headers.items[i], &texts[i]);
+        chb_c_find_aliases(workspace->arena, texts[i].data, &macros);
     }
-    FOR_EACH (i, self->project->sources) {
-        const char *path = self->project->sources.items[i];
+    FOR_EACH (i, headers)
+        if (chb_c_find_use(headers.items[i], texts[i].data, macros).line)
+            APPEND(workspace->arena, self->annotated, headers.items[i]);
+    FOR_EACH (i, sources) {
         chb_bytes text;
-        ok &= read_source(self->workspace, path, &text);
-        const chb_location use = find_use(path, text.data, macros, CHB_COUNT(macros));
+        ok &= read_source(workspace, sources.items[i], &text);
+        const chb_location use = chb_c_find_use(sources.items[i], text.data, macros);
         if (use.line)
-            chb_diagnose(self->workspace->diagnostics, CHB_SEVERITY_WARNING, use,
-                         "annotations count only in headers; scripts do not see this one");
+            chb_diagnose(workspace->diagnostics, CHB_SEVERITY_WARNING, use,
+                         "an annotation has no effect in a .c file; scripts see only what headers declare");
     }
     return ok;
 }
@@ -185,7 +156,7 @@ static bool report_loading_error(extraction *self, const char *error) {
     for (uint32_t i = 0; !location.line && i < files.count; i++) {
         chb_bytes text;
         chb_file_read(workspace->arena, files.items[i], &text);
-        location = find_use(files.items[i], text.data, &name, 1);
+        location = chb_c_find_use(files.items[i], text.data, (chb_names){&name, 1, 1});
     }
     return chb_diagnose_error(workspace->diagnostics, location,
                               "'%s' is declared, but no .c file of the project defines it", name);

@@ -5,8 +5,6 @@
 #include <unistd.h>
 #include <uv.h>
 
-enum { MAX_QUOTED_OUTPUT = 2000 };
-
 bool chb_workspace_open(chb_workspace *workspace, const char *project_folder) {
     char executable[4096];
     size_t size = sizeof executable;
@@ -102,50 +100,4 @@ chb_process chb_tool_process(chb_workspace *workspace, const chb_tool *tool, uin
     chb_process process = {.time_limit_ms = time_limit_ms};
     chb_names_add_all(workspace->arena, &process.arguments, tool->command);
     return process;
-}
-
-/* Cuts ":12" from the end of `text`, and gives the number or zero. */
-static uint32_t take_number(char *text) {
-    char *colon = strrchr(text, ':');
-    if (!colon || !colon[1] || colon[1 + strspn(colon + 1, "0123456789")]) return 0;
-    *colon = 0;
-    return (uint32_t)strtoul(colon + 1, NULL, 10);
-}
-
-static void relay_line(chb_workspace *workspace, char *line) {
-    static const struct {
-        const char *marker;
-        chb_severity severity;
-    } kinds[] = {{": error: ", CHB_SEVERITY_ERROR},
-                 {": fatal error: ", CHB_SEVERITY_ERROR},
-                 {": warning: ", CHB_SEVERITY_WARNING},
-                 {": note: ", CHB_SEVERITY_NOTE}};
-    char *first = NULL;
-    size_t kind = 0;
-    for (size_t i = 0; i < CHB_COUNT(kinds); i++) {
-        char *found = strstr(line, kinds[i].marker);
-        if (found && (!first || found < first)) first = found, kind = i;
-    }
-    if (!first) return;
-    *first = 0;
-    const uint32_t last = take_number(line), before_last = take_number(line);
-    if (!last) return;
-    const chb_location location = {line, before_last ? before_last : last, before_last ? last : 0};
-    chb_diagnose(workspace->diagnostics, kinds[kind].severity, location, "%s", first + strlen(kinds[kind].marker));
-}
-
-bool chb_report_process(chb_workspace *workspace, const chb_tool *tool, const chb_process *process, const char *file) {
-    const uint32_t errors_before = workspace->diagnostics->error_count;
-    for (const char *line = process->errors.data; *line;) {
-        const size_t length = strcspn(line, "\n");
-        relay_line(workspace, chb_arena_text(workspace->arena, line, length));
-        line += length + (line[length] == '\n');
-    }
-    if (chb_process_succeeded(process)) return true;
-    if (!process->failure && workspace->diagnostics->error_count > errors_before) return false;
-    int shown = process->errors.size < MAX_QUOTED_OUTPUT ? (int)process->errors.size : MAX_QUOTED_OUTPUT;
-    while (shown && process->errors.data[shown - 1] == '\n') shown--;
-    return chb_diagnose_error(workspace->diagnostics, (chb_location){.file = file}, "%s %s%s%.*s",
-                              tool->command.items[0], process->failure ? process->failure : "failed",
-                              shown ? ":\n" : "", shown, process->errors.data);
 }

@@ -97,8 +97,7 @@ static void finish_class(c_model *model, c_type *type) {
     FOR_EACH (i, type->vtable)
         if (type->vtable.items[i]->flags & CHB_FUNCTION_ABSTRACT) descriptor->flags |= CHB_TYPE_ABSTRACT;
     /* Any handle may lead back, through a child that a script defines. */
-    FOR_EACH (i, type->fields)
-        if (type->fields.items[i].flags & CHB_HANDLE) descriptor->flags |= CHB_TYPE_CYCLIC;
+    if (type->holds_handles) descriptor->flags |= CHB_TYPE_CYCLIC;
     descriptor->vtable = type->vtable.items;
     descriptor->vtable_count = type->vtable.count;
     add_hooks(model, type);

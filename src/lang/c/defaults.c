@@ -69,6 +69,9 @@ static bool fill(filling *self, const chb_type *type, char *target) {
         return true;
     }
     const chb_argument *value = &self->values->arguments[self->used++];
+    if (chb_type_is_object(type))
+        return strcmp(value->text, "NULL") == 0 || strcmp(value->text, "0") == 0 ||
+               refuse(self, value, "must be NULL, as it points to a", type);
     if (type != &chb_string_type) return fill_number(self, value, type, target);
     if (value->kind != CHB_ARGUMENT_STRING) return refuse(self, value, "is not of the type", type);
     const chb_string text = chb_string_constant(value->text, strlen(value->text));
@@ -85,11 +88,6 @@ const void *c_default_value(c_model *model, const c_declaration *field, const ch
                 expected == 1 ? "" : "s", self.values->argument_count);
         return NULL;
     }
-    if (chb_type_is_object(type)) {
-        if (strcmp(self.values->arguments->text, "NULL") && strcmp(self.values->arguments->text, "0"))
-            c_error(model, field, "the Default of the pointer '%s' can only be NULL", field->name);
-        return NULL;
-    }
     char *value = chb_arena_allocate(model->arena, type->size);
-    return fill(&self, type, value) ? value : NULL;
+    return fill(&self, type, value) && !chb_type_is_object(type) ? value : NULL;
 }

@@ -85,6 +85,24 @@ void c_write_hooks(chb_text *out, const c_type *class_type) {
         type->c_name, type->c_name, type->symbol, type->initialise->c_name);
 }
 
+void c_write_counting(chb_text *out, const chb_type *type) {
+    chb_text release = {.arena = out->arena};
+    chb_text_format(out, "static inline void %s_retain(const %s *self) {\n", type->c_name, type->c_name);
+    chb_text_format(&release, "static inline void %s_release(chb_context *cx, %s *self) {\n", type->c_name,
+                    type->c_name);
+    for (const chb_field *field = type->fields; field < type->fields + type->field_count; field++) {
+        const char *member = field->c_name, *c_name = field->type->c_name;
+        if (chb_type_is_object(field->type)) {
+            chb_text_format(out, "    chb_retain((chb_object *)self->%s);\n", member);
+            chb_text_format(&release, "    chb_release(cx, (chb_object *)self->%s);\n", member);
+        } else if (chb_type_is_counted(field->type)) {
+            chb_text_format(out, "    %s_retain(&self->%s);\n", c_name, member);
+            chb_text_format(&release, "    %s_release(cx, (%s *)&self->%s);\n", c_name, c_name, member);
+        }
+    }
+    chb_text_format(out, "}\n%s}\n\n", release.data);
+}
+
 static const char *dispatch_name(chb_arena *arena, const c_type *type, const c_function *event) {
     return chb_arena_format(arena, "%s_%s", type->declaration->name, event->descriptor.name);
 }
@@ -122,9 +140,8 @@ static void write_dispatch_call(chb_text *out, const c_function *event, bool has
                         takes_address || use->pointer_count ? "(void *)" : "", takes_address ? "&" : "",
                         argument_name(out->arena, descriptor, i), c_is_text(use) ? "_text" : "");
     }
-    chb_text_format(
-        out, "};\n    if (!cx->failed) chb_call(cx, ((const chb_object *)self)->type->vtable[%u], arguments, %s);\n",
-        descriptor->slot, has_result ? "(void *)&result" : "NULL");
+    chb_text_format(out, "};\n    chb_call(cx, ((const chb_object *)self)->type->vtable[%u], arguments, %s);\n",
+                    descriptor->slot, has_result ? "(void *)&result" : "NULL");
 }
 
 void c_write_dispatcher(chb_text *out, const c_type *type, const c_function *event) {

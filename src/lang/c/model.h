@@ -18,6 +18,7 @@ typedef struct c_type {
     chb_type descriptor;
     const c_declaration *declaration;
     struct c_type *parent; /* none for a child of chb_base */
+    bool holds_handles;
     LIST(chb_field) fields;
     c_function_list functions, vtable;
 } c_type;
@@ -92,6 +93,8 @@ void c_finish_type(c_model *model, c_type *type);
 void c_write_adapter(chb_text *out, const c_function *function);
 void c_write_hook_prototypes(chb_text *out, const chb_type *type);
 void c_write_hooks(chb_text *out, const c_type *class_type);
+/* The retain and release functions of a struct that holds references. */
+void c_write_counting(chb_text *out, const chb_type *type);
 void c_write_dispatch_macro(chb_text *out, const c_type *type, const c_function *event);
 void c_write_dispatcher(chb_text *out, const c_type *type, const c_function *event);
 

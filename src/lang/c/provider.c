@@ -61,6 +61,9 @@ static chb_text write_header(const c_model *model) {
         if (model->types.items[i]->descriptor.initialise)
             c_write_hook_prototypes(&out, &model->types.items[i]->descriptor);
     chb_text_add(&out, "\n");
+    FOR_EACH (i, model->types)
+        if (model->types.items[i]->descriptor.release && !model->types.items[i]->declaration->is_imported)
+            c_write_counting(&out, &model->types.items[i]->descriptor);
     FOR_EACH (i, model->functions)
         if (model->functions.items[i]->has_adapter && !is_imported(model->functions.items[i]))
             c_write_adapter(&out, model->functions.items[i]);

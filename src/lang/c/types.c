@@ -116,8 +116,9 @@ static const chb_type *field_type(c_model *model, const c_type *owner, const c_d
     if (!type) return NULL;
     if (member->type.pointer_count && !chb_type_is_object(type))
         problem = "a field can point only to a CHB_CLASS, whose lifetime is known";
-    else if (owner->descriptor.kind == CHB_KIND_VALUE && chb_type_is_counted(type))
-        problem = "a CHB_STRUCT is copied as bytes, so it cannot hold a reference";
+    else if (owner->descriptor.kind == CHB_KIND_VALUE && chb_type_is_counted(type) &&
+             strchr(owner->descriptor.c_name, ' '))
+        problem = "a CHB_STRUCT needs a typedef in order to hold a reference";
     else if (member->offset % chb_type_stored_alignment(type))
         problem = "it is packed, so it is not aligned";
     return problem && !c_refuse_type(model, member, "field", problem) ? NULL : type;
@@ -150,6 +151,11 @@ static void add_field(c_model *model, c_type *owner, const c_declaration *member
     else if (c_attribute(member, "Default"))
         c_error(model, member, "a CHB_STRUCT starts as zeros, so '%s' cannot have a Default; write a Constructor",
                 member->name);
+    const c_type *held = member->type.named ? c_type_of(model, member->type.named) : NULL;
+    owner->holds_handles |= chb_type_is_object(type) || (held && held->holds_handles);
+    /* The real hooks are generated: until then, any will say that there are some. */
+    if (owner->descriptor.kind == CHB_KIND_VALUE && chb_type_is_counted(type))
+        owner->descriptor.release = chb_string_type.release;
     claim_field_name(model, owner, member, field.name);
     APPEND(model->arena, owner->fields, field);
 }
