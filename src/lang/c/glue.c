@@ -115,7 +115,7 @@ static void write_dispatch_parameters(chb_text *out, const c_type *type, const c
         const char *spelling = c_parameter(event, i)->type.spelling;
         chb_text_format(out, ", %s",
                         has_names ? emit_declaration(out->arena, spelling, argument_name(out->arena, descriptor, i))
-                                  : c_type);
+                                  : spelling);
     }
     chb_text_add(out, ")");
 }
