@@ -99,7 +99,7 @@ static inline void chb_value_release(chb_context *cx, const chb_type *type, void
 /* A new object as its default constructor makes it, or null with an exception pending. */
 CHB_API chb_object *chb_object_create(chb_context *cx, const chb_type *type);
 
-/* `target = source` as a script means it, by the `assign` hook of `type` if it has one. The caller keeps both alive. */
+/* `target = source` as a script means it, by the `assign` hook of `type` if it has one. */
 CHB_API bool chb_object_copy(chb_context *cx, const chb_type *type, chb_object *target, chb_object *source);
 
 /* chb_object_create and then chb_object_copy. */

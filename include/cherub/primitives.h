@@ -7,8 +7,9 @@
 /* A new array of zeroed elements, with no constructor run, for an initialiser list to fill. */
 CHB_API chb_object *chb_array_unfilled(chb_context *cx, const chb_type *instance, uint32_t length);
 
-/* Assigns each field of `type` and of its parents: the opAssign of a class that declares none. */
-CHB_API void chb_object_assign(chb_context *cx, const chb_type *type, chb_object *target, chb_object *source);
+/* The opAssign of a class that declares none. It assigns the target as what it really is, which may be a child of that
+ * class, and fails unless the source is one too. */
+CHB_API void chb_object_assign(chb_context *cx, chb_object *target, chb_object *source);
 
 /* A new delegate of the funcdef `type`. With a target, it calls that object's override of `function`. */
 CHB_API chb_object *chb_delegate_create(chb_context *cx, const chb_type *type, const chb_function *function,

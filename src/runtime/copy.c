@@ -68,16 +68,11 @@ static void call_assign_hook(chb_context *cx, const chb_type *type, chb_object *
     if (is_value) chb_free(cx, result, returned->type->size);
 }
 
-static void assign_fields(chb_context *cx, const chb_type *type, chb_object *target, chb_object *source);
-
 static void assign_as(chb_context *cx, const chb_type *type, chb_object *target, chb_object *source) {
-    if (CHB_HOOK(type, assign))
+    if (CHB_HOOK(type, assign)) {
         call_assign_hook(cx, type, target, source);
-    else
-        assign_fields(cx, type, target, source);
-}
-
-static void assign_fields(chb_context *cx, const chb_type *type, chb_object *target, chb_object *source) {
+        return;
+    }
     if (type->parent) assign_as(cx, type->parent, target, source);
     for (uint32_t i = 0; i < type->field_count && !cx->failed; i++) {
         const chb_field *field = &type->fields[i];
@@ -85,36 +80,28 @@ static void assign_fields(chb_context *cx, const chb_type *type, chb_object *tar
     }
 }
 
-typedef void assigner(chb_context *cx, const chb_type *type, chb_object *target, chb_object *source);
-
 /* Both objects are held, since the script code that an assignment runs may drop them. */
-static bool assign_with(chb_context *cx, assigner *assign, const chb_type *type, chb_object *target,
-                        chb_object *source) {
+bool chb_object_copy(chb_context *cx, const chb_type *type, chb_object *target, chb_object *source) {
     if (!target || !source) return chb_fail(cx, CHB_FAULT_NULL);
     if (target == source) return true;
     if (!chb_type_is_a(source->type, type)) return chb_fail(cx, CHB_FAULT_ASSIGN_MISMATCH);
     chb_enter(cx);
     chb_retain(target);
     chb_retain(source);
-    if (chb_check_stack(cx)) assign(cx, type, target, source);
+    if (chb_check_stack(cx)) assign_as(cx, type, target, source);
     chb_release(cx, source);
     chb_release(cx, target);
     chb_leave(cx);
     return !cx->failed;
 }
 
-bool chb_object_copy(chb_context *cx, const chb_type *type, chb_object *target, chb_object *source) {
-    return assign_with(cx, assign_as, type, target, source);
+void chb_object_assign(chb_context *cx, chb_object *target, chb_object *source) {
+    chb_object_copy(cx, target ? target->type : NULL, target, source);
 }
 
-void chb_object_assign(chb_context *cx, const chb_type *type, chb_object *target, chb_object *source) {
-    assign_with(cx, assign_fields, type, target, source);
-}
-
-CHB_NATIVE_VOID(chb_object_assign, (cx, a[0].type, a[1].object, a[2].object), .name = "opAssign",
+CHB_NATIVE_VOID(chb_object_assign, (cx, a[0].object, a[1].object), .name = "opAssign",
                 .flags = CHB_FUNCTION_TAKES_CONTEXT,
-                CHB_PARAMETERS({"type", &chb_type_type, 0, NULL}, {"target", &chb_object_type, 0, NULL},
-                               {"source", &chb_object_type, CHB_CONST, NULL}));
+                CHB_PARAMETERS({"target", &chb_object_type, 0, NULL}, {"source", &chb_object_type, CHB_CONST, NULL}));
 
 chb_object *chb_object_clone(chb_context *cx, const chb_type *type, chb_object *source) {
     chb_retain(source);

@@ -107,7 +107,7 @@ static inline void destruct_node(chb_context *cx, node *self) {
 
 static inline void assign_node(chb_context *cx, node *self, chb_object *other) {
     if (host_of(cx)->on_assign) host_of(cx)->on_assign(cx, self);
-    chb_object_assign(cx, &node_type, &self->object, other);
+    self->id = ((node *)other)->id;
 }
 
 CHB_THUNK(invoke_create, *(chb_object **)result = chb_object_new(cx, &node_type))
