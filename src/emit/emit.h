@@ -8,15 +8,15 @@
 #define EMIT_MODULE_SYMBOL "script_module"
 
 typedef struct emit_file {
-    const char *name; /* ends in ".c", and needs no quoting in a command or a Makefile */
-    chb_bytes text;   /* includes only Cherub's headers and those of the imported modules */
+    const char *name; /* ends in ".c" or ".h", and needs no quoting in a command or a Makefile */
+    chb_bytes text;   /* includes only Cherub's headers, the imported modules' and these files */
 } emit_file;
 
 typedef LIST(emit_file) emit_files;
 
 /* Members left at zero take their defaults. */
 typedef struct emit_options {
-    /* A module with more instructions than this is split into files that compile apart. Default: 20,000. */
+    /* A module with more instructions than this is split into files that compile apart. Default: 12,000. */
     uint32_t single_file_limit;
 } emit_options;
 

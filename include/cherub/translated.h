@@ -1,0 +1,107 @@
+/* The vocabulary of translated scripts. Hosts have no need of it. */
+#ifndef CHERUB_TRANSLATED_H
+#define CHERUB_TRANSLATED_H
+
+#include <cherub/runtime.h>
+#include <cherub/standard.h>
+
+/* A check that fails notes its fault and site in the function's variable `failure`, and goes to a label that all the
+ * checks of one handler share. There chb_record_failure raises the fault, if no exception is pending, and traces it. */
+enum { CHB_FAULT_LIMIT = 32 };
+
+#define CHB_FAIL_IF(condition, fault, site, label)                  \
+    do {                                                            \
+        if (CHB_UNLIKELY(condition)) {                              \
+            failure = (site) * (uint32_t)CHB_FAULT_LIMIT + (fault); \
+            goto label;                                             \
+        }                                                           \
+    } while (0)
+
+/* For a condition that says that an exception is pending already. */
+#define CHB_UNWIND_IF(condition, site, label) CHB_FAIL_IF(condition, 0, site, label)
+
+#define CHB_CHECK_NULL(object, site, label) CHB_FAIL_IF(!(object), CHB_FAULT_NULL, site, label)
+#define CHB_CHECK_INDEX(array, index, site, label) \
+    CHB_FAIL_IF((uint32_t)(index) >= CHB_LENGTH(array), CHB_FAULT_INDEX, site, label)
+
+CHB_API CHB_COLD void chb_record_failure(chb_context *cx, const chb_site *sites, uint32_t failure);
+
+#define CHB_LENGTH(array) ((uint32_t)((chb_array *)(array))->length)
+#define CHB_ELEMENT(T, array, index) ((T *)((chb_array *)(array))->items)[(uint32_t)(index)]
+
+/* Each stores a value whose reference the place takes over, and then releases what the place held. */
+#define CHB_REPLACE(place, object)                   \
+    do {                                             \
+        chb_object *chb_old = (chb_object *)(place); \
+        (place) = (void *)(object);                  \
+        chb_release(cx, chb_old);                    \
+    } while (0)
+
+#define CHB_REPLACE_VALUE(T, place, value) \
+    do {                                   \
+        T chb_old = (place);               \
+        (place) = (value);                 \
+        T##_release(cx, &chb_old);         \
+    } while (0)
+
+#define CHB_DROP(place) CHB_REPLACE(place, NULL)
+#define CHB_DROP_VALUE(T, place) CHB_REPLACE_VALUE(T, place, (T){0})
+
+#define CHB_DELEGATE(object) ((const chb_delegate *)(object))
+
+/* The object's class must implement the interface. */
+static inline const chb_function *chb_interface_method(const chb_object *object, const chb_type *interface_type,
+                                                       uint32_t slot) {
+    const chb_implementation *implementation = object->type->interfaces;
+    while (implementation->interface_type != interface_type) implementation++;
+    return object->type->vtable[implementation->first_slot + slot];
+}
+
+/* Calls a function that may be of another module, and so through its `invoke`. */
+static inline void chb_invoke_function(chb_context *cx, const chb_function *function, const chb_slot *arguments,
+                                       void *result) {
+    function->invoke(cx, function, arguments, result);
+}
+
+/* `arguments[0]` is the delegate's target, and the signature's own follow it. */
+static inline void chb_invoke_delegate(chb_context *cx, const chb_function *function, const chb_slot *arguments,
+                                       void *result) {
+    function->invoke(cx, function, arguments + !arguments[0].object, result);
+}
+
+typedef struct chb_running_module {
+    const chb_module *module;
+    struct chb_globals *globals;
+} chb_running_module;
+
+/* Makes `module` the running one, and gives the one to go back to. */
+static inline chb_running_module chb_switch_module(chb_context *cx, const chb_module *module) {
+    chb_running_module outer = {cx->module, cx->globals};
+    if (outer.module != module) {
+        cx->module = module;
+        cx->globals = chb_module_globals(cx, module);
+    }
+    return outer;
+}
+
+static inline void chb_restore_module(chb_context *cx, chb_running_module outer) {
+    cx->module = outer.module;
+    cx->globals = outer.globals;
+}
+
+/* For infinities and NaNs, which have no literals. */
+static inline float chb_f32_of_bits(uint32_t bits) {
+    float value;
+    chb_copy_bytes(&value, &bits, sizeof value);
+    return value;
+}
+static inline double chb_f64_of_bits(uint64_t bits) {
+    double value;
+    chb_copy_bytes(&value, &bits, sizeof value);
+    return value;
+}
+
+/* -1, 0 or 1. A script may make a comparison whose result is plain, such as `size >= 0`, at which C compilers warn. */
+static inline int chb_order(uint64_t a, uint64_t b) { return (a > b) - (a < b); }
+
+#endif

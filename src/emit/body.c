@@ -1,0 +1,211 @@
+/* A function's frame, labels, lines and shared failure paths. */
+#include "emit/body.h"
+
+#include <string.h>
+
+enum { LINE_WIDTH = 120, UNKNOWN_LINE = INT32_MAX };
+
+static void begin_line(emit_body *body) {
+    chb_text_add(&body->code, "\n");
+    body->line_start = body->code.size;
+    body->counted_site.line++;
+    body->can_extend_line = false;
+}
+
+static bool has_line(const chb_site *site) { return site && site->file && site->line; }
+
+static bool is_in_counted_file(const emit_body *body) {
+    return body->counted_site.file && strcmp(body->site->file, body->counted_site.file) == 0;
+}
+
+/* Makes the C compiler take the next line for the script's. */
+static void correct_line(emit_body *body, chb_text *out) {
+    if (!has_line(body->site)) return;
+    bool is_same_file = is_in_counted_file(body);
+    if (is_same_file && body->site->line == body->counted_site.line + 1) return;
+    chb_text_format(out, "\n#line %u", body->site->line);
+    if (!is_same_file) chb_text_format(out, " %s", emit_quoted(body->arena, body->site->file));
+    body->counted_site = (chb_site){.file = body->site->file, .line = body->site->line - 1};
+}
+
+static bool fits_on_line(const emit_body *body, const chb_text *statement) {
+    return body->can_extend_line && body->code.size - body->line_start + statement->size < LINE_WIDTH &&
+           has_line(body->site) && is_in_counted_file(body) && body->site->line == body->counted_site.line;
+}
+
+void emit_statement(emit_body *body, const char *format, ...) {
+    chb_text statement = {.arena = body->arena};
+    va_list arguments;
+    va_start(arguments, format);
+    chb_text_format_list(&statement, format, arguments);
+    va_end(arguments);
+    if (fits_on_line(body, &statement)) {
+        chb_text_add(&body->code, " ");
+    } else {
+        correct_line(body, &body->code);
+        begin_line(body);
+        chb_text_add(&body->code, "    ");
+    }
+    chb_text_add(&body->code, statement.data);
+    /* What followed on the same line would seem to be guarded too. */
+    body->can_extend_line = strncmp(format, "if ", 3) != 0 && strncmp(format, "else ", 5) != 0;
+}
+
+void emit_plain_line(emit_body *body, const char *text) {
+    begin_line(body);
+    chb_text_add(&body->code, text);
+}
+
+static uint32_t site_number(emit_body *body, const chb_site *site) {
+    uint32_t caller = site->caller ? site_number(body, site->caller) + 1 : 0;
+    const char *key = TEXT(body, "%u %u %s\n%s", site->line, caller, site->function ? site->function : "",
+                           site->file ? site->file : "");
+    uintptr_t number = (uintptr_t)chb_map_get_text(&body->site_numbers, key);
+    if (!number) {
+        APPEND(body->arena, body->sites, site);
+        number = body->sites.count;
+        chb_map_set_text(body->arena, &body->site_numbers, key, (void *)number);
+    }
+    return (uint32_t)number - 1;
+}
+
+const char *emit_failure_exit(emit_body *body, const ir_instruction *instruction) {
+    body->labels[instruction->handler->id].is_handler = true;
+    return TEXT(body, "%u, failed_%u", site_number(body, instruction->site), instruction->handler->id);
+}
+
+void emit_unwind_if(emit_body *body, const ir_instruction *instruction, const char *condition) {
+    if (instruction->handler)
+        emit_statement(body, "CHB_UNWIND_IF(%s, %s);", condition, emit_failure_exit(body, instruction));
+}
+
+const char *emit_temporary(emit_body *body, const char *c_type, const char *name) {
+    name = emit_claim_plain_name(&body->scope, name);
+    chb_text_format(&body->declarations, "\n    %s;", emit_declaration(body->arena, c_type, name));
+    return name;
+}
+
+static const ir_block *block_after(const ir_function *function, const ir_block *block) {
+    return block->id + 1 < function->blocks.count ? function->blocks.items[block->id + 1] : NULL;
+}
+
+/* A label that no `goto` names would be a warning. This must agree with how statements.c ends a block. */
+static void find_labels(emit_body *body) {
+    IR_EACH_BLOCK (block, body->function) {
+        const ir_instruction *last = ir_terminator(block);
+        const ir_block *next = last->op == IR_SWITCH ? NULL : block_after(body->function, block);
+        bool has_fallen = false;
+        for (uint32_t i = 0; i < last->target_count; i++) {
+            if (last->targets[i] == next && !has_fallen)
+                has_fallen = true;
+            else
+                body->labels[last->targets[i]->id].is_target = true;
+        }
+        IR_EACH_INSTRUCTION (instruction, block)
+            if (instruction->handler) body->labels[instruction->handler->id].is_target = true;
+    }
+}
+
+static void add_blocks(emit_body *body) {
+    IR_EACH_BLOCK (block, body->function) {
+        if (body->labels[block->id].is_target) emit_plain_line(body, TEXT(body, "block_%u:", block->id));
+        IR_EACH_INSTRUCTION (instruction, block) {
+            if (has_line(instruction->site)) body->site = instruction->site;
+            emit_instruction(body, instruction, block_after(body->function, block));
+        }
+    }
+}
+
+static void add_failure_paths(emit_body *body, const emit_symbol *symbol) {
+    IR_EACH_BLOCK (block, body->function)
+        if (body->labels[block->id].is_handler)
+            emit_plain_line(body, TEXT(body, "failed_%u: chb_record_failure(cx, %s, failure); goto block_%u;",
+                                       block->id, symbol->sites, block->id));
+}
+
+static void add_sites(emit_body *body, const emit_symbol *symbol) {
+    chb_text *out = &(symbol->data_home ? symbol->data_home : body->unit)->data;
+    if (symbol->data_home) chb_text_format(&body->unit->declarations, "extern const chb_site %s[];\n", symbol->sites);
+    chb_text_format(out, "%sconst chb_site %s[] = {\n", symbol->data_home ? "" : "static ", symbol->sites);
+    FOR_EACH (i, body->sites) {
+        const chb_site *site = body->sites.items[i];
+        chb_text_format(out, "    {%s, %s, %u, %s},\n",
+                        site->function ? emit_quoted(body->arena, site->function) : "NULL",
+                        site->file ? emit_quoted(body->arena, site->file) : "NULL", site->line,
+                        site->caller ? TEXT(body, "&%s[%u]", symbol->sites, site_number(body, site->caller)) : "NULL");
+    }
+    chb_text_add(out, "};\n\n");
+}
+
+/* Zero costs nothing where it is overwritten, and spares the compiler from proving that it always is. */
+static void declare_variables(emit_body *body, chb_text *out) {
+    const ir_function *function = body->function;
+    if (body->uses_globals) chb_text_add(out, "\n    struct chb_globals *const globals = cx->globals;");
+    if (body->sites.count) chb_text_add(out, "\n    uint32_t failure;");
+    for (ir_id id = function->descriptor->parameter_count; id < function->variables.count; id++) {
+        const ir_variable *variable = &function->variables.items[id];
+        if (!body->variables[id].name) continue;
+        const char *c_type = emit_c_type(variable->type), *zero = "NULL";
+        if (variable->is_pointer)
+            c_type = emit_pointer_to(body->arena, c_type);
+        else if (!chb_type_is_object(variable->type))
+            zero = variable->type->kind == CHB_KIND_VALUE ? "{0}" : "0";
+        chb_text_format(out, "\n    %s = %s;", emit_declaration(body->arena, c_type, body->variables[id].name), zero);
+    }
+    chb_text_add_bytes(out, body->declarations.data, body->declarations.size);
+}
+
+/* A mistake here could only cause a warning. */
+static bool uses_context(const emit_body *body) {
+    static const char *const signs[] = {"(cx,", "(cx)", "CHB_DROP", "CHB_REPLACE"};
+    for (size_t i = 0; i < CHB_COUNT(signs); i++)
+        if (strstr(body->code.data, signs[i])) return true;
+    return body->uses_globals;
+}
+
+static void mark_unused(emit_body *body, chb_text *out) {
+    if (!uses_context(body)) chb_text_add(out, "\n    (void)cx;");
+    FOR_EACH (id, body->function->variables)
+        if (body->variables[id].name && !body->variables[id].is_read)
+            chb_text_format(out, "\n    (void)%s;", body->variables[id].name);
+}
+
+static chb_text begin_function(emit_body *body, const emit_symbol *symbol) {
+    const chb_function *descriptor = body->function->descriptor;
+    const char **names = NEW_ARRAY(body->arena, const char *, descriptor->parameter_count + 1);
+    for (ir_id id = 0; id < descriptor->parameter_count; id++) names[id] = emit_variable_name(body, id);
+    chb_text head = {.arena = body->arena};
+    correct_line(body, &head);
+    chb_text_format(&head, "\n%s%s {", symbol->code_home ? "" : "static inline ",
+                    emit_signature(body->arena, descriptor, symbol->name, names));
+    /* The declarations come later, and their number is not yet known. */
+    body->counted_site.line = UNKNOWN_LINE;
+    return head;
+}
+
+void emit_function(emit_unit *unit, const ir_function *function) {
+    emit_program *program = unit->program;
+    chb_arena *arena = &program->scratch;
+    emit_symbol *symbol = emit_function_symbol(program, function->descriptor);
+    emit_body body = {
+        .unit = unit,
+        .arena = arena,
+        .function = function,
+        .scope = {.arena = arena, .reserved = &program->reserved_names},
+        .variables = NEW_ARRAY(arena, emit_variable, function->variables.count),
+        .labels = NEW_ARRAY(arena, emit_labels, function->blocks.count),
+        .declarations = {.arena = arena},
+        .code = {.arena = arena},
+        .site = function->site,
+    };
+    chb_text head = begin_function(&body, symbol);
+    emit_choose_folds(&body);
+    find_labels(&body);
+    add_blocks(&body);
+    add_failure_paths(&body, symbol);
+    if (body.sites.count) add_sites(&body, symbol);
+    declare_variables(&body, &head);
+    mark_unused(&body, &head);
+    symbol->code = chb_arena_format(program->arena, "%s%s\n}\n", head.data, body.code.data);
+    chb_arena_reset(arena);
+}
