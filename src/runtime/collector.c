@@ -83,12 +83,6 @@ static void clear(chb_context *cx, chb_object **reference) {
     chb_release(cx, object);
 }
 
-static void begin_scan(chb_context *cx, chb_object *object) {
-    object->state |= CHB_STATE_QUEUED;
-    cx->scanning = object;
-    collector_of(cx)->part = 0;
-}
-
 static void end_scan(chb_context *cx) {
     chb_object *object = cx->scanning;
     const chb_type *type = object->type;
@@ -101,16 +95,28 @@ static void end_scan(chb_context *cx) {
         ((chb_array *)object)->length = 0;
 }
 
-static void scan_part(chb_context *cx) {
+static bool visit_part(chb_context *cx, chb_object *object, size_t part) {
     chb_collector *collector = collector_of(cx);
-    chb_object *object = cx->scanning;
-    size_t part = collector->part++;
-    bool has_part =
-        object->references &&
-        (collector->phase == CHB_COLLECTOR_BREAK
-             ? chb_object_visit_handles(cx, object, part, clear)
-             : chb_object_visit(cx, object, part, collector->phase == CHB_COLLECTOR_MARK ? acquit : discount));
-    if (!has_part || object->type->kind == CHB_KIND_CLASS) end_scan(cx);
+    collector->work++;
+    if (!object->references) return false;
+    if (collector->phase == CHB_COLLECTOR_BREAK) return chb_object_visit_handles(cx, object, part, clear);
+    return chb_object_visit(cx, object, part, collector->phase == CHB_COLLECTOR_MARK ? acquit : discount);
+}
+
+static void scan_part(chb_context *cx) {
+    if (!visit_part(cx, cx->scanning, collector_of(cx)->part++)) end_scan(cx);
+}
+
+/* A container may take several steps. */
+static void scan(chb_context *cx, chb_object *object) {
+    if (object->references && object->type->kind == CHB_KIND_CLASS) {
+        object->state &= ~(uint32_t)CHB_STATE_QUEUED;
+        visit_part(cx, object, 0);
+    } else {
+        object->state |= CHB_STATE_QUEUED;
+        cx->scanning = object;
+        collector_of(cx)->part = 0;
+    }
 }
 
 void chb_finish_scan(chb_context *cx) {
@@ -129,16 +135,21 @@ static void tally(chb_object *object) {
         object->state |= object->references << CHB_STATE_TALLY_SHIFT | CHB_STATE_SUSPECT;
 }
 
-static void examine_candidate(chb_context *cx, chb_object *object) {
+static void examine(chb_context *cx, chb_object *object) {
     chb_collector *collector = collector_of(cx);
     switch (collector->phase) {
+    case CHB_COLLECTOR_TALLY: tally(object); break;
+    case CHB_COLLECTOR_DISCOUNT:
+        object->state |= CHB_STATE_CANDIDATE;
+        scan(cx, object);
+        break;
     case CHB_COLLECTOR_MARK:
         if (object->state & CHB_STATE_SUSPECT && object->state < TALLY_ONE) {
             collector->has_candidates = true;
         } else {
             object->state &= ~(uint32_t)UNDER_SUSPICION;
             collector->is_unsettled = true;
-            begin_scan(cx, object);
+            scan(cx, object);
         }
         break;
     case CHB_COLLECTOR_DESTRUCT:
@@ -151,21 +162,8 @@ static void examine_candidate(chb_context *cx, chb_object *object) {
         object->references++;
         if (object->state & CHB_STATE_WEAK) chb_weak_forget(cx, object);
         break;
-    case CHB_COLLECTOR_BREAK: begin_scan(cx, object); break;
+    case CHB_COLLECTOR_BREAK: scan(cx, object); break;
     default: object->state &= ~(uint32_t)UNDER_SUSPICION; chb_release(cx, object);
-    }
-}
-
-static void examine(chb_context *cx, chb_object *object) {
-    chb_collector_phase phase = collector_of(cx)->phase;
-    if (phase == CHB_COLLECTOR_TALLY) {
-        if (!collector_of(cx)->has_destructed || object->state & CHB_STATE_CANDIDATE) tally(object);
-    } else if (phase == CHB_COLLECTOR_DISCOUNT) {
-        if (!(object->state & CHB_STATE_SUSPECT)) return;
-        object->state |= CHB_STATE_CANDIDATE;
-        begin_scan(cx, object);
-    } else if (object->state & CHB_STATE_CANDIDATE) {
-        examine_candidate(cx, object);
     }
 }
 
@@ -190,23 +188,41 @@ static void begin_next_pass(chb_context *cx) {
     collector->slot = 0;
 }
 
+/* The bit that an object needs to be of any interest to this pass, if there is one. */
+static uint32_t bit_of_interest(const chb_collector *collector) {
+    if (collector->phase == CHB_COLLECTOR_TALLY && !collector->has_destructed) return 0;
+    return collector->phase == CHB_COLLECTOR_DISCOUNT ? CHB_STATE_SUSPECT : CHB_STATE_CANDIDATE;
+}
+
+/* Moves on to the chunk's next object of interest, or else to the next chunk. */
+static chb_object *next_object(chb_collector *collector) {
+    chb_chunk *chunk = collector->chunk;
+    uint32_t bit = bit_of_interest(collector), slot = collector->slot;
+    chb_object *found = NULL;
+    while (!found && slot < chunk->slot_count) {
+        chb_object *object = chb_chunk_slot(chunk, slot++);
+        if (object->references && (object->state & bit) == bit) found = object;
+    }
+    collector->work += slot - collector->slot;
+    collector->slot = slot;
+    if (slot == chunk->slot_count) {
+        collector->chunk = chunk->next;
+        collector->slot = 0;
+    }
+    return found;
+}
+
 static void advance(chb_context *cx) {
     chb_collector *collector = collector_of(cx);
     chb_object *object;
-    collector->work++;
     if (cx->scanning) {
         scan_part(cx);
     } else if ((object = pop(cx))) {
-        begin_scan(cx, object);
+        scan(cx, object);
     } else if (collector->chunk == &chb_runtime_of(cx)->chunks[true]) {
         begin_next_pass(cx);
-    } else {
-        object = chb_chunk_slot(collector->chunk, collector->slot++);
-        if (collector->slot == collector->chunk->slot_count) {
-            collector->chunk = collector->chunk->next;
-            collector->slot = 0;
-        }
-        if (object->references) examine(cx, object);
+    } else if ((object = next_object(collector))) {
+        examine(cx, object);
     }
 }
 

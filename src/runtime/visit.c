@@ -10,7 +10,7 @@ typedef struct walk {
     bool handles_only;
 } walk;
 
-static void visit_value(const walk *how, const chb_type *type, uint32_t flags, void *value);
+static inline void visit_value(const walk *how, const chb_type *type, uint32_t flags, void *value);
 
 static void visit_fields(const walk *how, const chb_type *type, void *holder) {
     for (; type; type = type->parent)
@@ -21,7 +21,7 @@ static void visit_fields(const walk *how, const chb_type *type, void *holder) {
         }
 }
 
-static void visit_value(const walk *how, const chb_type *type, uint32_t flags, void *value) {
+static inline void visit_value(const walk *how, const chb_type *type, uint32_t flags, void *value) {
     if (chb_type_is_object(type)) {
         if (*(chb_object **)value && !(how->handles_only && chb_is_embedded(type, flags))) how->visitor(how->cx, value);
     } else if (type->visit) {

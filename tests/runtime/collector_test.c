@@ -50,7 +50,7 @@ static void no_step_is_long_among_a_million_objects(void **state) {
             if (i == COUNT) drop(cx, root);
             make_garbage(cx, 0);
         }
-        assert_true(work_done(cx) - work < CHB_COLLECTOR_LONGEST_STEP + 8);
+        assert_true(work_done(cx) - work < CHB_COLLECTOR_LONGEST_STEP + 256);
         assert_true(h->destructor_count - destructor_count < CHB_COLLECTOR_LONGEST_STEP);
         assert_true(i < 5 * COUNT);
     }
