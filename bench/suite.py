@@ -94,6 +94,8 @@ class Suite:
         for stem in stems:
             print(f"weighing {stem.name}", file=sys.stderr)
             peaks = self.megabytes(stem, self.runs)
-            net = {runner: max(peaks[runner] - empty[runner], SMALLEST_MEGABYTES) for runner in empty if runner in peaks}
+            net = {
+                runner: max(peaks[runner] - empty[runner], SMALLEST_MEGABYTES) for runner in empty if runner in peaks
+            }
             table[stem.name] = add_ratios(net, ["native/c", "vm/c", "native/luajit", "vm/luajit"])
         return with_means(table) | {"(an empty program)": empty}

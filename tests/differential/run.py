@@ -38,7 +38,9 @@ class Comparison:
         try:
             return subprocess.run([*command, script], capture_output=True, timeout=timeout, env=environment)
         except subprocess.TimeoutExpired as expired:
-            return subprocess.CompletedProcess(command, -1, expired.stdout or b"", b"still running after %d s" % timeout)
+            return subprocess.CompletedProcess(
+                command, -1, expired.stdout or b"", b"still running after %d s" % timeout
+            )
 
     def ask_oracle(self, seed, text):
         """(what the program prints, None), or (None, why it is set aside)."""

@@ -6,13 +6,38 @@ Each program uses a random few of the features, so that it stays small and those
 from dataclasses import replace
 
 from .model import (
-    BOOL, DICTIONARY, DOUBLE, ENUM, FLOAT, INT, INTEGERS, STRING, VEC3, VOID,
-    Body, Class, Function, Parameter, Program, Scope, Type, Variable, handle_to,
-)  # fmt: skip
+    BOOL,
+    DICTIONARY,
+    DOUBLE,
+    ENUM,
+    FLOAT,
+    INT,
+    INTEGERS,
+    STRING,
+    VEC3,
+    VOID,
+    Body,
+    Class,
+    Function,
+    Parameter,
+    Program,
+    Scope,
+    Type,
+    Variable,
+    handle_to,
+)
 from .source import optional
 from .statements import Statements
 
-FEATURES = {"classes": 0.8, "arrays": 0.55, "exceptions": 0.6, "funcdefs": 0.3, "dictionary": 0.15, "extras": 0.35, "weakref": 0.15}
+FEATURES = {
+    "classes": 0.8,
+    "arrays": 0.55,
+    "exceptions": 0.6,
+    "funcdefs": 0.3,
+    "dictionary": 0.15,
+    "extras": 0.35,
+    "weakref": 0.15,
+}
 FUEL = 25
 
 # Operators and accessors, all over the field `key`. {C} is the class, and {int} is a random expression.
@@ -25,6 +50,7 @@ EXTRAS = {
     "arithmetic {C}": "{C} opAdd(const {C} &in other) const {{ {C} sum; sum.key = key + other.key; return sum; }}\n"
     "{C} opMul_r(int by) const {{ {C} product = this; product.key *= by; return product; }}\n"
     "{C} opNeg() const {{ {C} negated; negated.key = -key; return negated; }}",
+    "increment {C}": "{C}@ opAddAssign(int by) {{ key += by ^ {int}; return this; }}\nint opPostInc() {{ return key++; }}",
     "assignment": "{C} &opAssign(const {C} &in other) {{ key = other.key + 1; return this; }}",
 }
 
@@ -173,7 +199,9 @@ class Declarations(Statements):
         variables, declared, outputs = [], [], ""
         for each in function.parameters:
             name = self.program.name("a")
-            variables.append(Variable(name, each.type, is_constant=each.passing.startswith("const")))
+            # The stock compiler miscompiles some reads of a handle output, so nothing else sees one.
+            is_hidden = each.passing.endswith("&out") and each.type.kind == "handle"
+            variables.append(Variable(name, each.type, is_constant=is_hidden or each.passing.startswith("const")))
             declared.append(f"{each.passing.format(each.type)} {name}{f' = {each.default}' * bool(each.default)}")
             if each.passing.endswith("&out") and each.type.is_value:
                 outputs += f" {name} = {self.literal(each.type)};"
@@ -191,12 +219,17 @@ class Declarations(Statements):
         p = self.program
         heading, parameters, outputs = self.heading(function)
         if function.returns_reference:
-            target = "key" if owner else p.pick([each.name for each in p.globals if each.type == function.result])
+            roots = owner.fields if owner else [each for each in p.globals if each.type.is_value]
+            target = p.pick(
+                [each.name + "[0]" * depth for each in roots for depth in self.depths(each.type, function.result)]
+            )
             return f"{heading} {{ return {target}; }}\n"
         earlier = p.functions if owner else p.functions[: p.functions.index(function)]
         scope = self.scope(parameters, function.result, owner, earlier if function.is_small else None)
 
         def ending(inner):
+            if parameters and parameters[0].is_constant and parameters[0].type.kind == "handle":
+                return optional(f"@{parameters[0].name} = {self.value(parameters[0].type, inner, 2)};\n")
             return "" if function.result == VOID else self.returning(inner) + "\n"
 
         if function.is_small:
@@ -206,6 +239,12 @@ class Declarations(Statements):
         if base and function in base.methods and p.chance(0.6):
             guard += optional(f"\n{base.type}::{function.name}({', '.join(each.name for each in parameters)});")
         return f"{heading} {{{outputs} {guard}\n{self.block(scope, p.between(1, 3), 1, ending)}}}\n"
+
+    def depths(self, type, wanted):
+        """How many indices lead from the type to the wanted one: a list of one number, or of none."""
+        if type.kind == "array":
+            return [depth + 1 for depth in self.depths(type.element, wanted)]
+        return [0] * (type == wanted)
 
     def class_definition(self, owner):
         p = self.program
@@ -224,15 +263,20 @@ class Declarations(Statements):
             members = []
         members += self.life_cycle(owner, base, fields) + ([] if base else self.extras(owner))
         inherits = f" : {', '.join(parents)}" * bool(parents)
-        return f"{text}{'final ' * owner.is_final}class {owner.type}{inherits} {{\n{''.join(map(optional, members))}}}\n"
+        return (
+            f"{text}{'final ' * owner.is_final}class {owner.type}{inherits} {{\n{''.join(map(optional, members))}}}\n"
+        )
 
     def life_cycle(self, owner, base, fields):
         """The constructors, the destructor and `show`."""
         p = self.program
         heading, parameters, _ = self.heading(owner.constructor)
         # Constructors call no function and make only earlier classes, so that they end. They keep `this` to themselves.
-        scope = Scope([*parameters, *(each for each in p.globals if each.type.is_value or each.type == DICTIONARY)],
-                      self.earlier_classes(owner), is_small=True)
+        scope = Scope(
+            [*parameters, *(each for each in p.globals if each.type.is_value or each.type == DICTIONARY)],
+            self.earlier_classes(owner),
+            is_small=True,
+        )
         start = f"super({self.arguments(base.constructor, scope, 0)});\n" if base and p.chance(0.7) else ""
         filled = [each for each in fields if each.type.kind != "object" and self.is_earlier(each.type, owner)]
         body = "".join(optional(self.filling(each, scope, 1)) for each in filled)
@@ -246,10 +290,17 @@ class Declarations(Statements):
         ]
         if owner.is_timed and p.has("destructors"):
             if not base:
-                members.append(f"int id = born(); ~{owner.type}() {{ died(id); }}\n")
+                members.append(f"int id = born(); ~{owner.type}() {{ died(id); {self.last_words()} }}\n")
             elif p.chance(0.6):
                 members.append(f'~{owner.type}() {{ println("~{owner.type}"); }}\n')
         return members
+
+    def last_words(self):
+        """A destructor may read or change a global, so that no access to it can move across a release."""
+        p = self.program
+        variable = p.pick(p.globals[:2])
+        change = f"{variable.name} += {variable.type}(key % 5);" if variable.type.is_number else ""
+        return optional(p.pick(["", change, self.show(variable.name, variable.type)]))
 
     def is_shallow(self, type):
         """Whether showing it cannot lead back to the owner."""
@@ -278,5 +329,7 @@ class Declarations(Statements):
         parts.append("".join(optional(self.show(each.name, each.type) + "\n") for each in p.globals))
         text = "".join(optional(f"void part{index}() {{\n{body}}}\n") for index, body in enumerate(parts))
         calls = [f"fuel = {FUEL}; try {{ part{index}(); }} catch {{ caught(); }}\n" for index in range(len(parts))]
-        drops = [f"{each.name}.resize(0);\n" if each.type.kind == "array" else f"@{each.name} = null;\n" for each in held]
+        drops = [
+            f"{each.name}.resize(0);\n" if each.type.kind == "array" else f"@{each.name} = null;\n" for each in held
+        ]
         return f"{text}void run() {{\n{''.join(map(optional, calls + drops))}}}\n"

@@ -1,6 +1,6 @@
 """Expressions of a given type. A maker returns None where the scope has nothing to make its form from."""
 
-from .model import BOOL, DICTIONARY, DOUBLE, ENUM, FLOAT, INT, INT64, INTEGERS, STRING, UINT, VEC3, handle_to
+from .model import BOOL, DICTIONARY, DOUBLE, ENUM, FLOAT, INT, INT64, INTEGERS, STRING, UINT, VEC3, array_of, handle_to
 from .places import Places
 from .source import optional
 
@@ -36,7 +36,9 @@ class Expressions(Places):
 
     def any_number(self, kinds=("integer", "real")):
         p = self.program
-        return p.pick([each for each in (p.values if p.chance(0.8) else [*INTEGERS, FLOAT, DOUBLE]) if each.kind in kinds])
+        return p.pick(
+            [each for each in (p.values if p.chance(0.8) else [*INTEGERS, FLOAT, DOUBLE]) if each.kind in kinds]
+        )
 
     def variable(self, type, scope):
         """Never a constant expression, which the compiler would refuse where it overflows."""
@@ -130,6 +132,7 @@ class Expressions(Places):
             (3 * bool(p.classes), lambda: self.identity(scope, depth)),
             (2 * p.has("extras") * (not scope.is_pure), lambda: self.object_comparison(scope, depth)),
             (1 * p.has("dictionary"), lambda: f"{self.dictionary(scope)}.exists({self.key(scope)})"),
+            (1 * p.has("arrays"), lambda: self.array_equality(scope)),
             (1 * bool(p.weak_target), lambda: "(watched.get() is null)"),
         ]
 
@@ -171,7 +174,7 @@ class Expressions(Places):
             (2, lambda: f"({piece()} + {text()} + {piece()})"),
             (2, lambda: f"{text()}.substr({p.between(0, 3)}, {self.value(INT, scope, depth)} % 30)"),
             (0.5, lambda: f'formatInt({self.value(INT64, scope, depth)}, "{options}", {p.between(0, 9)})'),
-            (0.5, lambda: f'join({text()}.split({p.pick([chr(34) + c + chr(34) for c in ",a"])}), "-")'),
+            (0.5, lambda: f'join({text()}.split("{p.pick(",a")}"), "-")'),
             (1 * p.has("dictionary") * (not scope.is_pure), lambda: f"string({self.entry(scope)})"),
         ]
 
@@ -192,7 +195,7 @@ class Expressions(Places):
             (3, lambda: f"{text}.length()"),
             (2, lambda: f"{text}.{search}({self.value(STRING, scope, depth)})"),
             (1, lambda: f"parseInt({text}.substr(0, 9))"),
-            (0.5, lambda: f"{self.place(STRING, scope) or chr(34) + 'abc' + chr(34)}[{p.between(0, 1)}]"),
+            (0.5, lambda: f"{self.place(STRING, scope) or self.literal(STRING)}[{p.between(0, 1)}]"),
         )
 
     def any_array_place(self, scope, to_write=False):
@@ -215,12 +218,19 @@ class Expressions(Places):
             return f"{array}.find({self.value(element, scope, depth)})"
         return array and f"{array}.length()"
 
+    def array_equality(self, scope):
+        array, element = self.any_array_place(scope.pure())
+        other = array and self.is_ordered(element) and self.place(array_of(element), scope.pure())
+        return other and f"({array} == {other})"
+
     def dictionary(self, scope):
         return self.place(DICTIONARY, scope)
 
     def key(self, scope):
         p = self.program
-        return p.pick(['"k0"', '"k1"', '"k2"', '"a key that is not short"', f'"k" + ({self.value(UINT, scope, 0)} % 3)'])
+        return p.pick(
+            ['"k0"', '"k1"', '"k2"', '"a key that is not short"', f'"k" + ({self.value(UINT, scope, 0)} % 3)']
+        )
 
     def entry(self, scope):
         return f"{self.dictionary(scope)}[{self.key(scope)}]"
@@ -258,6 +268,8 @@ class Expressions(Places):
                 "string": ["", "+"],
             }.get(type.kind, [""])
         )
+        if type == VEC3 and p.chance(0.2):
+            return f"{target} {p.pick('*/')}= {self.value(FLOAT, scope, depth)}"
         if operator in ("/", "%"):
             return f"{target} {operator}= {self.divisor(type, scope, depth)}"
         if type == STRING and operator:

@@ -18,13 +18,16 @@ class Objects(Expressions):
         """An object or array to copy from. A held one outlives whatever the copying releases."""
         below = max(depth - 1, 0)
         acts = depth > 0 and not scope.is_pure
-        return self.program.first_of(
-            (4, lambda: self.local(type, scope) if is_held else self.place(type, scope)),
-            (2, lambda: self.construction(type, scope, below)),
-            (3 * acts, lambda: self.call(type, scope, below)),
-            (3 * acts, lambda: self.object_arithmetic(type, scope, below)),
-            (1 * acts, lambda: self.choice(scope, below, lambda: self.local(type, scope))),
-        ) or f"{type}()"
+        return (
+            self.program.first_of(
+                (4, lambda: self.local(type, scope) if is_held else self.place(type, scope)),
+                (2, lambda: self.construction(type, scope, below)),
+                (3 * acts, lambda: self.call(type, scope, below)),
+                (3 * acts, lambda: self.object_arithmetic(type, scope, below)),
+                (1 * acts, lambda: self.choice(scope, below, lambda: self.local(type, scope))),
+            )
+            or f"{type}()"
+        )
 
     def construction(self, type, scope, depth):
         p = self.program
@@ -110,18 +113,23 @@ class Objects(Expressions):
             return target and f"{signature.name}({target}.{method.name})"
 
         def anonymous():
-            parameters = [Variable(p.name("a"), each.type, is_constant="const" in each.passing) for each in signature.parameters]
+            parameters = [
+                Variable(p.name("a"), each.type, is_constant="const" in each.passing) for each in signature.parameters
+            ]
             small = [each for each in scope.callable_functions if each.is_small]
             inner = Scope([*p.globals, *parameters], scope.classes, Body(signature.result), small, is_small=True)
             names = ", ".join(each.name for each in parameters)
             return f"{signature.name}(function({names}) {{ return {self.value(signature.result, inner, 2)}; }})"
 
-        return p.first_of(
-            (2, lambda: self.place(type, scope)),
-            (2, lambda: self.function_name(type, scope)),
-            (4, delegate),
-            (2 * (depth > 0), anonymous),
-        ) or "null"
+        return (
+            p.first_of(
+                (2, lambda: self.place(type, scope)),
+                (2, lambda: self.function_name(type, scope)),
+                (4, delegate),
+                (2 * (depth > 0), anonymous),
+            )
+            or "null"
+        )
 
     def call(self, type, scope, depth, returns_reference=False):
         """Of a function, method or function handle. A type of None accepts any result."""
@@ -145,7 +153,9 @@ class Objects(Expressions):
         options = [(2, lambda each=each: invoke(each.name, each)) for each in scope.callable_functions if fits(each)]
         if not scope.is_small:
             for owner in p.classes.values():
-                options += [(1, lambda owner=owner, each=each: method(owner, each)) for each in owner.methods if fits(each)]
+                options += [
+                    (1, lambda owner=owner, each=each: method(owner, each)) for each in owner.methods if fits(each)
+                ]
             for held, each in p.funcdefs.items():
                 if fits(each):
                     options.append((3, lambda held=held, each=each: invoke(self.place(held, scope), each)))
@@ -165,8 +175,7 @@ class Objects(Expressions):
             return self.local(type, scope)
         if parameter.passing.endswith("&out"):
             place = self.place(type, scope.pure(), to_write=True)
-            # For `void`, the stock VM passes a handle that is garbage.
-            return place and f"@{place}" if type.kind == "handle" else place or "void"
+            return "void" if not place else f"@{place}" if type.kind == "handle" else place
         return self.value(type, scope, depth)
 
     def member_of_result(self, type, scope, depth):

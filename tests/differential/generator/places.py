@@ -3,7 +3,18 @@
 from .model import ENUMERATORS, INT, UINT, FLOAT, Variable
 
 REALS = ["0.0", "1.0", "0.5", "2.0", "0.1", "3.75", "255.5", "1e-3", "16777217.0", "3e9", "1e19", "1e30", "1e-40"]
-STRINGS = ["", "a", "ab", "b,a,,c", "42", "-7.5e1", "%d??/\\\\", "caf\\xc3\\xa9", "x\\0y", "longer than any small buffer is"]
+STRINGS = [
+    "",
+    "a",
+    "ab",
+    "b,a,,c",
+    "42",
+    "-7.5e1",
+    "%d??/\\\\",
+    "caf\\xc3\\xa9",
+    "x\\0y",
+    "longer than any small buffer is",
+]
 LONGEST_PATH = 3
 
 
@@ -44,7 +55,9 @@ class Places:
             found = {type: [((), 1.0)]}
             for step, reached, weight in self.steps_from(type) if length else []:
                 for end, paths in self.paths_from(reached, length - 1).items():
-                    found.setdefault(end, []).extend(((step, *rest), share * (weight if rest else 1)) for rest, share in paths)
+                    found.setdefault(end, []).extend(
+                        ((step, *rest), share * (weight if rest else 1)) for rest, share in paths
+                    )
             self.paths[type, length] = found
         return self.paths[type, length]
 

@@ -1,6 +1,6 @@
 """Statements and blocks. Whatever keeps a loop finite or a value defined is outside the parts that shrinking drops."""
 
-from .model import BOOL, DICTIONARY, DOUBLE, INT, INT64, STRING, UINT, VOID, Variable, handle_to
+from .model import BOOL, DICTIONARY, DOUBLE, INT, INT64, STRING, UINT, VOID, Variable, array_of, handle_to
 from .objects import Objects
 from .source import optional
 
@@ -148,7 +148,10 @@ class Statements(Objects):
             (0.5, lambda: f"reserve({p.between(0, 40)})"),
             (1, lambda: "reverse()"),
             (2 * self.is_ordered(element), lambda: p.pick(["sortAsc()", "sortDesc()"])),
+            (1 * self.is_ordered(element), lambda: "sort(function(a, b) { return a > b; })"),
         )
+        if element.is_value and p.chance(0.07):
+            return f"if ({array}.length() < 6) {array}.insertAt(0, {self.construction(array_of(element), scope, 0)});"
         return f"{array}.{change};"
 
     def string_change(self, scope):
@@ -176,7 +179,9 @@ class Statements(Objects):
             return f"{{ {held}@ {name} = cast<{held}>({dictionary}[{key}]); {self.show(name, handle_to(held))} }}"
 
         def declare():
-            pairs = ", ".join(f'{{"k{index}", {self.value(p.pick([INT64, DOUBLE, STRING]), scope, 1)}}}' for index in range(2))
+            pairs = ", ".join(
+                f'{{"k{index}", {self.value(p.pick([INT64, DOUBLE, STRING]), scope, 1)}}}' for index in range(2)
+            )
             scope.variables.append(Variable(name, DICTIONARY))
             return f"dictionary {name} = {{{pairs}}};"
 
@@ -186,6 +191,10 @@ class Statements(Objects):
             (3, lambda: f"{{ {type} {name}; if ({dictionary}.get({key}, {name})) {self.show(name, type)} }}"),
             (1, lambda: f"showBool({dictionary}.delete({key}));"),
             (1, declare),
+            (
+                0.5,
+                lambda: f'{{ array<string>@ {name} = {dictionary}.getKeys(); {name}.sortAsc(); println(join({name}, ",")); }}',
+            ),
             (2 * bool(untimed), lambda: store_handle(p.pick(untimed))),
             (2 * bool(untimed), lambda: load_handle(p.pick(untimed))),
         )
@@ -194,11 +203,23 @@ class Statements(Objects):
         p = self.program
 
         def use(extra, form):
-            receiver, _ = self.with_extra(extra, scope, 1)
+            receiver, owner = self.with_extra(extra, scope, 1)
+            if receiver and "+=" in form:  # The stock compiler never releases a temporary receiver of this.
+                receiver = self.place(handle_to(owner.type), scope.pure())
             return receiver and form.format(receiver, self.value(INT, scope, 2))
+
+        def increment():
+            owners = [each.type for each in scope.classes if f"increment {each.type}" in each.extras]
+            target = (
+                owners
+                and not scope.is_small
+                and self.place(p.pick([*owners, *map(handle_to, owners)]), scope, to_write=True)
+            )
+            return target and p.pick([f"showSigned({target}++);", f"({target} += {self.value(INT, scope, 1)}).key--;"])
 
         return p.first_of(
             (2, lambda: use("accessor", p.pick(["{}.level = {};", "{}.level += {};"]))),
+            (2, increment),
             (1, lambda: use("index", p.pick(["{}[1] = {};", "{}[0] ^= {};"]))),
         )
 
