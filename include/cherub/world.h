@@ -118,7 +118,7 @@ CHB_FUNCTION(Accessor, Pure) CHB_API chb_string chb_entity_get_name(chb_context 
 CHB_FUNCTION(Accessor)
 CHB_API void chb_entity_set_name(chb_context *cx, const chb_entity *self, const chb_string *name);
 
-CHB_FUNCTION(Accessor, Pure, Borrowed)
+CHB_FUNCTION(Accessor, Pure)
 CHB_API chb_transform *chb_entity_get_transform(chb_context *cx, const chb_entity *self);
 
 /* No entity for a root. Setting it keeps the local transform, and refuses a cycle. */
@@ -138,10 +138,10 @@ CHB_API void chb_entity_set_active(chb_context *cx, const chb_entity *self, bool
 CHB_FUNCTION(Name = "Destroy") CHB_API void chb_entity_destroy(chb_context *cx, const chb_entity *self);
 
 /* Its first behaviour that is of the class, extends it or implements it, or else null. */
-CHB_FUNCTION(Name = "GetScript", Generic, Pure, Borrowed)
+CHB_FUNCTION(Name = "GetScript", Generic, Pure)
 CHB_API chb_behaviour *chb_entity_get_script(chb_context *cx, const chb_entity *self, const chb_string *name);
-/* Adds a behaviour of the class, and at once runs its Start and OnEnable. */
-CHB_FUNCTION(Name = "AddScript", Generic)
+/* Adds a behaviour of the class, and at once runs its Start and OnEnable. In C, the caller releases the result. */
+CHB_FUNCTION(Name = "AddScript", Generic, Owned)
 CHB_API chb_behaviour *chb_entity_add_script(chb_context *cx, const chb_entity *self, const chb_string *name);
 
 /* A new active root at the origin. */
@@ -195,6 +195,8 @@ CHB_API bool chb_world_take_request(chb_world *world, chb_string *name);
 
 /* The entities in the order of their creation: the first follows no entity, and no entity follows the last. */
 CHB_API chb_entity chb_world_next_entity(const chb_world *world, chb_entity previous);
+#define CHB_EACH_ENTITY(entity, world) \
+    for (chb_entity entity = {0, 0}; (entity = chb_world_next_entity(world, entity)).index;)
 
 /* Why no behaviour of this type can be added, as the end of a sentence, or null if one can. */
 CHB_API const char *chb_behaviour_obstacle(const chb_type *type);

@@ -1,0 +1,102 @@
+/* Putting behaviours on entities, and finding them there. */
+#include "world/state.h"
+
+const char *chb_behaviour_obstacle(const chb_type *type) {
+    return chb_type_is_a(type, &chb_behaviour_type) ? chb_class_obstacle(type) : "does not extend Behaviour";
+}
+
+static world_record *require_living(chb_context *cx, const chb_entity *entity) {
+    world_record *record = chb_world_require_record(cx, entity);
+    if (!record || !record->is_dying) return record;
+    chb_raise(cx, "An entity that is being destroyed cannot get a behaviour");
+    return NULL;
+}
+
+/* The entity takes a reference of its own. */
+static void link_behaviour(chb_context *cx, world_record *record, chb_entity entity, chb_behaviour *behaviour) {
+    chb_transform *earlier = behaviour->transform;
+    chb_retain(&behaviour->base.object);
+    chb_retain(&record->transform->base.object);
+    behaviour->entity = entity;
+    behaviour->entity_index = entity.index;
+    behaviour->transform = record->transform;
+    behaviour->stage = CHB_BEHAVIOUR_STARTING;
+    *(record->last_behaviour ? &record->last_behaviour->next : &record->first_behaviour) = behaviour;
+    record->last_behaviour = behaviour;
+    chb_release(cx, (chb_object *)earlier);
+}
+
+/* With a reference for the caller. */
+static chb_behaviour *create_on(chb_context *cx, chb_entity entity, const chb_type *type) {
+    if (!require_living(cx, &entity)) return NULL;
+    const char *obstacle = chb_behaviour_obstacle(type);
+    if (obstacle) {
+        chb_raise_joined(cx, (const char *const[]){"The class '", type->name, "' ", obstacle, NULL});
+        return NULL;
+    }
+    chb_behaviour *behaviour = (chb_behaviour *)chb_object_create(cx, type);
+    /* The constructor may have destroyed the entity. */
+    world_record *record = behaviour ? require_living(cx, &entity) : NULL;
+    if (!record || !chb_world_add_ticks(cx->world, behaviour)) {
+        chb_release(cx, (chb_object *)behaviour);
+        return NULL;
+    }
+    link_behaviour(cx, record, entity, behaviour);
+    return behaviour;
+}
+
+static void start(chb_world *world, chb_behaviour *behaviour) {
+    if (behaviour->stage == CHB_BEHAVIOUR_STARTING) chb_world_send(world, behaviour, &chb_behaviour_Start_function);
+}
+
+static void finish_starting(chb_world *world, chb_behaviour *behaviour) {
+    if (behaviour->stage == CHB_BEHAVIOUR_STARTING) behaviour->stage = CHB_BEHAVIOUR_DISABLED;
+    chb_world_settle(world, behaviour);
+}
+
+chb_behaviour *chb_entity_attach(chb_context *cx, const chb_entity *self, const chb_type *type) {
+    chb_behaviour *behaviour = create_on(cx, *self, type);
+    const bool is_held = behaviour && chb_world_hold(cx->world, &cx->world->unstarted, behaviour);
+    chb_release(cx, (chb_object *)behaviour);
+    return is_held ? behaviour : NULL;
+}
+
+void chb_world_start(chb_world *world) {
+    world_behaviours *list = &world->unstarted;
+    for (uint32_t first = 0, end; first < list->count; first = end) {
+        end = list->count;
+        for (uint32_t i = first; i < end; i++) start(world, list->items[i]);
+        for (uint32_t i = first; i < end; i++) finish_starting(world, list->items[i]);
+    }
+    chb_world_let_go(world, list, 0);
+}
+
+static const chb_type *find_class(const chb_registry *registry, const chb_string *name) {
+    return chb_registry_resolve_type(registry, chb_string_text(name), chb_string_length(name));
+}
+
+chb_behaviour *chb_entity_add_script(chb_context *cx, const chb_entity *self, const chb_string *name) {
+    if (!require_living(cx, self)) return NULL;
+    chb_world *world = cx->world;
+    const chb_type *type = find_class(world->host.registry, name);
+    if (!type) {
+        chb_raise_joined(cx, (const char *const[]){"There is no class named '", chb_string_text(name), "'", NULL});
+        return NULL;
+    }
+    chb_behaviour *behaviour = create_on(cx, *self, type);
+    if (!behaviour) return NULL;
+    start(world, behaviour);
+    finish_starting(world, behaviour);
+    return behaviour;
+}
+
+chb_behaviour *chb_entity_find_behaviour(chb_context *cx, const chb_entity *self, const chb_type *type) {
+    const world_record *record = chb_world_require_record(cx, self);
+    chb_behaviour *behaviour = record && type ? record->first_behaviour : NULL;
+    while (behaviour && !chb_object_cast(&behaviour->base.object, type)) behaviour = behaviour->next;
+    return behaviour;
+}
+
+chb_behaviour *chb_entity_get_script(chb_context *cx, const chb_entity *self, const chb_string *name) {
+    return chb_entity_find_behaviour(cx, self, cx->world ? find_class(cx->world->host.registry, name) : NULL);
+}

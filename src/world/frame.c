@@ -1,0 +1,101 @@
+/* The clock, and the events of each step and frame. */
+#include "world/state.h"
+
+#define MICROSECONDS 1000000u
+#define STEP_SECONDS (1.0f / CHB_STEPS_PER_SECOND)
+#define NO_PLACE UINT32_MAX
+
+static const chb_function *override_of(const chb_behaviour *behaviour, int kind) {
+    return chb_world_override(behaviour, kind == WORLD_UPDATE ? &chb_behaviour_Update_function
+                                                              : &chb_behaviour_FrameUpdate_function);
+}
+
+bool chb_world_add_ticks(chb_world *world, chb_behaviour *behaviour) {
+    for (int kind = 0; kind < WORLD_TICK_KINDS; kind++) behaviour->tick_places[kind] = NO_PLACE;
+    for (int kind = 0; kind < WORLD_TICK_KINDS; kind++) {
+        if (!override_of(behaviour, kind)) continue;
+        world_ticks *ticks = &world->ticks[kind];
+        world_tick *items = chb_world_make_room(world, ticks->items, ticks->count, &ticks->capacity, sizeof *items);
+        if (!items) {
+            chb_world_remove_ticks(world, behaviour);
+            return false;
+        }
+        ticks->items = items;
+        behaviour->tick_places[kind] = ticks->count;
+        items[ticks->count++] = (world_tick){NULL, behaviour};
+    }
+    return true;
+}
+
+void chb_world_switch_ticks(chb_world *world, chb_behaviour *behaviour, bool is_enabled) {
+    for (int kind = 0; kind < WORLD_TICK_KINDS; kind++) {
+        const uint32_t place = behaviour->tick_places[kind];
+        if (place != NO_PLACE)
+            world->ticks[kind].items[place].function = is_enabled ? override_of(behaviour, kind) : NULL;
+    }
+}
+
+void chb_world_remove_ticks(chb_world *world, chb_behaviour *behaviour) {
+    for (int kind = 0; kind < WORLD_TICK_KINDS; kind++) {
+        const uint32_t place = behaviour->tick_places[kind];
+        if (place == NO_PLACE) continue;
+        world->ticks[kind].items[place] = (world_tick){0};
+        world->ticks[kind].hole_count++;
+        behaviour->tick_places[kind] = NO_PLACE;
+    }
+}
+
+/* Waiting for a quarter of holes spreads the cost evenly over the removals. */
+static void close_holes(world_ticks *ticks, int kind) {
+    if (ticks->hole_count <= ticks->count / 4) return;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < ticks->count; i++) {
+        const world_tick tick = ticks->items[i];
+        if (!tick.behaviour) continue;
+        tick.behaviour->tick_places[kind] = kept;
+        ticks->items[kept++] = tick;
+    }
+    ticks->count = kept;
+    ticks->hole_count = 0;
+}
+
+/* A behaviour that is added meanwhile waits for the next round. */
+static void run_ticks(chb_world *world, int kind, float seconds) {
+    chb_context *cx = world->context;
+    const world_ticks *ticks = &world->ticks[kind];
+    chb_slot arguments[2] = {{0}, {.f32 = seconds}}, unused;
+    for (uint32_t i = 0, count = ticks->count; i < count; i++) {
+        const world_tick tick = ticks->items[i];
+        if (!tick.function) continue;
+        chb_object *receiver = arguments[0].object = &tick.behaviour->base.object;
+        chb_retain(receiver);
+        chb_enter(cx);
+        tick.function->invoke(cx, tick.function, arguments, &unused);
+        chb_leave(cx);
+        if (CHB_UNLIKELY(cx->failed)) chb_report_exception(cx);
+        chb_release(cx, receiver);
+    }
+}
+
+static void run_frame(chb_world *world, uint32_t steps, float elapsed) {
+    for (int kind = 0; kind < WORLD_TICK_KINDS; kind++) close_holes(&world->ticks[kind], kind);
+    while (steps-- && !world->is_paused) run_ticks(world, WORLD_UPDATE, STEP_SECONDS);
+    run_ticks(world, WORLD_FRAME_UPDATE, elapsed);
+}
+
+void chb_world_step(chb_world *world) { run_frame(world, 1, STEP_SECONDS); }
+
+void chb_world_advance(chb_world *world, uint64_t elapsed_microseconds) {
+    const uint32_t counted = elapsed_microseconds < MICROSECONDS ? (uint32_t)elapsed_microseconds : MICROSECONDS;
+    if (!world->is_paused) world->time_owed += counted * CHB_STEPS_PER_SECOND;
+    const uint32_t due = world->time_owed / MICROSECONDS;
+    world->time_owed %= MICROSECONDS;
+    run_frame(world, due < CHB_MAX_STEPS_PER_FRAME ? due : CHB_MAX_STEPS_PER_FRAME,
+              (float)elapsed_microseconds / MICROSECONDS);
+}
+
+void chb_time_set_paused(chb_context *cx, bool paused) {
+    if (chb_world_require(cx)) cx->world->is_paused = paused;
+}
+
+bool chb_time_is_paused(chb_context *cx) { return cx->world && cx->world->is_paused; }

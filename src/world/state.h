@@ -1,0 +1,129 @@
+/* What the world's files share.
+ *
+ * Any script may create and destroy entities, which moves the table and the lists. So across an event or a release,
+ * code keeps handles and positions, never pointers into them, and holds a reference to any behaviour that it needs. */
+#ifndef CHERUB_WORLD_STATE_H
+#define CHERUB_WORLD_STATE_H
+
+#include <cherub/world.h>
+
+/* Each entity is in three circular lists, which are linked by index. Zero ends or empties any list of entities. */
+typedef enum world_ring { WORLD_SIBLINGS, WORLD_NAMESAKES, WORLD_EVERYONE, WORLD_RING_COUNT } world_ring;
+
+/* All of an entity that a step does not touch. */
+typedef struct world_record {
+    chb_transform *transform; /* null while the record is free */
+    chb_behaviour *first_behaviour, *last_behaviour;
+    uint32_t generation;
+    uint32_t parent, first_child;
+    uint32_t next_in_line; /* among the free records, or those that one Destroy is ending */
+    struct {
+        uint32_t previous, next;
+    } rings[WORLD_RING_COUNT];
+    uint32_t name_hash;
+    uint32_t next_name; /* in the bucket, for the first of its namesakes */
+    bool is_switched_on, is_active, is_dying, has_id;
+    bool is_leaving; /* it was there when chb_world_clear began */
+    uint64_t id;
+    chb_string name;
+} world_record;
+
+/* The behaviours that override one of the two frequent events, in the order of their creation. */
+typedef struct world_tick {
+    const chb_function *function; /* null unless the behaviour is enabled */
+    chb_behaviour *behaviour;     /* null for a hole */
+} world_tick;
+
+typedef struct world_ticks {
+    world_tick *items;
+    uint32_t count, capacity, hole_count;
+} world_ticks;
+
+enum { WORLD_UPDATE, WORLD_FRAME_UPDATE, WORLD_TICK_KINDS };
+
+/* It holds a reference to each. */
+typedef struct world_behaviours {
+    chb_behaviour **items;
+    uint32_t count, capacity;
+} world_behaviours;
+
+struct chb_world {
+    chb_context *context;
+    chb_world_desc host;
+
+    world_record *records; /* record zero is never used */
+    uint32_t record_count, record_capacity;
+    uint32_t first_free, oldest;
+    uint32_t *buckets; /* the hash table of names */
+    uint32_t bucket_count;
+
+    world_ticks ticks[WORLD_TICK_KINDS];
+    world_behaviours unstarted; /* from chb_entity_attach */
+    world_behaviours switching; /* a stack of those whose OnEnable or OnDisable may be due */
+
+    uint32_t time_owed; /* in millionths of a step */
+    bool is_paused, has_request;
+    bool is_sweeping; /* no event runs, and no entity can be created */
+    chb_string request;
+};
+
+/* table.c */
+
+/* The array with room for one item after `count`, perhaps moved. Null, with an exception pending, if memory ran out. */
+void *chb_world_make_room(chb_world *world, void *items, uint32_t count, uint32_t *capacity, size_t item_size);
+/* Null, with an exception pending, if there is none. */
+chb_world *chb_world_require(chb_context *cx);
+world_record *chb_world_require_record(chb_context *cx, const chb_entity *entity);
+void chb_world_ring_add(chb_world *world, world_ring ring, uint32_t *first, uint32_t index);
+void chb_world_ring_remove(chb_world *world, world_ring ring, uint32_t *first, uint32_t index);
+/* Of an entity with no parent, children or behaviours left. */
+void chb_world_free_record(chb_world *world, uint32_t index);
+
+static inline chb_entity chb_world_entity_at(const chb_world *world, uint32_t index) {
+    return (chb_entity){index, index ? world->records[index].generation : 0};
+}
+
+/* names.c */
+
+/* Makes room for the name of one more record. */
+bool chb_world_reserve_name(chb_world *world);
+void chb_world_add_name(chb_world *world, uint32_t index, const chb_string *name);
+void chb_world_remove_name(chb_world *world, uint32_t index);
+
+/* hierarchy.c */
+
+/* Zero after the last, and for a root. */
+uint32_t chb_world_next_sibling(const chb_world *world, uint32_t index);
+void chb_world_leave_parent(chb_world *world, uint32_t index);
+
+/* events.c */
+
+/* Runs the behaviour's override of an event with no parameters, if it has one. */
+void chb_world_send(chb_world *world, chb_behaviour *behaviour, const chb_function *event);
+/* Runs OnEnable or OnDisable, if that is a change. */
+void chb_world_switch(chb_world *world, chb_behaviour *behaviour, bool is_enabled);
+/* The same, as its entity's state asks. */
+void chb_world_settle(chb_world *world, chb_behaviour *behaviour);
+bool chb_world_hold(chb_world *world, world_behaviours *list, chb_behaviour *behaviour);
+/* Releases those from `first` on. */
+void chb_world_let_go(chb_world *world, world_behaviours *list, uint32_t first);
+
+/* Null if the behaviour's class leaves the event as it is in Behaviour. */
+static inline const chb_function *chb_world_override(const chb_behaviour *behaviour, const chb_function *event) {
+    const chb_function *function = behaviour->base.object.type->vtable[event->slot];
+    return function == event ? NULL : function;
+}
+
+/* destruction.c */
+
+/* Destroys every entity with no events. */
+void chb_world_sweep(chb_world *world);
+
+/* frame.c */
+
+/* The behaviour starts out switched off. False, with an exception pending, if memory ran out. */
+bool chb_world_add_ticks(chb_world *world, chb_behaviour *behaviour);
+void chb_world_switch_ticks(chb_world *world, chb_behaviour *behaviour, bool is_enabled);
+void chb_world_remove_ticks(chb_world *world, chb_behaviour *behaviour);
+
+#endif

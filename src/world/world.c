@@ -1,0 +1,47 @@
+/* A world's beginning and end, and requests for another scene. */
+#include "world/state.h"
+
+chb_world *chb_world_create(chb_context *cx, const chb_world_desc *desc) {
+    chb_world *world = chb_host_reallocate(cx, NULL, 0, sizeof *world);
+    if (world) *world = (chb_world){.context = cx, .host = *desc, .record_count = 1};
+    return cx->world = world;
+}
+
+static void free_array(chb_context *cx, void *items, uint32_t capacity, size_t item_size) {
+    if (items) chb_host_reallocate(cx, items, capacity * item_size, 0);
+}
+
+void chb_world_destroy(chb_world *world) {
+    if (!world) return;
+    chb_context *cx = world->context;
+    chb_world_sweep(world);
+    chb_string_release(cx, &world->request);
+    free_array(cx, world->records, world->record_capacity, sizeof(world_record));
+    free_array(cx, world->buckets, world->bucket_count, sizeof(uint32_t));
+    for (int kind = 0; kind < WORLD_TICK_KINDS; kind++)
+        free_array(cx, world->ticks[kind].items, world->ticks[kind].capacity, sizeof(world_tick));
+    free_array(cx, world->unstarted.items, world->unstarted.capacity, sizeof(chb_behaviour *));
+    free_array(cx, world->switching.items, world->switching.capacity, sizeof(chb_behaviour *));
+    chb_host_reallocate(cx, world, sizeof *world, 0);
+    cx->world = NULL;
+}
+
+void chb_scene_request(chb_context *cx, const chb_string *name) {
+    chb_world *world = chb_world_require(cx);
+    if (!world) return;
+    const char *text = chb_string_text(name);
+    if (world->host.has_scene && !world->host.has_scene(world->host.user, text)) {
+        chb_raise_joined(cx, (const char *const[]){"There is no scene named '", text, "'", NULL});
+        return;
+    }
+    chb_string_assign(cx, &world->request, name);
+    world->has_request = true;
+}
+
+bool chb_world_take_request(chb_world *world, chb_string *name) {
+    const bool had_request = world->has_request;
+    *name = world->request;
+    world->request = (chb_string){0};
+    world->has_request = false;
+    return had_request;
+}
