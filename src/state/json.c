@@ -130,10 +130,15 @@ static bool refuse_syntax(audit *self, enum json_tokener_error error, const char
     return chb_diagnose_error(self->diagnostics, locate(self, at), "malformed JSON: %s", cause);
 }
 
-static bool parse(audit *self, json_object **out) {
+static json_tokener *create_tokener(void) {
     json_tokener *tokener = json_tokener_new_ex(CHB_JSON_MAX_DEPTH);
     if (!tokener) abort();
     json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
+    return tokener;
+}
+
+static bool parse(audit *self, json_object **out) {
+    json_tokener *tokener = create_tokener();
     *out = json_tokener_parse_ex(tokener, self->start, (int)(self->end - self->start));
     const char *stop = self->start + json_tokener_get_parse_end(tokener);
     /* Only a NUL tells json-c that nothing more will come. */
@@ -231,6 +236,13 @@ chb_location chb_json_locate_key(chb_bytes text, const char *file, const char *n
         depth += (*at == '{') - (*at == '}');
     }
     return (chb_location){.file = file};
+}
+
+bool chb_json_is_text(json_object *string) {
+    json_tokener *tokener = create_tokener();
+    json_object *copy = json_tokener_parse_ex(tokener, json_object_to_json_string(string), -1);
+    json_tokener_free(tokener);
+    return json_object_put(copy);
 }
 
 void chb_json_format(json_object *value, chb_text *text) {

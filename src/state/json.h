@@ -26,6 +26,9 @@ const char *chb_json_unknown_key(json_object *object, const char *const *known);
 /* Where the outermost object of a text that chb_json_parse has accepted holds the key `name`. */
 chb_location chb_json_locate_key(chb_bytes text, const char *file, const char *name);
 
+/* Whether a string is UTF-8, as chb_json_parse requires. */
+bool chb_json_is_text(json_object *string);
+
 /* Indented, and ending with a newline. */
 void chb_json_format(json_object *value, chb_text *text);
 

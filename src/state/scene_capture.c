@@ -1,0 +1,133 @@
+/* From a world to a scene's JSON. */
+#include "state/numbers.h"
+#include "state/scene_plan.h"
+
+typedef struct capture {
+    chb_codec codec;
+    const char *file;
+    chb_diagnostics *diagnostics;
+    uint64_t *ids; /* by the entity's index */
+} capture;
+
+/* An entity that a script created gets the lowest id that is free. */
+static void assign_ids(capture *self) {
+    chb_context *cx = self->codec.context;
+    chb_arena *arena = &self->codec.arena;
+    chb_map taken = {0};
+    uint32_t last_index = 0;
+    uint64_t id, last_given = 0;
+    CHB_EACH_ENTITY (entity, cx->world) {
+        if (entity.index > last_index) last_index = entity.index;
+        if (chb_entity_get_id(cx, &entity, &id)) chb_map_set(arena, &taken, &id, sizeof id, self);
+    }
+    self->ids = NEW_ARRAY(arena, uint64_t, last_index + 1);
+    CHB_EACH_ENTITY (entity, cx->world) {
+        if (chb_entity_get_id(cx, &entity, &self->ids[entity.index])) continue;
+        do last_given++;
+        while (chb_map_get(&taken, &last_given, sizeof last_given));
+        self->ids[entity.index] = last_given;
+    }
+}
+
+static json_object *write_id(const capture *self, chb_entity entity) {
+    if (!chb_entity_get_valid(self->codec.context, &entity)) return NULL;
+    return json_object_new_string(chb_number_to_text(&chb_uint64_type, &self->ids[entity.index]).text);
+}
+
+static chb_entity entity_of(chb_context *cx, const chb_type *type, const void *storage) {
+    if (type == &chb_entity_type) return *(const chb_entity *)storage;
+    if (type == &chb_transform_type) {
+        const chb_transform *transform = *(chb_transform *const *)storage;
+        return transform->entity_index ? chb_transform_get_entity(cx, transform) : (chb_entity){0};
+    }
+    const chb_behaviour *behaviour = *(chb_behaviour *const *)storage;
+    return behaviour->stage == CHB_BEHAVIOUR_LOOSE ? (chb_entity){0} : behaviour->entity;
+}
+
+static json_object *write_reference(chb_codec *codec, const chb_type *type, const void *storage) {
+    return write_id(codec->references.user, entity_of(codec->context, type, storage));
+}
+
+static void add_text(json_object *object, const char *key, const char *text) {
+    if (text) json_object_object_add(object, key, json_object_new_string(text));
+}
+
+static json_object *write_declaration(const char *name, const chb_metadata *metadata) {
+    json_object *json = json_object_new_object();
+    add_text(json, "name", name);
+    add_text(json, "id", chb_metadata_id(metadata));
+    return json;
+}
+
+static json_object *write_behaviour(capture *self, json_object *entity_name, const chb_behaviour *behaviour) {
+    const chb_type *type = behaviour->base.object.type;
+    json_object *json = write_declaration(type->name, type->metadata), *fields = json_object_new_array(), *value;
+    add_text(json, "provider", type->provider);
+    json_object_object_add(json, "fields", fields);
+    const chb_field *field;
+    for (uint32_t i = 0; (field = chb_type_field_at(type, i)); i++) {
+        if (!chb_field_is_saved(field)) continue;
+        if (!chb_value_write(&self->codec, field->type, field->flags, (const char *)behaviour + field->offset,
+                             &value)) {
+            chb_diagnose(self->diagnostics, CHB_SEVERITY_WARNING, (chb_location){.file = self->file},
+                         "entity %s, behaviour %s, field %s%.80s: %s, so the field is left out",
+                         chb_json_quote(&self->codec.arena, entity_name), type->name, field->name, self->codec.path,
+                         self->codec.problem);
+            continue;
+        }
+        json_object *entry = write_declaration(field->name, field->metadata);
+        json_object_object_add(entry, "value", value);
+        json_object_array_add(fields, entry);
+    }
+    return json;
+}
+
+static json_object *write_name(capture *self, chb_entity entity) {
+    chb_string name = chb_entity_get_name(self->codec.context, &entity);
+    json_object *json;
+    const bool is_text = chb_value_write(&self->codec, &chb_string_type, 0, &name, &json);
+    chb_string_release(self->codec.context, &name);
+    if (is_text) return json;
+    chb_diagnose(self->diagnostics, CHB_SEVERITY_WARNING, (chb_location){.file = self->file},
+                 "the name of entity %s is not UTF-8 text, so it is left empty",
+                 chb_number_to_text(&chb_uint64_type, &self->ids[entity.index]).text);
+    return json_object_new_string("");
+}
+
+static void add_vector(capture *self, json_object *object, const char *key, const chb_vec3 *vector) {
+    json_object *json;
+    chb_value_write(&self->codec, &chb_vec3_type, 0, vector, &json);
+    json_object_object_add(object, key, json);
+}
+
+static json_object *write_entity(capture *self, chb_entity entity) {
+    chb_context *cx = self->codec.context;
+    const chb_transform *transform = chb_entity_get_transform(cx, &entity);
+    json_object *json = json_object_new_object(), *name = write_name(self, entity),
+                *behaviours = json_object_new_array();
+    json_object_object_add(json, "id", write_id(self, entity));
+    json_object_object_add(json, "name", name);
+    json_object_object_add(json, "parent", write_id(self, chb_entity_get_parent(cx, &entity)));
+    json_object_object_add(json, "active", json_object_new_boolean(chb_entity_get_active_self(cx, &entity)));
+    add_vector(self, json, "position", &transform->position);
+    add_vector(self, json, "rotation", &transform->rotation);
+    add_vector(self, json, "scale", &transform->scale);
+    json_object_object_add(json, "behaviours", behaviours);
+    const chb_behaviour *behaviour = chb_entity_find_behaviour(cx, &entity, &chb_behaviour_type);
+    for (; behaviour; behaviour = behaviour->next)
+        json_object_array_add(behaviours, write_behaviour(self, name, behaviour));
+    return json;
+}
+
+json_object *chb_scene_capture(chb_context *cx, const chb_registry *registry, const char *file,
+                               chb_diagnostics *diagnostics) {
+    capture self = {.codec = {.context = cx, .registry = registry}, .file = file, .diagnostics = diagnostics};
+    self.codec.references = (chb_references){.covers = chb_scene_covers, .write = write_reference, .user = &self};
+    assign_ids(&self);
+    json_object *document = json_object_new_object(), *entities = json_object_new_array();
+    json_object_object_add(document, "version", json_object_new_int(2));
+    json_object_object_add(document, "entities", entities);
+    CHB_EACH_ENTITY (entity, cx->world) json_object_array_add(entities, write_entity(&self, entity));
+    chb_codec_close(&self.codec);
+    return document;
+}

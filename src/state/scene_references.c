@@ -1,0 +1,54 @@
+/* Reading references to a scene's entities. */
+#include "state/numbers.h"
+#include "state/scene_plan.h"
+
+#include <inttypes.h>
+
+bool chb_scene_covers(const chb_type *type) {
+    return type == &chb_entity_type || type == &chb_transform_type || chb_type_is_a(type, &chb_behaviour_type);
+}
+
+scene_entity *chb_scene_find_entity(chb_codec *codec, json_object *json) {
+    const chb_scene *scene = codec->references.user;
+    uint64_t id;
+    if (chb_number_from_json(&codec->arena, &chb_uint64_type, json, &id)) {
+        chb_codec_expected(codec, "the id of an entity, or null", json);
+        return NULL;
+    }
+    scene_entity *entity = chb_map_get(&scene->by_id, &id, sizeof id);
+    if (!entity) chb_codec_refuse(codec, "no entity has the id %" PRIu64, id);
+    return entity;
+}
+
+static bool may_have_behaviour(const scene_entity *entity, const chb_type *type) {
+    for (uint32_t i = 0; i < entity->behaviour_count; i++)
+        if (!entity->behaviours[i].type || chb_type_is_a(entity->behaviours[i].type, type)) return true;
+    return false;
+}
+
+static bool store_handle(chb_context *cx, const chb_type *type, chb_entity entity, chb_object **storage) {
+    chb_object *replaced = *storage;
+    *storage = type == &chb_transform_type ? (chb_object *)chb_entity_get_transform(cx, &entity)
+                                           : (chb_object *)chb_entity_find_behaviour(cx, &entity, type);
+    chb_retain(*storage);
+    chb_release(cx, replaced);
+    return !cx->failed;
+}
+
+static bool read_reference(chb_codec *codec, const chb_type *type, json_object *json, void *storage) {
+    const scene_entity *entity = json ? chb_scene_find_entity(codec, json) : NULL;
+    if (json && !entity) return false;
+    if (type == &chb_entity_type) {
+        if (storage) *(chb_entity *)storage = entity ? entity->created : (chb_entity){0};
+        return true;
+    }
+    if (type != &chb_transform_type && !may_have_behaviour(entity, type))
+        return chb_codec_refuse(codec, "entity %" PRIu64 " has no behaviour of class %s", entity->id, type->name);
+    return !storage || store_handle(codec->context, type, entity->created, storage);
+}
+
+chb_codec chb_scene_reader(chb_scene *scene, chb_context *cx) {
+    return (chb_codec){.context = cx,
+                       .registry = scene->registry,
+                       .references = {.covers = chb_scene_covers, .read = read_reference, .user = scene}};
+}

@@ -1,0 +1,226 @@
+#include "state/snapshot.h"
+
+#include "state/numbers.h"
+#include "support/map.h"
+
+#include <cherub/cherub.h>
+
+#include <inttypes.h>
+#include <string.h>
+
+/* Past it, an object is known by its number, so that a long chain does not give ever longer lines. */
+enum { LONGEST_PATH = 100 };
+
+typedef struct waiting_object {
+    const chb_object *object;
+    const char *path;
+} waiting_object;
+
+/* An object gets a number when it is first met, and waits its turn, so that nothing recurses through handles. */
+typedef struct snapshot {
+    chb_context *context;
+    const char *prefix;
+    chb_text *text, path;
+    chb_arena arena;
+    chb_map numbers;
+    LIST(waiting_object) objects;
+    uint32_t written_count;
+} snapshot;
+
+static void write_value(snapshot *self, const chb_type *type, const void *storage);
+
+static void start_line(snapshot *self) {
+    const char *const parts[] = {self->prefix, "  ", self->path.data, " = "};
+    for (size_t i = 0; i < CHB_COUNT(parts); i++) chb_text_add(self->text, parts[i]);
+}
+
+static void write_line(snapshot *self, const char *value) {
+    start_line(self);
+    chb_text_add(self->text, value);
+    chb_text_add(self->text, "\n");
+}
+
+static void cut_path(snapshot *self, size_t size) { self->path.data[self->path.size = size] = '\0'; }
+
+static void set_path(snapshot *self, const char *path) {
+    self->path.size = 0;
+    chb_text_add(&self->path, path);
+}
+
+static const char *quote(snapshot *self, const chb_string *string) {
+    json_object *json = json_object_new_string_len(chb_string_text(string), (int)chb_string_length(string));
+    const char *text = json_object_to_json_string_ext(json, JSON_C_TO_STRING_NOSLASHESCAPE);
+    text = chb_arena_text(&self->arena, text, strlen(text));
+    json_object_put(json);
+    return text;
+}
+
+static const char *describe_entity(snapshot *self, chb_entity entity) {
+    chb_context *cx = self->context;
+    if (!chb_entity_get_valid(cx, &entity)) return entity.index ? "a destroyed entity" : "no entity";
+    chb_string name = chb_entity_get_name(cx, &entity);
+    const char *quoted = quote(self, &name);
+    chb_string_release(cx, &name);
+    uint64_t id;
+    if (chb_entity_get_id(cx, &entity, &id))
+        return chb_arena_format(&self->arena, "entity %s (id %" PRIu64 ")", quoted, id);
+    return chb_arena_format(&self->arena, "entity %s (slot %" PRIu32 ")", quoted, entity.index);
+}
+
+/* The entity in whose lines the object is written, if there is one. */
+static chb_entity owner_of(snapshot *self, const chb_object *object) {
+    const chb_transform *transform = (const chb_transform *)object;
+    if (object->type == &chb_transform_type && transform->entity_index)
+        return chb_transform_get_entity(self->context, transform);
+    const chb_behaviour *behaviour = (const chb_behaviour *)object;
+    if (chb_type_is_a(object->type, &chb_behaviour_type) && behaviour->stage != CHB_BEHAVIOUR_LOOSE &&
+        behaviour->stage != CHB_BEHAVIOUR_DESTROYED)
+        return behaviour->entity;
+    return (chb_entity){0};
+}
+
+static uint32_t number_of(snapshot *self, const chb_object *object) {
+    const uint32_t *known = chb_map_get_pointer(&self->numbers, object);
+    if (known) return *known;
+    const uint32_t number = self->objects.count + 1;
+    const char *path = self->path.size > LONGEST_PATH ? chb_arena_format(&self->arena, "(object %" PRIu32 ")", number)
+                                                      : chb_arena_text(&self->arena, self->path.data, self->path.size);
+    APPEND(&self->arena, self->objects, (waiting_object){object, path});
+    chb_map_set_pointer(&self->arena, &self->numbers, object, chb_arena_copy(&self->arena, &number, sizeof number));
+    return number;
+}
+
+static void write_handle(snapshot *self, const chb_object *object) {
+    start_line(self);
+    const chb_entity owner = object ? owner_of(self, object) : (chb_entity){0};
+    if (!object)
+        chb_text_add(self->text, "null\n");
+    else if (owner.index)
+        chb_text_format(self->text, "%s of %s\n", object->type->name, describe_entity(self, owner));
+    else
+        chb_text_format(self->text, "%s (object %" PRIu32 ")\n", object->type->name, number_of(self, object));
+}
+
+static void write_member(snapshot *self, const char *name, const chb_type *type, const void *storage) {
+    const size_t size = self->path.size;
+    chb_text_add(&self->path, size ? "." : "");
+    chb_text_add(&self->path, name);
+    write_value(self, type, storage);
+    cut_path(self, size);
+}
+
+static void write_fields(snapshot *self, const chb_type *type, const void *storage) {
+    if (type == &chb_behaviour_type) return;
+    if (type->parent) write_fields(self, type->parent, storage);
+    for (const chb_field *field = type->fields; field && field < type->fields + type->field_count; field++)
+        write_member(self, field->name, field->type, (const char *)storage + field->offset);
+}
+
+static void write_value(snapshot *self, const chb_type *type, const void *storage) {
+    if (chb_type_is_number(type)) {
+        write_line(self, chb_number_to_text(type, storage).text);
+    } else if (chb_type_is_object(type)) {
+        write_handle(self, *(chb_object *const *)storage);
+    } else if (type == &chb_string_type) {
+        write_line(self, quote(self, storage));
+    } else if (type == &chb_entity_type) {
+        write_line(self, describe_entity(self, *(const chb_entity *)storage));
+    } else if (type->instance_of == &chb_weakref_type || type->instance_of == &chb_const_weakref_type) {
+        const chb_weak_cell *cell = ((const chb_weakref *)storage)->cell;
+        write_handle(self, cell ? cell->target : NULL);
+    } else if (type == &chb_dictionary_value_type) {
+        const chb_dictionary_value *value = storage;
+        if (value->type)
+            write_value(self, value->type, chb_dictionary_value_storage(value));
+        else
+            write_line(self, "nothing");
+    } else {
+        write_fields(self, type, storage);
+    }
+}
+
+static void write_array(snapshot *self, const chb_array *array) {
+    const chb_type *type = array->object.type;
+    const uint64_t length = array->length;
+    write_member(self, "length()", &chb_uint64_type, &length);
+    const size_t size = self->path.size;
+    for (size_t i = 0; i < length; i++) {
+        chb_text_format(&self->path, "[%zu]", i);
+        write_value(self, type->element, (const char *)array->items + i * type->element_size);
+        cut_path(self, size);
+    }
+}
+
+static void write_dictionary(snapshot *self, const chb_object *dictionary) {
+    const uint32_t count = chb_dictionary_size(dictionary);
+    write_member(self, "getSize()", &chb_uint32_type, &count);
+    const size_t size = self->path.size;
+    const chb_dictionary_entry *entry;
+    for (uint32_t position = 0; (entry = chb_dictionary_next(dictionary, &position));) {
+        chb_text_format(&self->path, "[%s]", quote(self, &entry->key));
+        write_value(self, &chb_dictionary_value_type, &entry->value);
+        cut_path(self, size);
+    }
+}
+
+static void write_contents(snapshot *self, const chb_object *object) {
+    const chb_delegate *delegate = (const chb_delegate *)object;
+    switch (object->type->kind) {
+    case CHB_KIND_ARRAY: write_array(self, (const chb_array *)object); break;
+    case CHB_KIND_DICTIONARY: write_dictionary(self, object); break;
+    case CHB_KIND_DELEGATE:
+        write_line(self, delegate->function->name);
+        write_member(self, "this", &chb_object_type, &delegate->target);
+        break;
+    default: write_fields(self, object->type, object);
+    }
+}
+
+static void write_waiting_objects(snapshot *self) {
+    while (self->written_count < self->objects.count) {
+        const waiting_object next = self->objects.items[self->written_count++];
+        set_path(self, next.path);
+        write_contents(self, next.object);
+    }
+    set_path(self, "");
+}
+
+static void write_entity(snapshot *self, chb_entity entity) {
+    chb_context *cx = self->context;
+    chb_text_format(self->text, "%s%s\n", self->prefix, describe_entity(self, entity));
+    const chb_entity parent = chb_entity_get_parent(cx, &entity);
+    const bool is_switched_on = chb_entity_get_active_self(cx, &entity);
+    const chb_transform *transform = chb_entity_get_transform(cx, &entity);
+    write_member(self, "parent", &chb_entity_type, &parent);
+    write_member(self, "active", &chb_bool_type, &is_switched_on);
+    write_member(self, "position", &chb_vec3_type, &transform->position);
+    write_member(self, "rotation", &chb_vec3_type, &transform->rotation);
+    write_member(self, "scale", &chb_vec3_type, &transform->scale);
+    const chb_behaviour *behaviour = chb_entity_find_behaviour(cx, &entity, &chb_behaviour_type);
+    for (; behaviour; behaviour = behaviour->next) {
+        set_path(self, behaviour->base.object.type->name);
+        write_line(self, behaviour->stage == CHB_BEHAVIOUR_ENABLED ? "enabled" : "disabled");
+        write_contents(self, &behaviour->base.object);
+        write_waiting_objects(self);
+    }
+}
+
+static void write_globals(snapshot *self, const chb_module *module) {
+    const char *globals = (const char *)chb_module_globals(self->context, module);
+    for (uint32_t i = 0; globals && i < module->global_count; i++)
+        write_member(self, module->globals[i].name, module->globals[i].type, globals + module->globals[i].offset);
+    write_waiting_objects(self);
+}
+
+void chb_snapshot_write(chb_context *cx, const chb_module *const *modules, uint32_t module_count, const char *prefix,
+                        chb_text *text) {
+    snapshot self = {.context = cx, .prefix = prefix, .text = text};
+    self.path.arena = &self.arena;
+    set_path(&self, "");
+    CHB_EACH_ENTITY (entity, cx->world) write_entity(&self, entity);
+    chb_text_format(text, "%sglobals\n", prefix);
+    const bool is_paused = chb_time_is_paused(cx);
+    write_member(&self, "Time::IsPaused()", &chb_bool_type, &is_paused);
+    for (uint32_t i = 0; i < module_count; i++) write_globals(&self, modules[i]);
+    chb_arena_free(&self.arena);
+}

@@ -1,0 +1,74 @@
+/* What reading and writing values have in common. */
+#include "state/values.h"
+
+#include <cherub/object.h>
+#include <cherub/vector.h>
+
+#include <string.h>
+
+void chb_codec_close(chb_codec *codec) {
+    FOR_EACH (i, codec->shared_objects) chb_release(codec->context, codec->shared_objects.items[i]->held);
+    chb_arena_free(&codec->arena);
+}
+
+bool chb_codec_refuse(chb_codec *codec, const char *format, ...) {
+    chb_text problem = {.arena = &codec->arena};
+    va_list arguments;
+    va_start(arguments, format);
+    chb_text_format_list(&problem, format, arguments);
+    va_end(arguments);
+    codec->problem = problem.data;
+    codec->path = "";
+    return false;
+}
+
+bool chb_codec_fail_within(chb_codec *codec, const char *format, ...) {
+    if (!codec->problem) return false;
+    chb_text path = {.arena = &codec->arena};
+    va_list arguments;
+    va_start(arguments, format);
+    chb_text_format_list(&path, format, arguments);
+    va_end(arguments);
+    chb_text_add(&path, codec->path);
+    codec->path = path.data;
+    return false;
+}
+
+bool chb_codec_expected(chb_codec *codec, const char *expected, json_object *found) {
+    return chb_codec_refuse(codec, "expected %s, not %s", expected, chb_json_quote(&codec->arena, found));
+}
+
+bool chb_type_is_vector(const chb_type *type) { return type == &chb_vec3_type || type == &chb_vec2_type; }
+
+bool chb_member_is_saved(const chb_type *type, const chb_field *field) {
+    if (chb_field_is_saved(field)) return true;
+    for (; type; type = type->parent)
+        for (uint32_t i = 0; i < type->field_count; i++)
+            if (chb_field_is_saved(&type->fields[i]) || chb_field_is_shown(&type->fields[i])) return false;
+    return !(field->flags & (CHB_PRIVATE | CHB_PROTECTED));
+}
+
+static bool was_named(const chb_metadata *metadata, const char *name) {
+    for (uint32_t i = 0; metadata && i < metadata->attribute_count; i++) {
+        const chb_attribute *attribute = &metadata->attributes[i];
+        if (strcmp(attribute->name, "FormerName")) continue;
+        for (uint32_t j = 0; j < attribute->argument_count; j++)
+            if (!strcmp(attribute->arguments[j].text, name)) return true;
+    }
+    return false;
+}
+
+const chb_field *chb_find_saved_field(const chb_registry *registry, const chb_type *type, const char *name) {
+    const chb_field *field = chb_registry_find_field(registry, type, name);
+    for (; !field && type; type = type->parent)
+        for (uint32_t i = 0; i < type->field_count; i++)
+            if (was_named(type->fields[i].metadata, name)) return &type->fields[i];
+    return field;
+}
+
+const chb_type *chb_find_saved_type(const chb_registry *registry, const char *name) {
+    const chb_type *type = chb_registry_resolve_type(registry, name, strlen(name));
+    for (uint32_t i = 0; !type && i < chb_registry_type_count(registry); i++)
+        if (was_named(chb_registry_type_at(registry, i)->metadata, name)) type = chb_registry_type_at(registry, i);
+    return type;
+}

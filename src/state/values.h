@@ -1,0 +1,67 @@
+/* Values of any type to and from JSON, as their descriptors say. docs/world.md gives the forms. */
+#ifndef CHERUB_STATE_VALUES_H
+#define CHERUB_STATE_VALUES_H
+
+#include "state/json.h"
+#include "support/map.h"
+
+#include <cherub/registry.h>
+
+enum { CHB_VALUE_MAX_DEPTH = 100 };
+
+typedef struct chb_codec chb_codec;
+
+/* Types whose values name something outside themselves, such as an entity. */
+typedef struct chb_references {
+    bool (*covers)(const chb_type *type);
+    bool (*read)(chb_codec *codec, const chb_type *type, json_object *json, void *storage); /* as chb_value_read */
+    json_object *(*write)(chb_codec *codec, const chb_type *type, const void *storage);
+    void *user;
+} chb_references;
+
+/* One pass of checking, reading or writing. Its values may share objects. Set the first three members. */
+struct chb_codec {
+    chb_context *context;
+    const chb_registry *registry;
+    chb_references references; /* default: none */
+
+    /* Why the last call failed, and where within its value, as ".stats.armour[2]". No problem means that a script
+     * exception is pending. */
+    const char *problem, *path;
+
+    chb_arena arena;
+    uint32_t depth;
+    chb_map shared; /* to a chb_shared_object: from its "$id" when reading, and from its address when writing */
+    LIST(struct chb_shared_object *) shared_objects;
+};
+
+typedef struct chb_shared_object {
+    const chb_type *type;
+    chb_object *held;  /* when reading */
+    json_object *json; /* when writing; null if its value was abandoned */
+    uint32_t number;
+} chb_shared_object;
+
+/* Replaces the value in `storage`, which may run constructors. With no storage it only checks, and runs nothing. */
+bool chb_value_read(chb_codec *codec, const chb_type *type, uint32_t flags, json_object *json, void *storage);
+
+/* The caller owns `*json`, which is null after a failure. It must keep it until the codec's last write. */
+bool chb_value_write(chb_codec *codec, const chb_type *type, uint32_t flags, const void *storage, json_object **json);
+
+void chb_codec_close(chb_codec *codec);
+
+/* Both are always false. One sets the problem, and the other adds to the front of its path. */
+bool chb_codec_refuse(chb_codec *codec, const char *format, ...) CHB_PRINTF(2, 3);
+bool chb_codec_fail_within(chb_codec *codec, const char *format, ...) CHB_PRINTF(2, 3);
+bool chb_codec_expected(chb_codec *codec, const char *expected, json_object *found);
+
+bool chb_type_is_vector(const chb_type *type);
+
+/* Whether the field of a nested value is saved: if the type marks none of its fields, all its public ones are. */
+bool chb_member_is_saved(const chb_type *type, const chb_field *field);
+
+/* By name, or else by its FormerName. */
+const chb_field *chb_find_saved_field(const chb_registry *registry, const chb_type *type, const char *name);
+const chb_type *chb_find_saved_type(const chb_registry *registry, const char *name);
+
+#endif
