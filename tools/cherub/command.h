@@ -17,6 +17,9 @@ typedef struct cli_option {
 #define CLI_MODE_OPTION \
     { .name = "mode", .value = "vm|native", .help = "interpret the scripts, or translate them to C and compile that" }
 
+#define CLI_SCENE_OPTION \
+    { .name = "scene", .value = "FILE", .help = "start with this scene, named from here or from the project" }
+
 typedef struct cli_arguments cli_arguments;
 
 typedef struct cli_command {

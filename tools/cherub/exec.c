@@ -23,7 +23,7 @@ static int exec(const cli_arguments *arguments) {
     if (!cli_read_mode(arguments, &mode)) return CLI_BAD_INPUT;
     cli_host host = {0};
     const chb_program_desc script = cli_describe_script(&host, arguments->operand, mode);
-    const bool is_open = cli_host_open(&host, chb_program_load(&script), arguments, 0);
+    const bool is_open = cli_host_open(&host, chb_program_load(&script), arguments, false);
     const chb_function *entry = is_open ? find_main(&host, arguments->operand) : NULL;
     if (!entry || !cli_host_attach(&host)) return cli_host_close(&host);
 

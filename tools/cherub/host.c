@@ -1,6 +1,7 @@
 #include "host.h"
 
 #include <cherub/standard.h>
+#include <cherub/world.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,7 +57,16 @@ chb_program_desc cli_describe_script(cli_host *host, const char *file, chb_mode 
                               .progress = show_progress};
 }
 
-bool cli_host_open(cli_host *host, chb_program *program, const cli_arguments *arguments, uint32_t timeout_ms) {
+chb_program_desc cli_describe_project(cli_host *host, const char *folder, chb_mode mode) {
+    static const chb_module *const modules[] = {&chb_standard_module, &chb_world_module};
+    chb_program_desc desc = cli_describe_script(host, NULL, mode);
+    desc.project = folder;
+    desc.built_in = modules;
+    desc.built_in_count = CHB_COUNT(modules);
+    return desc;
+}
+
+bool cli_host_open(cli_host *host, chb_program *program, const cli_arguments *arguments, bool is_timed) {
     host->program = program;
     if (!program || host->diagnostics.error_count) return false;
     host->context = chb_context_create(&(chb_context_desc){.user = host,
@@ -64,11 +74,17 @@ bool cli_host_open(cli_host *host, chb_program *program, const cli_arguments *ar
                                                            .print = print,
                                                            .report = report,
                                                            .clock = read_clock,
-                                                           .timeout_ms = timeout_ms,
+                                                           .timeout_ms = is_timed ? program->config.timeout_ms : 0,
                                                            .stack_size = arguments->stack_size,
                                                            .unpooled = MEMORY_IS_CHECKED});
     if (host->context) host->registry = chb_registry_create(host->context, program->modules, program->module_count);
     return host->registry || chb_diagnose_error(&host->diagnostics, (chb_location){0}, "out of memory");
+}
+
+const char *cli_first_scene(cli_host *host, const cli_arguments *arguments) {
+    const char *given = cli_value(arguments, "scene");
+    const char *within = chb_path_join(&host->arena, arguments->operand, given ? given : host->program->config.scene);
+    return given && (chb_file_exists(given) || !chb_file_exists(within)) ? given : within;
 }
 
 bool cli_host_attach(cli_host *host) {
@@ -81,6 +97,7 @@ bool cli_host_attach(cli_host *host) {
 }
 
 int cli_host_close(cli_host *host) {
+    if (host->context) chb_world_destroy(host->context->world);
     chb_registry_destroy(host->registry);
     chb_context_destroy(host->context);
     chb_program_destroy(host->program);

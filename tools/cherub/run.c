@@ -1,0 +1,181 @@
+#include "host.h"
+#include "state/scene.h"
+#include "state/snapshot.h"
+#include "trace.h"
+
+#include <cherub/world.h>
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <uv.h>
+
+#define FRAME_NANOSECONDS (CHB_SECOND / CHB_STEPS_PER_SECOND)
+
+typedef struct player {
+    cli_host host;
+    const char *project;
+    bool is_traced, is_real_time;
+    uint64_t frame_limit;
+    uint64_t started_at, played; /* in real time: nanoseconds, and microseconds since then */
+} player;
+
+/* A signal handler can reach nothing else. */
+static volatile sig_atomic_t was_interrupted;
+
+/* The frame is finished first. A second signal ends a script that never returns. */
+static void interrupt(int number) {
+    if (!was_interrupted++) return;
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void catch_interrupts(void) {
+    const struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+/* "arena" is scenes/arena.json. A script may also give the file's name, or its path within the project. */
+static const char *find_requested_scene(chb_arena *arena, const char *project, const char *name) {
+    if (name[0] == '/' || strstr(name, "../")) return NULL;
+    const char *file = chb_path_ends_with(name, ".json") ? name : chb_arena_format(arena, "%s.json", name);
+    const char *path = chb_path_join(arena, chb_path_join(arena, project, "scenes"), file);
+    if (!chb_file_exists(path) && strchr(name, '/')) path = chb_path_join(arena, project, file);
+    return chb_file_exists(path) ? path : NULL;
+}
+
+static bool has_scene(void *user, const char *name) {
+    chb_arena arena = {0};
+    const bool exists = find_requested_scene(&arena, ((const player *)user)->project, name) != NULL;
+    chb_arena_free(&arena);
+    return exists;
+}
+
+/* A scene is checked before the old one is destroyed. */
+static bool serve_request(player *self) {
+    cli_host *host = &self->host;
+    chb_string name;
+    if (!chb_world_take_request(host->context->world, &name)) return true;
+    chb_arena arena = {0};
+    const char *path = find_requested_scene(&arena, self->project, chb_string_text(&name));
+    fflush(stdout);
+    chb_scene *scene = chb_scene_load(path ? path : chb_string_text(&name), host->registry, &host->diagnostics);
+    chb_string_release(host->context, &name);
+    chb_arena_free(&arena);
+    if (!scene) return false;
+    chb_world_clear(host->context->world);
+    chb_scene_instantiate(scene, host->context);
+    chb_scene_free(scene);
+    return true;
+}
+
+static void trace_frame(const player *self, uint64_t frame) {
+    if (self->is_traced) fprintf(stderr, TRACE_PREFIX TRACE_FRAME "%" PRIu64 "\n", frame);
+}
+
+static void trace_state(const player *self) {
+    if (!self->is_traced) return;
+    const chb_program *program = self->host.program;
+    chb_arena arena = {0};
+    chb_text text = {.arena = &arena};
+    chb_snapshot_write(self->host.context, program->modules, program->module_count, TRACE_PREFIX, &text);
+    fflush(stdout);
+    fwrite(text.data, 1, text.size, stderr);
+    chb_arena_free(&arena);
+}
+
+/* Sleeps until the next step is due, and gives the microseconds since the last frame. */
+static uint64_t wait_for_frame(player *self) {
+    const uint64_t due = (self->played * 1000 / FRAME_NANOSECONDS + 1) * FRAME_NANOSECONDS;
+    const uint64_t now = uv_hrtime() - self->started_at, before = self->played;
+    if (now < due) uv_sleep((unsigned)((due - now) / 1000000 + 1));
+    self->played = (uv_hrtime() - self->started_at) / 1000;
+    return self->played - before;
+}
+
+static bool play_frames(player *self) {
+    chb_world *world = self->host.context->world;
+    self->started_at = uv_hrtime();
+    for (uint64_t frame = 0; frame < self->frame_limit && !was_interrupted && !ferror(stdout); frame++) {
+        trace_frame(self, frame + 1);
+        if (!serve_request(self)) return false;
+        if (self->is_real_time)
+            chb_world_advance(world, wait_for_frame(self));
+        else
+            chb_world_step(world);
+        trace_state(self);
+    }
+    return true;
+}
+
+static void dump(cli_host *host, const char *path) {
+    fflush(stdout);
+    json_object *document = chb_scene_capture(host->context, host->registry, path, &host->diagnostics);
+    chb_text text = {.arena = &host->arena};
+    chb_json_format(document, &text);
+    json_object_put(document);
+    const int error = chb_file_write(path, (chb_bytes){text.data, text.size});
+    if (error)
+        chb_diagnose_error(&host->diagnostics, (chb_location){.file = path}, "cannot write it: %s",
+                           chb_file_error(error));
+}
+
+/* Before the game, so that a slip does not cost a whole run. */
+static bool check_dump_path(cli_host *host, const char *path) {
+    if (!path) return true;
+    const char *problem = chb_folder_exists(path)                                   ? "it is a folder"
+                          : !chb_folder_exists(chb_path_folder(&host->arena, path)) ? "its folder does not exist"
+                                                                                    : NULL;
+    return !problem ||
+           chb_diagnose_error(&host->diagnostics, (chb_location){.file = path}, "cannot write it: %s", problem);
+}
+
+static bool start_game(player *self, chb_scene *scene) {
+    cli_host *host = &self->host;
+    const chb_world_desc world = {.registry = host->registry, .has_scene = has_scene, .user = self};
+    if (!chb_world_create(host->context, &world))
+        return chb_diagnose_error(&host->diagnostics, (chb_location){0}, "out of memory");
+    catch_interrupts();
+    trace_frame(self, 0);
+    if (!cli_host_attach(host)) return false;
+    chb_scene_instantiate(scene, host->context);
+    trace_state(self);
+    return true;
+}
+
+static int run(const cli_arguments *arguments) {
+    player self = {.project = arguments->operand,
+                   .is_traced = cli_value(arguments, "trace") != NULL,
+                   .is_real_time = !cli_value(arguments, "frames"),
+                   .frame_limit = UINT64_MAX};
+    chb_mode mode = CHB_MODE_DEFAULT;
+    if (!cli_read_mode(arguments, &mode) || !cli_read_count(arguments, "frames", &self.frame_limit))
+        return CLI_BAD_INPUT;
+    if (self.is_real_time) setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+
+    cli_host *host = &self.host;
+    const char *dump_path = cli_value(arguments, "dump");
+    const chb_program_desc project = cli_describe_project(host, self.project, mode);
+    if (!check_dump_path(host, dump_path) || !cli_host_open(host, chb_program_load(&project), arguments, true))
+        return cli_host_close(host);
+    chb_scene *scene = chb_scene_load(cli_first_scene(host, arguments), host->registry, &host->diagnostics);
+    const bool has_started = scene && start_game(&self, scene);
+    chb_scene_free(scene);
+    if (has_started && play_frames(&self) && dump_path) dump(host, dump_path);
+    return cli_host_close(host);
+}
+
+const cli_command cli_run = {
+    .name = "run",
+    .operand = "PROJECT",
+    .summary = "Run a project's scene, in real time until it is interrupted",
+    .details = "A script exception is reported, the game goes on, and the exit status at the end is 1.",
+    .options = {CLI_MODE_OPTION,
+                CLI_SCENE_OPTION,
+                {"frames", "N", "run N frames of exactly one fixed step each, without sleeping", false},
+                {"dump", "FILE", "write the final state as a scene", false},
+                {"trace", NULL, "after each frame, write every entity, field and global to stderr", false}},
+    .run = run,
+};
