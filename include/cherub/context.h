@@ -38,7 +38,7 @@ typedef enum chb_fault {
 
 enum {
     CHB_TRACE_CAPACITY = 32,
-    CHB_FUEL = 20000, /* polls between two readings of the clock */
+    CHB_FUEL = 128, /* polls before a call from the host first reads the clock */
     CHB_POOL_STEP = 8,
     CHB_POOL_LARGEST = 256,
     CHB_POOL_COUNT = CHB_POOL_LARGEST / CHB_POOL_STEP + 1

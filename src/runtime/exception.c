@@ -92,18 +92,36 @@ bool chb_catch(chb_context *cx) {
     return !cx->failed;
 }
 
-bool chb_refuel(chb_context *cx) {
-    if (!cx->timed_out && cx->host.timeout_ms && cx->host.clock) {
-        uint64_t now = cx->host.clock(cx->host.user);
-        if (!cx->deadline) cx->deadline = now + cx->host.timeout_ms * UINT64_C(1000);
-        cx->timed_out = now >= cx->deadline;
-        chb_runtime_of(cx)->has_reported_timeout = false;
-        chb_runtime_of(cx)->late_destructor_count = 0;
+/* The fuel grows while it burns quickly and shrinks while it does not, as in a loop over a slow function of the host.
+ */
+static void read_clock(chb_context *cx) {
+    enum { MOST_FUEL = 8192, READING_INTERVAL = 1000 };
+    chb_runtime *runtime = chb_runtime_of(cx);
+    uint64_t now = cx->host.clock(cx->host.user);
+    if (!cx->deadline) {
+        cx->deadline = now + cx->host.timeout_ms * UINT64_C(1000);
+        runtime->tank = CHB_FUEL;
+        runtime->has_reported_timeout = false;
+        runtime->late_destructor_count = 0;
+    } else if (now - runtime->last_reading > READING_INTERVAL) {
+        runtime->tank = runtime->tank / 16 + 1;
+    } else {
+        runtime->tank = runtime->tank < MOST_FUEL / 2 ? 2 * runtime->tank : MOST_FUEL;
     }
-    /* With no fuel, every later poll of this call fails too. */
-    cx->fuel = cx->timed_out ? 0 : CHB_FUEL;
-    if (cx->timed_out) chb_raise_fault(cx, CHB_FAULT_TIMEOUT);
-    return !cx->timed_out;
+    runtime->last_reading = now;
+    cx->fuel = runtime->tank;
+    cx->timed_out = now >= cx->deadline;
+}
+
+bool chb_refuel(chb_context *cx) {
+    if (!cx->host.timeout_ms || !cx->host.clock)
+        cx->fuel = INT32_MAX;
+    else if (!cx->timed_out)
+        read_clock(cx);
+    if (!cx->timed_out) return true;
+    cx->fuel = 0; /* so that every later poll of this call fails too */
+    chb_raise_fault(cx, CHB_FAULT_TIMEOUT);
+    return false;
 }
 
 typedef struct report {

@@ -72,6 +72,9 @@ typedef struct chb_runtime {
     size_t postponed_capacity;
     bool in_destructor, skips_destructors;
     uint64_t destructor_count;
+
+    uint64_t last_reading;          /* of the clock */
+    int32_t tank;                   /* the fuel that was given then */
     uint32_t late_destructor_count; /* since the time-out */
     bool has_reported_timeout;
 

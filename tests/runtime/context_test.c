@@ -69,6 +69,17 @@ static void a_time_out_cannot_be_caught_and_ends_with_its_call(void **state) {
     stop(&h);
 }
 
+CHB_THUNK(invoke_slow_loop, while (chb_poll(cx)) host_of(cx)->time += 1000)
+
+static void a_loop_over_a_slow_host_function_is_stopped_soon_after_its_time(void **state) {
+    (void)state;
+    host h;
+    chb_context *cx = start(&h, (chb_context_desc){.timeout_ms = 1000});
+    assert_false(chb_call(cx, &(chb_function){.invoke = invoke_slow_loop}, NULL, NULL));
+    assert_in_range(h.time / 1000, 1000, 1200);
+    stop(&h);
+}
+
 static void destructors_cannot_outlast_a_time_out(void **state) {
     (void)state;
     void (*const destructors[])(chb_context *, node *) = {spin_in_destructor, breed};
@@ -152,6 +163,7 @@ int main(void) {
         TEST(a_message_may_hold_zero_bytes_and_outlasts_the_catch),
         TEST(raising_needs_no_memory),
         TEST(a_time_out_cannot_be_caught_and_ends_with_its_call),
+        TEST(a_loop_over_a_slow_host_function_is_stopped_soon_after_its_time),
         TEST(destructors_cannot_outlast_a_time_out),
         TEST(endless_recursion_fails_and_still_runs_every_destructor),
         TEST(memory_stays_within_its_limit_and_serves_any_size_again),
