@@ -11,6 +11,8 @@ add_dependencies(product ${programs} ${libraries})
 # The tool finds its helpers beside itself, and the headers in ../include.
 install(TARGETS ${programs} DESTINATION bin)
 install(DIRECTORY include/cherub DESTINATION include)
+# `cherub translate` copies these sources from ../share.
+install(DIRECTORY src/runtime src/core src/world DESTINATION share/cherub/src FILES_MATCHING PATTERN "*.[ch]")
 install(FILES LICENSE DESTINATION share/doc/cherub)
 
 set(system_flags -lm)

@@ -207,6 +207,9 @@ chb_program *chb_program_load(const chb_program_desc *desc) {
     return NULL;
 }
 
+const chb_project_c *chb_program_project_c(chb_program *program) { return &state_of(program)->c; }
+const char *chb_program_tools_folder(chb_program *program) { return state_of(program)->workspace.tools_folder; }
+
 void chb_program_destroy(chb_program *program) {
     if (!program) return;
     program_state *self = state_of(program);

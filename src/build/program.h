@@ -41,4 +41,8 @@ bool chb_program_translate(chb_program *program);
  * It is the last step: call it once. */
 bool chb_program_finish(chb_program *program);
 
+/* For tools that write a program out. */
+const struct chb_project_c *chb_program_project_c(chb_program *program);
+const char *chb_program_tools_folder(chb_program *program);
+
 #endif

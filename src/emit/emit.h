@@ -7,6 +7,9 @@
 /* The `const chb_module` that the C defines. */
 #define EMIT_MODULE_SYMBOL "script_module"
 
+/* How each file starts. The comment goes on. */
+#define EMIT_BANNER "/* Translated by Cherub; edit the scripts, not this file."
+
 typedef struct emit_file {
     const char *name; /* ends in ".c" or ".h", and needs no quoting in a command or a Makefile */
     chb_bytes text;   /* includes only Cherub's headers, the imported modules' and these files */

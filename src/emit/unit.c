@@ -210,8 +210,7 @@ void emit_define_pending(emit_unit *unit) {
 
 static chb_text begin_file(emit_program *program, const char *subject) {
     chb_text text = {.arena = program->arena};
-    chb_text_format(&text, "/* Translated by Cherub; edit the scripts, not this file. It holds %s. */\n",
-                    emit_comment_text(&program->scratch, subject));
+    chb_text_format(&text, EMIT_BANNER " It holds %s. */\n", emit_comment_text(&program->scratch, subject));
     return text;
 }
 

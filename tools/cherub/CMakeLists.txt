@@ -10,3 +10,7 @@ if(APPLE)
 else()
     target_link_libraries(cherub PRIVATE -Wl,--whole-archive ${exported} -Wl,--no-whole-archive cherub_state cherub_build)
 endif()
+
+# Where `cherub translate` finds the runtime's sources in an installation.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/cherub")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/src" "${PROJECT_BINARY_DIR}/share/cherub/src" SYMBOLIC)

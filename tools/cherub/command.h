@@ -38,7 +38,7 @@ struct cli_arguments {
     size_t stack_size; /* that the command has for scripts */
 };
 
-extern const cli_command cli_exec, cli_run, cli_check, cli_verify, cli_classes, cli_new_project;
+extern const cli_command cli_exec, cli_run, cli_check, cli_verify, cli_classes, cli_translate, cli_new_project;
 
 /* `words` are what follows the command's name, and end with null. Reports what is wrong with them. */
 bool cli_parse(const cli_command *command, char **words, cli_arguments *arguments);
