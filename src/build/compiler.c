@@ -42,9 +42,10 @@ static void add_user_flags(chb_arena *arena, chb_names *flags) {
 }
 
 static bool wants_debug_information(chb_names flags) {
+    bool is_wanted = false;
     FOR_EACH (i, flags)
-        if (strncmp(flags.items[i], "-g", 2) == 0) return true;
-    return false;
+        if (strncmp(flags.items[i], "-g", 2) == 0) is_wanted = strcmp(flags.items[i], "-g0") != 0;
+    return is_wanted;
 }
 
 /* Line numbers reach only debug information, so without that, code that has merely moved need not be compiled. */
