@@ -10,6 +10,10 @@ ir_id ir_add_variable(chb_arena *arena, ir_function *function, ir_variable varia
 ir_block *ir_add_block(chb_arena *arena, ir_function *function);
 void ir_insert(chb_arena *arena, ir_block *block, uint32_t at, ir_instruction instruction);
 
+/* Ends a provider's work on a function: tidies the body, which it has built in `scratch`, and moves it to the module.
+ */
+void ir_accept(ir_module *module, ir_function *function, chb_arena *scratch);
+
 /* Moves the body into another arena, with no spare room. */
 void ir_relocate(ir_function *function, chb_arena *arena);
 

@@ -21,7 +21,7 @@ typedef struct ir_variable {
     bool is_pointer;
     bool is_owner; /* holds a reference whenever it is not zero */
     bool is_inlined;
-    uint32_t rank; /* an exception releases owners in the order of their ranks */
+    int32_t rank; /* an exception releases owners in the order of their ranks */
 } ir_variable;
 
 typedef enum ir_operand_kind {
@@ -95,7 +95,9 @@ typedef enum ir_op {
     IR_CHECK_NULL,  /* fails if the object a is null; with CHB_FAULT_UNBOUND if `type` is a delegate */
     IR_CHECK_INDEX, /* fails unless the 32-bit b, unsigned, is below the length of the array a, which is not null */
     IR_CHECK_STACK, /* before a call that may recurse: fails if the stack is nearly full, and then acts as POLL */
-    IR_POLL,        /* counts down toward the time-out, and fails when it has come */
+    /* Counts down toward the time-out, and fails when it has come. Until the passes end, its operands keep owners
+       alive. */
+    IR_POLL,
 
     /* There is one operand for each parameter of `callee`: a place or IR_TEXT where the parameter is CHB_BY_ADDRESS,
      * one that is taken, or IR_ZERO, where it is CHB_OWNED, and otherwise anything that MOVE could copy to it. The
@@ -117,6 +119,9 @@ typedef enum ir_op {
 
 /* Each odd one is the exact opposite of the one before it, also for NaN. */
 typedef enum ir_condition { IR_EQUAL, IR_NOT_EQUAL, IR_LESS, IR_NOT_LESS, IR_AT_MOST, IR_NOT_AT_MOST } ir_condition;
+
+/* More than any function that a provider accepts can need. */
+enum { IR_MAX_OPERANDS = 256 };
 
 typedef struct ir_block ir_block;
 

@@ -15,9 +15,6 @@ typedef struct ir_mention {
     ir_access access;
 } ir_mention;
 
-/* More than any function that a provider accepts can need. */
-enum { IR_MAX_OPERANDS = 256 };
-
 typedef struct ir_mentions {
     uint32_t count;
     ir_mention items[2 * IR_MAX_OPERANDS + 2];

@@ -1,0 +1,105 @@
+/* Works out an instruction whose operands are constants. Real numbers are left to the compiler of the language, which
+ * has folded most of them already. */
+#include "ir/passes.h"
+
+#include <string.h>
+
+static bool is_integer(const ir_operand *operand) {
+    return operand->kind == IR_NUMBER && chb_type_is_integer(operand->type);
+}
+
+static void become_move(ir_instruction *instruction, ir_operand source) {
+    instruction->op = IR_MOVE;
+    instruction->type = instruction->result.type;
+    instruction->operands[0] = source;
+    instruction->operand_count = 1;
+}
+
+static void become_jump(const ir_pass *pass, ir_instruction *instruction, uint32_t target) {
+    const chb_site *site = instruction->site;
+    *instruction = ir_make_jump(pass->arena, instruction->targets[target]);
+    instruction->site = site;
+}
+
+static bool decide(const ir_instruction *test, bool *holds) {
+    const ir_operand *a = &test->operands[0], *b = &test->operands[1];
+    int order = 0;
+    if (is_integer(a) && is_integer(b)) {
+        uint64_t sign = ir_is_signed(test->type) ? (uint64_t)1 << 63 : 0;
+        uint64_t left = ir_number(test->type, a->bits).bits ^ sign, right = ir_number(test->type, b->bits).bits ^ sign;
+        order = left < right ? -1 : left > right;
+    } else if (a->kind != IR_ZERO || b->kind != IR_ZERO) {
+        return false;
+    }
+    bool plain = test->condition <= IR_NOT_EQUAL ? order == 0 : test->condition <= IR_NOT_LESS ? order < 0 : order <= 0;
+    *holds = plain != (test->condition % 2 == 1);
+    return true;
+}
+
+static bool is_harmless_divisor(const chb_type *type, const ir_operand *divisor) {
+    if (divisor->kind != IR_NUMBER) return false;
+    uint64_t bits = ir_number(type, divisor->bits).bits;
+    if (chb_type_is_real(type)) return (bits & ~((uint64_t)1 << (type->size * 8 - 1))) != 0;
+    return bits != 0 && !(ir_is_signed(type) && bits == UINT64_MAX);
+}
+
+static void convert_integer(ir_instruction *conversion) {
+    const chb_type *to = conversion->result.type;
+    uint64_t bits = ir_number(conversion->type, conversion->operands[0].bits).bits;
+    if (to->kind == CHB_KIND_DOUBLE) {
+        double real = ir_is_signed(conversion->type) ? (double)(int64_t)bits : (double)bits;
+        memcpy(&bits, &real, sizeof real);
+    } else if (to->kind == CHB_KIND_FLOAT) {
+        float real = ir_is_signed(conversion->type) ? (float)(int64_t)bits : (float)bits;
+        uint32_t narrow;
+        memcpy(&narrow, &real, sizeof real);
+        bits = narrow;
+    }
+    become_move(conversion, ir_number(to, bits));
+}
+
+static void compute(ir_instruction *instruction) {
+    uint64_t a = instruction->operands[0].bits, b = instruction->operands[1].bits;
+    uint64_t result = instruction->op == IR_ADD ? a + b : instruction->op == IR_SUBTRACT ? a - b : a * b;
+    become_move(instruction, ir_number(instruction->result.type, result));
+}
+
+bool ir_evaluate(const ir_pass *pass, ir_instruction *instruction) {
+    ir_operand *a = instruction->operands;
+    bool holds = false;
+    switch (instruction->op) {
+    case IR_MOVE:
+        if (is_integer(a))
+            *a = ir_number(instruction->result.type,
+                           instruction->result.type == &chb_bool_type ? a->bits != 0 : a->bits);
+        return false;
+    case IR_ADD:
+    case IR_SUBTRACT:
+    case IR_MULTIPLY:
+        if (is_integer(a) && is_integer(a + 1)) compute(instruction);
+        return false;
+    case IR_DIVIDE:
+    case IR_MODULO:
+        if (is_harmless_divisor(instruction->type, a + 1)) instruction->handler = NULL;
+        return false;
+    case IR_CONVERT:
+        if (is_integer(a)) convert_integer(instruction);
+        return false;
+    case IR_CAST:
+        if (a->kind == IR_ZERO || chb_type_is_a(a->type, instruction->type)) become_move(instruction, *a);
+        return false;
+    case IR_COMPARE:
+        if (decide(instruction, &holds)) become_move(instruction, ir_number(instruction->result.type, holds));
+        return false;
+    case IR_BRANCH:
+        if (!decide(instruction, &holds)) return false;
+        become_jump(pass, instruction, !holds);
+        return true;
+    case IR_SWITCH:
+        if (!is_integer(a)) return false;
+        become_jump(pass, instruction,
+                    (uint32_t)a->bits < instruction->target_count ? (uint32_t)a->bits : instruction->target_count - 1);
+        return true;
+    default: return false;
+    }
+}

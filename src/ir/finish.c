@@ -1,0 +1,103 @@
+/* The order of the passes. */
+#include "ir/calls.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_TIDYING_ROUNDS = 4 };
+
+/* In a build with assertions, a pass that breaks a rule of the IR is caught before a back end trips over it. */
+static void verify(const ir_pass *pass, const char *stage) {
+#ifdef NDEBUG
+    (void)pass, (void)stage;
+#else
+    const char *fault = ir_verify(pass->function, pass->scratch);
+    if (!fault) return;
+    chb_text text = {.arena = pass->scratch};
+    ir_print(pass->function, &text);
+    fprintf(stderr, "%sinvalid IR after %s: %s\n", text.data, stage, fault);
+    abort();
+#endif
+}
+
+/* Returns whether it changed the control flow. */
+static bool tidy(const ir_pass *pass) {
+    int round = 0;
+    for (bool changed_flow = true; changed_flow && round < MOST_TIDYING_ROUNDS; round++) {
+        ir_split_variables(pass);
+        changed_flow = ir_propagate(pass);
+        ir_remove_dead_code(pass);
+        ir_forward_results(pass);
+        changed_flow |= ir_simplify_flow(pass);
+    }
+    return round > 1;
+}
+
+void ir_accept(ir_module *module, ir_function *function, chb_arena *scratch) {
+    const ir_pass pass = {.function = function, .arena = scratch, .scratch = scratch, .keep_named_variables = true};
+    ir_simplify_flow(&pass);
+    ir_resolve_owners(&pass);
+    ir_zero_unwritten(&pass);
+    verify(&pass, "lowering");
+    tidy(&pass);
+    ir_move_last_uses(&pass);
+    ir_merge_owners(&pass);
+    verify(&pass, "tidying");
+    ir_relocate(function, module->arena);
+}
+
+static void take_in_callees(const ir_pass *pass) {
+    if (!ir_inline_calls(pass)) return;
+    ir_simplify_flow(pass);
+    ir_merge_owners(pass);
+    tidy(pass);
+    ir_move_last_uses(pass);
+    ir_merge_owners(pass);
+    ir_devirtualise(pass->calls, pass->function);
+    verify(pass, "inlining");
+}
+
+static void optimise(const ir_pass *pass) {
+    ir_check_stack(pass);
+    ir_lend_copies(pass);
+    tidy(pass);
+    if (ir_remove_null_checks(pass)) ir_simplify_flow(pass);
+    ir_protect_borrowers(pass);
+    ir_protect_returned_address(pass);
+    verify(pass, "borrowing");
+    ir_remove_dead_code(pass);
+    bool changed_flow = ir_remove_null_checks(pass);
+    ir_replace_objects(pass);
+    /* An owner whose release has become unreachable would end at its last use, before its borrowers do. */
+    if (tidy(pass) || changed_flow) ir_protect_borrowers(pass);
+    ir_place_releases(pass, true);
+    ir_zero_unwritten(pass);
+    ir_fold_operands(pass);
+    ir_simplify_flow(pass);
+    ir_forget_unused_variables(pass);
+    ir_note_whether_it_fails(pass);
+    verify(pass, "all passes");
+}
+
+void ir_finish(ir_module *module, const ir_options *options) {
+    chb_arena lasting = {0}, scratch = {0};
+    const ir_observed observed = ir_find_observed(module, &lasting);
+    ir_pass pass = {.arena = module->arena,
+                    .scratch = &scratch,
+                    .keep_named_variables = options->keep_named_variables,
+                    .observed = &observed,
+                    .calls = ir_find_calls(module, &lasting)};
+    ir_find_effects(pass.calls, &observed);
+    /* A body is inlined before its own counting is settled, so that the caller can settle it with more in view. */
+    void (*const stages[])(const ir_pass *) = {take_in_callees, optimise};
+    for (size_t stage = 0; stage < CHB_COUNT(stages); stage++) {
+        FOR_EACH (i, pass.calls->order) {
+            pass.function = pass.calls->order.items[i]->function;
+            if (pass.function) stages[stage](&pass);
+            chb_arena_reset(&scratch);
+        }
+    }
+    ir_remove_unused_functions(module, &lasting);
+    chb_arena_free(&scratch);
+    chb_arena_free(&lasting);
+}

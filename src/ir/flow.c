@@ -1,0 +1,96 @@
+/* Straightens the graph of blocks. */
+#include "ir/passes.h"
+
+enum { LONGEST_COPIED_CONDITION = 6, LONGEST_CHAIN_OF_JUMPS = 16 };
+
+static ir_block *final_target(ir_block *target) {
+    for (int hops = 0; hops < LONGEST_CHAIN_OF_JUMPS && target->instructions.items[0].op == IR_JUMP; hops++)
+        target = target->instructions.items[0].targets[0];
+    return target;
+}
+
+/* A lone branch is worth copying because the copy may be decided. A loop's condition is, to save a jump each time. */
+static bool is_worth_copying(const ir_block *target, const ir_block *from) {
+    const ir_instruction *last = ir_terminator(target);
+    if (target == from || (last->op != IR_BRANCH && last->op != IR_RETURN)) return false;
+    if (target->instructions.count == 1) return true;
+    if (last->op != IR_BRANCH || target->instructions.count > LONGEST_COPIED_CONDITION) return false;
+    IR_EACH_INSTRUCTION (instruction, target)
+        if (ir_is_call(instruction) || instruction->op == IR_NEW) return false;
+    return last[-1].op == IR_POLL || (from->instructions.count > 1 && ir_terminator(from)[-1].op == IR_POLL);
+}
+
+static bool shorten_edges(const ir_pass *pass, ir_block *block, const uint32_t *predecessors) {
+    ir_instruction *last = ir_terminator(block);
+    bool changed = false;
+    for (uint32_t i = 0; i < last->target_count; i++) last->targets[i] = final_target(last->targets[i]);
+    if (last->op == IR_BRANCH && last->targets[0] == last->targets[1]) {
+        const chb_site *site = last->site;
+        *last = ir_make_jump(pass->arena, last->targets[0]);
+        last->site = site;
+        changed = true;
+    }
+    if (last->op != IR_JUMP) return changed;
+    const ir_block *target = last->targets[0];
+    if (predecessors[target->id] == 1 || !is_worth_copying(target, block)) return changed;
+    /* The way into a loop, as opposed to the way around it, has no need to poll. */
+    bool enters_loop = ir_terminator(target)->op == IR_BRANCH && block->id < ir_terminator(target)->targets[0]->id &&
+                       block->id < ir_terminator(target)->targets[1]->id && block->id < target->id;
+    block->instructions.count--;
+    IR_EACH_INSTRUCTION (instruction, target)
+        if (instruction->op != IR_POLL || !enters_loop)
+            ir_add(pass, block, ir_copy_instruction(pass->arena, *instruction), NULL);
+    return true;
+}
+
+static void keep_reachable(const ir_pass *pass) {
+    ir_function *function = pass->function;
+    bool *is_reached = NEW_ARRAY(pass->scratch, bool, function->blocks.count);
+    ir_block **pending = NEW_ARRAY(pass->scratch, ir_block *, function->blocks.count);
+    uint32_t count = 0;
+    pending[count++] = function->blocks.items[0];
+    is_reached[0] = true;
+    while (count) {
+        const ir_block *block = pending[--count];
+        IR_EACH_INSTRUCTION (instruction, block) {
+            for (uint32_t i = 0; i < instruction->target_count + (instruction->handler != NULL); i++) {
+                ir_block *next = i < instruction->target_count ? instruction->targets[i] : instruction->handler;
+                if (!is_reached[next->id]) pending[count++] = next;
+                is_reached[next->id] = true;
+            }
+        }
+    }
+    for (int cold = 0; cold <= 1; cold++)
+        IR_EACH_BLOCK (block, function)
+            if (is_reached[block->id] && block->is_cold == cold) pending[count++] = block;
+    function->blocks.count = count;
+    FOR_EACH (id, function->blocks) (function->blocks.items[id] = pending[id])->id = id;
+}
+
+static bool join_blocks(const ir_pass *pass) {
+    uint32_t *predecessors = ir_count_predecessors(pass);
+    bool joined = false;
+    IR_EACH_BLOCK (block, pass->function) {
+        if (block->id > 0 && predecessors[block->id] == 0) continue;
+        while (ir_terminator(block)->op == IR_JUMP) {
+            ir_block *next = ir_terminator(block)->targets[0];
+            if (next == block || predecessors[next->id] != 1) break;
+            block->instructions.count--;
+            IR_EACH_INSTRUCTION (instruction, next) APPEND(pass->arena, block->instructions, *instruction);
+            predecessors[next->id] = 0;
+            joined = true;
+        }
+    }
+    return joined;
+}
+
+bool ir_simplify_flow(const ir_pass *pass) {
+    keep_reachable(pass);
+    if (join_blocks(pass)) keep_reachable(pass);
+    const uint32_t *predecessors = ir_count_predecessors(pass);
+    bool changed = false;
+    IR_EACH_BLOCK (block, pass->function) changed |= shorten_edges(pass, block, predecessors);
+    keep_reachable(pass);
+    if (join_blocks(pass)) keep_reachable(pass);
+    return changed;
+}

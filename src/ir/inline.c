@@ -1,0 +1,142 @@
+/* Replaces a call of a small function by its body. That saves the interpreter the call, and shows the other passes
+ * which objects never leave the caller. */
+#include "ir/calls.h"
+
+enum { LARGEST_CALLEE = 32, LARGEST_CALLER = 2000 };
+
+static uint32_t size_of(const ir_function *function) {
+    uint32_t size = 0;
+    IR_EACH_BLOCK (block, function) size += block->instructions.count;
+    return size;
+}
+
+static const ir_function *inlinable_body(const ir_pass *pass, const ir_instruction *call) {
+    const ir_node *callee = call->op == IR_CALL ? ir_callee_of(pass->calls, call) : NULL;
+    if (!callee || callee->is_recursive || (call->callee->result.flags & CHB_BY_ADDRESS)) return NULL;
+    const ir_function *body = callee->function;
+    if (body->blocks.count > LARGEST_CALLEE || size_of(body) > LARGEST_CALLEE) return NULL;
+    /* A loop would not know of the caller's owners, which it must keep alive if they are observed. */
+    IR_EACH_BLOCK (block, body)
+        IR_EACH_INSTRUCTION (instruction, block)
+            if (instruction->op == IR_CATCH || (instruction->op == IR_POLL && !ir_is_quiet(pass, &chb_object_type)))
+                return NULL;
+    return body;
+}
+
+typedef struct expansion {
+    const ir_pass *pass;
+    const ir_instruction *call;
+    const ir_function *body;
+    ir_id first_variable;
+    ir_block **blocks, *after;
+    const chb_site *last_site, *last_copy;
+} expansion;
+
+static const chb_site *chain_site(const expansion *e, const chb_site *site) {
+    if (!site) return e->call->site;
+    chb_site copy = *site;
+    copy.caller = chain_site(e, site->caller);
+    return chb_arena_copy(e->pass->calls->module->arena, &copy, sizeof copy);
+}
+
+static void adopt_operand(const expansion *e, ir_operand *operand) {
+    if (!ir_is_place(operand) || operand->kind == IR_GLOBAL) return;
+    if (operand->kind == IR_POINTED && operand->variable < e->call->operand_count) {
+        *operand = ir_follow(e->pass->arena, e->call->operands[operand->variable], operand->path);
+        return;
+    }
+    operand->variable += e->first_variable;
+    if (operand->index != IR_NO_ID) operand->index += e->first_variable;
+}
+
+static void add_return(const expansion *e, ir_block *block, const ir_instruction *leave) {
+    const ir_pass *pass = e->pass;
+    if (e->call->result.kind != IR_NOTHING)
+        ir_add(pass, block, ir_make_store(pass->arena, IR_INIT, e->call->result, leave->operands[0]), leave->site);
+    ir_add(pass, block, ir_make_jump(pass->arena, e->after), leave->site);
+}
+
+static void copy_block(expansion *e, const ir_block *original) {
+    ir_block *block = e->blocks[original->id];
+    IR_EACH_INSTRUCTION (instruction, original) {
+        ir_instruction copy = ir_copy_instruction(e->pass->arena, *instruction);
+        if (copy.site != e->last_site) e->last_copy = chain_site(e, e->last_site = copy.site);
+        copy.site = e->last_copy;
+        adopt_operand(e, &copy.result);
+        for (uint32_t i = 0; i < copy.operand_count; i++) adopt_operand(e, &copy.operands[i]);
+        for (uint32_t i = 0; i < copy.target_count; i++) copy.targets[i] = e->blocks[copy.targets[i]->id];
+        if (copy.handler) copy.handler = e->call->handler;
+        if (copy.op == IR_RETURN)
+            add_return(e, block, &copy);
+        else
+            ir_add(e->pass, block, copy, NULL);
+    }
+}
+
+/* The callee's owners are released before the caller's. Ranks count up from zero in a function, so each level of
+ * inlining takes the range below. */
+static void adopt_variables(expansion *e) {
+    enum { RANKS_PER_LEVEL = 1 << 16 };
+    const ir_pass *pass = e->pass;
+    e->first_variable = pass->function->variables.count;
+    FOR_EACH (id, e->body->variables) {
+        ir_variable variable = e->body->variables.items[id];
+        variable.is_inlined = true;
+        variable.rank -= RANKS_PER_LEVEL;
+        ir_add_variable(pass->arena, pass->function, variable);
+    }
+}
+
+/* Returns the block in which the caller goes on. */
+static ir_block *expand(const ir_pass *pass, ir_block *before, const ir_instruction *call, const ir_function *body) {
+    expansion e = {
+        .pass = pass, .call = call, .body = body, .blocks = NEW_ARRAY(pass->scratch, ir_block *, body->blocks.count)};
+    adopt_variables(&e);
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        const ir_variable *parameter = &body->variables.items[i];
+        if (parameter->is_pointer) continue;
+        ir_operand variable = ir_local(pass->function, e.first_variable + i);
+        ir_add(pass, before,
+               ir_make_store(pass->arena, parameter->is_owner ? IR_INIT : IR_MOVE, variable, call->operands[i]),
+               call->site);
+    }
+    IR_EACH_BLOCK (block, body)
+        if (ir_terminator(block)->op != IR_UNWIND) e.blocks[block->id] = ir_add_block(pass->arena, pass->function);
+    e.after = ir_add_block(pass->arena, pass->function);
+    ir_add(pass, before, ir_make_jump(pass->arena, e.blocks[0]), call->site);
+    IR_EACH_BLOCK (block, body)
+        if (e.blocks[block->id]) copy_block(&e, block);
+    return e.after;
+}
+
+static bool calls_small_function(const ir_pass *pass, const ir_block *block) {
+    IR_EACH_INSTRUCTION (instruction, block)
+        if (inlinable_body(pass, instruction)) return true;
+    return false;
+}
+
+bool ir_inline_calls(const ir_pass *pass) {
+    ir_function *function = pass->function;
+    uint32_t size = size_of(function), count = function->blocks.count;
+    ir_block **originals = chb_arena_copy(pass->scratch, function->blocks.items, count * sizeof(ir_block *));
+    bool inlined = false;
+    function->blocks.count = 0;
+    for (uint32_t id = 0; id < count; id++) {
+        ir_block *block = originals[id];
+        block->id = function->blocks.count;
+        APPEND(pass->arena, function->blocks, block);
+        if (!calls_small_function(pass, block)) continue;
+        ir_rewrite old = ir_set_aside(pass, block);
+        FOR_EACH (at, old) {
+            const ir_function *body = size < LARGEST_CALLER ? inlinable_body(pass, &old.items[at]) : NULL;
+            if (!body) {
+                ir_add(pass, block, old.items[at], NULL);
+                continue;
+            }
+            block = expand(pass, block, &old.items[at], body);
+            size += size_of(body);
+            inlined = true;
+        }
+    }
+    return inlined;
+}

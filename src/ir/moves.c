@@ -1,0 +1,193 @@
+/* Moves a reference where it would be copied and then released, and merges the owners that one passes through. */
+#include "ir/passes.h"
+
+#include <string.h>
+
+/* The `a += b` of a value type that goes with its `a + b`. */
+static const chb_function *find_append(const chb_function *add) {
+    const chb_type *type = add->owner;
+    if (!type || !type->release || add->parameter_count != 2 || add->result.type != type ||
+        strcmp(add->name, "opAdd") != 0)
+        return NULL;
+    for (uint32_t i = 0; i < type->function_count; i++) {
+        const chb_function *append = type->functions[i];
+        if (strcmp(append->name, "opAddAssign") == 0 && append->parameters[1].type == add->parameters[1].type &&
+            append->parameters[1].flags == add->parameters[1].flags)
+            return append;
+    }
+    return NULL;
+}
+
+static bool names(ir_instruction *instruction, ir_id variable) {
+    ir_mentions mentions;
+    ir_find_mentions(instruction, &mentions);
+    FOR_EACH (i, mentions)
+        if (*mentions.items[i].variable == variable) return true;
+    return false;
+}
+
+/* The instruction that ends the value of a whole variable that `user` reads, if nothing needs it in between. */
+static ir_instruction *end_of(const ir_pass *pass, ir_instruction *user, const ir_operand *operand) {
+    enum { FARTHEST_END = 16 };
+    if (!ir_is_variable(operand) || operand->take || !ir_variable_of(pass, operand->variable)->is_owner) return NULL;
+    int reach = ir_is_quiet(pass, operand->type) ? FARTHEST_END : 1;
+    for (ir_instruction *next = user; next++ < user + reach;) {
+        if (ir_may_be_caught(next - 1) || (next->op >= IR_JUMP && next->op != IR_REMOVED)) return NULL;
+        if (names(next, operand->variable)) return next;
+    }
+    return NULL;
+}
+
+/* Builds a string in place: `t = a + b` appends to `a` when that is about to be released or replaced by `t`. */
+static bool append_in_place(const ir_pass *pass, ir_instruction *call, const bool *is_copy) {
+    const chb_function *append = call->op == IR_CALL ? find_append(call->callee) : NULL;
+    if (!append || !ir_is_variable(&call->result) || call->operands[0].variable == call->operands[1].variable)
+        return false;
+    ir_instruction *next = call + 1;
+    bool replaces = next->op == IR_ASSIGN && next->operands->take &&
+                    next->operands->variable == call->result.variable && ir_same_operand(&next->result, call->operands);
+    if (!replaces) {
+        next = end_of(pass, call, call->operands);
+        if (!next || next->op != IR_DROP || is_copy[call->operands->variable] ||
+            ir_is_kept(pass, call->operands->variable))
+            return false;
+        /* The release makes room for the move, which comes right after the call. */
+        ir_instruction move = ir_make_store(pass->arena, IR_INIT, call->result, ir_taken(call->operands[0]));
+        move.site = call->site;
+        memmove(call + 2, call + 1, (size_t)(next - call - 1) * sizeof *call);
+        call[1] = move;
+    } else {
+        ir_remove(next);
+    }
+    call->callee = append;
+    call->result = ir_constant(IR_NOTHING, NULL);
+    return true;
+}
+
+/* A variable that only ever copies is better off not counting at all, which is for ir_lend_copies. */
+static bool *find_copies(const ir_pass *pass) {
+    bool *is_copy = NEW_ARRAY(pass->scratch, bool, pass->function->variables.count);
+    FOR_EACH (id, pass->function->variables) is_copy[id] = !ir_is_parameter(pass, id);
+    IR_EACH_BLOCK (block, pass->function) {
+        IR_EACH_INSTRUCTION (instruction, block) {
+            for (uint32_t i = 0; i < instruction->operand_count; i++)
+                if (instruction->operands[i].kind == IR_LOCAL && ir_changes_operand(instruction, i))
+                    is_copy[instruction->operands[i].variable] = false;
+            bool copies = instruction->op == IR_DROP || (ir_is_store(instruction) && !instruction->operands->take);
+            if (instruction->result.kind == IR_LOCAL && !copies) is_copy[instruction->result.variable] = false;
+        }
+    }
+    return is_copy;
+}
+
+void ir_move_last_uses(const ir_pass *pass) {
+    bool *is_copy = find_copies(pass);
+    IR_EACH_BLOCK (block, pass->function) {
+        IR_EACH_INSTRUCTION (instruction, block) {
+            if (append_in_place(pass, instruction, is_copy)) continue;
+            if (instruction->op != IR_INIT && instruction->op != IR_ASSIGN) continue;
+            ir_operand *source = instruction->operands, *result = &instruction->result;
+            ir_instruction *end = end_of(pass, instruction, source);
+            if (!end || end->op != IR_DROP || !ir_is_variable(&end->result) || is_copy[source->variable] ||
+                result->variable == source->variable || ir_is_kept(pass, source->variable))
+                continue;
+            /* The destructor of what an assignment replaces could release the new value too. */
+            if (instruction->op == IR_ASSIGN && !ir_is_variable(result) && !ir_is_quiet(pass, source->type)) continue;
+            source->take = true;
+            if (ir_is_variable(result)) is_copy[result->variable] = false;
+            ir_remove(end);
+        }
+        ir_sweep(block);
+    }
+}
+
+typedef struct merger {
+    const ir_pass *pass;
+    ir_id *partner;
+    ir_instruction **move_of; /* of both partners */
+} merger;
+
+static bool pair_up(merger *m) {
+    const ir_pass *pass = m->pass;
+    bool found = false;
+    memset(m->partner, 0xff, pass->function->variables.count * sizeof(ir_id));
+    IR_EACH_BLOCK (block, pass->function) {
+        IR_EACH_INSTRUCTION (move, block) {
+            if (move->op != IR_INIT || !move->operands->take || !ir_is_variable(move->operands) ||
+                !ir_is_variable(&move->result))
+                continue;
+            ir_id from = move->operands->variable, to = move->result.variable;
+            const ir_variable *source = ir_variable_of(pass, from);
+            /* A named owner has its place in the order of unwinding. */
+            bool is_fixed = ir_is_kept(pass, from) || (source->name && !ir_is_quiet(pass, source->type));
+            if (from == to || is_fixed || ir_is_parameter(pass, from) || ir_is_parameter(pass, to) ||
+                m->partner[from] != IR_NO_ID || m->partner[to] != IR_NO_ID ||
+                !chb_type_same(source->type, move->result.type))
+                continue;
+            m->partner[from] = to;
+            m->partner[to] = from;
+            m->move_of[from] = m->move_of[to] = move;
+            found = true;
+        }
+    }
+    return found;
+}
+
+static void part_if_in_conflict(merger *m, ir_liveness *liveness, ir_instruction *instruction,
+                                const ir_mention *mention) {
+    ir_id variable = *mention->variable, partner = m->partner[variable];
+    if (partner == IR_NO_ID || mention->access == IR_READ) return;
+    bool conflicts = instruction == m->move_of[variable]
+                         ? ir_is_live(liveness, instruction->operands->variable)
+                         : ir_is_live(liveness, partner) || names(instruction, partner) ||
+                               (instruction->handler && ir_is_live_at_entry(liveness, instruction->handler, partner));
+    if (conflicts) m->partner[variable] = m->partner[partner] = IR_NO_ID;
+}
+
+static void part_conflicting(merger *m) {
+    ir_liveness liveness = ir_find_liveness(m->pass->function, m->pass->scratch);
+    ir_mentions mentions;
+    IR_EACH_BLOCK (block, m->pass->function) {
+        ir_start_walk(&liveness, block);
+        for (uint32_t at = block->instructions.count; at-- > 0;) {
+            ir_instruction *instruction = &block->instructions.items[at];
+            ir_find_mentions(instruction, &mentions);
+            FOR_EACH (i, mentions) part_if_in_conflict(m, &liveness, instruction, &mentions.items[i]);
+            ir_step_back(&liveness, instruction, &mentions);
+        }
+    }
+}
+
+static bool merge_pairs(merger *m) {
+    const ir_pass *pass = m->pass;
+    bool merged = false;
+    FOR_EACH (id, pass->function->variables) {
+        if (m->partner[id] == IR_NO_ID || m->move_of[id]->operands->variable != id) continue;
+        ir_variable *kept = ir_variable_of(pass, m->partner[id]), *lost = ir_variable_of(pass, id);
+        if (!kept->name && lost->name) *kept = *lost;
+        m->partner[m->partner[id]] = IR_NO_ID;
+        ir_remove(m->move_of[id]);
+        merged = true;
+    }
+    ir_mentions mentions;
+    IR_EACH_BLOCK (block, pass->function) {
+        ir_sweep(block);
+        IR_EACH_INSTRUCTION (instruction, block) {
+            ir_find_mentions(instruction, &mentions);
+            FOR_EACH (i, mentions)
+                if (m->partner[*mentions.items[i].variable] != IR_NO_ID)
+                    ir_rename(pass, instruction, mentions.items[i].variable, m->partner[*mentions.items[i].variable]);
+        }
+    }
+    return merged;
+}
+
+void ir_merge_owners(const ir_pass *pass) {
+    enum { MOST_ROUNDS = 6 };
+    uint32_t count = pass->function->variables.count;
+    merger m = {pass, NEW_ARRAY(pass->scratch, ir_id, count), NEW_ARRAY(pass->scratch, ir_instruction *, count)};
+    for (int round = 0; round < MOST_ROUNDS && pair_up(&m); round++) {
+        part_conflicting(&m);
+        if (!merge_pairs(&m)) break;
+    }
+}

@@ -1,0 +1,100 @@
+/* The passes, and what they share. finish.c gives their order. */
+#ifndef CHERUB_IR_PASSES_H
+#define CHERUB_IR_PASSES_H
+
+#include "ir/build.h"
+#include "ir/liveness.h"
+#include "ir/observed.h"
+
+typedef struct ir_calls ir_calls;
+
+typedef struct ir_pass {
+    ir_function *function;
+    chb_arena *arena;   /* for the IR */
+    chb_arena *scratch; /* for everything else */
+    bool keep_named_variables;
+    /* Neither is known while a provider is still making functions. */
+    const ir_observed *observed;
+    ir_calls *calls;
+} ir_pass;
+
+static inline ir_variable *ir_variable_of(const ir_pass *pass, ir_id id) {
+    return &pass->function->variables.items[id];
+}
+static inline bool ir_is_parameter(const ir_pass *pass, ir_id id) {
+    return id < pass->function->descriptor->parameter_count;
+}
+static inline bool ir_is_kept(const ir_pass *pass, ir_id id) {
+    return pass->keep_named_variables && ir_variable_of(pass, id)->name && !ir_variable_of(pass, id)->is_inlined;
+}
+/* Whether the moment of a release of this type is free to choose. */
+static inline bool ir_is_quiet(const ir_pass *pass, const chb_type *type) {
+    return pass->observed ? !ir_is_observed(pass->observed, type) : !chb_type_is_object(type) && !type->visit;
+}
+static inline bool ir_is_in_memory(const ir_operand *operand) { return operand->kind > IR_LOCAL; }
+static inline bool ir_is_store(const ir_instruction *instruction) { return instruction->op <= IR_ASSIGN; }
+static inline bool ir_may_be_caught(const ir_instruction *instruction) {
+    return instruction->handler && ir_terminator(instruction->handler)->op == IR_CATCH;
+}
+
+/* A removed instruction does nothing and names nothing, until its block is swept. */
+#define IR_REMOVED ((ir_op)(IR_UNWIND + 1))
+static inline void ir_remove(ir_instruction *instruction) { *instruction = (ir_instruction){.op = IR_REMOVED}; }
+void ir_sweep(ir_block *block);
+
+/* Rebuilds a block: set it aside, and then add each instruction that is to stay, and any others. */
+typedef struct ir_rewrite {
+    ir_block *block;
+    ir_instruction *items;
+    uint32_t count;
+} ir_rewrite;
+ir_rewrite ir_set_aside(const ir_pass *pass, ir_block *block);
+/* An instruction with no site gets `site`. */
+void ir_add(const ir_pass *pass, ir_block *block, ir_instruction instruction, const chb_site *site);
+ir_instruction ir_copy_instruction(chb_arena *arena, ir_instruction instruction);
+
+/* Points one mention at another variable. */
+void ir_rename(const ir_pass *pass, ir_instruction *instruction, ir_id *mention, ir_id variable);
+
+typedef struct ir_usage {
+    uint32_t reads, writes; /* an update is both, and a parameter is written once on entry */
+} ir_usage;
+ir_usage *ir_count_usage(const ir_pass *pass);
+/* For each block, the number of edges that lead to it, those of failures included. */
+uint32_t *ir_count_predecessors(const ir_pass *pass);
+/* Whether the only way into a block is from the end of the one before it. */
+bool ir_continues_run(const ir_pass *pass, const ir_block *block, const uint32_t *predecessors);
+
+/* The field that a place starts with, if any. */
+const chb_field *ir_root_field(const ir_operand *place);
+/* Whether the instruction may change a place in memory, or free what holds it. */
+bool ir_may_change(const ir_pass *pass, const ir_instruction *instruction, const ir_operand *place);
+
+/* Each returns whether it changed the function's control flow. */
+bool ir_simplify_flow(const ir_pass *pass);
+bool ir_propagate(const ir_pass *pass);
+
+bool ir_evaluate(const ir_pass *pass, ir_instruction *instruction);
+void ir_split_variables(const ir_pass *pass);
+void ir_zero_unwritten(const ir_pass *pass);
+void ir_remove_dead_code(const ir_pass *pass);
+void ir_forward_results(const ir_pass *pass);
+void ir_fold_operands(const ir_pass *pass);
+bool ir_remove_null_checks(const ir_pass *pass);
+
+void ir_resolve_owners(const ir_pass *pass);
+/* The handlers' releases are written only at the very end: before that they would keep every owner alive. */
+void ir_place_releases(const ir_pass *pass, bool in_handlers);
+void ir_move_last_uses(const ir_pass *pass);
+void ir_merge_owners(const ir_pass *pass);
+bool ir_lend_copies(const ir_pass *pass);
+void ir_protect_borrowers(const ir_pass *pass);
+void ir_protect_returned_address(const ir_pass *pass);
+bool ir_replace_objects(const ir_pass *pass);
+bool ir_inline_calls(const ir_pass *pass);
+void ir_check_stack(const ir_pass *pass);
+void ir_note_whether_it_fails(const ir_pass *pass);
+void ir_forget_unused_variables(const ir_pass *pass);
+void ir_remove_unused_functions(ir_module *module, chb_arena *arena);
+
+#endif

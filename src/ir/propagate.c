@@ -1,0 +1,220 @@
+/* Replaces a variable by the constant or variable that it was copied from, and reuses loads and checks. Facts last
+ * along a run of blocks that each have only the one before as predecessor; for a variable with one write, they last for
+ * ever. */
+#include "ir/passes.h"
+
+enum { REMEMBERED_ACCESSES = 8, FOR_EVER = INT32_MAX };
+
+/* Times count the instructions seen so far. */
+typedef struct knowledge {
+    uint32_t changed_at;
+    uint32_t learnt_at; /* of `origin`, which was the last change */
+    const ir_instruction *origin;
+    uint64_t stored_fields; /* of a new object that nothing else has seen yet */
+} knowledge;
+
+typedef struct access {
+    const ir_instruction *instruction; /* a load of an object, or a bounds check */
+    uint32_t at;
+} access;
+
+typedef struct propagator {
+    const ir_pass *pass;
+    const ir_usage *usage;
+    knowledge *known;
+    uint32_t now, run_began;
+    access accesses[REMEMBERED_ACCESSES];
+    uint32_t next_access;
+} propagator;
+
+static bool is_unchanged(const propagator *p, const ir_operand *operand, uint32_t since) {
+    if (!ir_is_place(operand) || operand->kind == IR_GLOBAL) return true;
+    return p->known[operand->variable].changed_at < since &&
+           (operand->index == IR_NO_ID || p->known[operand->index].changed_at < since);
+}
+
+/* The instruction that gave the variable its value, if running it again here would give the same. */
+static const ir_instruction *origin_of(const propagator *p, ir_id variable, ir_op op) {
+    const knowledge *known = &p->known[variable];
+    if (!known->origin || known->origin->op != op) return NULL;
+    if (known->learnt_at == FOR_EVER) return known->origin;
+    if (known->learnt_at < p->run_began) return NULL;
+    for (uint32_t i = 0; i < known->origin->operand_count; i++)
+        if (!is_unchanged(p, &known->origin->operands[i], known->learnt_at)) return NULL;
+    return known->origin;
+}
+
+static const ir_operand *source_of(const propagator *p, ir_id variable) {
+    const ir_instruction *move = origin_of(p, variable, IR_MOVE);
+    return move ? move->operands : NULL;
+}
+
+static void replace_root(const propagator *p, ir_operand *place) {
+    if (place->kind != IR_MEMBER && place->kind != IR_ELEMENT) return;
+    const ir_operand *root = source_of(p, place->variable);
+    if (root && ir_is_variable(root)) place->variable = root->variable;
+    const ir_operand *index = place->index == IR_NO_ID ? NULL : source_of(p, place->index);
+    if (index && ir_is_variable(index)) place->index = index->variable;
+    if (index && index->kind == IR_NUMBER) {
+        place->index = IR_NO_ID;
+        place->bits = (uint32_t)index->bits;
+    }
+}
+
+static bool accepts_null(const ir_instruction *instruction, uint32_t index) {
+    if (ir_is_call(instruction))
+        return index < instruction->callee->parameter_count &&
+               (index > 0 || !(instruction->callee->flags & CHB_FUNCTION_METHOD));
+    return instruction->op != IR_LENGTH && instruction->op != IR_CHECK_INDEX && instruction->op != IR_CHECK_NULL;
+}
+
+static bool can_lend_address(const ir_instruction *call, const ir_operand *operand, const ir_operand *source) {
+    if (source->kind == IR_TEXT) return true;
+    if (source->kind != IR_LOCAL || (!operand->path && source->type != operand->type)) return false;
+    for (uint32_t i = 0; i < call->operand_count; i++)
+        if (ir_changes_operand(call, i) && call->operands[i].variable == source->variable) return false;
+    return true;
+}
+
+static void replace_operand(const propagator *p, ir_instruction *instruction, uint32_t index) {
+    ir_operand *operand = &instruction->operands[index];
+    replace_root(p, operand);
+    const ir_operand *source = operand->kind == IR_LOCAL ? source_of(p, operand->variable) : NULL;
+    if (!source || ir_changes_operand(instruction, index)) return;
+    const chb_parameter *parameter = ir_parameter_of(instruction, index);
+    if (parameter && (parameter->flags & CHB_BY_ADDRESS) && !can_lend_address(instruction, operand, source)) return;
+    if (source->kind == IR_ZERO) {
+        if (accepts_null(instruction, index)) *operand = ir_zero(operand->type);
+    } else {
+        *operand = ir_follow(p->pass->arena, *source, operand->path);
+    }
+}
+
+/* `t = a < b; if (t != 0)` becomes `if (a < b)`. */
+static void fuse_comparison(const propagator *p, ir_instruction *test) {
+    const ir_operand *a = test->operands, *b = a + 1;
+    if (test->condition > IR_NOT_EQUAL || !ir_is_variable(a) || b->kind != IR_NUMBER || b->bits != 0) return;
+    const ir_instruction *comparison = origin_of(p, a->variable, IR_COMPARE);
+    if (!comparison) return;
+    test->condition = comparison->condition ^ (test->condition == IR_EQUAL);
+    test->type = comparison->type;
+    test->operands[0] = comparison->operands[0];
+    test->operands[1] = comparison->operands[1];
+}
+
+static bool is_object_load(const ir_instruction *instruction) {
+    return instruction->op == IR_MOVE && ir_is_variable(&instruction->result) &&
+           chb_type_is_object(instruction->result.type) && ir_is_in_memory(instruction->operands);
+}
+
+static bool repeats(const propagator *p, const access *earlier, const ir_instruction *instruction) {
+    const ir_instruction *first = earlier->instruction;
+    if (!first || earlier->at < p->run_began || first->op != instruction->op) return false;
+    for (uint32_t i = 0; i < first->operand_count; i++)
+        if (!ir_same_operand(&first->operands[i], &instruction->operands[i]) ||
+            !is_unchanged(p, &first->operands[i], earlier->at))
+            return false;
+    return is_unchanged(p, &first->result, earlier->at + 1);
+}
+
+static void reuse_access(propagator *p, ir_instruction *instruction) {
+    bool is_check = instruction->op == IR_CHECK_INDEX && !ir_is_in_memory(&instruction->operands[1]);
+    if (!is_check && !is_object_load(instruction)) return;
+    for (int i = 0; i < REMEMBERED_ACCESSES; i++) {
+        if (!repeats(p, &p->accesses[i], instruction)) continue;
+        if (is_check)
+            ir_remove(instruction);
+        else
+            instruction->operands[0] = p->accesses[i].instruction->result;
+        return;
+    }
+    if (is_check || !ir_is_kept(p->pass, instruction->result.variable))
+        p->accesses[p->next_access++ % REMEMBERED_ACCESSES] = (access){instruction, p->now};
+}
+
+static void forget_accesses(propagator *p, const ir_instruction *instruction) {
+    if (instruction->result.kind <= IR_LOCAL && !ir_is_call(instruction) && instruction->op != IR_NEW &&
+        instruction->op != IR_ASSIGN && instruction->op != IR_DROP)
+        return;
+    const ir_operand no_place = ir_constant(IR_NOTHING, NULL);
+    for (int i = 0; i < REMEMBERED_ACCESSES; i++) {
+        const ir_instruction *earlier = p->accesses[i].instruction;
+        if (earlier && ir_may_change(p->pass, instruction, earlier->op == IR_MOVE ? earlier->operands : &no_place))
+            p->accesses[i].instruction = NULL;
+    }
+}
+
+static bool is_plain_copy(const propagator *p, const ir_instruction *move) {
+    const ir_operand *result = &move->result, *source = move->operands;
+    if (ir_is_in_memory(source) || ir_variable_of(p->pass, result->variable)->is_pointer) return false;
+    if (source->kind == IR_ZERO || source->kind == IR_TEXT) return true;
+    if (chb_type_is_object(result->type)) return chb_type_is_a(source->type, result->type);
+    return source->type->size == result->type->size &&
+           (source->type == &chb_bool_type) == (result->type == &chb_bool_type);
+}
+
+static void learn(propagator *p, const ir_instruction *instruction) {
+    if (!ir_is_variable(&instruction->result)) return;
+    knowledge *known = &p->known[instruction->result.variable];
+    if (instruction->op == IR_NEW) *known = (knowledge){p->now, p->now, instruction, 0};
+    if (ir_is_kept(p->pass, instruction->result.variable)) return;
+    const ir_operand *a = instruction->operands;
+    if (instruction->op == IR_COMPARE && !ir_is_in_memory(a) && !ir_is_in_memory(a + 1)) {
+        *known = (knowledge){p->now, p->now, instruction, 0};
+    } else if (instruction->op == IR_MOVE && is_plain_copy(p, instruction)) {
+        /* An owner with one write is released after its last use, which this must not move. */
+        bool is_settled = !ir_is_place(a) || (p->usage[a->variable].writes == 1 && !ir_is_kept(p->pass, a->variable) &&
+                                              !ir_variable_of(p->pass, a->variable)->is_owner);
+        bool lasts = is_settled && p->usage[instruction->result.variable].writes == 1;
+        *known = (knowledge){p->now, lasts ? FOR_EVER : p->now, instruction, 0};
+    }
+}
+
+/* The first store to a field of a new object has nothing to release. */
+static void track_new_objects(propagator *p, ir_instruction *instruction) {
+    for (uint32_t i = 0; instruction->op != IR_CHECK_NULL && i < instruction->operand_count; i++) {
+        const ir_operand *operand = &instruction->operands[i];
+        if (ir_is_variable(operand) || (operand->kind == IR_MEMBER && ir_changes_operand(instruction, i)))
+            p->known[operand->variable].stored_fields = UINT64_MAX;
+    }
+    const ir_operand *result = &instruction->result;
+    if (result->kind != IR_MEMBER || !chb_type_is_counted(result->type) || !origin_of(p, result->variable, IR_NEW))
+        return;
+    const chb_field *field = ir_root_field(result);
+    uint64_t bit = (uint64_t)1 << (field - field->owner->fields) % 64;
+    if (instruction->op == IR_ASSIGN && !(p->known[result->variable].stored_fields & bit)) instruction->op = IR_INIT;
+    p->known[result->variable].stored_fields |= bit;
+}
+
+static bool visit(propagator *p, ir_instruction *instruction) {
+    p->now++;
+    for (uint32_t i = 0; i < instruction->operand_count; i++) replace_operand(p, instruction, i);
+    replace_root(p, &instruction->result);
+    if (instruction->op == IR_COMPARE || instruction->op == IR_BRANCH) fuse_comparison(p, instruction);
+    bool changed_flow = ir_evaluate(p->pass, instruction);
+    reuse_access(p, instruction);
+    forget_accesses(p, instruction);
+    track_new_objects(p, instruction);
+
+    ir_mentions mentions;
+    ir_find_mentions(instruction, &mentions);
+    FOR_EACH (i, mentions)
+        if (mentions.items[i].access != IR_READ)
+            p->known[*mentions.items[i].variable] = (knowledge){.changed_at = p->now};
+    learn(p, instruction);
+    return changed_flow;
+}
+
+bool ir_propagate(const ir_pass *pass) {
+    propagator p = {.pass = pass,
+                    .usage = ir_count_usage(pass),
+                    .known = NEW_ARRAY(pass->scratch, knowledge, pass->function->variables.count)};
+    const uint32_t *predecessors = ir_count_predecessors(pass);
+    bool changed_flow = false;
+    IR_EACH_BLOCK (block, pass->function) {
+        if (!ir_continues_run(pass, block, predecessors)) p.run_began = p.now + 1;
+        IR_EACH_INSTRUCTION (instruction, block) changed_flow |= visit(&p, instruction);
+    }
+    IR_EACH_BLOCK (block, pass->function) ir_sweep(block);
+    return changed_flow;
+}
