@@ -13,6 +13,7 @@
 /* Everything that these point to must outlive the module. */
 typedef struct as_options {
     const char *module_name;          /* default: "scripts" */
+    const char *folder;               /* where relative paths start; default: the working directory */
     const char *const *files;         /* in the order in which to compile them; diagnostics spell them this way */
     const char *const *defines;       /* the words that `#if` accepts */
     const chb_module *const *imports; /* what scripts may use: the standard library first, each after those it uses */

@@ -1,0 +1,111 @@
+/* Reads a program's files, each once, in the order of the stock script builder: a file, and then its includes. */
+#include "lang/angelscript/unit.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+enum { MAX_FILE_MEGABYTES = 64 };
+
+typedef struct loader {
+    as_unit *unit;
+    chb_map seen;             /* by identity, so that links and `..` do not make a file new */
+    LIST(as_include) pending; /* the next one last */
+} loader;
+
+static const char *path_on_disk(const as_unit *unit, const char *path) {
+    const char *folder = unit->options.folder;
+    return folder && path[0] != '/' ? chb_arena_format(unit->arena, "%s/%s", folder, path) : path;
+}
+
+/* Null, or else why not. */
+static const char *read_content(chb_arena *arena, const char *path, const struct stat *status, chb_bytes *content) {
+    if (!S_ISREG(status->st_mode)) return S_ISDIR(status->st_mode) ? "it is a folder" : "it is not a regular file";
+    if (status->st_size > MAX_FILE_MEGABYTES << 20)
+        return chb_arena_format(arena, "it is larger than %d MB", MAX_FILE_MEGABYTES);
+    FILE *stream = fopen(path, "rb");
+    if (!stream) return strerror(errno);
+    char *data = chb_arena_allocate(arena, (size_t)status->st_size + 1);
+    *content = (chb_bytes){data, fread(data, 1, (size_t)status->st_size, stream)};
+    const char *fault = ferror(stream) ? strerror(errno) : NULL;
+    fclose(stream);
+    return fault;
+}
+
+static bool check_encoding(const as_unit *unit, const char *path, chb_bytes content) {
+    const char *data = content.data, *nul = memchr(data, 0, content.size);
+    bool has_wide_mark = strncmp(data, "\xFF\xFE", 2) == 0 || strncmp(data, "\xFE\xFF", 2) == 0;
+    if (has_wide_mark || (nul && nul < data + 2))
+        return chb_diagnose_error(unit->diagnostics, (chb_location){path, 1, 1},
+                                  "the file is encoded as UTF-16 or UTF-32; save it as UTF-8");
+    if (!nul) return true;
+    chb_location location = {path, 1, 1};
+    for (; data < nul; data++)
+        location = *data == '\n' ? (chb_location){path, location.line + 1, 1}
+                                 : (chb_location){path, location.line, location.column + 1};
+    return chb_diagnose_error(unit->diagnostics, location, "the file holds a NUL byte, so it is not UTF-8 text");
+}
+
+/* Without its byte order mark, and with one kind of line end, so that no literal depends on the editor. */
+static void set_text(chb_arena *arena, as_file *file, chb_bytes content) {
+    const char *at = content.data + (strncmp(content.data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    bool return_ends_lines = !strchr(at, '\n');
+    char *next = file->text = chb_arena_allocate(arena, content.size + 1);
+    for (; *at; at++)
+        if (at[0] != '\r' || at[1] != '\n') *next++ = *at == '\r' && return_ends_lines ? '\n' : *at;
+    file->size = (size_t)(next - file->text);
+}
+
+static const char *included_path(chb_arena *arena, const char *from, const char *name) {
+    while (strncmp(name, "./", 2) == 0) name += 2;
+    const char *slash = name[0] == '/' ? NULL : strrchr(from, '/');
+    char *path = chb_arena_format(arena, "%.*s%s", slash ? (int)(slash + 1 - from) : 0, from, name);
+    for (char *at = path + strlen(path) - strlen(name); *at; at++)
+        if (*at == '\\') *at = '/';
+    return path;
+}
+
+static bool add_file(loader *l, const char *path, chb_bytes content) {
+    as_unit *unit = l->unit;
+    APPEND(unit->arena, unit->sources, (as_source){path, content});
+    if (!check_encoding(unit, path, content)) return false;
+    as_file *file = NEW(unit->arena, as_file);
+    file->path = path;
+    set_text(unit->arena, file, content);
+    APPEND(unit->arena, unit->files, file);
+    if (!as_tokenise(unit, file) || !as_outline(unit, file)) return false;
+    for (uint32_t i = file->includes.count; i--;) {
+        as_include include = file->includes.items[i];
+        include.name = included_path(unit->arena, path, include.name);
+        APPEND(unit->arena, l->pending, include);
+    }
+    return true;
+}
+
+static bool load(loader *l, as_include wanted) {
+    as_unit *unit = l->unit;
+    const char *path = path_on_disk(unit, wanted.name);
+    struct stat status;
+    chb_bytes content = {0};
+    const char *fault = stat(path, &status) != 0 ? strerror(errno) : NULL;
+    if (!fault) {
+        uint64_t identity[] = {(uint64_t)status.st_dev, (uint64_t)status.st_ino};
+        if (chb_map_get(&l->seen, identity, sizeof identity)) return true;
+        chb_map_set(unit->arena, &l->seen, identity, sizeof identity, path);
+        fault = read_content(unit->arena, path, &status, &content);
+    }
+    if (!fault) return add_file(l, wanted.name, content);
+    if (wanted.location.file)
+        return chb_diagnose_error(unit->diagnostics, wanted.location, "cannot include '%s': %s", wanted.name, fault);
+    return chb_diagnose_error(unit->diagnostics, (chb_location){.file = wanted.name}, "cannot read the file: %s",
+                              fault);
+}
+
+bool as_read_files(as_unit *unit) {
+    loader l = {.unit = unit};
+    for (uint32_t i = unit->options.file_count; i--;)
+        APPEND(unit->arena, l.pending, (as_include){.name = unit->options.files[i]});
+    bool succeeded = true;
+    while (l.pending.count) succeeded &= load(&l, l.pending.items[--l.pending.count]);
+    return succeeded;
+}

@@ -1,0 +1,177 @@
+#include "lang/angelscript/imports.h"
+#include "support/attributes.h"
+
+static bool is_stand_in(const chb_type *type) { return type->kind == CHB_KIND_GENERIC || type->kind == CHB_KIND_VOID; }
+
+bool as_type_is_visible(const as_imports *imports, const chb_type *type) {
+    while (type->instance_of) type = type->element;
+    if (is_stand_in(type) || (chb_type_is_number(type) && type->kind != CHB_KIND_ENUM)) return true;
+    return as_import_of(imports, type);
+}
+
+bool as_field_is_visible(const as_imports *imports, const chb_field *field) {
+    return !(field->flags & (CHB_PRIVATE | CHB_HIDDEN)) && as_type_is_visible(imports, field->type);
+}
+
+typedef bool type_test(const as_imports *imports, const chb_type *type);
+
+static bool signature_has(const as_imports *imports, const chb_function *function, type_test *test) {
+    for (uint32_t i = 0; i < function->parameter_count; i++)
+        if (as_parameter_is_written(function, i) && test(imports, function->parameters[i].type)) return true;
+    return function->result.type && test(imports, function->result.type);
+}
+
+static bool is_invisible(const as_imports *imports, const chb_type *type) { return !as_type_is_visible(imports, type); }
+
+/* An exact declaration may give a narrower type where the descriptor has any object. */
+static bool is_hidden(const as_imports *imports, const chb_type *type) {
+    return type != &chb_object_type && is_invisible(imports, type);
+}
+
+bool as_function_is_visible(const as_imports *imports, const chb_function *function) {
+    if ((function->flags & CHB_FUNCTION_PRIVATE) || (function->owner && function == function->owner->guard))
+        return false;
+    return !signature_has(imports, function, function->declaration ? is_hidden : is_invisible);
+}
+
+static bool is_only_a_stub(const as_imports *imports, const chb_type *type) {
+    while (type->instance_of) type = type->element;
+    const as_import *import = as_import_of(imports, type);
+    return import && import->form == AS_FORM_STUB;
+}
+
+bool as_function_needs_stub(const as_imports *imports, const chb_function *function) {
+    return signature_has(imports, function, is_only_a_stub);
+}
+
+static bool could_end_a_type(const as_token *token) {
+    static const char *const operators[] = {"return", "else", "case", "do", "and", "or", "xor", "not", "is", "const"};
+    for (size_t i = 0; i < CHB_COUNT(operators); i++)
+        if (as_token_is(token, operators[i])) return false;
+    return token->kind == AS_TOKEN_WORD || token->kind == '@' || token->kind == '>' || token->kind == '&';
+}
+
+/* The compiler lets no variable or parameter have the name of a registered type. */
+static bool names_a_variable(const as_unit *unit, const char *name) {
+    FOR_EACH (i, unit->files) {
+        if (!strstr(unit->files.items[i]->text, name)) continue;
+        for (const as_token *token = unit->files.items[i]->tokens; token->kind; token++) {
+            bool ends_name = token[1].kind && strchr("=;,)", token[1].kind);
+            if (ends_name && as_token_is(token, name) && (token[1].kind == '=' || could_end_a_type(token - 1)))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool report_clash(as_unit *unit, const as_declaration *own, const chb_module *module, const chb_type *type) {
+    const chb_location *other = type->metadata ? &type->metadata->location : NULL;
+    const char *place = other && other->file ? chb_arena_format(unit->arena, "at %s:%u", other->file, other->line)
+                                             : chb_arena_format(unit->arena, "in the module '%s'", module->name);
+    return chb_diagnose_error(unit->diagnostics, own->metadata.location, "the name '%s' is taken by the type %s",
+                              own->name, place);
+}
+
+static bool import_type(as_unit *unit, const chb_module *module, const chb_type *type) {
+    as_imports *imports = unit->imports;
+    if (type->instance_of || type->kind == CHB_KIND_INTERFACE || as_import_of(imports, type)) return true;
+    size_t size = type->flags & CHB_TYPE_TEMPLATE ? strcspn(type->name, "<") : strlen(type->name);
+    const char *name = chb_arena_text(unit->arena, type->name, size);
+    if (as_is_template_funcdef(type))
+        name = as_qualify(unit->arena, as_import_of(imports, type->signature->owner)->name, name);
+    const as_declaration *own = chb_map_get_text(&unit->declared, name);
+    if ((type->flags & CHB_TYPE_ADDITION) && (own || names_a_variable(unit, name))) return true;
+    if (own && type->provider && own->kind <= AS_DECLARES_MIXIN) return report_clash(unit, own, module, type);
+
+    as_import *import = NEW(unit->arena, as_import);
+    *import = (as_import){type, name, type->kind == CHB_KIND_CLASS ? AS_FORM_STUB : AS_FORM_REGISTERED, false};
+    APPEND(unit->arena, imports->types, import);
+    chb_map_set_text(unit->arena, &imports->by_name, name, import);
+    chb_map_set_pointer(unit->arena, &imports->by_type, type, import);
+    return true;
+}
+
+/* A template's own funcdef, such as array<T>::less, is found through the methods that take it. */
+static void import_funcdefs_of(as_unit *unit, const chb_module *module, const chb_type *template) {
+    for (uint32_t i = 0; i < template->function_count; i++) {
+        const chb_function *method = template->functions[i];
+        for (uint32_t j = 0; j < method->parameter_count; j++)
+            if (method->parameters[j].type->signature) import_type(unit, module, method->parameters[j].type);
+    }
+}
+
+static void note_if_generic(as_unit *unit, const chb_function *function) {
+    const chb_metadata *metadata = function->metadata;
+    if (metadata && chb_attributes_find(metadata->attributes, metadata->attribute_count, "Generic"))
+        chb_map_set_text(unit->arena, &unit->imports->generic_names, as_bare_name(function->name), function);
+}
+
+static void import_function(as_unit *unit, const chb_function *function) {
+    as_imports *imports = unit->imports;
+    if ((function->flags & CHB_FUNCTION_ADDITION) && chb_map_get_text(&unit->declared, function->name)) return;
+    if (!as_function_is_visible(imports, function)) return;
+    const char *name = as_spell_name(unit->arena, function->name);
+    as_overloads *overloads = chb_map_get_text(&imports->overloads, name);
+    if (!overloads) {
+        overloads = NEW(unit->arena, as_overloads);
+        chb_map_set_text(unit->arena, &imports->overloads, name, overloads);
+    }
+    APPEND(unit->arena, *overloads, function);
+    APPEND(unit->arena, imports->functions, function);
+    note_if_generic(unit, function);
+}
+
+static void register_class(const as_imports *imports, const chb_type *type);
+
+static bool register_each_class(const as_imports *imports, const chb_type *type) {
+    register_class(imports, type);
+    return false;
+}
+
+static void register_classes_named_by(const as_imports *imports, const chb_type *type) {
+    for (uint32_t i = 0; i < type->field_count; i++)
+        if (as_field_is_visible(imports, &type->fields[i])) register_class(imports, type->fields[i].type);
+    for (uint32_t i = 0; i < type->function_count; i++)
+        if (as_function_is_visible(imports, type->functions[i]))
+            signature_has(imports, type->functions[i], register_each_class);
+    if (type->signature) signature_has(imports, type->signature, register_each_class);
+}
+
+static void register_class(const as_imports *imports, const chb_type *type) {
+    while (type->instance_of) type = type->element;
+    as_import *import = chb_map_get_pointer(&imports->by_type, type);
+    if (!import || import->form != AS_FORM_STUB) return;
+    bool has_parent = type->parent && as_import_of(imports, type->parent);
+    bool stands_alone = (type->flags & CHB_TYPE_FINAL) && !has_parent && !import->has_children;
+    import->form = stands_alone ? AS_FORM_REGISTERED : AS_FORM_INTERFACE_AND_STUB;
+    if (has_parent) register_class(imports, type->parent);
+    register_classes_named_by(imports, type);
+}
+
+static void choose_forms(const as_imports *imports) {
+    FOR_EACH (i, imports->types) {
+        as_import *parent = chb_map_get_pointer(&imports->by_type, imports->types.items[i]->type->parent);
+        if (parent) parent->has_children = true;
+    }
+    FOR_EACH (i, imports->types) {
+        const chb_type *type = imports->types.items[i]->type;
+        if (type->kind != CHB_KIND_CLASS) register_classes_named_by(imports, type);
+    }
+}
+
+bool as_plan_imports(as_unit *unit) {
+    as_imports *imports = unit->imports = NEW(unit->arena, as_imports);
+    bool succeeded = true;
+    for (uint32_t i = 0; i < unit->options.import_count; i++) {
+        const chb_module *module = unit->options.imports[i];
+        for (uint32_t j = 0; j < module->type_count; j++) {
+            const chb_type *type = module->types[j];
+            succeeded &= import_type(unit, module, type);
+            if (type->flags & CHB_TYPE_TEMPLATE) import_funcdefs_of(unit, module, type);
+            for (uint32_t k = 0; k < type->function_count; k++) note_if_generic(unit, type->functions[k]);
+        }
+        for (uint32_t j = 0; j < module->function_count; j++) import_function(unit, module->functions[j]);
+    }
+    choose_forms(imports);
+    return succeeded;
+}

@@ -1,0 +1,22 @@
+/* The step before the compiler: from files to its request. */
+#include "lang/angelscript/imports.h"
+
+static void index_declarations(as_unit *unit) {
+    for (uint32_t i = unit->declarations.count; i--;) {
+        as_declaration *declaration = unit->declarations.items[i];
+        declaration->overload = chb_map_get_text(&unit->declared, declaration->name);
+        chb_map_set_text(unit->arena, &unit->declared, declaration->name, declaration);
+    }
+}
+
+const as_job *as_prepare(chb_arena *arena, const as_options *options, chb_diagnostics *diagnostics) {
+    as_unit *unit = NEW(arena, as_unit);
+    *unit = (as_unit){.arena = arena, .options = *options, .diagnostics = diagnostics};
+    if (!as_read_files(unit)) return NULL;
+    index_declarations(unit);
+    if (!as_plan_imports(unit)) return NULL;
+    as_rewrite(unit);
+    as_job *job = NEW(arena, as_job);
+    *job = (as_job){as_write_request(unit), unit->sources.items, unit->sources.count, unit};
+    return job;
+}

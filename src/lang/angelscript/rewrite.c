@@ -1,0 +1,168 @@
+/* Turns the two forms that stock AngelScript lacks into ones that it has:
+ *
+ *     x.GetScript<Planet>()    into    cast<Planet>(x.GetScript("Planet"))
+ *     class A : Behaviour      into    class A : Behaviour__stub,  and likewise Behaviour::Start()
+ *
+ * No line moves, and the insertions are kept so that a column can be traced back. */
+#include "lang/angelscript/imports.h"
+
+#include <stdlib.h>
+
+typedef struct rewriter {
+    as_unit *unit;
+    as_file *file;
+    const char *space;
+} rewriter;
+
+static void insert(as_unit *unit, as_file *file, const as_token *before, const char *text) {
+    APPEND(unit->arena, file->insertions, (as_insertion){before, text, file->insertions.count});
+}
+
+/* A token of no size just after another, since an insertion always comes before one. */
+static void add_stub_suffix(as_unit *unit, as_file *file, const as_token *name) {
+    as_token end = {.text = name->text + name->size, .line = name->line, .column = name->column + name->size};
+    insert(unit, file, chb_arena_copy(unit->arena, &end, sizeof end), AS_STUB_SUFFIX);
+}
+
+static const char *text_between(chb_arena *arena, const as_token *first, const as_token *end) {
+    chb_text text = {.arena = arena};
+    for (; first < end; first++) chb_text_add_bytes(&text, first->text, first->size);
+    return text.data;
+}
+
+static bool has_interface(const as_unit *unit, const char *space, const char *written) {
+    const char *name = as_resolve_name(unit->arena, &unit->imports->by_name, space, written);
+    if (!name) return false;
+    const char *own = as_resolve_name(unit->arena, &unit->declared, space, written);
+    const as_import *import = chb_map_get_text(&unit->imports->by_name, name);
+    return import->form == AS_FORM_INTERFACE_AND_STUB && !(own && strlen(own) > strlen(name));
+}
+
+static bool is_name(const as_token *token) {
+    return token->kind == AS_TOKEN_WORD && !as_is_reserved_word(token->text, token->size);
+}
+
+static const as_token *start_of_name(const as_token *last) {
+    while (last[-1].kind == AS_TOKEN_SCOPE) {
+        if (!is_name(last - 2)) return last - 1;
+        last -= 2;
+    }
+    return last;
+}
+
+static void rewrite_parent_call(rewriter *r, const as_token *scope) {
+    const char *class = text_between(r->unit->arena, start_of_name(scope), scope + 1);
+    if (!has_interface(r->unit, r->space, class)) return;
+    const char *member = text_between(r->unit->arena, start_of_name(scope), scope + 3);
+    bool is_static = as_resolve_name(r->unit->arena, &r->unit->imports->overloads, r->space, member);
+    if (!is_static) add_stub_suffix(r->unit, r->file, scope);
+}
+
+static bool is_condition(const as_token *open) {
+    return as_token_is(open - 1, "if") || as_token_is(open - 1, "while") || as_token_is(open - 1, "for");
+}
+
+/* The `<` that matches, if the tokens between could be a type. */
+static const as_token *template_opening(const as_token *close) {
+    uint32_t depth = 0;
+    for (const as_token *at = close; at->kind && strchr("ws<>@[]", at->kind); at--) {
+        depth += (uint32_t)((at->kind == '>') - (at->kind == '<'));
+        if (!depth) return at;
+    }
+    return NULL;
+}
+
+/* The first token of the chain of names, calls and indices that ends with the name `at`. */
+static const as_token *start_of_chain(const as_token *at) {
+    for (at = start_of_name(at); at[-1].kind == '.';) {
+        at--;
+        while (at[-1].partner < 0 && at[-1].kind != '}' && !is_condition(at - 1 + at[-1].partner))
+            at += at[-1].partner - 1;
+        const as_token *opening = at->kind == '(' && at[-1].kind == '>' ? template_opening(at - 1) : NULL;
+        if (opening && (as_token_is(opening - 1, "cast") || is_name(opening - 1)))
+            at = start_of_name(opening - 1);
+        else if (is_name(at - 1))
+            at = start_of_name(at - 1);
+    }
+    return at;
+}
+
+static void rewrite_generic_call(rewriter *r, const as_token *name) {
+    as_unit *unit = r->unit;
+    const as_token *close = name + 2;
+    while (close->kind == AS_TOKEN_WORD || close->kind == AS_TOKEN_SCOPE) close++;
+    if (close == name + 2 || close->kind != '>' || close[1].kind != '(' || !close[1].partner) return;
+    const char *written = text_between(unit->arena, name + 2, close);
+    const char *class = as_resolve_name(unit->arena, &unit->declared, r->space, written);
+    if (!class) class = as_resolve_name(unit->arena, &unit->imports->by_name, r->space, written);
+    const as_token *end = close + 1 + close[1].partner;
+    insert(unit, r->file, start_of_chain(name), chb_arena_format(unit->arena, "cast<%s>(", written));
+    insert(unit, r->file, end,
+           chb_arena_format(unit->arena, "%s\"%s\")", end == close + 2 ? "" : ", ", class ? class : written));
+    as_blank(name[1].text, (size_t)(close->text + 1 - name[1].text));
+}
+
+/* Where two calls of a chain start at one token, the later is the outer. */
+static int compare_insertions(const void *left, const void *right) {
+    const as_insertion *a = left, *b = right;
+    if (a->before->text != b->before->text) return a->before->text < b->before->text ? -1 : 1;
+    return a->order > b->order ? -1 : 1;
+}
+
+static void rewrite_file(as_unit *unit, as_file *file) {
+    rewriter r = {.unit = unit, .file = file};
+    uint32_t next_scope = 0;
+    for (const as_token *token = file->tokens; token->kind; token++) {
+        while (next_scope < file->scopes.count && file->scopes.items[next_scope].first <= token)
+            r.space = file->scopes.items[next_scope++].space;
+        if (token->kind != AS_TOKEN_WORD || *token->text == ' ') continue;
+        if (token[1].kind == '<' && chb_map_get(&unit->imports->generic_names, token->text, token->size))
+            rewrite_generic_call(&r, token);
+        if (token[1].kind == AS_TOKEN_SCOPE && token[2].kind == AS_TOKEN_WORD && token[3].kind == '(')
+            rewrite_parent_call(&r, token);
+    }
+    if (file->insertions.count)
+        qsort(file->insertions.items, file->insertions.count, sizeof(as_insertion), compare_insertions);
+}
+
+void as_rewrite(as_unit *unit) {
+    FOR_EACH (i, unit->declarations) {
+        const as_declaration *class = unit->declarations.items[i];
+        FOR_EACH (j, class->bases)
+            if (class->kind == AS_DECLARES_TYPE && has_interface(unit, class->space, class->bases.items[j].name))
+                add_stub_suffix(unit, class->file, class->bases.items[j].last);
+    }
+    FOR_EACH (i, unit->files) rewrite_file(unit, unit->files.items[i]);
+}
+
+const char *as_rewritten_text(chb_arena *arena, const as_file *file) {
+    if (!file->insertions.count) return file->text;
+    chb_text text = {.arena = arena};
+    const char *copied = file->text;
+    FOR_EACH (i, file->insertions) {
+        const as_insertion *insertion = &file->insertions.items[i];
+        chb_text_add_bytes(&text, copied, (size_t)(insertion->before->text - copied));
+        chb_text_add(&text, insertion->text);
+        copied = insertion->before->text;
+    }
+    chb_text_add(&text, copied);
+    return text.data;
+}
+
+uint32_t as_original_column(const as_file *file, uint32_t line, uint32_t column) {
+    const as_insertion *insertions = file->insertions.items;
+    uint32_t first = 0;
+    for (uint32_t end = file->insertions.count; first < end;) {
+        uint32_t middle = (first + end) / 2;
+        if (insertions[middle].before->line < line)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (uint32_t i = first; i < file->insertions.count && insertions[i].before->line == line; i++) {
+        uint32_t start = insertions[i].before->column, size = (uint32_t)strlen(insertions[i].text);
+        if (column <= start) break;
+        column = column < start + size ? start : column - size;
+    }
+    return column;
+}

@@ -1,0 +1,143 @@
+/* Writes AngelScript that stands for C classes, and for the functions that name them. Each declaration has a line of
+ * its own, by which binding finds what it stands for. */
+#include "lang/angelscript/imports.h"
+
+typedef struct writer {
+    as_unit *unit;
+    as_imports *imports;
+    as_speller speller;
+    chb_text *text;
+    as_speller dummies; /* globals, for stubs that must return something */
+    chb_map dummy_names;
+} writer;
+
+static void end_line(writer *w, const chb_function *function, const chb_metadata *metadata) {
+    chb_text_add(w->text, "\n");
+    APPEND(w->unit->arena, w->imports->stub_lines, (as_origin){function, metadata});
+}
+
+static const char *dummy_of(writer *w, const chb_type *type) {
+    const char *name = chb_map_get_pointer(&w->dummy_names, type);
+    if (name) return name;
+    name = chb_arena_format(w->unit->arena, "dummy%u" AS_STUB_SUFFIX, w->dummy_names.count);
+    chb_map_set_pointer(w->unit->arena, &w->dummy_names, type, name);
+    as_spell_type(&w->dummies, (as_type){.type = type, .is_handle = chb_type_is_object(type)});
+    chb_text_format(&w->dummies.text, " %s; ", name);
+    return name;
+}
+
+static void write_function(writer *w, const chb_function *function) {
+    if (function->flags & CHB_FUNCTION_PROTECTED) chb_text_add(w->text, "protected ");
+    as_spell_function(&w->speller, function, as_bare_name(function->name));
+    const chb_type *result = as_result_seen(function).type;
+    if (result->kind == CHB_KIND_VOID)
+        chb_text_add(w->text, " {}");
+    else
+        chb_text_format(w->text, " { return %s; }", dummy_of(w, result));
+    end_line(w, function, function->metadata);
+}
+
+/* Gives the number of braces that it opened. */
+static uint32_t open_namespace(writer *w, const char *name) {
+    uint32_t depth = 0;
+    for (const char *end; (end = strstr(name, "::")); name = end + 2, depth++)
+        chb_text_format(w->text, "namespace %.*s { ", (int)(end - name), name);
+    return depth;
+}
+
+static void close_braces(writer *w, uint32_t depth) {
+    while (depth--) chb_text_add(w->text, "} ");
+}
+
+/* A script class cannot have a constant field, so a read-only one is private, behind a getter. */
+static void write_field(writer *w, const chb_field *field, bool has_interface) {
+    bool is_read_only = field->flags & CHB_READ_ONLY;
+    const char *name = as_spell_name(w->unit->arena, field->name), *suffix = is_read_only ? AS_STUB_SUFFIX : "";
+    const char *access = field->flags & CHB_PROTECTED ? "protected " : "";
+    chb_text_add(w->text, is_read_only ? "private " : access);
+    as_spell_field(&w->speller, field, suffix);
+    chb_text_add(w->text, "; ");
+    if (is_read_only || has_interface) {
+        chb_text_add(w->text, access);
+        as_spell_getter(&w->speller, field);
+        chb_text_format(w->text, "%s { return %s%s; } ", is_read_only ? " property" : "", name, suffix);
+    }
+    if (!is_read_only && has_interface) {
+        as_spell_setter(&w->speller, field);
+        chb_text_format(w->text, " { %sthis.%s = value; }", field->flags & CHB_HANDLE ? "@" : "", name);
+    }
+    end_line(w, NULL, field->metadata);
+}
+
+static const char *stub_name(const writer *w, const as_import *import) {
+    if (import->form == AS_FORM_STUB) return import->name;
+    return chb_arena_format(w->unit->arena, "%s" AS_STUB_SUFFIX, import->name);
+}
+
+static bool has_arguments(const chb_function *function) {
+    for (uint32_t i = 0; i < function->parameter_count; i++)
+        if (as_parameter_is_written(function, i)) return true;
+    return false;
+}
+
+static bool can_be_created(const chb_type *type) {
+    bool has_constructor = type->create;
+    for (uint32_t i = 0; i < type->function_count; i++)
+        has_constructor |= (type->functions[i]->flags & CHB_FUNCTION_CONSTRUCTOR) != 0;
+    return has_constructor && !(type->flags & CHB_TYPE_ABSTRACT);
+}
+
+static void write_heading(writer *w, const as_import *import, const char *name) {
+    const chb_type *type = import->type;
+    const as_import *parent = as_import_of(w->imports, type->parent);
+    chb_text_format(w->text, "%sclass %s", can_be_created(type) ? "" : "abstract ", name);
+    if (parent) chb_text_format(w->text, " : %s", stub_name(w, parent));
+    if (import->form == AS_FORM_INTERFACE_AND_STUB) chb_text_format(w->text, "%s %s", parent ? "," : " :", type->name);
+    chb_text_format(w->text, " { %s() {}", name);
+    end_line(w, NULL, type->metadata);
+    if (import->form == AS_FORM_INTERFACE_AND_STUB && parent) {
+        chb_text_format(w->text, "%s@ opImplCast() { return this; }", parent->name);
+        end_line(w, NULL, type->metadata);
+    }
+}
+
+static void write_class(writer *w, const as_import *import) {
+    const chb_type *type = w->speller.owner = import->type;
+    const char *name = as_bare_name(stub_name(w, import));
+    uint32_t depth = open_namespace(w, import->name);
+    write_heading(w, import, name);
+    for (uint32_t i = 0; i < type->field_count; i++)
+        if (as_field_is_visible(w->imports, &type->fields[i]))
+            write_field(w, &type->fields[i], import->form == AS_FORM_INTERFACE_AND_STUB);
+    for (uint32_t i = 0; i < type->function_count; i++) {
+        const chb_function *function = type->functions[i];
+        if (!as_function_is_visible(w->imports, function)) continue;
+        if (function->flags & CHB_FUNCTION_METHOD) write_function(w, function);
+        if ((function->flags & CHB_FUNCTION_CONSTRUCTOR) && has_arguments(function)) {
+            chb_text_add(w->text, name);
+            as_spell_parameters(&w->speller, function);
+            chb_text_add(w->text, " {}");
+            end_line(w, function, function->metadata);
+        }
+    }
+    close_braces(w, depth + 1);
+}
+
+const char *as_write_stubs(as_unit *unit) {
+    writer w = {.unit = unit, .imports = unit->imports, .text = &w.speller.text};
+    w.speller.text.arena = w.dummies.text.arena = unit->arena;
+    /* With this one, the module is never empty, which the compiler would call an error. */
+    dummy_of(&w, &chb_int32_type);
+    FOR_EACH (i, w.imports->types)
+        if (w.imports->types.items[i]->form != AS_FORM_REGISTERED) write_class(&w, w.imports->types.items[i]);
+    w.speller.owner = NULL;
+    FOR_EACH (i, w.imports->functions) {
+        const chb_function *function = w.imports->functions.items[i];
+        if (!as_function_needs_stub(w.imports, function)) continue;
+        uint32_t depth = open_namespace(&w, function->name);
+        write_function(&w, function);
+        close_braces(&w, depth);
+    }
+    chb_text_add(w.text, w.dummies.text.data);
+    return w.text->data;
+}
