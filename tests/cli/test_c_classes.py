@@ -409,7 +409,7 @@ class Refusals(CTest):
             "void set(Closed@ closed) { closed.fixed = 1; }",
         ):
             with self.subTest(script):
-                self.assert_refused({"scripts/a.h": header, "scripts/a.as": "\n" + script}, "a.as:2")
+                self.assert_refused({"scripts/a.h": header, "scripts/a.as": "// refused\n" + script}, "a.as:2")
 
     def test_errors_in_c_sources_name_their_line(self):
         for change, place, reason in (
@@ -423,5 +423,5 @@ class Refusals(CTest):
                 self.assert_refused({**TURRET, "scripts/turret.c": TURRET_C.replace(*change)}, place, reason)
 
     def test_a_function_that_two_sources_define_names_both(self):
-        files = {**TURRET, "scripts/zone.c": "\nint clamp_score(int score) { return 0; }\n"}
+        files = {**TURRET, "scripts/zone.c": "// again\nint clamp_score(int score) { return 0; }\n"}
         self.assert_refused(files, "zone.c:2", "clamp_score", "turret.c:10")
