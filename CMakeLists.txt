@@ -7,7 +7,7 @@ include(cmake/CherubTargets.cmake)
 foreach(folder
         src/runtime src/core src/support src/ir src/vm src/emit src/lang/c src/lang/angelscript
         tools/compile tools/extract src/world src/state src/build tools/cherub tests bench)
-    if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-        add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
 endforeach()
+
+include(cmake/CherubInstall.cmake)
