@@ -12,7 +12,8 @@
 static bool is_described_by(const chb_type *seen, const chb_type *described, const chb_type *instance) {
     if (instance && described == &chb_element_type) described = instance->element;
     if (instance && described == &chb_instance_type) described = instance;
-    if (described->flags & CHB_TYPE_TEMPLATE) return seen->instance_of == described;
+    if (described == &chb_instance_type) return seen->flags & CHB_TYPE_TEMPLATE;
+    if (described->flags & CHB_TYPE_TEMPLATE) return seen == described || seen->instance_of == described;
     if (as_is_template_funcdef(described)) return seen->kind == CHB_KIND_DELEGATE;
     return chb_type_same(seen, described) || (described == &chb_object_type && chb_type_is_object(seen));
 }

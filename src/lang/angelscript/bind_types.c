@@ -51,6 +51,7 @@ static const chb_type *imported_type(as_binder *b, const char *name) {
 static const chb_type *instantiate(as_binder *b, const saved_type *saved) {
     const chb_type *template = imported_type(b, saved->name);
     as_type element = as_bind_use(b, saved->element);
+    if (element.type == &chb_element_type) return template;
     chb_type *type = add_type(b, *template);
     type->flags &= ~(uint32_t)CHB_TYPE_TEMPLATE;
     type->name = chb_arena_format(b->arena, "%s<%s%s%s>", saved->name, element.is_const ? "const " : "",
@@ -72,6 +73,8 @@ static chb_type *add_delegate_type(as_binder *b, saved_type *saved) {
     const char *outer = saved->outer ? as_bind_type(b, saved->outer)->name : "";
     const char *name = as_qualify(b->arena, outer, saved->name);
     const as_declaration *declaration = chb_map_get_text(&b->unit->declared, name);
+    /* For `auto f = @function` the compiler makes up a funcdef with the function's name. */
+    if (declaration && declaration->kind != AS_DECLARES_TYPE) declaration = NULL;
     chb_type *type = add_type(b, (chb_type){.kind = CHB_KIND_DELEGATE,
                                             .size = sizeof(chb_delegate),
                                             .alignment = _Alignof(chb_delegate),

@@ -91,7 +91,7 @@ static const char *read_qualified_name(reader *r) {
 /* The stream holds each text once, so the address of a name identifies it. */
 static saved_type *intern_type(reader *r, saved_type type, const char *space) {
     const saved_use *element = type.element;
-    uintptr_t key[] = {type.kind, (uintptr_t)type.name, *space ? (uintptr_t)space : 0,
+    uintptr_t key[] = {type.kind, (uintptr_t)type.name, *space ? (uintptr_t)space : (uintptr_t)type.bound,
                        (uintptr_t)(element ? element->type : type.outer),
                        element ? element->is_handle + 2u * element->is_const : 0};
     saved_type *known = chb_map_get(&r->types, key, sizeof key);
@@ -158,7 +158,9 @@ static saved_type *read_optional_type(reader *r) {
     } else if (tag == 'l' || tag == 'c') {
         type.kind = tag == 'l' ? SAVED_LIST : SAVED_CHILD;
         type.outer = read_type(r);
-    } else if (tag != 'o' && tag != 's') {
+    } else if (tag == 's') {
+        type.bound = &chb_element_type;
+    } else if (tag != 'o') {
         fail(r);
     }
     r->depth--;

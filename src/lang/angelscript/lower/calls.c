@@ -212,7 +212,21 @@ static void call_function(lowering *l, const as_callee *callee, ir_op op, entry 
     FOR_EACH (i, c.lent) as_drop(l, c.lent.items[i]);
 }
 
+/* For a copy of its own, the compiler names the opAssign of the template, so the receiver must say which instance. */
+static const as_callee *settle_instance(lowering *l, const as_callee *callee, entry *receiver) {
+    if (!callee->owner || !(callee->owner->flags & CHB_TYPE_TEMPLATE)) return callee;
+    if (chb_type_is_object(callee->owner)) *receiver = as_entry(ENTRY_VALUE, as_object_of(l, receiver, NULL));
+    const chb_type *instance = receiver->operand.type;
+    if (!instance || instance->instance_of != callee->owner) return as_refuse(l, "an instance is expected"), callee;
+    as_callee *settled = chb_arena_copy(l->arena, callee, sizeof *callee);
+    as_parameter *source = chb_arena_copy(l->arena, callee->parameters, sizeof *source);
+    settled->owner = settled->instance = settled->result.type = source->type.type = instance;
+    settled->parameters = source;
+    return settled;
+}
+
 static void call_callee(lowering *l, const as_callee *callee, entry receiver) {
+    callee = settle_instance(l, callee, &receiver);
     if (as_lower_builtin(l, callee, &receiver)) return;
     bool is_virtual = as_current(l)->op == AS_CALLINTF && (callee->function->flags & CHB_FUNCTION_EVENT);
     call_function(l, callee, is_virtual ? IR_CALL_VIRTUAL : IR_CALL, receiver, NULL);
