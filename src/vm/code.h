@@ -84,7 +84,7 @@ typedef struct vm_program {
 struct vm_code {
     uint32_t frame_size;
     uint32_t stack_size; /* with what it passes, and with the frames of the calls that must not fail */
-    int32_t fuel_cost;   /* 1 if it may recurse: each call of it then polls */
+    int32_t fuel_cost;   /* 1 if each call of it polls */
     uint32_t result_size;
     uint32_t narrow_parameters; /* a bit for each of the first 32 that has at most four bytes */
     uint32_t failure_count;

@@ -98,7 +98,8 @@ typedef struct vm_compiler {
     uint32_t *block_starts; /* the first instruction of each block, and then their count; a prologue may come before */
     uint32_t *parameters;   /* the register in which each arrives */
     uint32_t frame_size, passed_size;
-    bool recurses, catches;
+    uint32_t stack_checks;
+    bool catches;
 } vm_compiler;
 
 static inline vm_operand vm_in_register(uint32_t base) { return (vm_operand){.mode = VM_MODE_R, .base = base}; }

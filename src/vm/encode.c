@@ -139,7 +139,7 @@ vm_code *vm_encode(vm_compiler *compiler) {
     *code = (vm_code){
         .frame_size = compiler->frame_size,
         .stack_size = compiler->frame_size + compiler->passed_size + VM_ALIGNMENT,
-        .fuel_cost = compiler->recurses,
+        .fuel_cost = compiler->stack_checks > 0,
         .result_size = vm_result_size(function),
         .narrow_parameters = narrow_parameters_of(compiler),
         .failure_count = out.failures.count,

@@ -36,6 +36,13 @@ static void translate_check(vm_compiler *compiler, const ir_instruction *source)
                                       .operands = {checked}, .source = source});
 }
 
+/* Every call checks the stack, and a call of a function with a CHECK_STACK polls: that stands for its first few. */
+static void translate_poll(vm_compiler *compiler, const ir_instruction *source) {
+    enum { POLLS_ON_ENTRY = 4 };
+    if (source->op == IR_CHECK_STACK && compiler->stack_checks++ < POLLS_ON_ENTRY) return;
+    vm_add(compiler, (vm_instruction){VM_POLL, VM_IMPURE, .source = source});
+}
+
 static void jump(vm_compiler *compiler, ir_block **target, ir_id next_block) {
     if ((*target)->id != next_block)
         vm_add(compiler, (vm_instruction){VM_JUMP, VM_CONTROL, .targets = target, .target_count = 1});
@@ -74,8 +81,8 @@ static void translate_instruction(vm_compiler *compiler, const ir_instruction *s
     case IR_CAST: translate_cast(compiler, source); break;
     case IR_CHECK_NULL:
     case IR_CHECK_INDEX: translate_check(compiler, source); break;
-    case IR_CHECK_STACK: /* whoever calls the function does this */ compiler->recurses = true; break;
-    case IR_POLL: vm_add(compiler, (vm_instruction){VM_POLL, VM_IMPURE, .source = source}); break;
+    case IR_CHECK_STACK:
+    case IR_POLL: translate_poll(compiler, source); break;
     case IR_CALL:
     case IR_CALL_VIRTUAL:
     case IR_CALL_DELEGATE: vm_translate_call(compiler, source); break;
