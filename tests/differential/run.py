@@ -48,7 +48,7 @@ class Comparison:
         result = self.execute(command, {seed: text}, 20)
         if result.returncode != 0:
             return None, "rejected" if result.returncode == 2 else "crashed"
-        if result.stdout.endswith(b"LEAKED\n"):
+        if not result.stdout.endswith(b"end\n"):
             return None, "leaked"
         # With other bytes in fresh and freed memory, a program that reads either usually prints something else.
         if self.execute(command, {seed: text}, 20, MALLOC_PERTURB_="165").stdout != result.stdout:
