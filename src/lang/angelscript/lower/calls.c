@@ -179,7 +179,9 @@ static void check_receiver(lowering *l, const call *c) {
     as_check_null(l, object, &chb_object_type);
     bool is_this =
         object.variable == 0 && (l->function->descriptor->flags & CHB_FUNCTION_METHOD) && !l->source->signature.is_stub;
-    if (!is_this && as_current(l)->op != AS_ALLOC) as_guard(l, object, c->callee->owner);
+    /* A C class has no script code but the accessors that stand for its fields, and fields are never guarded. */
+    bool is_field = c->function->owner && c->function->owner->symbol && !c->function->symbol;
+    if (!is_this && !is_field && as_current(l)->op != AS_ALLOC) as_guard(l, object, c->callee->owner);
 }
 
 /* `receiver` has left the stack already. `through` is the delegate of a CALL_DELEGATE. */
