@@ -6,7 +6,7 @@ class Wave {
 class Invasion : Behaviour {
     [EditAnywhere] Planet@ planet;
     [EditAnywhere] array<Wave> waves;
-    [EditAnywhere] float secondsBetweenShips = 0.35f;
+    [EditAnywhere] float secondsBetweenShips = 0.5f;
     [EditAnywhere] float distance = 32;
     [EditAnywhere] uint seed = 1;
     [EditAnywhere] [Tooltip("Switched on before the last wave")] Entity reserve;

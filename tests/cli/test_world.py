@@ -1,0 +1,194 @@
+"""What scripts see of the world, in both modes."""
+
+from harness import CherubTest
+from scenes import behaviour, entity, game, scene
+
+LOGGER = """
+    class Logger : Behaviour {
+        void Log(const string &in event) { print(entity.name + "." + event + " "); }
+        void Start() { Log("Start"); }
+        void OnEnable() { Log("OnEnable"); }
+        void Update(float dt) { Log("Update"); }
+        void OnDisable() { Log("OnDisable"); }
+        void OnDestroy() { Log("OnDestroy"); }
+    }
+"""
+
+
+class World(CherubTest):
+    def play(self, files, frames=1, status=0):
+        return self.in_both_modes("run", ".", "--frames", frames, cwd=self.project(files), status=status)
+
+    def test_events_come_in_the_documented_order(self):
+        script = LOGGER + """
+            class Boss : Logger {
+                int steps;
+                void Update(float dt) override {
+                    Logger::Update(dt);
+                    if (++steps == 1) Scene::Find("off").SetActive(true);
+                    else entity.Destroy();
+                }
+                void FrameUpdate(float elapsed) { Log("FrameUpdate"); }
+            }"""
+        files = game(script, entity("off", "Logger", active=False, parent=1), entity("boss", "Boss", id=1))
+        self.assertEqual(
+            self.play(files, frames=3).stdout,
+            "off.Start boss.Start boss.OnEnable boss.Update off.OnEnable boss.FrameUpdate off.Update boss.Update "
+            "off.OnDisable off.OnDestroy boss.OnDisable boss.OnDestroy ",
+        )
+
+    def test_every_way_to_write_a_transform_reaches_the_entity(self):
+        script = """
+            class Mover : Behaviour {
+                void Start() {
+                    transform.position.x += 1;
+                    transform.position += vec3(0, 2, 0);
+                    entity.transform.position.z = 3;
+                    Scene::Find("a").transform.scale *= 2;
+                    Transform@ kept = transform;
+                    kept.rotation = vec3(4, 5, 6);
+                    vec3 copy = transform.position;
+                    copy.x = 99;
+                    vec3 p = kept.position;
+                    println(p.x + " " + p.y + " " + p.z + " " + transform.scale.y + " " + transform.rotation.z);
+                }
+            }"""
+        self.assertEqual(self.play(game(script, entity("a", "Mover", position=[10, 0, 0]))).stdout, "11 2 3 2 6\n")
+
+    def test_get_script_finds_by_class_parent_and_interface(self):
+        script = """
+            interface Named { string Name(); }
+            class Base : Behaviour, Named { string Name() { return "base"; } }
+            class Other : Behaviour {}
+            namespace deep {
+                class Child : Base { string Name() override { return "child"; } }
+                bool found(Entity e) { return e.GetScript<Child>() !is null; }
+            }
+            class Asker : Behaviour {
+                [Serialize] Entity target;
+                void Start() {
+                    println(cast<Base>(target.GetScript("Base")).Name() + " " + target.GetScript<deep::Child>().Name());
+                    println(target.GetScript<Named>().Name() + " " + deep::found(target));
+                    println((target.GetScript("Other") is null) + " " + (target.GetScript("Ghost") is null));
+                    println((target.AddScript("Other") is target.GetScript<Other>()) + " " + (target.parent == entity));
+                }
+            }"""
+        files = game(script, entity("a", behaviour("Asker", target=2), id=1), entity("b", "deep::Child", id=2, parent=1))
+        self.assertEqual(self.play(files).stdout, "child child\nchild true\ntrue true\ntrue true\n")
+
+    def test_what_was_destroyed_raises_an_exception(self):
+        script = """
+            interface Poked { void Poke(); }
+            funcdef void Action();
+            class Victim : Behaviour, Poked { int mark = 7; void Poke() { println("poked"); } }
+            void caught() { println(getExceptionInfo()); }
+            class Killer : Behaviour {
+                void Start() {
+                    Entity e = Scene::CreateEntity("victim");
+                    Victim@ victim = cast<Victim>(e.AddScript("Victim"));
+                    Poked@ poked = victim;
+                    Action@ action = Action(victim.Poke);
+                    Transform@ kept = e.transform;
+                    e.Destroy();
+                    Scene::CreateEntity("heir");
+                    println(e.valid + " " + victim.entity.valid + " " + victim.mark);
+                    try { println(e.name); } catch { caught(); }
+                    try { kept.position.x = 1; } catch { caught(); }
+                    try { victim.Poke(); } catch { caught(); }
+                    try { poked.Poke(); } catch { caught(); }
+                    try { action(); } catch { caught(); }
+                    try { Scene::Find("nobody").SetActive(true); } catch { caught(); }
+                    entity.Destroy();
+                    Finish();
+                }
+                void Finish() { println("its own call goes on: " + entity.valid); }
+            }"""
+        self.assertEqual(
+            self.play(game(script, entity("a", "Killer"))).stdout.splitlines(),
+            ["false false 7", "The entity was destroyed", "The transform's entity was destroyed"]
+            + ["The behaviour was destroyed"] * 3
+            + ["The entity is not set", "its own call goes on: false"],
+        )
+
+    def test_an_exception_gives_its_line_and_stack_and_the_game_goes_on(self):
+        script = """
+            class Broken : Behaviour {
+                int Divide(int by) { return 1 / by; }
+                void Update(float dt) { Divide(0); }
+            }
+            class Fine : Behaviour { void Update(float dt) { println("fine"); } }"""
+        result = self.play(game(script, entity("a", "Broken"), entity("b", "Fine")), frames=2, status=1)
+        self.assertEqual(result.stdout, "fine\nfine\n")
+        self.assertRegex(
+            result.stderr,
+            r"\A(scripts/game.as:2: Divide by zero\n  at .*Divide.*game.as:2\)\n  at .*Update.*game.as:3\)\n){2}\Z",
+        )
+
+    def test_a_call_past_the_time_limit_is_stopped_even_inside_another(self):
+        script = """
+            class Stuck : Behaviour { void OnDestroy() { try { while (true) {} } catch { println("caught"); } } }
+            class Caller : Behaviour { void Start() { Scene::Find("a").Destroy(); println("went on"); } }
+            class Fine : Behaviour { void Update(float dt) { println("" + Scene::Find("a").valid); } }"""
+        files = game(script, entity("a", "Stuck"), entity("b", "Caller"), entity("c", "Fine"))
+        result = self.play({**files, "cherub.json": {"timeoutMs": 50}}, status=1)
+        self.assertEqual(result.stdout, "false\n")
+        self.assertRegex(result.stderr, r"\Ascripts/game.as:1: The call timed out after 50 ms\n.*\n.*game.as:2\)\n\Z")
+
+    def test_a_failed_constructor_loses_only_its_behaviour(self):
+        script = LOGGER + 'class Broken : Behaviour { [Serialize] int n; Broken() { throw("no"); } }'
+        result = self.play(game(script, entity("a", behaviour("Broken", n=1), "Logger")), status=1)
+        self.assertEqual(result.stdout, "a.Start a.OnEnable a.Update ")
+
+    def test_endless_spawning_from_start_is_an_exception(self):
+        script = 'class Again : Behaviour { void Start() { entity.AddScript("Again"); } }'
+        project = self.project({**game(script, entity("a", "Again")), "cherub.json": {"timeoutMs": 0}})
+        for mode in ("vm", "native"):
+            result = self.cherub("run", project, "--mode", mode, "--frames", 1, status=1)
+            self.assertIn("Stack overflow", result.stderr)
+
+    def test_pause_stops_update_but_not_frame_update(self):
+        script = """
+            class Menu : Behaviour {
+                int frames;
+                void Update(float dt) { print("U" + int(1 / dt + 0.5f) + " "); }
+                void FrameUpdate(float elapsed) { print("F "); Time::SetPaused(++frames < 3); }
+            }"""
+        self.assertEqual(self.play(game(script, entity("a", "Menu")), frames=4).stdout, "U60 F F F U60 F ")
+
+    def test_a_requested_scene_comes_between_frames(self):
+        script = LOGGER + """
+            Entity old;
+            class Leaver : Logger { void Update(float dt) override { old = entity; Scene::Request("next"); } }
+            class Comer : Behaviour { void Start() { print("old:" + old.valid + " "); } }"""
+        files = game(script, entity("a", "Leaver"), entity("b", "Logger"))
+        result = self.play({**files, "scenes/next.json": scene(entity("c", "Comer", "Logger"))}, frames=2)
+        self.assertEqual(
+            result.stdout,
+            "a.Start b.Start a.OnEnable b.OnEnable b.Update a.OnDisable a.OnDestroy b.OnDisable b.OnDestroy "
+            "old:false c.Start c.OnEnable c.Update ",
+        )
+
+    def test_a_missing_scene_is_an_exception_and_a_bad_one_an_error(self):
+        script = """
+            class Leaver : Behaviour {
+                void Start() { Scene::Request("nowhere"); }
+                void Update(float dt) { println("step"); Scene::Request("bad"); }
+            }"""
+        files = {**game(script, entity("a", "Leaver")), "scenes/bad.json": scene(entity("c", "Ghost"))}
+        result = self.play(files, frames=3, status=2)
+        self.assertEqual(result.stdout, "step\n")
+        self.assertIn("scripts/game.as:2: There is no scene named 'nowhere'", result.stderr)
+        self.assertIn('scenes/bad.json: error: entity "c", behaviour Ghost: there is no class', result.stderr)
+
+    def test_destructors_may_use_the_world_as_it_ends(self):
+        script = """
+            class Last { ~Last() { println("" + Scene::Find("a").valid); } }
+            Last last;
+            class Holder : Behaviour { ~Holder() { println("" + entity.valid); } void OnDestroy() { println("event"); } }"""
+        self.assertEqual(self.play(game(script, entity("a", "Holder"))).stdout, "false\nfalse\n")
+
+    def test_the_example_is_won_in_both_modes(self):
+        result = self.in_both_modes("run", self.example("planet-defence"), "--frames", 3600)
+        self.assertIn("Wave 5:", result.stdout)
+        self.assertIn("Victory", result.stdout.splitlines()[-1])
+        self.assertEqual(result.stderr, "")
