@@ -143,7 +143,8 @@ bool apply_request(const std::string &request, asIScriptModule *module) {
         Record record = {0, "", "", "", 0};
         if (read_record(request, at, record) && apply_record(module, record)) continue;
         std::string message = "cannot declare '" + std::string(*record.text ? record.text : record.type);
-        module->GetEngine()->WriteMessage("", 0, 0, asMSGTYPE_ERROR, (message + "' to AngelScript").c_str());
+        module->GetEngine()->WriteMessage("", 0, 0, asMSGTYPE_ERROR,
+                                          (message + "' to AngelScript; is its name already taken?").c_str());
         return false;
     }
     record_number = 0;

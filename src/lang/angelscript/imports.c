@@ -72,6 +72,21 @@ static bool report_clash(as_unit *unit, const as_declaration *own, const chb_mod
                               own->name, place);
 }
 
+/* What a script or annotated C declares hides an addition of the same name. */
+static bool is_users_name(const as_unit *unit, const char *name) {
+    return chb_map_get_text(&unit->declared, name) || chb_map_get_text(&unit->imports->annotated_names, name);
+}
+
+static void note_annotated_names(as_unit *unit, const chb_module *module) {
+    chb_map *names = &unit->imports->annotated_names;
+    for (uint32_t i = 0; i < module->type_count; i++)
+        if (module->types[i]->metadata && !(module->types[i]->flags & CHB_TYPE_ADDITION))
+            chb_map_set_text(unit->arena, names, module->types[i]->name, module);
+    for (uint32_t i = 0; i < module->function_count; i++)
+        if (module->functions[i]->metadata && !(module->functions[i]->flags & CHB_FUNCTION_ADDITION))
+            chb_map_set_text(unit->arena, names, module->functions[i]->name, module);
+}
+
 static bool import_type(as_unit *unit, const chb_module *module, const chb_type *type) {
     as_imports *imports = unit->imports;
     if (type->instance_of || type->kind == CHB_KIND_INTERFACE || as_import_of(imports, type)) return true;
@@ -80,7 +95,11 @@ static bool import_type(as_unit *unit, const chb_module *module, const chb_type 
     if (as_is_template_funcdef(type))
         name = as_qualify(unit->arena, as_import_of(imports, type->signature->owner)->name, name);
     const as_declaration *own = chb_map_get_text(&unit->declared, name);
-    if ((type->flags & CHB_TYPE_ADDITION) && (own || names_a_variable(unit, name))) return true;
+    if ((type->flags & CHB_TYPE_ADDITION) && (is_users_name(unit, name) || names_a_variable(unit, name))) return true;
+    if (type->metadata && chb_map_get_text(&imports->by_name, name))
+        return chb_diagnose_error(unit->diagnostics, type->metadata->location,
+                                  "the name '%s' is taken by a built-in type; choose another with Name = \"...\"",
+                                  name);
     if (own && type->provider && own->kind <= AS_DECLARES_MIXIN) return report_clash(unit, own, module, type);
 
     as_import *import = NEW(unit->arena, as_import);
@@ -108,7 +127,7 @@ static void note_if_generic(as_unit *unit, const chb_function *function) {
 
 static void import_function(as_unit *unit, const chb_function *function) {
     as_imports *imports = unit->imports;
-    if ((function->flags & CHB_FUNCTION_ADDITION) && chb_map_get_text(&unit->declared, function->name)) return;
+    if ((function->flags & CHB_FUNCTION_ADDITION) && is_users_name(unit, function->name)) return;
     if (!as_function_is_visible(imports, function)) return;
     const char *name = as_spell_name(unit->arena, function->name);
     as_overloads *overloads = chb_map_get_text(&imports->overloads, name);
@@ -162,6 +181,7 @@ static void choose_forms(const as_imports *imports) {
 bool as_plan_imports(as_unit *unit) {
     as_imports *imports = unit->imports = NEW(unit->arena, as_imports);
     bool succeeded = true;
+    for (uint32_t i = 0; i < unit->options.import_count; i++) note_annotated_names(unit, unit->options.imports[i]);
     for (uint32_t i = 0; i < unit->options.import_count; i++) {
         const chb_module *module = unit->options.imports[i];
         for (uint32_t j = 0; j < module->type_count; j++) {

@@ -36,6 +36,7 @@ typedef struct as_imports {
     chb_map by_name, by_type; /* to an as_import */
     chb_map overloads;        /* from a global function's name to its as_overloads */
     chb_map generic_names;    /* the bare names of the functions that may be called as f<T>() */
+    chb_map annotated_names;  /* the global names that annotated C declares */
     LIST(as_origin) stub_lines;
     LIST(const chb_metadata *) records; /* what each record of the request stands for, if that is known */
 } as_imports;
