@@ -304,6 +304,17 @@ class Headers(CTest):
         }
         self.assertEqual(self.lines(files, 'println(after(GREEN) + " " + three());'), ["21 3"])
 
+    def test_a_projects_names_hide_additions_and_do_not_meet_generated_ones(self):
+        header = in_c("""
+            typedef struct CHB_STRUCT() vec2 { CHB_PROPERTY() int u; } vec2;
+            CHB_FUNCTION() static inline int clamp(int a, int b, int c) { return 77; }
+            CHB_FUNCTION() static inline int result(int count) { return count + 1; }
+            CHB_FUNCTION(Name = "Speed") static inline int speed(int count) { return count * 2; }
+        """)
+        classes = "int sum(int speed) { for (int i = 0; i < 9; i++) speed += Speed(speed) % 7; return speed; }"
+        start = 'vec2 v; println(v.u + " " + clamp(1, 2, 3) + " " + result(1) + " " + sum(entity.name.length()));'
+        self.assertEqual(self.lines({"scripts/names.h": header}, start, classes), ["0 77 2 31"])
+
     def test_a_byte_order_mark_crlf_and_odd_paths_change_nothing(self):
         def saved_on_windows(text):
             return b"\xef\xbb\xbf" + textwrap.dedent(text).replace("\n", "\r\n").encode()
@@ -367,7 +378,8 @@ class Refusals(CTest):
         self.assert_each_refused(
             "typedef struct CHB_CLASS(Blueprintable) A { chb_behaviour base; } A;\n"
             "typedef struct CHB_CLASS() B { A a; } B;\n"
-            "CHB_EVENT(Override, Final) void A_Start(A *self); CHB_FUNCTION() void A_Plain(A *self);\n%s;",
+            "CHB_EVENT(Override, Final) static inline void A_Start(A *self) {}\n"
+            "CHB_FUNCTION() static inline void A_Plain(A *self) {}\n%s;",
             {
                 "CHB_FUNCTION() void say(int count, ...)": "variadic",
                 "CHB_FUNCTION() void fill(char *buffer)": "use chb_string",
@@ -385,6 +397,8 @@ class Refusals(CTest):
                 "CHB_EVENT(Override) void B_Update(B *self, int dt)": "same parameters",
                 "CHB_EVENT() void B_Update(B *self, float dt)": "CHB_EVENT(Override)",
                 "CHB_EVENT(Override) void B_Start(B *self)": "Final",
+                "struct CHB_STRUCT() vec3 { float x; }": "taken by a built-in type",
+                "CHB_FUNCTION() static inline void print(const char *text) {}": "already taken",
                 "struct CHB_CLASS() C { B b; }": "not Blueprintable",
                 "struct CHB_CLASS() C { int first; A a; }": "must be its parent",
                 "struct C { CHB_PROPERTY() int x; }": "field of a CHB_CLASS",
