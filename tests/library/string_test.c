@@ -123,13 +123,27 @@ static void join_undoes_split_for_any_number_of_parts(void **state) {
     chb_string_release(cx, &text);
 }
 
+static void split_finds_a_byte_at_any_position(void **state) {
+    chb_context *cx = *state;
+    uint64_t seed = 1;
+    char text[300];
+    for (uint32_t length = 0; length < sizeof text; length++) {
+        uint32_t count = 1;
+        for (uint32_t i = 0; i < length; i++) count += (text[i] = ",-\xac"[roll(&seed, 1 + length % 3)]) == ',';
+        text[length] = '\0';
+        chb_string whole = chb_string_constant(text, length);
+        chb_object *parts = chb_string_split(cx, &whole, TEXT(","));
+        assert_int_equal(((chb_array *)parts)->length, count);
+        expect_text(cx, chb_string_join(cx, parts, TEXT(",")), text);
+        chb_release(cx, parts);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(every_form_of_a_text_is_equal),
-        TEST(edits_agree_with_plain_arrays_and_never_reach_a_copy),
-        TEST(writing_to_a_constant_changes_a_copy),
-        TEST(running_out_of_memory_leaves_the_receiver_as_it_was),
-        TEST(join_undoes_split_for_any_number_of_parts),
+        TEST(every_form_of_a_text_is_equal),        TEST(edits_agree_with_plain_arrays_and_never_reach_a_copy),
+        TEST(writing_to_a_constant_changes_a_copy), TEST(running_out_of_memory_leaves_the_receiver_as_it_was),
+        TEST(split_finds_a_byte_at_any_position),   TEST(join_undoes_split_for_any_number_of_parts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -64,21 +64,45 @@ int32_t chb_string_find_last_not_of(const chb_string *self, const chb_string *se
     return scan(self, set, false, (uint32_t)last_position(self, 1, start), -1);
 }
 
+/* One bit for each of the eight bytes at `text` that is `byte`. */
+static inline uint64_t matches_in_word(const char *text, uint8_t byte) {
+    const uint64_t ones = 0x0101010101010101u, low_bits = 0x7f * ones;
+    uint64_t difference = load_bytes(text, 8) ^ byte * ones;
+    uint64_t high_bit_of_each_zero = ~(((difference & low_bits) + low_bits) | difference | low_bits);
+    return high_bit_of_each_zero * 0x0002040810204081u >> 56;
+}
+
+static inline uint32_t lowest_bit(uint64_t bits) {
+#ifdef __GNUC__
+    return (uint32_t)__builtin_ctzll(bits);
+#else
+    uint32_t index = 0;
+    while (!(bits >> index & 1)) index++;
+    return index;
+#endif
+}
+
+/* For the words on a line, this beats a call of memchr for each. The text has at least eight bytes. */
+static uint32_t find_each_byte(const char *text, uint32_t length, uint8_t byte, uint32_t *positions) {
+    uint32_t count = 0;
+    for (uint32_t start = 0; start < length; start += 64) {
+        uint32_t end = length - start < 64 ? length : start + 64, at = start;
+        uint64_t matches = 0;
+        for (; at + 8 <= end; at += 8) matches |= matches_in_word(text + at, byte) << (at - start);
+        if (at < end) matches |= matches_in_word(text + end - 8, byte) >> (at + 8 - end) << (at - start);
+        for (; matches; matches &= matches - 1) positions[count++] = start + lowest_bit(matches);
+    }
+    return count;
+}
+
 /* The delimiters are counted first, so that the array is made once. The first ones are remembered from that pass. */
 enum { REMEMBERED_DELIMITERS = 256 };
 
 static uint32_t count_delimiters(const char *text, uint32_t length, const char *sought, uint32_t width,
                                  uint32_t *positions) {
     uint32_t count = 0;
-    if (width == 1 && length <= REMEMBERED_DELIMITERS) {
-        /* For words on a line, a loop with no branch in it beats a call of memchr for each. */
-        char byte = sought[0];
-        for (uint32_t i = 0; i < length; i++) {
-            positions[count] = i;
-            count += text[i] == byte;
-        }
-        return count;
-    }
+    if (width == 1 && length >= 8 && length <= REMEMBERED_DELIMITERS)
+        return find_each_byte(text, length, (uint8_t)sought[0], positions);
     for (const char *at = text; (at = search(at, text + length, sought, width)); at += width, count++)
         if (count < REMEMBERED_DELIMITERS) positions[count] = (uint32_t)(at - text);
     return count;
