@@ -117,6 +117,8 @@ chb_object *chb_object_clone(chb_context *cx, const chb_type *type, chb_object *
 bool chb_value_assign(chb_context *cx, const chb_type *type, uint32_t flags, void *target, const void *source) {
     if (chb_is_embedded(type, flags))
         return chb_object_copy(cx, type, *(chb_object **)target, *(chb_object *const *)source);
+    if (type->kind == CHB_KIND_VALUE && type->assign && !(flags & CHB_HANDLE))
+        return chb_hook_call(cx, type->assign, type, target, source, &(chb_slot){0});
     size_t size = chb_type_stored_size(type);
     if (!chb_type_is_counted(type)) {
         memmove(target, source, size);
