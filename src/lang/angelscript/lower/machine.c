@@ -90,6 +90,14 @@ static void copy_out(lowering *l, ir_id *variable) {
     *variable = copy.variable;
 }
 
+/* The compiler counts a given argument's slot as free, and may put the receiver there. */
+static void move_out(lowering *l, entry *given) {
+    if (!l->function->variables.items[given->operand.variable].is_owner) return;
+    ir_operand moved = as_temporary(l, given->operand.type, true);
+    as_emit(l, ir_make_store(l->arena, IR_INIT, moved, ir_taken(given->operand)));
+    given->operand = moved;
+}
+
 static bool reads_root(const entry *held) {
     ir_operand_kind kind = held->operand.kind;
     return held->kind == ENTRY_VALUE ? kind == IR_LOCAL
@@ -102,6 +110,7 @@ void as_before_write(lowering *l, ir_id variable) {
     for (uint32_t i = 0; i <= l->machine.stack.count; i++) {
         entry *held = held_entry(l, i);
         if (reads_root(held) && held->operand.variable == variable) copy_out(l, &held->operand.variable);
+        if (held->kind == ENTRY_GIVEN && held->operand.variable == variable) move_out(l, held);
         if (is_element(held) && held->operand.index == variable) copy_out(l, &held->operand.index);
     }
 }
@@ -143,6 +152,7 @@ void as_stabilise(lowering *l) {
         entry *held = &l->machine.stack.items[i];
         if (held->is_stable) continue;
         if (held->kind == ENTRY_NUMBER) as_detach_number(l, held);
+        if (held->kind == ENTRY_GIVEN) move_out(l, held);
         if (reads_root(held)) copy_out(l, &held->operand.variable);
         if (is_element(held) && held->operand.index != IR_NO_ID) copy_out(l, &held->operand.index);
         held->is_stable = held->kind != ENTRY_SLOT;
