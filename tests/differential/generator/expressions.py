@@ -64,7 +64,8 @@ class Expressions(Places):
         return [
             (6, lambda: f"{type}({operand()} {p.pick('++--*')} {operand()})"),
             (1.5, lambda: f"{type}({self.variable(type, scope)} {p.pick('/%')} {self.divisor(type, scope, depth)})"),
-            (0.2, lambda: f"{type}({self.variable(type, scope)} ** {exponent()})"),
+            # Halved, because the stock VM misses the overflow of the most negative integer.
+            (0.2, lambda: f"{type}(({self.variable(type, scope)} / 2) ** {exponent()})"),
             (2, lambda: f"{type}({self.value(self.any_number(), scope, depth)})"),
             (0.7 * (not type.is_unsigned), lambda: f"{type}(-{self.variable(type, scope)})"),
             (1 * (not scope.is_pure), lambda: self.parenthesised(self.step(type, scope))),
