@@ -127,6 +127,11 @@ class Classes(CTest):
         expected = ["a name too long to be short 3 9 -4", "100.5", "plain", "the very grand judge"]
         self.assertEqual(self.lines(files, start, classes), expected)
 
+    def test_c_can_dispatch_an_event_that_its_class_only_inherits(self):
+        source = TURRET_C.replace("Turret, Defeated, self", "Turret, FrameUpdate, self, 0.5f")
+        classes = 'class Late : Turret { void FrameUpdate(float elapsed) { println("" + elapsed); } }'
+        self.assertEqual(self.lines({**TURRET, "scripts/turret.c": source}, "Late().Damage(100);", classes), ["0.5"])
+
     def test_an_exception_in_an_override_passes_through_c(self):
         classes = 'class Frail : Turret { void Defeated() { throw("broken"); } }'
         start = 'Frail frail; try { frail.Damage(100); println("missed"); } catch { println(getExceptionInfo()); }'
@@ -428,7 +433,7 @@ class Refusals(CTest):
     def test_errors_in_c_sources_name_their_line(self):
         for change, place, reason in (
             (("self->health = -1;", "self->wealth = -1;"), "turret.c:8", "wealth"),
-            (("Defeated, self)", "Defeated, self, 1)"), "turret.c:6", "too many arguments"),
+            (("Defeated, self)", "Defeated, self, 1)"), "turret.c:6", "arguments"),
             (("Turret, Defeated", "Turret, Missing"), "turret.c:6", "Missing"),
             (("int clamp_score", "int other"), "turret.h:11", "'clamp_score' is declared, but no .c file"),
             (("return score >", "int helper(void); return helper() >"), "turret.c:10", "'helper' is declared"),

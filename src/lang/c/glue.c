@@ -103,14 +103,9 @@ void c_write_counting(chb_text *out, const chb_type *type) {
     chb_text_format(out, "}\n%s}\n\n", release.data);
 }
 
-static const char *dispatch_name(chb_arena *arena, const c_type *type, const c_function *event) {
-    return chb_arena_format(arena, "%s_%s", type->declaration->name, event->descriptor.name);
-}
-
-static void write_dispatch_parameters(chb_text *out, const c_type *type, const c_function *event, bool has_names) {
+static void write_dispatch_parameters(chb_text *out, const c_function *event, bool has_names) {
     const chb_function *descriptor = &event->descriptor;
-    chb_text_format(out, "(%s%s *%s", descriptor->parameters[0].flags & CHB_CONST ? "const " : "",
-                    type->descriptor.c_name, has_names ? "self" : "");
+    chb_text_format(out, "(const void *%s", has_names ? "self" : "");
     for (uint32_t i = 1; i < descriptor->parameter_count; i++) {
         const char *spelling = c_parameter(event, i)->type.spelling;
         chb_text_format(out, ", %s",
@@ -120,13 +115,25 @@ static void write_dispatch_parameters(chb_text *out, const c_type *type, const c
     chb_text_add(out, ")");
 }
 
-/* The types are named only where the macro is used, so the prelude need not include the headers that declare them. */
-void c_write_dispatch_macro(chb_text *out, const c_type *type, const c_function *event) {
-    const char *name = dispatch_name(out->arena, type, event);
-    chb_text_format(out, "extern void (*const chb_dispatch_%s)(void);\n#define CHB_DISPATCH_%s ((%s (*)", name, name,
-                    event->declaration->type.spelling);
-    write_dispatch_parameters(out, type, event, false);
-    chb_text_format(out, ")chb_dispatch_%s)\n", name);
+/* One dispatcher serves an event and all its overrides. */
+static const c_function *first_declaration(const c_type *type, uint32_t slot) {
+    while (type->parent && slot < type->parent->vtable.count) type = type->parent;
+    return c_function_of(type->vtable.items[slot]);
+}
+
+/* The types are named only where the macro is used, so the prelude need not include the headers that declare them.
+ * The conditional makes the compiler check the receiver's type. */
+void c_write_dispatch_macro(chb_text *out, const c_type *type, uint32_t slot) {
+    const c_function *event = first_declaration(type, slot);
+    const c_declaration *declaration = event->declaration;
+    const bool has_arguments = event->descriptor.parameter_count > 1;
+    if (event->descriptor.owner == &type->descriptor)
+        chb_text_format(out, "extern void (*const chb_dispatch_%s)(void);\n", declaration->name);
+    chb_text_format(out, "#define CHB_DISPATCH_%s_%s(self%s) ((%s (*)", type->declaration->name, event->descriptor.name,
+                    has_arguments ? ", ..." : "", declaration->type.spelling);
+    write_dispatch_parameters(out, event, false);
+    chb_text_format(out, ")chb_dispatch_%s)(1 ? (self) : (const %s *)0%s)\n", declaration->name,
+                    type->descriptor.c_name, has_arguments ? ", __VA_ARGS__" : "");
 }
 
 static void write_dispatch_call(chb_text *out, const c_function *event, bool has_result) {
@@ -144,14 +151,14 @@ static void write_dispatch_call(chb_text *out, const c_function *event, bool has
                     descriptor->slot, has_result ? "(void *)&result" : "NULL");
 }
 
-void c_write_dispatcher(chb_text *out, const c_type *type, const c_function *event) {
+void c_write_dispatcher(chb_text *out, const c_function *event) {
     chb_arena *arena = out->arena;
     const chb_function *descriptor = &event->descriptor;
-    const char *name = dispatch_name(arena, type, event), *result = event->declaration->type.spelling;
+    const char *name = event->declaration->name, *result = event->declaration->type.spelling;
     const bool has_result = descriptor->result.type != &chb_void_type;
     const char *leave = has_result ? "return result" : "return";
     chb_text_format(out, "static %s_%s", emit_declaration(arena, result, "chb_dispatcher"), name);
-    write_dispatch_parameters(out, type, event, true);
+    write_dispatch_parameters(out, event, true);
     chb_text_add(out, " {\n");
     if (has_result) chb_text_format(out, "    %s = {0};\n", emit_declaration(arena, result, "result"));
     chb_text_format(out, "    if (!self) %s;\n    chb_context *cx = ((const chb_base *)self)->context;\n", leave);

@@ -95,7 +95,7 @@ void c_write_hook_prototypes(chb_text *out, const chb_type *type);
 void c_write_hooks(chb_text *out, const c_type *class_type);
 /* The retain and release functions of a struct that holds references. */
 void c_write_counting(chb_text *out, const chb_type *type);
-void c_write_dispatch_macro(chb_text *out, const c_type *type, const c_function *event);
-void c_write_dispatcher(chb_text *out, const c_type *type, const c_function *event);
+void c_write_dispatch_macro(chb_text *out, const c_type *type, uint32_t slot);
+void c_write_dispatcher(chb_text *out, const c_function *event);
 
 #endif

@@ -37,7 +37,7 @@ static chb_text write_prelude(const c_model *model) {
         const char *symbol = type->descriptor.symbol;
         chb_text_format(&out, "extern const struct chb_type %s;\n#define CHB_TYPE_OF_%s (&%s)\n", symbol,
                         type->declaration->name, symbol);
-        FOR_EACH (slot, type->vtable) c_write_dispatch_macro(&out, type, c_function_of(type->vtable.items[slot]));
+        FOR_EACH (slot, type->vtable) c_write_dispatch_macro(&out, type, slot);
         chb_text_add(&out, "\n");
     }
     FOR_EACH (i, model->functions) {
@@ -78,6 +78,8 @@ static void write_function(const c_model *model, const emit_printer *printer, co
         emit_invoke_thunk(printer->out, links.invoke, function);
     }
     emit_function_descriptor(printer, function->symbol, function, links);
+    if ((function->flags & CHB_FUNCTION_EVENT) && !(function->flags & CHB_FUNCTION_OVERRIDE))
+        c_write_dispatcher(printer->out, c_function_of(function));
 }
 
 static chb_text write_source(const c_model *model) {
@@ -92,7 +94,6 @@ static chb_text write_source(const c_model *model) {
         APPEND(model->arena, types, &type->descriptor);
         emit_type_descriptor(&printer, type->descriptor.symbol, &type->descriptor);
         if (type->descriptor.initialise) c_write_hooks(&out, type);
-        FOR_EACH (slot, type->vtable) c_write_dispatcher(&out, type, c_function_of(type->vtable.items[slot]));
     }
     FOR_EACH (i, model->functions)
         if (!is_imported(model->functions.items[i]))
