@@ -2,7 +2,7 @@
 #ifndef CHERUB_IR_BUILD_H
 #define CHERUB_IR_BUILD_H
 
-#include "ir/ir.h"
+#include "ir/observed.h"
 
 /* An empty body with the descriptor's parameters, added to the module. */
 ir_function *ir_add_function(ir_module *module, chb_function *descriptor, const chb_site *site);
@@ -12,7 +12,7 @@ void ir_insert(chb_arena *arena, ir_block *block, uint32_t at, ir_instruction in
 
 /* Ends a provider's work on a function: tidies the body, which it has built in `scratch`, and moves it to the module.
  */
-void ir_accept(ir_module *module, ir_function *function, chb_arena *scratch);
+void ir_accept(ir_module *module, ir_function *function, const ir_observed *observed, chb_arena *scratch);
 
 /* Moves the body into another arena, with no spare room. */
 void ir_relocate(ir_function *function, chb_arena *arena);

@@ -21,6 +21,11 @@ static void become_jump(const ir_pass *pass, ir_instruction *instruction, uint32
     instruction->site = site;
 }
 
+bool ir_holds(ir_condition condition, int order) {
+    bool plain = condition <= IR_NOT_EQUAL ? order == 0 : condition <= IR_NOT_LESS ? order < 0 : order <= 0;
+    return plain != (condition % 2 == 1);
+}
+
 static bool decide(const ir_instruction *test, bool *holds) {
     const ir_operand *a = &test->operands[0], *b = &test->operands[1];
     int order = 0;
@@ -31,8 +36,7 @@ static bool decide(const ir_instruction *test, bool *holds) {
     } else if (a->kind != IR_ZERO || b->kind != IR_ZERO) {
         return false;
     }
-    bool plain = test->condition <= IR_NOT_EQUAL ? order == 0 : test->condition <= IR_NOT_LESS ? order < 0 : order <= 0;
-    *holds = plain != (test->condition % 2 == 1);
+    *holds = ir_holds(test->condition, order);
     return true;
 }
 
@@ -76,7 +80,10 @@ bool ir_evaluate(const ir_pass *pass, ir_instruction *instruction) {
     case IR_ADD:
     case IR_SUBTRACT:
     case IR_MULTIPLY:
-        if (is_integer(a) && is_integer(a + 1)) compute(instruction);
+        if (is_integer(a) && is_integer(a + 1))
+            compute(instruction);
+        else if (is_integer(a + 1) && a[1].bits == (instruction->op == IR_MULTIPLY))
+            become_move(instruction, *a);
         return false;
     case IR_DIVIDE:
     case IR_MODULO:

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_TIDYING_ROUNDS = 4 };
+enum { MOST_TIDYING_ROUNDS = 6 };
 
 /* In a build with assertions, a pass that breaks a rule of the IR is caught before a back end trips over it. */
 static void verify(const ir_pass *pass, const char *stage) {
@@ -33,21 +33,27 @@ static bool tidy(const ir_pass *pass) {
     return round > 1;
 }
 
-void ir_accept(ir_module *module, ir_function *function, chb_arena *scratch) {
-    const ir_pass pass = {.function = function, .arena = scratch, .scratch = scratch, .keep_named_variables = true};
+void ir_accept(ir_module *module, ir_function *function, const ir_observed *observed, chb_arena *scratch) {
+    const ir_pass pass = {
+        .function = function, .arena = scratch, .scratch = scratch, .keep_named_variables = true, .observed = observed};
     ir_simplify_flow(&pass);
     ir_resolve_owners(&pass);
     ir_zero_unwritten(&pass);
     verify(&pass, "lowering");
     tidy(&pass);
+    if (ir_make_tables(&pass)) ir_simplify_flow(&pass);
     ir_move_last_uses(&pass);
     ir_merge_owners(&pass);
     verify(&pass, "tidying");
     ir_relocate(function, module->arena);
 }
 
-static void take_in_callees(const ir_pass *pass) {
-    if (!ir_inline_calls(pass)) return;
+static void take_in_callees(const ir_pass *lasting) {
+    if (!ir_has_inlinable_call(lasting)) return;
+    ir_pass passing = *lasting;
+    const ir_pass *pass = &passing;
+    passing.arena = passing.scratch;
+    ir_inline_calls(pass);
     ir_simplify_flow(pass);
     ir_merge_owners(pass);
     tidy(pass);
@@ -55,12 +61,12 @@ static void take_in_callees(const ir_pass *pass) {
     ir_merge_owners(pass);
     ir_devirtualise(pass->calls, pass->function);
     verify(pass, "inlining");
+    ir_relocate(pass->function, lasting->arena);
 }
 
 static void optimise(const ir_pass *pass) {
     ir_check_stack(pass);
-    ir_lend_copies(pass);
-    tidy(pass);
+    if (ir_lend_copies(pass) || !pass->keep_named_variables) tidy(pass);
     if (ir_remove_null_checks(pass)) ir_simplify_flow(pass);
     ir_protect_borrowers(pass);
     ir_protect_returned_address(pass);

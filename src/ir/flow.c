@@ -1,7 +1,7 @@
 /* Straightens the graph of blocks. */
 #include "ir/passes.h"
 
-enum { LONGEST_COPIED_CONDITION = 6, LONGEST_CHAIN_OF_JUMPS = 16 };
+enum { LONGEST_COPIED_CONDITION = 8, LONGEST_CHAIN_OF_JUMPS = 16 };
 
 static ir_block *final_target(ir_block *target) {
     for (int hops = 0; hops < LONGEST_CHAIN_OF_JUMPS && target->instructions.items[0].op == IR_JUMP; hops++)
@@ -9,11 +9,18 @@ static ir_block *final_target(ir_block *target) {
     return target;
 }
 
+/* As after an inlined function that returns a bool. */
+static bool only_tests_copy(const ir_block *block) {
+    const ir_instruction *move = block->instructions.items, *branch = move + 1;
+    return block->instructions.count == 2 && move->op == IR_MOVE && branch->op == IR_BRANCH &&
+           ir_is_variable(move->operands) && ir_same_operand(&move->result, branch->operands);
+}
+
 /* A lone branch is worth copying because the copy may be decided. A loop's condition is, to save a jump each time. */
 static bool is_worth_copying(const ir_block *target, const ir_block *from) {
     const ir_instruction *last = ir_terminator(target);
     if (target == from || (last->op != IR_BRANCH && last->op != IR_RETURN)) return false;
-    if (target->instructions.count == 1) return true;
+    if (target->instructions.count == 1 || only_tests_copy(target)) return true;
     if (last->op != IR_BRANCH || target->instructions.count > LONGEST_COPIED_CONDITION) return false;
     IR_EACH_INSTRUCTION (instruction, target)
         if (ir_is_call(instruction) || instruction->op == IR_NEW) return false;

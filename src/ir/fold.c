@@ -10,17 +10,12 @@ static bool is_carrier(const ir_pass *pass, const ir_usage *usage, ir_id id) {
            !ir_is_kept(pass, id);
 }
 
-static bool is_same_storage(const chb_type *a, const chb_type *b) {
-    if (chb_type_is_object(a)) return chb_type_is_object(b);
-    return a->size == b->size && (a == &chb_bool_type) == (b == &chb_bool_type);
-}
-
 static bool can_write_directly(const ir_instruction *producer, const ir_operand *place) {
-    if (!is_same_storage(producer->result.type, place->type)) return false;
+    if (!ir_is_same_storage(producer->result.type, place->type)) return false;
     if (ir_is_call(producer)) return ir_is_variable(place) && !ir_may_be_caught(producer);
     if (chb_type_is_object(place->type) || producer->op == IR_LENGTH) return ir_is_variable(place);
     return producer->op != IR_MOVE || !ir_is_in_memory(place) || !ir_is_in_memory(producer->operands) ||
-           is_same_storage(producer->operands->type, place->type);
+           ir_is_same_storage(producer->operands->type, place->type);
 }
 
 static void forward_results(const ir_pass *pass, const ir_usage *usage, bool into_memory) {
@@ -71,8 +66,8 @@ static bool accepts(const ir_instruction *user, uint32_t index, const ir_operand
         return user->op == IR_CALL && (user->callee->flags & (CHB_FUNCTION_PURE | CHB_FUNCTION_CONTAINED)) &&
                !chb_type_is_counted(operand->type);
     if (chb_type_is_object(operand->type)) return ir_is_store(user) || user->op == IR_COMPARE || user->op == IR_BRANCH;
-    if (operand->path || is_same_storage(source->type, operand->type)) return user->op != IR_CHECK_INDEX;
-    return user->op == IR_CONVERT && is_same_storage(source->type, user->type);
+    if (operand->path || ir_is_same_storage(source->type, operand->type)) return user->op != IR_CHECK_INDEX;
+    return user->op == IR_CONVERT && ir_is_same_storage(source->type, user->type);
 }
 
 static void fold_operand(const ir_pass *pass, const ir_block *block, ir_instruction *user, uint32_t index) {

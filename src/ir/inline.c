@@ -2,7 +2,7 @@
  * which objects never leave the caller. */
 #include "ir/calls.h"
 
-enum { LARGEST_CALLEE = 32, LARGEST_CALLER = 2000 };
+enum { LARGEST_CALLEE = 32, LARGEST_CALLEE_IN_LOOP = 72, LARGEST_CALLER = 2000 };
 
 static uint32_t size_of(const ir_function *function) {
     uint32_t size = 0;
@@ -10,11 +10,12 @@ static uint32_t size_of(const ir_function *function) {
     return size;
 }
 
-static const ir_function *inlinable_body(const ir_pass *pass, const ir_instruction *call) {
+static const ir_function *inlinable_body(const ir_pass *pass, const ir_instruction *call, bool is_in_loop) {
     const ir_node *callee = call->op == IR_CALL ? ir_callee_of(pass->calls, call) : NULL;
     if (!callee || callee->is_recursive || (call->callee->result.flags & CHB_BY_ADDRESS)) return NULL;
     const ir_function *body = callee->function;
-    if (body->blocks.count > LARGEST_CALLEE || size_of(body) > LARGEST_CALLEE) return NULL;
+    uint32_t largest = is_in_loop ? LARGEST_CALLEE_IN_LOOP : LARGEST_CALLEE;
+    if (body->blocks.count > largest || size_of(body) > largest) return NULL;
     /* A loop would not know of the caller's owners, which it must keep alive if they are observed. */
     IR_EACH_BLOCK (block, body)
         IR_EACH_INSTRUCTION (instruction, block)
@@ -109,34 +110,54 @@ static ir_block *expand(const ir_pass *pass, ir_block *before, const ir_instruct
     return e.after;
 }
 
-static bool calls_small_function(const ir_pass *pass, const ir_block *block) {
+/* A loop is a run of blocks, from the target of a backward jump to that jump. */
+static const bool *find_loops(const ir_pass *pass) {
+    bool *is_in_loop = NEW_ARRAY(pass->scratch, bool, pass->function->blocks.count);
+    ir_id first = IR_NO_ID;
+    for (ir_id id = pass->function->blocks.count; id-- > 0;) {
+        const ir_block *block = pass->function->blocks.items[id];
+        const ir_instruction *last = ir_terminator(block);
+        for (uint32_t i = 0; !block->is_cold && i < last->target_count; i++)
+            if (last->targets[i]->id < first) first = last->targets[i]->id;
+        is_in_loop[id] = first <= id;
+    }
+    return is_in_loop;
+}
+
+static bool calls_small_function(const ir_pass *pass, const ir_block *block, bool is_in_loop) {
     IR_EACH_INSTRUCTION (instruction, block)
-        if (inlinable_body(pass, instruction)) return true;
+        if (inlinable_body(pass, instruction, is_in_loop)) return true;
     return false;
 }
 
-bool ir_inline_calls(const ir_pass *pass) {
+bool ir_has_inlinable_call(const ir_pass *pass) {
+    const bool *is_in_loop = find_loops(pass);
+    IR_EACH_BLOCK (block, pass->function)
+        if (calls_small_function(pass, block, is_in_loop[block->id])) return true;
+    return false;
+}
+
+void ir_inline_calls(const ir_pass *pass) {
     ir_function *function = pass->function;
     uint32_t size = size_of(function), count = function->blocks.count;
+    const bool *is_in_loop = find_loops(pass);
     ir_block **originals = chb_arena_copy(pass->scratch, function->blocks.items, count * sizeof(ir_block *));
-    bool inlined = false;
     function->blocks.count = 0;
     for (uint32_t id = 0; id < count; id++) {
         ir_block *block = originals[id];
         block->id = function->blocks.count;
         APPEND(pass->arena, function->blocks, block);
-        if (!calls_small_function(pass, block)) continue;
+        if (!calls_small_function(pass, block, is_in_loop[id])) continue;
         ir_rewrite old = ir_set_aside(pass, block);
         FOR_EACH (at, old) {
-            const ir_function *body = size < LARGEST_CALLER ? inlinable_body(pass, &old.items[at]) : NULL;
-            if (!body) {
+            const ir_function *body =
+                size < LARGEST_CALLER ? inlinable_body(pass, &old.items[at], is_in_loop[id]) : NULL;
+            if (body) {
+                block = expand(pass, block, &old.items[at], body);
+                size += size_of(body);
+            } else {
                 ir_add(pass, block, old.items[at], NULL);
-                continue;
             }
-            block = expand(pass, block, &old.items[at], body);
-            size += size_of(body);
-            inlined = true;
         }
     }
-    return inlined;
 }

@@ -2,22 +2,6 @@
 
 #include <string.h>
 
-static inline void mention(ir_mentions *mentions, ir_operand *operand, ir_access access_if_local) {
-    if (operand->kind < IR_LOCAL || operand->kind == IR_GLOBAL) return;
-    if (operand->kind == IR_ELEMENT && operand->index != IR_NO_ID)
-        mentions->items[mentions->count++] = (ir_mention){&operand->index, IR_READ};
-    mentions->items[mentions->count++] =
-        (ir_mention){&operand->variable, operand->kind == IR_LOCAL ? access_if_local : IR_READ};
-}
-
-void ir_find_mentions(ir_instruction *instruction, ir_mentions *mentions) {
-    mentions->count = 0;
-    for (uint32_t i = 0; i < instruction->operand_count; i++)
-        mention(mentions, &instruction->operands[i], ir_changes_operand(instruction, i) ? IR_UPDATE : IR_READ);
-    bool sees_old_value = instruction->op == IR_ASSIGN || instruction->op == IR_DROP || instruction->result.path;
-    mention(mentions, &instruction->result, sees_old_value ? IR_UPDATE : IR_WRITE);
-}
-
 uint32_t ir_next_bit(const ir_word *set, uint32_t words, uint32_t bit) {
     for (uint32_t word = bit / 64; word < words; word++) {
         ir_word rest = word == bit / 64 ? set[word] >> bit % 64 << bit % 64 : set[word];

@@ -34,8 +34,23 @@ static inline bool ir_changes_operand(const ir_instruction *instruction, uint32_
                                                    ((parameter->flags & CHB_OUT) || !(parameter->flags & CHB_CONST)));
 }
 
+static inline void ir_mention_operand(ir_mentions *mentions, ir_operand *operand, ir_access access_if_local) {
+    if (operand->kind < IR_LOCAL || operand->kind == IR_GLOBAL) return;
+    if (operand->kind == IR_ELEMENT && operand->index != IR_NO_ID)
+        mentions->items[mentions->count++] = (ir_mention){&operand->index, IR_READ};
+    mentions->items[mentions->count++] =
+        (ir_mention){&operand->variable, operand->kind == IR_LOCAL ? access_if_local : IR_READ};
+}
+
 /* In the order of their effects, so a WRITE is the last. */
-void ir_find_mentions(ir_instruction *instruction, ir_mentions *mentions);
+static inline void ir_find_mentions(ir_instruction *instruction, ir_mentions *mentions) {
+    mentions->count = 0;
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        ir_mention_operand(mentions, &instruction->operands[i],
+                           ir_changes_operand(instruction, i) ? IR_UPDATE : IR_READ);
+    bool sees_old_value = instruction->op == IR_ASSIGN || instruction->op == IR_DROP || instruction->result.path;
+    ir_mention_operand(mentions, &instruction->result, sees_old_value ? IR_UPDATE : IR_WRITE);
+}
 
 typedef uint64_t ir_word;
 

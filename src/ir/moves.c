@@ -118,9 +118,8 @@ static bool pair_up(merger *m) {
                 continue;
             ir_id from = move->operands->variable, to = move->result.variable;
             const ir_variable *source = ir_variable_of(pass, from);
-            /* A named owner has its place in the order of unwinding. */
-            bool is_fixed = ir_is_kept(pass, from) || (source->name && !ir_is_quiet(pass, source->type));
-            if (from == to || is_fixed || ir_is_parameter(pass, from) || ir_is_parameter(pass, to) ||
+
+            if (from == to || ir_is_kept(pass, from) || ir_is_parameter(pass, from) || ir_is_parameter(pass, to) ||
                 m->partner[from] != IR_NO_ID || m->partner[to] != IR_NO_ID ||
                 !chb_type_same(source->type, move->result.type))
                 continue;
@@ -144,6 +143,16 @@ static void part_if_in_conflict(merger *m, ir_liveness *liveness, ir_instruction
     if (conflicts) m->partner[variable] = m->partner[partner] = IR_NO_ID;
 }
 
+/* An observed owner has its own place in the order of unwinding. */
+static void part_observed(merger *m, const ir_liveness *liveness) {
+    IR_EACH_BIT (bit, liveness->now, liveness->all_words) {
+        ir_id id = liveness->variable_of[bit], partner = m->partner[id];
+        if (partner != IR_NO_ID && m->move_of[id]->operands->variable == id &&
+            !ir_is_quiet(m->pass, ir_variable_of(m->pass, id)->type))
+            m->partner[id] = m->partner[partner] = IR_NO_ID;
+    }
+}
+
 static void part_conflicting(merger *m) {
     ir_liveness liveness = ir_find_liveness(m->pass->function, m->pass->scratch);
     ir_mentions mentions;
@@ -154,6 +163,7 @@ static void part_conflicting(merger *m) {
             ir_find_mentions(instruction, &mentions);
             FOR_EACH (i, mentions) part_if_in_conflict(m, &liveness, instruction, &mentions.items[i]);
             ir_step_back(&liveness, instruction, &mentions);
+            if (instruction->handler && !ir_is_quiet(m->pass, &chb_object_type)) part_observed(m, &liveness);
         }
     }
 }
@@ -164,7 +174,7 @@ static bool merge_pairs(merger *m) {
     FOR_EACH (id, pass->function->variables) {
         if (m->partner[id] == IR_NO_ID || m->move_of[id]->operands->variable != id) continue;
         ir_variable *kept = ir_variable_of(pass, m->partner[id]), *lost = ir_variable_of(pass, id);
-        if (!kept->name && lost->name) *kept = *lost;
+        if (!kept->name) kept->name = lost->name, kept->is_inlined = lost->is_inlined;
         m->partner[m->partner[id]] = IR_NO_ID;
         ir_remove(m->move_of[id]);
         merged = true;

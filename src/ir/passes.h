@@ -13,9 +13,8 @@ typedef struct ir_pass {
     chb_arena *arena;   /* for the IR */
     chb_arena *scratch; /* for everything else */
     bool keep_named_variables;
-    /* Neither is known while a provider is still making functions. */
     const ir_observed *observed;
-    ir_calls *calls;
+    ir_calls *calls; /* none while a provider is still making functions */
 } ir_pass;
 
 static inline ir_variable *ir_variable_of(const ir_pass *pass, ir_id id) {
@@ -29,9 +28,13 @@ static inline bool ir_is_kept(const ir_pass *pass, ir_id id) {
 }
 /* Whether the moment of a release of this type is free to choose. */
 static inline bool ir_is_quiet(const ir_pass *pass, const chb_type *type) {
-    return pass->observed ? !ir_is_observed(pass->observed, type) : !chb_type_is_object(type) && !type->visit;
+    return !ir_is_observed(pass->observed, type);
 }
 static inline bool ir_is_in_memory(const ir_operand *operand) { return operand->kind > IR_LOCAL; }
+static inline bool ir_is_same_storage(const chb_type *a, const chb_type *b) {
+    if (chb_type_is_object(a)) return chb_type_is_object(b);
+    return a->size == b->size && (a == &chb_bool_type) == (b == &chb_bool_type);
+}
 static inline bool ir_is_store(const ir_instruction *instruction) { return instruction->op <= IR_ASSIGN; }
 static inline bool ir_may_be_caught(const ir_instruction *instruction) {
     return instruction->handler && ir_terminator(instruction->handler)->op == IR_CATCH;
@@ -73,7 +76,10 @@ bool ir_may_change(const ir_pass *pass, const ir_instruction *instruction, const
 /* Each returns whether it changed the function's control flow. */
 bool ir_simplify_flow(const ir_pass *pass);
 bool ir_propagate(const ir_pass *pass);
+bool ir_make_tables(const ir_pass *pass);
 
+/* `order` is negative, zero or positive, as the first operand is below, at or above the second. */
+bool ir_holds(ir_condition condition, int order);
 bool ir_evaluate(const ir_pass *pass, ir_instruction *instruction);
 void ir_split_variables(const ir_pass *pass);
 void ir_zero_unwritten(const ir_pass *pass);
@@ -91,7 +97,8 @@ bool ir_lend_copies(const ir_pass *pass);
 void ir_protect_borrowers(const ir_pass *pass);
 void ir_protect_returned_address(const ir_pass *pass);
 bool ir_replace_objects(const ir_pass *pass);
-bool ir_inline_calls(const ir_pass *pass);
+bool ir_has_inlinable_call(const ir_pass *pass);
+void ir_inline_calls(const ir_pass *pass);
 void ir_check_stack(const ir_pass *pass);
 void ir_note_whether_it_fails(const ir_pass *pass);
 void ir_forget_unused_variables(const ir_pass *pass);

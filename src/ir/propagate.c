@@ -44,9 +44,16 @@ static const ir_instruction *origin_of(const propagator *p, ir_id variable, ir_o
     return known->origin;
 }
 
+static bool is_plain_copy(const ir_instruction *move) {
+    const ir_operand *result = &move->result, *source = move->operands;
+    if (source->kind == IR_ZERO || source->kind == IR_TEXT) return true;
+    if (chb_type_is_object(result->type)) return chb_type_is_a(source->type, result->type);
+    return ir_is_same_storage(source->type, result->type);
+}
+
 static const ir_operand *source_of(const propagator *p, ir_id variable) {
     const ir_instruction *move = origin_of(p, variable, IR_MOVE);
-    return move ? move->operands : NULL;
+    return move && is_plain_copy(move) ? move->operands : NULL;
 }
 
 static void replace_root(const propagator *p, ir_operand *place) {
@@ -102,6 +109,13 @@ static void fuse_comparison(const propagator *p, ir_instruction *test) {
     test->operands[1] = comparison->operands[1];
 }
 
+/* A provider turns only 0 or 1 into a bool, so the way back gives the same number. */
+static void skip_bool(const propagator *p, ir_instruction *move) {
+    if (!ir_is_variable(move->operands) || move->operands->type != &chb_bool_type) return;
+    const ir_instruction *narrowing = origin_of(p, move->operands->variable, IR_MOVE);
+    if (narrowing) move->operands[0] = narrowing->operands[0];
+}
+
 static bool is_object_load(const ir_instruction *instruction) {
     return instruction->op == IR_MOVE && ir_is_variable(&instruction->result) &&
            chb_type_is_object(instruction->result.type) && ir_is_in_memory(instruction->operands);
@@ -144,15 +158,6 @@ static void forget_accesses(propagator *p, const ir_instruction *instruction) {
     }
 }
 
-static bool is_plain_copy(const propagator *p, const ir_instruction *move) {
-    const ir_operand *result = &move->result, *source = move->operands;
-    if (ir_is_in_memory(source) || ir_variable_of(p->pass, result->variable)->is_pointer) return false;
-    if (source->kind == IR_ZERO || source->kind == IR_TEXT) return true;
-    if (chb_type_is_object(result->type)) return chb_type_is_a(source->type, result->type);
-    return source->type->size == result->type->size &&
-           (source->type == &chb_bool_type) == (result->type == &chb_bool_type);
-}
-
 static void learn(propagator *p, const ir_instruction *instruction) {
     if (!ir_is_variable(&instruction->result)) return;
     knowledge *known = &p->known[instruction->result.variable];
@@ -161,7 +166,8 @@ static void learn(propagator *p, const ir_instruction *instruction) {
     const ir_operand *a = instruction->operands;
     if (instruction->op == IR_COMPARE && !ir_is_in_memory(a) && !ir_is_in_memory(a + 1)) {
         *known = (knowledge){p->now, p->now, instruction, 0};
-    } else if (instruction->op == IR_MOVE && is_plain_copy(p, instruction)) {
+    } else if (instruction->op == IR_MOVE && !ir_is_in_memory(a) &&
+               !ir_variable_of(p->pass, instruction->result.variable)->is_pointer) {
         /* An owner with one write is released after its last use, which this must not move. */
         bool is_settled = !ir_is_place(a) || (p->usage[a->variable].writes == 1 && !ir_is_kept(p->pass, a->variable) &&
                                               !ir_variable_of(p->pass, a->variable)->is_owner);
@@ -191,6 +197,7 @@ static bool visit(propagator *p, ir_instruction *instruction) {
     for (uint32_t i = 0; i < instruction->operand_count; i++) replace_operand(p, instruction, i);
     replace_root(p, &instruction->result);
     if (instruction->op == IR_COMPARE || instruction->op == IR_BRANCH) fuse_comparison(p, instruction);
+    if (instruction->op == IR_MOVE) skip_bool(p, instruction);
     bool changed_flow = ir_evaluate(p->pass, instruction);
     reuse_access(p, instruction);
     forget_accesses(p, instruction);

@@ -47,6 +47,7 @@ ir_operand as_call_primitive(lowering *l, const chb_function *primitive, const c
 static ir_operand copy_of(lowering *l, ir_operand original, const chb_type *type) {
     ir_operand copy = as_temporary(l, type, true);
     if (original.kind == IR_ZERO) original.type = type;
+    if (original.take) as_before_write(l, original.variable);
     as_emit(l, ir_make_store(l->arena, IR_INIT, copy, original));
     return copy;
 }
@@ -88,10 +89,11 @@ static ir_operand pass_object(lowering *l, call *c, entry argument, const as_typ
     ir_operand object = as_object_of(l, &argument, type->type);
     if (!type->is_handle && type->type != &chb_void_type && c->function->symbol)
         as_check_null(l, object, &chb_object_type);
+    /* In a temporary, since arguments are the first to be released if the call cannot be made. */
     if (flags & CHB_OWNED)
         return object.kind == IR_ZERO
                    ? object
-                   : ir_taken(argument.kind == ENTRY_GIVEN ? object : copy_of(l, object, object.type));
+                   : ir_taken(copy_of(l, argument.kind == ENTRY_GIVEN ? ir_taken(object) : object, object.type));
     bool needs_storage =
         (flags & CHB_BY_ADDRESS) && (!ir_is_variable(&object) || (!(flags & CHB_CONST) && type->is_handle));
     if (needs_storage) object = copy_of(l, object, chb_type_is_object(type->type) ? type->type : &chb_object_type);
@@ -203,8 +205,7 @@ static void call_function(lowering *l, const as_callee *callee, ir_op op, entry 
         as_check_null(l, *through, through->type);
         APPEND(l->arena, c.operands, *through);
     }
-    FOR_EACH (i, c.operands)
-        if (c.operands.items[i].take) as_before_write(l, c.operands.items[i].variable);
+
     const chb_type *type = op == IR_CALL_VIRTUAL ? callee->owner : through ? through->type : callee->instance;
     ir_instruction made = ir_make(l->arena, op, type, c.operands.count, c.operands.items);
     made.callee = c.function;

@@ -21,7 +21,7 @@ static void add_parameter(lowering *l, slot *holder, ir_id id, const as_paramete
     } else if (chb_type_is_number(parameter->type)) {
         const char *name = parameter->name;
         const as_variable whole = {name, 0, declared->type, 0, l->source->instructions.count};
-        as_store_number(l, holder, ir_local(l->function, id));
+        as_bind_parameter(l, holder, id);
         APPEND(l->arena, holder->names, chb_arena_copy(l->arena, &whole, sizeof whole));
     } else {
         ir_variable copy = *parameter;
@@ -126,6 +126,6 @@ bool as_lower_function(program_lowering *whole, const as_function *source, chb_a
     if (l.failed) return false;
     FOR_EACH (i, source->tries) as_open_block(&l, l.catches[i]);
     as_open_block(&l, unwind);
-    ir_accept(module, l.function, scratch);
+    ir_accept(module, l.function, &whole->observed, scratch);
     return true;
 }

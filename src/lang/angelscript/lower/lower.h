@@ -148,6 +148,7 @@ bool as_lower_number(lowering *l);
 ir_operand as_number_of(lowering *l, const entry *number, const chb_type *type);
 ir_operand as_read_number(lowering *l, slot *from, const chb_type *type);
 void as_store_number(lowering *l, slot *to, ir_operand number);
+void as_bind_parameter(lowering *l, slot *holder, ir_id parameter);
 void as_store_bits(lowering *l, slot *to, uint64_t bits, bool is_wide);
 void as_flush_constants(lowering *l);
 void as_detach_number(lowering *l, entry *number);

@@ -81,6 +81,14 @@ void as_store_number(lowering *l, slot *to, ir_operand number) {
     write_result(l, to, type, ir_make(l->arena, IR_MOVE, type, 1, &number), false);
 }
 
+void as_bind_parameter(lowering *l, slot *holder, ir_id parameter) {
+    ir_operand number = ir_local(l->function, parameter);
+    if (number.type->size < 4)
+        as_store_number(l, holder, number);
+    else
+        holder->numbers[class_of(number.type)] = parameter;
+}
+
 void as_store_bits(lowering *l, slot *to, uint64_t bits, bool is_wide) {
     before_number_write(l, to);
     if (!to->is_unwritten) APPEND(l->arena, l->unwritten, to);
@@ -316,13 +324,11 @@ static bool lower_move(lowering *l, const as_instruction *in) {
     case AS_WRTV2:
     case AS_WRTV4:
     case AS_WRTV8: write_through(l, *value, in_slot(l, ENTRY_NUMBER, in->op == AS_WRTV8)); break;
+    /* The compiler makes these of an LDG, even where a jump takes the register to an instruction that reads it. */
     case AS_LdGRdR4:
-    case AS_CpyGtoV4:
-        receive(l, as_slot(l, in->a), global_of(l, in), false);
-        if (in->op == AS_LdGRdR4) *value = global_of(l, in);
-        break;
-    case AS_CpyVtoG4: write_through(l, global_of(l, in), in_slot(l, ENTRY_NUMBER, false)); break;
-    case AS_SetG4: write_through(l, global_of(l, in), constant_bits(in, false)); break;
+    case AS_CpyGtoV4: receive(l, as_slot(l, in->a), *value = global_of(l, in), false); break;
+    case AS_CpyVtoG4: write_through(l, *value = global_of(l, in), in_slot(l, ENTRY_NUMBER, false)); break;
+    case AS_SetG4: write_through(l, *value = global_of(l, in), constant_bits(in, false)); break;
     case AS_PshC4:
     case AS_PshC8: as_push(l, constant_bits(in, in->op == AS_PshC8)); break;
     case AS_PshV4:
@@ -341,7 +347,7 @@ bool as_lower_number(lowering *l) {
     switch (m->shape) {
     case NO_SHAPE: return lower_move(l, in);
     case STEP: step_through(l, l->machine.value, m->op, m->type); break;
-    case STEP_SLOT: step_through(l, in_slot(l, ENTRY_NUMBER_ADDRESS, false), m->op, m->type); break;
+    case STEP_SLOT: step_through(l, l->machine.value = in_slot(l, ENTRY_NUMBER_ADDRESS, false), m->op, m->type); break;
     case COMPARISON:
     case COMPARISON_IMMEDIATE: {
         ir_operand left = read_slot(l, in->a, m->type);

@@ -124,7 +124,7 @@ static void add_initialise(program_lowering *whole, chb_arena *scratch) {
     APPEND(scratch, body->instructions, ir_make(scratch, IR_RETURN, NULL, 0, NULL));
     APPEND(scratch, unwind->instructions, ir_make(scratch, IR_UNWIND, NULL, 0, NULL));
     ir_terminator(body)->site = ir_terminator(unwind)->site = site;
-    ir_accept(program->module, function, scratch);
+    ir_accept(program->module, function, &whole->observed, scratch);
 }
 
 bool as_lower(as_program *program, chb_diagnostics *diagnostics) {
