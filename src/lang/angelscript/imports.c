@@ -64,6 +64,14 @@ static bool names_a_variable(const as_unit *unit, const char *name) {
     return false;
 }
 
+/* Whether a script has given the name of an addition a meaning of its own. */
+static bool is_taken(const as_unit *unit, const char *name) {
+    static const char *const prefixes[] = {"", "get_", "set_"};
+    for (size_t i = 0; i < CHB_COUNT(prefixes); i++)
+        if (chb_map_get_text(&unit->declared, chb_arena_format(unit->arena, "%s%s", prefixes[i], name))) return true;
+    return chb_map_get_text(&unit->enumerators, name);
+}
+
 static bool report_clash(as_unit *unit, const as_declaration *own, const chb_module *module, const chb_type *type) {
     const chb_location *other = type->metadata ? &type->metadata->location : NULL;
     const char *place = other && other->file ? chb_arena_format(unit->arena, "at %s:%u", other->file, other->line)

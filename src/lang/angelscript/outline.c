@@ -169,11 +169,19 @@ static void walk_variables(walker *w, const as_token *name) {
         if (w->at->kind == ',' && w->at[1].kind == AS_TOKEN_WORD) declare(w, AS_DECLARES_VARIABLE, w->at + 1);
 }
 
+static void walk_enumerators(walker *w) {
+    const as_token *end = w->at + w->at->partner;
+    for (const as_token *token = w->at; token < end; token++)
+        if ((token->kind == '{' || token->kind == ',') && token[1].kind == AS_TOKEN_WORD)
+            chb_map_set(w->unit->arena, &w->unit->enumerators, token[1].text, token[1].size, token);
+}
+
 static void walk_member(walker *w) {
     bool is_type = as_token_is(w->at, "funcdef") || as_token_is(w->at, "typedef") || as_token_is(w->at, "enum");
     bool is_import = as_token_is(w->at, "import");
     const as_token *name = find_name(w);
     if (!name) return;
+    if (is_type && w->at->kind == '{') walk_enumerators(w);
     if (is_type || w->at->kind == '{') { /* the second is a property with `get` and `set` */
         declare(w, is_type ? AS_DECLARES_TYPE : AS_DECLARES_FUNCTION, name);
         skip(w);

@@ -83,6 +83,7 @@ typedef struct as_unit {
     LIST(as_source) sources;
     LIST(as_declaration *) declarations;
     chb_map declared;       /* from a name to its first declaration */
+    chb_map enumerators;    /* the set of their bare names */
     LIST(as_note) warnings; /* held back until the errors are out */
     struct as_imports *imports;
 } as_unit;
