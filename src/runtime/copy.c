@@ -76,6 +76,7 @@ static void assign_as(chb_context *cx, const chb_type *type, chb_object *target,
     if (type->parent) assign_as(cx, type->parent, target, source);
     for (uint32_t i = 0; i < type->field_count && !cx->failed; i++) {
         const chb_field *field = &type->fields[i];
+        if (field->flags & CHB_READ_ONLY) continue; /* a copy of a behaviour stays on its own entity */
         chb_value_assign(cx, field->type, field->flags, (char *)target + field->offset, (char *)source + field->offset);
     }
 }
