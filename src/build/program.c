@@ -20,6 +20,7 @@ typedef struct program_state {
     const as_job *job;
     chb_tool script_compiler;
     void *native_library;
+    bool reports_warnings;
 } program_state;
 
 static program_state *state_of(chb_program *program) { return (program_state *)program; }
@@ -64,6 +65,7 @@ static bool open_program(program_state *self, const chb_program_desc *desc) {
     chb_program *program = &self->program;
     if (!check_target(desc) || !chb_config_load(&self->arena, desc->project, &program->config, desc->diagnostics))
         return false;
+    self->reports_warnings = desc->reports_warnings;
     if (desc->mode != CHB_MODE_DEFAULT) program->config.mode = desc->mode;
     if (!desc->project)
         APPEND(&self->arena, self->scripts, desc->script);
@@ -97,7 +99,8 @@ static bool prepare_scripts(program_state *self) {
     *options = (as_options){.files = self->scripts.items,
                             .file_count = self->scripts.count,
                             .imports = self->program.modules,
-                            .import_count = self->import_count};
+                            .import_count = self->import_count,
+                            .reports_warnings = self->reports_warnings};
     self->script_compiler = chb_find_helper(&self->workspace, "cherub-compile");
     self->job = as_prepare(&self->arena, options, self->workspace.diagnostics);
     return self->job != NULL;

@@ -23,7 +23,8 @@ static int check(const cli_arguments *arguments) {
     chb_mode mode = CHB_MODE_DEFAULT;
     if (!cli_read_mode(arguments, &mode)) return CLI_BAD_INPUT;
     cli_host host = {0};
-    const chb_program_desc project = cli_describe_project(&host, arguments->operand, mode);
+    chb_program_desc project = cli_describe_project(&host, arguments->operand, mode);
+    project.reports_warnings = true;
     if (!cli_host_open(&host, chb_program_load(&project), arguments, false)) return cli_host_close(&host);
     const chb_names scenes = find_scenes(&host, arguments);
     FOR_EACH (i, scenes) chb_scene_free(chb_scene_load(scenes.items[i], host.registry, &host.diagnostics));
