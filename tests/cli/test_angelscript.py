@@ -63,7 +63,9 @@ class Files(SourceTest):
         source = "void main() { return; int unreachable; }\n"
         self.assertEqual(self.cherub("exec", "main.as", cwd=self.project({"main.as": source})).stderr, "")
         project = self.project({"scripts/a.as": source + "void f() { oops(); }"}, name="game")
-        self.assertRegex(self.cherub("check", project, status=2).stderr, r"^\S*a.as:2:12: error: .*\n\S*a.as:1:\d+: warning")
+        self.assertRegex(
+            self.cherub("check", project, status=2).stderr, r"^\S*a.as:2:12: error: .*\n\S*a.as:1:\d+: warning"
+        )
 
     def test_an_array_of_what_cannot_be_created_is_an_error_at_its_line(self):
         for use in ("class B { array<A> many; }", "void f() { array<A> many; }"):
@@ -80,6 +82,14 @@ class Names(SourceTest):
             void main() { vec2 v; println("" + v.only + min(1.5f, 2.5f) + lerp); }
         """
         self.assertEqual(self.output({"main.as": source}), "41003\n")
+
+    def test_an_enumerator_or_a_property_hides_an_addition(self):
+        source = """
+            enum Kind { min, max, vec2 }
+            int get_sign() property { return 9; }
+            void main() { int most = max; println("" + most + vec2 + sign); }
+        """
+        self.assertEqual(self.output({"main.as": source}), "129\n")
 
     def test_a_local_variable_may_have_the_name_of_an_added_type(self):
         self.assertEqual(self.output({"main.as": 'void main() { int vec2 = 5; println("" + vec2); }'}), "5\n")
@@ -133,6 +143,8 @@ class Attributes(ProjectTest):
         self.assert_refused(files, "b.as:2", '"x"', "a.as:1")
         files = {"scripts/a.as": 'class A { [Id("f")] int a; }', "scripts/b.as": 'class B : A { [Id("f")] int b; }'}
         self.assert_refused(files, "b.as:1", '"f"', "a.as:1")
+        files = {"scripts/a.as": '[Id("g")] void f() {}', "scripts/b.as": '[Id("g")] void g() {}'}
+        self.assert_refused(files, "b.as:1", '"g"', "a.as:1")
 
     def test_a_malformed_attribute_is_a_warning_at_its_place(self):
         project = self.project({"scripts/a.as": "class A {\n  [Serialize Range(0, 1)] int a;\n}"})
@@ -232,10 +244,13 @@ TOWER_H = """
 
 class CParents(ProjectTest):
     def test_a_value_type_may_name_a_class_that_scripts_extend(self):
-        header = TOWER_H + """
+        header = (
+            TOWER_H
+            + """
     typedef struct CHB_STRUCT() Aim { CHB_PROPERTY() Tower *tower; } Aim;
     CHB_FUNCTION() static inline int Aim_Compare(const Aim *self, Tower *other) { return self->tower == other; }
 """
+        )
         source = """
             class Main : Tower {
                 void Fire() { println("fire " + label + health); }

@@ -71,9 +71,10 @@ static void define_fields(builder *c) {
 static void define_constructors(builder *c) {
     as_binder *b = c->binder;
     const char *name = as_bare_name(c->type->name), *title = title_of(b, c->class, name);
+    const char *creation = chb_arena_format(b->arena, "the creation of %s", c->type->name);
     FOR_EACH (i, c->class->constructors) {
         const chb_function *body = as_define_function(b, c->class->constructors.items[i], name, title);
-        chb_function *factory = as_define_function(b, c->class->factories.items[i], name, title);
+        chb_function *factory = as_define_function(b, c->class->factories.items[i], name, creation);
         factory->owner = c->type;
         factory->flags |= CHB_FUNCTION_CONSTRUCTOR | (body->flags & (CHB_FUNCTION_PRIVATE | CHB_FUNCTION_PROTECTED));
         factory->metadata = body->metadata;

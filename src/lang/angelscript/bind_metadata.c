@@ -115,8 +115,22 @@ static void claim_field_ids(as_binder *b, chb_map *ids, const chb_type *type) {
     for (uint32_t i = 0; i < type->field_count; i++) claim_id(b, ids, type->fields[i].metadata);
 }
 
-/* A type's id is unique in the program, and a field's among the fields of an object. */
+/* Members of one class, and globals of one namespace, must differ. */
+static void check_member_ids(as_binder *b) {
+    chb_map scopes = {0};
+    FOR_EACH (i, b->unit->declarations) {
+        const as_declaration *declaration = b->unit->declarations.items[i];
+        if (!declaration->metadata.id || declaration->kind == AS_DECLARES_TYPE) continue;
+        const char *scope = as_space_of(b->arena, declaration->name);
+        chb_map *ids = chb_map_get_text(&scopes, scope);
+        if (!ids) chb_map_set_text(b->arena, &scopes, scope, ids = NEW(b->arena, chb_map));
+        claim_id(b, ids, &declaration->metadata);
+    }
+}
+
+/* A type's id is unique in the program, and a field's among all the fields of an object. */
 void as_check_ids(as_binder *b) {
+    check_member_ids(b);
     chb_map type_ids = {0};
     FOR_EACH (i, b->unit->imports->types) claim_id(b, &type_ids, b->unit->imports->types.items[i]->type->metadata);
     FOR_EACH (i, b->listed_types) {

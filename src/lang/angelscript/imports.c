@@ -64,14 +64,6 @@ static bool names_a_variable(const as_unit *unit, const char *name) {
     return false;
 }
 
-/* Whether a script has given the name of an addition a meaning of its own. */
-static bool is_taken(const as_unit *unit, const char *name) {
-    static const char *const prefixes[] = {"", "get_", "set_"};
-    for (size_t i = 0; i < CHB_COUNT(prefixes); i++)
-        if (chb_map_get_text(&unit->declared, chb_arena_format(unit->arena, "%s%s", prefixes[i], name))) return true;
-    return chb_map_get_text(&unit->enumerators, name);
-}
-
 static bool report_clash(as_unit *unit, const as_declaration *own, const chb_module *module, const chb_type *type) {
     const chb_location *other = type->metadata ? &type->metadata->location : NULL;
     const char *place = other && other->file ? chb_arena_format(unit->arena, "at %s:%u", other->file, other->line)
@@ -82,7 +74,10 @@ static bool report_clash(as_unit *unit, const as_declaration *own, const chb_mod
 
 /* What a script or annotated C declares hides an addition of the same name. */
 static bool is_users_name(const as_unit *unit, const char *name) {
-    return chb_map_get_text(&unit->declared, name) || chb_map_get_text(&unit->imports->annotated_names, name);
+    static const char *const prefixes[] = {"", "get_", "set_"};
+    for (size_t i = 0; i < CHB_COUNT(prefixes); i++)
+        if (chb_map_get_text(&unit->declared, chb_arena_format(unit->arena, "%s%s", prefixes[i], name))) return true;
+    return chb_map_get_text(&unit->enumerators, name) || chb_map_get_text(&unit->imports->annotated_names, name);
 }
 
 static void note_annotated_names(as_unit *unit, const chb_module *module) {

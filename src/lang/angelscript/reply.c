@@ -88,6 +88,7 @@ static uint32_t read_messages(as_unit *unit, chb_bytes *rest) {
     char subject = 0;
     for (message m; read_message(rest, &m);) {
         if (m.tag == AS_REPLY_NOTE && starts_with(m.text, "Compiling ")) continue;
+        if (starts_with(m.text, "The script section is empty")) continue; /* it may hold only includes */
         if (m.tag != AS_REPLY_NOTE) subject = m.tag;
         if (subject != AS_REPLY_ERROR && (subject != AS_REPLY_WARNING || as_origin_of(unit, m.place))) continue;
         chb_severity severity = m.tag == AS_REPLY_ERROR     ? CHB_SEVERITY_ERROR
