@@ -59,6 +59,12 @@ class Files(SourceTest):
         for encoding in ("utf-16", "utf-16-le", "utf-16-be"):
             self.assertIn("UTF-16", self.errors({"main.as": HELLO.encode(encoding)}))
 
+    def test_a_character_that_only_looks_right_is_named(self):
+        self.assertRegex(self.errors({"main.as": "int\u00a0a;"}), r"^main.as:1:4: error: .*no-break space")
+        self.assertRegex(self.errors({"main.as": "string a = \u201cx\u201d;"}), r"^main.as:1:12: error: .*curly quote")
+        source = '[Tooltip("\u00e9")] [caf\u00e9] int a; // \u00e9\n\ufeffvoid main() { println("\u00e9"); }'
+        self.assertEqual(self.output({"main.as": source}), "\u00e9\n")
+
     def test_exec_shows_no_warning_and_check_shows_them_after_errors(self):
         source = "void main() { return; int unreachable; }\n"
         self.assertEqual(self.cherub("exec", "main.as", cwd=self.project({"main.as": source})).stderr, "")

@@ -48,12 +48,28 @@ static bool check_encoding(const as_unit *unit, const char *path, chb_bytes cont
 
 /* Without its byte order mark, and with one kind of line end, so that no literal depends on the editor. */
 static void set_text(chb_arena *arena, as_file *file, chb_bytes content) {
-    const char *at = content.data + (strncmp(content.data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    const char *at = content.data + (strncmp(content.data, AS_BYTE_ORDER_MARK, 3) == 0 ? 3 : 0);
     bool return_ends_lines = !strchr(at, '\n');
     char *next = file->text = chb_arena_allocate(arena, content.size + 1);
     for (; *at; at++)
         if (at[0] != '\r' || at[1] != '\n') *next++ = *at == '\r' && return_ends_lines ? '\n' : *at;
     file->size = (size_t)(next - file->text);
+}
+
+/* Such a character is often invisible, or looks like another, and the compiler would only call it unrecognised. */
+static bool check_characters(const as_unit *unit, const as_file *file) {
+    for (const as_token *token = file->tokens; token->kind; token++) {
+        const char *text = token->text;
+        if (*text >= ' ' && *text <= '~') continue;
+        bool is_curly_quote = strncmp(text, "\xE2\x80", 2) == 0 && (text[2] & 0xF8) == 0x98;
+        const char *what = strncmp(text, "\xC2\xA0", 2) == 0 ? "a no-break space"
+                           : is_curly_quote                  ? "a curly quote"
+                           : *text & 0x80                    ? "a character that is not ASCII"
+                                                             : "a control character";
+        return chb_diagnose_error(unit->diagnostics, as_token_location(file, token),
+                                  "this is %s, which can only be in a string or a comment", what);
+    }
+    return true;
 }
 
 static const char *included_path(chb_arena *arena, const char *from, const char *name) {
@@ -73,7 +89,7 @@ static bool add_file(loader *l, const char *path, chb_bytes content) {
     file->path = path;
     set_text(unit->arena, file, content);
     APPEND(unit->arena, unit->files, file);
-    if (!as_tokenise(unit, file) || !as_outline(unit, file)) return false;
+    if (!as_tokenise(unit, file) || !as_outline(unit, file) || !check_characters(unit, file)) return false;
     for (uint32_t i = file->includes.count; i--;) {
         as_include include = file->includes.items[i];
         include.name = included_path(unit->arena, path, include.name);

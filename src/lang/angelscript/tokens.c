@@ -33,8 +33,12 @@ static char *past(char *text, const char *closer) {
 static char *skip_space(char *at) {
     for (;;) {
         while (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r') at++;
-        if (at[0] != '/' || (at[1] != '/' && at[1] != '*')) return at;
-        at = past(at + 2, at[1] == '/' ? "\n" : "*/");
+        if (at[0] == '\xEF' && strncmp(at, AS_BYTE_ORDER_MARK, 3) == 0)
+            at += 3; /* left by joining two files */
+        else if (at[0] == '/' && (at[1] == '/' || at[1] == '*'))
+            at = past(at + 2, at[1] == '/' ? "\n" : "*/");
+        else
+            return at;
     }
 }
 
@@ -141,7 +145,10 @@ static bool match_brackets(as_unit *unit, const as_file *file) {
 bool as_tokenise(as_unit *unit, as_file *file) {
     if (strncmp(file->text, "#!", 2) == 0) as_blank(file->text, strcspn(file->text, "\n"));
     scanner s = {.unit = unit, .file = file, .at = file->text, .line_start = file->text, .line = 1};
-    LIST(as_token) tokens = {0};
+    /* Counting them first halves the memory, since a list that grows leaves its old copies in the arena. */
+    LIST(as_token) tokens = {.capacity = 2};
+    for (scanner counter = s; scan(&counter).kind;) tokens.capacity++;
+    tokens.items = NEW_ARRAY(unit->arena, as_token, tokens.capacity);
     APPEND(unit->arena, tokens, (as_token){.text = file->text});
     as_token token;
     do {

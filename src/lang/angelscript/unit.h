@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define AS_BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 /* Any other kind of token is the character itself. */
 enum { AS_TOKEN_END = 0, AS_TOKEN_WORD = 'w', AS_TOKEN_NUMBER = '0', AS_TOKEN_STRING = '"', AS_TOKEN_SCOPE = 's' };
 
