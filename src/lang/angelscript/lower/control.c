@@ -148,12 +148,14 @@ void as_lower_comparison(lowering *l, const chb_type *type, ir_operand a, ir_ope
     decide(l, type, a, b);
 }
 
-/* The table is the run of jumps that follows. The compiler has checked the range already. */
+/* The table is the run of jumps that follows, less a last one that would go to the very next instruction. The compiler
+ * has checked the range already. */
 static void jump_by_table(lowering *l) {
     const as_instruction *table = as_current(l) + 1;
     LIST(uint32_t) targets = {0};
-    for (uint32_t i = 0; table[i].op == AS_JMP && !l->landmarks[l->at + 1 + i].is_label; i++)
-        APPEND(l->arena, targets, (uint32_t)table[i].value);
+    while (table[targets.count].op == AS_JMP && !l->landmarks[l->at + 1 + targets.count].is_label)
+        APPEND(l->arena, targets, (uint32_t)table[targets.count].value);
+    APPEND(l->arena, targets, l->at + 1 + targets.count);
     ir_operand index = as_read_number(l, as_slot(l, as_current(l)->a), &chb_uint32_type);
     end_block(l, ir_make(l->arena, IR_SWITCH, &chb_uint32_type, 1, &index), targets.items, targets.count);
 }
