@@ -223,6 +223,7 @@ class Behaviours(ProjectTest):
         for source in (
             "class A : Behaviour { void Start() { entity = Entity(); } }",
             "class A : Behaviour { void Start() { @transform = null; } }",
+            "class A : Behaviour { Entity entity; }",
             "class A : Transform {}",
             "void f() { Behaviour b; }",
             "void f() { Transform t; }",

@@ -49,6 +49,21 @@ static chb_location location_of(const builder *c, const chb_function *function) 
     return (function->metadata ? function->metadata : c->type->metadata)->location;
 }
 
+static const chb_type *c_ancestor(const builder *c) {
+    const chb_type *type = c->type;
+    while (type && !as_import_of(c->binder->unit->imports, type)) type = type->parent;
+    return type;
+}
+
+/* The compiler sees a read-only property as an accessor, and would let it hide the field. */
+static void refuse_taken_name(builder *c, const chb_field *field) {
+    const chb_type *ancestor = c_ancestor(c);
+    const chb_field *taken = ancestor ? as_find_field(c->binder, ancestor, field->name) : NULL;
+    if (taken && as_field_is_visible(c->binder->unit->imports, taken))
+        as_bind_error(c->binder, field->metadata->location, "%s already has the field '%s', from %s", c->type->name,
+                      field->name, taken->owner->name);
+}
+
 static void define_fields(builder *c) {
     chb_type *type = c->type;
     chb_field *fields = NEW_ARRAY(c->binder->arena, chb_field, c->class->fields.count);
@@ -60,6 +75,7 @@ static void define_fields(builder *c) {
         as_place_field(c->binder, field, &c->class->fields.items[i], &size);
         field->metadata = as_metadata(c->binder, as_declaration_of_member(c->binder, type->name, field->name),
                                       title_of(c->binder, c->class, field->name));
+        refuse_taken_name(c, field);
         uint32_t alignment = chb_type_stored_alignment(field->type);
         if (alignment > type->alignment) type->alignment = alignment;
     }
@@ -86,12 +102,6 @@ static void define_constructors(builder *c) {
     if (destructor)
         c->type->destructor =
             as_define_function(b, destructor, destructor->name, title_of(b, c->class, destructor->name));
-}
-
-static const chb_type *c_ancestor(const builder *c) {
-    const chb_type *type = c->type;
-    while (type && !as_import_of(c->binder->unit->imports, type)) type = type->parent;
-    return type;
 }
 
 /* Such a method would never be called, which is hard to find out by running it. */
