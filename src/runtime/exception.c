@@ -64,10 +64,12 @@ void chb_raise_bytes(chb_context *cx, const char *message, size_t size) {
 
 void chb_raise(chb_context *cx, const char *message) { chb_raise_bytes(cx, message, span_of(message).size); }
 
-/* Only what a script raised is wrapped, and only once. */
+/* Only what a script raised is wrapped, and only once. Running out of time, memory or stack keeps its name. */
 void chb_raise_nested(chb_context *cx) {
     chb_exception *exception = &cx->exception;
-    if (cx->timed_out || !exception->depth || exception->message == fault_messages[CHB_FAULT_MEMORY]) return;
+    if (cx->timed_out || !exception->depth) return;
+    if (exception->message == fault_messages[CHB_FAULT_MEMORY] || exception->message == fault_messages[CHB_FAULT_STACK])
+        return;
     const chb_site *site = exception->cause_site;
     if (!site) {
         size_t size =
