@@ -52,7 +52,8 @@ typedef struct chb_exception {
     /* If it stands for an exception in a constructor or opAssign that an array or a copy ran: the start of that one. */
     char cause[80];
     const chb_site *cause_site;
-    uint32_t depth;                            /* the frames that it has left, which may be more than `trace` holds */
+    const chb_function *refused; /* the function that could not even start, which places an exception with no trace */
+    uint32_t depth;              /* the frames that it has left, which may be more than `trace` holds */
     const chb_site *trace[CHB_TRACE_CAPACITY]; /* innermost first */
 } chb_exception;
 

@@ -82,8 +82,11 @@ chb_array *chb_array_snapshot(chb_context *cx, const chb_array *array, size_t st
 typedef struct chb_comparer {
     chb_context *cx;
     const chb_type *element;
-    bool has_reported;
+    const chb_function *compare, *equals;
+    size_t failure_count;
 } chb_comparer;
+
+chb_comparer chb_comparer_of(chb_context *cx, const chb_type *instance);
 
 /* Calls a hook for two stored values. False if it failed, or if an object that it needs is null. */
 bool chb_comparer_call(chb_comparer *comparer, const chb_function *hook, const void *a, const void *b,

@@ -1,10 +1,22 @@
 /* Finding elements, and comparing arrays. */
 #include "array_internal.h"
 
+/* Elements that are const can be compared only by a hook that changes neither. */
+static const chb_function *if_usable(const chb_function *hook, const chb_type *instance) {
+    if (!hook || !(instance->element_flags & CHB_CONST)) return hook;
+    return hook->parameters[0].flags & hook->parameters[hook->parameter_count - 1].flags & CHB_CONST ? hook : NULL;
+}
+
+chb_comparer chb_comparer_of(chb_context *cx, const chb_type *instance) {
+    const chb_type *element = instance->element;
+    return (chb_comparer){cx, element, if_usable(CHB_HOOK(element, compare), instance),
+                          if_usable(CHB_HOOK(element, equals), instance), 0};
+}
+
 void chb_comparer_absorb(chb_comparer *comparer) {
     if (comparer->cx->timed_out) return;
-    if (!comparer->has_reported) chb_report_contained(comparer->cx, "a comparison of array elements");
-    comparer->has_reported = true;
+    if (!comparer->failure_count++) chb_report_contained(comparer->cx, "a comparison of array elements");
+
     chb_catch(comparer->cx);
 }
 
@@ -28,7 +40,7 @@ void chb_raise_no_hook(chb_context *cx, const chb_type *element, const char *hoo
 }
 
 static bool hooks_say_equal(chb_comparer *comparer, const void *a, const void *b) {
-    const chb_function *equals = CHB_HOOK(comparer->element, equals), *compare = CHB_HOOK(comparer->element, compare);
+    const chb_function *equals = comparer->equals, *compare = comparer->compare;
     chb_slot result;
     if (equals) return chb_comparer_call(comparer, equals, a, b, &result) && result.boolean;
     return compare && chb_comparer_call(comparer, compare, a, b, &result) && result.i32 == 0;
@@ -56,9 +68,9 @@ static int32_t find_number(chb_context *cx, const chb_array *array, size_t start
 int32_t chb_array_find_from(chb_context *cx, chb_object *self, const chb_type *instance, uint32_t start,
                             const void *value) {
     const chb_array *array = (chb_array *)self;
-    chb_comparer comparer = {cx, instance->element, false};
+    chb_comparer comparer = chb_comparer_of(cx, instance);
     if (chb_type_is_number(instance->element)) return find_number(cx, array, start, value);
-    if (!CHB_HOOK(instance->element, equals) && !CHB_HOOK(instance->element, compare)) {
+    if (!comparer.equals && !comparer.compare) {
         chb_raise_no_hook(cx, instance->element, "opEquals or opCmp");
         return -1;
     }
@@ -82,10 +94,8 @@ int32_t chb_array_find_reference_from(chb_context *cx, chb_object *self, const c
                                       const void *value) {
     const chb_array *array = (chb_array *)self;
     size_t i = start;
-    if (chb_type_is_object(instance->element))
-        while (i < array->length && ((chb_object **)array->items)[i] != *(chb_object *const *)value) i++;
-    else
-        while (i < array->length && chb_element_at(array, i) != value) i++;
+    if (!chb_type_is_object(instance->element)) return -1; /* any other argument is a copy */
+    while (i < array->length && ((chb_object **)array->items)[i] != *(chb_object *const *)value) i++;
     chb_charge(cx, (i - start) / 4);
     return i < array->length ? (int32_t)i : -1;
 }
@@ -101,7 +111,7 @@ bool chb_array_equals(chb_context *cx, chb_object *self, const chb_type *instanc
                              while (i < a->length && ((const T *)a->items)[i] == ((const T *)b->items)[i]) i++)
         return i == a->length;
     }
-    chb_comparer comparer = {cx, instance->element, false};
+    chb_comparer comparer = chb_comparer_of(cx, instance);
     chb_retain(self);
     chb_retain(other);
     while (i < a->length && i < b->length && are_equal(&comparer, instance, chb_element_at(a, i), chb_element_at(b, i)))

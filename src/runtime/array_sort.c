@@ -34,7 +34,7 @@ static bool hook_says_less(sorter *s, const void *a, const void *b) {
     if (chb_type_is_object(s->comparer.element) && !*(chb_object *const *)a) return true;
     if (chb_type_is_object(s->comparer.element) && !*(chb_object *const *)b) return false;
     chb_slot result;
-    return chb_comparer_call(&s->comparer, CHB_HOOK(s->comparer.element, compare), a, b, &result) && result.i32 < 0;
+    return chb_comparer_call(&s->comparer, s->comparer.compare, a, b, &result) && result.i32 < 0;
 }
 
 static inline bool precedes(sorter *s, size_t i, size_t j) {
@@ -149,18 +149,21 @@ static void tournament_sort(sorter *s, size_t count) {
     chb_free(cx, tree, 2 * count * sizeof *tree);
 }
 
+/* Call for call what stock does, down to ending a search at an exception. */
 static void selection_sort(sorter *s, size_t count) {
     for (uint32_t i = 0; i + 1 < count; i++) {
         uint32_t least = i;
-        for (uint32_t j = i + 1; j < count; j++) least = winner(s, least, j);
+        size_t failure_count = s->comparer.failure_count;
+        for (uint32_t j = i + 1; j < count && s->comparer.failure_count == failure_count; j++)
+            least = winner(s, least, j);
         swap(s, i, least);
     }
 }
 
 static sorter sorter_of(chb_context *cx, const chb_array *array) {
     const chb_type *instance = array->object.type;
-    return (sorter){{cx, instance->element, false}, array->items, instance->element_size,
-                    instance->element_kind,         false,        NULL};
+    return (sorter){chb_comparer_of(cx, instance), array->items, instance->element_size,
+                    instance->element_kind,        false,        NULL};
 }
 
 static void sort_snapshot(sorter *s, chb_array *array, size_t start, size_t count) {
@@ -191,7 +194,7 @@ static void sort_by_order(chb_context *cx, chb_array *array, const chb_type *ele
                           bool is_descending) {
     sorter s = sorter_of(cx, array);
     s.is_descending = is_descending;
-    if (!chb_type_is_number(element) && !CHB_HOOK(element, compare)) chb_raise_no_hook(cx, element, "opCmp");
+    if (!chb_type_is_number(element) && !s.comparer.compare) chb_raise_no_hook(cx, element, "opCmp");
     if (count < 2 || cx->failed) return;
     if (start >= array->length || count > array->length - start) {
         chb_raise_fault(cx, CHB_FAULT_INDEX);

@@ -95,7 +95,8 @@ struct chb_globals *chb_module_globals(chb_context *cx, const chb_module *module
     return NULL;
 }
 
-static CHB_COLD void zero_result(const chb_function *function, void *result) {
+static CHB_COLD void refuse(chb_context *cx, const chb_function *function, void *result) {
+    cx->exception.refused = function;
     const chb_parameter *returned = &function->result;
     if (!result || !returned->type || function->flags & CHB_FUNCTION_RETURNS_SELF) return;
     memset(result, 0, returned->flags & CHB_BY_ADDRESS ? sizeof(void *) : chb_type_stored_size(returned->type));
@@ -105,7 +106,7 @@ bool chb_call(chb_context *cx, const chb_function *function, const chb_slot *arg
     chb_enter(cx);
     if (CHB_UNLIKELY(!function->invoke)) chb_raise_fault(cx, CHB_FAULT_UNBOUND);
     if (CHB_UNLIKELY(cx->failed || !chb_check_stack(cx))) {
-        zero_result(function, result);
+        refuse(cx, function, result);
         chb_leave(cx);
         return false;
     }

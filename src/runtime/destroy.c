@@ -7,7 +7,7 @@
 /* Deeper objects wait in a list until the outermost one is done, which bounds the stack that a long chain needs. */
 enum { DEEPEST_DESTRUCTION = 256, KEPT_WHILE_DEFERRED = CHB_STATE_DEFERRED | CHB_STATE_QUEUED | CHB_STATE_DESTRUCTED };
 
-enum { LATE_DESTRUCTORS = 10000 };
+enum { LATE_DESTRUCTORS = 10000, SPARE_TURNS = 10000 };
 
 static void note_move(chb_context *cx, chb_object **reference) {
     (void)cx;
@@ -116,7 +116,7 @@ static inline void release_fields(chb_context *cx, chb_object *object) {
         }
 }
 
-static inline void destroy_now(chb_context *cx, chb_object *object) {
+static CHB_INLINE void destroy_now(chb_context *cx, chb_object *object) {
     const chb_type *type = object->type;
     if (type->kind == CHB_KIND_CLASS) {
         if ((type = first_to_destruct(cx, object))) {
@@ -133,6 +133,25 @@ static inline void destroy_now(chb_context *cx, chb_object *object) {
         type->release(cx, object);
     }
     if (CHB_LIKELY(!(object->state & CHB_STATE_QUEUED))) chb_object_free_memory(cx, object);
+}
+
+/* A chain ends with the objects that there are. Destructors that keep making more are an endless recursion. */
+static CHB_COLD void destroy_deferred(chb_context *cx) {
+    chb_runtime *runtime = chb_runtime_of(cx);
+    bool skipped_destructors = runtime->skips_destructors;
+    for (size_t turns = cx->live_bytes / sizeof(chb_object) + SPARE_TURNS; runtime->deferred;) {
+        uint64_t destructor_count = runtime->destructor_count;
+        chb_object *object = take_deferred(runtime);
+        const chb_type *type = object->type;
+        destroy_now(cx, object);
+        if (destructor_count == runtime->destructor_count || --turns) continue;
+        runtime->skips_destructors = true;
+        if (cx->failed) continue;
+        chb_raise_fault(cx, CHB_FAULT_STACK);
+        cx->exception.refused = type->destructor;
+        chb_report_contained(cx, "a destructor");
+    }
+    runtime->skips_destructors = skipped_destructors;
 }
 
 /* A release by the host is one call, however many destructors it runs. */
@@ -155,10 +174,8 @@ void chb_object_destroy(chb_context *cx, chb_object *object) {
         return;
     }
     runtime->destroy_depth = depth + 1;
-    for (;; object = take_deferred(runtime)) {
-        destroy_now(cx, object);
-        if (depth || CHB_LIKELY(!runtime->deferred)) break;
-    }
+    destroy_now(cx, object);
+    if (CHB_UNLIKELY(runtime->deferred) && !depth) destroy_deferred(cx);
     runtime->destroy_depth = depth;
 }
 

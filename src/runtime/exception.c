@@ -35,6 +35,7 @@ void chb_exception_clear(chb_context *cx) {
     exception->message_size = exception->depth = 0;
     exception->owns_message = cx->failed = false;
     exception->cause_site = NULL;
+    exception->refused = NULL;
 }
 
 static void begin(chb_context *cx, span message, bool is_owned) {
@@ -174,7 +175,11 @@ static void put_stack(report *out, const chb_exception *exception) {
 static void send_report(chb_context *cx, const char *where) {
     const chb_exception *exception = &cx->exception;
     report out = {.host = &cx->host};
-    if (exception->depth) put_place(&out, "", exception->trace[0], ": ");
+    const chb_metadata *refused = exception->refused ? exception->refused->metadata : NULL;
+    if (exception->depth)
+        put_place(&out, "", exception->trace[0], ": ");
+    else if (refused && refused->location.file)
+        put_place(&out, "", &(chb_site){.file = refused->location.file, .line = refused->location.line}, ": ");
     put_span(&out, (span){exception->message, exception->message_size});
     if (exception->message == fault_messages[CHB_FAULT_TIMEOUT]) {
         put(&out, " after ");

@@ -107,8 +107,8 @@ enum {
 
 #define SELF(constness) \
     { "self", &chb_instance_type, CHB_BY_ADDRESS | constness, NULL }
-#define OTHER \
-    { "other", &chb_instance_type, CHB_BY_ADDRESS | CHB_CONST, NULL }
+#define OTHER(W) \
+    { "other", &chb_##W##_type, CHB_BY_ADDRESS | CHB_CONST, NULL }
 #define TARGET \
     { "target", &chb_element_type, CHB_HANDLE, NULL }
 #define RETURNS(returned, how) .result = {.type = &chb_##returned##_type, .flags = how}
@@ -121,11 +121,11 @@ enum {
            RETURNS(element, CHB_HANDLE | CHB_OWNED), CHB_PARAMETERS(SELF(CHB_CONST)))
 #define ASSIGNMENT(W, id, name, From)                                                                            \
     MEMBER(W, id, chb_weakref_assign, name, #W "<T> &" name "(const " #From "<T> &in)", .flags = ASSIGNS | SAFE, \
-           RETURNS(void, 0), CHB_PARAMETERS(SELF(0), OTHER))
+           RETURNS(void, 0), CHB_PARAMETERS(SELF(0), OTHER(From)))
 #define EQUALITY(W, id, With)                                                                    \
     MEMBER(W, id, chb_weakref_equals, "opEquals", "bool opEquals(const " #With "<T> &in) const", \
            .flags = CHB_FUNCTION_METHOD | CHB_FUNCTION_PURE | SAFE, RETURNS(bool, 0),            \
-           CHB_PARAMETERS(SELF(CHB_CONST), OTHER))
+           CHB_PARAMETERS(SELF(CHB_CONST), OTHER(With)))
 
 /* The two templates differ only in what the compiler lets a script do with them. */
 #define MEMBERS(W, T, cast_suffix)                                                                    \
