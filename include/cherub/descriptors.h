@@ -180,7 +180,8 @@ enum {
     CHB_TYPE_FINAL = 1 << 1,    /* cannot be a parent: final in a script, or not Blueprintable in C */
     CHB_TYPE_CYCLIC = 1 << 2,   /* an object of exactly this type may be part of a cycle */
     CHB_TYPE_TEMPLATE = 1 << 3, /* array<T> itself, which holds the functions of all its instances */
-    CHB_TYPE_ADDITION = 1 << 4  /* not in stock AngelScript, so a script's type of this name hides it */
+    CHB_TYPE_ADDITION = 1 << 4, /* not in stock AngelScript, so a script's type of this name hides it */
+    CHB_TYPE_PLAIN = 1 << 5     /* a class with no destructor and no counted field, inherited or not: only a hint */
 };
 
 /* The largest size of a value type that has `retain` and `release`. */

@@ -109,8 +109,9 @@ CHB_API chb_object *chb_object_clone(chb_context *cx, const chb_type *type, chb_
  * zero; false if there is no such part. */
 CHB_API bool chb_object_visit(chb_context *cx, chb_object *object, size_t part, chb_visitor *visitor);
 
-/* Sets or clears CHB_TYPE_CYCLIC on each of a whole program's types, which must include every class that extends one of
- * them. Types outside the list keep their flag. `scratch` has room for CHB_CYCLIC_SCRATCH(count) numbers. */
+/* Sets or clears CHB_TYPE_CYCLIC and CHB_TYPE_PLAIN on each of a whole program's types, which must include every class
+ * that extends one of them. Types outside the list keep their flags. `scratch` has room for CHB_CYCLIC_SCRATCH(count)
+ * numbers. */
 #define CHB_CYCLIC_SCRATCH(count) (12 * (size_t)(count) + 16)
 CHB_API void chb_types_find_cyclic(chb_type *const *types, uint32_t count, uint32_t *scratch);
 

@@ -76,6 +76,15 @@ static void explore(const search *s, uint32_t root) {
     }
 }
 
+static bool is_plain(const chb_type *type) {
+    for (; type; type = type->parent) {
+        if (type->kind != CHB_KIND_CLASS || type->destructor) return false;
+        for (uint32_t i = 0; i < type->field_count; i++)
+            if (chb_type_is_counted(type->fields[i].type)) return false;
+    }
+    return true;
+}
+
 void chb_types_find_cyclic(chb_type *const *types, uint32_t count, uint32_t *scratch) {
     size_t n = count;
     search s = {types,           4 * n + 1, scratch + 8 * n, scratch + 6 * n,
@@ -92,7 +101,10 @@ void chb_types_find_cyclic(chb_type *const *types, uint32_t count, uint32_t *scr
     for (uint32_t i = 0; i < count; i++) {
         if (!chb_type_is_object(types[i]) || types[i]->kind == CHB_KIND_INTERFACE) continue;
         if (s.verdicts[2 * i + EXACT] == UNSEEN) explore(&s, 2 * i + EXACT);
-        types[i]->flags &= ~(uint32_t)CHB_TYPE_CYCLIC;
-        if (s.verdicts[2 * i + EXACT] == CYCLIC) types[i]->flags |= CHB_TYPE_CYCLIC;
+        types[i]->flags &= ~(uint32_t)(CHB_TYPE_CYCLIC | CHB_TYPE_PLAIN);
+        if (s.verdicts[2 * i + EXACT] == CYCLIC)
+            types[i]->flags |= CHB_TYPE_CYCLIC;
+        else if (is_plain(types[i]))
+            types[i]->flags |= CHB_TYPE_PLAIN;
     }
 }

@@ -161,7 +161,8 @@ static CHB_COLD void destroy_for_host(chb_context *cx, chb_object *object) {
     chb_leave(cx);
 }
 
-void chb_object_destroy(chb_context *cx, chb_object *object) {
+/* Not static, so that it stays out of line and chb_object_destroy saves no registers. */
+void chb_object_dismantle(chb_context *cx, chb_object *object) {
     if (CHB_UNLIKELY(!cx->call_depth)) {
         destroy_for_host(cx, object);
         return;
@@ -177,6 +178,14 @@ void chb_object_destroy(chb_context *cx, chb_object *object) {
     destroy_now(cx, object);
     if (CHB_UNLIKELY(runtime->deferred) && !depth) destroy_deferred(cx);
     runtime->destroy_depth = depth;
+}
+
+void chb_object_destroy(chb_context *cx, chb_object *object) {
+    const chb_type *type = object->type;
+    if (type->flags & CHB_TYPE_PLAIN && !object->state && type->size <= chb_runtime_of(cx)->largest_pooled)
+        chb_pool_put(cx, false, object, type->size);
+    else
+        chb_object_dismantle(cx, object);
 }
 
 /* With no memory for the list, the object is never released: that is safe, and freeing it now is not. */

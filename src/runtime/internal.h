@@ -121,6 +121,7 @@ bool chb_object_visit_handles(chb_context *cx, chb_object *object, size_t part, 
 
 /* destroy.c: runs the destructors of an object that is still referred to. False if there were none to run. */
 bool chb_object_destruct(chb_context *cx, chb_object *object);
+void chb_object_dismantle(chb_context *cx, chb_object *object); /* chb_object_destroy, for any type */
 
 /* weakref.c */
 void chb_weak_forget(chb_context *cx, chb_object *object);

@@ -113,7 +113,8 @@ static void only_types_that_can_lead_into_a_cycle_are_cyclic(void **state) {
     types[LIST] = (chb_type){.kind = CHB_KIND_ARRAY, .element = &types[PARENT]};
     uint32_t scratch[CHB_CYCLIC_SCRATCH(TYPE_COUNT)];
     chb_types_find_cyclic(list, TYPE_COUNT, scratch);
-    for (int i = 0; i < TYPE_COUNT; i++) assert_int_equal(types[i].flags, i >= CHILD ? CHB_TYPE_CYCLIC : 0);
+    for (int i = 0; i < TYPE_COUNT; i++)
+        assert_int_equal(types[i].flags, i >= CHILD ? CHB_TYPE_CYCLIC : i == LEAF ? CHB_TYPE_PLAIN : 0);
 }
 
 static const chb_type objects_type = ARRAY_OF(node_type, CHB_KIND_CLASS, 0, sizeof(void *), CHB_TYPE_CYCLIC);
