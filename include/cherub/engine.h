@@ -1,0 +1,161 @@
+/* The engine: scripting for a host that has its own entities and main loop. docs/embedding.md is the guide.
+ *
+ * An engine shares nothing with any other, and one thread at a time may use it. A function that fails reports one
+ * diagnostic, zeroes its output and leaves the engine usable. No pointer is kept after a call, unless it says so. */
+#ifndef CHERUB_ENGINE_H
+#define CHERUB_ENGINE_H
+
+#include <cherub/diagnostic.h>
+#include <cherub/registry.h>
+#include <cherub/value.h>
+
+typedef struct chb_engine chb_engine;
+
+typedef enum chb_status {
+    CHB_OK,
+    CHB_ERROR_ARGUMENT,  /* the request makes no sense */
+    CHB_ERROR_NOT_FOUND, /* no module, class, function, field or element has that name */
+    CHB_ERROR_STALE,     /* a handle is null, or was destroyed */
+    CHB_ERROR_TYPE,      /* a value does not fit its parameter or field */
+    CHB_ERROR_LOAD,      /* a file could not be read, written or compiled */
+    CHB_ERROR_EXCEPTION, /* a script threw; the diagnostic has its stack */
+    CHB_ERROR_TIMEOUT,
+    CHB_ERROR_MEMORY
+} chb_status;
+
+/* Members left at zero take their defaults. Each callback gets `user`. */
+typedef struct chb_engine_desc {
+    void *user;
+    /* The host's declarations, each after those that it uses, as for chb_engine_add_module. */
+    const chb_module *const *modules;
+    uint32_t module_count;
+
+    /* Compile errors, exceptions and misuse. It must not call the engine. Default: they go to `report` as text. */
+    chb_diagnostic_callback *diagnose;
+    void (*report)(void *user, const char *text, size_t size); /* default: standard error */
+    void (*print)(void *user, const char *text, size_t size);  /* what scripts print; default: standard output */
+    /* Like realloc: a null block is a new one, a new size of zero frees, and null means failure. Default: realloc. */
+    void *(*reallocate)(void *user, void *block, size_t old_size, size_t new_size);
+    uint64_t (*clock)(void *user); /* monotonic, in microseconds; default: the system's */
+
+    uint32_t timeout_ms; /* for each call from the host; default: none */
+    size_t memory_limit; /* on the bytes taken from `reallocate`; default: none */
+    size_t stack_size;   /* the C stack that is free wherever the host calls in; default: 512 KB */
+    bool unpooled;       /* one block from `reallocate` for each allocation, as memory checkers need */
+} chb_engine_desc;
+
+/* An engine that has the standard library and the desc's modules, or null. `desc` may be null. */
+CHB_API chb_engine *chb_engine_create(const chb_engine_desc *desc);
+/* The same where there is no C library: `reallocate` is required, and the other callbacks have no defaults. */
+CHB_API chb_engine *chb_engine_create_freestanding(const chb_engine_desc *desc);
+/* Releases all instances and globals, which runs destructors. Takes null. Not for use while a script runs. */
+CHB_API void chb_engine_destroy(chb_engine *engine);
+
+CHB_API void *chb_engine_user(const chb_engine *engine);
+/* For the runtime's functions. A function that scripts call gets back with `cx->engine`. */
+CHB_API chb_context *chb_engine_context(chb_engine *engine);
+
+/* Modules */
+
+/* Adds declarations for the scripts that are loaded later, and initialises their globals. The module is annotated C
+ * or written by hand, and must outlive the engine. Adding it again does nothing. */
+CHB_API chb_status chb_engine_add_module(chb_engine *engine, const chb_module *module);
+
+/* What cherub_scripts() or `cherub scripts` defines: in one mode where the sources are, and in the other their C. */
+typedef struct chb_scripts chb_scripts;
+
+/* Loads them as one module, and initialises their globals. <cherub/source.h> loads any other source. */
+CHB_API chb_status chb_engine_load(chb_engine *engine, const chb_scripts *scripts);
+
+/* Null if there is none. It lists the module's types, functions and globals. */
+CHB_API const chb_module *chb_engine_find_module(chb_engine *engine, const char *name);
+/* Of all modules, until the next is added. Null if there is no memory. */
+CHB_API const chb_registry *chb_engine_registry(chb_engine *engine);
+
+/* Classes. A null `module` means all of them, the latest first. Descriptors last until scripts are reloaded. */
+
+/* Any type, or null, which is not an error. */
+CHB_API const chb_type *chb_engine_find_type(chb_engine *engine, const char *module, const char *name);
+
+/* Stores up to `capacity` of the classes that can be created and that implement or extend `base`, at any depth, and
+ * gives the number that there are. A null `base` lists all that can be created. */
+CHB_API uint32_t chb_engine_list_classes(chb_engine *engine, const char *module, const char *base,
+                                         const chb_type **classes, uint32_t capacity);
+
+/* Instances */
+
+typedef struct chb_instance_desc {
+    const char *class_name;
+    const char *module;
+    const chb_type *type;       /* in place of the two above */
+    const chb_value *arguments; /* for the constructor */
+    uint32_t argument_count;
+} chb_instance_desc;
+
+CHB_API chb_status chb_instance_create(chb_engine *engine, const chb_instance_desc *desc, chb_instance *out);
+/* Gives up the host's reference: the object ends unless a script holds it too. Ignores a null or stale handle. */
+CHB_API void chb_instance_destroy(chb_engine *engine, chb_instance instance);
+CHB_API bool chb_instance_is_valid(const chb_engine *engine, chb_instance instance);
+
+/* Both are null for a null or stale handle. The object is lent. */
+CHB_API const chb_type *chb_instance_class(const chb_engine *engine, chb_instance instance);
+CHB_API chb_object *chb_instance_object(const chb_engine *engine, chb_instance instance);
+/* A new handle to any object, such as a callback that a script has passed to the host. Null gives null. */
+CHB_API chb_status chb_instance_hold(chb_engine *engine, chb_object *object, chb_instance *out);
+
+/* Calls */
+
+/* A function that has been looked up. It lasts as long as the engine. */
+typedef struct chb_callable {
+    uint32_t index; /* zero is null */
+} chb_callable;
+
+/* Set one of `function` and `method` to a name, "Update", or to a declaration, "void Update(float)", which is checked
+ * and chooses among overloads. */
+typedef struct chb_callable_desc {
+    const char *function;   /* a global one, with its namespace */
+    const char *method;     /* of the class of whichever instance it is called on */
+    const char *class_name; /* a class or interface in which to check for the method now */
+    const char *module;
+    bool optional; /* where there is none of that name, a call does nothing and succeeds */
+} chb_callable_desc;
+
+/* The same desc always gives the same callable. */
+CHB_API chb_status chb_engine_resolve(chb_engine *engine, const chb_callable_desc *desc, chb_callable *out);
+
+/* What a call would run, with its parameters and attributes, or null. A global function ignores `self`. */
+CHB_API const chb_function *chb_callable_function(chb_engine *engine, chb_callable callable, chb_instance self);
+
+/* Checks the arguments and calls. `result` may be null. A function that scripts call may itself use this. */
+CHB_API chb_status chb_engine_call(chb_engine *engine, chb_callable callable, chb_instance self,
+                                   const chb_value *arguments, uint32_t argument_count, chb_value *result);
+/* The same for a handle to a funcdef's value. */
+CHB_API chb_status chb_engine_call_delegate(chb_engine *engine, chb_instance delegate, const chb_value *arguments,
+                                            uint32_t argument_count, chb_value *result);
+
+/* Fields. A path leads from an instance through fields and elements: "health", "stats.armour[2]", "path[0].x". From the
+ * null instance it starts at a global. The empty path is the instance itself. */
+
+typedef struct chb_member {
+    chb_tag tag;
+    const chb_type *type;   /* of an object that is not null: its own class */
+    const chb_field *field; /* its name and attributes; null for an element or the instance */
+    uint32_t flags;         /* CHB_HANDLE, CHB_CONST, CHB_PRIVATE, ... */
+    uint32_t length;        /* of an array */
+    bool is_null;
+} chb_member;
+
+CHB_API chb_status chb_instance_inspect(chb_engine *engine, chb_instance instance, const char *path, chb_member *out);
+
+/* Stores up to `capacity` of the fields of the object or struct at `path`, inherited ones first, and gives the number
+ * that there are. With an `attribute`, only those that have it. */
+CHB_API uint32_t chb_instance_list_fields(chb_engine *engine, chb_instance instance, const char *path,
+                                          const char *attribute, chb_member *members, uint32_t capacity);
+
+CHB_API chb_status chb_instance_get(chb_engine *engine, chb_instance instance, const char *path, chb_value *out);
+/* Private fields can be set, and constant ones cannot. An object that is not a handle is assigned to. */
+CHB_API chb_status chb_instance_set(chb_engine *engine, chb_instance instance, const char *path, chb_value value);
+/* Sets the length of an array. */
+CHB_API chb_status chb_instance_resize(chb_engine *engine, chb_instance instance, const char *path, uint32_t length);
+
+#endif

@@ -1,0 +1,31 @@
+/* Compiles scripts while the host runs, for the interpreter. Link Cherub::vm. */
+#ifndef CHERUB_SOURCE_H
+#define CHERUB_SOURCE_H
+
+#include <cherub/engine.h>
+
+/* A script in memory. Its name stands for a path, in diagnostics and for #include. */
+typedef struct chb_source_buffer {
+    const char *name;
+    const char *text;
+    size_t size; /* default: up to the NUL */
+} chb_source_buffer;
+
+/* Members left at zero take their defaults. */
+typedef struct chb_source_desc {
+    const char *module;       /* default: "scripts" */
+    const char *const *paths; /* files, and folders to search at any depth for .as files */
+    const chb_source_buffer *buffers;
+    const char *const *defines; /* the words that `#if` accepts */
+    uint32_t path_count, buffer_count, define_count;
+    const char *root; /* where relative paths start; default: the working directory */
+    const char
+        *tools_folder; /* holds cherub-compile; default: beside the executable, or else beside `cherub` on PATH */
+    const char *cache_folder; /* gets a .cherub folder; default: the user's cache folder is used */
+} chb_source_desc;
+
+/* Compiles all the sources into one module, which sees the host's modules but no other scripts, and initialises its
+ * globals. Reports every error and warning. After a failure the module does not exist, and may be loaded again. */
+CHB_API chb_status chb_engine_load_source(chb_engine *engine, const chb_source_desc *desc);
+
+#endif
