@@ -29,6 +29,40 @@ CHB_API CHB_COLD void chb_record_failure(chb_context *cx, const chb_site *sites,
 #define CHB_LENGTH(array) ((uint32_t)((chb_array *)(array))->length)
 #define CHB_ELEMENT(T, array, index) ((T *)((chb_array *)(array))->items)[(uint32_t)(index)]
 
+/* An array as a loop that cannot resize it sees it. Null is empty. */
+typedef struct chb_view {
+    void *items;
+    uint32_t length;
+} chb_view;
+
+static inline chb_view chb_view_of(const chb_object *array) {
+    chb_view view = {array ? ((const chb_array *)array)->items : NULL, array ? CHB_LENGTH(array) : 0};
+    return view;
+}
+static inline bool chb_view_has(chb_view view, uint32_t index) { return index < view.length; }
+
+#define CHB_VIEWED(T, view, index) ((T *)(view).items)[(uint32_t)(index)]
+#define CHB_CHECK_VIEWED(array, view, index, site, label) \
+    CHB_FAIL_IF((uint32_t)(index) >= (view).length, (array) ? CHB_FAULT_INDEX : CHB_FAULT_NULL, site, label)
+
+/* chb_poll for a loop whose turns are short. It counts in a register, and tells the context of many turns at once. */
+enum { CHB_TURNS = 512 };
+
+static inline uint32_t chb_first_turns(const chb_context *cx) { return cx->timed_out ? 1 : CHB_TURNS; }
+
+static inline bool chb_take_turn(chb_context *cx, uint32_t *turns) {
+    if (CHB_LIKELY(--*turns)) return true;
+    *turns = CHB_TURNS;
+    cx->fuel -= CHB_TURNS - 1;
+    return chb_poll(cx);
+}
+
+#ifdef __GNUC__
+#define CHB_INNER_LEVEL static inline __attribute__((always_inline))
+#else
+#define CHB_INNER_LEVEL static inline
+#endif
+
 /* Each stores a value whose reference the place takes over, and then releases what the place held. */
 #define CHB_REPLACE(place, object)                   \
     do {                                             \

@@ -56,22 +56,10 @@ void emit_plain_line(emit_body *body, const char *text) {
     chb_text_add(&body->code, text);
 }
 
-static uint32_t site_number(emit_body *body, const chb_site *site) {
-    uint32_t caller = site->caller ? site_number(body, site->caller) + 1 : 0;
-    const char *key = TEXT(body, "%u %u %s\n%s", site->line, caller, site->function ? site->function : "",
-                           site->file ? site->file : "");
-    uintptr_t number = (uintptr_t)chb_map_get_text(&body->site_numbers, key);
-    if (!number) {
-        APPEND(body->arena, body->sites, site);
-        number = body->sites.count;
-        chb_map_set_text(body->arena, &body->site_numbers, key, (void *)number);
-    }
-    return (uint32_t)number - 1;
-}
-
 const char *emit_failure_exit(emit_body *body, const ir_instruction *instruction) {
-    body->labels[instruction->handler->id].is_handler = true;
-    return TEXT(body, "%u, failed_%u", site_number(body, instruction->site), instruction->handler->id);
+    body->can_fail = body->labels[instruction->handler->id].is_handler = true;
+    return TEXT(body, "%u, failed_%u", emit_site_number(body->arena, body->sites, instruction->site),
+                instruction->handler->id);
 }
 
 void emit_unwind_if(emit_body *body, const ir_instruction *instruction, const char *condition) {
@@ -89,6 +77,23 @@ static const ir_block *block_after(const ir_function *function, const ir_block *
     return block->id + 1 < function->blocks.count ? function->blocks.items[block->id + 1] : NULL;
 }
 
+static bool is_header(const emit_loop *loop, const ir_block *block) { return loop && loop->header == block->id; }
+
+/* Whether the step goes round a loop, and so skips what is in front of it. */
+static bool goes_round(const emit_body *body, const emit_loop *from, const ir_block *target) {
+    const emit_loop *loop = body->loops.innermost[target->id];
+    return is_header(loop, target) && emit_loop_holds(loop, from);
+}
+
+const char *emit_label(const emit_body *body, const ir_block *target) {
+    return TEXT(body, "%s_%u", goes_round(body, body->loop, target) ? "loop" : "block", target->id);
+}
+
+static bool is_skipped(const emit_body *body, const ir_instruction *instruction) {
+    if (instruction->op == IR_CHECK_STACK) return body->level > 0;
+    return ir_is_variable(&instruction->result) && body->loops.set_before[instruction->result.variable];
+}
+
 /* A label that no `goto` names would be a warning. This must agree with how statements.c ends a block. */
 static void find_labels(emit_body *body) {
     IR_EACH_BLOCK (block, body->function) {
@@ -98,50 +103,44 @@ static void find_labels(emit_body *body) {
         for (uint32_t i = 0; i < last->target_count; i++) {
             if (last->targets[i] == next && !has_fallen)
                 has_fallen = true;
-            else
+            else if (!goes_round(body, body->loops.innermost[block->id], last->targets[i]))
                 body->labels[last->targets[i]->id].is_target = true;
         }
         IR_EACH_INSTRUCTION (instruction, block)
-            if (instruction->handler) body->labels[instruction->handler->id].is_target = true;
+            if (instruction->handler && !is_skipped(body, instruction))
+                body->labels[instruction->handler->id].is_target = true;
     }
 }
 
 static void add_blocks(emit_body *body) {
     IR_EACH_BLOCK (block, body->function) {
         if (body->labels[block->id].is_target) emit_plain_line(body, TEXT(body, "block_%u:", block->id));
+        body->loop = body->loops.innermost[block->id];
+        if (is_header(body->loop, block)) {
+            emit_preheader(body);
+            emit_plain_line(body, TEXT(body, "loop_%u:", block->id));
+        }
         IR_EACH_INSTRUCTION (instruction, block) {
+            if (is_skipped(body, instruction)) continue;
             if (has_line(instruction->site)) body->site = instruction->site;
             emit_instruction(body, instruction, block_after(body->function, block));
         }
     }
 }
 
-static void add_failure_paths(emit_body *body, const emit_symbol *symbol) {
+static void add_failure_paths(emit_body *body) {
     IR_EACH_BLOCK (block, body->function)
         if (body->labels[block->id].is_handler)
             emit_plain_line(body, TEXT(body, "failed_%u: chb_record_failure(cx, %s, failure); goto block_%u;",
-                                       block->id, symbol->sites, block->id));
-}
-
-static void add_sites(emit_body *body, const emit_symbol *symbol) {
-    chb_text *out = &(symbol->data_home ? symbol->data_home : body->unit)->data;
-    if (symbol->data_home) chb_text_format(&body->unit->declarations, "extern const chb_site %s[];\n", symbol->sites);
-    chb_text_format(out, "%sconst chb_site %s[] = {\n", symbol->data_home ? "" : "static ", symbol->sites);
-    FOR_EACH (i, body->sites) {
-        const chb_site *site = body->sites.items[i];
-        chb_text_format(out, "    {%s, %s, %u, %s},\n",
-                        site->function ? emit_quoted(body->arena, site->function) : "NULL",
-                        site->file ? emit_quoted(body->arena, site->file) : "NULL", site->line,
-                        site->caller ? TEXT(body, "&%s[%u]", symbol->sites, site_number(body, site->caller)) : "NULL");
-    }
-    chb_text_add(out, "};\n\n");
+                                       block->id, body->sites->name, block->id));
 }
 
 /* Zero costs nothing where it is overwritten, and spares the compiler from proving that it always is. */
 static void declare_variables(emit_body *body, chb_text *out) {
     const ir_function *function = body->function;
     if (body->uses_globals) chb_text_add(out, "\n    struct chb_globals *const globals = cx->globals;");
-    if (body->sites.count) chb_text_add(out, "\n    uint32_t failure;");
+    if (body->can_fail) chb_text_add(out, "\n    uint32_t failure;");
+    if (body->counts_turns) chb_text_add(out, "\n    uint32_t turns = chb_first_turns(cx);");
     for (ir_id id = function->descriptor->parameter_count; id < function->variables.count; id++) {
         const ir_variable *variable = &function->variables.items[id];
         if (!body->variables[id].name) continue;
@@ -170,42 +169,35 @@ static void mark_unused(emit_body *body, chb_text *out) {
             chb_text_format(out, "\n    (void)%s;", body->variables[id].name);
 }
 
-static chb_text begin_function(emit_body *body, const emit_symbol *symbol) {
+static chb_text begin_function(emit_body *body, const char *storage, const char *name) {
     const chb_function *descriptor = body->function->descriptor;
     const char **names = NEW_ARRAY(body->arena, const char *, descriptor->parameter_count + 1);
     for (ir_id id = 0; id < descriptor->parameter_count; id++) names[id] = emit_variable_name(body, id);
     chb_text head = {.arena = body->arena};
     correct_line(body, &head);
-    chb_text_format(&head, "\n%s%s {", symbol->code_home ? "" : "static inline ",
-                    emit_signature(body->arena, descriptor, symbol->name, names));
+    chb_text_format(&head, "\n%s%s {", storage, emit_signature(body->arena, descriptor, name, names));
     /* The declarations come later, and their number is not yet known. */
     body->counted_site.line = UNKNOWN_LINE;
     return head;
 }
 
-void emit_function(emit_unit *unit, const ir_function *function) {
-    emit_program *program = unit->program;
-    chb_arena *arena = &program->scratch;
-    emit_symbol *symbol = emit_function_symbol(program, function->descriptor);
-    emit_body body = {
-        .unit = unit,
-        .arena = arena,
-        .function = function,
-        .scope = {.arena = arena, .reserved = &program->reserved_names},
-        .variables = NEW_ARRAY(arena, emit_variable, function->variables.count),
-        .labels = NEW_ARRAY(arena, emit_labels, function->blocks.count),
-        .declarations = {.arena = arena},
-        .code = {.arena = arena},
-        .site = function->site,
-    };
-    chb_text head = begin_function(&body, symbol);
-    emit_choose_folds(&body);
-    find_labels(&body);
-    add_blocks(&body);
-    add_failure_paths(&body, symbol);
-    if (body.sites.count) add_sites(&body, symbol);
-    declare_variables(&body, &head);
-    mark_unused(&body, &head);
-    symbol->code = chb_arena_format(program->arena, "%s%s\n}\n", head.data, body.code.data);
-    chb_arena_reset(arena);
+const char *emit_definition(emit_body *body, const char *storage, const char *name) {
+    emit_program *program = body->unit->program;
+    const ir_function *function = body->function;
+    chb_arena *arena = body->arena = body->declarations.arena = body->code.arena = &program->scratch;
+    body->scope = (emit_scope){.arena = arena, .reserved = &program->reserved_names};
+    body->variables = NEW_ARRAY(arena, emit_variable, function->variables.count);
+    body->labels = NEW_ARRAY(arena, emit_labels, function->blocks.count);
+    body->site = function->site;
+    body->loops = emit_find_loops(arena, function, &program->observed);
+    emit_choose_hoists(arena, function, &body->loops);
+    emit_choose_folds(body);
+    find_labels(body);
+
+    chb_text head = begin_function(body, storage, name);
+    add_blocks(body);
+    add_failure_paths(body);
+    declare_variables(body, &head);
+    mark_unused(body, &head);
+    return TEXT(body, "%s%s\n}\n", head.data, body->code.data);
 }

@@ -1,7 +1,8 @@
-/* The state of writing one function, which operands.c, expressions.c, calls.c and statements.c share. */
+/* The state of writing one function, which the files named below share. */
 #ifndef CHERUB_EMIT_BODY_H
 #define CHERUB_EMIT_BODY_H
 
+#include "emit/loops.h"
 #include "emit/spelling.h"
 #include "emit/unit.h"
 
@@ -16,6 +17,13 @@ typedef struct emit_labels {
     bool is_target, is_handler;
 } emit_labels;
 
+/* The table of a function's sites, which all its levels share. */
+typedef struct emit_sites {
+    const char *name;
+    LIST(const chb_site *) list;
+    chb_map numbers;
+} emit_sites;
+
 typedef struct emit_body {
     emit_unit *unit;
     chb_arena *arena;
@@ -24,11 +32,18 @@ typedef struct emit_body {
     emit_variable *variables;
     emit_labels *labels; /* by block */
     uint32_t temporary_count;
-    bool uses_globals;
+    bool uses_globals, counts_turns;
     chb_text declarations, code;
 
-    LIST(const chb_site *) sites;
-    chb_map site_numbers;
+    emit_loops loops;
+    const emit_loop *loop; /* of the block that is being written */
+
+    /* A small function that calls itself is written several times. Only level 0 looks at the stack and the clock. */
+    const char *own_callee; /* the next level */
+    uint32_t level;
+
+    emit_sites *sites;
+    bool can_fail;
 
     const chb_site *site;  /* of the statements that are being written */
     chb_site counted_site; /* the file and line that the C compiler takes the last line of `code` for */
@@ -38,14 +53,22 @@ typedef struct emit_body {
 
 #define TEXT(body, ...) chb_arena_format((body)->arena, __VA_ARGS__)
 
-/* body.c */
+/* function.c */
 
 /* Writes the function, which emit_use_body gave to `unit`, into its symbol's `code`. */
 void emit_function(emit_unit *unit, const ir_function *function);
+uint32_t emit_site_number(chb_arena *arena, emit_sites *sites, const chb_site *site);
+
+/* body.c */
+
+/* Takes a body with only `unit`, `function`, `sites` and the level set. */
+const char *emit_definition(emit_body *body, const char *storage, const char *name);
 /* The statements of one line of script share a line of C while they fit. */
 void emit_statement(emit_body *body, const char *format, ...) CHB_PRINTF(2, 3);
 /* A line of its own, for what takes no time and so needs no #line. */
 void emit_plain_line(emit_body *body, const char *text);
+/* Of a target of the block that is being written. */
+const char *emit_label(const emit_body *body, const ir_block *target);
 /* The last two arguments of CHB_FAIL_IF and its kin. */
 const char *emit_failure_exit(emit_body *body, const ir_instruction *instruction);
 /* Goes to the instruction's handler, if it has one, when the C condition says that an exception is pending. */
@@ -57,6 +80,9 @@ const char *emit_temporary(emit_body *body, const char *c_type, const char *name
 const char *emit_variable_name(emit_body *body, ir_id variable);
 /* The operand as a `type`, which for an integer may differ from its own. */
 const char *emit_value(emit_body *body, const ir_operand *operand, const chb_type *type);
+const char *emit_index(emit_body *body, const ir_operand *element);
+/* The C variable with a view of the array, or null. */
+const char *emit_view(const emit_body *body, const ir_operand *array);
 /* An address that converts to a pointer to `type`. */
 const char *emit_address(emit_body *body, const ir_operand *operand, const chb_type *type);
 const char *emit_place(emit_body *body, const ir_operand *operand);
@@ -80,6 +106,9 @@ void emit_checked_arithmetic(emit_body *body, const ir_instruction *instruction)
 
 /* folding.c */
 void emit_choose_folds(emit_body *body);
+
+/* preheaders.c */
+void emit_preheader(emit_body *body);
 
 /* calls.c */
 const char *emit_pure_call(emit_body *body, const ir_instruction *call);

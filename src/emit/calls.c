@@ -85,7 +85,9 @@ static const char *script_call_text(const call *self, const char *function, cons
 }
 
 static const char *direct_call_text(const call *self, const ir_function *target) {
-    return script_call_text(self, emit_use_body(self->body->unit, target), "cx");
+    const emit_body *body = self->body;
+    return script_call_text(self, target == body->function ? body->own_callee : emit_use_body(body->unit, target),
+                            "cx");
 }
 
 static const char *entry_of(const call *self, const char *descriptor, bool adds_receiver) {

@@ -113,6 +113,11 @@ static const char *object_cast(emit_body *body, const ir_instruction *instructio
     return TEXT(body, "(%s && (%s) ? %s : NULL)", a, test.data, a);
 }
 
+static const char *length_of(emit_body *body, const ir_operand *array) {
+    const char *view = emit_view(body, array);
+    return view ? TEXT(body, "%s.length", view) : TEXT(body, "CHB_LENGTH(%s)", emit_value(body, array, NULL));
+}
+
 static bool is_pure_call(const ir_instruction *call) {
     const chb_function *callee = call->callee;
     if (!(callee->flags & CHB_FUNCTION_PURE) || !callee->c_name || !callee->symbol) return false;
@@ -146,8 +151,7 @@ const char *emit_expression(emit_body *body, const ir_instruction *instruction) 
     case IR_CONVERT: return conversion(body, instruction);
     case IR_COMPARE:
         return as_result(body, instruction, emit_condition(body, instruction, instruction->condition), &chb_int32_type);
-    case IR_LENGTH:
-        return as_result(body, instruction, TEXT(body, "CHB_LENGTH(%s)", emit_value(body, a, NULL)), &chb_uint32_type);
+    case IR_LENGTH: return as_result(body, instruction, length_of(body, a), &chb_uint32_type);
     case IR_CAST: return object_cast(body, instruction);
     case IR_CALL:
         return as_result(body, instruction, emit_pure_call(body, instruction), instruction->callee->result.type);

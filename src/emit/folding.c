@@ -82,6 +82,7 @@ void emit_choose_folds(emit_body *body) {
         IR_EACH_INSTRUCTION (instruction, block) {
             uint32_t depth = fold_operands(body, usages, instruction, era);
             usage *result = ir_is_variable(&instruction->result) ? &usages[instruction->result.variable] : NULL;
+            if (result && body->loops.set_before[instruction->result.variable]) continue;
             if (result && result->writes == 1 && emit_is_expression(instruction))
                 *result = (usage){result->writes, result->reads, instruction, era, depth + 1};
             else if (instruction->op != IR_CHECK_NULL && instruction->op != IR_CHECK_INDEX)

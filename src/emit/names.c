@@ -17,7 +17,7 @@ static const char reserved_words[] =
     "mips near noreturn not not_eq offsetof or or_eq pascal sa_handler sa_sigaction small sparc st_atime st_ctime "
     "st_mtime stderr stdin stdout sun unix va_list xor xor_eq "
     /* What every translated function or struct may declare. */
-    "cx failure globals ";
+    "cx failure globals turns ";
 
 static void reserve(chb_arena *arena, chb_map *reserved, const char *name) {
     if (name) chb_map_set_text(arena, reserved, name, name);

@@ -41,11 +41,20 @@ static place pointed_root(emit_body *body, const ir_operand *operand, const chb_
     return (place){TEXT(body, operand->path ? "%s->" : "(*%s)", pointer), type, false};
 }
 
+const char *emit_index(emit_body *body, const ir_operand *element) {
+    return element->index == IR_NO_ID ? TEXT(body, "%u", (uint32_t)element->bits) : read_variable(body, element->index);
+}
+
+const char *emit_view(const emit_body *body, const ir_operand *array) {
+    const emit_hoist *view = ir_is_variable(array) ? emit_view_in(body->loop, array->variable) : NULL;
+    return view ? view->name : NULL;
+}
+
 static place element_root(emit_body *body, const ir_operand *operand, const chb_type *type) {
-    const char *index =
-        operand->index == IR_NO_ID ? TEXT(body, "%u", (uint32_t)operand->bits) : read_variable(body, operand->index);
-    return (place){TEXT(body, "CHB_ELEMENT(%s, %s, %s)%s", emit_c_type(type), read_variable(body, operand->variable),
-                        index, operand->path ? "." : ""),
+    const emit_hoist *view = emit_view_in(body->loop, operand->variable);
+    const char *array = view ? view->name : read_variable(body, operand->variable);
+    return (place){TEXT(body, "%s(%s, %s, %s)%s", view ? "CHB_VIEWED" : "CHB_ELEMENT", emit_c_type(type), array,
+                        emit_index(body, operand), operand->path ? "." : ""),
                    type, false};
 }
 
@@ -113,6 +122,8 @@ static const char *stored_value(emit_body *body, const ir_operand *operand) {
     if (ir_is_variable(operand) && body->variables[operand->variable].is_folded)
         return cast(body, body->variables[operand->variable].expression, declared_type(body, operand->variable),
                     operand->type);
+    const emit_hoist *hoist = chb_map_get_pointer(&body->loops.hoisted, operand);
+    if (hoist) return hoist->variable == IR_NO_ID ? hoist->name : read_variable(body, hoist->variable);
     place source = read_place(body, operand);
     if (emit_is_pointer(body, operand)) return source.text;
     chb_kind kind = source.type->kind;

@@ -1,6 +1,8 @@
 /* Instructions as C statements. */
 #include "emit/body.h"
 
+#include "ir/build.h"
+
 #include <string.h>
 
 static void compute(emit_body *body, const ir_instruction *instruction) {
@@ -67,11 +69,25 @@ static void create(emit_body *body, const ir_instruction *instruction) {
     emit_unwind_if(body, instruction, TEXT(body, "!%s", emit_value(body, &instruction->result, NULL)));
 }
 
+/* The view of a null array is empty, so the check of an index in it can stand for both. */
+static bool is_covered(const emit_body *body, const ir_instruction *check) {
+    const ir_instruction *next = check + 1;
+    return check->op == IR_CHECK_NULL && next->op == IR_CHECK_INDEX && emit_view(body, next->operands) &&
+           ir_same_operand(check->operands, next->operands) && check->handler == next->handler &&
+           emit_site_number(body->arena, body->sites, check->site) ==
+               emit_site_number(body->arena, body->sites, next->site);
+}
+
 static void check(emit_body *body, const ir_instruction *instruction) {
+    if (is_covered(body, instruction)) return;
     const ir_operand *operands = instruction->operands;
+    const char *view = emit_view(body, operands);
     const char *object = emit_bare(body, emit_value(body, operands, NULL)),
                *exit = emit_failure_exit(body, instruction);
-    if (instruction->op == IR_CHECK_INDEX)
+    if (instruction->op == IR_CHECK_INDEX && view)
+        emit_statement(body, "CHB_CHECK_VIEWED(%s, %s, %s, %s);", object, view,
+                       emit_bare(body, emit_value(body, &operands[1], NULL)), exit);
+    else if (instruction->op == IR_CHECK_INDEX)
         emit_statement(body, "CHB_CHECK_INDEX(%s, %s, %s);", object,
                        emit_bare(body, emit_value(body, &operands[1], NULL)), exit);
     else if (instruction->type && instruction->type->kind == CHB_KIND_DELEGATE)
@@ -80,8 +96,14 @@ static void check(emit_body *body, const ir_instruction *instruction) {
         emit_statement(body, "CHB_CHECK_NULL(%s, %s);", object, exit);
 }
 
+static void poll_clock(emit_body *body, const ir_instruction *instruction) {
+    bool is_light = body->loop && body->loop->is_light;
+    body->counts_turns |= is_light;
+    emit_unwind_if(body, instruction, is_light ? "!chb_take_turn(cx, &turns)" : "!chb_poll(cx)");
+}
+
 static void jump(emit_body *body, const ir_block *target, const ir_block *next) {
-    if (target != next) emit_plain_line(body, TEXT(body, "    goto block_%u;", target->id));
+    if (target != next) emit_plain_line(body, TEXT(body, "    goto %s;", emit_label(body, target)));
 }
 
 /* To target 0 if the instruction's condition holds, and otherwise to target 1. */
@@ -94,7 +116,7 @@ static void branch(emit_body *body, const ir_instruction *instruction, const ir_
             emit_bare(body, emit_condition(body, instruction, (ir_condition)(instruction->condition ^ is_reversed)));
     if (taken->is_cold != other->is_cold)
         condition = TEXT(body, "CHB_%sLIKELY(%s)", taken->is_cold ? "UN" : "", condition);
-    emit_statement(body, "if (%s) goto block_%u;", condition, taken->id);
+    emit_statement(body, "if (%s) goto %s;", condition, emit_label(body, taken));
     jump(body, other, next);
 }
 
@@ -103,8 +125,8 @@ static void jump_table(emit_body *body, const ir_instruction *instruction) {
     emit_statement(body, "switch (%s) {", emit_bare(body, emit_value(body, instruction->operands, &chb_uint32_type)));
     for (uint32_t i = 0; i + 1 < instruction->target_count; i++)
         if (instruction->targets[i] != otherwise)
-            emit_plain_line(body, TEXT(body, "    case %u: goto block_%u;", i, instruction->targets[i]->id));
-    emit_plain_line(body, TEXT(body, "    default: goto block_%u;", otherwise->id));
+            emit_plain_line(body, TEXT(body, "    case %u: goto %s;", i, emit_label(body, instruction->targets[i])));
+    emit_plain_line(body, TEXT(body, "    default: goto %s;", emit_label(body, otherwise)));
     emit_plain_line(body, "    }");
 }
 
@@ -138,7 +160,7 @@ void emit_instruction(emit_body *body, const ir_instruction *instruction, const 
     case IR_CHECK_NULL:
     case IR_CHECK_INDEX: check(body, instruction); break;
     case IR_CHECK_STACK: emit_unwind_if(body, instruction, "!chb_check_stack(cx)"); break;
-    case IR_POLL: emit_unwind_if(body, instruction, "!chb_poll(cx)"); break;
+    case IR_POLL: poll_clock(body, instruction); break;
     case IR_CALL:
     case IR_CALL_VIRTUAL:
     case IR_CALL_DELEGATE: emit_call(body, instruction); break;

@@ -4,6 +4,7 @@
 
 #include "emit/emit.h"
 #include "emit/names.h"
+#include "ir/observed.h"
 
 #define EMIT_GLOBALS_HEADER "script_globals.h"
 
@@ -23,6 +24,7 @@ typedef struct emit_program {
     chb_arena *arena;
     chb_arena scratch; /* for one function or descriptor at a time */
     bool is_split;
+    ir_observed observed;
     chb_map reserved_names;
     emit_scope file_scope;
     chb_map symbols;    /* from a type or function to its emit_symbol */

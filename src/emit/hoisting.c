@@ -1,0 +1,98 @@
+/* Chooses what to read in front of each loop. */
+#include "emit/loops.h"
+
+#include "ir/passes.h"
+
+/* More would not fit in registers, and would slow a loop that ends early. */
+enum { MOST_HOISTS = 24 };
+
+typedef struct hoisting {
+    chb_arena *arena;
+    const ir_function *function;
+    emit_loops *loops;
+    const ir_usage *usage;
+} hoisting;
+
+static bool stays(const hoisting *self, const emit_loop *loop, ir_id variable) {
+    const emit_loop *set_before = self->loops->set_before[variable];
+    if (set_before) return emit_loop_holds(set_before, loop) || !emit_loop_holds(loop, set_before);
+    return !chb_map_get_pointer(&loop->written, &self->function->variables.items[variable]);
+}
+
+const emit_hoist *emit_view_in(const emit_loop *loop, ir_id array) {
+    for (; loop; loop = loop->outer)
+        FOR_EACH (i, loop->hoists)
+            if (!loop->hoists.items[i]->place && loop->hoists.items[i]->variable == array) return loop->hoists.items[i];
+    return NULL;
+}
+
+static emit_hoist *add_hoist(const hoisting *self, emit_loop *loop, const ir_operand *place, ir_id variable) {
+    emit_hoist *hoist = NEW(self->arena, emit_hoist);
+    *hoist = (emit_hoist){.place = place, .variable = variable};
+    APPEND(self->arena, loop->hoists, hoist);
+    return hoist;
+}
+
+static void consider_view(const hoisting *self, emit_loop *loop, ir_id array) {
+    if (self->function->variables.items[array].type->kind != CHB_KIND_ARRAY || emit_view_in(loop, array)) return;
+    emit_loop *outermost = NULL;
+    for (; loop && loop->hoists.count < MOST_HOISTS && stays(self, loop, array); loop = loop->outer) outermost = loop;
+    if (outermost) add_hoist(self, outermost, NULL, array);
+}
+
+static bool keeps_its_value(const hoisting *self, const emit_loop *loop, const ir_operand *place) {
+    if (loop->writes_through_pointers) return false;
+    if (place->kind == IR_ELEMENT)
+        return chb_type_is_object(place->type) && !place->path && !loop->writes_object_elements &&
+               emit_view_in(loop, place->variable) && (place->index == IR_NO_ID || stays(self, loop, place->index));
+    if (place->kind != IR_GLOBAL && place->kind != IR_MEMBER) return false;
+    const chb_field *field = ir_root_field(place);
+    if (chb_map_get_pointer(&loop->written, field)) return false;
+    /* A child's field exists only behind a test of the class, which an early read would skip. */
+    return place->kind == IR_GLOBAL ||
+           (stays(self, loop, place->variable) &&
+            chb_type_is_a(self->function->variables.items[place->variable].type, field->owner));
+}
+
+/* The variable that can itself be set early: the instruction is a copy to it, and its only assignment. */
+static ir_id sole_receiver(const hoisting *self, const ir_instruction *instruction) {
+    if (instruction->op != IR_MOVE || !ir_is_variable(&instruction->result)) return IR_NO_ID;
+    ir_id id = instruction->result.variable;
+    const ir_variable *variable = &self->function->variables.items[id];
+    if (variable->is_owner || self->usage[id].writes != 1) return IR_NO_ID;
+    return chb_type_is_a(instruction->operands[0].type, variable->type) ? id : IR_NO_ID;
+}
+
+static void consider_read(const hoisting *self, emit_loop *loop, const ir_instruction *instruction, uint32_t index) {
+    const ir_operand *place = &instruction->operands[index];
+    const chb_parameter *parameter = ir_parameter_of(instruction, index);
+    if (!ir_is_in_memory(place) || place->take || (parameter && parameter->flags & CHB_BY_ADDRESS)) return;
+    if (!chb_type_is_number(place->type) && !chb_type_is_object(place->type)) return;
+    emit_loop *outermost = NULL;
+    for (; loop && loop->hoists.count < MOST_HOISTS && keeps_its_value(self, loop, place); loop = loop->outer)
+        outermost = loop;
+    if (!outermost) return;
+    ir_id receiver = sole_receiver(self, instruction);
+    emit_hoist *hoist = NULL;
+    for (uint32_t i = 0; i < outermost->hoists.count && receiver == IR_NO_ID; i++)
+        if (outermost->hoists.items[i]->place && ir_same_operand(outermost->hoists.items[i]->place, place))
+            hoist = outermost->hoists.items[i];
+    if (!hoist) hoist = add_hoist(self, outermost, place, receiver);
+    if (receiver != IR_NO_ID) self->loops->set_before[receiver] = outermost;
+    chb_map_set_pointer(self->arena, &self->loops->hoisted, place, hoist);
+}
+
+void emit_choose_hoists(chb_arena *arena, const ir_function *function, emit_loops *loops) {
+    hoisting self = {arena, function, loops, NULL};
+    IR_EACH_BLOCK (block, function) {
+        emit_loop *loop = loops->innermost[block->id];
+        if (!loop) continue;
+        if (!self.usage) self.usage = ir_count_usage(&(ir_pass){.function = (ir_function *)function, .scratch = arena});
+        IR_EACH_INSTRUCTION (instruction, block) {
+            const ir_operand *operands = instruction->operands;
+            if ((instruction->op == IR_CHECK_INDEX || instruction->op == IR_LENGTH) && ir_is_variable(operands))
+                consider_view(&self, loop, operands->variable);
+            for (uint32_t i = 0; i < instruction->operand_count; i++) consider_read(&self, loop, instruction, i);
+        }
+    }
+}

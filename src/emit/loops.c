@@ -1,0 +1,106 @@
+#include "emit/loops.h"
+
+#include "ir/liveness.h"
+#include "ir/passes.h"
+
+/* Keeps the search linear. A longer loop gains little. */
+enum { LONGEST_LOOP = 1000 };
+
+typedef LIST(const ir_block *) block_list;
+
+typedef struct search {
+    chb_arena *arena;
+    const ir_function *function;
+    const ir_observed *observed;
+    block_list *predecessors;
+    const ir_block **seen_for; /* by block: the latest header whose search reached it */
+} search;
+
+static block_list *find_predecessors(chb_arena *arena, const ir_function *function) {
+    block_list *lists = NEW_ARRAY(arena, block_list, function->blocks.count);
+    IR_EACH_BLOCK (block, function) {
+        IR_EACH_INSTRUCTION (instruction, block) {
+            if (instruction->handler) APPEND(arena, lists[instruction->handler->id], block);
+            for (uint32_t i = 0; i < instruction->target_count; i++)
+                APPEND(arena, lists[instruction->targets[i]->id], block);
+        }
+    }
+    return lists;
+}
+
+static bool is_quiet(const search *self, const ir_instruction *instruction) {
+    switch (instruction->op) {
+    case IR_CALL: return instruction->callee->symbol && instruction->callee->flags & CHB_FUNCTION_PURE;
+    case IR_ASSIGN:
+    case IR_DROP: return !ir_is_observed(self->observed, instruction->result.type);
+    case IR_NEW: return !(instruction->type->flags & CHB_TYPE_CYCLIC);
+    default: return !ir_is_call(instruction) && instruction->op != IR_CATCH;
+    }
+}
+
+static void reach_predecessors(search *self, const ir_block *header, const ir_block *block, block_list *members) {
+    const block_list *predecessors = &self->predecessors[block->id];
+    FOR_EACH (i, *predecessors) {
+        const ir_block *before = predecessors->items[i];
+        if (self->seen_for[before->id] == header || (block == header && before->id < header->id)) continue;
+        self->seen_for[before->id] = header;
+        APPEND(self->arena, *members, before);
+    }
+}
+
+/* The blocks that lead back to `header`. None if there is another way into them, or if one is not quiet. */
+static block_list find_members(search *self, const ir_block *header) {
+    block_list members = {0}, none = {0};
+    reach_predecessors(self, header, header, &members);
+    uint32_t size = 0;
+    FOR_EACH (i, members) {
+        const ir_block *block = members.items[i];
+        size += block->instructions.count;
+        if (block->id < header->id || size > LONGEST_LOOP) return none;
+        IR_EACH_INSTRUCTION (instruction, block)
+            if (!is_quiet(self, instruction)) return none;
+        if (block != header) reach_predecessors(self, header, block, &members);
+    }
+    return members;
+}
+
+static void note_write(const search *self, emit_loop *loop, const ir_operand *place) {
+    const void *written = NULL;
+    if (place->kind == IR_LOCAL) written = &self->function->variables.items[place->variable];
+    if (place->kind == IR_GLOBAL || place->kind == IR_MEMBER) written = ir_root_field(place);
+    if (written) chb_map_set_pointer(self->arena, &loop->written, written, written);
+    if (place->kind == IR_ELEMENT && chb_type_is_object(place->type)) loop->writes_object_elements = true;
+    if (place->kind == IR_POINTED) loop->writes_through_pointers = true;
+}
+
+static void note_effects(const search *self, emit_loop *loop, const ir_instruction *instruction) {
+    note_write(self, loop, &instruction->result);
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        if (ir_changes_operand(instruction, i)) note_write(self, loop, &instruction->operands[i]);
+        /* It may take as long as a string or container is. */
+        if (instruction->op == IR_CALL && chb_type_is_counted(instruction->operands[i].type)) loop->is_light = false;
+    }
+}
+
+emit_loops emit_find_loops(chb_arena *arena, const ir_function *function, const ir_observed *observed) {
+    search self = {arena, function, observed, find_predecessors(arena, function),
+                   NEW_ARRAY(arena, const ir_block *, function->blocks.count)};
+    emit_loops loops = {.innermost = NEW_ARRAY(arena, emit_loop *, function->blocks.count),
+                        .set_before = NEW_ARRAY(arena, emit_loop *, function->variables.count)};
+    IR_EACH_BLOCK (header, function) {
+        block_list members = find_members(&self, header);
+        if (!members.count || self.seen_for[header->id] != header) continue;
+        emit_loop *loop = NEW(arena, emit_loop);
+        *loop = (emit_loop){.outer = loops.innermost[header->id], .header = header->id, .is_light = true};
+        FOR_EACH (i, members) {
+            loops.innermost[members.items[i]->id] = loop;
+            IR_EACH_INSTRUCTION (instruction, members.items[i]) note_effects(&self, loop, instruction);
+        }
+    }
+    return loops;
+}
+
+bool emit_loop_holds(const emit_loop *loop, const emit_loop *inner) {
+    while (inner && inner != loop) inner = inner->outer;
+    return inner != NULL;
+}

@@ -1,0 +1,44 @@
+/* Loops that run no script code and resize no array, and what they can read once, before they start.
+ *
+ * A C compiler cannot do this itself: each read follows a check, and to it any store to an element may change a field.
+ */
+#ifndef CHERUB_EMIT_LOOPS_H
+#define CHERUB_EMIT_LOOPS_H
+
+#include "ir/observed.h"
+
+/* A read of a place, or else a view of an array: its length and the address of its elements. It gives zero where the
+ * object is null or the index is out of range, and the checks stay where they were. */
+typedef struct emit_hoist {
+    const ir_operand *place;
+    ir_id variable;   /* the array; or the variable that gets the place's value, if the script has one for it */
+    const char *name; /* in C, once it is written */
+} emit_hoist;
+
+typedef struct emit_loop {
+    struct emit_loop *outer;
+    ir_id header; /* the only way in, and the first of its blocks */
+    /* Each turn takes a short time, so that it need not count toward the time-out in memory. */
+    bool is_light;
+    LIST(emit_hoist *) hoists; /* each needs only those before it, and those of outer loops */
+
+    chb_map written; /* by the addresses of variables and fields */
+    bool writes_object_elements, writes_through_pointers;
+} emit_loop;
+
+typedef struct emit_loops {
+    emit_loop **innermost;  /* by block; null outside such loops */
+    emit_loop **set_before; /* by variable: the loop that its one assignment has moved in front of */
+    chb_map hoisted;        /* from an operand to its emit_hoist */
+} emit_loops;
+
+/* loops.c */
+emit_loops emit_find_loops(chb_arena *arena, const ir_function *function, const ir_observed *observed);
+bool emit_loop_holds(const emit_loop *loop, const emit_loop *inner);
+
+/* hoisting.c */
+void emit_choose_hoists(chb_arena *arena, const ir_function *function, emit_loops *loops);
+/* Null if neither the loop nor an outer one has a view of the array. Takes null. */
+const emit_hoist *emit_view_in(const emit_loop *loop, ir_id array);
+
+#endif
