@@ -21,9 +21,11 @@ class TranslateTest(CherubTest):
         self.cherub("translate", source, "--out", out)
         return Path(self.scratch, out, "translated")
 
-    def assert_no_warnings(self, sources, *options):
+    def assert_no_warnings(self, sources):
+        sources = list(sources)
+        headers = self.scratch / "out/cherub/include"
         for compiler in ("gcc", "clang"):
-            self.command(compiler, *STRICT, "-fsyntax-only", "-I", ROOT / "include", *options, *sources)
+            self.command(compiler, *STRICT, "-fsyntax-only", "-I", headers, *sources)
 
 
 class TranslatedText(TranslateTest):

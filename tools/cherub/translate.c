@@ -10,7 +10,7 @@ typedef struct translation {
     const char *out;
     chb_map written; /* by path from `out` */
     /* The C files, by path from `out`. */
-    chb_names scripts, project, runtime;
+    chb_names scripts, project, runtime, world;
 } translation;
 
 static bool succeeded(translation *self, const char *path, const char *action, int error) {
@@ -72,8 +72,9 @@ static bool write_module_list(translation *self, bool has_world, bool has_c) {
     return write_translated(self, "chb_modules.h", (chb_bytes){text, strlen(text)}, NULL);
 }
 
-/* Copies `installed`, a folder of Cherub's installation, to `name`. */
-static bool copy_folder(translation *self, const char *prefix, const char *installed, const char *name) {
+/* Copies `installed`, a folder of Cherub's installation, to `name`. Without `sources`, it copies only headers. */
+static bool copy_folder(translation *self, const char *prefix, const char *installed, const char *name,
+                        chb_names *sources) {
     const char *folder = chb_path_join(self->arena, prefix, installed);
     chb_names files = {0};
     if (!chb_folder_scan(self->arena, folder, &files, self->diagnostics)) return false;
@@ -82,10 +83,10 @@ static bool copy_folder(translation *self, const char *prefix, const char *insta
                                   "this part of Cherub's installation is missing");
     FOR_EACH (i, files) {
         const char *path = files.items[i], *copy = chb_arena_format(self->arena, "%s%s", name, path + strlen(folder));
-        if (!chb_path_ends_with(path, ".c") && !chb_path_ends_with(path, ".h")) continue;
+        if (!(sources && chb_path_ends_with(path, ".c")) && !chb_path_ends_with(path, ".h")) continue;
         chb_bytes content;
         if (!succeeded(self, path, "read", chb_file_read(self->arena, path, &content)) ||
-            !write_file(self, copy, content, &self->runtime))
+            !write_file(self, copy, content, sources))
             return false;
     }
     return true;
@@ -93,10 +94,11 @@ static bool copy_folder(translation *self, const char *prefix, const char *insta
 
 static bool write_runtime(translation *self, const char *tools_folder, bool has_world) {
     const char *prefix = chb_path_folder(self->arena, tools_folder);
-    return copy_folder(self, prefix, "include/cherub", "cherub/include/cherub") &&
-           copy_folder(self, prefix, "share/cherub/src/runtime", "cherub/src/runtime") &&
-           copy_folder(self, prefix, "share/cherub/src/core", "cherub/src/core") &&
-           (!has_world || copy_folder(self, prefix, "share/cherub/src/world", "cherub/src/world"));
+    /* The world's descriptors are generated, and lie beside the headers. */
+    return copy_folder(self, prefix, "include/cherub", "cherub/include/cherub", has_world ? &self->world : NULL) &&
+           copy_folder(self, prefix, "share/cherub/src/runtime", "cherub/src/runtime", &self->runtime) &&
+           copy_folder(self, prefix, "share/cherub/src/core", "cherub/src/core", &self->runtime) &&
+           (!has_world || copy_folder(self, prefix, "share/cherub/src/world", "cherub/src/world", &self->world));
 }
 
 /* Both are absolute, and have no symbolic links. */
@@ -154,14 +156,17 @@ static bool write_makefile(translation *self, const chb_project_c *project) {
     add_make_list(&text, "CHERUB_SCRIPT_SOURCES", self->scripts);
     add_make_list(&text, "CHERUB_PROJECT_SOURCES", self->project);
     add_make_list(&text, "CHERUB_RUNTIME_SOURCES", self->runtime);
-    chb_text_add(&text,
-                 "\nCHERUB_SOURCES := $(CHERUB_SCRIPT_SOURCES) $(CHERUB_PROJECT_SOURCES) $(CHERUB_RUNTIME_SOURCES)\n"
-                 "CHERUB_OBJECTS := $(CHERUB_SOURCES:.c=.o)\n"
-                 "CHERUB_LIBS := -lm\n\n"
-                 "# Without -ffp-contract=off, the C would round differently from the interpreter.\n"
-                 "CHERUB_COMPILE_FLAGS := -I$(CHERUB_DIR)/cherub/include -iquote $(CHERUB_DIR)/translated "
-                 "-ffp-contract=off -fno-math-errno\n"
-                 "$(CHERUB_RUNTIME_SOURCES:.c=.o): CHERUB_COMPILE_FLAGS += -iquote $(CHERUB_DIR)/cherub/src\n");
+    add_make_list(&text, "CHERUB_WORLD_SOURCES", self->world);
+    chb_text_add(
+        &text, "\nCHERUB_SOURCES := $(CHERUB_SCRIPT_SOURCES) $(CHERUB_PROJECT_SOURCES) $(CHERUB_RUNTIME_SOURCES) "
+               "$(CHERUB_WORLD_SOURCES)\n"
+               "CHERUB_OBJECTS := $(CHERUB_SOURCES:.c=.o)\n"
+               "CHERUB_LIBS := -lm\n\n"
+               "# Without -ffp-contract=off, the C would round differently from the interpreter.\n"
+               "CHERUB_COMPILE_FLAGS := -I$(CHERUB_DIR)/cherub/include -iquote $(CHERUB_DIR)/translated "
+               "-ffp-contract=off -fno-math-errno\n"
+               "$(CHERUB_OBJECTS): CHERUB_COMPILE_FLAGS += -iquote $(CHERUB_DIR)/cherub/src\n"
+               "$(CHERUB_WORLD_SOURCES:.c=.o): CHERUB_COMPILE_FLAGS += -include cherub/world_descriptors_prelude.h\n");
     if (self->project.count && !add_project_rules(self, &text, project)) return false;
     chb_text_add(&text, "\n$(CHERUB_OBJECTS): %.o: %.c\n"
                         "\t$(CC) $(CPPFLAGS) $(CFLAGS) $(CHERUB_COMPILE_FLAGS) -MMD -MP -c $< -o $@\n\n"

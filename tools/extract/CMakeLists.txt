@@ -27,5 +27,6 @@ function(cherub_reflect target)
     target_sources(${target} PRIVATE "${stem}.c")
     target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")
     target_compile_options(${target} PRIVATE "SHELL:-include \"${stem}_prelude.h\"")
-    install(FILES "${stem}.h" "${stem}_prelude.h" DESTINATION include/cherub)
+    # `cherub translate` copies the source.
+    install(FILES "${stem}.c" "${stem}.h" "${stem}_prelude.h" DESTINATION include/cherub)
 endfunction()

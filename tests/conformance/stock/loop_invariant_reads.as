@@ -59,7 +59,7 @@ double onlyIfWide(Base@ base) {
     double sum = 0;
     for (int i = 0; i < 3; i++) {
         Wide@ wide = cast<Wide>(base);
-        sum += wide is null ? base.tag : wide.far;
+        sum += wide is null ? double(base.tag) : wide.far;
     }
     return sum;
 }
