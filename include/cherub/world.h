@@ -2,7 +2,8 @@
  * annotated C like any engine's own.
  *
  * A function that is misused raises a script exception and changes nothing. An exception that ends an event is
- * reported at once, and whoever caused the event goes on; only a time-out passes on to a script that caused it. */
+ * reported at once, and whoever caused the event goes on; only a time-out passes on to a script that caused it. A
+ * behaviour that is lent, and its transform, stay in memory until the host's call ends, even if they are destroyed. */
 #ifndef CHERUB_WORLD_H
 #define CHERUB_WORLD_H
 

@@ -69,6 +69,7 @@ void chb_world_start(chb_world *world) {
         for (uint32_t i = first; i < end; i++) finish_starting(world, list->items[i]);
     }
     chb_world_let_go(world, list, 0);
+    chb_world_release_destroyed(world);
 }
 
 static const chb_type *find_class(const chb_registry *registry, const chb_string *name) {

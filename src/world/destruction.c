@@ -35,35 +35,40 @@ static void send_last_events(chb_world *world, uint32_t index) {
         chb_world_send(world, behaviour, &chb_behaviour_OnDestroy_function);
 }
 
-/* Appends the entity's behaviours to a list at `end`, and gives its new end. No script runs. */
-static chb_behaviour **dismantle(chb_world *world, uint32_t index, chb_behaviour **end) {
+/* No script runs. */
+static void dismantle(chb_world *world, uint32_t index) {
     world_record *record = &world->records[index];
+    chb_behaviour **end = world->first_destroyed ? world->destroyed_end : &world->first_destroyed;
     for (*end = record->first_behaviour; *end; end = &(*end)->next) {
         (*end)->stage = CHB_BEHAVIOUR_DESTROYED;
         chb_world_remove_ticks(world, *end);
     }
+    world->destroyed_end = end;
     /* Any child that is left belongs to a Destroy further out. */
     while (record->first_child) chb_world_leave_parent(world, record->first_child);
     chb_world_leave_parent(world, index);
     chb_world_free_record(world, index);
-    return end;
 }
 
-static void destroy_tree(chb_world *world, uint32_t root) {
-    const uint32_t first = mark_tree(world, root);
-    for (uint32_t index = first; index; index = world->records[index].next_in_line) send_last_events(world, index);
-
-    chb_behaviour *behaviour = NULL, **end = &behaviour;
-    for (uint32_t index = first, next; index; index = next) {
-        next = world->records[index].next_in_line;
-        end = dismantle(world, index, end);
-    }
-    /* Destructors come last, and find the world whole. */
+void chb_world_release_destroyed(chb_world *world) {
+    if (world->context->call_depth) return;
+    chb_behaviour *behaviour = world->first_destroyed;
+    world->first_destroyed = NULL;
     for (chb_behaviour *next; behaviour; behaviour = next) {
         next = behaviour->next;
         behaviour->next = NULL;
         chb_release(world->context, &behaviour->base.object);
     }
+}
+
+static void destroy_tree(chb_world *world, uint32_t root) {
+    const uint32_t first = mark_tree(world, root);
+    for (uint32_t index = first; index; index = world->records[index].next_in_line) send_last_events(world, index);
+    for (uint32_t index = first, next; index; index = next) {
+        next = world->records[index].next_in_line;
+        dismantle(world, index);
+    }
+    chb_world_release_destroyed(world);
 }
 
 void chb_entity_destroy(chb_context *cx, const chb_entity *self) {
@@ -81,6 +86,7 @@ void chb_world_sweep(chb_world *world) {
     world->is_sweeping = true;
     while (world->oldest) destroy_oldest_tree(world);
     chb_world_let_go(world, &world->unstarted, 0);
+    chb_world_release_destroyed(world);
     world->is_sweeping = false;
 }
 

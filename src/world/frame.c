@@ -4,6 +4,13 @@
 #define MICROSECONDS 1000000u
 #define STEP_SECONDS (1.0f / CHB_STEPS_PER_SECOND)
 #define NO_PLACE UINT32_MAX
+#define LOOK_AHEAD 32
+
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) (void)(address)
+#endif
 
 static const chb_function *override_of(const chb_behaviour *behaviour, int kind) {
     return chb_world_override(behaviour, kind == WORLD_UPDATE ? &chb_behaviour_Update_function
@@ -59,25 +66,45 @@ static void close_holes(world_ticks *ticks, int kind) {
     ticks->hole_count = 0;
 }
 
+/* Entering the function's module here spares each call from doing so. */
+static void run_tick(chb_world *world, world_tick tick, chb_slot *arguments) {
+    chb_context *cx = world->context;
+    if (CHB_UNLIKELY(cx->module != tick.function->module)) {
+        cx->module = tick.function->module;
+        cx->globals = chb_module_globals(cx, cx->module);
+    }
+    arguments[0].object = &tick.behaviour->base.object;
+    chb_slot unused;
+    chb_enter(cx);
+    tick.function->invoke(cx, tick.function, arguments, &unused);
+    chb_leave(cx);
+    if (CHB_UNLIKELY(cx->failed)) chb_report_exception(cx);
+    if (CHB_UNLIKELY(world->first_destroyed)) chb_world_release_destroyed(world);
+}
+
 /* A behaviour that is added meanwhile waits for the next round. */
 static void run_ticks(chb_world *world, int kind, float seconds) {
     chb_context *cx = world->context;
+    const chb_module *outer_module = cx->module;
+    struct chb_globals *outer_globals = cx->globals;
     const world_ticks *ticks = &world->ticks[kind];
-    chb_slot arguments[2] = {{0}, {.f32 = seconds}}, unused;
+    chb_slot arguments[2] = {{0}, {.f32 = seconds}};
     for (uint32_t i = 0, count = ticks->count; i < count; i++) {
-        const world_tick tick = ticks->items[i];
-        if (!tick.function) continue;
-        chb_object *receiver = arguments[0].object = &tick.behaviour->base.object;
-        chb_retain(receiver);
-        chb_enter(cx);
-        tick.function->invoke(cx, tick.function, arguments, &unused);
-        chb_leave(cx);
-        if (CHB_UNLIKELY(cx->failed)) chb_report_exception(cx);
-        chb_release(cx, receiver);
+        const world_tick *tick = &ticks->items[i];
+        if (!tick->function) continue;
+        /* A behaviour and its transform are two cache misses, one behind the other, so both are asked for early. */
+        if (i + LOOK_AHEAD < count) {
+            if (tick[LOOK_AHEAD].function) PREFETCH(&tick[LOOK_AHEAD].behaviour->transform);
+            if (tick[LOOK_AHEAD / 2].function) PREFETCH(tick[LOOK_AHEAD / 2].behaviour->transform);
+        }
+        run_tick(world, *tick, arguments);
     }
+    cx->module = outer_module;
+    cx->globals = outer_globals;
 }
 
 static void run_frame(chb_world *world, uint32_t steps, float elapsed) {
+    chb_world_release_destroyed(world);
     for (int kind = 0; kind < WORLD_TICK_KINDS; kind++) close_holes(&world->ticks[kind], kind);
     while (steps-- && !world->is_paused) run_ticks(world, WORLD_UPDATE, STEP_SECONDS);
     run_ticks(world, WORLD_FRAME_UPDATE, elapsed);

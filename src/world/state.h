@@ -58,6 +58,9 @@ struct chb_world {
     uint32_t bucket_count;
 
     world_ticks ticks[WORLD_TICK_KINDS];
+    /* Destroyed behaviours, linked by `next`. They wait for the host's call to end, so that one that C was lent, or
+     * that a tick is running, stays in memory whatever a script destroys. */
+    chb_behaviour *first_destroyed, **destroyed_end;
     world_behaviours unstarted; /* from chb_entity_attach */
     world_behaviours switching; /* a stack of those whose OnEnable or OnDisable may be due */
 
@@ -116,6 +119,8 @@ static inline const chb_function *chb_world_override(const chb_behaviour *behavi
 
 /* destruction.c */
 
+/* Does nothing within a call. What the destructors destroy in turn waits for the next time. */
+void chb_world_release_destroyed(chb_world *world);
 /* Destroys every entity with no events. */
 void chb_world_sweep(chb_world *world);
 

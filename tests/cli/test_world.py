@@ -180,6 +180,28 @@ class World(CherubTest):
         self.assertIn("scripts/game.as:2: There is no scene named 'nowhere'", result.stderr)
         self.assertIn('scenes/bad.json: error: entity "c", behaviour Ghost: there is no class', result.stderr)
 
+    def test_a_behaviour_that_c_was_lent_outlasts_its_destruction(self):
+        script = """
+            class Victim : Behaviour { ~Victim() { println("freed"); } }
+            class Caller : Behaviour {
+                void Update(float dt) {
+                    Entity e = Scene::CreateEntity("victim");
+                    e.AddScript("Victim");
+                    println("" + destroy_and_look(e));
+                }
+            }"""
+        files = {
+            "scripts/look.h": "#include <cherub/cherub.h>\nCHB_FUNCTION() float destroy_and_look(chb_context *cx, chb_entity e);\n",
+            "scripts/look.c": """
+                #include "look.h"
+                float destroy_and_look(chb_context *cx, chb_entity e) {
+                    const chb_behaviour *lent = chb_entity_find_behaviour(cx, &e, &chb_behaviour_type);
+                    chb_entity_destroy(cx, &e);
+                    return lent->transform->scale.x;
+                }""",
+        }
+        self.assertEqual(self.play({**game(script, entity("a", "Caller")), **files}).stdout, "1\nfreed\n")
+
     def test_destructors_may_use_the_world_as_it_ends(self):
         script = """
             class Last { ~Last() { println("" + Scene::Find("a").valid); } }
