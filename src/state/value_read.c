@@ -202,14 +202,20 @@ static bool read_object(chb_codec *codec, const chb_type *type, bool is_handle, 
     return publish(codec, share(codec, type, json, object) && read_members(codec, type, json, object), object, storage);
 }
 
+/* A handle to an interface may hold either kind of object, and its JSON says which. */
+static bool is_reference(const chb_codec *codec, const chb_type *type, bool is_handle, json_object *json) {
+    if (!codec->references.covers || (chb_type_is_object(type) && !is_handle)) return false;
+    return type->kind == CHB_KIND_INTERFACE ? !json_object_is_type(json, json_type_object)
+                                            : codec->references.covers(type);
+}
+
 static bool read_by_kind(chb_codec *codec, const chb_type *type, uint32_t flags, json_object *json, void *storage) {
     const bool is_handle = flags & CHB_HANDLE;
     if (chb_type_is_number(type)) return read_number(codec, type, json, storage);
     if (type == &chb_string_type) return read_string(codec, json, storage);
     if (chb_type_is_vector(type)) return read_vector(codec, type, json, storage);
     if (chb_type_is_object(type) && is_handle && !json) return publish(codec, true, NULL, storage);
-    if (codec->references.covers && codec->references.covers(type) && (is_handle || !chb_type_is_object(type)))
-        return codec->references.read(codec, type, json, storage);
+    if (is_reference(codec, type, is_handle, json)) return codec->references.read(codec, type, json, storage);
     if (type->kind == CHB_KIND_ARRAY) return read_array(codec, type, json, storage);
     if (type->kind == CHB_KIND_DICTIONARY) return read_dictionary(codec, json, storage);
     if (type->kind == CHB_KIND_CLASS || type->kind == CHB_KIND_INTERFACE)

@@ -118,7 +118,7 @@ static bool write_object(chb_codec *codec, const chb_type *declared, bool is_han
         return true;
     }
     if (codec->references.covers && codec->references.covers(object->type))
-        return chb_codec_refuse(codec, "%s cannot be saved as a %s", object->type->name, declared->name);
+        return chb_codec_refuse(codec, "only a handle to %s can be saved", object->type->name);
     if (is_handle && chb_class_obstacle(object->type))
         return chb_codec_refuse(codec, "%s %s", object->type->name, chb_class_obstacle(object->type));
     shared = NEW(&codec->arena, chb_shared_object);
@@ -136,12 +136,13 @@ static bool write_by_kind(chb_codec *codec, const chb_type *type, uint32_t flags
     if (type == &chb_string_type) return write_string(codec, storage, json);
     if (type->kind == CHB_KIND_ARRAY) return write_array(codec, type, (const chb_array *)object, json);
     if (type->kind == CHB_KIND_DICTIONARY) return write_dictionary(codec, object, json);
+    const chb_type *actual = object ? object->type : type;
     if (chb_type_is_number(type))
         *json = chb_number_to_json(type, storage);
     else if (chb_type_is_vector(type))
         *json = write_vector(type, storage);
-    else if (codec->references.covers && codec->references.covers(type) && (flags & CHB_HANDLE || !object))
-        *json = codec->references.write(codec, type, storage);
+    else if (codec->references.covers && codec->references.covers(actual) && (flags & CHB_HANDLE || !object))
+        *json = codec->references.write(codec, actual, storage);
     else if (type->kind == CHB_KIND_CLASS || type->kind == CHB_KIND_INTERFACE)
         return write_object(codec, type, flags & CHB_HANDLE, object, json);
     else if (type->kind == CHB_KIND_VALUE && type->field_count)

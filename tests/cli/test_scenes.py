@@ -11,7 +11,10 @@ SCRIPT = """
     class Stats { int armour = 1; string title; Stats@ next; private int secret = 3; }
     class Boosted : Stats { float boost; }
     abstract class Vague : Behaviour {}
-    class Thing : Behaviour {
+    interface Marked {}
+    class Thing : Behaviour, Marked {
+        [Serialize] Marked@ marked;
+        [Serialize] Transform@ place;
         [Serialize] bool flag;
         [Serialize] uint8 small;
         [Serialize] int64 large;
@@ -35,6 +38,8 @@ SCRIPT = """
 
 BIG_ID = 18446744073709551615
 VALUES = {
+    "marked": str(BIG_ID),
+    "place": "9007199254740993",
     "flag": True,
     "small": 255,
     "large": -(2**63),
