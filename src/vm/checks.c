@@ -1,7 +1,8 @@
 /* Merges null and bounds checks into the instructions whose operands check the same thing anyway.
  *
- * A check waits while the instructions after it only compute temporaries. Any of those may be the one to notice, so
- * each carries the list of all that are waiting, and the first of them that fails is the one that is raised. */
+ * A check waits while the instructions after it only compute what no handler sees. Any of those may be the one to
+ * notice, so each carries the list of all that are waiting, and the first of them that fails is the one that is raised.
+ */
 #include "vm/compiler.h"
 
 enum { WAITING_MAX = 6 };
@@ -15,7 +16,8 @@ typedef struct waiting {
 static bool operand_covers(const vm_operand *operand, const vm_operand *checked) {
     if (!vm_has_base(operand)) return false;
     if (vm_is_element(checked)) return vm_same_place(operand, checked);
-    if (vm_is_nested(operand) && vm_same_start(operand, checked)) return true;
+    bool loads_pointer = vm_is_nested(operand) || (operand->mode == VM_MODE_P && !operand->is_address);
+    if (loads_pointer && vm_same_start(operand, checked)) return true;
     return operand->is_indirect && checked->mode == VM_MODE_R && checked->offset == 0 && operand->base == checked->base;
 }
 
@@ -27,14 +29,15 @@ static bool covers(const vm_instruction *instruction, const vm_instruction *chec
 
 static bool may_wait(const vm_compiler *compiler, const vm_instruction *check, const vm_instruction *passed) {
     const vm_operand *written = &passed->operands[0];
-    return passed->effect == VM_PURE && written->mode == VM_MODE_R &&
-           (written->base == VM_FRAME || compiler->registers.items[written->base].is_temporary) &&
+    return passed->effect == VM_PURE && written->mode == VM_MODE_R && vm_is_unseen(compiler, written->base) &&
            !vm_mentions(&check->operands[0], written->base);
 }
 
 static bool may_object(const vm_instruction *instruction) {
     for (const vm_operand *operand = instruction->operands; operand < instruction->operands + VM_SHAPE_SIZE; operand++)
-        if (vm_is_nested(operand) || (operand->is_indirect && operand->base >= VM_FIRST_VARIABLE)) return true;
+        if (vm_is_nested(operand) || operand->mode == VM_MODE_P ||
+            (operand->is_indirect && operand->base >= VM_FIRST_VARIABLE))
+            return true;
     return false;
 }
 

@@ -40,6 +40,11 @@ typedef union vm_word {
         int32_t slot; /* bytes from the frame */
         int32_t offset;
     } at;
+    struct {
+        int16_t slot; /* of the argument */
+        uint16_t may_be_null;
+        int32_t offset; /* is added to a pointer */
+    } passing;
     int32_t jump; /* bytes from the start of the instruction */
     const chb_type *type;
     const chb_function *function;
@@ -71,6 +76,7 @@ typedef struct vm_failure {
     vm_failure_kind kind;
     vm_word object; /* as in the mode M */
     int32_t index;  /* a slot, or the constant */
+    int32_t step;
     const chb_site *site;
 } vm_failure;
 

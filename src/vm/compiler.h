@@ -17,17 +17,20 @@ typedef struct vm_register {
     int32_t slot;
     bool has_slot;
     bool is_owner;
-    bool is_addressed; /* so a pointer may reach it */
-    bool is_temporary; /* written and read within one block, and not addressed */
-    uint32_t mentions; /* before fusing */
-    uint32_t last;     /* the last instruction that mentions it */
+    bool is_seen_by_handler; /* or by any code that can run after one */
+    bool is_addressed;       /* so a pointer may reach it */
+    bool is_temporary;       /* written and read within one block, and not addressed */
+    uint32_t mentions;       /* before fusing */
+    uint32_t last;           /* the last instruction that mentions it */
 } vm_register;
 
 typedef struct vm_operand {
-    vm_mode mode;     /* never S, which only the encoder knows */
+    uint8_t mode;     /* a vm_mode, but never S, which only the encoder knows */
     bool is_indirect; /* `base` holds a pointer, to which `offset` is added; otherwise the place is inside `base` */
+    bool is_address;  /* P: passes the place's address, and not the pointer that is in it */
     uint32_t base;
     int32_t offset;
+    uint32_t step; /* E, F: is added to the index */
     union {
         uint64_t bits; /* K */
         struct {
@@ -99,7 +102,6 @@ typedef struct vm_compiler {
     uint32_t *parameters;   /* the register in which each arrives */
     uint32_t frame_size, passed_size;
     uint32_t stack_checks;
-    bool catches;
 } vm_compiler;
 
 static inline vm_operand vm_in_register(uint32_t base) { return (vm_operand){.mode = VM_MODE_R, .base = base}; }
@@ -115,7 +117,7 @@ static inline bool vm_is_nested(const vm_operand *operand) {
     return vm_is_element(operand) || operand->mode == VM_MODE_D;
 }
 static inline bool vm_has_base(const vm_operand *operand) {
-    return operand->mode != VM_MODE_N && operand->mode != VM_MODE_K;
+    return operand->mode != VM_MODE_N && operand->mode != VM_MODE_K && operand->mode != VM_MODE_T;
 }
 static inline bool vm_has_index(const vm_operand *operand) {
     return operand->mode == VM_MODE_E || operand->mode == VM_MODE_F;
@@ -128,10 +130,17 @@ static inline bool vm_same_start(const vm_operand *a, const vm_operand *b) {
     return a->base == b->base && a->offset == b->offset && a->is_indirect == b->is_indirect;
 }
 static inline bool vm_same_place(const vm_operand *a, const vm_operand *b) {
-    return a->mode == b->mode && vm_has_base(a) && vm_same_start(a, b) && (!vm_is_nested(a) || a->index == b->index);
+    return a->mode == b->mode && vm_has_base(a) && vm_same_start(a, b) &&
+           (!vm_is_nested(a) || (a->index == b->index && a->step == b->step));
 }
 static inline bool vm_is_call(const vm_instruction *instruction) {
     return instruction->operation >= VM_CALL && instruction->operation <= VM_CALL_DELEGATE;
+}
+
+/* Whether it makes no difference if the register is written before a check fails, or after. */
+static inline bool vm_is_unseen(const vm_compiler *compiler, uint32_t id) {
+    const vm_register *written = &compiler->registers.items[id];
+    return id == VM_FRAME || written->is_temporary || (!written->is_seen_by_handler && !written->is_addressed);
 }
 
 /* operands.c */
@@ -180,6 +189,7 @@ const uint8_t *vm_shape_of(vm_opcode opcode);
 /* The steps, in order. */
 void vm_translate(vm_compiler *compiler);
 void vm_find_temporaries(vm_compiler *compiler);
+void vm_find_what_handlers_see(vm_compiler *compiler);
 void vm_fuse(vm_compiler *compiler);
 void vm_merge_checks(vm_compiler *compiler);
 void vm_lay_out_frame(vm_compiler *compiler);

@@ -32,28 +32,43 @@ static int32_t index_of(const encoder *out, const vm_operand *element) {
     return vm_has_index(element) ? slot_of(out, element->index) : (int32_t)element->index;
 }
 
-static bool checks_for_null(const encoder *out, const vm_instruction *instruction, uint32_t id) {
-    vm_operand pointer = vm_in_register(id);
-    for (uint32_t i = 0; i < instruction->check_count; i++)
-        if (vm_same_place(&out->compiler->checks.items[instruction->first_check + i].operand, &pointer)) return true;
+static bool checks_for_null(const encoder *out, const vm_instruction *instruction, const vm_operand *pointer) {
+    for (uint32_t i = 0; i < instruction->check_count; i++) {
+        const vm_operand *checked = &out->compiler->checks.items[instruction->first_check + i].operand;
+        if (!vm_is_element(checked) && vm_same_start(checked, pointer)) return true;
+    }
     return false;
 }
 
-static void encode_operand(encoder *out, const vm_instruction *instruction, const vm_operand *operand, vm_mode mode) {
-    if (mode == VM_MODE_N || mode == VM_MODE_S) return;
-    if (mode == VM_MODE_K)
-        add_word(out, (vm_word){.bits = operand->bits});
-    else if (mode == VM_MODE_R || mode == VM_MODE_E)
-        add_word(out, pair(slot_of(out, operand->base) + operand->offset, 0));
-    else
-        add_word(out, memory_word(out, *operand));
+/* An address is passed as the pointer that an operand of the mode M would start from, plus its offset. */
+static void encode_passing(encoder *out, const vm_instruction *call, vm_operand source) {
+    vm_word passing = {.passing.slot = (int16_t)source.argument};
+    if (source.is_address) {
+        passing.passing.offset = memory_word(out, source).at.offset;
+        vm_operand self = {.mode = VM_MODE_R, .base = VM_FRAME, .offset = offsetof(vm_frame, self)};
+        source = source.is_indirect ? vm_in_register(source.base) : self;
+    }
+    passing.passing.may_be_null = !checks_for_null(out, call, &source);
+    add_word(out, memory_word(out, source));
+    add_word(out, passing);
+}
 
-    if (vm_is_element(operand))
-        add_word(out, pair(index_of(out, operand), (int32_t)operand->stride));
-    else if (mode == VM_MODE_D)
-        add_word(out, pair(0, (int32_t)operand->index));
-    else if (mode == VM_MODE_P || mode == VM_MODE_W)
-        add_word(out, pair(operand->argument, !checks_for_null(out, instruction, operand->base)));
+static void encode_operand(encoder *out, const vm_instruction *instruction, const vm_operand *operand, vm_mode mode) {
+    int32_t step = (int32_t)operand->step;
+    switch (mode) {
+    case VM_MODE_N:
+    case VM_MODE_S:
+    case VM_MODE_T: return;
+    case VM_MODE_P:
+    case VM_MODE_W: encode_passing(out, instruction, *operand); return;
+    case VM_MODE_K: add_word(out, (vm_word){.bits = operand->bits}); return;
+    case VM_MODE_R:
+    case VM_MODE_E: add_word(out, pair(slot_of(out, operand->base) + operand->offset, step)); break;
+    default: add_word(out, memory_word(out, *operand)); break;
+    }
+    if (vm_is_element(operand)) add_word(out, pair(index_of(out, operand), (int32_t)operand->stride));
+    if (mode == VM_MODE_F) add_word(out, pair(0, step));
+    if (mode == VM_MODE_D) add_word(out, pair(0, (int32_t)operand->index));
 }
 
 static void end_call(encoder *out, const vm_instruction *call) {
@@ -85,6 +100,7 @@ static void list_failures(encoder *out, const vm_instruction *instruction, uint3
         failure->kind = kind_of(check);
         failure->object = memory_word(out, check->operand);
         failure->index = index_of(out, &check->operand);
+        failure->step = (int32_t)check->operand.step;
     }
     if (instruction->effect != VM_CHECK && instruction->source && instruction->source->handler)
         add_failure(out, start, instruction->source);

@@ -26,27 +26,30 @@
     char *operand = get_address(frame + next->at.slot); \
     CHECK(operand);                                     \
     operand += next++->at.offset;
-#define DECODE_ELEMENT(operand, index)                                           \
-    {                                                                            \
-        const chb_array *array = get_array(operand);                             \
-        CHECK(array);                                                            \
-        size_t position = (index);                                               \
-        CHECK(position < array->length);                                         \
-        operand = (char *)array->items + position * (uint32_t)next++->at.offset; \
+#define DECODE_ELEMENT(operand, index, word_count)                                     \
+    {                                                                                  \
+        const chb_array *array = get_array(operand);                                   \
+        CHECK(array);                                                                  \
+        uint32_t position = (index);                                                   \
+        CHECK(position < array->length);                                               \
+        operand = (char *)array->items + (size_t)position * (uint32_t)next->at.offset; \
+        next += word_count;                                                            \
     }
-#define DECODE_E(operand) DECODE_R(operand) DECODE_ELEMENT(operand, get_u32(frame + next->at.slot))
-#define DECODE_F(operand) DECODE_M(operand) DECODE_ELEMENT(operand, get_u32(frame + next->at.slot))
-#define DECODE_C(operand) DECODE_M(operand) DECODE_ELEMENT(operand, (uint32_t)next->at.slot)
+#define INDEX(step) (get_u32(frame + next->at.slot) + (uint32_t)(step).at.offset)
+#define DECODE_E(operand) DECODE_R(operand) DECODE_ELEMENT(operand, INDEX(next[-1]), 1)
+#define DECODE_F(operand) DECODE_M(operand) DECODE_ELEMENT(operand, INDEX(next[1]), 2)
+#define DECODE_C(operand) DECODE_M(operand) DECODE_ELEMENT(operand, (uint32_t)next->at.slot, 1)
 #define DECODE_D(operand)                             \
     DECODE_M(operand) operand = get_address(operand); \
     CHECK(operand);                                   \
     operand += next++->at.offset;
-#define DECODE_P(operand)                                              \
-    uintptr_t operand = get_uintptr(frame + next[0].at.slot);          \
-    CHECK(operand | (uint32_t)next[1].at.offset);                      \
-    put_uintptr(frame + next[1].at.slot, operand + next[0].at.offset); \
-    next += 2;
-#define DECODE_W(operand) DECODE_M(operand) put_u32(frame + next++->at.slot, get_u32(operand));
+#define DECODE_P(operand)                                                                            \
+    DECODE_M(operand)                                                                                \
+    CHECK(get_uintptr(operand) | next->passing.may_be_null);                                         \
+    put_uintptr(frame + next->passing.slot, get_uintptr(operand) + (uintptr_t)next->passing.offset); \
+    next++;
+#define DECODE_W(operand) DECODE_M(operand) put_u32(frame + next++->passing.slot, get_u32(operand));
+#define DECODE_T(operand) TICK();
 
 #define GO_TO(word)                                          \
     pc = (const vm_word *)((const char *)pc + (word)->jump); \

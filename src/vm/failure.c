@@ -45,7 +45,8 @@ static bool check_fails(const vm_failure *check, const char *frame) {
     if (check->kind == VM_FAILS_ITSELF) return false;
     const char *place = get_address(frame + check->object.at.slot) + check->object.at.offset;
     if (check->kind == VM_FAILS_IF_NULL || check->kind == VM_FAILS_IF_UNBOUND) return !get_object(place);
-    uint32_t index = check->kind == VM_FAILS_IF_OUTSIDE ? get_u32(frame + check->index) : (uint32_t)check->index;
+    uint32_t index = check->kind == VM_FAILS_IF_OUTSIDE ? get_u32(frame + check->index) + (uint32_t)check->step
+                                                        : (uint32_t)check->index;
     return index >= get_array(place)->length;
 }
 

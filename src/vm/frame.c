@@ -1,4 +1,4 @@
-/* Gives registers their slots. Temporaries share them, which keeps frames small. */
+/* Finds out how each register is used, and gives it a slot. Temporaries share slots, which keeps frames small. */
 #include "vm/compiler.h"
 
 #define SLOT_SIZE ((uint32_t)sizeof(chb_slot))
@@ -31,6 +31,36 @@ void vm_find_temporaries(vm_compiler *compiler) {
             else if (mentioned->last < block_start)
                 mentioned->is_temporary = false;
             mentioned->last = at;
+        }
+    }
+}
+
+typedef struct block_queue {
+    bool *has_seen;
+    ir_id *blocks;
+    uint32_t count;
+} block_queue;
+
+static void enqueue(block_queue *queue, const ir_block *block) {
+    if (!block || queue->has_seen[block->id]) return;
+    queue->has_seen[block->id] = true;
+    queue->blocks[queue->count++] = block->id;
+}
+
+void vm_find_what_handlers_see(vm_compiler *compiler) {
+    const ir_function *function = compiler->function;
+    block_queue queue = {NEW_ARRAY(compiler->arena, bool, function->blocks.count),
+                         NEW_ARRAY(compiler->arena, ir_id, function->blocks.count), 0};
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_INSTRUCTION (instruction, block) enqueue(&queue, instruction->handler);
+    for (uint32_t done = 0; done < queue.count; done++) {
+        ir_id block = queue.blocks[done];
+        const ir_instruction *end = ir_terminator(function->blocks.items[block]);
+        for (uint32_t i = 0; i < end->target_count; i++) enqueue(&queue, end->targets[i]);
+        for (uint32_t at = compiler->block_starts[block]; at < compiler->block_starts[block + 1]; at++) {
+            uint32_t ids[MENTIONS_MAX];
+            for (int i = list_mentions(&compiler->instructions.items[at], ids); i-- > 0;)
+                compiler->registers.items[ids[i]].is_seen_by_handler = true;
         }
     }
 }

@@ -49,34 +49,52 @@ static vm_instruction *last_user(const block *within, vm_instruction *definition
     return NULL;
 }
 
-/* Makes `user` read from the source of `move`, and not from its result. */
-static bool substitute(vm_instruction *user, const vm_instruction *move) {
-    const vm_operand *source = &move->operands[1];
-    uint32_t temporary = move->operands[0].base;
+/* `t = i + 1; x = a[t]` becomes `x = a[i + 1]`. */
+static bool substitute_index(vm_operand *element, const vm_instruction *definition) {
+    const vm_operand *source = &definition->operands[1];
+    if (source->mode != VM_MODE_R || source->offset != 0) return false;
+    element->index = source->base;
+    if (!definition->is_move) element->step += (uint32_t)definition->operands[2].bits;
+    return true;
+}
+
+static bool substitute_base(vm_operand *operand, const vm_operand *source, bool is_value) {
+    vm_operand replacement = *source;
     bool is_simple = source->mode == VM_MODE_R || source->mode == VM_MODE_M;
+    if (operand->mode == VM_MODE_R && is_value && (is_simple || operand->offset == 0)) {
+        replacement.offset += operand->offset;
+    } else if (vm_is_element(operand) && !operand->is_indirect && is_simple) {
+        vm_operand index = operand->mode == VM_MODE_C ? vm_constant(operand->index) : vm_in_register(operand->index);
+        replacement = vm_element(*source, &index, operand->stride);
+        replacement.step = operand->step;
+    } else if (operand->mode == VM_MODE_M && source->mode == VM_MODE_M) {
+        replacement.mode = VM_MODE_D;
+        replacement.index = (uint32_t)operand->offset;
+    } else {
+        return false;
+    }
+    *operand = replacement;
+    return true;
+}
+
+/* Makes `user` read from the source of `definition`, and not from its result. */
+static bool substitute(vm_instruction *user, const vm_instruction *definition) {
+    uint32_t temporary = definition->operands[0].base;
     for (int i = 0; i < VM_OPERAND_COUNT; i++) {
-        vm_operand *operand = &user->operands[i], replacement = *source;
+        vm_operand *operand = &user->operands[i];
         if (!vm_mentions(operand, temporary)) continue;
-        if (operand->mode == VM_MODE_R && i >= user->first_value && (is_simple || operand->offset == 0)) {
-            replacement.offset += operand->offset;
-            if (user->effect == VM_CHECK && !is_simple) return false;
-        } else if (vm_is_element(operand) && !operand->is_indirect && operand->base == temporary && is_simple) {
-            vm_operand index =
-                operand->mode == VM_MODE_C ? vm_constant(operand->index) : vm_in_register(operand->index);
-            replacement = vm_element(*source, &index, operand->stride);
-        } else if (operand->mode == VM_MODE_M && source->mode == VM_MODE_M) {
-            replacement.mode = VM_MODE_D;
-            replacement.index = (uint32_t)operand->offset;
-        } else {
-            return false;
-        }
-        *operand = replacement;
+        bool succeeds =
+            operand->base != temporary
+                ? substitute_index(operand, definition)
+                : definition->is_move && substitute_base(operand, &definition->operands[1], i >= user->first_value);
+        if (!succeeds) return false;
     }
     return fits(*user);
 }
 
 /* `t = this.items; x = t[i]` becomes `x = this.items[i]`. */
-static bool forward_load(const block *within, const vm_instruction *move, vm_instruction *last) {
+static bool forward(const block *within, const vm_instruction *move, vm_instruction *last) {
+    if (!move->is_move && (move->operation != VM_ADD_I32 || move->operands[2].mode != VM_MODE_K)) return false;
     vm_instruction changed[REACH];
     vm_instruction *first = within->start + (move - within->start) + 1;
     uint32_t temporary = move->operands[0].base;
@@ -147,10 +165,24 @@ static void sink(const block *within, vm_instruction *definition) {
     vm_instruction *user = last_user(within, definition);
     if (!user) return;
     bool is_used_once = register_of(within, &definition->operands[0])->mentions == 2;
-    if ((definition->is_move && forward_load(within, definition, user)) ||
+    if (forward(within, definition, user) ||
         (is_used_once &&
          (write_directly(definition, user) || fuse_product(definition, user) || fuse_flag_test(definition, user))))
         definition->effect = VM_REMOVED;
+}
+
+/* `p = &text[i]; x = *p` */
+static void fuse_byte_load(const block *within, vm_instruction *at) {
+    vm_instruction *load = at + 1;
+    if (at->operation != VM_STRING_AT || load == within->end || load->operands[0].mode != VM_MODE_R) return;
+    const vm_register *pointer = register_of(within, &at->operands[0]), *byte = register_of(within, &load->operands[0]);
+    vm_operand pointed = vm_in_memory(at->operands[0].base, 0);
+    /* A whole byte variable has the rest of its slot to spare. */
+    bool has_room = load->operation == VM_U8_TO_I32 || (load->operation == VM_MOVE_1 && byte->size == 1);
+    if (!has_room || pointer->mentions != 2 || !vm_same_place(&load->operands[1], &pointed)) return;
+    at->operation = VM_STRING_BYTE;
+    at->operands[0] = load->operands[0];
+    load->effect = VM_REMOVED;
 }
 
 /* A temporary that is not mentioned again need not be made zero. */
@@ -167,19 +199,14 @@ static void simplify_take(const block *within, vm_instruction *take) {
 }
 
 /* The operand with which a call does what `move` does, or none. */
-static vm_operand as_passing(const vm_instruction *move) {
+static vm_operand as_passing(vm_loader *loader, const vm_instruction *move) {
     vm_operand source = move->operands[1];
-    if (vm_is_nested(&source)) return (vm_operand){0};
-    if (move->operation == VM_ADDRESS) {
-        source.mode = VM_MODE_P;
-    } else if (move->operation == VM_MOVE_POINTER && source.mode == VM_MODE_R && source.offset == 0) {
-        source = vm_in_memory(source.base, 0);
-        source.mode = VM_MODE_P;
-    } else if (move->operation == VM_MOVE_4) {
-        source.mode = VM_MODE_W;
-    } else {
-        return (vm_operand){0};
-    }
+    bool is_pointer = move->operation == VM_ADDRESS || move->operation == VM_MOVE_POINTER;
+    if (vm_is_nested(&source) || (!is_pointer && move->operation != VM_MOVE_4)) return (vm_operand){0};
+    if (source.mode == VM_MODE_K) source = vm_pool(loader, &source.bits, sizeof source.bits);
+    source.mode = is_pointer ? VM_MODE_P : VM_MODE_W;
+    source.is_address = move->operation == VM_ADDRESS;
+    source.argument = move->operands[0].offset;
     return source;
 }
 
@@ -204,12 +231,8 @@ static void absorb_arguments(const block *within, vm_instruction *call) {
     vm_instruction *first = call;
     while (first > within->start && (first[-1].effect == VM_REMOVED || writes_argument(&first[-1]))) first--;
     for (vm_instruction *move = first; move < call; move++) {
-        vm_operand *source = &move->operands[1];
         if (move->effect == VM_REMOVED) continue;
-        if (move->operation == VM_MOVE_4 && source->mode == VM_MODE_K)
-            *source = vm_pool(within->compiler->loader, &source->bits, sizeof source->bits);
-        vm_operand passing = as_passing(move);
-        passing.argument = move->operands[0].offset;
+        vm_operand passing = as_passing(within->compiler->loader, move);
         if (passing.mode != VM_MODE_N && absorb(call, passing)) move->effect = VM_REMOVED;
     }
 }
@@ -230,7 +253,7 @@ static vm_opcode polling_form_of(vm_opcode operation) {
 #undef FORMS
 }
 
-/* Moves `i = i + k` into the end of its loop. Only a catch could see that a check now fails before the step. */
+/* Moves `i = i + k` into the end of its loop. */
 static void absorb_step(const block *within, vm_instruction *loop) {
     const vm_operand *counter = &loop->operands[0];
     if (register_of(within, counter)->is_addressed) return;
@@ -245,7 +268,8 @@ static void absorb_step(const block *within, vm_instruction *loop) {
             step->effect = VM_REMOVED;
             return;
         }
-        if (step->effect != VM_PURE && (step->effect != VM_CHECK || within->compiler->catches)) return;
+        if (step->effect != VM_PURE && (step->effect != VM_CHECK || !vm_is_unseen(within->compiler, counter->base)))
+            return;
     }
 }
 
@@ -264,17 +288,21 @@ static bool poll_at_end(const block *within, const vm_instruction *poll) {
     vm_instruction *end = within->start;
     while (end < within->end && end->effect != VM_CONTROL) end++;
     if (end == within->end) return false;
-    vm_instruction loop = *end;
+    vm_instruction loop = *end, test = *end;
+    loop.source = test.source = poll->source;
     loop.operation = polling_form_of(end->operation);
-    loop.source = poll->source;
     loop.word_count = loop.operation != VM_LOOP;
-    if (loop.operation == VM_OPCODE_COUNT || !replace(end, loop)) return false;
+    test.operands[2].mode = VM_MODE_T;
+    if (loop.operation == VM_OPCODE_COUNT || !replace(end, loop)) return replace(end, test);
     if (loop.word_count) absorb_step(within, end);
     return true;
 }
 
 static void fuse_block(const block *within) {
-    for (vm_instruction *at = within->start; at < within->end; at++) simplify_take(within, at);
+    for (vm_instruction *at = within->start; at < within->end; at++) {
+        simplify_take(within, at);
+        fuse_byte_load(within, at);
+    }
     vm_instruction *poll = find_movable_poll(within);
     /* For now the poll counts as a check, which other instructions may pass. */
     if (poll) poll->effect = VM_CHECK;

@@ -14,6 +14,7 @@ static vm_code *compile(vm_loader *loader, chb_arena *scratch, const ir_function
     vm_compiler compiler = {.loader = loader, .arena = scratch, .function = function};
     vm_translate(&compiler);
     vm_find_temporaries(&compiler);
+    vm_find_what_handlers_see(&compiler);
     vm_fuse(&compiler);
     vm_merge_checks(&compiler);
     vm_lay_out_frame(&compiler);

@@ -13,7 +13,7 @@ OPERATION(MOVE_4, COPY_NUMBER, put_u32(a, get_u32(b)))
 OPERATION(MOVE_8, COPY_NUMBER, put_u64(a, get_u64(b)))
 OPERATION(MOVE_VEC2, TWO, put_vec2(a, get_vec2(b)))
 OPERATION(MOVE_VEC3, COPY, put_vec3(a, get_vec3(b)))
-OPERATION(MOVE_STRING, TWO, put_string(a, get_string(b)))
+OPERATION(MOVE_STRING, LOAD, put_string(a, get_string(b)))
 OPERATION(MOVE_BYTES, TWO_RARE, memmove(a, b, (size_t)next++->bits))
 OPERATION(ADDRESS, LOAD, put_address(a, b))
 
@@ -46,17 +46,17 @@ OPERATION(CHECK_INDEX, ELEMENT, (void)a)
 #define WITH_PRODUCT(name, shapes, T, function) OPERATION(name, shapes, \
     put_##T(a, function##_##T(get_##T(b), chb_multiply_##T(get_##T(c), get_##T(d)))))
 
-#define RING(NAME, T, sums, products, product_sums) \
-    BINARY(ADD_##NAME, sums, T, chb_add) \
-    BINARY(SUBTRACT_##NAME, products, T, chb_subtract) \
-    BINARY(MULTIPLY_##NAME, products, T, chb_multiply) \
+#define RING(NAME, T, shapes, product_sums) \
+    BINARY(ADD_##NAME, shapes, T, chb_add) \
+    BINARY(SUBTRACT_##NAME, shapes, T, chb_subtract) \
+    BINARY(MULTIPLY_##NAME, shapes, T, chb_multiply) \
     WITH_PRODUCT(ADD_PRODUCT_##NAME, product_sums, T, chb_add) \
     WITH_PRODUCT(SUBTRACT_PRODUCT_##NAME, product_sums, T, chb_subtract) \
     UNARY(NEGATE_##NAME, TWO, T, T, chb_negate_##T)
-RING(I32, i32, SUM, ARITHMETIC, PRODUCT_SUM)
-RING(I64, i64, THREE, THREE, FOUR_RARE)
-RING(F32, f32, SUM, ARITHMETIC, PRODUCT_SUM)
-RING(F64, f64, ARITHMETIC, ARITHMETIC, PRODUCT_SUM)
+RING(I32, i32, ARITHMETIC, PRODUCT_SUM)
+RING(I64, i64, THREE, FOUR_RARE)
+RING(F32, f32, ARITHMETIC, PRODUCT_SUM)
+RING(F64, f64, ARITHMETIC, PRODUCT_SUM)
 
 #define DIVISION(NAME, T, quotients, remainders) \
     CHECKED(DIVIDE_##NAME, quotients, T, chb_checked_divide) \
@@ -109,12 +109,12 @@ REAL_CONVERSIONS(F64, f64)
 #define ORDER(NAME, T, shapes) RELATION(LESS_##NAME, T, shapes, <) RELATION(AT_MOST_##NAME, T, shapes, <=)
 RELATION(EQUAL_I32, i32, TEST_ELEMENT, ==)
 RELATION(EQUAL_I64, i64, TEST, ==)
-RELATION(EQUAL_F32, f32, TWO_RARE, ==)
-RELATION(EQUAL_F64, f64, TWO_RARE, ==)
+RELATION(EQUAL_F32, f32, TEST_RARE, ==)
+RELATION(EQUAL_F64, f64, TEST_RARE, ==)
 ORDER(I32, i32, TEST_ELEMENT)
 ORDER(U32, u32, TEST_LENGTH)
-ORDER(I64, i64, TWO_RARE)
-ORDER(U64, u64, TWO_RARE)
+ORDER(I64, i64, TEST)
+ORDER(U64, u64, TEST_RARE)
 ORDER(F32, f32, TEST)
 ORDER(F64, f64, TEST)
 OPERATION(IF_ZERO_U8, FLAG, JUMP_IF(!get_u8(a)))
@@ -188,6 +188,8 @@ OPERATION(STRING_ADD, THREE_RARE,
 OPERATION(STRING_APPEND, TWO_RARE, chb_string_append(cx, string_at(a), string_at(b)); REQUIRE(!cx->failed))
 OPERATION(STRING_AT, THREE_RARE,
     put_bytes(a, chb_string_at(cx, string_at(b), get_u32(c))); REQUIRE(get_bytes(a)))
+OPERATION(STRING_BYTE, THREE_RARE,
+    const uint8_t *byte = chb_string_at(cx, string_at(b), get_u32(c)); REQUIRE(byte); put_u32(a, *byte))
 OPERATION(STRING_WRITABLE_AT, THREE_RARE,
     put_bytes(a, chb_string_writable_at(cx, string_at(b), get_u32(c))); REQUIRE(get_bytes(a)))
 OPERATION(ARRAY_IS_EMPTY, OF_RECEIVER, put_u8(a, chb_array_is_empty(object_at(b), object_at(b)->type)))

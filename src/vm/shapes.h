@@ -11,12 +11,14 @@ typedef enum vm_mode {
     VM_MODE_K, /* a constant: {bits} */
     VM_MODE_M, /* memory at a pointer that is in a slot, and is checked: {slot, offset} */
     VM_MODE_S, /* the same as the first operand */
-    VM_MODE_E, /* a checked element of an array that is in a slot: {array's slot}, {index's slot, stride} */
-    VM_MODE_F, /* the same, of an array that is in memory: M, {index's slot, stride} */
+    VM_MODE_E, /* a checked element, at an index plus a step, of an array in a slot: {slot, step}, {index's slot,
+                  stride} */
+    VM_MODE_F, /* the same, of an array that is in memory: M, {index's slot, stride}, {0, step} */
     VM_MODE_C, /* the same, with a constant index: M, {index, stride} */
     VM_MODE_D, /* memory at a checked pointer that is itself in memory: M, {0, offset} */
-    VM_MODE_P, /* passes a pointer plus an offset to a callee: {slot, offset}, {argument's slot, may be null} */
-    VM_MODE_W  /* passes four bytes to a callee: M, {argument's slot} */
+    VM_MODE_P, /* passes a pointer to a callee: M, passing */
+    VM_MODE_W, /* passes four bytes to a callee: M, passing */
+    VM_MODE_T  /* no operand, but a poll */
 } vm_mode;
 
 #define VM_SHAPE_SIZE 4
@@ -40,32 +42,33 @@ typedef enum vm_mode {
     TWO(V, __VA_ARGS__) V(R, E, N, N, __VA_ARGS__) V(R, F, N, N, __VA_ARGS__) V(R, C, N, N, __VA_ARGS__) \
     V(R, D, N, N, __VA_ARGS__)
 #define COPY(V, ...) \
-    V(M, R, N, N, __VA_ARGS__) LOAD(V, __VA_ARGS__) V(E, R, N, N, __VA_ARGS__) V(F, M, N, N, __VA_ARGS__)
+    V(M, R, N, N, __VA_ARGS__) LOAD(V, __VA_ARGS__) V(E, R, N, N, __VA_ARGS__) V(F, M, N, N, __VA_ARGS__) \
+    V(F, F, N, N, __VA_ARGS__)
 #define COPY_NUMBER(V, ...) \
     V(R, K, N, N, __VA_ARGS__) V(M, K, N, N, __VA_ARGS__) V(E, K, N, N, __VA_ARGS__) COPY(V, __VA_ARGS__) \
-    V(M, F, N, N, __VA_ARGS__) V(F, F, N, N, __VA_ARGS__)
+    V(M, F, N, N, __VA_ARGS__)
 
 #define BITWISE(V, ...) \
     V(R, R, R, N, __VA_ARGS__) V(R, R, K, N, __VA_ARGS__) V(R, M, K, N, __VA_ARGS__) THREE_RARE(V, __VA_ARGS__)
 #define ARITHMETIC(V, ...) \
     V(R, R, R, N, __VA_ARGS__) V(R, R, K, N, __VA_ARGS__) V(R, R, M, N, __VA_ARGS__) V(R, M, R, N, __VA_ARGS__) \
     V(R, M, K, N, __VA_ARGS__) V(R, M, M, N, __VA_ARGS__) V(M, S, R, N, __VA_ARGS__) V(M, S, K, N, __VA_ARGS__) \
+    V(M, R, R, N, __VA_ARGS__) V(R, M, F, N, __VA_ARGS__) V(F, M, M, N, __VA_ARGS__) V(F, S, M, N, __VA_ARGS__) \
     THREE_RARE(V, __VA_ARGS__)
-#define SUM(V, ...) \
-    ARITHMETIC(V, __VA_ARGS__) V(R, M, F, N, __VA_ARGS__) V(F, S, M, N, __VA_ARGS__)
 #define VECTOR(V, ...) \
     V(R, R, R, N, __VA_ARGS__) V(R, M, M, N, __VA_ARGS__) V(M, S, R, N, __VA_ARGS__) THREE_RARE(V, __VA_ARGS__)
 #define PRODUCT_SUM(V, ...) \
     V(R, R, R, R, __VA_ARGS__) V(R, R, R, K, __VA_ARGS__) V(M, S, R, R, __VA_ARGS__) V(R, M, M, M, __VA_ARGS__) \
     V(M, S, M, R, __VA_ARGS__) V(M, S, M, K, __VA_ARGS__) FOUR_RARE(V, __VA_ARGS__)
 
-#define TEST_RARE(V, ...) V(R, R, N, N, __VA_ARGS__) V(R, K, N, N, __VA_ARGS__) TWO_RARE(V, __VA_ARGS__)
+#define TEST_RARE(V, ...) TWO_RARE(V, __VA_ARGS__) V(M, M, T, N, __VA_ARGS__)
 #define TEST(V, ...) \
     V(R, R, N, N, __VA_ARGS__) V(R, K, N, N, __VA_ARGS__) V(M, K, N, N, __VA_ARGS__) V(R, M, N, N, __VA_ARGS__) \
-    TWO_RARE(V, __VA_ARGS__)
-#define TEST_ELEMENT(V, ...) TEST(V, __VA_ARGS__) V(F, M, N, N, __VA_ARGS__) V(D, M, N, N, __VA_ARGS__)
-#define TEST_LENGTH(V, ...) TEST_RARE(V, __VA_ARGS__) V(R, M, N, N, __VA_ARGS__) V(R, D, N, N, __VA_ARGS__)
-#define FLAG(V, ...) ONE(V, __VA_ARGS__) V(F, N, N, N, __VA_ARGS__)
+    TEST_RARE(V, __VA_ARGS__)
+#define TEST_ELEMENT(V, ...) \
+    TEST(V, __VA_ARGS__) V(F, M, N, N, __VA_ARGS__) V(F, M, T, N, __VA_ARGS__) V(D, M, N, N, __VA_ARGS__)
+#define TEST_LENGTH(V, ...) TEST(V, __VA_ARGS__) V(R, D, N, N, __VA_ARGS__)
+#define FLAG(V, ...) ONE(V, __VA_ARGS__) V(F, N, N, N, __VA_ARGS__) V(M, N, T, N, __VA_ARGS__)
 #define COUNTED(V, ...) \
     V(R, R, N, N, __VA_ARGS__) V(R, K, N, N, __VA_ARGS__) V(R, M, N, N, __VA_ARGS__) V(R, D, N, N, __VA_ARGS__)
 

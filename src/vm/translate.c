@@ -63,7 +63,6 @@ static void translate_switch(vm_compiler *compiler, const ir_instruction *source
 }
 
 static void translate_catch(vm_compiler *compiler, const ir_instruction *source, ir_id next_block) {
-    compiler->catches = true;
     vm_add(compiler, (vm_instruction){VM_IF_CAUGHT, VM_CONTROL, .targets = source->targets, .target_count = 1});
     jump(compiler, &source->targets[1], next_block);
 }
