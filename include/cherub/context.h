@@ -57,6 +57,9 @@ typedef struct chb_exception {
     const chb_site *trace[CHB_TRACE_CAPACITY]; /* innermost first */
 } chb_exception;
 
+/* See <cherub/frame.h>. An exception sets it back to running. */
+typedef enum chb_flow { CHB_FLOW_RUNNING, CHB_FLOW_SUSPENDING, CHB_FLOW_RESUMING } chb_flow;
+
 struct chb_context {
     bool failed; /* an exception is pending */
     int32_t fuel;
@@ -75,7 +78,10 @@ struct chb_context {
     chb_object *scanning;                 /* the object that the collector is part of the way through */
     void *free_blocks[2][CHB_POOL_COUNT]; /* by whether they are for cyclic objects, and by size */
 
-    struct chb_vm *vm;
+    chb_flow flow;
+ chb_object *frames; /* of the coroutine that is on its way up or down */
+
+ struct chb_vm *vm;
     void (*destroy_vm)(chb_context *cx); /* called once no more script code can run */
     struct chb_world *world;
     struct chb_engine *engine;

@@ -55,17 +55,19 @@ static ir_node *virtual_choice(ir_calls *calls, const chb_type *type, const chb_
     return choice;
 }
 
-static ir_node *delegate_choice(ir_calls *calls, uint32_t parameter_count) {
-    ir_node *choice = chb_map_get(&calls->delegate_targets, &parameter_count, sizeof parameter_count);
-    if (choice) return choice;
-    choice = NEW(calls->arena, ir_node);
-    chb_map_set(calls->arena, &calls->delegate_targets, &parameter_count, sizeof parameter_count, choice);
+static ir_node *delegate_choice(ir_calls *calls, const chb_function *function) {
+    uint8_t kinds[IR_MAX_OPERANDS + 1] = {(uint8_t)function->result.type->kind};
+    size_t count = 1;
+    for (uint32_t i = function->flags & CHB_FUNCTION_METHOD ? 1 : 0; i < function->parameter_count; i++)
+        kinds[count++] = (uint8_t)function->parameters[i].type->kind;
+    ir_node *choice = chb_map_get(&calls->delegate_targets, kinds, count);
+    if (!choice) chb_map_set(calls->arena, &calls->delegate_targets, kinds, count, choice = NEW(calls->arena, ir_node));
     return choice;
 }
 
 ir_node *ir_callee_of(ir_calls *calls, const ir_instruction *call) {
     if (call->op == IR_CALL) return node_of(calls, call->callee);
-    if (call->op == IR_CALL_DELEGATE) return delegate_choice(calls, call->callee->parameter_count);
+    if (call->op == IR_CALL_DELEGATE) return delegate_choice(calls, call->callee);
     return virtual_choice(calls, call->type, call->callee);
 }
 
@@ -85,7 +87,7 @@ void ir_devirtualise(ir_calls *calls, const ir_function *function) {
 }
 
 static void add_delegate_target(ir_calls *calls, const chb_function *target) {
-    ir_node *choice = delegate_choice(calls, target->parameter_count - (target->flags & CHB_FUNCTION_METHOD ? 1 : 0));
+    ir_node *choice = delegate_choice(calls, target);
     if (target->flags & CHB_FUNCTION_EVENT)
         APPEND(calls->arena, choice->callees, virtual_choice(calls, target->owner, target));
     else

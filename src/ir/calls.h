@@ -23,6 +23,7 @@ typedef struct ir_node {
     uint32_t group;                  /* shared by nodes that can reach each other; a callee's is never higher */
     bool is_recursive;
     bool never_fails;
+ bool may_wait;
     uint32_t unchecked_calls; /* the most that one run can make between two looks at the stack and the clock */
     uint32_t visit, lowest_visit;
 } ir_node;
@@ -34,7 +35,7 @@ struct ir_calls {
     LIST(ir_node *) order; /* callees first */
     chb_map choices;
     chb_map descendants;      /* from a class or interface to the list of classes that are one */
-    chb_map delegate_targets; /* from a number of parameters to the choice among such functions */
+    chb_map delegate_targets; /* from the kinds of a signature to the choice among such functions */
     ir_locations overwritten_by_hooks;
     bool containers_copy_objects;
 };

@@ -93,7 +93,8 @@ void ir_finish(ir_module *module, const ir_options *options) {
                     .keep_named_variables = options->keep_named_variables,
                     .observed = &observed,
                     .calls = ir_find_calls(module, &lasting)};
-    ir_find_effects(pass.calls, &observed);
+    ir_make_coroutines(&pass);
+ ir_find_effects(pass.calls, &observed);
     /* A body is inlined before its own counting is settled, so that the caller can settle it with more in view. */
     void (*const stages[])(const ir_pass *) = {take_in_callees, optimise};
     for (size_t stage = 0; stage < CHB_COUNT(stages); stage++) {
