@@ -79,9 +79,9 @@ struct chb_context {
     void *free_blocks[2][CHB_POOL_COUNT]; /* by whether they are for cyclic objects, and by size */
 
     chb_flow flow;
- chb_object *frames; /* of the coroutine that is on its way up or down */
+    chb_object *frames; /* of the coroutine that is on its way up or down */
 
- struct chb_vm *vm;
+    struct chb_vm *vm;
     void (*destroy_vm)(chb_context *cx); /* called once no more script code can run */
     struct chb_world *world;
     struct chb_engine *engine;

@@ -139,6 +139,8 @@ enum {
     CHB_FUNCTION_PROTECTED = 1 << 10,
     CHB_FUNCTION_ADDITION = 1 << 11, /* not in stock AngelScript, so a script's function of this name hides it */
 
+    CHB_FUNCTION_WAITS = 1 << 24, /* may call chb_suspend */
+
     /* Promises to the optimiser. A function that makes none may do anything that a script can. */
     CHB_FUNCTION_NEVER_FAILS = 1 << 12,
     CHB_FUNCTION_PURE = 1 << 13,      /* changes nothing but its CHB_OUT arguments */

@@ -6,6 +6,7 @@
 #include <cherub/array.h>
 #include <cherub/context.h>
 #include <cherub/delegate.h>
+#include <cherub/frame.h>
 #include <cherub/object.h>
 #include <cherub/primitives.h>
 #include <cherub/standard.h>

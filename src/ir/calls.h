@@ -23,7 +23,7 @@ typedef struct ir_node {
     uint32_t group;                  /* shared by nodes that can reach each other; a callee's is never higher */
     bool is_recursive;
     bool never_fails;
- bool may_wait;
+    bool may_wait;
     uint32_t unchecked_calls; /* the most that one run can make between two looks at the stack and the clock */
     uint32_t visit, lowest_visit;
 } ir_node;

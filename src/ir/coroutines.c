@@ -36,13 +36,15 @@ static int compare_saved(const void *a, const void *b) {
     return first->variable < second->variable ? -1 : 1;
 }
 
-static void add_point(transformation *t, ir_block *block, uint32_t at, const ir_liveness *liveness, const ir_usage *usage) {
+static void add_point(transformation *t, ir_block *block, uint32_t at, const ir_liveness *liveness,
+                      const ir_usage *usage) {
     const ir_pass *pass = t->pass;
     point added = {.block = block, .at = at};
     IR_EACH_BIT (bit, liveness->now, liveness->all_words) {
         ir_id id = liveness->variable_of[bit];
         /* The caller passes its arguments again. */
-        bool is_passed_again = ir_is_parameter(pass, id) && usage[id].writes == 1 && !ir_variable_of(pass, id)->is_owner;
+        bool is_passed_again =
+            ir_is_parameter(pass, id) && usage[id].writes == 1 && !ir_variable_of(pass, id)->is_owner;
         if (!is_passed_again) APPEND(pass->scratch, added.variables, (saved){ir_variable_of(pass, id)->rank, id});
     }
     if (added.variables.count) qsort(added.variables.items, added.variables.count, sizeof(saved), compare_saved);
@@ -141,15 +143,21 @@ static void add_test(const ir_pass *pass, ir_block *block, ir_operand value, ir_
 
 static const chb_field *point_field(void) { return &chb_frame_type.fields[1]; }
 
-static void add_saving(const ir_pass *pass, ir_block *block, const point *p, uint32_t number, const ir_instruction *call) {
+static void add_saving(const ir_pass *pass, ir_block *block, const point *p, uint32_t number,
+                       const ir_instruction *call) {
     ir_instruction made = ir_make(pass->arena, IR_NEW, p->frame, 0, NULL);
     made.result = new_variable(pass, p->frame);
     made.handler = call->handler;
     ir_add(pass, block, made, call->site);
-    ir_add(pass, block, ir_make_store(pass->arena, IR_MOVE, member(pass, made.result, point_field()), ir_number(&chb_uint32_type, number)), call->site);
+    ir_add(pass, block,
+           ir_make_store(pass->arena, IR_MOVE, member(pass, made.result, point_field()),
+                         ir_number(&chb_uint32_type, number)),
+           call->site);
     FOR_EACH (i, p->variables) {
         ir_operand variable = ir_local(pass->function, p->variables.items[i].variable);
-        ir_add(pass, block, ir_make_store(pass->arena, IR_INIT, member(pass, made.result, &p->frame->fields[i]), variable), call->site);
+        ir_add(pass, block,
+               ir_make_store(pass->arena, IR_INIT, member(pass, made.result, &p->frame->fields[i]), variable),
+               call->site);
     }
     ir_add(pass, block, call_of(pass, &chb_frame_push_function, ir_taken(made.result)), call->site);
     const chb_type *result = pass->function->descriptor->result.type;
@@ -157,12 +165,15 @@ static void add_saving(const ir_pass *pass, ir_block *block, const point *p, uin
     ir_add(pass, block, ir_make(pass->arena, IR_RETURN, result, result != &chb_void_type, &zero), call->site);
 }
 
-static ir_block *add_restoring(const ir_pass *pass, const point *p, ir_operand frame, ir_block *next, const chb_site *site) {
+static ir_block *add_restoring(const ir_pass *pass, const point *p, ir_operand frame, ir_block *next,
+                               const chb_site *site) {
     ir_block *block = ir_add_block(pass->arena, pass->function);
     FOR_EACH (i, p->variables) {
         ir_id id = p->variables.items[i].variable;
         ir_op op = ir_variable_of(pass, id)->is_owner ? IR_INIT : IR_MOVE;
-        ir_add(pass, block, ir_make_store(pass->arena, op, ir_local(pass->function, id), member(pass, frame, &p->frame->fields[i])), site);
+        ir_add(pass, block,
+               ir_make_store(pass->arena, op, ir_local(pass->function, id), member(pass, frame, &p->frame->fields[i])),
+               site);
     }
     ir_add(pass, block, ir_make_drop(frame), site);
     ir_add(pass, block, ir_make_jump(pass->arena, next), site);
@@ -174,7 +185,8 @@ static ir_block *isolate_call(const ir_pass *pass, const point *p, uint32_t numb
     const ir_instruction call = p->block->instructions.items[p->at];
     ir_block *calling = ir_add_block(pass->arena, pass->function), *leaving = ir_add_block(pass->arena, pass->function);
     ir_block *rest = ir_add_block(pass->arena, pass->function);
-    for (uint32_t at = p->at + 1; at < p->block->instructions.count; at++) ir_add(pass, rest, p->block->instructions.items[at], NULL);
+    for (uint32_t at = p->at + 1; at < p->block->instructions.count; at++)
+        ir_add(pass, rest, p->block->instructions.items[at], NULL);
     p->block->instructions.count = p->at;
     ir_add(pass, p->block, ir_make_jump(pass->arena, calling), call.site);
 
@@ -209,7 +221,8 @@ static void add_entry(const transformation *t, ir_block **calls) {
     ir_instruction choice = ir_make(pass->arena, IR_SWITCH, &chb_uint32_type, 1, &number);
     choice.target_count = t->points.count;
     choice.targets = NEW_ARRAY(pass->arena, ir_block *, t->points.count);
-    FOR_EACH (i, t->points) choice.targets[t->points.count - 1 - i] = add_restoring(pass, &t->points.items[i], pop.result, calls[i], site);
+    FOR_EACH (i, t->points)
+        choice.targets[t->points.count - 1 - i] = add_restoring(pass, &t->points.items[i], pop.result, calls[i], site);
     ir_add(pass, choosing, choice, site);
 }
 
@@ -217,7 +230,8 @@ static void add_entry(const transformation *t, ir_block **calls) {
 static void restore_order(const transformation *t, uint32_t original_count) {
     enum { BLOCKS_PER_POINT = 3 };
     ir_function *function = t->pass->function;
-    uint32_t count = function->blocks.count, next = t->points.count, for_entry = original_count + next * BLOCKS_PER_POINT;
+    uint32_t count = function->blocks.count, next = t->points.count,
+             for_entry = original_count + next * BLOCKS_PER_POINT;
     ir_block **blocks = chb_arena_copy(t->pass->scratch, function->blocks.items, count * sizeof(ir_block *));
     function->blocks.count = 0;
     for (uint32_t id = 0; id < original_count; id++) {
@@ -235,8 +249,9 @@ static void restore_order(const transformation *t, uint32_t original_count) {
 static void transform(const ir_pass *pass, ir_module *module) {
     transformation t = {.pass = pass, .module = module};
     uint32_t original_count = pass->function->blocks.count;
- find_points(&t);
-    const chb_argument shape = {.kind = CHB_ARGUMENT_STRING, .text = ir_shape_of(pass->function, module->arena, pass->scratch)};
+    find_points(&t);
+    const chb_argument shape = {.kind = CHB_ARGUMENT_STRING,
+                                .text = ir_shape_of(pass->function, module->arena, pass->scratch)};
     t.shape = (chb_attribute){"Shape", chb_arena_copy(module->arena, &shape, sizeof shape), 1};
     /* There is no reference to return while it waits. */
     bool can_wait = !(pass->function->descriptor->result.flags & CHB_BY_ADDRESS);
@@ -246,8 +261,8 @@ static void transform(const ir_pass *pass, ir_module *module) {
         calls[i] = isolate_call(pass, &t.points.items[i], t.points.count - 1 - i);
     }
     if (can_wait) add_entry(&t, calls);
-        restore_order(&t, original_count);
- ir_simplify_flow(pass);
+    restore_order(&t, original_count);
+    ir_simplify_flow(pass);
 }
 
 static bool has_waiting_call(const ir_node *node) {
@@ -257,7 +272,7 @@ static bool has_waiting_call(const ir_node *node) {
     IR_EACH_BLOCK (block, node->function)
         IR_EACH_INSTRUCTION (instruction, block)
             if (ir_is_call(instruction) && (instruction->callee->flags & CHB_FUNCTION_WAITS)) return true;
-    
+
     return false;
 }
 

@@ -67,6 +67,7 @@ static void take_in_callees(const ir_pass *lasting) {
 static void optimise(const ir_pass *pass) {
     ir_check_stack(pass);
     if (ir_lend_copies(pass) || !pass->keep_named_variables) tidy(pass);
+    ir_remove_needless_polls(pass);
     if (ir_remove_null_checks(pass)) ir_simplify_flow(pass);
     ir_protect_borrowers(pass);
     ir_protect_returned_address(pass);
@@ -94,7 +95,7 @@ void ir_finish(ir_module *module, const ir_options *options) {
                     .observed = &observed,
                     .calls = ir_find_calls(module, &lasting)};
     ir_make_coroutines(&pass);
- ir_find_effects(pass.calls, &observed);
+    ir_find_effects(pass.calls, &observed);
     /* A body is inlined before its own counting is settled, so that the caller can settle it with more in view. */
     void (*const stages[])(const ir_pass *) = {take_in_callees, optimise};
     for (size_t stage = 0; stage < CHB_COUNT(stages); stage++) {

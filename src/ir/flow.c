@@ -23,7 +23,8 @@ static bool is_worth_copying(const ir_block *target, const ir_block *from) {
     if (target->instructions.count == 1 || only_tests_copy(target)) return true;
     if (last->op != IR_BRANCH || target->instructions.count > LONGEST_COPIED_CONDITION) return false;
     IR_EACH_INSTRUCTION (instruction, target)
-        if (ir_is_call(instruction) || instruction->op == IR_NEW) return false;
+        if (ir_is_call(instruction) ? !(instruction->callee->flags & CHB_FUNCTION_PURE) : instruction->op == IR_NEW)
+            return false;
     return last[-1].op == IR_POLL || (from->instructions.count > 1 && ir_terminator(from)[-1].op == IR_POLL);
 }
 

@@ -103,6 +103,7 @@ const char *ir_shape_of(const ir_function *function, chb_arena *arena, chb_arena
 /* Works on the whole program. */
 void ir_make_coroutines(const ir_pass *all);
 void ir_check_stack(const ir_pass *pass);
+void ir_remove_needless_polls(const ir_pass *pass);
 void ir_note_whether_it_fails(const ir_pass *pass);
 void ir_forget_unused_variables(const ir_pass *pass);
 void ir_remove_unused_functions(ir_module *module, chb_arena *arena);

@@ -109,11 +109,18 @@ static void fuse_comparison(const propagator *p, ir_instruction *test) {
     test->operands[1] = comparison->operands[1];
 }
 
-/* A provider turns only 0 or 1 into a bool, so the way back gives the same number. */
-static void skip_bool(const propagator *p, ir_instruction *move) {
-    if (!ir_is_variable(move->operands) || move->operands->type != &chb_bool_type) return;
-    const ir_instruction *narrowing = origin_of(p, move->operands->variable, IR_MOVE);
-    if (narrowing) move->operands[0] = narrowing->operands[0];
+/* Looks through a change of width that leaves alone the bytes that the instruction uses. A provider turns only 0 or 1
+ * into a bool, so there the way back gives the same number too. */
+static void skip_resizing(const propagator *p, ir_instruction *user) {
+    ir_operand *operand = user->operands;
+    const chb_type *used = user->op == IR_MOVE ? user->result.type : user->type;
+    while (ir_is_variable(operand) && chb_type_is_integer(operand->type)) {
+        const ir_instruction *resizing = origin_of(p, operand->variable, IR_MOVE);
+        if (!resizing || !ir_is_place(resizing->operands)) return;
+        bool keeps_bytes = used->size <= operand->type->size && used->size <= resizing->operands->type->size;
+        if (!keeps_bytes && operand->type != &chb_bool_type) return;
+        *operand = resizing->operands[0];
+    }
 }
 
 static bool is_object_load(const ir_instruction *instruction) {
@@ -197,7 +204,7 @@ static bool visit(propagator *p, ir_instruction *instruction) {
     for (uint32_t i = 0; i < instruction->operand_count; i++) replace_operand(p, instruction, i);
     replace_root(p, &instruction->result);
     if (instruction->op == IR_COMPARE || instruction->op == IR_BRANCH) fuse_comparison(p, instruction);
-    if (instruction->op == IR_MOVE) skip_bool(p, instruction);
+    if (instruction->op == IR_MOVE || instruction->op == IR_CONVERT) skip_resizing(p, instruction);
     bool changed_flow = ir_evaluate(p->pass, instruction);
     reuse_access(p, instruction);
     forget_accesses(p, instruction);

@@ -44,6 +44,7 @@ static void begin(chb_context *cx, span message, bool is_owned) {
     cx->exception.message_size = message.size;
     cx->exception.owns_message = is_owned;
     cx->failed = true;
+    cx->flow = CHB_FLOW_RUNNING;
 }
 
 void chb_raise_fault(chb_context *cx, chb_fault fault) {

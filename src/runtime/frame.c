@@ -3,7 +3,11 @@
 #include <cherub/frame.h>
 
 static const chb_field frame_fields[] = {
-    {.name = "inner", .owner = &chb_frame_type, .type = &chb_frame_type, .flags = CHB_HANDLE, .offset = offsetof(chb_frame, inner)},
+    {.name = "inner",
+     .owner = &chb_frame_type,
+     .type = &chb_frame_type,
+     .flags = CHB_HANDLE,
+     .offset = offsetof(chb_frame, inner)},
     {.name = "point", .owner = &chb_frame_type, .type = &chb_uint32_type, .offset = offsetof(chb_frame, point)}};
 
 const chb_type chb_frame_type = {.kind = CHB_KIND_CLASS,
@@ -42,9 +46,11 @@ void chb_frame_refuse(chb_context *cx) { chb_raise(cx, "A function that returns 
 
 enum { BOOKKEEPING = CHB_FUNCTION_TAKES_CONTEXT | CHB_FUNCTION_NEVER_FAILS | CHB_FUNCTION_CONTAINED };
 
-CHB_NATIVE(chb_is_suspending, bool, (cx), .name = "is suspending", .flags = BOOKKEEPING, .result = {.type = &chb_bool_type});
+CHB_NATIVE(chb_is_suspending, bool, (cx), .name = "is suspending", .flags = BOOKKEEPING,
+           .result = {.type = &chb_bool_type});
 CHB_NATIVE_VOID(chb_frame_push, (cx, a[0].object), .name = "push frame", .flags = BOOKKEEPING,
                 CHB_PARAMETERS({"frame", &chb_frame_type, CHB_OWNED, NULL}));
 CHB_NATIVE(chb_frame_pop, chb_object *, (cx), .name = "pop frame", .flags = BOOKKEEPING,
            .result = {.type = &chb_frame_type, .flags = CHB_HANDLE | CHB_OWNED});
-CHB_NATIVE_VOID(chb_frame_refuse, (cx), .name = "refuse to wait", .flags = CHB_FUNCTION_TAKES_CONTEXT | CHB_FUNCTION_CONTAINED);
+CHB_NATIVE_VOID(chb_frame_refuse, (cx), .name = "refuse to wait",
+                .flags = CHB_FUNCTION_TAKES_CONTEXT | CHB_FUNCTION_CONTAINED);
