@@ -102,10 +102,11 @@ static void every_real_returns_with_the_same_bits(void **state) {
 }
 
 static void the_locale_changes_no_number(void **state) {
-    setenv("LOCPATH", LOCALE_FOLDER, 1);
     const char *const locales[] = {"comma", "wide", "C"};
     for (size_t i = 0; i < CHB_COUNT(locales); i++) {
+        setenv("LOCPATH", LOCALE_FOLDER, 1);
         assert_non_null(setlocale(LC_NUMERIC, locales[i]));
+        unsetenv("LOCPATH"); /* or glibc leaks it each time that json-c switches locale */
         reals_are_written_with_the_fewest_digits(state);
         expect_round_trip(&chb_double_type, &(chb_slot){.f64 = -1.25e-7});
     }

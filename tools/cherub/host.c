@@ -7,14 +7,6 @@
 #include <stdlib.h>
 #include <uv.h>
 
-#if defined(__SANITIZE_ADDRESS__)
-#define MEMORY_IS_CHECKED true
-#elif defined(__has_feature)
-#define MEMORY_IS_CHECKED __has_feature(address_sanitizer)
-#else
-#define MEMORY_IS_CHECKED false
-#endif
-
 static void *reallocate(void *user, void *block, size_t old_size, size_t new_size) {
     (void)user, (void)old_size;
     if (new_size) return realloc(block, new_size);
@@ -75,8 +67,7 @@ bool cli_host_open(cli_host *host, chb_program *program, const cli_arguments *ar
                                                            .report = report,
                                                            .clock = read_clock,
                                                            .timeout_ms = is_timed ? program->config.timeout_ms : 0,
-                                                           .stack_size = arguments->stack_size,
-                                                           .unpooled = MEMORY_IS_CHECKED});
+                                                           .stack_size = arguments->stack_size});
     if (host->context) host->registry = chb_registry_create(host->context, program->modules, program->module_count);
     return host->registry || chb_diagnose_error(&host->diagnostics, (chb_location){0}, "out of memory");
 }

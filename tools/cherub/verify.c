@@ -126,7 +126,8 @@ static bool compare_traces(comparison *self, const char *project) {
     side *vm = &self->vm, *native = &self->native;
     keep(&self->frame, TRACE_FRAME "0");
     keep(&self->subject, "the start");
-    if (!skip_to_first_frame(vm) | !skip_to_first_frame(native)) return true;
+    const bool vm_has_begun = skip_to_first_frame(vm), native_has_begun = skip_to_first_frame(native);
+    if (!vm_has_begun || !native_has_begun) return true;
     while (vm->length >= 0 || native->length >= 0) {
         if (vm->length != native->length || memcmp(vm->line, native->line, (size_t)vm->length)) {
             report_difference(self, project);
