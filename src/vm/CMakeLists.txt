@@ -5,8 +5,9 @@ cherub_library(cherub_vm cherub_support cherub_runtime)
 set_source_files_properties(execute.c PROPERTIES COMPILE_OPTIONS
     "-fno-tree-slp-vectorize;-fno-stack-protector;$<$<C_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-tail-merge;-fno-store-merging>")
 
-# Fully instrumented, the one large function takes gcc many minutes and gigabytes. Its memory accesses are still checked.
-if(CHERUB_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL GNU)
-    set_property(SOURCE execute.c APPEND PROPERTY COMPILE_OPTIONS
-        -fno-sanitize=undefined -fno-sanitize-address-use-after-scope --param=asan-instrumentation-with-call-threshold=0)
+# Instrumented and optimised, the one large function takes many minutes and gigabytes to compile. This form takes
+# seconds, and has the portable `switch` tested as well.
+if(CHERUB_SANITIZE)
+    target_compile_definitions(cherub_vm PRIVATE VM_PORTABLE_DISPATCH)
+    set_property(SOURCE execute.c APPEND PROPERTY COMPILE_OPTIONS -Og -fno-inline -fno-sanitize-address-use-after-scope)
 endif()

@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* The interpreter is one function, so large that a compiler would give up inlining into it. */
-#ifdef __GNUC__
+#ifdef VM_COMPUTED_GOTO
 #define VM_INLINE static inline __attribute__((always_inline))
 #define VM_FLATTEN __attribute__((flatten))
 #else
