@@ -10,12 +10,40 @@ static uint32_t size_of(const ir_function *function) {
     return size;
 }
 
-static const ir_function *inlinable_body(const ir_pass *pass, const ir_instruction *call, bool is_in_loop) {
+/* The place that a function returns, if there is just one and it is not itself behind an address. */
+static const ir_operand *only_returned_place(const ir_function *body) {
+    const ir_operand *place = NULL;
+    IR_EACH_BLOCK (block, body) {
+        if (ir_terminator(block)->op != IR_RETURN) continue;
+        if (place) return NULL;
+        place = ir_terminator(block)->operands;
+    }
+    return place && place->kind != IR_POINTED ? place : NULL;
+}
+
+/* Whether the address that a call returns is used at once, so that the place itself can stand in for it. */
+static bool is_used_at_once(ir_instruction *call, const ir_usage *usage) {
+    uint32_t uses = usage[call->result.variable].reads;
+    ir_mentions mentions;
+    for (ir_instruction *next = call + 1; uses > 0; next++) {
+        ir_find_mentions(next, &mentions);
+        FOR_EACH (i, mentions) uses -= *mentions.items[i].variable == call->result.variable;
+        if (uses > 0 && (next->op >= IR_CALL || next->op == IR_NEW || next->op == IR_ASSIGN || next->op == IR_DROP))
+            return false;
+    }
+    return usage[call->result.variable].writes == 1;
+}
+
+static const ir_function *inlinable_body(const ir_pass *pass, ir_instruction *call, bool is_in_loop,
+                                         const ir_usage *usage) {
     const ir_node *callee = call->op == IR_CALL ? ir_callee_of(pass->calls, call) : NULL;
-    if (!callee || callee->is_recursive || (call->callee->result.flags & CHB_BY_ADDRESS)) return NULL;
+    if (!callee || callee->is_recursive) return NULL;
     const ir_function *body = callee->function;
     uint32_t largest = is_in_loop ? LARGEST_CALLEE_IN_LOOP : LARGEST_CALLEE;
     if (body->blocks.count > largest || size_of(body) > largest) return NULL;
+    if ((call->callee->result.flags & CHB_BY_ADDRESS) &&
+        (!only_returned_place(body) || (usage && !is_used_at_once(call, usage))))
+        return NULL;
     /* A loop would not know of the caller's owners, which it must keep alive if they are observed. */
     IR_EACH_BLOCK (block, body)
         IR_EACH_INSTRUCTION (instruction, block)
@@ -26,7 +54,7 @@ static const ir_function *inlinable_body(const ir_pass *pass, const ir_instructi
 
 typedef struct expansion {
     const ir_pass *pass;
-    const ir_instruction *call;
+    ir_instruction *call;
     const ir_function *body;
     ir_id first_variable;
     ir_block **blocks, *after;
@@ -50,9 +78,21 @@ static void adopt_operand(const expansion *e, ir_operand *operand) {
     if (operand->index != IR_NO_ID) operand->index += e->first_variable;
 }
 
+static void use_returned_place(const expansion *e, const ir_operand *place) {
+    for (ir_instruction *user = e->call + 1; user[-1].op < IR_JUMP; user++) {
+        for (uint32_t i = 0; i <= user->operand_count; i++) {
+            ir_operand *operand = i < user->operand_count ? &user->operands[i] : &user->result;
+            if (operand->kind == IR_POINTED && operand->variable == e->call->result.variable)
+                *operand = ir_follow(e->pass->arena, *place, operand->path);
+        }
+    }
+}
+
 static void add_return(const expansion *e, ir_block *block, const ir_instruction *leave) {
     const ir_pass *pass = e->pass;
-    if (e->call->result.kind != IR_NOTHING)
+    if (e->call->callee->result.flags & CHB_BY_ADDRESS)
+        use_returned_place(e, leave->operands);
+    else if (e->call->result.kind != IR_NOTHING)
         ir_add(pass, block, ir_make_store(pass->arena, IR_INIT, e->call->result, leave->operands[0]), leave->site);
     ir_add(pass, block, ir_make_jump(pass->arena, e->after), leave->site);
 }
@@ -89,7 +129,7 @@ static void adopt_variables(expansion *e) {
 }
 
 /* Returns the block in which the caller goes on. */
-static ir_block *expand(const ir_pass *pass, ir_block *before, const ir_instruction *call, const ir_function *body) {
+static ir_block *expand(const ir_pass *pass, ir_block *before, ir_instruction *call, const ir_function *body) {
     expansion e = {
         .pass = pass, .call = call, .body = body, .blocks = NEW_ARRAY(pass->scratch, ir_block *, body->blocks.count)};
     adopt_variables(&e);
@@ -126,7 +166,7 @@ static const bool *find_loops(const ir_pass *pass) {
 
 static bool calls_small_function(const ir_pass *pass, const ir_block *block, bool is_in_loop) {
     IR_EACH_INSTRUCTION (instruction, block)
-        if (inlinable_body(pass, instruction, is_in_loop)) return true;
+        if (inlinable_body(pass, instruction, is_in_loop, NULL)) return true;
     return false;
 }
 
@@ -141,6 +181,7 @@ void ir_inline_calls(const ir_pass *pass) {
     ir_function *function = pass->function;
     uint32_t size = size_of(function), count = function->blocks.count;
     const bool *is_in_loop = find_loops(pass);
+    const ir_usage *usage = ir_count_usage(pass);
     ir_block **originals = chb_arena_copy(pass->scratch, function->blocks.items, count * sizeof(ir_block *));
     function->blocks.count = 0;
     for (uint32_t id = 0; id < count; id++) {
@@ -151,7 +192,7 @@ void ir_inline_calls(const ir_pass *pass) {
         ir_rewrite old = ir_set_aside(pass, block);
         FOR_EACH (at, old) {
             const ir_function *body =
-                size < LARGEST_CALLER ? inlinable_body(pass, &old.items[at], is_in_loop[id]) : NULL;
+                size < LARGEST_CALLER ? inlinable_body(pass, &old.items[at], is_in_loop[id], usage) : NULL;
             if (body) {
                 block = expand(pass, block, &old.items[at], body);
                 size += size_of(body);
