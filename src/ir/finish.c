@@ -66,6 +66,10 @@ static void take_in_callees(const ir_pass *lasting) {
 
 static void optimise(const ir_pass *pass) {
     ir_check_stack(pass);
+    if (!pass->keep_named_variables) {
+        ir_move_last_uses(pass);
+        ir_merge_owners(pass);
+    }
     if (ir_lend_copies(pass) || !pass->keep_named_variables) tidy(pass);
     ir_remove_needless_polls(pass);
     if (ir_remove_null_checks(pass)) ir_simplify_flow(pass);

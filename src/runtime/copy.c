@@ -81,11 +81,22 @@ static void assign_as(chb_context *cx, const chb_type *type, chb_object *target,
     }
 }
 
+static bool is_copied_as_bytes(const chb_type *type) {
+    if (!(type->flags & CHB_TYPE_PLAIN)) return false;
+    for (; type; type = type->parent)
+        if (type->symbol || type->assign) return false;
+    return true;
+}
+
 /* Both objects are held, since the script code that an assignment runs may drop them. */
 bool chb_object_copy(chb_context *cx, const chb_type *type, chb_object *target, chb_object *source) {
     if (!target || !source) return chb_fail(cx, CHB_FAULT_NULL);
     if (target == source) return true;
-    if (!chb_type_is_a(source->type, type)) return chb_fail(cx, CHB_FAULT_ASSIGN_MISMATCH);
+    if (source->type != type && !chb_type_is_a(source->type, type)) return chb_fail(cx, CHB_FAULT_ASSIGN_MISMATCH);
+    if (is_copied_as_bytes(type)) {
+        memcpy(target + 1, source + 1, type->size - sizeof *target);
+        return true;
+    }
     chb_enter(cx);
     chb_retain(target);
     chb_retain(source);
