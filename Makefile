@@ -5,6 +5,8 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 .PHONY: all demo test bench clean
 .NOTPARALLEL:
+# Some tests run make themselves, and must not inherit these variables.
+unexport MAKEFLAGS MAKELEVEL BUILD
 
 all:
 	@scripts/require build

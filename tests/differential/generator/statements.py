@@ -204,7 +204,8 @@ class Statements(Objects):
 
         def use(extra, form):
             receiver, owner = self.with_extra(extra, scope, 1)
-            if receiver and "+=" in form:  # The stock compiler never releases a temporary receiver of this.
+            # In a compound assignment, the stock compiler leaks a temporary receiver, or releases it too early.
+            if receiver and " = " not in form:
                 receiver = self.place(handle_to(owner.type), scope.pure())
             return receiver and form.format(receiver, self.value(INT, scope, 2))
 
