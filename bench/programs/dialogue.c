@@ -19,7 +19,7 @@ typedef struct {
 } Text;
 
 static void append(Text *text, const char *data, int length) {
-    if (text->length + length >= text->capacity) {
+    if (!text->data || text->length + length >= text->capacity) {
         text->capacity = 2 * (text->length + length) + 16;
         text->data = realloc(text->data, text->capacity);
     }

@@ -43,12 +43,12 @@ typedef struct as_callee {
     const char *name;
     /* For a virtual method, the declaration that the compiler named: CHB_FUNCTION_EVENT says that it has a slot. */
     const chb_function *function;
-    const chb_type *owner;    /* the receiver's type, if there is a receiver */
+    const chb_type *owner; /* the receiver's type, if there is a receiver */
     /* For a template's function, the instance. For a copy of its own, the compiler names the opAssign of the template
      * itself: there is then none, and the receiver's type says it. */
     const chb_type *instance;
-    bool takes_type;          /* the compiler pushes OBJTYPE as the first parameter; `parameters` leaves it out */
-    bool is_stub;             /* declared as script, so that the callee owns its by-value arguments */
+    bool takes_type; /* the compiler pushes OBJTYPE as the first parameter; `parameters` leaves it out */
+    bool is_stub;    /* declared as script, so that the callee owns its by-value arguments */
     as_type result;
     const as_parameter *parameters;
     uint32_t parameter_count;
