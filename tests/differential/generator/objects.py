@@ -147,7 +147,10 @@ class Objects(Expressions):
         def method(owner, function):
             if scope.body.owner and scope.body.owner.is_a(owner) and p.chance(0.4):
                 return invoke(function.name, function)
-            receiver = self.handle(handle_to(owner.type), scope, depth)
+            if returns_reference:  # The stock compiler frees a temporary receiver before it assigns into it.
+                receiver = self.place(handle_to(owner.type), scope.pure()) or self.place(owner.type, scope.pure())
+            else:
+                receiver = self.handle(handle_to(owner.type), scope, depth)
             return invoke(receiver and f"{receiver}.{function.name}", function)
 
         options = [(2, lambda each=each: invoke(each.name, each)) for each in scope.callable_functions if fits(each)]
