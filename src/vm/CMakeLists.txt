@@ -1,9 +1,9 @@
 cherub_library(cherub_vm cherub_support cherub_runtime)
 
-# Keep one indirect jump in each handler, and the parts of a vector in separate loads and stores: a wide load of what
-# narrow stores have just written stalls the processor.
+# Align each handler and let it keep its own indirect jump. Keep the parts of a vector in separate loads and stores: a
+# wide load of what narrow stores have just written stalls the processor.
 set_source_files_properties(execute.c PROPERTIES COMPILE_OPTIONS
-    "-fno-tree-slp-vectorize;-fno-stack-protector;$<$<C_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-tail-merge;-fno-store-merging>")
+    "-fno-tree-slp-vectorize;-fno-stack-protector;$<$<C_COMPILER_ID:GNU>:-falign-jumps=32;-fno-gcse;-fno-crossjumping;-fno-tree-tail-merge;-fno-store-merging>")
 
 # Instrumented and optimised, the one large function takes many minutes and gigabytes to compile. This form takes
 # seconds, and has the portable `switch` tested as well.
