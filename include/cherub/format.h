@@ -2,7 +2,7 @@
 #ifndef CHERUB_FORMAT_H
 #define CHERUB_FORMAT_H
 
-#include <cherub/string.h>
+#include <cherub/fixed.h>
 
 /* The text that `"" + value` gives. A floating-point number gets six significant digits. */
 CHB_API chb_string chb_string_from_int64(chb_context *cx, int64_t value);
@@ -38,6 +38,7 @@ CHB_DEFINE_STRING_OPERATORS(float, float)
 CHB_DEFINE_STRING_OPERATORS(int64, int64_t)
 CHB_DEFINE_STRING_OPERATORS(uint64, uint64_t)
 CHB_DEFINE_STRING_OPERATORS(bool, bool)
+CHB_DEFINE_STRING_OPERATORS(fixed, chb_fixed)
 #undef CHB_DEFINE_STRING_OPERATORS
 
 /* `options` may hold: l (align left), 0 (pad with zeros), + or a space (before a number that is not negative),

@@ -3,6 +3,7 @@
 #define CHERUB_STANDARD_H
 
 #include <cherub/dictionary.h>
+#include <cherub/fixed.h>
 #include <cherub/format.h>
 #include <cherub/math.h>
 #include <cherub/string.h>

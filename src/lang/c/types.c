@@ -9,9 +9,8 @@ static const chb_type *runtime_type(const c_declaration *declaration) {
     static const struct {
         const char *name;
         const chb_type *type;
-    } types[] = {{"chb_string", &chb_string_type},
-                 {"chb_vec2", &chb_vec2_type},
-                 {"chb_vec3", &chb_vec3_type},
+    } types[] = {{"chb_string", &chb_string_type}, {"chb_vec2", &chb_vec2_type},     {"chb_vec3", &chb_vec3_type},
+                 {"chb_fixed", &chb_fixed_type},   {"chb_fixed2", &chb_fixed2_type}, {"chb_fixed3", &chb_fixed3_type},
                  {"chb_object", &chb_object_type}};
     for (size_t i = 0; i < CHB_COUNT(types); i++)
         if (strcmp(declaration->name, types[i].name) == 0) return types[i].type;

@@ -55,13 +55,6 @@ enum { ADDITION = TOTAL | CHB_FUNCTION_ADDITION, PRINTS = CHB_FUNCTION_CONTAINED
 
 /* AngelScript finds `max(speed, 0)` ambiguous unless an overload matches it exactly, so each type is also mixed with
  * int. R is the type of the result, to which C converts the arguments. */
-#define FORM_int INT32
-#define FORM_uint UINT32
-#define FORM_int64 INT64
-#define FORM_uint64 UINT64
-#define FORM_float FLOAT
-#define FORM_double DOUBLE
-
 #define MIN_MAX(X, R, A, B) \
     X(min_##A##_##B, chb_min_##R, PLAIN, "min", #R " min(" #A " a, " #B " b)", ADDITION, FORM_##R, FORM_##A, FORM_##B) \
     X(max_##A##_##B, chb_max_##R, PLAIN, "max", #R " max(" #A " a, " #B " b)", ADDITION, FORM_##R, FORM_##A, FORM_##B)
@@ -74,11 +67,28 @@ enum { ADDITION = TOTAL | CHB_FUNCTION_ADDITION, PRINTS = CHB_FUNCTION_CONTAINED
     CLAMP(X, R, T, int, int) CLAMP(X, R, int, T, int) CLAMP(X, R, int, int, T) \
     CLAMP(X, R, int, T, T) CLAMP(X, R, T, int, T) CLAMP(X, R, T, T, int)
 
-#define VECTOR_HELPERS(X, V) \
-    X(V##_lerp, chb_##V##_lerp, PLAIN, "lerp", #V " lerp(const " #V " &in a, const " #V " &in b, float t)", \
-      ADDITION, VALUE(V), VALUE(V), VALUE(V), FLOAT) \
-    X(V##_distance, chb_##V##_distance, PLAIN, "distance", "float distance(const " #V " &in a, const " #V " &in b)", \
-      ADDITION, FLOAT, VALUE(V), VALUE(V))
+#define VECTOR_HELPERS(X, V, S) \
+    X(V##_lerp, chb_##V##_lerp, PLAIN, "lerp", #V " lerp(const " #V " &in a, const " #V " &in b, " #S " t)", \
+      ADDITION, VALUE(V), VALUE(V), VALUE(V), FORM_##S) \
+    X(V##_distance, chb_##V##_distance, PLAIN, "distance", #S " distance(const " #V " &in a, const " #V " &in b)", \
+      ADDITION, FORM_##S, VALUE(V), VALUE(V))
+
+#define OF_FIXED(X, id, name, parameters, ...) \
+    X(fixed_##id, chb_fixed_##id, PLAIN, name, "fixed " name parameters, ADDITION, FIXED, __VA_ARGS__)
+#define OF_ONE_FIXED(X, name) OF_FIXED(X, name, #name, "(fixed)", FIXED)
+
+#define FIXED_FUNCTIONS(X) \
+    X(fixed_from_raw, chb_fixed_from_raw, PLAIN, "fixed::fromRaw", "fixed fromRaw(int raw)", ADDITION, FIXED, INT32) \
+    OF_ONE_FIXED(X, sqrt) OF_ONE_FIXED(X, sin) OF_ONE_FIXED(X, cos) OF_ONE_FIXED(X, radians) OF_ONE_FIXED(X, degrees) \
+    OF_ONE_FIXED(X, abs) OF_ONE_FIXED(X, sign) OF_ONE_FIXED(X, fraction) \
+    OF_ONE_FIXED(X, floor) OF_ONE_FIXED(X, ceil) OF_ONE_FIXED(X, round) \
+    OF_FIXED(X, atan2, "atan2", "(fixed y, fixed x)", FIXED, FIXED) \
+    OF_FIXED(X, min, "min", "(fixed a, fixed b)", FIXED, FIXED) \
+    OF_FIXED(X, max, "max", "(fixed a, fixed b)", FIXED, FIXED) \
+    OF_FIXED(X, clamp, "clamp", "(fixed x, fixed low, fixed high)", FIXED, FIXED, FIXED) \
+    OF_FIXED(X, lerp, "lerp", "(fixed a, fixed b, fixed t)", FIXED, FIXED, FIXED) \
+    OF_FIXED(X, move_towards, "moveTowards", "(fixed value, fixed target, fixed step)", FIXED, FIXED, FIXED) \
+    VECTOR_HELPERS(X, fixed2, fixed) VECTOR_HELPERS(X, fixed3, fixed)
 
 #define ADDITIONS(X) \
     ORDERING(X, int) MIXED_ORDERING(X, int64, uint) MIXED_ORDERING(X, int64, int64) MIXED_ORDERING(X, int64, uint64) \
@@ -90,7 +100,7 @@ enum { ADDITION = TOTAL | CHB_FUNCTION_ADDITION, PRINTS = CHB_FUNCTION_CONTAINED
     X(move_towards, chb_move_towards, PLAIN, "moveTowards", "float moveTowards(float value, float target, float step)", \
       ADDITION, FLOAT, FLOAT, FLOAT, FLOAT) \
     X(lerp, chb_lerp, PLAIN, "lerp", "float lerp(float a, float b, float t)", ADDITION, FLOAT, FLOAT, FLOAT, FLOAT) \
-    VECTOR_HELPERS(X, vec2) VECTOR_HELPERS(X, vec3)
+    VECTOR_HELPERS(X, vec2, float) VECTOR_HELPERS(X, vec3, float) FIXED_FUNCTIONS(X)
 
 #define FUNCTIONS(X) TEXT_FUNCTIONS(X) MATH_FUNCTIONS(X) SERVICES(X) ADDITIONS(X)
 /* clang-format on */
@@ -104,7 +114,8 @@ static const chb_function *const functions[] = {&chb_exception_info_function, FU
 
 static const chb_type *const types[] = {&chb_array_type,      &chb_string_type,  &chb_dictionary_value_type,
                                         &chb_dictionary_type, &chb_weakref_type, &chb_const_weakref_type,
-                                        &chb_vec3_type,       &chb_vec2_type};
+                                        &chb_vec3_type,       &chb_vec2_type,    &chb_fixed_type,
+                                        &chb_fixed2_type,     &chb_fixed3_type};
 
 static const char *const headers[] = {"<cherub/runtime.h>"};
 

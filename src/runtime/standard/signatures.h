@@ -22,6 +22,7 @@
 #define FLOAT (float, NUMBER, chb_float_type, 0)
 #define DOUBLE (double, NUMBER, chb_double_type, 0)
 #define VALUE(name) (chb_##name, STRUCT, chb_##name##_type, 0)
+#define FIXED VALUE(fixed)
 #define IN(name) (const void *, POINTER, chb_##name##_type, CHB_BY_ADDRESS | CHB_CONST)
 #define CHANGED(name) (void *, POINTER, chb_##name##_type, CHB_BY_ADDRESS)
 #define OUT(name) (void *, POINTER, chb_##name##_type, CHB_BY_ADDRESS | CHB_OUT)
@@ -30,6 +31,15 @@
 #define ANY(form) \
     form(any), (const chb_type *, NUMBER, chb_type_type, CHB_HIDDEN), (uint32_t, NUMBER, chb_uint32_type, CHB_HIDDEN)
 #define VOID (void, NOTHING, chb_void_type, 0)
+
+/* Forms by the names that scripts give their types. */
+#define FORM_int INT32
+#define FORM_uint UINT32
+#define FORM_int64 INT64
+#define FORM_uint64 UINT64
+#define FORM_float FLOAT
+#define FORM_double DOUBLE
+#define FORM_fixed FIXED
 
 #define READ_NUMBER(T) *(T const *)&
 #define READ_POINTER READ_NUMBER

@@ -44,6 +44,7 @@
     NUMBER_OPERATORS(X, int64, INT64) \
     NUMBER_OPERATORS(X, uint64, UINT64) \
     NUMBER_OPERATORS(X, bool, BOOL) \
+    NUMBER_OPERATORS(X, fixed, FIXED) \
     X(string_substr, chb_string_substr, CX, "substr", "string substr(uint start = 0, int count = -1) const", \
       METHOD | PURE, VALUE(string), IN(string), UINT32, INT32) \
     SEARCH(X, find_first, "findFirst", "uint start = 0", UINT32) \
