@@ -43,7 +43,8 @@ enum {
     CHB_HIDDEN = 1 << 5,     /* a parameter that scripts do not write: see chb_type_type */
     CHB_READ_ONLY = 1 << 6,  /* a field that scripts cannot assign */
     CHB_PRIVATE = 1 << 7,
-    CHB_PROTECTED = 1 << 8
+    CHB_PROTECTED = 1 << 8,
+    CHB_COMPUTED = 1 << 12 /* a field whose first value only running code can tell */
 };
 
 typedef struct chb_location {
@@ -88,8 +89,10 @@ struct chb_field {
     const chb_type *owner; /* the type that declares it; none for a global */
     const chb_type *type;
     uint32_t flags;
-    uint32_t offset;           /* from the start of the object, the value or the module's globals */
-    const void *default_value; /* a value of the field's type; none if it is zero or computed */
+    uint32_t offset; /* from the start of the object, the value or the module's globals */
+    /* A value of the field's type, or for an array a constant chb_array, which must only be read or copied from. None
+     * if it is zero or CHB_COMPUTED. */
+    const void *default_value;
     const chb_metadata *metadata;
 };
 
@@ -140,6 +143,12 @@ enum {
     CHB_FUNCTION_ADDITION = 1 << 11, /* not in stock AngelScript, so a script's function of this name hides it */
 
     CHB_FUNCTION_WAITS = 1 << 24, /* may call chb_suspend */
+
+    /* A global variable of the host's: it has no parameter, and its result is the variable, CHB_BY_ADDRESS. */
+    CHB_FUNCTION_VARIABLE = 1 << 24,
+    /* One of its owner's `functions`, but no method: its name is a symbol such as "*", and its parameters are the
+     * operands in order. Each language derives the compound and reversed forms. */
+    CHB_FUNCTION_OPERATOR = 1 << 25,
 
     /* Promises to the optimiser. A function that makes none may do anything that a script can. */
     CHB_FUNCTION_NEVER_FAILS = 1 << 12,
@@ -230,6 +239,12 @@ struct chb_type {
      * `this`. Children have their parent's. */
     const chb_function *guard;
 
+    /* `T *(self)`, pure: for a type that only names an object of the host's, finds it or fails. T is a value type that
+     * no module lists. Scripts see its fields as this type's, and call this before each use of one. */
+    const chb_function *resolve;
+    /* `K (self)` and `self (K)`: the key, such as a number or a string, that JSON and inspectors have in its place. */
+    const chb_function *to_key, *from_key;
+
     /* A value type that owns something has both. `retain` follows a memcpy and cannot fail. Translated code calls
      * them as the inline functions `<c_name>_retain(const T *)` and `<c_name>_release(chb_context *, T *)`. */
     void (*retain)(const void *value);
@@ -298,6 +313,11 @@ static inline uint32_t chb_type_stored_size(const chb_type *type) {
 }
 static inline uint32_t chb_type_stored_alignment(const chb_type *type) {
     return chb_type_is_object(type) ? (uint32_t)sizeof(chb_object *) : type->alignment;
+}
+
+/* Whether a global of a C module is a number that scripts see as a compile-time constant. */
+static inline bool chb_field_is_constant(const chb_field *global) {
+    return (global->flags & CHB_READ_ONLY) && global->default_value && chb_type_is_number(global->type);
 }
 
 CHB_API bool chb_type_same(const chb_type *a, const chb_type *b);

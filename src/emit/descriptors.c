@@ -15,12 +15,13 @@ typedef struct flag_name {
 #define FLAG(name) {name, #name}
 static const flag_name holding_flags[] = {
     FLAG(CHB_HANDLE), FLAG(CHB_CONST), FLAG(CHB_BY_ADDRESS), FLAG(CHB_OUT), FLAG(CHB_OWNED), FLAG(CHB_HIDDEN),
-    FLAG(CHB_READ_ONLY), FLAG(CHB_PRIVATE), FLAG(CHB_PROTECTED), {0}};
+    FLAG(CHB_READ_ONLY), FLAG(CHB_PRIVATE), FLAG(CHB_PROTECTED), FLAG(CHB_COMPUTED), {0}};
 static const flag_name function_flags[] = {
     FLAG(CHB_FUNCTION_METHOD), FLAG(CHB_FUNCTION_CONSTRUCTOR), FLAG(CHB_FUNCTION_EVENT), FLAG(CHB_FUNCTION_OVERRIDE),
     FLAG(CHB_FUNCTION_ABSTRACT), FLAG(CHB_FUNCTION_FINAL), FLAG(CHB_FUNCTION_ACCESSOR), FLAG(CHB_FUNCTION_RETURNS_SELF),
     FLAG(CHB_FUNCTION_TAKES_CONTEXT), FLAG(CHB_FUNCTION_PRIVATE), FLAG(CHB_FUNCTION_PROTECTED),
-    FLAG(CHB_FUNCTION_NEVER_FAILS), FLAG(CHB_FUNCTION_PURE), FLAG(CHB_FUNCTION_CONTAINED), FLAG(CHB_FUNCTION_DROPS), {0}};
+    FLAG(CHB_FUNCTION_NEVER_FAILS), FLAG(CHB_FUNCTION_PURE), FLAG(CHB_FUNCTION_CONTAINED), FLAG(CHB_FUNCTION_DROPS),
+    FLAG(CHB_FUNCTION_VARIABLE), FLAG(CHB_FUNCTION_OPERATOR), {0}};
 static const flag_name type_flags[] = {FLAG(CHB_TYPE_ABSTRACT), FLAG(CHB_TYPE_FINAL), FLAG(CHB_TYPE_CYCLIC), FLAG(CHB_TYPE_PLAIN), {0}};
 
 #define NAMED(name) [name] = #name
@@ -299,6 +300,9 @@ static void add_hooks(initialiser *braces, const chb_type *type) {
     function_member(braces, "compare", type->compare);
     function_member(braces, "equals", type->equals);
     function_member(braces, "guard", type->guard);
+    function_member(braces, "resolve", type->resolve);
+    function_member(braces, "to_key", type->to_key);
+    function_member(braces, "from_key", type->from_key);
 }
 
 void emit_type_descriptor(const emit_printer *printer, const char *name, const chb_type *type) {

@@ -48,6 +48,8 @@ static void release_everything(chb_context *cx) {
         bool is_changed = false;
         for (chb_attachment *attachment = runtime->last_attachment; attachment; attachment = attachment->previous)
             is_changed |= release_globals(cx, attachment);
+        /* Last, so that a host object that has just ended could still release its own. */
+        if (!is_changed) is_changed = chb_release_callbacks(cx);
         if (!is_changed && destructor_count == runtime->destructor_count) return;
     }
 }
@@ -67,6 +69,8 @@ void chb_context_destroy(chb_context *cx) {
     }
     chb_exception_clear(cx);
     chb_free(cx, runtime->weak_buckets, runtime->weak_bucket_count * sizeof *runtime->weak_buckets);
+    chb_free_ended_callbacks(cx);
+    chb_proxy_free_table(cx);
     chb_memory_end(cx);
     cx->host.reallocate(cx->host.user, runtime, sizeof *runtime, 0);
 }
@@ -82,6 +86,11 @@ bool chb_module_attach(chb_context *cx, const chb_module *module) {
         return false;
     }
     memset(globals, 0, globals_size(module));
+    for (uint32_t i = 0; i < module->global_count; i++) {
+        const chb_field *global = &module->globals[i];
+        if (chb_field_is_constant(global) && global->offset + global->type->size <= module->globals_size)
+            memcpy((char *)globals + global->offset, global->default_value, global->type->size);
+    }
     *attachment = (chb_attachment){runtime->last_attachment, module, globals};
     runtime->last_attachment = attachment;
     chb_slot nothing;

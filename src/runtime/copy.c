@@ -2,6 +2,7 @@
 #include "describe.h"
 #include "internal.h"
 
+#include <cherub/binding.h>
 #include <cherub/runtime.h>
 
 CHB_NATIVE_VOID(chb_base_initialise, (cx, a[0].object), .name = "initialise", .owner = &chb_base_type,
@@ -18,6 +19,16 @@ const chb_type chb_base_type = {.kind = CHB_KIND_CLASS,
                                 .symbol = CHB_SYMBOL(chb_base_type),
                                 .provider = "c",
                                 .initialise = &chb_base_initialise_function};
+
+void chb_initialise_fields(chb_context *cx, const chb_type *type, chb_object *self) {
+    for (const chb_field *field = type->fields; field < type->fields + type->field_count; field++) {
+        void *place = (char *)self + field->offset;
+        if (chb_is_embedded(field->type, field->flags))
+            *(chb_object **)place = chb_object_create(cx, field->type);
+        else if (field->default_value)
+            memcpy(place, field->default_value, field->type->size);
+    }
+}
 
 chb_slot chb_argument_of(const chb_parameter *parameter, const chb_type *type, const void *value) {
     chb_slot slot = {.address = (void *)value};

@@ -72,6 +72,7 @@ static CHB_COLD void call_destructors_while_failed(chb_context *cx, chb_object *
 static void cut_ties(chb_context *cx, chb_object *object) {
     if (object->state & CHB_STATE_WEAK) chb_weak_forget(cx, object);
     if (object->state & CHB_STATE_CANDIDATE) chb_runtime_of(cx)->collector.is_unsettled = true;
+    if (object->state & CHB_STATE_PROXY) chb_proxy_end(cx, object);
 }
 
 /* The most derived class whose destructor has yet to run. */
@@ -168,7 +169,7 @@ void chb_object_dismantle(chb_context *cx, chb_object *object) {
         return;
     }
     chb_runtime *runtime = chb_runtime_of(cx);
-    if (CHB_UNLIKELY(object->state & (CHB_STATE_WEAK | CHB_STATE_CANDIDATE))) cut_ties(cx, object);
+    if (CHB_UNLIKELY(object->state & (CHB_STATE_WEAK | CHB_STATE_CANDIDATE | CHB_STATE_PROXY))) cut_ties(cx, object);
     uint32_t depth = runtime->destroy_depth;
     if (CHB_UNLIKELY(depth && (depth >= DEEPEST_DESTRUCTION || chb_stack_position() < cx->stack_limit))) {
         defer(cx, object);

@@ -13,6 +13,7 @@ enum {
     CHB_STATE_DESTRUCTED = 1 << 2, /* its destructors have run */
     CHB_STATE_WEAK = 1 << 4,       /* it has a chb_weak_cell */
     CHB_STATE_CANDIDATE = 1 << 5,  /* the collector has discounted its references to others, and not found it alive */
+    CHB_STATE_PROXY = 1 << 6,      /* it is a chb_proxy, in the table of them */
     CHB_STATE_TALLY_SHIFT = 8      /* the rest count the references to it that the collector cannot account for */
 };
 
@@ -81,6 +82,10 @@ typedef struct chb_runtime {
     chb_weak_cell **weak_buckets;
     size_t weak_bucket_count, weak_count;
 
+    struct chb_proxy **proxy_buckets;
+    size_t proxy_bucket_count, proxy_count;
+    struct chb_callback *callbacks, *ended_callbacks;
+
     chb_attachment *last_attachment;
 } chb_runtime;
 
@@ -125,6 +130,14 @@ void chb_object_dismantle(chb_context *cx, chb_object *object); /* chb_object_de
 
 /* weakref.c */
 void chb_weak_forget(chb_context *cx, chb_object *object);
+
+/* proxy.c */
+void chb_proxy_end(chb_context *cx, chb_object *object);
+void chb_proxy_free_table(chb_context *cx);
+
+/* callback.c: releases those that the host still holds. False if there were none. */
+bool chb_release_callbacks(chb_context *cx);
+void chb_free_ended_callbacks(chb_context *cx);
 
 /* exception.c */
 void chb_exception_clear(chb_context *cx);
