@@ -97,8 +97,8 @@ void vm_translate_arithmetic(vm_compiler *compiler, const ir_instruction *source
 
 static void convert_integer(vm_compiler *compiler, const chb_type *to_type, vm_operand to, const chb_type *from_type,
                             vm_operand from) {
-    static const vm_opcode to_float[] = {VM_I32_TO_F32, VM_U32_TO_F32, VM_I64_TO_F32, VM_U64_TO_F32};
-    static const vm_opcode to_double[] = {VM_I32_TO_F64, VM_U32_TO_F64, VM_I64_TO_F64, VM_U64_TO_F64};
+    static const vm_opcode to_float[CLASS_COUNT] = {VM_I32_TO_F32, VM_U32_TO_F32, VM_I64_TO_F32, VM_U64_TO_F32};
+    static const vm_opcode to_double[CLASS_COUNT] = {VM_I32_TO_F64, VM_U32_TO_F64, VM_I64_TO_F64, VM_U64_TO_F64};
     if (chb_type_is_integer(to_type)) {
         vm_move_integer(compiler, to_type, to, from_type, from);
     } else if (from_type->size < 4) {

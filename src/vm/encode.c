@@ -2,7 +2,6 @@
 #include "vm/compiler.h"
 
 #include <assert.h>
-#include <string.h>
 
 typedef struct jump {
     uint32_t instruction, position;
@@ -163,7 +162,7 @@ vm_code *vm_encode(vm_compiler *compiler) {
         .site = compiler->function->site,
         .program = compiler->loader->program,
     };
-    memcpy(code->words, out.words.items, out.words.count * sizeof(vm_word));
+    FOR_EACH (i, out.words) code->words[i] = out.words.items[i];
     if (out.failures.count)
         code->failures = chb_arena_copy(arena, out.failures.items, out.failures.count * sizeof(vm_failure));
     return code;

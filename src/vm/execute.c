@@ -81,7 +81,7 @@
     write_result;                            \
     frame = vm->top = caller;                \
     DISPATCH()
-#define LEAVE_WITH(T) LEAVE(put_##T(result_of(caller, pc), get_##T(a)))
+#define LEAVE_WITH(T, value) LEAVE(put_##T(result_of(caller, pc), value))
 
 VM_INLINE char *open_frame(char *frame, char *caller, const vm_word *return_to) {
     vm_frame *header = header_of(frame);

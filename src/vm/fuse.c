@@ -161,13 +161,20 @@ static bool fuse_flag_test(const vm_instruction *extension, vm_instruction *test
     return replace(test, fused);
 }
 
+static bool fuse_returned_sum(const vm_instruction *sum, vm_instruction *leave) {
+    if (sum->operation != VM_ADD_I32 || leave->operation != VM_RETURN_4) return false;
+    return is_result_of(&leave->operands[0], sum) &&
+           replace(leave,
+                   (vm_instruction){VM_RETURN_SUM, VM_CONTROL, .operands = {sum->operands[1], sum->operands[2]}});
+}
+
 static void sink(const block *within, vm_instruction *definition) {
     vm_instruction *user = last_user(within, definition);
     if (!user) return;
     bool is_used_once = register_of(within, &definition->operands[0])->mentions == 2;
     if (forward(within, definition, user) ||
-        (is_used_once &&
-         (write_directly(definition, user) || fuse_product(definition, user) || fuse_flag_test(definition, user))))
+        (is_used_once && (write_directly(definition, user) || fuse_product(definition, user) ||
+                          fuse_flag_test(definition, user) || fuse_returned_sum(definition, user))))
         definition->effect = VM_REMOVED;
 }
 

@@ -53,8 +53,8 @@ typedef enum vm_mode {
 #define ARITHMETIC(V, ...) \
     V(R, R, R, N, __VA_ARGS__) V(R, R, K, N, __VA_ARGS__) V(R, R, M, N, __VA_ARGS__) V(R, M, R, N, __VA_ARGS__) \
     V(R, M, K, N, __VA_ARGS__) V(R, M, M, N, __VA_ARGS__) V(M, S, R, N, __VA_ARGS__) V(M, S, K, N, __VA_ARGS__) \
-    V(M, R, R, N, __VA_ARGS__) V(R, M, F, N, __VA_ARGS__) V(F, M, M, N, __VA_ARGS__) V(F, S, M, N, __VA_ARGS__) \
-    THREE_RARE(V, __VA_ARGS__)
+    V(M, S, M, N, __VA_ARGS__) V(M, R, R, N, __VA_ARGS__) V(R, M, F, N, __VA_ARGS__) V(F, M, M, N, __VA_ARGS__) \
+    V(F, S, M, N, __VA_ARGS__) THREE_RARE(V, __VA_ARGS__)
 #define VECTOR(V, ...) \
     V(R, R, R, N, __VA_ARGS__) V(R, M, M, N, __VA_ARGS__) V(M, S, R, N, __VA_ARGS__) THREE_RARE(V, __VA_ARGS__)
 #define PRODUCT_SUM(V, ...) \

@@ -121,6 +121,25 @@ static void the_first_check_that_fails_is_the_one_raised(void **state) {
     chb_release(bench->cx, full.object);
 }
 
+static void an_index_with_a_step_wraps_before_it_is_checked(void **state) {
+    workbench *bench = *state;
+    const chb_function *function = BEGIN(INT32, {.type = &int_array}, {.type = INT32});
+    ir_operand before = variable(bench, INT32);
+    ADD(IR_SUBTRACT, INT32, before, parameter(bench, 1), number(1));
+    fails_at(bench, 2, ADD(IR_CHECK_INDEX, NULL, NOTHING, parameter(bench, 0), before));
+    ADD(IR_RETURN, NULL, NOTHING, element_at(parameter(bench, 0), before));
+    load(bench, 0);
+
+    chb_slot array = {.object = chb_array_unfilled(bench->cx, &int_array, 2)};
+    ((int32_t *)((chb_array *)array.object)->items)[1] = 42;
+    int32_t result;
+    assert_true(chb_call(bench->cx, function, (chb_slot[]){array, {.i32 = 2}}, &result));
+    assert_int_equal(result, 42);
+    assert_fails(bench, function, (chb_slot[]){array, {.i32 = 0}}, "Index out of bounds", 2);
+    assert_fails(bench, function, (chb_slot[]){array, {.i32 = 3}}, "Index out of bounds", 2);
+    chb_release(bench->cx, array.object);
+}
+
 static void nothing_is_stored_before_a_check_fails(void **state) {
     workbench *bench = *state;
     const chb_function *function = BEGIN(INT32, {.type = &int_array});
@@ -175,6 +194,7 @@ int main(void) {
         TEST(operands_may_be_anywhere),
         TEST(a_copy_keeps_the_value_from_before_a_store),
         TEST(the_first_check_that_fails_is_the_one_raised),
+        TEST(an_index_with_a_step_wraps_before_it_is_checked),
         TEST(nothing_is_stored_before_a_check_fails),
         TEST(the_end_of_a_loop_counts_and_polls),
         TEST(a_function_may_have_very_many_live_variables),
