@@ -3,7 +3,6 @@
 #define CHERUB_TRANSLATED_H
 
 #include <cherub/runtime.h>
-#include <cherub/standard.h>
 
 /* A check that fails notes its fault and site in the function's variable `failure`, and goes to a label that all the
  * checks of one handler share. There chb_record_failure raises the fault, if no exception is pending, and traces it. */
@@ -54,6 +53,18 @@ static inline bool chb_take_turn(chb_context *cx, uint32_t *turns) {
     if (CHB_LIKELY(--*turns)) return true;
     *turns = CHB_TURNS;
     cx->fuel -= CHB_TURNS - 1;
+    return chb_poll(cx);
+}
+
+/* Counts all the turns of a loop that went along an array, from the index `start` to `end`. */
+static inline bool chb_end_sweep(chb_context *cx, uint32_t *turns, uint32_t start, uint32_t end) {
+    uint32_t distance = (int32_t)(end - start) < 0 ? start - end : end - start;
+    if (CHB_LIKELY(distance < *turns)) {
+        *turns -= distance;
+        return true;
+    }
+    *turns = CHB_TURNS;
+    chb_charge(cx, (size_t)distance + CHB_TURNS);
     return chb_poll(cx);
 }
 

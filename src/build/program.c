@@ -165,6 +165,8 @@ static const char *build_native_library(program_state *self) {
     ir_finish(self->program.ir, &(ir_options){0});
     const emit_files files = emit_module(self->program.ir, NULL);
     chb_c_job job = self->c.declarations;
+    /* Unrolls short loops, as over a cell's neighbours. Clang does so unasked, and only warns of the option. */
+    chb_names_add_words(&self->arena, &job.flags, "-fpeel-loops -Wno-ignored-optimization-argument");
     FOR_EACH (i, files)
         APPEND(&self->arena, job.generated, (chb_generated_file){files.items[i].name, files.items[i].text});
     chb_c_objects objects = {0};

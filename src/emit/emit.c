@@ -66,7 +66,8 @@ static script *script_of(layout *self, const ir_function *function) {
 
 static void begin_run(layout *self, script *source, const char *path, const char *first_function) {
     chb_arena *arena = self->program->arena;
-    const char *title = source->code ? chb_arena_format(arena, "%s %s", path, first_function + strlen("script")) : path;
+    const char *title = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    if (source->code) title = chb_arena_format(arena, "%s %s", title, first_function + strlen("script"));
     const char *share = source->function_count > LONGEST_WHOLE_SCRIPT ? "a part of " : "";
     source->code = add_unit(self, title, chb_arena_format(arena, "the code of %s%s", share, path));
     source->data = add_unit(self, chb_arena_format(arena, "%s data", title),
@@ -147,10 +148,13 @@ emit_files emit_module(ir_module *module, const emit_options *options) {
                          program.is_split ? "the list of what the scripts declare" : "all the scripts");
     if (program.is_split) split(&self);
     emit_define_module(self.main);
-    FOR_EACH (i, self.units) fill(self.units.items[i]);
 
+    /* A file of code adds sites to its file of data, which comes after it. */
     emit_files files = {0};
-    FOR_EACH (i, self.units) APPEND(program.arena, files, emit_unit_file(self.units.items[i]));
+    FOR_EACH (i, self.units) {
+        fill(self.units.items[i]);
+        APPEND(program.arena, files, emit_unit_file(self.units.items[i]));
+    }
     if (program.is_split && module->descriptor->global_count)
         APPEND(program.arena, files, emit_globals_header(&program));
     chb_arena_free(&program.scratch);

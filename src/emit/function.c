@@ -68,6 +68,6 @@ void emit_function(emit_unit *unit, const ir_function *function) {
         callee = name;
     }
     if (sites.list.count) add_sites(unit, symbol->data_home, &sites);
-    symbol->code = chb_arena_text(program->arena, code.data, code.size);
+    symbol->code = chb_arena_text(&unit->arena, code.data, code.size);
     chb_arena_reset(&program->scratch);
 }

@@ -13,10 +13,14 @@ typedef struct hoisting {
     const ir_usage *usage;
 } hoisting;
 
-static bool stays(const hoisting *self, const emit_loop *loop, ir_id variable) {
-    const emit_loop *set_before = self->loops->set_before[variable];
+bool emit_stays(const ir_function *function, const emit_loops *loops, const emit_loop *loop, ir_id variable) {
+    const emit_loop *set_before = loops->set_before[variable];
     if (set_before) return emit_loop_holds(set_before, loop) || !emit_loop_holds(loop, set_before);
-    return !chb_map_get_pointer(&loop->written, &self->function->variables.items[variable]);
+    return !chb_map_get_pointer(&loop->written, &function->variables.items[variable]);
+}
+
+static bool stays(const hoisting *self, const emit_loop *loop, ir_id variable) {
+    return emit_stays(self->function, self->loops, loop, variable);
 }
 
 const emit_hoist *emit_view_in(const emit_loop *loop, ir_id array) {

@@ -6,18 +6,16 @@
 /* Keeps the search linear. A longer loop gains little. */
 enum { LONGEST_LOOP = 1000 };
 
-typedef LIST(const ir_block *) block_list;
-
 typedef struct search {
     chb_arena *arena;
     const ir_function *function;
     const ir_observed *observed;
-    block_list *predecessors;
+    emit_blocks *predecessors;
     const ir_block **seen_for; /* by block: the latest header whose search reached it */
 } search;
 
-static block_list *find_predecessors(chb_arena *arena, const ir_function *function) {
-    block_list *lists = NEW_ARRAY(arena, block_list, function->blocks.count);
+static emit_blocks *find_predecessors(chb_arena *arena, const ir_function *function) {
+    emit_blocks *lists = NEW_ARRAY(arena, emit_blocks, function->blocks.count);
     IR_EACH_BLOCK (block, function) {
         IR_EACH_INSTRUCTION (instruction, block) {
             if (instruction->handler) APPEND(arena, lists[instruction->handler->id], block);
@@ -38,8 +36,8 @@ static bool is_quiet(const search *self, const ir_instruction *instruction) {
     }
 }
 
-static void reach_predecessors(search *self, const ir_block *header, const ir_block *block, block_list *members) {
-    const block_list *predecessors = &self->predecessors[block->id];
+static void reach_predecessors(search *self, const ir_block *header, const ir_block *block, emit_blocks *members) {
+    const emit_blocks *predecessors = &self->predecessors[block->id];
     FOR_EACH (i, *predecessors) {
         const ir_block *before = predecessors->items[i];
         if (self->seen_for[before->id] == header || (block == header && before->id < header->id)) continue;
@@ -49,8 +47,8 @@ static void reach_predecessors(search *self, const ir_block *header, const ir_bl
 }
 
 /* The blocks that lead back to `header`. None if there is another way into them, or if one is not quiet. */
-static block_list find_members(search *self, const ir_block *header) {
-    block_list members = {0}, none = {0};
+static emit_blocks find_members(search *self, const ir_block *header) {
+    emit_blocks members = {0}, none = {0};
     reach_predecessors(self, header, header, &members);
     uint32_t size = 0;
     FOR_EACH (i, members) {
@@ -88,10 +86,11 @@ emit_loops emit_find_loops(chb_arena *arena, const ir_function *function, const 
     emit_loops loops = {.innermost = NEW_ARRAY(arena, emit_loop *, function->blocks.count),
                         .set_before = NEW_ARRAY(arena, emit_loop *, function->variables.count)};
     IR_EACH_BLOCK (header, function) {
-        block_list members = find_members(&self, header);
+        emit_blocks members = find_members(&self, header);
         if (!members.count || self.seen_for[header->id] != header) continue;
         emit_loop *loop = NEW(arena, emit_loop);
-        *loop = (emit_loop){.outer = loops.innermost[header->id], .header = header->id, .is_light = true};
+        *loop = (emit_loop){
+            .outer = loops.innermost[header->id], .header = header->id, .blocks = members, .is_light = true};
         FOR_EACH (i, members) {
             loops.innermost[members.items[i]->id] = loop;
             IR_EACH_INSTRUCTION (instruction, members.items[i]) note_effects(&self, loop, instruction);

@@ -15,9 +15,20 @@ typedef struct emit_hoist {
     const char *name; /* in C, once it is written */
 } emit_hoist;
 
+/* A loop that goes along an array, and can end only at `branch`. Its `poll` comes once, after that. */
+typedef struct emit_sweep {
+    const ir_instruction *poll, *branch;
+    ir_id counter;
+    const char *start; /* the C variable with the counter's first value */
+} emit_sweep;
+
+typedef LIST(const ir_block *) emit_blocks;
+
 typedef struct emit_loop {
     struct emit_loop *outer;
     ir_id header; /* the only way in, and the first of its blocks */
+    emit_blocks blocks;
+    emit_sweep sweep;
     /* Each turn takes a short time, so that it need not count toward the time-out in memory. */
     bool is_light;
     LIST(emit_hoist *) hoists; /* each needs only those before it, and those of outer loops */
@@ -38,7 +49,11 @@ bool emit_loop_holds(const emit_loop *loop, const emit_loop *inner);
 
 /* hoisting.c */
 void emit_choose_hoists(chb_arena *arena, const ir_function *function, emit_loops *loops);
+bool emit_stays(const ir_function *function, const emit_loops *loops, const emit_loop *loop, ir_id variable);
 /* Null if neither the loop nor an outer one has a view of the array. Takes null. */
 const emit_hoist *emit_view_in(const emit_loop *loop, ir_id array);
+
+/* sweeps.c: needs the hoists. */
+void emit_find_sweep(const ir_function *function, const emit_loops *loops, emit_loop *loop);
 
 #endif

@@ -36,4 +36,9 @@ void emit_preheader(emit_body *body) {
         emit_hoist *hoist = body->loop->hoists.items[i];
         (hoist->place ? add_read : add_view)(body, hoist);
     }
+    emit_find_sweep(body->function, &body->loops, body->loop);
+    emit_sweep *sweep = &body->loop->sweep;
+    if (!sweep->poll) return;
+    sweep->start = emit_temporary(body, "uint32_t", "sweep_start");
+    emit_statement(body, "%s = (uint32_t)%s;", sweep->start, emit_variable_name(body, sweep->counter));
 }

@@ -97,9 +97,17 @@ static void check(emit_body *body, const ir_instruction *instruction) {
 }
 
 static void poll_clock(emit_body *body, const ir_instruction *instruction) {
+    if (body->loop && body->loop->sweep.poll == instruction) return;
     bool is_light = body->loop && body->loop->is_light;
     body->counts_turns |= is_light;
     emit_unwind_if(body, instruction, is_light ? "!chb_take_turn(cx, &turns)" : "!chb_poll(cx)");
+}
+
+static void end_sweep(emit_body *body, const emit_sweep *sweep) {
+    body->counts_turns = true;
+    const char *counter = emit_variable_name(body, sweep->counter);
+    emit_unwind_if(body, sweep->poll,
+                   TEXT(body, "!chb_end_sweep(cx, &turns, %s, (uint32_t)%s)", sweep->start, counter));
 }
 
 static void jump(emit_body *body, const ir_block *target, const ir_block *next) {
@@ -117,6 +125,7 @@ static void branch(emit_body *body, const ir_instruction *instruction, const ir_
     if (taken->is_cold != other->is_cold)
         condition = TEXT(body, "CHB_%sLIKELY(%s)", taken->is_cold ? "UN" : "", condition);
     emit_statement(body, "if (%s) goto %s;", condition, emit_label(body, taken));
+    if (body->loop && body->loop->sweep.branch == instruction) end_sweep(body, &body->loop->sweep);
     jump(body, other, next);
 }
 

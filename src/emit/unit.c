@@ -6,17 +6,17 @@
 #include <string.h>
 
 emit_unit *emit_unit_create(emit_program *program, const char *name, const char *subject) {
-    chb_text empty = {.arena = program->arena};
     emit_unit *unit = NEW(program->arena, emit_unit);
+    chb_text empty = {.arena = &unit->arena};
     *unit = (emit_unit){.program = program, .name = name, .subject = subject};
     unit->structs = unit->declarations = unit->literals = unit->thunks = unit->data = empty;
-    unit->scope = (emit_scope){.arena = program->arena, .reserved = &program->reserved_names};
+    unit->scope = (emit_scope){.arena = &unit->arena, .reserved = &program->reserved_names};
     return unit;
 }
 
 static bool is_first_use(emit_unit *unit, const char *name) {
     if (chb_map_get_text(&unit->declared, name)) return false;
-    chb_map_set_text(unit->program->arena, &unit->declared, name, name);
+    chb_map_set_text(&unit->arena, &unit->declared, name, name);
     return true;
 }
 
@@ -35,7 +35,7 @@ static bool declare_descriptor(emit_unit *unit, const char *c_type, const emit_s
 const char *emit_use_type(emit_unit *unit, const chb_type *type) {
     if (type->symbol) return address_of(unit, type->symbol);
     const emit_symbol *symbol = emit_type_symbol(unit->program, type);
-    if (declare_descriptor(unit, "chb_type", symbol)) APPEND(unit->program->arena, unit->pending_types, type);
+    if (declare_descriptor(unit, "chb_type", symbol)) APPEND(&unit->arena, unit->pending_types, type);
     return address_of(unit, symbol->descriptor);
 }
 
@@ -47,8 +47,7 @@ const char *emit_use_function(emit_unit *unit, const chb_function *function) {
         return address_of(unit, function->symbol);
     }
     const emit_symbol *symbol = emit_function_symbol(unit->program, function);
-    if (declare_descriptor(unit, "chb_function", symbol))
-        APPEND(unit->program->arena, unit->pending_functions, function);
+    if (declare_descriptor(unit, "chb_function", symbol)) APPEND(&unit->arena, unit->pending_functions, function);
     return address_of(unit, symbol->descriptor);
 }
 
@@ -116,7 +115,7 @@ const char *emit_use_body(emit_unit *unit, const ir_function *function) {
     /* Without `inline`, gcc does not unroll recursion. */
     chb_text_format(&unit->declarations, "%s%s;\n", symbol->code_home ? "" : "static inline ",
                     emit_signature(&program->scratch, function->descriptor, symbol->name, NULL));
-    if (!symbol->code_home || symbol->code_home == unit) APPEND(program->arena, unit->bodies, function);
+    if (!symbol->code_home || symbol->code_home == unit) APPEND(&unit->arena, unit->bodies, function);
     return symbol->name;
 }
 
@@ -127,8 +126,8 @@ const char *emit_use_literal(emit_unit *unit, const chb_bytes *text) {
     if (name) return name;
     const char *start = chb_arena_format(&program->scratch, "literal %.*s", text->size < 24 ? (int)text->size : 24,
                                          text->size ? text->data : "");
-    name = emit_claim_name(&unit->scope, emit_words(program->arena, start));
-    chb_map_set_text(program->arena, &unit->literal_names, initialiser, name);
+    name = emit_claim_name(&unit->scope, emit_words(&unit->arena, start));
+    chb_map_set_text(&unit->arena, &unit->literal_names, initialiser, name);
     chb_text_format(&unit->literals, "static const chb_string %s = %s;\n", name, initialiser);
     return name;
 }
@@ -142,8 +141,8 @@ static const char *use_thunk(emit_unit *unit, const chb_function *function) {
     emit_thunk_call(&call, function, entry, true);
     const char *name = chb_map_get_text(&unit->thunk_names, call.data);
     if (name) return name;
-    name = chb_arena_format(program->arena, "chb_thunk_%u", unit->thunk_names.count + 1);
-    chb_map_set_text(program->arena, &unit->thunk_names, call.data, name);
+    name = chb_arena_format(&unit->arena, "chb_thunk_%u", unit->thunk_names.count + 1);
+    chb_map_set_text(&unit->arena, &unit->thunk_names, call.data, name);
     emit_thunk_head(&unit->thunks, name);
     chb_text_format(&unit->thunks,
                     "    chb_running_module outer = chb_switch_module(cx, function->module);\n"
@@ -209,9 +208,15 @@ void emit_define_pending(emit_unit *unit) {
 }
 
 static chb_text begin_file(emit_program *program, const char *subject) {
-    chb_text text = {.arena = program->arena};
+    chb_text text = {.arena = &program->scratch};
     chb_text_format(&text, EMIT_BANNER " It holds %s. */\n", emit_comment_text(&program->scratch, subject));
     return text;
+}
+
+static emit_file end_file(emit_program *program, const char *name, const chb_text *text) {
+    emit_file file = {name, {chb_arena_text(program->arena, text->data, text->size), text->size}};
+    chb_arena_reset(&program->scratch);
+    return file;
 }
 
 static void add_section(chb_text *text, const chb_text *section, const char *ending) {
@@ -229,7 +234,7 @@ static void add_includes(emit_program *program, chb_text *text) {
     chb_text_add(text, "\n");
 }
 
-emit_file emit_unit_file(const emit_unit *unit) {
+emit_file emit_unit_file(emit_unit *unit) {
     emit_program *program = unit->program;
     chb_text text = begin_file(program, unit->subject);
     add_includes(program, &text);
@@ -243,11 +248,12 @@ emit_file emit_unit_file(const emit_unit *unit) {
     add_section(&text, &unit->data, "");
     FOR_EACH (i, unit->bodies)
         chb_text_add(&text, emit_function_symbol(program, unit->bodies.items[i]->descriptor)->code);
-    return (emit_file){unit->name, {text.data, text.size}};
+    chb_arena_free(&unit->arena);
+    return end_file(program, unit->name, &text);
 }
 
 emit_file emit_globals_header(emit_program *program) {
     chb_text text = begin_file(program, "the scripts' global variables");
     add_globals(program, &text);
-    return (emit_file){EMIT_GLOBALS_HEADER, {text.data, text.size}};
+    return end_file(program, EMIT_GLOBALS_HEADER, &text);
 }

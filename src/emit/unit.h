@@ -35,6 +35,7 @@ typedef struct emit_program {
 
 struct emit_unit {
     emit_program *program;
+    chb_arena arena; /* for all that is below, and its functions' code */
     const char *name, *subject;
     /* The sections of the file, in order; the functions' bodies come last. */
     chb_text structs, declarations, literals, thunks, data;
@@ -73,7 +74,8 @@ const char *emit_entry_cast(chb_arena *arena, const chb_function *function, bool
 void emit_define_module(emit_unit *unit);
 void emit_define_pending(emit_unit *unit);
 
-emit_file emit_unit_file(const emit_unit *unit);
+/* Ends the unit. */
+emit_file emit_unit_file(emit_unit *unit);
 emit_file emit_globals_header(emit_program *program);
 
 #endif

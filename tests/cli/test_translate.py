@@ -170,3 +170,27 @@ class LargePrograms(TranslateTest):
         (translated / "mine.c").write_text("int mine;\n")
         self.translate(self.project({"scripts/main.as": "void main() {}"}, "small"), "out")
         self.assertEqual(set(user_files(translated)), {"chb_modules.h", "script_module.c", "mine.c"})
+
+
+class TimeOut(CherubTest):
+    def test_no_kind_of_fast_loop_outlasts_it(self):
+        endless = {
+            "Counting": "int n = 0; while (true) n++;",
+            "Sweeping": "while (true) for (uint i = 0; i < cells.length(); i++) cells[i]++;",
+            "Calling": "while (true) sweep(cells.length(), 0);",
+            "Failing": "while (true) { try { sweep(cells.length() + 1, 0); } catch {} }",
+            "Standing": "for (int i = 0; i < 5; i += 0) cells[i]++;",
+            "Recursing": "branch(90);",
+        }
+        source = """
+            array<int> cells(3000000);
+            void sweep(uint count, int again) { for (uint i = 0; i < count; i++) cells[i]++; if (again > 0) sweep(count, 0); }
+            int branch(int n) { return n < 2 ? n : branch(n - 1) + branch(n - 2); }
+        """ + "".join(f"class {name} : Behaviour {{ void Start() {{ {body} }} }}\n" for name, body in endless.items())
+        project = self.project({
+            "cherub.json": {"timeoutMs": 30},
+            "scripts/main.as": source,
+            "scenes/main.json": {"entities": [{"name": name, "behaviours": [{"name": name}]} for name in endless], "version": 1},
+        })
+        errors = self.cherub("run", project, "--mode", "native", "--frames", "1", status=1).stderr
+        self.assertEqual(errors.count("timed out"), len(endless), errors)
