@@ -110,6 +110,11 @@ void emit_choose_folds(emit_body *body);
 /* preheaders.c */
 void emit_preheader(emit_body *body);
 
+/* checks.c */
+void emit_check(emit_body *body, const ir_instruction *check);
+void emit_poll(emit_body *body, const ir_instruction *poll);
+void emit_end_of_sweep(emit_body *body);
+
 /* calls.c */
 const char *emit_pure_call(emit_body *body, const ir_instruction *call);
 void emit_call(emit_body *body, const ir_instruction *call);

@@ -4,7 +4,7 @@
 #include "ir/passes.h"
 
 /* More would not fit in registers, and would slow a loop that ends early. */
-enum { MOST_HOISTS = 24 };
+enum { MOST_HOISTS = 32 };
 
 typedef struct hoisting {
     chb_arena *arena;
@@ -25,10 +25,14 @@ static bool stays(const hoisting *self, const emit_loop *loop, ir_id variable) {
 
 const emit_hoist *emit_view_in(const emit_loop *loop, ir_id array) {
     for (; loop; loop = loop->outer)
-        FOR_EACH (i, loop->hoists)
-            if (!loop->hoists.items[i]->place && loop->hoists.items[i]->variable == array) return loop->hoists.items[i];
+        FOR_EACH (i, loop->hoists) {
+            const emit_hoist *hoist = loop->hoists.items[i];
+            if (!hoist->place && !hoist->sum && hoist->variable == array) return hoist;
+        }
     return NULL;
 }
+
+static bool has_room(const emit_loop *loop) { return loop && loop->hoists.count < MOST_HOISTS; }
 
 static emit_hoist *add_hoist(const hoisting *self, emit_loop *loop, const ir_operand *place, ir_id variable) {
     emit_hoist *hoist = NEW(self->arena, emit_hoist);
@@ -40,7 +44,7 @@ static emit_hoist *add_hoist(const hoisting *self, emit_loop *loop, const ir_ope
 static void consider_view(const hoisting *self, emit_loop *loop, ir_id array) {
     if (self->function->variables.items[array].type->kind != CHB_KIND_ARRAY || emit_view_in(loop, array)) return;
     emit_loop *outermost = NULL;
-    for (; loop && loop->hoists.count < MOST_HOISTS && stays(self, loop, array); loop = loop->outer) outermost = loop;
+    for (; has_room(loop) && stays(self, loop, array); loop = loop->outer) outermost = loop;
     if (outermost) add_hoist(self, outermost, NULL, array);
 }
 
@@ -73,8 +77,7 @@ static void consider_read(const hoisting *self, emit_loop *loop, const ir_instru
     if (!ir_is_in_memory(place) || place->take || (parameter && parameter->flags & CHB_BY_ADDRESS)) return;
     if (!chb_type_is_number(place->type) && !chb_type_is_object(place->type)) return;
     emit_loop *outermost = NULL;
-    for (; loop && loop->hoists.count < MOST_HOISTS && keeps_its_value(self, loop, place); loop = loop->outer)
-        outermost = loop;
+    for (; has_room(loop) && keeps_its_value(self, loop, place); loop = loop->outer) outermost = loop;
     if (!outermost) return;
     ir_id receiver = sole_receiver(self, instruction);
     emit_hoist *hoist = NULL;
@@ -84,6 +87,19 @@ static void consider_read(const hoisting *self, emit_loop *loop, const ir_instru
     if (!hoist) hoist = add_hoist(self, outermost, place, receiver);
     if (receiver != IR_NO_ID) self->loops->set_before[receiver] = outermost;
     chb_map_set_pointer(self->arena, &self->loops->hoisted, place, hoist);
+}
+
+/* The C compiler would move it too, but only this lets the read of `rows[y - 1]` follow. An index is read twice. */
+static void consider_sum(const hoisting *self, emit_loop *loop, const ir_instruction *sum) {
+    const ir_operand *operands = sum->operands;
+    if (!ir_is_variable(&sum->result) || !ir_is_variable(&operands[0]) || operands[1].kind != IR_NUMBER) return;
+    ir_id id = sum->result.variable;
+    if (!chb_type_is_integer(sum->type) || self->usage[id].writes != 1 || self->usage[id].reads < 2) return;
+    emit_loop *outermost = NULL;
+    for (; has_room(loop) && stays(self, loop, operands[0].variable); loop = loop->outer) outermost = loop;
+    if (!outermost) return;
+    add_hoist(self, outermost, NULL, id)->sum = sum;
+    self->loops->set_before[id] = outermost;
 }
 
 void emit_choose_hoists(chb_arena *arena, const ir_function *function, emit_loops *loops) {
@@ -96,6 +112,7 @@ void emit_choose_hoists(chb_arena *arena, const ir_function *function, emit_loop
             const ir_operand *operands = instruction->operands;
             if ((instruction->op == IR_CHECK_INDEX || instruction->op == IR_LENGTH) && ir_is_variable(operands))
                 consider_view(&self, loop, operands->variable);
+            if (instruction->op == IR_ADD || instruction->op == IR_SUBTRACT) consider_sum(&self, loop, instruction);
             for (uint32_t i = 0; i < instruction->operand_count; i++) consider_read(&self, loop, instruction, i);
         }
     }

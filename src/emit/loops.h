@@ -7,11 +7,13 @@
 
 #include "ir/observed.h"
 
-/* A read of a place, or else a view of an array: its length and the address of its elements. It gives zero where the
- * object is null or the index is out of range, and the checks stay where they were. */
+/* A read of a place, the sum that gives an index, or else a view of an array: its length and the address of its
+ * elements. It gives zero where the object is null or the index is out of range, and the checks stay where they were.
+ */
 typedef struct emit_hoist {
     const ir_operand *place;
-    ir_id variable;   /* the array; or the variable that gets the place's value, if the script has one for it */
+    const ir_instruction *sum;
+    ir_id variable;   /* the array; or the variable that gets the value, if the script has one for it */
     const char *name; /* in C, once it is written */
 } emit_hoist;
 

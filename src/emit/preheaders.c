@@ -34,7 +34,10 @@ static void add_read(emit_body *body, emit_hoist *read) {
 void emit_preheader(emit_body *body) {
     FOR_EACH (i, body->loop->hoists) {
         emit_hoist *hoist = body->loop->hoists.items[i];
-        (hoist->place ? add_read : add_view)(body, hoist);
+        if (hoist->sum)
+            emit_instruction(body, hoist->sum, NULL);
+        else
+            (hoist->place ? add_read : add_view)(body, hoist);
     }
     emit_find_sweep(body->function, &body->loops, body->loop);
     emit_sweep *sweep = &body->loop->sweep;

@@ -1,8 +1,6 @@
 /* Instructions as C statements. */
 #include "emit/body.h"
 
-#include "ir/build.h"
-
 #include <string.h>
 
 static void compute(emit_body *body, const ir_instruction *instruction) {
@@ -69,47 +67,6 @@ static void create(emit_body *body, const ir_instruction *instruction) {
     emit_unwind_if(body, instruction, TEXT(body, "!%s", emit_value(body, &instruction->result, NULL)));
 }
 
-/* The view of a null array is empty, so the check of an index in it can stand for both. */
-static bool is_covered(const emit_body *body, const ir_instruction *check) {
-    const ir_instruction *next = check + 1;
-    return check->op == IR_CHECK_NULL && next->op == IR_CHECK_INDEX && emit_view(body, next->operands) &&
-           ir_same_operand(check->operands, next->operands) && check->handler == next->handler &&
-           emit_site_number(body->arena, body->sites, check->site) ==
-               emit_site_number(body->arena, body->sites, next->site);
-}
-
-static void check(emit_body *body, const ir_instruction *instruction) {
-    if (is_covered(body, instruction)) return;
-    const ir_operand *operands = instruction->operands;
-    const char *view = emit_view(body, operands);
-    const char *object = emit_bare(body, emit_value(body, operands, NULL)),
-               *exit = emit_failure_exit(body, instruction);
-    if (instruction->op == IR_CHECK_INDEX && view)
-        emit_statement(body, "CHB_CHECK_VIEWED(%s, %s, %s, %s);", object, view,
-                       emit_bare(body, emit_value(body, &operands[1], NULL)), exit);
-    else if (instruction->op == IR_CHECK_INDEX)
-        emit_statement(body, "CHB_CHECK_INDEX(%s, %s, %s);", object,
-                       emit_bare(body, emit_value(body, &operands[1], NULL)), exit);
-    else if (instruction->type && instruction->type->kind == CHB_KIND_DELEGATE)
-        emit_statement(body, "CHB_FAIL_IF(!%s, CHB_FAULT_UNBOUND, %s);", object, exit);
-    else
-        emit_statement(body, "CHB_CHECK_NULL(%s, %s);", object, exit);
-}
-
-static void poll_clock(emit_body *body, const ir_instruction *instruction) {
-    if (body->loop && body->loop->sweep.poll == instruction) return;
-    bool is_light = body->loop && body->loop->is_light;
-    body->counts_turns |= is_light;
-    emit_unwind_if(body, instruction, is_light ? "!chb_take_turn(cx, &turns)" : "!chb_poll(cx)");
-}
-
-static void end_sweep(emit_body *body, const emit_sweep *sweep) {
-    body->counts_turns = true;
-    const char *counter = emit_variable_name(body, sweep->counter);
-    emit_unwind_if(body, sweep->poll,
-                   TEXT(body, "!chb_end_sweep(cx, &turns, %s, (uint32_t)%s)", sweep->start, counter));
-}
-
 static void jump(emit_body *body, const ir_block *target, const ir_block *next) {
     if (target != next) emit_plain_line(body, TEXT(body, "    goto %s;", emit_label(body, target)));
 }
@@ -125,7 +82,7 @@ static void branch(emit_body *body, const ir_instruction *instruction, const ir_
     if (taken->is_cold != other->is_cold)
         condition = TEXT(body, "CHB_%sLIKELY(%s)", taken->is_cold ? "UN" : "", condition);
     emit_statement(body, "if (%s) goto %s;", condition, emit_label(body, taken));
-    if (body->loop && body->loop->sweep.branch == instruction) end_sweep(body, &body->loop->sweep);
+    if (body->loop && body->loop->sweep.branch == instruction) emit_end_of_sweep(body);
     jump(body, other, next);
 }
 
@@ -167,9 +124,9 @@ void emit_instruction(emit_body *body, const ir_instruction *instruction, const 
     case IR_DROP: drop(body, &instruction->result); break;
     case IR_NEW: create(body, instruction); break;
     case IR_CHECK_NULL:
-    case IR_CHECK_INDEX: check(body, instruction); break;
+    case IR_CHECK_INDEX: emit_check(body, instruction); break;
     case IR_CHECK_STACK: emit_unwind_if(body, instruction, "!chb_check_stack(cx)"); break;
-    case IR_POLL: poll_clock(body, instruction); break;
+    case IR_POLL: emit_poll(body, instruction); break;
     case IR_CALL:
     case IR_CALL_VIRTUAL:
     case IR_CALL_DELEGATE: emit_call(body, instruction); break;

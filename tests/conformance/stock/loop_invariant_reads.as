@@ -88,6 +88,19 @@ int walksRows(const array<array<int>> &in rows) {
     return sum;
 }
 
+string readsRow(array<array<int>@>@ rows, int y, int count) {
+    int sum = 0;
+    try {
+        for (int x = 0; x < count; x++) {
+            sum += 100;
+            sum += rows[y - 1][x];
+        }
+    } catch {
+        return "" + sum + " " + getExceptionInfo();
+    }
+    return "" + sum;
+}
+
 int depth(int n) { return n == 0 ? 1 / n : depth(n - 1) + 1; }
 
 void main() {
@@ -105,6 +118,9 @@ void main() {
     println("cast " + onlyIfWide(Base()) + " " + onlyIfWide(Wide()));
     println("destructor " + shrinksInDestructor());
     println("rows " + walksRows(rows));
+    handles.insertLast(null);
+    println(readsRow(null, 1, 2) + ", " + readsRow(null, 1, 0));
+    for (int y = 0; y < 5; y++) println(readsRow(handles, y, 3) + ", " + readsRow(handles, y, 4));
     for (int n = 0; n < 5; n++) {
         try { depth(n); } catch { println("depth " + n + " " + getExceptionInfo()); }
     }
