@@ -3,6 +3,8 @@
 #define CHERUB_CHERUB_H
 
 #include <cherub/annotations.h>
+#include <cherub/clock.h>
+#include <cherub/input.h>
 #include <cherub/registry.h>
 #include <cherub/runtime.h>
 #include <cherub/standard.h>

@@ -10,8 +10,8 @@
 #include <cherub/annotations.h>
 #include <cherub/object.h>
 #include <cherub/registry.h>
+#include <cherub/scalar.h>
 #include <cherub/string.h>
-#include <cherub/vector.h>
 
 /* A thing in the scene. Copy it freely. Zero is no entity; once the entity is destroyed, every copy is invalid. */
 typedef struct CHB_STRUCT(Name = "Entity") chb_entity {
@@ -22,7 +22,7 @@ typedef struct CHB_STRUCT(Name = "Entity") chb_entity {
 typedef struct CHB_CLASS(Name = "Transform", Abstract) chb_transform {
     chb_base base;
     uint32_t entity_index; /* zero once the entity is destroyed */
-    chb_vec3 position, rotation, scale;
+    chb_vector position, rotation, scale;
 } chb_transform;
 
 typedef enum chb_behaviour_stage {
@@ -50,10 +50,10 @@ typedef struct CHB_CLASS(Name = "Behaviour", Blueprintable, Abstract) chb_behavi
 CHB_EVENT() void chb_behaviour_Start(chb_behaviour *self);
 /* After Start if its entity is active, and whenever that becomes active. */
 CHB_EVENT() void chb_behaviour_OnEnable(chb_behaviour *self);
-/* Each fixed step. `dt` is a sixtieth of a second. */
-CHB_EVENT() void chb_behaviour_Update(chb_behaviour *self, float dt);
+/* Each fixed step. `dt` is a sixtieth of a second, times the time scale. */
+CHB_EVENT() void chb_behaviour_Update(chb_behaviour *self, chb_scalar dt);
 /* Each frame, after its steps, and also while the world is paused. `elapsed` is in seconds. */
-CHB_EVENT() void chb_behaviour_FrameUpdate(chb_behaviour *self, float elapsed);
+CHB_EVENT() void chb_behaviour_FrameUpdate(chb_behaviour *self, chb_scalar elapsed);
 /* Once for each OnEnable, when its entity becomes inactive or is destroyed. */
 CHB_EVENT() void chb_behaviour_OnDisable(chb_behaviour *self);
 /* When its entity is destroyed. The entity is still valid. */
@@ -71,36 +71,36 @@ static inline bool chb_transform_check(chb_context *cx, const chb_transform *sel
 }
 
 /* The getters give a reference, so that `transform.position.x += 1` moves the entity. */
-static inline chb_vec3 *chb_transform_reach(chb_context *cx, const chb_transform *self, const chb_vec3 *member) {
+static inline chb_vector *chb_transform_reach(chb_context *cx, const chb_transform *self, const chb_vector *member) {
     chb_transform_check(cx, self);
-    return (chb_vec3 *)(uintptr_t)member;
+    return (chb_vector *)(uintptr_t)member;
 }
 
 CHB_FUNCTION(Accessor, Pure)
-static inline chb_vec3 *chb_transform_get_position(chb_context *cx, const chb_transform *self) {
+static inline chb_vector *chb_transform_get_position(chb_context *cx, const chb_transform *self) {
     return chb_transform_reach(cx, self, &self->position);
 }
 CHB_FUNCTION(Accessor, Contained)
-static inline void chb_transform_set_position(chb_context *cx, chb_transform *self, chb_vec3 position) {
+static inline void chb_transform_set_position(chb_context *cx, chb_transform *self, chb_vector position) {
     if (chb_transform_check(cx, self)) self->position = position;
 }
 
 /* In degrees about each axis. */
 CHB_FUNCTION(Accessor, Pure)
-static inline chb_vec3 *chb_transform_get_rotation(chb_context *cx, const chb_transform *self) {
+static inline chb_vector *chb_transform_get_rotation(chb_context *cx, const chb_transform *self) {
     return chb_transform_reach(cx, self, &self->rotation);
 }
 CHB_FUNCTION(Accessor, Contained)
-static inline void chb_transform_set_rotation(chb_context *cx, chb_transform *self, chb_vec3 rotation) {
+static inline void chb_transform_set_rotation(chb_context *cx, chb_transform *self, chb_vector rotation) {
     if (chb_transform_check(cx, self)) self->rotation = rotation;
 }
 
 CHB_FUNCTION(Accessor, Pure)
-static inline chb_vec3 *chb_transform_get_scale(chb_context *cx, const chb_transform *self) {
+static inline chb_vector *chb_transform_get_scale(chb_context *cx, const chb_transform *self) {
     return chb_transform_reach(cx, self, &self->scale);
 }
 CHB_FUNCTION(Accessor, Contained)
-static inline void chb_transform_set_scale(chb_context *cx, chb_transform *self, chb_vec3 scale) {
+static inline void chb_transform_set_scale(chb_context *cx, chb_transform *self, chb_vector scale) {
     if (chb_transform_check(cx, self)) self->scale = scale;
 }
 
@@ -155,10 +155,6 @@ CHB_API chb_entity chb_scene_find(chb_context *cx, const chb_string *name);
 CHB_FUNCTION(Namespace = "Scene", Name = "Request")
 CHB_API void chb_scene_request(chb_context *cx, const chb_string *name);
 
-/* While the world is paused, no fixed step begins. */
-CHB_FUNCTION(Namespace = "Time", Name = "SetPaused") CHB_API void chb_time_set_paused(chb_context *cx, bool paused);
-CHB_FUNCTION(Namespace = "Time", Name = "IsPaused", Pure, NeverFails) CHB_API bool chb_time_is_paused(chb_context *cx);
-
 /* The rest is for C alone. */
 
 enum { CHB_STEPS_PER_SECOND = 60, CHB_MAX_STEPS_PER_FRAME = 8 };
@@ -172,7 +168,10 @@ typedef struct chb_world_desc {
     const chb_registry *registry; /* required; it must outlive the world */
     /* Whether Scene::Request may name this scene; default: any. */
     bool (*has_scene)(void *user, const char *name);
+    /* Told of each change that <cherub/input.h> is fed, for a recording. */
+    void (*input_changed)(void *user, const char *name, chb_fixed value);
     void *user;
+    uint32_t seed; /* of the random numbers */
 } chb_world_desc;
 
 /* Makes `cx->world`, the context's one world. Null if there is no memory. */

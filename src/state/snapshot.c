@@ -219,8 +219,7 @@ void chb_snapshot_write(chb_context *cx, const chb_module *const *modules, uint3
     set_path(&self, "");
     CHB_EACH_ENTITY (entity, cx->world) write_entity(&self, entity);
     chb_text_format(text, "%sglobals\n", prefix);
-    const bool is_paused = chb_time_is_paused(cx);
-    write_member(&self, "Time::IsPaused()", &chb_bool_type, &is_paused);
+    write_member(&self, "clock", &chb_clock_type, chb_world_clock(cx->world));
     for (uint32_t i = 0; i < module_count; i++) write_globals(&self, modules[i]);
     chb_arena_free(&self.arena);
 }

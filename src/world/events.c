@@ -4,8 +4,8 @@
 /* The world never calls these. They are here for children that call their parent's event. */
 void chb_behaviour_Start(chb_behaviour *self) { (void)self; }
 void chb_behaviour_OnEnable(chb_behaviour *self) { (void)self; }
-void chb_behaviour_Update(chb_behaviour *self, float dt) { (void)self, (void)dt; }
-void chb_behaviour_FrameUpdate(chb_behaviour *self, float elapsed) { (void)self, (void)elapsed; }
+void chb_behaviour_Update(chb_behaviour *self, chb_scalar dt) { (void)self, (void)dt; }
+void chb_behaviour_FrameUpdate(chb_behaviour *self, chb_scalar elapsed) { (void)self, (void)elapsed; }
 void chb_behaviour_OnDisable(chb_behaviour *self) { (void)self; }
 void chb_behaviour_OnDestroy(chb_behaviour *self) { (void)self; }
 

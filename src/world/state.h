@@ -5,7 +5,17 @@
 #ifndef CHERUB_WORLD_STATE_H
 #define CHERUB_WORLD_STATE_H
 
+#include <cherub/clock.h>
+#include <cherub/input.h>
 #include <cherub/world.h>
+
+#ifdef CHB_FIXED_NUMBERS
+#define WORLD_SCALAR_TYPE chb_fixed_type
+#define WORLD_SCALAR_SLOT(variable) ((chb_slot){.address = &(variable)})
+#else
+#define WORLD_SCALAR_TYPE chb_float_type
+#define WORLD_SCALAR_SLOT(variable) ((chb_slot){.f32 = (variable)})
+#endif
 
 /* Each entity is in three circular lists, which are linked by index. Zero ends or empties any list of entities. */
 typedef enum world_ring { WORLD_SIBLINGS, WORLD_NAMESAKES, WORLD_EVERYONE, WORLD_RING_COUNT } world_ring;
@@ -47,6 +57,21 @@ typedef struct world_behaviours {
     uint32_t count, capacity;
 } world_behaviours;
 
+/* The presses of one control, or its releases. */
+typedef struct world_edge {
+    uint8_t unstepped;        /* how many no fixed step has seen yet */
+    bool is_new, was_stepped; /* in this frame: one came, and a step saw one */
+    bool is_visible;          /* what scripts are told now */
+} world_edge;
+
+enum { WORLD_PRESS, WORLD_RELEASE, WORLD_EDGE_KINDS };
+
+typedef struct world_control {
+    chb_string name;
+    chb_fixed value;
+    world_edge edges[WORLD_EDGE_KINDS];
+} world_control;
+
 struct chb_world {
     chb_context *context;
     chb_world_desc host;
@@ -64,8 +89,13 @@ struct chb_world {
     world_behaviours unstarted; /* from chb_entity_attach */
     world_behaviours switching; /* a stack of those whose OnEnable or OnDisable may be due */
 
-    uint32_t time_owed; /* in millionths of a step */
-    bool is_paused, has_request;
+    struct {
+        world_control *items;
+        uint32_t count, capacity;
+    } controls;
+
+    chb_clock clock;
+    bool has_request;
     bool is_sweeping; /* no event runs, and no entity can be created */
     chb_string request;
 };
@@ -124,11 +154,19 @@ void chb_world_release_destroyed(chb_world *world);
 /* Destroys every entity with no events. */
 void chb_world_sweep(chb_world *world);
 
-/* frame.c */
+/* input.c */
+
+typedef enum world_moment { WORLD_STEP, WORLD_FRAME, WORLD_BETWEEN_FRAMES } world_moment;
+
+/* Settles which presses and releases scripts see from now on. */
+void chb_world_show_input(chb_world *world, world_moment moment);
+
+/* ticks.c */
 
 /* The behaviour starts out switched off. False, with an exception pending, if memory ran out. */
 bool chb_world_add_ticks(chb_world *world, chb_behaviour *behaviour);
 void chb_world_switch_ticks(chb_world *world, chb_behaviour *behaviour, bool is_enabled);
 void chb_world_remove_ticks(chb_world *world, chb_behaviour *behaviour);
+void chb_world_run_ticks(chb_world *world, int kind, chb_scalar seconds);
 
 #endif

@@ -1,10 +1,15 @@
 /* A world's beginning and end, and requests for another scene. */
 #include "world/state.h"
 
+const chb_type *const chb_vector_type = &CHB_VECTOR(type);
+
 chb_world *chb_world_create(chb_context *cx, const chb_world_desc *desc) {
     chb_world *world = chb_host_reallocate(cx, NULL, 0, sizeof *world);
-    if (world) *world = (chb_world){.context = cx, .host = *desc, .record_count = 1};
-    return cx->world = world;
+    if (!world) return NULL;
+    *world = (chb_world){.context = cx, .host = *desc, .record_count = 1, .clock.scale = CHB_SCALAR(1)};
+    cx->world = world;
+    chb_random_seed(cx, desc->seed);
+    return world;
 }
 
 static void free_array(chb_context *cx, void *items, uint32_t capacity, size_t item_size) {
@@ -16,6 +21,8 @@ void chb_world_destroy(chb_world *world) {
     chb_context *cx = world->context;
     chb_world_sweep(world);
     chb_string_release(cx, &world->request);
+    for (uint32_t i = 0; i < world->controls.count; i++) chb_string_release(cx, &world->controls.items[i].name);
+    free_array(cx, world->controls.items, world->controls.capacity, sizeof(world_control));
     free_array(cx, world->records, world->record_capacity, sizeof(world_record));
     free_array(cx, world->buckets, world->bucket_count, sizeof(uint32_t));
     for (int kind = 0; kind < WORLD_TICK_KINDS; kind++)

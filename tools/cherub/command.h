@@ -5,7 +5,7 @@
 #include "build/config.h"
 
 enum { CLI_SUCCESS = 0, CLI_SCRIPT_FAILED = 1, CLI_BAD_INPUT = 2 };
-enum { CLI_MAX_OPTIONS = 10 };
+enum { CLI_MAX_OPTIONS = 16 };
 
 typedef struct cli_option {
     const char *name;  /* without its dashes */

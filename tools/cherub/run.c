@@ -1,4 +1,5 @@
 #include "host.h"
+#include "state/recording.h"
 #include "state/scene.h"
 #include "state/snapshot.h"
 #include "trace.h"
@@ -18,6 +19,8 @@ typedef struct player {
     const char *project;
     bool is_traced, is_real_time;
     uint64_t frame_limit;
+    const char *record_path, *replay_path;
+    chb_recording record, replay;
     uint64_t started_at, played; /* in real time: nanoseconds, and microseconds since then */
 } player;
 
@@ -95,19 +98,46 @@ static uint64_t wait_for_frame(player *self) {
     return self->played - before;
 }
 
+static void record_input(void *user, const char *name, chb_fixed value) {
+    player *self = user;
+    if (self->record_path) chb_recording_add_change(&self->record, name, value);
+}
+
+/* Feeds the frame's input, and gives its length. False if a replay is over, and --frames asks for no more. */
+static bool begin_frame(player *self, uint32_t *microseconds) {
+    *microseconds = CHB_ONE_STEP;
+    if (self->replay_path)
+        return chb_recording_replay_frame(&self->replay, self->host.context->world, microseconds) ||
+               self->frame_limit != UINT64_MAX;
+    if (!self->is_real_time) return true;
+    const uint64_t measured = wait_for_frame(self);
+    *microseconds = measured < CHB_ONE_STEP ? (uint32_t)measured : CHB_ONE_STEP - 1;
+    return true;
+}
+
 static bool play_frames(player *self) {
     chb_world *world = self->host.context->world;
     self->started_at = uv_hrtime();
     for (uint64_t frame = 0; frame < self->frame_limit && !was_interrupted && !ferror(stdout); frame++) {
+        uint32_t microseconds;
+        if (!begin_frame(self, &microseconds)) break;
+        if (self->record_path) chb_recording_add_frame(&self->record, microseconds);
         trace_frame(self, frame + 1);
         if (!serve_request(self)) return false;
-        if (self->is_real_time)
-            chb_world_advance(world, wait_for_frame(self));
-        else
+        if (microseconds == CHB_ONE_STEP)
             chb_world_step(world);
+        else
+            chb_world_advance(world, microseconds);
         trace_state(self);
     }
     return true;
+}
+
+static void write_output(cli_host *host, const char *path, chb_text text) {
+    const int error = chb_file_write(path, (chb_bytes){text.data, text.size});
+    if (error)
+        chb_diagnose_error(&host->diagnostics, (chb_location){.file = path}, "cannot write it: %s",
+                           chb_file_error(error));
 }
 
 static void dump(cli_host *host, const char *path) {
@@ -116,14 +146,17 @@ static void dump(cli_host *host, const char *path) {
     chb_text text = {.arena = &host->arena};
     chb_json_format(document, &text);
     json_object_put(document);
-    const int error = chb_file_write(path, (chb_bytes){text.data, text.size});
-    if (error)
-        chb_diagnose_error(&host->diagnostics, (chb_location){.file = path}, "cannot write it: %s",
-                           chb_file_error(error));
+    write_output(host, path, text);
+}
+
+static void save_recording(player *self) {
+    chb_text text = {.arena = &self->host.arena};
+    chb_recording_format(&self->record, &text);
+    write_output(&self->host, self->record_path, text);
 }
 
 /* Before the game, so that a slip does not cost a whole run. */
-static bool check_dump_path(cli_host *host, const char *path) {
+static bool check_output_path(cli_host *host, const char *path) {
     if (!path) return true;
     const char *problem = chb_folder_exists(path)                                   ? "it is a folder"
                           : !chb_folder_exists(chb_path_folder(&host->arena, path)) ? "its folder does not exist"
@@ -134,7 +167,11 @@ static bool check_dump_path(cli_host *host, const char *path) {
 
 static bool start_game(player *self, chb_scene *scene) {
     cli_host *host = &self->host;
-    const chb_world_desc world = {.registry = host->registry, .has_scene = has_scene, .user = self};
+    const chb_world_desc world = {.registry = host->registry,
+                                  .has_scene = has_scene,
+                                  .input_changed = record_input,
+                                  .user = self,
+                                  .seed = self->record.seed};
     if (!chb_world_create(host->context, &world))
         return chb_diagnose_error(&host->diagnostics, (chb_location){0}, "out of memory");
     catch_interrupts();
@@ -145,10 +182,26 @@ static bool start_game(player *self, chb_scene *scene) {
     return true;
 }
 
+/* The seed is that of --seed, or else the replay's, or else zero. */
+static bool open_recordings(player *self, const cli_arguments *arguments) {
+    cli_host *host = &self->host;
+    self->record.arena = self->replay.arena = &host->arena;
+    if (!check_output_path(host, self->record_path) ||
+        (self->replay_path && !chb_recording_load(&self->replay, self->replay_path, &host->diagnostics)))
+        return false;
+    uint64_t seed = self->replay.seed;
+    if (!cli_read_count(arguments, "seed", &seed)) return false;
+    self->record.seed = (uint32_t)seed;
+    return seed <= UINT32_MAX ||
+           chb_diagnose_error(&host->diagnostics, (chb_location){0}, "--seed is at most %" PRIu32, UINT32_MAX);
+}
+
 static int run(const cli_arguments *arguments) {
     player self = {.project = arguments->operand,
                    .is_traced = cli_value(arguments, "trace") != NULL,
-                   .is_real_time = !cli_value(arguments, "frames"),
+                   .is_real_time = !cli_value(arguments, "frames") && !cli_value(arguments, "replay"),
+                   .record_path = cli_value(arguments, "record"),
+                   .replay_path = cli_value(arguments, "replay"),
                    .frame_limit = UINT64_MAX};
     chb_mode mode = CHB_MODE_DEFAULT;
     if (!cli_read_mode(arguments, &mode) || !cli_read_count(arguments, "frames", &self.frame_limit))
@@ -156,14 +209,19 @@ static int run(const cli_arguments *arguments) {
     if (self.is_real_time) setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
 
     cli_host *host = &self.host;
+    if (!open_recordings(&self, arguments)) {
+        cli_host_close(host);
+        return CLI_BAD_INPUT;
+    }
     const char *dump_path = cli_value(arguments, "dump");
     const chb_program_desc project = cli_describe_project(host, self.project, mode);
-    if (!check_dump_path(host, dump_path) || !cli_host_open(host, chb_program_load(&project), arguments, true))
+    if (!check_output_path(host, dump_path) || !cli_host_open(host, chb_program_load(&project), arguments, true))
         return cli_host_close(host);
     chb_scene *scene = chb_scene_load(cli_first_scene(host, arguments), host->registry, &host->diagnostics);
     const bool has_started = scene && start_game(&self, scene);
     chb_scene_free(scene);
     if (has_started && play_frames(&self) && dump_path) dump(host, dump_path);
+    if (has_started && self.record_path) save_recording(&self);
     return cli_host_close(host);
 }
 
@@ -176,6 +234,9 @@ const cli_command cli_run = {
                 CLI_SCENE_OPTION,
                 {"frames", "N", "run N frames of exactly one fixed step each, without sleeping", false},
                 {"dump", "FILE", "write the final state as a scene", false},
+                {"record", "FILE", "write the seed, and each frame's input and length", false},
+                {"replay", "FILE", "play a recording, without sleeping", false},
+                {"seed", "N", "start the random numbers from N, not 0", false},
                 {"trace", NULL, "after each frame, write every entity, field and global to stderr", false}},
     .run = run,
 };

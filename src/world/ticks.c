@@ -1,8 +1,6 @@
-/* The clock, and the events of each step and frame. */
+/* The events of each step and frame. */
 #include "world/state.h"
 
-#define MICROSECONDS 1000000u
-#define STEP_SECONDS (1.0f / CHB_STEPS_PER_SECOND)
 #define NO_PLACE UINT32_MAX
 #define LOOK_AHEAD 32
 
@@ -83,12 +81,13 @@ static void run_tick(chb_world *world, world_tick tick, chb_slot *arguments) {
 }
 
 /* A behaviour that is added meanwhile waits for the next round. */
-static void run_ticks(chb_world *world, int kind, float seconds) {
+void chb_world_run_ticks(chb_world *world, int kind, chb_scalar seconds) {
+    close_holes(&world->ticks[kind], kind);
     chb_context *cx = world->context;
     const chb_module *outer_module = cx->module;
     struct chb_globals *outer_globals = cx->globals;
     const world_ticks *ticks = &world->ticks[kind];
-    chb_slot arguments[2] = {{0}, {.f32 = seconds}};
+    chb_slot arguments[2] = {{0}, WORLD_SCALAR_SLOT(seconds)};
     for (uint32_t i = 0, count = ticks->count; i < count; i++) {
         const world_tick *tick = &ticks->items[i];
         if (!tick->function) continue;
@@ -102,27 +101,3 @@ static void run_ticks(chb_world *world, int kind, float seconds) {
     cx->module = outer_module;
     cx->globals = outer_globals;
 }
-
-static void run_frame(chb_world *world, uint32_t steps, float elapsed) {
-    chb_world_release_destroyed(world);
-    for (int kind = 0; kind < WORLD_TICK_KINDS; kind++) close_holes(&world->ticks[kind], kind);
-    while (steps-- && !world->is_paused) run_ticks(world, WORLD_UPDATE, STEP_SECONDS);
-    run_ticks(world, WORLD_FRAME_UPDATE, elapsed);
-}
-
-void chb_world_step(chb_world *world) { run_frame(world, 1, STEP_SECONDS); }
-
-void chb_world_advance(chb_world *world, uint64_t elapsed_microseconds) {
-    const uint32_t counted = elapsed_microseconds < MICROSECONDS ? (uint32_t)elapsed_microseconds : MICROSECONDS;
-    if (!world->is_paused) world->time_owed += counted * CHB_STEPS_PER_SECOND;
-    const uint32_t due = world->time_owed / MICROSECONDS;
-    world->time_owed %= MICROSECONDS;
-    run_frame(world, due < CHB_MAX_STEPS_PER_FRAME ? due : CHB_MAX_STEPS_PER_FRAME,
-              (float)elapsed_microseconds / MICROSECONDS);
-}
-
-void chb_time_set_paused(chb_context *cx, bool paused) {
-    if (chb_world_require(cx)) cx->world->is_paused = paused;
-}
-
-bool chb_time_is_paused(chb_context *cx) { return cx->world && cx->world->is_paused; }
