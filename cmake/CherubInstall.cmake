@@ -1,7 +1,7 @@
 # What `cmake --install` puts in a prefix. The result can be moved: every path in it is relative.
 include(CMakePackageConfigHelpers)
 
-set(programs cherub cherub-compile cherub-extract)
+set(programs cherub cherub-fixed cherub-compile cherub-extract)
 # Those that the public headers declare, in the order in which to link them.
 set(libraries cherub_world cherub_core cherub_runtime)
 
@@ -25,7 +25,13 @@ target_link_libraries(cherub_all INTERFACE ${libraries} ${system_flags})
 # The headers' inline arithmetic must round as the libraries' does.
 target_compile_options(cherub_all INTERFACE -ffp-contract=off)
 set_target_properties(cherub_all PROPERTIES EXPORT_NAME cherub)
-install(TARGETS cherub_all ${libraries} EXPORT Cherub DESTINATION lib INCLUDES DESTINATION include)
+# The same with the fixed-point world.
+list(TRANSFORM libraries REPLACE "^cherub_world$" cherub_world_fixed OUTPUT_VARIABLE fixed_libraries)
+add_library(cherub_all_fixed INTERFACE)
+target_link_libraries(cherub_all_fixed INTERFACE ${fixed_libraries} ${system_flags})
+target_compile_options(cherub_all_fixed INTERFACE -ffp-contract=off)
+set_target_properties(cherub_all_fixed PROPERTIES EXPORT_NAME cherub_fixed)
+install(TARGETS cherub_all cherub_all_fixed cherub_world_fixed ${libraries} EXPORT Cherub DESTINATION lib INCLUDES DESTINATION include)
 install(EXPORT Cherub NAMESPACE Cherub:: FILE CherubConfig.cmake DESTINATION lib/cmake/Cherub)
 write_basic_package_version_file(CherubConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/CherubConfigVersion.cmake" DESTINATION lib/cmake/Cherub)

@@ -17,16 +17,16 @@ CHB_FUNCTION(Namespace = "Time", Name = "StepCount", Pure) CHB_API uint32_t chb_
 CHB_FUNCTION(Namespace = "Time", Name = "FrameCount", Pure) CHB_API uint32_t chb_time_frame_count(chb_context *cx);
 
 /* Starts the sequence of this seed, which is the same on every target. */
-CHB_FUNCTION(Namespace = "Random", Name = "Seed") CHB_API void chb_random_seed(chb_context *cx, uint32_t seed);
+CHB_FUNCTION(Addition, Namespace = "Random", Name = "Seed") CHB_API void chb_random_seed(chb_context *cx, uint32_t seed);
 /* Any 32 bits. */
-CHB_FUNCTION(Namespace = "Random", Name = "Next") CHB_API uint32_t chb_random_next(chb_context *cx);
+CHB_FUNCTION(Addition, Namespace = "Random", Name = "Next") CHB_API uint32_t chb_random_next(chb_context *cx);
 /* From `low` to `high`, both included. */
-CHB_FUNCTION(Namespace = "Random", Name = "Int")
+CHB_FUNCTION(Addition, Namespace = "Random", Name = "Int")
 CHB_API int32_t chb_random_int(chb_context *cx, int32_t low, int32_t high);
 /* At least 0, and less than 1. */
-CHB_FUNCTION(Namespace = "Random", Name = "Value") CHB_API chb_scalar chb_random_value(chb_context *cx);
+CHB_FUNCTION(Addition, Namespace = "Random", Name = "Value") CHB_API chb_scalar chb_random_value(chb_context *cx);
 /* Between `low` and `high`. */
-CHB_FUNCTION(Namespace = "Random", Name = "Range")
+CHB_FUNCTION(Addition, Namespace = "Random", Name = "Range")
 CHB_API chb_scalar chb_random_range(chb_context *cx, chb_scalar low, chb_scalar high);
 
 /* The rest is for C alone. */

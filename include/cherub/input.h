@@ -6,16 +6,16 @@
 
 #include <cherub/world.h>
 
-CHB_FUNCTION(Namespace = "Input", Name = "Held", Pure, NeverFails)
+CHB_FUNCTION(Addition, Namespace = "Input", Name = "Held", Pure, NeverFails)
 CHB_API bool chb_input_is_held(chb_context *cx, const chb_string *action);
 /* True in one fixed step for each press, however short, and in the FrameUpdate of the frame in which it came. */
-CHB_FUNCTION(Namespace = "Input", Name = "Pressed", Pure, NeverFails)
+CHB_FUNCTION(Addition, Namespace = "Input", Name = "Pressed", Pure, NeverFails)
 CHB_API bool chb_input_was_pressed(chb_context *cx, const chb_string *action);
 /* The same for each release. */
-CHB_FUNCTION(Namespace = "Input", Name = "Released", Pure, NeverFails)
+CHB_FUNCTION(Addition, Namespace = "Input", Name = "Released", Pure, NeverFails)
 CHB_API bool chb_input_was_released(chb_context *cx, const chb_string *action);
 /* From -1 to 1. */
-CHB_FUNCTION(Namespace = "Input", Name = "Axis", Pure, NeverFails)
+CHB_FUNCTION(Addition, Namespace = "Input", Name = "Axis", Pure, NeverFails)
 CHB_API chb_scalar chb_input_axis(chb_context *cx, const chb_string *axis);
 
 /* The rest is for the host, between frames. */

@@ -64,5 +64,7 @@ static inline chb_scalar chb_scalar_atan2(chb_scalar y, chb_scalar x) { return c
 
 /* The descriptor of chb_vector in the world that is linked, for code that is compiled once. */
 CHB_API const chb_type *const chb_vector_type;
+/* (1, 1, 1), likewise. */
+CHB_API const chb_vector chb_unit_scale;
 
 #endif

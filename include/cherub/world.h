@@ -174,6 +174,11 @@ typedef struct chb_world_desc {
     uint32_t seed; /* of the random numbers */
 } chb_world_desc;
 
+/* So that a host does not link with the world of the other numbers. */
+#ifdef CHB_FIXED_NUMBERS
+#define chb_world_create chb_world_create_fixed
+#endif
+
 /* Makes `cx->world`, the context's one world. Null if there is no memory. */
 CHB_API chb_world *chb_world_create(chb_context *cx, const chb_world_desc *desc);
 /* Runs no event, only the destructors of the behaviours. It comes before the context's end. Takes null. */

@@ -144,6 +144,7 @@ bool chb_c_compile(chb_workspace *workspace, const chb_c_job *job, chb_c_objects
     compilation self = {workspace, job, chb_find_c_compiler(workspace), .key = job->key, .objects = objects};
     chb_names_add_words(arena, &self.flags, COMPILE_FLAGS " -I");
     APPEND(arena, self.flags, headers);
+    chb_names_add_all(arena, &self.flags, workspace->definitions);
     chb_names_add_all(arena, &self.flags, job->flags);
     add_user_flags(arena, &self.flags);
     self.keeps_lines = wants_debug_information(self.flags);
@@ -165,6 +166,7 @@ static chb_hash library_key(chb_workspace *workspace, const chb_tool *compiler, 
     chb_names flags = {0};
     add_user_flags(workspace->arena, &flags);
     chb_hash_add_names(&key, flags);
+    chb_hash_add_names(&key, workspace->definitions);
     chb_hash_add(&key, &compiler->identity, sizeof compiler->identity);
     return key;
 }

@@ -50,10 +50,8 @@ static void read_mode(reader *self) { self->config->mode = read_any_mode(self); 
 static void read_lua(reader *self) { read_any_mode(self); }
 
 static void read_numbers(reader *self) {
-    if (is_word(self, "fixed"))
-        refuse(self, "cannot be \"fixed\": this version of Cherub has only floating-point numbers");
-    else if (!is_word(self, "float"))
-        expect(self, "\"float\"");
+    self->config->has_fixed_numbers = is_word(self, "fixed");
+    if (!self->config->has_fixed_numbers && !is_word(self, "float")) expect(self, "\"float\" or \"fixed\"");
 }
 
 static void read_timeout(reader *self) {

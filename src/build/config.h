@@ -12,8 +12,9 @@ typedef enum chb_mode {
 } chb_mode;
 
 typedef struct chb_config {
-    const char *scene;   /* named from the project's folder */
-    chb_mode mode;       /* never CHB_MODE_DEFAULT */
+    const char *scene; /* named from the project's folder */
+    chb_mode mode;     /* never CHB_MODE_DEFAULT */
+    bool has_fixed_numbers;
     uint32_t timeout_ms; /* zero for no limit */
 } chb_config;
 

@@ -66,6 +66,7 @@ static bool open_program(program_state *self, const chb_program_desc *desc) {
     if (!check_target(desc) || !chb_config_load(&self->arena, desc->project, &program->config, desc->diagnostics))
         return false;
     self->reports_warnings = desc->reports_warnings;
+    if (program->config.has_fixed_numbers) APPEND(&self->arena, self->workspace.definitions, "-DCHB_FIXED_NUMBERS");
     if (desc->mode != CHB_MODE_DEFAULT) program->config.mode = desc->mode;
     if (!desc->project)
         APPEND(&self->arena, self->scripts, desc->script);

@@ -60,6 +60,7 @@ static chb_names extractor_arguments(extraction *self, const char *cherub_header
     chb_names_add_words(arena, &arguments,
                         "--name project --module " CHB_PROJECT_MODULE_SYMBOL " --import cherub/cherub.h -I");
     APPEND(arena, arguments, cherub_headers);
+    chb_names_add_all(arena, &arguments, self->workspace->definitions);
     chb_names_add_all(arena, &arguments, self->project->declarations.flags);
     /* Definitions and folders change what the headers mean, so the extractor must see those that the compiler does. */
     chb_names flags = {0};

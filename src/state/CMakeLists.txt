@@ -6,5 +6,6 @@ target_link_libraries(cherub_json PUBLIC cherub_support PkgConfig::JSON_C)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/json\\.c$")
+# It serves either world, so a program links that itself, and code here reaches numbers through chb_vector_type.
 add_library(cherub_state STATIC ${sources})
-target_link_libraries(cherub_state PUBLIC cherub_json cherub_world)
+target_link_libraries(cherub_state PUBLIC cherub_json cherub_core)

@@ -76,7 +76,14 @@ static chb_number_text real_to_text(double number, bool is_float) {
     return result;
 }
 
+static chb_number_text fixed_to_text(chb_fixed number) {
+    chb_number_text written;
+    chb_fixed_write(number, written.text);
+    return written;
+}
+
 chb_number_text chb_number_to_text(const chb_type *type, const void *storage) {
+    if (type == &chb_fixed_type) return fixed_to_text(*(const chb_fixed *)storage);
     if (chb_type_is_real(type)) return real_to_text(load_real(type, storage), type->kind == CHB_KIND_FLOAT);
     chb_number_text result;
     if (type->kind == CHB_KIND_BOOL)
@@ -99,6 +106,9 @@ static json_object *enum_to_json(const chb_type *type, int32_t value) {
 }
 
 json_object *chb_number_to_json(const chb_type *type, const void *storage) {
+    if (type == &chb_fixed_type)
+        return json_object_new_double_s(chb_fixed_to_double(*(const chb_fixed *)storage),
+                                        chb_number_to_text(type, storage).text);
     if (type->kind == CHB_KIND_BOOL) return json_object_new_boolean(*(const bool *)storage);
     if (type->kind == CHB_KIND_ENUM) return enum_to_json(type, *(const int32_t *)storage);
     if (is_unsigned(type)) return json_object_new_uint64(load_unsigned(type, storage));
@@ -166,6 +176,15 @@ static const char *real_from_json(const chb_type *type, json_object *json, void 
     return NULL;
 }
 
+static const char *fixed_from_json(json_object *json, chb_fixed *storage) {
+    const double limit = -(double)INT32_MIN / CHB_FIXED_ONE;
+    double number;
+    if (real_from_json(&chb_double_type, json, &number) || !(number >= -limit && number < limit))
+        return "a number from -524288 to 524287.9999";
+    *storage = chb_fixed_from_double(number);
+    return NULL;
+}
+
 static bool read_unnamed_enum(const chb_type *type, json_object *json, void *storage) {
     if (!json_object_is_type(json, json_type_string)) return false;
     const char *text = json_object_get_string(json);
@@ -195,6 +214,7 @@ static const char *enum_from_json(chb_arena *arena, const chb_type *type, json_o
 }
 
 const char *chb_number_from_json(chb_arena *arena, const chb_type *type, json_object *json, void *storage) {
+    if (type == &chb_fixed_type) return fixed_from_json(json, storage);
     if (type->kind == CHB_KIND_ENUM) return enum_from_json(arena, type, json, storage);
     if (chb_type_is_real(type)) return real_from_json(type, json, storage);
     if (type->kind != CHB_KIND_BOOL) return integer_from_json(arena, type, json, storage);

@@ -4,6 +4,13 @@
 
 #include "state/json.h"
 
+#include <cherub/fixed.h>
+
+/* The types that this file takes. */
+static inline bool chb_type_is_numeric(const chb_type *type) {
+    return chb_type_is_number(type) || type == &chb_fixed_type;
+}
+
 typedef struct chb_number_text {
     char text[40];
 } chb_number_text;

@@ -94,9 +94,9 @@ static json_object *write_name(capture *self, chb_entity entity) {
     return json_object_new_string("");
 }
 
-static void add_vector(capture *self, json_object *object, const char *key, const chb_vec3 *vector) {
+static void add_vector(capture *self, json_object *object, const char *key, const chb_vector *vector) {
     json_object *json;
-    chb_value_write(&self->codec, &chb_vec3_type, 0, vector, &json);
+    chb_value_write(&self->codec, chb_vector_type, 0, vector, &json);
     json_object_object_add(object, key, json);
 }
 

@@ -129,9 +129,9 @@ static void check_entity(checker *self, scene_entity *entity) {
         self, json,
         (const char *const[]){"id", "name", "parent", "active", "position", "rotation", "scale", "behaviours", NULL});
     read_setting(self, json, "active", &chb_bool_type, &entity->is_active);
-    read_setting(self, json, "position", &chb_vec3_type, &entity->position);
-    read_setting(self, json, "rotation", &chb_vec3_type, &entity->rotation);
-    read_setting(self, json, "scale", &chb_vec3_type, &entity->scale);
+    read_setting(self, json, "position", chb_vector_type, &entity->position);
+    read_setting(self, json, "rotation", chb_vector_type, &entity->rotation);
+    read_setting(self, json, "scale", chb_vector_type, &entity->scale);
     json_object *behaviours = get_member(self, json, "behaviours", json_type_array);
     entity->behaviour_count = length_of(behaviours);
     entity->behaviours = NEW_ARRAY(&self->scene->arena, scene_behaviour, entity->behaviour_count);
@@ -218,7 +218,7 @@ static void check_scene(checker *self) {
     scene->entities = NEW_ARRAY(&scene->arena, scene_entity, scene->entity_count);
     for (uint32_t i = 0; i < scene->entity_count; i++)
         scene->entities[i] =
-            (scene_entity){.json = json_object_array_get_idx(entities, i), .is_active = true, .scale = {1, 1, 1}};
+            (scene_entity){.json = json_object_array_get_idx(entities, i), .is_active = true, .scale = chb_unit_scale};
     check_each_entity(self, check_entity);
     check_each_entity(self, check_references);
     check_each_entity(self, check_ancestors);

@@ -26,7 +26,7 @@ typedef struct scene_entity {
     bool has_id, is_active;
     struct scene_entity *parent;
     const struct scene_entity *climbed_from; /* in the search for cycles */
-    chb_vec3 position, rotation, scale;
+    chb_vector position, rotation, scale;
     scene_behaviour *behaviours;
     uint32_t behaviour_count;
     chb_entity created;

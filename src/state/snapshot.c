@@ -117,7 +117,7 @@ static void write_fields(snapshot *self, const chb_type *type, const void *stora
 }
 
 static void write_value(snapshot *self, const chb_type *type, const void *storage) {
-    if (chb_type_is_number(type)) {
+    if (chb_type_is_numeric(type)) {
         write_line(self, chb_number_to_text(type, storage).text);
     } else if (chb_type_is_object(type)) {
         write_handle(self, *(chb_object *const *)storage);
@@ -193,9 +193,9 @@ static void write_entity(snapshot *self, chb_entity entity) {
     const chb_transform *transform = chb_entity_get_transform(cx, &entity);
     write_member(self, "parent", &chb_entity_type, &parent);
     write_member(self, "active", &chb_bool_type, &is_switched_on);
-    write_member(self, "position", &chb_vec3_type, &transform->position);
-    write_member(self, "rotation", &chb_vec3_type, &transform->rotation);
-    write_member(self, "scale", &chb_vec3_type, &transform->scale);
+    write_member(self, "position", chb_vector_type, &transform->position);
+    write_member(self, "rotation", chb_vector_type, &transform->rotation);
+    write_member(self, "scale", chb_vector_type, &transform->scale);
     const chb_behaviour *behaviour = chb_entity_find_behaviour(cx, &entity, &chb_behaviour_type);
     for (; behaviour; behaviour = behaviour->next) {
         set_path(self, behaviour->base.object.type->name);

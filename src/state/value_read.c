@@ -211,7 +211,7 @@ static bool is_reference(const chb_codec *codec, const chb_type *type, bool is_h
 
 static bool read_by_kind(chb_codec *codec, const chb_type *type, uint32_t flags, json_object *json, void *storage) {
     const bool is_handle = flags & CHB_HANDLE;
-    if (chb_type_is_number(type)) return read_number(codec, type, json, storage);
+    if (chb_type_is_numeric(type)) return read_number(codec, type, json, storage);
     if (type == &chb_string_type) return read_string(codec, json, storage);
     if (chb_type_is_vector(type)) return read_vector(codec, type, json, storage);
     if (chb_type_is_object(type) && is_handle && !json) return publish(codec, true, NULL, storage);

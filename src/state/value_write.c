@@ -137,7 +137,7 @@ static bool write_by_kind(chb_codec *codec, const chb_type *type, uint32_t flags
     if (type->kind == CHB_KIND_ARRAY) return write_array(codec, type, (const chb_array *)object, json);
     if (type->kind == CHB_KIND_DICTIONARY) return write_dictionary(codec, object, json);
     const chb_type *actual = object ? object->type : type;
-    if (chb_type_is_number(type))
+    if (chb_type_is_numeric(type))
         *json = chb_number_to_json(type, storage);
     else if (chb_type_is_vector(type))
         *json = write_vector(type, storage);

@@ -11,9 +11,12 @@
 
 #ifdef CHB_FIXED_NUMBERS
 #define WORLD_SCALAR_TYPE chb_fixed_type
+#define WORLD_ONE \
+    { CHB_FIXED_ONE }
 #define WORLD_SCALAR_SLOT(variable) ((chb_slot){.address = &(variable)})
 #else
 #define WORLD_SCALAR_TYPE chb_float_type
+#define WORLD_ONE 1.0f
 #define WORLD_SCALAR_SLOT(variable) ((chb_slot){.f32 = (variable)})
 #endif
 

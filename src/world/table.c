@@ -79,7 +79,7 @@ chb_entity chb_scene_create_entity(chb_context *cx, const chb_string *name) {
         .transform = transform, .generation = record->generation, .is_switched_on = true, .is_active = true};
     transform->base.context = cx;
     transform->entity_index = index;
-    transform->scale = CHB_VECTOR(make)(CHB_SCALAR(1), CHB_SCALAR(1), CHB_SCALAR(1));
+    transform->scale = chb_unit_scale;
     chb_world_ring_add(world, WORLD_EVERYONE, &world->oldest, index);
     chb_world_add_name(world, index, name);
     return chb_world_entity_at(world, index);

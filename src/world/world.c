@@ -2,6 +2,7 @@
 #include "world/state.h"
 
 const chb_type *const chb_vector_type = &CHB_VECTOR(type);
+const chb_vector chb_unit_scale = {WORLD_ONE, WORLD_ONE, WORLD_ONE};
 
 chb_world *chb_world_create(chb_context *cx, const chb_world_desc *desc) {
     chb_world *world = chb_host_reallocate(cx, NULL, 0, sizeof *world);

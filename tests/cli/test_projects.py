@@ -93,7 +93,7 @@ class Configuration(ProjectTest):
             '"scene": 3': '"scene" must be the path of a scene',
             '"timeoutMs": -1': '"timeoutMs" must be a whole number',
             '"timeoutMs": "5"': '"timeoutMs" must be a whole number',
-            '"numbers": "fixed"': '"numbers" cannot be "fixed"',
+            '"numbers": "double"': '"numbers" must be "float" or "fixed"',
             '"bind": [{"header": "zlib.h"}]': '"bind" must be empty',
             '"timeout": 5': '"timeout" is an unknown key',
             "mode: 1": "malformed JSON",

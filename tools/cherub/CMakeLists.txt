@@ -1,15 +1,22 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(cherub ${sources})
 
-# Translated scripts and a project's C are shared objects, which may call anything in these libraries.
-set(exported cherub_world cherub_core cherub_runtime)
-set_target_properties(cherub PROPERTIES ENABLE_EXPORTS ON)
-if(APPLE)
-    target_link_options(cherub PRIVATE -all_load)
-    target_link_libraries(cherub PRIVATE ${exported} cherub_state cherub_build)
-else()
-    target_link_libraries(cherub PRIVATE -Wl,--whole-archive ${exported} -Wl,--no-whole-archive cherub_state cherub_build)
-endif()
+function(add_tool name world)
+    add_executable(${name} ${sources})
+    # Translated scripts and a project's C are shared objects, which may call anything in these libraries.
+    set(exported ${world} cherub_core cherub_runtime)
+    set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)
+    if(APPLE)
+        target_link_options(${name} PRIVATE -all_load)
+        target_link_libraries(${name} PRIVATE ${exported})
+    else()
+        target_link_libraries(${name} PRIVATE -Wl,--whole-archive ${exported} -Wl,--no-whole-archive)
+    endif()
+    target_link_libraries(${name} PRIVATE cherub_state cherub_build)
+endfunction()
+
+# `cherub` hands a project with fixed-point numbers to its twin.
+add_tool(cherub cherub_world)
+add_tool(cherub-fixed cherub_world_fixed)
 
 # Where `cherub translate` finds the runtime's sources in an installation.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/cherub")

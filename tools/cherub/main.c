@@ -1,4 +1,5 @@
 #include "command.h"
+#include "twin.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -64,10 +65,11 @@ static int run_on_large_stack(const cli_arguments *arguments) {
     return CLI_BAD_INPUT;
 }
 
-static int run_command(const cli_command *command, char **words) {
+static int run_command(const cli_command *command, char **words, char **all_words) {
     cli_arguments arguments;
     if (!cli_parse(command, words, &arguments)) return CLI_BAD_INPUT;
-    if (!arguments.wants_help) return run_on_large_stack(&arguments);
+    if (!arguments.wants_help)
+        return cli_match_numbers(arguments.operand, all_words) ? run_on_large_stack(&arguments) : CLI_BAD_INPUT;
     cli_print_help(command);
     return CLI_SUCCESS;
 }
@@ -101,7 +103,7 @@ static int dispatch(char **words) {
     bool needs_second_word = false;
     for (size_t i = 0; i < CHB_COUNT(commands); i++) {
         char **rest = match(commands[i], words);
-        if (rest) return run_command(commands[i], rest);
+        if (rest) return run_command(commands[i], rest, words);
         needs_second_word |= starts_name(commands[i], words[0]);
     }
     if (needs_second_word && asks_for_help(words[1])) return print_help(words[0]);

@@ -4,6 +4,16 @@
 
 #include <string.h>
 
+#ifdef CHB_FIXED_NUMBERS
+#define NUMBERS_FLAG " -DCHB_FIXED_NUMBERS"
+#define OWN_WORLD "fixed_world_descriptors"
+#define OTHER_WORLD "world_descriptors"
+#else
+#define NUMBERS_FLAG ""
+#define OWN_WORLD "world_descriptors"
+#define OTHER_WORLD "fixed_world_descriptors"
+#endif
+
 typedef struct translation {
     chb_arena *arena;
     chb_diagnostics *diagnostics;
@@ -90,6 +100,7 @@ static bool copy_folder(translation *self, const char *prefix, const char *insta
     FOR_EACH (i, files) {
         const char *path = files.items[i], *copy = chb_arena_format(self->arena, "%s%s", name, path + strlen(folder));
         if (!(sources && chb_path_ends_with(path, ".c")) && !chb_path_ends_with(path, ".h")) continue;
+        if (strstr(copy, "/" OTHER_WORLD)) continue;
         chb_bytes content;
         if (!succeeded(self, path, "read", chb_file_read(self->arena, path, &content)) ||
             !write_file(self, copy, content, sources))
@@ -163,16 +174,16 @@ static bool write_makefile(translation *self, const chb_project_c *project) {
     add_make_list(&text, "CHERUB_PROJECT_SOURCES", self->project);
     add_make_list(&text, "CHERUB_RUNTIME_SOURCES", self->runtime);
     add_make_list(&text, "CHERUB_WORLD_SOURCES", self->world);
-    chb_text_add(
-        &text, "\nCHERUB_SOURCES := $(CHERUB_SCRIPT_SOURCES) $(CHERUB_PROJECT_SOURCES) $(CHERUB_RUNTIME_SOURCES) "
-               "$(CHERUB_WORLD_SOURCES)\n"
-               "CHERUB_OBJECTS := $(CHERUB_SOURCES:.c=.o)\n"
-               "CHERUB_LIBS := -lm\n\n"
-               "# Without -ffp-contract=off, the C would round differently from the interpreter.\n"
-               "CHERUB_COMPILE_FLAGS := -I$(CHERUB_DIR)/cherub/include -iquote $(CHERUB_DIR)/translated "
-               "-ffp-contract=off -fno-math-errno\n"
-               "$(CHERUB_OBJECTS): CHERUB_COMPILE_FLAGS += -iquote $(CHERUB_DIR)/cherub/src\n"
-               "$(CHERUB_WORLD_SOURCES:.c=.o): CHERUB_COMPILE_FLAGS += -include cherub/world_descriptors_prelude.h\n");
+    chb_text_add(&text,
+                 "\nCHERUB_SOURCES := $(CHERUB_SCRIPT_SOURCES) $(CHERUB_PROJECT_SOURCES) $(CHERUB_RUNTIME_SOURCES) "
+                 "$(CHERUB_WORLD_SOURCES)\n"
+                 "CHERUB_OBJECTS := $(CHERUB_SOURCES:.c=.o)\n"
+                 "CHERUB_LIBS := -lm\n\n"
+                 "# Without -ffp-contract=off, the C would round differently from the interpreter.\n"
+                 "CHERUB_COMPILE_FLAGS := -I$(CHERUB_DIR)/cherub/include -iquote $(CHERUB_DIR)/translated "
+                 "-ffp-contract=off -fno-math-errno" NUMBERS_FLAG "\n"
+                 "$(CHERUB_OBJECTS): CHERUB_COMPILE_FLAGS += -iquote $(CHERUB_DIR)/cherub/src\n"
+                 "$(CHERUB_WORLD_SOURCES:.c=.o): CHERUB_COMPILE_FLAGS += -include cherub/" OWN_WORLD "_prelude.h\n");
     if (self->project.count && !add_project_rules(self, &text, project)) return false;
     chb_text_add(&text, "\n$(CHERUB_OBJECTS): %.o: %.c\n"
                         "\t$(CC) $(CPPFLAGS) $(CFLAGS) $(CHERUB_COMPILE_FLAGS) -MMD -MP -c $< -o $@\n\n"

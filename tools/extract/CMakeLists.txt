@@ -8,18 +8,21 @@ target_include_directories(cherub-extract SYSTEM PRIVATE "${LIBCLANG_INCLUDE}")
 target_link_libraries(cherub-extract PRIVATE cherub_c "${LIBCLANG}")
 set_target_properties(cherub-extract PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
-# cherub_reflect(target MODULE symbol NAME name HEADERS cherub/x.h...) adds to the target the descriptors of annotated
-# public headers, as the chb_module `symbol`. <cherub/NAME_descriptors.h> declares them.
+# cherub_reflect(target MODULE symbol NAME name HEADERS cherub/x.h... [FLAGS -Dx...]) adds to the target the descriptors of annotated
+# public headers, as the chb_module `symbol`. <cherub/NAME_descriptors.h> declares them; STEM replaces NAME there.
 function(cherub_reflect target)
-    cmake_parse_arguments(PARSE_ARGV 1 REFLECT "" "MODULE;NAME" "HEADERS")
-    set(header "cherub/${REFLECT_NAME}_descriptors")
+    cmake_parse_arguments(PARSE_ARGV 1 REFLECT "" "MODULE;NAME;STEM" "HEADERS;FLAGS")
+    if(NOT REFLECT_STEM)
+        set(REFLECT_STEM ${REFLECT_NAME})
+    endif()
+    set(header "cherub/${REFLECT_STEM}_descriptors")
     set(stem "${PROJECT_BINARY_DIR}/include/${header}")
     file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include/cherub")
     add_custom_command(
         OUTPUT "${stem}.c" "${stem}.h" "${stem}_prelude.h"
         COMMAND cherub-extract --out "${stem}" --name ${REFLECT_NAME} --module ${REFLECT_MODULE}
             --include "<${header}.h>" --root "${PROJECT_SOURCE_DIR}/include" -I "${PROJECT_SOURCE_DIR}/include"
-            -- ${REFLECT_HEADERS}
+            ${REFLECT_FLAGS} -- ${REFLECT_HEADERS}
         DEPENDS cherub-extract
         DEPFILE "${stem}.d"
         COMMENT "Extracting the ${REFLECT_NAME} module"
