@@ -9,15 +9,19 @@ CHB_FUNCTION(Namespace = "Time", Name = "SetPaused") CHB_API void chb_time_set_p
 CHB_FUNCTION(Namespace = "Time", Name = "IsPaused", Pure, NeverFails) CHB_API bool chb_time_is_paused(chb_context *cx);
 
 /* Multiplies `dt` from the next step on, by 0 to 100. There are still 60 steps a second. */
-CHB_FUNCTION(Namespace = "Time", Name = "SetScale") CHB_API void chb_time_set_scale(chb_context *cx, chb_scalar scale);
-CHB_FUNCTION(Namespace = "Time", Name = "Scale", Pure) CHB_API chb_scalar chb_time_scale(chb_context *cx);
+CHB_FUNCTION(Addition, Namespace = "Time", Name = "SetScale")
+CHB_API void chb_time_set_scale(chb_context *cx, chb_scalar scale);
+CHB_FUNCTION(Addition, Namespace = "Time", Name = "Scale", Pure) CHB_API chb_scalar chb_time_scale(chb_context *cx);
 
 /* How many fixed steps have begun, and how many frames. */
-CHB_FUNCTION(Namespace = "Time", Name = "StepCount", Pure) CHB_API uint32_t chb_time_step_count(chb_context *cx);
-CHB_FUNCTION(Namespace = "Time", Name = "FrameCount", Pure) CHB_API uint32_t chb_time_frame_count(chb_context *cx);
+CHB_FUNCTION(Addition, Namespace = "Time", Name = "StepCount", Pure)
+CHB_API uint32_t chb_time_step_count(chb_context *cx);
+CHB_FUNCTION(Addition, Namespace = "Time", Name = "FrameCount", Pure)
+CHB_API uint32_t chb_time_frame_count(chb_context *cx);
 
 /* Starts the sequence of this seed, which is the same on every target. */
-CHB_FUNCTION(Addition, Namespace = "Random", Name = "Seed") CHB_API void chb_random_seed(chb_context *cx, uint32_t seed);
+CHB_FUNCTION(Addition, Namespace = "Random", Name = "Seed")
+CHB_API void chb_random_seed(chb_context *cx, uint32_t seed);
 /* Any 32 bits. */
 CHB_FUNCTION(Addition, Namespace = "Random", Name = "Next") CHB_API uint32_t chb_random_next(chb_context *cx);
 /* From `low` to `high`, both included. */

@@ -128,9 +128,18 @@ static void note_if_generic(as_unit *unit, const chb_function *function) {
         chb_map_set_text(unit->arena, &unit->imports->generic_names, as_bare_name(function->name), function);
 }
 
+/* The compiler takes the methods of a class `Random` to clash with the functions of a namespace `Random`. */
+static bool is_in_users_type(as_unit *unit, const char *name) {
+    const size_t size = (size_t)(as_bare_name(name) - name);
+    const as_declaration *own = size ? chb_map_get(&unit->declared, name, size - strlen("::")) : NULL;
+    return own && own->kind <= AS_DECLARES_MIXIN;
+}
+
 static void import_function(as_unit *unit, const chb_function *function) {
     as_imports *imports = unit->imports;
-    if ((function->flags & CHB_FUNCTION_ADDITION) && is_users_name(unit, function->name)) return;
+    if ((function->flags & CHB_FUNCTION_ADDITION) &&
+        (is_users_name(unit, function->name) || is_in_users_type(unit, function->name)))
+        return;
     if (!as_function_is_visible(imports, function)) return;
     const char *name = as_spell_name(unit->arena, function->name);
     as_overloads *overloads = chb_map_get_text(&imports->overloads, name);
