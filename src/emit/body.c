@@ -98,11 +98,10 @@ static bool is_skipped(const emit_body *body, const ir_instruction *instruction)
 static void find_labels(emit_body *body) {
     IR_EACH_BLOCK (block, body->function) {
         const ir_instruction *last = ir_terminator(block);
-        const ir_block *next = last->op == IR_SWITCH ? NULL : block_after(body->function, block);
-        bool has_fallen = false;
+        bool may_fall = last->op != IR_SWITCH;
         for (uint32_t i = 0; i < last->target_count; i++) {
-            if (last->targets[i] == next && !has_fallen)
-                has_fallen = true;
+            if (may_fall && last->targets[i]->id == block->id + 1)
+                may_fall = false;
             else if (!goes_round(body, body->loops.innermost[block->id], last->targets[i]))
                 body->labels[last->targets[i]->id].is_target = true;
         }

@@ -125,7 +125,7 @@ const char *emit_stored_number(chb_arena *arena, const chb_type *type, const voi
 }
 
 /* An octal escape has at most three digits, so it never swallows the next character. */
-static void add_escaped(chb_text *text, unsigned char byte, char quote) {
+static void add_escaped(chb_text *text, unsigned char byte, unsigned char quote) {
     bool could_start_trigraph = byte == '?' && text->data[text->size - 1] == '?';
     if (byte == '\n' || byte == '\t')
         chb_text_add(text, byte == '\n' ? "\\n" : "\\t");
