@@ -1,11 +1,11 @@
 pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET GLOBAL json-c)
 
 # On its own, so that reading a configuration does not need the world.
-add_library(cherub_json STATIC json.c)
+add_library(cherub_json STATIC format.c json.c)
 target_link_libraries(cherub_json PUBLIC cherub_support PkgConfig::JSON_C)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/json\\.c$")
+list(FILTER sources EXCLUDE REGEX "/(format|json)\\.c$")
 # It serves either world, so a program links that itself, and code here reaches numbers through chb_vector_type.
 add_library(cherub_state STATIC ${sources})
 target_link_libraries(cherub_state PUBLIC cherub_json cherub_core)

@@ -7,10 +7,10 @@
 
 #define MAX_SIZE ((size_t)CHB_JSON_MAX_MEGABYTES << 20)
 
-typedef struct key {
+typedef struct written_key {
     chb_bytes name; /* with its quotes */
     const char *at;
-} key;
+} written_key;
 
 /* json-c keeps the last of two equal keys, clamps integers and takes NaN, all silently. So a text that it has accepted
  * is gone over once more. */
@@ -18,7 +18,7 @@ typedef struct audit {
     const char *file, *start, *end;
     chb_diagnostics *diagnostics;
     chb_arena arena;
-    LIST(key) keys; /* of the objects that are open */
+    LIST(written_key) keys; /* of the objects that are open */
     uint32_t first_key[CHB_JSON_MAX_DEPTH + 1], depth;
 } audit;
 
@@ -38,13 +38,13 @@ static int compare_names(chb_bytes a, chb_bytes b) {
 }
 
 static int compare_keys(const void *left, const void *right) {
-    const key *a = left, *b = right;
+    const written_key *a = left, *b = right;
     const int order = compare_names(a->name, b->name);
     return order ? order : (a->at > b->at) - (a->at < b->at);
 }
 
 static bool add_key(audit *self, chb_bytes written) {
-    key added = {written, written.data};
+    written_key added = {written, written.data};
     if (memchr(written.data, '\\', written.size)) {
         json_object *string = json_tokener_parse(chb_arena_text(&self->arena, written.data, written.size));
         added.name.data = chb_arena_format(&self->arena, "\"%s\"", json_object_get_string(string));
@@ -61,7 +61,7 @@ static bool close_object(audit *self) {
     const uint32_t first = self->first_key[--self->depth], count = self->keys.count - first;
     self->keys.count = first;
     if (count < 2) return true;
-    key *keys = self->keys.items + first;
+    written_key *keys = self->keys.items + first;
     qsort(keys, count, sizeof *keys, compare_keys);
     for (uint32_t i = 1; i < count; i++)
         if (!compare_names(keys[i - 1].name, keys[i].name))
@@ -117,6 +117,14 @@ static bool follows_comma(const audit *self, const char *at) {
 
 static bool refuse_syntax(audit *self, enum json_tokener_error error, const char *at) {
     const char *cause = json_tokener_error_desc(error);
+    const size_t marker_size = 7;
+    for (const char *line = self->start; line && (size_t)(self->end - line) > marker_size;) {
+        if (!memcmp(line, "<<<<<<<", marker_size) || !memcmp(line, "=======", marker_size) ||
+            !memcmp(line, ">>>>>>>", marker_size))
+            return chb_diagnose_error(self->diagnostics, locate(self, line),
+                                      "this is a conflict marker: resolve the merge conflict first");
+        if ((line = memchr(line, '\n', (size_t)(self->end - line)))) line++;
+    }
     if (error == json_tokener_error_depth)
         cause = chb_arena_format(&self->arena, "it nests more than %d deep", CHB_JSON_MAX_DEPTH);
     else if (at == self->end)
@@ -245,8 +253,29 @@ bool chb_json_is_text(json_object *string) {
     return json_object_put(copy);
 }
 
-void chb_json_format(json_object *value, chb_text *text) {
-    const int style = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
-    chb_text_add(text, json_object_to_json_string_ext(value, style));
-    chb_text_add(text, "\n");
+const char *chb_json_text(json_object *object, const char *key) {
+    json_object *value = json_object_object_get(object, key);
+    return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : NULL;
+}
+
+uint32_t chb_json_length(json_object *list) {
+    return json_object_is_type(list, json_type_array) ? (uint32_t)json_object_array_length(list) : 0;
+}
+
+/* json-c adds only at the end, so the members that must follow are taken out and added again. */
+void chb_json_put_before(json_object *object, const char *key, json_object *value, const char *next_key) {
+    struct lh_table *table = json_object_get_object(object);
+    struct lh_entry *moved = lh_table_lookup_entry(table, key) ? NULL : lh_table_lookup_entry(table, next_key);
+    json_object *followers = moved ? json_object_new_object() : NULL;
+    for (struct lh_entry *next; moved; moved = next) {
+        next = lh_entry_next(moved);
+        json_object_object_add(followers, lh_entry_k(moved), json_object_get(lh_entry_v(moved)));
+        lh_table_delete_entry(table, moved);
+    }
+    json_object_object_add(object, key, value);
+    if (!followers) return;
+    json_object_iter member;
+    json_object_object_foreachC(followers, member)
+        json_object_object_add(object, member.key, json_object_get(member.val));
+    json_object_put(followers);
 }

@@ -29,6 +29,16 @@ chb_location chb_json_locate_key(chb_bytes text, const char *file, const char *n
 /* Whether a string is UTF-8, as chb_json_parse requires. */
 bool chb_json_is_text(json_object *string);
 
+/* Null unless `object` has a string under that key. */
+const char *chb_json_text(json_object *object, const char *key);
+/* Zero unless it is a list. */
+uint32_t chb_json_length(json_object *list);
+/* Takes `value`. A new key goes before `next_key`, or last if the object does not have that. */
+void chb_json_put_before(json_object *object, const char *key, json_object *value, const char *next_key);
+
+/* A member or item that is written as git's conflict markers around its two values. A null side is an absent one. */
+json_object *chb_json_conflict(json_object *const *ours, json_object *const *theirs);
+
 /* Indented, and ending with a newline. */
 void chb_json_format(json_object *value, chb_text *text);
 

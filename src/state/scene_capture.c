@@ -48,21 +48,10 @@ static json_object *write_reference(chb_codec *codec, const chb_type *type, cons
     return write_id(codec->references.user, entity_of(codec->context, type, storage));
 }
 
-static void add_text(json_object *object, const char *key, const char *text) {
-    if (text) json_object_object_add(object, key, json_object_new_string(text));
-}
-
-static json_object *write_declaration(const char *name, const chb_metadata *metadata) {
-    json_object *json = json_object_new_object();
-    add_text(json, "name", name);
-    add_text(json, "id", chb_metadata_id(metadata));
-    return json;
-}
-
 static json_object *write_behaviour(capture *self, json_object *entity_name, const chb_behaviour *behaviour) {
     const chb_type *type = behaviour->base.object.type;
-    json_object *json = write_declaration(type->name, type->metadata), *fields = json_object_new_array(), *value;
-    add_text(json, "provider", type->provider);
+    json_object *json = json_object_new_object(), *fields = json_object_new_array(), *value;
+    chb_stamp_class(json, type);
     json_object_object_add(json, "fields", fields);
     const chb_field *field;
     for (uint32_t i = 0; (field = chb_type_field_at(type, i)); i++) {
@@ -75,7 +64,8 @@ static json_object *write_behaviour(capture *self, json_object *entity_name, con
                          self->codec.problem);
             continue;
         }
-        json_object *entry = write_declaration(field->name, field->metadata);
+        json_object *entry = json_object_new_object();
+        chb_stamp_field(entry, field);
         json_object_object_add(entry, "value", value);
         json_object_array_add(fields, entry);
     }

@@ -9,28 +9,34 @@ enum { MOST_REPORTS = 50, NEWEST_VERSION = 2 };
 
 typedef struct checker {
     chb_scene *scene;
-    chb_codec codec;
+    chb_codec *codec;
     const char *file;
     chb_diagnostics *diagnostics;
     uint32_t error_count, warning_count;
+    bool omits_warnings;
     /* What is being checked. */
     const scene_entity *entity;
     const char *behaviour, *field;
 } checker;
 
-static const char *describe_entity(checker *self, const scene_entity *entity) {
-    chb_arena *arena = &self->codec.arena;
+const char *chb_scene_describe_entity(chb_arena *arena, const chb_scene *scene, const scene_entity *entity) {
     const char *name = entity->name ? chb_json_quote(arena, entity->name)
-                                    : chb_arena_format(arena, "number %td", entity - self->scene->entities + 1);
+                                    : chb_arena_format(arena, "number %td", entity - scene->entities + 1);
     return entity->has_id ? chb_arena_format(arena, "entity %s (id %" PRIu64 ")", name, entity->id)
                           : chb_arena_format(arena, "entity %s", name);
 }
 
+static const char *describe_entity(checker *self, const scene_entity *entity) {
+    return chb_scene_describe_entity(&self->codec->arena, self->scene, entity);
+}
+
+static bool is_editing(const checker *self) { return self->scene->purpose == CHB_SCENE_EDIT; }
+
 /* Always false. */
 CHB_PRINTF(3, 4) static bool report(checker *self, chb_severity severity, const char *format, ...) {
     uint32_t *count = severity == CHB_SEVERITY_ERROR ? &self->error_count : &self->warning_count;
-    if (++*count > MOST_REPORTS) return false;
-    chb_text text = {.arena = &self->codec.arena};
+    if (++*count > MOST_REPORTS || (self->omits_warnings && severity != CHB_SEVERITY_ERROR)) return false;
+    chb_text text = {.arena = &self->codec->arena};
     if (self->entity) chb_text_add(&text, describe_entity(self, self->entity));
     if (self->behaviour) chb_text_format(&text, ", behaviour %s", self->behaviour);
     if (self->field) chb_text_format(&text, ", field %s", self->field);
@@ -47,8 +53,8 @@ CHB_PRINTF(3, 4) static bool report(checker *self, chb_severity severity, const 
 
 static bool refuse_value(checker *self, const char *name) {
     const char *outer = self->field;
-    self->field = chb_arena_format(&self->codec.arena, "%s%s", name, self->codec.path);
-    REFUSE(self, "%s", self->codec.problem);
+    self->field = chb_arena_format(&self->codec->arena, "%s%s", name, self->codec->path);
+    REFUSE(self, "%s", self->codec->problem);
     self->field = outer;
     return false;
 }
@@ -59,7 +65,7 @@ static bool check_object(checker *self, json_object *json, const char *what) {
 }
 
 static void check_keys(checker *self, json_object *object, const char *const *known) {
-    const char *key = chb_json_unknown_key(object, known);
+    const char *key = is_editing(self) ? NULL : chb_json_unknown_key(object, known);
     if (key) report(self, CHB_SEVERITY_WARNING, "the key \"%s\" means nothing here, and is ignored", key);
 }
 
@@ -73,47 +79,40 @@ static json_object *get_member(checker *self, json_object *object, const char *k
 }
 
 static json_object *get_name(checker *self, json_object *object, const char *what) {
-    if (!json_object_object_get(object, "name")) REFUSE(self, "%s needs a \"name\"", what);
+    json_object *name = json_object_object_get(object, "name");
+    if (json_object_is_type(name, json_type_string)) return name;
+    if (!name) REFUSE(self, "%s needs a \"name\"", what);
     return get_member(self, object, "name", json_type_string);
 }
-
-static uint32_t length_of(json_object *list) { return list ? (uint32_t)json_object_array_length(list) : 0; }
 
 /* False if it is missing or wrong. */
 static bool read_setting(checker *self, json_object *object, const char *key, const chb_type *type, void *storage) {
     json_object *value = json_object_object_get(object, key);
-    return value && (chb_value_read(&self->codec, type, 0, value, storage) || refuse_value(self, key));
-}
-
-/* The id comes first, since it survives a rename. */
-static const chb_type *find_class(checker *self, json_object *json, const char *name) {
-    const char *id = json_object_get_string(get_member(self, json, "id", json_type_string));
-    const chb_type *type = id ? chb_registry_find_type_by_id(self->scene->registry, id) : NULL;
-    if (!type) type = chb_find_saved_type(self->scene->registry, name);
-    const char *obstacle = type ? chb_behaviour_obstacle(type) : NULL;
-    const chb_function *missing = type ? chb_class_missing_event(type) : NULL;
-    if (type && !obstacle) return type;
-    if (!type)
-        REFUSE(self, "there is no class named '%s'", name);
-    else
-        REFUSE(self, "the class '%s' %s%s%s", type->name, obstacle, missing ? ": it has no body for " : "",
-               missing ? missing->name : "");
-    return NULL;
+    return value && (chb_value_read(self->codec, type, 0, value, storage) || refuse_value(self, key));
 }
 
 static void check_class(checker *self, scene_behaviour *behaviour) {
-    if (!check_object(self, behaviour->json, "a behaviour")) return;
-    self->behaviour = json_object_get_string(get_name(self, behaviour->json, "a behaviour"));
-    check_keys(self, behaviour->json, (const char *const[]){"name", "id", "provider", "fields", NULL});
-    get_member(self, behaviour->json, "provider", json_type_string);
-    if (self->behaviour) behaviour->type = find_class(self, behaviour->json, self->behaviour);
+    json_object *json = behaviour->json;
+    if (!check_object(self, json, "a behaviour")) return;
+    if (!(self->behaviour = json_object_get_string(get_name(self, json, "a behaviour")))) return;
+    check_keys(self, json, (const char *const[]){"name", "id", "provider", "providerVersion", "fields", NULL});
+    get_member(self, json, "id", json_type_string);
+    if (!(behaviour->type = chb_identify_class(self->codec, json, &behaviour->namesake))) {
+        behaviour->problem = self->codec->problem;
+        if (is_editing(self))
+            report(self, CHB_SEVERITY_WARNING, "%s; the behaviour is kept as it is", behaviour->problem);
+        else
+            REFUSE(self, "%s", behaviour->problem);
+    } else if (is_editing(self)) {
+        self->scene->was_stamped |= chb_stamp_class(json, behaviour->type);
+    }
     self->behaviour = NULL;
 }
 
 static void check_id(checker *self, scene_entity *entity) {
     if (!(entity->has_id = read_setting(self, entity->json, "id", &chb_uint64_type, &entity->id))) return;
     const scene_entity *earlier = chb_map_get(&self->scene->by_id, &entity->id, sizeof entity->id);
-    if (earlier)
+    if (earlier && earlier != entity)
         REFUSE(self, "duplicate id: %s has it too", describe_entity(self, earlier));
     else
         chb_map_set(&self->scene->arena, &self->scene->by_id, &entity->id, sizeof entity->id, entity);
@@ -133,7 +132,7 @@ static void check_entity(checker *self, scene_entity *entity) {
     read_setting(self, json, "rotation", chb_vector_type, &entity->rotation);
     read_setting(self, json, "scale", chb_vector_type, &entity->scale);
     json_object *behaviours = get_member(self, json, "behaviours", json_type_array);
-    entity->behaviour_count = length_of(behaviours);
+    entity->behaviour_count = chb_json_length(behaviours);
     entity->behaviours = NEW_ARRAY(&self->scene->arena, scene_behaviour, entity->behaviour_count);
     for (uint32_t i = 0; i < entity->behaviour_count; i++) {
         entity->behaviours[i].json = json_object_array_get_idx(behaviours, i);
@@ -141,45 +140,83 @@ static void check_entity(checker *self, scene_entity *entity) {
     }
 }
 
-static const chb_field *find_field(checker *self, const scene_behaviour *behaviour, json_object *json) {
-    const chb_type *type = behaviour->type;
-    const char *id = json_object_get_string(get_member(self, json, "id", json_type_string));
-    const chb_field *field = id ? chb_registry_find_field_by_id(self->scene->registry, type, id) : NULL;
-    if (!field) field = chb_find_saved_field(self->scene->registry, type, self->field);
-    bool ok = field || REFUSE(self, "%s has no field '%s'", type->name, self->field);
-    if (ok && !chb_field_is_saved(field))
-        ok = REFUSE(self, "the field is not saved: mark it Serialize or EditAnywhere");
-    for (uint32_t i = 0; ok && i < behaviour->field_count; i++)
-        if (behaviour->fields[i].field == field) ok = REFUSE(self, "the field is given twice");
-    return ok ? field : NULL;
+/* So that a class or member inside the value can be renamed too. */
+static void stamp_inner_ids(checker *self, json_object *entry) {
+    json_object **met = &self->codec->met_ids;
+    if (!chb_json_length(*met) || json_object_equal(*met, self->codec->saved_ids)) return;
+    chb_json_put_before(entry, "ids", *met, "value");
+    *met = NULL;
+    self->scene->was_stamped = true;
+}
+
+static chb_standing check_value(checker *self, const scene_behaviour *behaviour, const scene_field *given) {
+    chb_codec *codec = self->codec;
+    for (const scene_field *earlier = behaviour->fields; earlier < given; earlier++) {
+        if (earlier->field != given->field || earlier->standing != CHB_BOUND || !earlier->has_value) continue;
+        chb_codec_refuse(codec, "the field is given twice");
+        return CHB_REPEATED;
+    }
+    if (!given->has_value) return CHB_BOUND;
+    const bool is_nested =
+        json_object_is_type(given->value, json_type_object) || given->field->type->kind == CHB_KIND_ARRAY;
+    codec->saved_ids = is_nested ? json_object_object_get(given->json, "ids") : NULL;
+    codec->met_ids = is_nested && is_editing(self) ? json_object_new_array() : NULL;
+    self->scene->has_dangled = false;
+    const bool fits = chb_value_read(codec, given->field->type, given->field->flags, given->value, NULL);
+    if (fits) stamp_inner_ids(self, given->json);
+    json_object_put(codec->met_ids);
+    codec->saved_ids = codec->met_ids = NULL;
+    return fits ? CHB_BOUND : self->scene->has_dangled ? CHB_DANGLING : CHB_UNFIT;
+}
+
+/* A value with an id was once right, and it is the class that has changed. One without may be a slip of the hand. */
+static void report_field(checker *self, scene_field *given) {
+    const bool was_saved = given->standing != CHB_DANGLING && chb_json_text(given->json, "id");
+    const bool is_allowed = is_editing(self) || (was_saved && self->scene->purpose == CHB_SCENE_PLAY);
+    const char *advice = "; the value is kept as an orphan, until `cherub scene migrate` or `discard`";
+    given->problem = self->codec->problem;
+    self->field = chb_arena_format(&self->codec->arena, "%s%s", self->field, self->codec->path);
+    report(self, is_allowed ? CHB_SEVERITY_WARNING : CHB_SEVERITY_ERROR, "%s%s", given->problem,
+           was_saved ? advice : "");
 }
 
 static void check_field(checker *self, scene_behaviour *behaviour, json_object *json) {
     if (!check_object(self, json, "a field")) return;
     if (!(self->field = json_object_get_string(get_name(self, json, "a field")))) return;
-    check_keys(self, json, (const char *const[]){"name", "id", "value", NULL});
-    scene_field given = {find_field(self, behaviour, json), NULL};
-    if (given.field && json_object_object_get_ex(json, "value", &given.value)) {
-        if (!chb_value_read(&self->codec, given.field->type, given.field->flags, given.value, NULL))
-            refuse_value(self, self->field);
-        behaviour->fields[behaviour->field_count++] = given;
+    check_keys(self, json, (const char *const[]){"name", "id", "type", "ids", "value", NULL});
+    get_member(self, json, "id", json_type_string);
+    scene_entity *referrer = self->scene->referrer;
+    const uint32_t first_reference = referrer ? referrer->references.count : 0;
+    scene_field *given = &behaviour->fields[behaviour->field_count++];
+    given->json = json;
+    given->has_value = json_object_object_get_ex(json, "value", &given->value);
+    given->standing = chb_identify_field(self->codec, behaviour->type, json, &given->field);
+    if (given->standing == CHB_BOUND) given->standing = check_value(self, behaviour, given);
+    if (given->standing != CHB_BOUND) {
+        report_field(self, given);
+    } else if (referrer) {
+        self->scene->was_stamped |= chb_stamp_field(json, given->field);
+        for (uint32_t i = first_reference; i < referrer->references.count; i++)
+            referrer->references.items[i].is_bound = true;
     }
     self->field = NULL;
 }
 
 static void check_references(checker *self, scene_entity *entity) {
     json_object *parent = json_object_object_get(entity->json, "parent");
-    if (parent && !(entity->parent = chb_scene_find_entity(&self->codec, parent))) refuse_value(self, "parent");
+    self->scene->referrer = is_editing(self) ? entity : NULL;
+    if (parent && !(entity->parent = chb_scene_find_entity(self->codec, parent))) refuse_value(self, "parent");
     for (uint32_t i = 0; i < entity->behaviour_count; i++) {
         scene_behaviour *behaviour = &entity->behaviours[i];
         if (!behaviour->type) continue;
         self->behaviour = behaviour->type->name;
         json_object *fields = get_member(self, behaviour->json, "fields", json_type_array);
-        behaviour->fields = NEW_ARRAY(&self->scene->arena, scene_field, length_of(fields));
-        for (uint32_t j = 0; j < length_of(fields); j++)
+        behaviour->fields = NEW_ARRAY(&self->scene->arena, scene_field, chb_json_length(fields));
+        for (uint32_t j = 0; j < chb_json_length(fields); j++)
             check_field(self, behaviour, json_object_array_get_idx(fields, j));
         self->behaviour = NULL;
     }
+    self->scene->referrer = NULL;
 }
 
 /* A climb stops where an earlier one has been, so each entity is passed once. */
@@ -200,12 +237,36 @@ static void check_each_entity(checker *self, void (*check)(checker *, scene_enti
     }
 }
 
+static scene_entity unchecked_entity(json_object *json) {
+    return (scene_entity){.json = json, .is_active = true, .scale = chb_unit_scale};
+}
+
+static bool recheck(chb_scene *scene, scene_entity *entity, const char *file, chb_diagnostics *diagnostics,
+                    void (*check)(checker *, scene_entity *)) {
+    checker self = {scene, &scene->checker, file, diagnostics, .omits_warnings = true, .entity = entity};
+    scene->checker.redefines_shared = true;
+    check(&self, entity);
+    return !self.error_count;
+}
+
+bool chb_scene_recheck_entity(chb_scene *scene, scene_entity *entity, const char *file, chb_diagnostics *diagnostics) {
+    void *owner = entity->owner;
+    *entity = unchecked_entity(entity->json);
+    entity->owner = owner;
+    return recheck(scene, entity, file, diagnostics, check_entity);
+}
+
+bool chb_scene_recheck_references(chb_scene *scene, scene_entity *entity, const char *file,
+                                  chb_diagnostics *diagnostics) {
+    return recheck(scene, entity, file, diagnostics, check_references);
+}
+
 static bool check_version(checker *self, json_object *version) {
     uint8_t number;
     if (!version) return true;
-    if (chb_value_read(&self->codec, &chb_uint8_type, 0, version, &number) && number && number <= NEWEST_VERSION)
+    if (chb_value_read(self->codec, &chb_uint8_type, 0, version, &number) && number && number <= NEWEST_VERSION)
         return true;
-    return REFUSE(self, "\"version\" must be 1 or 2, not %s", chb_json_quote(&self->codec.arena, version));
+    return REFUSE(self, "\"version\" must be 1 or 2, not %s", chb_json_quote(&self->codec->arena, version));
 }
 
 static void check_scene(checker *self) {
@@ -214,40 +275,42 @@ static void check_scene(checker *self) {
     if (!check_version(self, json_object_object_get(scene->document, "version"))) return;
     check_keys(self, scene->document, (const char *const[]){"version", "entities", "$schema", NULL});
     json_object *entities = get_member(self, scene->document, "entities", json_type_array);
-    scene->entity_count = length_of(entities);
+    scene->entity_count = chb_json_length(entities);
     scene->entities = NEW_ARRAY(&scene->arena, scene_entity, scene->entity_count);
     for (uint32_t i = 0; i < scene->entity_count; i++)
-        scene->entities[i] =
-            (scene_entity){.json = json_object_array_get_idx(entities, i), .is_active = true, .scale = chb_unit_scale};
+        scene->entities[i] = unchecked_entity(json_object_array_get_idx(entities, i));
     check_each_entity(self, check_entity);
     check_each_entity(self, check_references);
     check_each_entity(self, check_ancestors);
 }
 
 chb_scene *chb_scene_from_json(json_object *document, const char *file, const chb_registry *registry,
-                               chb_diagnostics *diagnostics) {
+                               chb_scene_purpose purpose, chb_diagnostics *diagnostics) {
     chb_scene *scene = malloc(sizeof *scene);
     if (!scene) abort();
-    *scene = (chb_scene){.document = document, .registry = registry};
-    checker self = {.scene = scene, .codec = chb_scene_reader(scene, NULL), .file = file, .diagnostics = diagnostics};
+    *scene = (chb_scene){.document = document, .registry = registry, .purpose = purpose};
+    scene->checker = chb_scene_reader(scene, NULL);
+    checker self = {.scene = scene, .codec = &scene->checker, .file = file, .diagnostics = diagnostics};
     check_scene(&self);
-    chb_codec_close(&self.codec);
-    if (self.error_count > MOST_REPORTS)
-        chb_diagnose(diagnostics, CHB_SEVERITY_NOTE, (chb_location){.file = file}, "there are more errors");
+    if (self.error_count > MOST_REPORTS || self.warning_count > MOST_REPORTS)
+        chb_diagnose(diagnostics, CHB_SEVERITY_NOTE, (chb_location){.file = file}, "there are more %s",
+                     self.error_count > MOST_REPORTS ? "errors" : "warnings");
     if (!self.error_count) return scene;
     chb_scene_free(scene);
     return NULL;
 }
 
-chb_scene *chb_scene_load(const char *path, const chb_registry *registry, chb_diagnostics *diagnostics) {
+chb_scene *chb_scene_load(const char *path, const chb_registry *registry, chb_scene_purpose purpose,
+                          chb_diagnostics *diagnostics) {
     json_object *document;
     if (!chb_json_read_file(path, diagnostics, &document)) return NULL;
-    return chb_scene_from_json(document, path, registry, diagnostics);
+    return chb_scene_from_json(document, path, registry, purpose, diagnostics);
 }
 
 void chb_scene_free(chb_scene *scene) {
     if (!scene) return;
     json_object_put(scene->document);
+    chb_codec_close(&scene->checker);
     chb_arena_free(&scene->arena);
     free(scene);
 }

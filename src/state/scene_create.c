@@ -34,9 +34,11 @@ static void set_fields(chb_codec *codec, scene_entity *entity) {
     for (uint32_t i = 0; i < entity->behaviour_count; i++) {
         const scene_behaviour *behaviour = &entity->behaviours[i];
         for (uint32_t j = 0; behaviour->created && j < behaviour->field_count; j++) {
-            const chb_field *field = behaviour->fields[j].field;
-            chb_value_read(codec, field->type, field->flags, behaviour->fields[j].value,
-                           (char *)behaviour->created + field->offset);
+            const scene_field *given = &behaviour->fields[j];
+            if (given->standing != CHB_BOUND || !given->has_value) continue;
+            const chb_field *field = given->field;
+            codec->saved_ids = json_object_object_get(given->json, "ids");
+            chb_value_read(codec, field->type, field->flags, given->value, (char *)behaviour->created + field->offset);
             chb_report_exception(codec->context);
         }
     }

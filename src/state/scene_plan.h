@@ -2,18 +2,31 @@
 #ifndef CHERUB_STATE_SCENE_PLAN_H
 #define CHERUB_STATE_SCENE_PLAN_H
 
+#include "state/identity.h"
 #include "state/scene.h"
-#include "state/values.h"
 
 #include <cherub/world.h>
 
 typedef struct scene_field {
-    const chb_field *field;
-    json_object *value;
+    const chb_field *field; /* null if it is unclaimed */
+    json_object *json, *value;
+    const char *problem; /* none if it is bound */
+    chb_standing standing;
+    bool has_value;
 } scene_field;
 
+/* A value, or a part of one, that names an entity. */
+typedef struct scene_reference {
+    json_object *json;
+    const chb_type *type;
+    struct scene_entity *target;
+    bool is_bound; /* it is not in an orphan */
+} scene_reference;
+
 typedef struct scene_behaviour {
-    const chb_type *type; /* null if it is wrong */
+    const chb_type *type;     /* null if it is wrong, and then it has no fields but a problem */
+    const chb_type *namesake; /* see chb_identify_class */
+    const char *problem;
     json_object *json;
     scene_field *fields;
     uint32_t field_count;
@@ -30,6 +43,8 @@ typedef struct scene_entity {
     scene_behaviour *behaviours;
     uint32_t behaviour_count;
     chb_entity created;
+    LIST(scene_reference) references; /* only for editing */
+    void *owner;                      /* the editor's own */
 } scene_entity;
 
 struct chb_scene {
@@ -39,7 +54,22 @@ struct chb_scene {
     scene_entity *entities;
     uint32_t entity_count;
     chb_map by_id;
+    chb_scene_purpose purpose;
+    chb_codec checker;      /* it knows the "$id"s of the whole scene */
+    scene_entity *referrer; /* gets the references that are met, if it is set */
+    bool has_dangled;       /* an id was sought in vain */
+    bool was_stamped;       /* editing: the JSON got a name or id that the file does not have */
 };
+
+/* For editing. These check an entity again after its `json` has changed: first all that refers to no other entity, and
+ * then the rest. They report only what is malformed, and are false if they did. */
+bool chb_scene_recheck_entity(chb_scene *scene, scene_entity *entity, const char *file, chb_diagnostics *diagnostics);
+bool chb_scene_recheck_references(chb_scene *scene, scene_entity *entity, const char *file,
+                                  chb_diagnostics *diagnostics);
+/* For a message: `entity "Raider" (id 2)`. */
+const char *chb_scene_describe_entity(chb_arena *arena, const chb_scene *scene, const scene_entity *entity);
+/* Whether a reference of that type may be to the entity. */
+bool chb_scene_may_refer(const scene_entity *entity, const chb_type *type);
 
 /* An entity, a transform or a behaviour is saved as the entity's id. */
 bool chb_scene_covers(const chb_type *type);

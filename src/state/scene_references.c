@@ -9,18 +9,21 @@ bool chb_scene_covers(const chb_type *type) {
 }
 
 scene_entity *chb_scene_find_entity(chb_codec *codec, json_object *json) {
-    const chb_scene *scene = codec->references.user;
+    chb_scene *scene = codec->references.user;
     uint64_t id;
     if (chb_number_from_json(&codec->arena, &chb_uint64_type, json, &id)) {
         chb_codec_expected(codec, "the id of an entity, or null", json);
         return NULL;
     }
     scene_entity *entity = chb_map_get(&scene->by_id, &id, sizeof id);
-    if (!entity) chb_codec_refuse(codec, "no entity has the id %" PRIu64, id);
-    return entity;
+    if (entity) return entity;
+    scene->has_dangled = true;
+    chb_codec_refuse(codec, "no entity has the id %" PRIu64, id);
+    return NULL;
 }
 
-static bool may_have_behaviour(const scene_entity *entity, const chb_type *type) {
+bool chb_scene_may_refer(const scene_entity *entity, const chb_type *type) {
+    if (type == &chb_entity_type || type == &chb_transform_type) return true;
     for (uint32_t i = 0; i < entity->behaviour_count; i++)
         if (!entity->behaviours[i].type || chb_type_is_a(entity->behaviours[i].type, type)) return true;
     return false;
@@ -36,13 +39,16 @@ static bool store_handle(chb_context *cx, const chb_type *type, chb_entity entit
 }
 
 static bool read_reference(chb_codec *codec, const chb_type *type, json_object *json, void *storage) {
-    const scene_entity *entity = json ? chb_scene_find_entity(codec, json) : NULL;
+    chb_scene *scene = codec->references.user;
+    scene_entity *entity = json ? chb_scene_find_entity(codec, json) : NULL;
     if (json && !entity) return false;
+    if (entity && scene->referrer)
+        APPEND(&scene->arena, scene->referrer->references, (scene_reference){json, type, entity, false});
     if (type == &chb_entity_type) {
         if (storage) *(chb_entity *)storage = entity ? entity->created : (chb_entity){0};
         return true;
     }
-    if (type != &chb_transform_type && !may_have_behaviour(entity, type))
+    if (!chb_scene_may_refer(entity, type))
         return chb_codec_refuse(codec, "entity %" PRIu64 " has no behaviour of class %s", entity->id, type->name);
     return !storage || store_handle(codec->context, type, entity->created, storage);
 }

@@ -53,10 +53,15 @@ static bool read_vector(chb_codec *codec, const chb_type *type, json_object *jso
 }
 
 static bool read_members(chb_codec *codec, const chb_type *type, json_object *json, void *storage) {
-    json_object_iter member;
-    json_object_object_foreachC(json, member) {
+    for (struct lh_entry *entry = lh_table_head(json_object_get_object(json)), *next; entry; entry = next) {
+        const json_object_iter member = {.key = lh_entry_k(entry), .val = lh_entry_v(entry)};
+        next = lh_entry_next(entry);
         if (type->kind == CHB_KIND_CLASS && (!strcmp(member.key, "$class") || !strcmp(member.key, "$id"))) continue;
-        const chb_field *field = chb_find_saved_field(codec->registry, type, member.key);
+        const chb_field *field = chb_codec_find_member(codec, type, member.key);
+        if (codec->drops_unknown_members && !(field && chb_member_is_saved(type, field))) {
+            json_object_object_del(json, member.key);
+            continue;
+        }
         if (!field) return chb_codec_refuse(codec, "%s has no field '%s'", type->name, member.key);
         if (!chb_member_is_saved(type, field))
             return chb_codec_refuse(codec, "the field '%s' of %s is not saved: mark it Serialize", member.key,
@@ -90,7 +95,7 @@ static const chb_type *find_named_type(chb_codec *codec, json_object *name) {
     }
     for (size_t i = 0; i < CHB_COUNT(numbers); i++)
         if (!strcmp(numbers[i]->name, json_object_get_string(name))) return numbers[i];
-    const chb_type *type = chb_find_saved_type(codec->registry, json_object_get_string(name));
+    const chb_type *type = chb_codec_find_type(codec, json_object_get_string(name));
     if (type && !(type->flags & CHB_TYPE_TEMPLATE)) return type;
     chb_codec_refuse(codec, "there is no type named '%s'", json_object_get_string(name));
     return NULL;
@@ -161,7 +166,8 @@ static bool share(chb_codec *codec, const chb_type *type, json_object *json, chb
     if (!json_object_object_get_ex(json, "$id", &id)) return true;
     if (!json_object_is_type(id, json_type_int)) return chb_codec_expected(codec, "a whole number for \"$id\"", id);
     const char *name = chb_json_quote(&codec->arena, id);
-    if (chb_map_get_text(&codec->shared, name)) return chb_codec_refuse(codec, "two objects have the \"$id\" %s", name);
+    if (!codec->redefines_shared && chb_map_get_text(&codec->shared, name))
+        return chb_codec_refuse(codec, "two objects have the \"$id\" %s", name);
     chb_shared_object *shared = NEW(&codec->arena, chb_shared_object);
     *shared = (chb_shared_object){.type = type, .held = object};
     chb_retain(object);

@@ -75,3 +75,44 @@ const chb_type *chb_find_saved_type(const chb_registry *registry, const char *na
         if (was_named(chb_registry_type_at(registry, i)->metadata, name)) type = chb_registry_type_at(registry, i);
     return type;
 }
+
+/* The id in that place of the saved ones, or null if it is for another name. */
+static const char *saved_id(const chb_codec *codec, uint32_t index, const char *name) {
+    json_object *pair = json_object_array_get_idx(codec->saved_ids, index);
+    const char *saved_name = chb_json_text(pair, "name");
+    return saved_name && !strcmp(saved_name, name) ? chb_json_text(pair, "id") : NULL;
+}
+
+static void note_id(chb_codec *codec, const char *name, const chb_metadata *metadata) {
+    if (!codec->met_ids || !chb_metadata_find_attribute(metadata, "Id")) return;
+    for (uint32_t i = 0; i < chb_json_length(codec->met_ids); i++) {
+        json_object *met = json_object_array_get_idx(codec->met_ids, i);
+        if (!strcmp(chb_json_text(met, "name"), name) && !strcmp(chb_json_text(met, "id"), metadata->id)) return;
+    }
+    json_object *pair = json_object_new_object();
+    json_object_object_add(pair, "name", json_object_new_string(name));
+    json_object_object_add(pair, "id", json_object_new_string(metadata->id));
+    json_object_array_add(codec->met_ids, pair);
+}
+
+const chb_field *chb_codec_find_member(chb_codec *codec, const chb_type *type, const char *name) {
+    const chb_field *field = NULL;
+    for (uint32_t i = 0; !field && i < chb_json_length(codec->saved_ids); i++) {
+        const char *id = saved_id(codec, i, name);
+        if (id) field = chb_registry_find_field_by_id(codec->registry, type, id);
+    }
+    if (!field) field = chb_find_saved_field(codec->registry, type, name);
+    if (field) note_id(codec, name, field->metadata);
+    return field;
+}
+
+const chb_type *chb_codec_find_type(chb_codec *codec, const char *name) {
+    const chb_type *type = NULL;
+    for (uint32_t i = 0; !type && i < chb_json_length(codec->saved_ids); i++) {
+        const char *id = saved_id(codec, i, name);
+        if (id) type = chb_registry_find_type_by_id(codec->registry, id);
+    }
+    if (!type) type = chb_find_saved_type(codec->registry, name);
+    if (type) note_id(codec, name, type->metadata);
+    return type;
+}

@@ -25,6 +25,12 @@ struct chb_codec {
     const chb_registry *registry;
     chb_references references; /* default: none */
 
+    /* Lists of {"name", "id"}: the Ids that the classes and members named inside a value had when it was saved, and
+     * those that they turn out to have. The second is kept only if the caller has made it. */
+    json_object *saved_ids, *met_ids;
+    bool redefines_shared;      /* an "$id" may be seen again, as when a value is checked twice */
+    bool drops_unknown_members; /* from the JSON of nested objects, in place of refusing it */
+
     /* Why the last call failed, and where within its value, as ".stats.armour[2]". No problem means that a script
      * exception is pending. */
     const char *problem, *path;
@@ -63,5 +69,8 @@ bool chb_member_is_saved(const chb_type *type, const chb_field *field);
 /* By name, or else by its FormerName. */
 const chb_field *chb_find_saved_field(const chb_registry *registry, const chb_type *type, const char *name);
 const chb_type *chb_find_saved_type(const chb_registry *registry, const char *name);
+/* The same for a name inside a value, but the codec's `saved_ids` come first. */
+const chb_field *chb_codec_find_member(chb_codec *codec, const chb_type *type, const char *name);
+const chb_type *chb_codec_find_type(chb_codec *codec, const char *name);
 
 #endif

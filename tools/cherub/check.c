@@ -27,7 +27,8 @@ static int check(const cli_arguments *arguments) {
     project.reports_warnings = true;
     if (!cli_host_open(&host, chb_program_load(&project), arguments, false)) return cli_host_close(&host);
     const chb_names scenes = find_scenes(&host, arguments);
-    FOR_EACH (i, scenes) chb_scene_free(chb_scene_load(scenes.items[i], host.registry, &host.diagnostics));
+    FOR_EACH (i, scenes)
+        chb_scene_free(chb_scene_load(scenes.items[i], host.registry, CHB_SCENE_CHECK, &host.diagnostics));
     if (!host.diagnostics.error_count)
         fprintf(stderr, "%s: checked the scripts and %u scene%s\n", arguments->operand, scenes.count,
                 scenes.count == 1 ? "" : "s");

@@ -64,7 +64,8 @@ static bool serve_request(player *self) {
     chb_arena arena = {0};
     const char *path = find_requested_scene(&arena, self->project, chb_string_text(&name));
     fflush(stdout);
-    chb_scene *scene = chb_scene_load(path ? path : chb_string_text(&name), host->registry, &host->diagnostics);
+    chb_scene *scene =
+        chb_scene_load(path ? path : chb_string_text(&name), host->registry, CHB_SCENE_PLAY, &host->diagnostics);
     chb_string_release(host->context, &name);
     chb_arena_free(&arena);
     if (!scene) return false;
@@ -217,7 +218,8 @@ static int run(const cli_arguments *arguments) {
     const chb_program_desc project = cli_describe_project(host, self.project, mode);
     if (!check_output_path(host, dump_path) || !cli_host_open(host, chb_program_load(&project), arguments, true))
         return cli_host_close(host);
-    chb_scene *scene = chb_scene_load(cli_first_scene(host, arguments), host->registry, &host->diagnostics);
+    chb_scene *scene =
+        chb_scene_load(cli_first_scene(host, arguments), host->registry, CHB_SCENE_PLAY, &host->diagnostics);
     const bool has_started = scene && start_game(&self, scene);
     chb_scene_free(scene);
     if (has_started && play_frames(&self) && dump_path) dump(host, dump_path);
