@@ -34,6 +34,7 @@
  * `chb_context *`, which scripts do not see. Objects are lent, both ways; a chb_string that it returns is the caller's.
  * A pointer to a constant value is `const T &in`, and to any other value `T &out`.
  *   Accessor        named get_x or set_x, and used as the property x; a returned pointer to a value is `T &`
+ *   Validated       such a getter of a class: what scripts write through its result goes to the setter instead
  *   Constructor     of the struct that it returns
  *   Destructor      `void (Type *self)` of a class: runs at the last release, before the fields are released
  *   Guard           `void (Type *self)` of a class: raises an exception if scripts must no longer call the object

@@ -7,6 +7,7 @@
 #include <cherub/input.h>
 #include <cherub/registry.h>
 #include <cherub/runtime.h>
+#include <cherub/scene.h>
 #include <cherub/standard.h>
 #include <cherub/world.h>
 

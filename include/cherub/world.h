@@ -43,7 +43,8 @@ typedef struct CHB_CLASS(Name = "Behaviour", Blueprintable, Abstract) chb_behavi
 
     struct chb_behaviour *next;            /* on the same entity */
     uint32_t entity_index, tick_places[2]; /* private to the world */
-    uint8_t stage;                         /* a chb_behaviour_stage */
+    bool skips_ticks;
+    uint8_t stage; /* a chb_behaviour_stage */
 } chb_behaviour;
 
 /* Once, when it has its fields, whether or not its entity is active. */
@@ -58,6 +59,23 @@ CHB_EVENT() void chb_behaviour_FrameUpdate(chb_behaviour *self, chb_scalar elaps
 CHB_EVENT() void chb_behaviour_OnDisable(chb_behaviour *self);
 /* When its entity is destroyed. The entity is still valid. */
 CHB_EVENT() void chb_behaviour_OnDestroy(chb_behaviour *self);
+
+/* While it is false, the behaviour gets no Update or FrameUpdate, and costs nothing. It stays enabled. */
+CHB_FUNCTION(Name = "get_wantsTick", Accessor, Pure, NeverFails)
+static inline bool chb_behaviour_get_wants_tick(const chb_behaviour *self) { return !self->skips_ticks; }
+CHB_FUNCTION(Name = "set_wantsTick", Accessor)
+CHB_API void chb_behaviour_set_wants_tick(chb_context *cx, chb_behaviour *self, bool wants_tick);
+
+/* The parent of every class of data that an entity can carry. It has no events. */
+typedef struct CHB_CLASS(Name = "Component", Addition, Blueprintable, Abstract) chb_component {
+    chb_base base;
+    chb_entity owner;
+    struct chb_component *next; /* on the same entity */
+} chb_component;
+
+/* The entity that it is on, from just after its constructor until it is removed. */
+CHB_FUNCTION(Accessor, Pure, NeverFails)
+static inline chb_entity chb_component_get_owner(const chb_component *self) { return self->owner; }
 
 /* Raises an exception if its entity was destroyed. */
 CHB_FUNCTION(Guard, Pure) static inline void chb_behaviour_check(chb_context *cx, const chb_behaviour *self) {
@@ -95,14 +113,43 @@ static inline void chb_transform_set_rotation(chb_context *cx, chb_transform *se
     if (chb_transform_check(cx, self)) self->rotation = rotation;
 }
 
-CHB_FUNCTION(Accessor, Pure)
+/* Whether it is above zero along each axis, as a scale has to be. */
+CHB_API bool chb_scale_is_valid(const chb_vector *scale);
+
+CHB_FUNCTION(Accessor, Pure, Validated)
 static inline chb_vector *chb_transform_get_scale(chb_context *cx, const chb_transform *self) {
     return chb_transform_reach(cx, self, &self->scale);
 }
 CHB_FUNCTION(Accessor, Contained)
 static inline void chb_transform_set_scale(chb_context *cx, chb_transform *self, chb_vector scale) {
-    if (chb_transform_check(cx, self)) self->scale = scale;
+    if (!chb_transform_check(cx, self)) return;
+    if (chb_scale_is_valid(&scale))
+        self->scale = scale;
+    else
+        chb_raise(cx, "A scale must be above zero");
 }
+
+/* The same in the world's space. Each takes time in proportion to the entity's depth. */
+CHB_FUNCTION(Name = "get_worldPosition", Accessor, Pure)
+CHB_API chb_vector chb_transform_get_world_position(chb_context *cx, const chb_transform *self);
+CHB_FUNCTION(Name = "set_worldPosition", Accessor, Contained)
+CHB_API void chb_transform_set_world_position(chb_context *cx, chb_transform *self, chb_vector position);
+CHB_FUNCTION(Name = "get_worldRotation", Accessor, Pure)
+CHB_API chb_vector chb_transform_get_world_rotation(chb_context *cx, const chb_transform *self);
+CHB_FUNCTION(Name = "set_worldRotation", Accessor, Contained)
+CHB_API void chb_transform_set_world_rotation(chb_context *cx, chb_transform *self, chb_vector rotation);
+/* The product of its own and its ancestors' scales. */
+CHB_FUNCTION(Name = "get_worldScale", Accessor, Pure)
+CHB_API chb_vector chb_transform_get_world_scale(chb_context *cx, const chb_transform *self);
+
+/* A point of the entity's own space as one of the world's, and back. */
+CHB_FUNCTION(Name = "ToWorld", Pure)
+CHB_API chb_vector chb_transform_to_world(chb_context *cx, const chb_transform *self, chb_vector point);
+CHB_FUNCTION(Name = "ToLocal", Pure)
+CHB_API chb_vector chb_transform_to_local(chb_context *cx, const chb_transform *self, chb_vector point);
+/* A direction of the entity's own space, turned into the world's and not scaled. */
+CHB_FUNCTION(Name = "WorldDirection", Pure)
+CHB_API chb_vector chb_transform_world_direction(chb_context *cx, const chb_transform *self, chb_vector direction);
 
 /* The entity that it places. */
 CHB_FUNCTION(Accessor, Pure) CHB_API chb_entity chb_transform_get_entity(chb_context *cx, const chb_transform *self);
@@ -126,6 +173,26 @@ CHB_API chb_transform *chb_entity_get_transform(chb_context *cx, const chb_entit
 CHB_FUNCTION(Accessor, Pure) CHB_API chb_entity chb_entity_get_parent(chb_context *cx, const chb_entity *self);
 CHB_FUNCTION(Accessor) CHB_API void chb_entity_set_parent(chb_context *cx, const chb_entity *self, chb_entity parent);
 
+/* Its topmost ancestor, or itself. */
+CHB_FUNCTION(Accessor, Pure) CHB_API chb_entity chb_entity_get_root(chb_context *cx, const chb_entity *self);
+
+/* The id that its scene gave it, or else one that no entity of the scene has. */
+CHB_FUNCTION(Accessor, Pure) CHB_API uint64_t chb_entity_get_id(chb_context *cx, const chb_entity *self);
+/* Zero for a root. */
+CHB_FUNCTION(Name = "get_parentId", Accessor, Pure)
+CHB_API uint64_t chb_entity_get_parent_id(chb_context *cx, const chb_entity *self);
+CHB_FUNCTION(Name = "get_rootId", Accessor, Pure)
+CHB_API uint64_t chb_entity_get_root_id(chb_context *cx, const chb_entity *self);
+/* As Scene::Id gives it. */
+CHB_FUNCTION(Name = "get_sceneId", Accessor, Pure)
+CHB_API uint32_t chb_entity_get_scene_id(chb_context *cx, const chb_entity *self);
+
+/* While it is false, none of its own behaviours gets Update or FrameUpdate. Its children do not inherit that. */
+CHB_FUNCTION(Name = "get_wantsTick", Accessor, Pure)
+CHB_API bool chb_entity_get_wants_tick(chb_context *cx, const chb_entity *self);
+CHB_FUNCTION(Name = "set_wantsTick", Accessor)
+CHB_API void chb_entity_set_wants_tick(chb_context *cx, const chb_entity *self, bool wants_tick);
+
 /* Whether it and all its ancestors are switched on. */
 CHB_FUNCTION(Accessor, Pure) CHB_API bool chb_entity_get_active(chb_context *cx, const chb_entity *self);
 /* Its own switch, which SetActive sets. */
@@ -145,29 +212,44 @@ CHB_API chb_behaviour *chb_entity_get_script(chb_context *cx, const chb_entity *
 CHB_FUNCTION(Name = "AddScript", Generic, Owned)
 CHB_API chb_behaviour *chb_entity_add_script(chb_context *cx, const chb_entity *self, const chb_string *name);
 
+/* Its first component that is of the class, extends it or implements it, or else null. */
+CHB_FUNCTION(Name = "Get", Generic, Pure)
+CHB_API chb_component *chb_entity_get_component(chb_context *cx, const chb_entity *self, const chb_string *name);
+/* Its component of exactly the class, which is created if it has none. */
+CHB_FUNCTION(Name = "Add", Generic, Owned)
+CHB_API chb_component *chb_entity_add_component(chb_context *cx, const chb_entity *self, const chb_string *name);
+/* Takes off, and gives, what Get would give. */
+CHB_FUNCTION(Name = "Remove", Generic, Owned)
+CHB_API chb_component *chb_entity_remove_component(chb_context *cx, const chb_entity *self, const chb_string *name);
+CHB_FUNCTION(Name = "get_componentCount", Accessor, Pure)
+CHB_API uint32_t chb_entity_get_component_count(chb_context *cx, const chb_entity *self);
+/* In the order in which they were added. */
+CHB_FUNCTION(Name = "ComponentAt", Pure)
+CHB_API chb_component *chb_entity_component_at(chb_context *cx, const chb_entity *self, uint32_t index);
+
 /* A new active root at the origin. */
 CHB_FUNCTION(Namespace = "Scene", Name = "CreateEntity")
 CHB_API chb_entity chb_scene_create_entity(chb_context *cx, const chb_string *name);
 /* The entity that has had the name longest, active or not, or else no entity. */
 CHB_FUNCTION(Namespace = "Scene", Name = "Find", Pure, NeverFails)
 CHB_API chb_entity chb_scene_find(chb_context *cx, const chb_string *name);
-/* Replaces the scene before the next frame. Of several requests, the last counts. */
-CHB_FUNCTION(Namespace = "Scene", Name = "Request")
-CHB_API void chb_scene_request(chb_context *cx, const chb_string *name);
 
 /* The rest is for C alone. */
 
 enum { CHB_STEPS_PER_SECOND = 60, CHB_MAX_STEPS_PER_FRAME = 8 };
 
 typedef struct chb_world chb_world;
+typedef struct chb_scene_data chb_scene_data;
 
 CHB_API const chb_module chb_world_module;
-CHB_API const chb_type chb_entity_type, chb_transform_type, chb_behaviour_type;
+CHB_API const chb_type chb_entity_type, chb_transform_type, chb_behaviour_type, chb_component_type;
 
 typedef struct chb_world_desc {
     const chb_registry *registry; /* required; it must outlive the world */
     /* Whether Scene::Request may name this scene; default: any. */
     bool (*has_scene)(void *user, const char *name);
+    /* What Scene::Spawn makes for this name, or null; default: there are no templates. */
+    const chb_scene_data *(*find_template)(void *user, const char *name);
     /* Told of each change that <cherub/input.h> is fed, for a recording. */
     void (*input_changed)(void *user, const char *name, chb_fixed value);
     void *user;
@@ -195,9 +277,6 @@ CHB_API void chb_world_clear(chb_world *world);
 /* Gives each behaviour from chb_entity_attach its Start, and then each active one its OnEnable. */
 CHB_API void chb_world_start(chb_world *world);
 
-/* If a scene was requested, forgets the request and gives the name, which the caller releases. */
-CHB_API bool chb_world_take_request(chb_world *world, chb_string *name);
-
 /* The entities in the order of their creation: the first follows no entity, and no entity follows the last. */
 CHB_API chb_entity chb_world_next_entity(const chb_world *world, chb_entity previous);
 #define CHB_EACH_ENTITY(entity, world) \
@@ -211,8 +290,10 @@ CHB_API chb_behaviour *chb_entity_attach(chb_context *cx, const chb_entity *self
 /* Its first behaviour that is a `type`, lent. With chb_behaviour_type, `next` leads from it to all the others. */
 CHB_API chb_behaviour *chb_entity_find_behaviour(chb_context *cx, const chb_entity *self, const chb_type *type);
 
-/* The id that a scene gave the entity. False if it has none. */
-CHB_API bool chb_entity_get_id(chb_context *cx, const chb_entity *self, uint64_t *id);
-CHB_API void chb_entity_set_id(chb_context *cx, const chb_entity *self, uint64_t id);
+/* The same for components. Attaching and detaching give a reference to the caller; finding lends one. */
+CHB_API const char *chb_component_obstacle(const chb_type *type);
+CHB_API chb_component *chb_entity_attach_component(chb_context *cx, const chb_entity *self, const chb_type *type);
+CHB_API chb_component *chb_entity_detach_component(chb_context *cx, const chb_entity *self, const chb_type *type);
+CHB_API chb_component *chb_entity_find_component(chb_context *cx, const chb_entity *self, const chb_type *type);
 
 #endif

@@ -54,7 +54,7 @@ bool chb_check_attachable(chb_codec *codec, const chb_type *type) {
     return chb_codec_refuse(codec, "the class '%s' %s%s", type->name, obstacle, missing.size ? missing.data : "");
 }
 
-const chb_type *chb_identify_class(chb_codec *codec, json_object *behaviour, const chb_type **namesake) {
+static const chb_type *identify_type(chb_codec *codec, json_object *behaviour, const chb_type **namesake) {
     const chb_registry *registry = codec->registry;
     const char *name = chb_json_text(behaviour, "name"), *id = chb_json_text(behaviour, "id");
     const chb_type *by_id = registry && id ? chb_registry_find_type_by_id(registry, id) : NULL;
@@ -71,7 +71,19 @@ const chb_type *chb_identify_class(chb_codec *codec, json_object *behaviour, con
                          type->name);
         return NULL;
     }
-    return chb_check_attachable(codec, type) ? type : NULL;
+    return type;
+}
+
+const chb_type *chb_identify_class(chb_codec *codec, json_object *behaviour, const chb_type **namesake) {
+    const chb_type *type = identify_type(codec, behaviour, namesake);
+    return type && chb_check_attachable(codec, type) ? type : NULL;
+}
+
+const chb_type *chb_identify_component(chb_codec *codec, json_object *component, const chb_type **namesake) {
+    const chb_type *type = identify_type(codec, component, namesake);
+    const char *obstacle = type ? chb_component_obstacle(type) : NULL;
+    if (obstacle) chb_codec_refuse(codec, "the class '%s' %s", type->name, obstacle);
+    return obstacle ? NULL : type;
 }
 
 /* What a value of the type looks like when it is saved. It names no class or enum, so that those can be renamed. */

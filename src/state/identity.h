@@ -19,6 +19,7 @@ typedef enum chb_standing {
 /* Null, with the codec's problem set, unless the class can be put on an entity. `namesake` gets the class that only
  * its Id keeps from being the one, or null. The codec need have no registry. */
 const chb_type *chb_identify_class(chb_codec *codec, json_object *behaviour, const chb_type **namesake);
+const chb_type *chb_identify_component(chb_codec *codec, json_object *component, const chb_type **namesake);
 
 /* Whether `type` can be put on an entity. If not, the problem lists what it has left to implement. */
 bool chb_check_attachable(chb_codec *codec, const chb_type *type);

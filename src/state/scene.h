@@ -1,10 +1,10 @@
-/* Scene files: checked against the registry, made into entities, and written from a world. */
+/* Scene files: checked against the registry, made into plain data, and written from a world. */
 #ifndef CHERUB_STATE_SCENE_H
 #define CHERUB_STATE_SCENE_H
 
 #include "state/json.h"
 
-#include <cherub/registry.h>
+#include <cherub/scene.h>
 
 typedef struct chb_scene chb_scene;
 
@@ -24,9 +24,11 @@ chb_scene *chb_scene_from_json(json_object *document, const char *file, const ch
 /* Takes null. */
 void chb_scene_free(chb_scene *scene);
 
-/* Adds the entities to the context's world, gives their behaviours their fields, and starts them. An exception is
- * reported, and loses only the behaviour or the field that it was for. */
-void chb_scene_instantiate(chb_scene *scene, chb_context *cx);
+/* For chb_world_load or chb_scene_spawn_data; it is named after `path`, and lasts as long as the scene. The scene must
+ * not be one for editing. */
+const chb_scene_data *chb_scene_describe(chb_scene *scene, const char *path);
+/* Reports a scene that cannot serve as an entity template. */
+bool chb_scene_check_template(const chb_scene *scene, const char *path, chb_diagnostics *diagnostics);
 
 /* The context's world as a scene of version 2. A field that cannot be saved is left out, with a warning at `file`. */
 json_object *chb_scene_capture(chb_context *cx, const chb_registry *registry, const char *file,

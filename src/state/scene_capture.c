@@ -6,32 +6,16 @@ typedef struct capture {
     chb_codec codec;
     const char *file;
     chb_diagnostics *diagnostics;
-    uint64_t *ids; /* by the entity's index */
 } capture;
 
-/* An entity that a script created gets the lowest id that is free. */
-static void assign_ids(capture *self) {
-    chb_context *cx = self->codec.context;
-    chb_arena *arena = &self->codec.arena;
-    chb_map taken = {0};
-    uint32_t last_index = 0;
-    uint64_t id, last_given = 0;
-    CHB_EACH_ENTITY (entity, cx->world) {
-        if (entity.index > last_index) last_index = entity.index;
-        if (chb_entity_get_id(cx, &entity, &id)) chb_map_set(arena, &taken, &id, sizeof id, self);
-    }
-    self->ids = NEW_ARRAY(arena, uint64_t, last_index + 1);
-    CHB_EACH_ENTITY (entity, cx->world) {
-        if (chb_entity_get_id(cx, &entity, &self->ids[entity.index])) continue;
-        do last_given++;
-        while (chb_map_get(&taken, &last_given, sizeof last_given));
-        self->ids[entity.index] = last_given;
-    }
+static chb_number_text id_text(const capture *self, chb_entity entity) {
+    const uint64_t id = chb_entity_get_id(self->codec.context, &entity);
+    return chb_number_to_text(&chb_uint64_type, &id);
 }
 
 static json_object *write_id(const capture *self, chb_entity entity) {
     if (!chb_entity_get_valid(self->codec.context, &entity)) return NULL;
-    return json_object_new_string(chb_number_to_text(&chb_uint64_type, &self->ids[entity.index]).text);
+    return json_object_new_string(id_text(self, entity).text);
 }
 
 static chb_entity entity_of(chb_context *cx, const chb_type *type, const void *storage) {
@@ -40,6 +24,7 @@ static chb_entity entity_of(chb_context *cx, const chb_type *type, const void *s
         const chb_transform *transform = *(chb_transform *const *)storage;
         return transform->entity_index ? chb_transform_get_entity(cx, transform) : (chb_entity){0};
     }
+    if (chb_type_is_a(type, &chb_component_type)) return (*(chb_component *const *)storage)->owner;
     const chb_behaviour *behaviour = *(chb_behaviour *const *)storage;
     return behaviour->stage == CHB_BEHAVIOUR_LOOSE ? (chb_entity){0} : behaviour->entity;
 }
@@ -48,20 +33,19 @@ static json_object *write_reference(chb_codec *codec, const chb_type *type, cons
     return write_id(codec->references.user, entity_of(codec->context, type, storage));
 }
 
-static json_object *write_behaviour(capture *self, json_object *entity_name, const chb_behaviour *behaviour) {
-    const chb_type *type = behaviour->base.object.type;
+static json_object *write_part(capture *self, json_object *entity_name, const char *kind, const chb_object *part) {
+    const chb_type *type = part->type;
     json_object *json = json_object_new_object(), *fields = json_object_new_array(), *value;
     chb_stamp_class(json, type);
     json_object_object_add(json, "fields", fields);
     const chb_field *field;
     for (uint32_t i = 0; (field = chb_type_field_at(type, i)); i++) {
         if (!chb_field_is_saved(field)) continue;
-        if (!chb_value_write(&self->codec, field->type, field->flags, (const char *)behaviour + field->offset,
-                             &value)) {
+        if (!chb_value_write(&self->codec, field->type, field->flags, (const char *)part + field->offset, &value)) {
             chb_diagnose(self->diagnostics, CHB_SEVERITY_WARNING, (chb_location){.file = self->file},
-                         "entity %s, behaviour %s, field %s%.80s: %s, so the field is left out",
-                         chb_json_quote(&self->codec.arena, entity_name), type->name, field->name, self->codec.path,
-                         self->codec.problem);
+                         "entity %s, %s %s, field %s%.80s: %s, so the field is left out",
+                         chb_json_quote(&self->codec.arena, entity_name), kind, type->name, field->name,
+                         self->codec.path, self->codec.problem);
             continue;
         }
         json_object *entry = json_object_new_object();
@@ -79,8 +63,7 @@ static json_object *write_name(capture *self, chb_entity entity) {
     chb_string_release(self->codec.context, &name);
     if (is_text) return json;
     chb_diagnose(self->diagnostics, CHB_SEVERITY_WARNING, (chb_location){.file = self->file},
-                 "the name of entity %s is not UTF-8 text, so it is left empty",
-                 chb_number_to_text(&chb_uint64_type, &self->ids[entity.index]).text);
+                 "the name of entity %s is not UTF-8 text, so it is left empty", id_text(self, entity).text);
     return json_object_new_string("");
 }
 
@@ -88,6 +71,15 @@ static void add_vector(capture *self, json_object *object, const char *key, cons
     json_object *json;
     chb_value_write(&self->codec, chb_vector_type, 0, vector, &json);
     json_object_object_add(object, key, json);
+}
+
+static void add_components(capture *self, json_object *json, json_object *name, chb_entity entity) {
+    const chb_component *component = chb_entity_find_component(self->codec.context, &entity, &chb_component_type);
+    if (!component) return;
+    json_object *list = json_object_new_array();
+    json_object_object_add(json, "components", list);
+    for (; component; component = component->next)
+        json_object_array_add(list, write_part(self, name, "component", &component->base.object));
 }
 
 static json_object *write_entity(capture *self, chb_entity entity) {
@@ -102,10 +94,11 @@ static json_object *write_entity(capture *self, chb_entity entity) {
     add_vector(self, json, "position", &transform->position);
     add_vector(self, json, "rotation", &transform->rotation);
     add_vector(self, json, "scale", &transform->scale);
+    add_components(self, json, name, entity);
     json_object_object_add(json, "behaviours", behaviours);
     const chb_behaviour *behaviour = chb_entity_find_behaviour(cx, &entity, &chb_behaviour_type);
     for (; behaviour; behaviour = behaviour->next)
-        json_object_array_add(behaviours, write_behaviour(self, name, behaviour));
+        json_object_array_add(behaviours, write_part(self, name, "behaviour", &behaviour->base.object));
     return json;
 }
 
@@ -113,7 +106,6 @@ json_object *chb_scene_capture(chb_context *cx, const chb_registry *registry, co
                                chb_diagnostics *diagnostics) {
     capture self = {.codec = {.context = cx, .registry = registry}, .file = file, .diagnostics = diagnostics};
     self.codec.references = (chb_references){.covers = chb_scene_covers, .write = write_reference, .user = &self};
-    assign_ids(&self);
     json_object *document = json_object_new_object(), *entities = json_object_new_array();
     json_object_object_add(document, "version", json_object_new_int(2));
     json_object_object_add(document, "entities", entities);

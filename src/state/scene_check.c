@@ -17,6 +17,7 @@ typedef struct checker {
     /* What is being checked. */
     const scene_entity *entity;
     const char *behaviour, *field;
+    bool is_component; /* and not a behaviour */
 } checker;
 
 const char *chb_scene_describe_entity(chb_arena *arena, const chb_scene *scene, const scene_entity *entity) {
@@ -32,13 +33,15 @@ static const char *describe_entity(checker *self, const scene_entity *entity) {
 
 static bool is_editing(const checker *self) { return self->scene->purpose == CHB_SCENE_EDIT; }
 
+static const char *kind_of_part(const checker *self) { return self->is_component ? "component" : "behaviour"; }
+
 /* Always false. */
 CHB_PRINTF(3, 4) static bool report(checker *self, chb_severity severity, const char *format, ...) {
     uint32_t *count = severity == CHB_SEVERITY_ERROR ? &self->error_count : &self->warning_count;
     if (++*count > MOST_REPORTS || (self->omits_warnings && severity != CHB_SEVERITY_ERROR)) return false;
     chb_text text = {.arena = &self->codec->arena};
     if (self->entity) chb_text_add(&text, describe_entity(self, self->entity));
-    if (self->behaviour) chb_text_format(&text, ", behaviour %s", self->behaviour);
+    if (self->behaviour) chb_text_format(&text, ", %s %s", kind_of_part(self), self->behaviour);
     if (self->field) chb_text_format(&text, ", field %s", self->field);
     if (self->entity) chb_text_add(&text, ": ");
     va_list arguments;
@@ -93,14 +96,15 @@ static bool read_setting(checker *self, json_object *object, const char *key, co
 
 static void check_class(checker *self, scene_behaviour *behaviour) {
     json_object *json = behaviour->json;
-    if (!check_object(self, json, "a behaviour")) return;
-    if (!(self->behaviour = json_object_get_string(get_name(self, json, "a behaviour")))) return;
+    const char *what = self->is_component ? "a component" : "a behaviour";
+    if (!check_object(self, json, what)) return;
+    if (!(self->behaviour = json_object_get_string(get_name(self, json, what)))) return;
     check_keys(self, json, (const char *const[]){"name", "id", "provider", "providerVersion", "fields", NULL});
     get_member(self, json, "id", json_type_string);
-    if (!(behaviour->type = chb_identify_class(self->codec, json, &behaviour->namesake))) {
+    if (!(behaviour->type = (self->is_component ? chb_identify_component : chb_identify_class)(self->codec, json, &behaviour->namesake))) {
         behaviour->problem = self->codec->problem;
         if (is_editing(self))
-            report(self, CHB_SEVERITY_WARNING, "%s; the behaviour is kept as it is", behaviour->problem);
+            report(self, CHB_SEVERITY_WARNING, "%s; the %s is kept as it is", behaviour->problem, kind_of_part(self));
         else
             REFUSE(self, "%s", behaviour->problem);
     } else if (is_editing(self)) {
@@ -118,6 +122,31 @@ static void check_id(checker *self, scene_entity *entity) {
         chb_map_set(&self->scene->arena, &self->scene->by_id, &entity->id, sizeof entity->id, entity);
 }
 
+static void check_scale(checker *self, scene_entity *entity) {
+    if (!read_setting(self, entity->json, "scale", chb_vector_type, &entity->scale) || chb_scale_is_valid(&entity->scale))
+        return;
+    self->field = "scale";
+    REFUSE(self, "a scale must be above zero");
+    self->field = NULL;
+}
+
+static void check_parts(checker *self, scene_entity *entity) {
+    json_object *behaviours = get_member(self, entity->json, "behaviours", json_type_array);
+    json_object *components = get_member(self, entity->json, "components", json_type_array);
+    const uint32_t first_component = entity->behaviour_count = chb_json_length(behaviours);
+    entity->component_count = chb_json_length(components);
+    scene_behaviour *parts = NEW_ARRAY(&self->scene->arena, scene_behaviour, scene_part_count(entity));
+    entity->behaviours = parts;
+    for (uint32_t i = 0; i < scene_part_count(entity) && self->error_count <= MOST_REPORTS; i++) {
+        self->is_component = i >= first_component;
+        parts[i].json = self->is_component ? json_object_array_get_idx(components, i - first_component)
+                                           : json_object_array_get_idx(behaviours, i);
+        check_class(self, &parts[i]);
+        for (uint32_t j = first_component; parts[i].type && j < i; j++)
+            if (parts[j].type == parts[i].type) REFUSE(self, "it has two components of the class %s", parts[i].type->name);
+    }
+}
+
 /* All that does not refer to another entity. */
 static void check_entity(checker *self, scene_entity *entity) {
     json_object *json = entity->json;
@@ -126,18 +155,12 @@ static void check_entity(checker *self, scene_entity *entity) {
     check_id(self, entity);
     check_keys(
         self, json,
-        (const char *const[]){"id", "name", "parent", "active", "position", "rotation", "scale", "behaviours", NULL});
+        (const char *const[]){"id", "name", "parent", "active", "position", "rotation", "scale", "components", "behaviours", NULL});
     read_setting(self, json, "active", &chb_bool_type, &entity->is_active);
     read_setting(self, json, "position", chb_vector_type, &entity->position);
     read_setting(self, json, "rotation", chb_vector_type, &entity->rotation);
-    read_setting(self, json, "scale", chb_vector_type, &entity->scale);
-    json_object *behaviours = get_member(self, json, "behaviours", json_type_array);
-    entity->behaviour_count = chb_json_length(behaviours);
-    entity->behaviours = NEW_ARRAY(&self->scene->arena, scene_behaviour, entity->behaviour_count);
-    for (uint32_t i = 0; i < entity->behaviour_count; i++) {
-        entity->behaviours[i].json = json_object_array_get_idx(behaviours, i);
-        check_class(self, &entity->behaviours[i]);
-    }
+    check_scale(self, entity);
+    check_parts(self, entity);
 }
 
 /* So that a class or member inside the value can be renamed too. */
@@ -149,7 +172,7 @@ static void stamp_inner_ids(checker *self, json_object *entry) {
     self->scene->was_stamped = true;
 }
 
-static chb_standing check_value(checker *self, const scene_behaviour *behaviour, const scene_field *given) {
+static chb_standing check_value(checker *self, const scene_behaviour *behaviour, scene_field *given) {
     chb_codec *codec = self->codec;
     for (const scene_field *earlier = behaviour->fields; earlier < given; earlier++) {
         if (earlier->field != given->field || earlier->standing != CHB_BOUND || !earlier->has_value) continue;
@@ -162,7 +185,7 @@ static chb_standing check_value(checker *self, const scene_behaviour *behaviour,
     codec->saved_ids = is_nested ? json_object_object_get(given->json, "ids") : NULL;
     codec->met_ids = is_nested && is_editing(self) ? json_object_new_array() : NULL;
     self->scene->has_dangled = false;
-    const bool fits = chb_value_read(codec, given->field->type, given->field->flags, given->value, NULL);
+    const bool fits = chb_value_parse(codec, given->field->type, given->field->flags, given->value, &given->datum);
     if (fits) stamp_inner_ids(self, given->json);
     json_object_put(codec->met_ids);
     codec->saved_ids = codec->met_ids = NULL;
@@ -206,8 +229,9 @@ static void check_references(checker *self, scene_entity *entity) {
     json_object *parent = json_object_object_get(entity->json, "parent");
     self->scene->referrer = is_editing(self) ? entity : NULL;
     if (parent && !(entity->parent = chb_scene_find_entity(self->codec, parent))) refuse_value(self, "parent");
-    for (uint32_t i = 0; i < entity->behaviour_count; i++) {
+    for (uint32_t i = 0; i < scene_part_count(entity); i++) {
         scene_behaviour *behaviour = &entity->behaviours[i];
+        self->is_component = i >= entity->behaviour_count;
         if (!behaviour->type) continue;
         self->behaviour = behaviour->type->name;
         json_object *fields = get_member(self, behaviour->json, "fields", json_type_array);
@@ -289,7 +313,7 @@ chb_scene *chb_scene_from_json(json_object *document, const char *file, const ch
     chb_scene *scene = malloc(sizeof *scene);
     if (!scene) abort();
     *scene = (chb_scene){.document = document, .registry = registry, .purpose = purpose};
-    scene->checker = chb_scene_reader(scene, NULL);
+    scene->checker = chb_scene_reader(scene);
     checker self = {.scene = scene, .codec = &scene->checker, .file = file, .diagnostics = diagnostics};
     check_scene(&self);
     if (self.error_count > MOST_REPORTS || self.warning_count > MOST_REPORTS)

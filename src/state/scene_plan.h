@@ -13,6 +13,7 @@ typedef struct scene_field {
     const char *problem; /* none if it is bound */
     chb_standing standing;
     bool has_value;
+    chb_datum datum; /* of a value that is bound */
 } scene_field;
 
 /* A value, or a part of one, that names an entity. */
@@ -30,7 +31,6 @@ typedef struct scene_behaviour {
     json_object *json;
     scene_field *fields;
     uint32_t field_count;
-    chb_behaviour *created;
 } scene_behaviour;
 
 typedef struct scene_entity {
@@ -40,9 +40,8 @@ typedef struct scene_entity {
     struct scene_entity *parent;
     const struct scene_entity *climbed_from; /* in the search for cycles */
     chb_vector position, rotation, scale;
-    scene_behaviour *behaviours;
-    uint32_t behaviour_count;
-    chb_entity created;
+    scene_behaviour *behaviours; /* followed by the components, which have the same form */
+    uint32_t behaviour_count, component_count;
     LIST(scene_reference) references; /* only for editing */
     void *owner;                      /* the editor's own */
 } scene_entity;
@@ -61,6 +60,15 @@ struct chb_scene {
     bool was_stamped;       /* editing: the JSON got a name or id that the file does not have */
 };
 
+static inline uint32_t scene_part_count(const scene_entity *entity) {
+    return entity->behaviour_count + entity->component_count;
+}
+
+/* As plain data numbers it. An editor's entities are in no one list, and need no numbers. */
+static inline uint32_t chb_scene_number_of(const chb_scene *scene, const scene_entity *entity) {
+    return entity && scene->purpose != CHB_SCENE_EDIT ? (uint32_t)(entity - scene->entities) + 1 : 0;
+}
+
 /* For editing. These check an entity again after its `json` has changed: first all that refers to no other entity, and
  * then the rest. They report only what is malformed, and are false if they did. */
 bool chb_scene_recheck_entity(chb_scene *scene, scene_entity *entity, const char *file, chb_diagnostics *diagnostics);
@@ -71,10 +79,10 @@ const char *chb_scene_describe_entity(chb_arena *arena, const chb_scene *scene, 
 /* Whether a reference of that type may be to the entity. */
 bool chb_scene_may_refer(const scene_entity *entity, const chb_type *type);
 
-/* An entity, a transform or a behaviour is saved as the entity's id. */
+/* An entity, a transform, a behaviour or a component is saved as the entity's id. */
 bool chb_scene_covers(const chb_type *type);
 /* A codec whose references are to the scene's entities. */
-chb_codec chb_scene_reader(chb_scene *scene, chb_context *cx);
+chb_codec chb_scene_reader(chb_scene *scene);
 /* Null, with the codec's problem set, unless `id` is that of an entity. */
 scene_entity *chb_scene_find_entity(chb_codec *codec, json_object *id);
 

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 bool chb_scene_covers(const chb_type *type) {
-    return type == &chb_entity_type || type == &chb_transform_type || chb_type_is_a(type, &chb_behaviour_type);
+    return type == &chb_entity_type || type == &chb_transform_type || chb_type_is_a(type, &chb_behaviour_type) || chb_type_is_a(type, &chb_component_type);
 }
 
 scene_entity *chb_scene_find_entity(chb_codec *codec, json_object *json) {
@@ -24,37 +24,25 @@ scene_entity *chb_scene_find_entity(chb_codec *codec, json_object *json) {
 
 bool chb_scene_may_refer(const scene_entity *entity, const chb_type *type) {
     if (type == &chb_entity_type || type == &chb_transform_type) return true;
-    for (uint32_t i = 0; i < entity->behaviour_count; i++)
+    for (uint32_t i = 0; i < scene_part_count(entity); i++)
         if (!entity->behaviours[i].type || chb_type_is_a(entity->behaviours[i].type, type)) return true;
     return false;
 }
 
-static bool store_handle(chb_context *cx, const chb_type *type, chb_entity entity, chb_object **storage) {
-    chb_object *replaced = *storage;
-    *storage = type == &chb_transform_type ? (chb_object *)chb_entity_get_transform(cx, &entity)
-                                           : (chb_object *)chb_entity_find_behaviour(cx, &entity, type);
-    chb_retain(*storage);
-    chb_release(cx, replaced);
-    return !cx->failed;
-}
-
-static bool read_reference(chb_codec *codec, const chb_type *type, json_object *json, void *storage) {
+static bool parse_reference(chb_codec *codec, const chb_type *type, json_object *json, uint32_t *number) {
     chb_scene *scene = codec->references.user;
     scene_entity *entity = json ? chb_scene_find_entity(codec, json) : NULL;
     if (json && !entity) return false;
     if (entity && scene->referrer)
         APPEND(&scene->arena, scene->referrer->references, (scene_reference){json, type, entity, false});
-    if (type == &chb_entity_type) {
-        if (storage) *(chb_entity *)storage = entity ? entity->created : (chb_entity){0};
-        return true;
-    }
-    if (!chb_scene_may_refer(entity, type))
-        return chb_codec_refuse(codec, "entity %" PRIu64 " has no behaviour of class %s", entity->id, type->name);
-    return !storage || store_handle(codec->context, type, entity->created, storage);
+    *number = chb_scene_number_of(scene, entity);
+    return !entity || chb_scene_may_refer(entity, type) ||
+           chb_codec_refuse(codec, "entity %" PRIu64 " has no %s of class %s", entity->id,
+                            chb_type_is_a(type, &chb_component_type) ? "component" : "behaviour", type->name);
 }
 
-chb_codec chb_scene_reader(chb_scene *scene, chb_context *cx) {
-    return (chb_codec){.context = cx,
+chb_codec chb_scene_reader(chb_scene *scene) {
+    return (chb_codec){
                        .registry = scene->registry,
-                       .references = {.covers = chb_scene_covers, .read = read_reference, .user = scene}};
+                       .references = {.covers = chb_scene_covers, .parse = parse_reference, .user = scene}};
 }

@@ -61,10 +61,7 @@ static const char *describe_entity(snapshot *self, chb_entity entity) {
     chb_string name = chb_entity_get_name(cx, &entity);
     const char *quoted = quote(self, &name);
     chb_string_release(cx, &name);
-    uint64_t id;
-    if (chb_entity_get_id(cx, &entity, &id))
-        return chb_arena_format(&self->arena, "entity %s (id %" PRIu64 ")", quoted, id);
-    return chb_arena_format(&self->arena, "entity %s (slot %" PRIu32 ")", quoted, entity.index);
+    return chb_arena_format(&self->arena, "entity %s (id %" PRIu64 ")", quoted, chb_entity_get_id(cx, &entity));
 }
 
 /* The entity in whose lines the object is written, if there is one. */
@@ -76,6 +73,9 @@ static chb_entity owner_of(snapshot *self, const chb_object *object) {
     if (chb_type_is_a(object->type, &chb_behaviour_type) && behaviour->stage != CHB_BEHAVIOUR_LOOSE &&
         behaviour->stage != CHB_BEHAVIOUR_DESTROYED)
         return behaviour->entity;
+    const chb_component *component = (const chb_component *)object;
+    if (chb_type_is_a(object->type, &chb_component_type) && chb_entity_get_valid(self->context, &component->owner))
+        return component->owner;
     return (chb_entity){0};
 }
 
@@ -196,10 +196,20 @@ static void write_entity(snapshot *self, chb_entity entity) {
     write_member(self, "position", chb_vector_type, &transform->position);
     write_member(self, "rotation", chb_vector_type, &transform->rotation);
     write_member(self, "scale", chb_vector_type, &transform->scale);
+    const bool wants_tick = chb_entity_get_wants_tick(cx, &entity);
+    write_member(self, "wantsTick", &chb_bool_type, &wants_tick);
+    const chb_component *component = chb_entity_find_component(cx, &entity, &chb_component_type);
+    for (; component; component = component->next) {
+        set_path(self, component->base.object.type->name);
+        write_line(self, "present");
+        write_contents(self, &component->base.object);
+        write_waiting_objects(self);
+    }
     const chb_behaviour *behaviour = chb_entity_find_behaviour(cx, &entity, &chb_behaviour_type);
     for (; behaviour; behaviour = behaviour->next) {
         set_path(self, behaviour->base.object.type->name);
         write_line(self, behaviour->stage == CHB_BEHAVIOUR_ENABLED ? "enabled" : "disabled");
+        write_member(self, "wantsTick", &chb_bool_type, &(bool){chb_behaviour_get_wants_tick(behaviour)});
         write_contents(self, &behaviour->base.object);
         write_waiting_objects(self);
     }

@@ -1,4 +1,4 @@
-/* JSON into values. A container is filled while only this code knows of it, since a constructor may do anything. */
+/* JSON into data, with all the checks. No script runs until the data is read. */
 #include "state/numbers.h"
 #include "state/values.h"
 
@@ -7,37 +7,36 @@
 
 #include <string.h>
 
-static bool read_value(chb_codec *codec, const chb_type *type, uint32_t flags, json_object *json, void *storage);
+static bool parse_value(chb_codec *codec, const chb_type *type, uint32_t flags, json_object *json, chb_datum *out);
 
-static void *member_at(void *storage, size_t offset) { return storage ? (char *)storage + offset : NULL; }
-
-/* Gives the reference to `storage` if `ok`, and otherwise drops it. */
-static bool publish(chb_codec *codec, bool ok, chb_object *object, chb_object **storage) {
-    if (ok && storage) {
-        chb_object *replaced = *storage;
-        *storage = object;
-        object = replaced;
-    }
-    chb_release(codec->context, object);
-    return ok;
+static void *make_bytes(chb_codec *codec, const chb_type *type, chb_datum *out) {
+    void *bytes = chb_arena_allocate(&codec->arena, type->size);
+    out->kind = CHB_DATUM_BYTES;
+    out->bytes = bytes;
+    return bytes;
 }
 
-static bool read_number(chb_codec *codec, const chb_type *type, json_object *json, void *storage) {
-    chb_slot scratch;
-    const char *expected = chb_number_from_json(&codec->arena, type, json, storage ? storage : &scratch);
+static chb_datum *make_items(chb_codec *codec, chb_datum_kind kind, size_t capacity, chb_datum *out) {
+    chb_datum *items = NEW_ARRAY(&codec->arena, chb_datum, capacity);
+    out->kind = kind;
+    out->items = items;
+    return items;
+}
+
+static bool parse_number(chb_codec *codec, const chb_type *type, json_object *json, void *storage) {
+    const char *expected = chb_number_from_json(&codec->arena, type, json, storage);
     return !expected || chb_codec_expected(codec, expected, json);
 }
 
-static bool read_string(chb_codec *codec, json_object *json, chb_string *storage) {
+static bool parse_string(chb_codec *codec, json_object *json, chb_datum *out) {
     if (!json_object_is_type(json, json_type_string)) return chb_codec_expected(codec, "a string", json);
-    if (!storage) return true;
-    const size_t length = (size_t)json_object_get_string_len(json);
-    chb_string_replace(codec->context, storage,
-                       chb_string_from_bytes(codec->context, json_object_get_string(json), length));
-    return !codec->context->failed;
+    out->kind = CHB_DATUM_TEXT;
+    out->count = (uint32_t)json_object_get_string_len(json);
+    out->bytes = chb_arena_text(&codec->arena, json_object_get_string(json), out->count);
+    return true;
 }
 
-static bool read_vector(chb_codec *codec, const chb_type *type, json_object *json, void *storage) {
+static bool parse_vector(chb_codec *codec, const chb_type *type, json_object *json, char *storage) {
     if (!json_object_is_type(json, json_type_array))
         return chb_codec_expected(codec, chb_arena_format(&codec->arena, "a list of %u numbers", type->field_count),
                                   json);
@@ -46,13 +45,14 @@ static bool read_vector(chb_codec *codec, const chb_type *type, json_object *jso
         return chb_codec_refuse(codec, "expected a list of %u numbers, not of %zu", type->field_count, length);
     for (uint32_t i = 0; i < type->field_count; i++) {
         const chb_field *field = &type->fields[i];
-        if (!read_number(codec, field->type, json_object_array_get_idx(json, i), member_at(storage, field->offset)))
+        if (!parse_number(codec, field->type, json_object_array_get_idx(json, i), storage + field->offset))
             return chb_codec_fail_within(codec, "[%u]", i);
     }
     return true;
 }
 
-static bool read_members(chb_codec *codec, const chb_type *type, json_object *json, void *storage) {
+static bool parse_members(chb_codec *codec, const chb_type *type, json_object *json, chb_datum *out) {
+    chb_datum *items = make_items(codec, CHB_DATUM_MEMBERS, (size_t)json_object_object_length(json), out);
     for (struct lh_entry *entry = lh_table_head(json_object_get_object(json)), *next; entry; entry = next) {
         const json_object_iter member = {.key = lh_entry_k(entry), .val = lh_entry_v(entry)};
         next = lh_entry_next(entry);
@@ -66,23 +66,21 @@ static bool read_members(chb_codec *codec, const chb_type *type, json_object *js
         if (!chb_member_is_saved(type, field))
             return chb_codec_refuse(codec, "the field '%s' of %s is not saved: mark it Serialize", member.key,
                                     type->name);
-        if (!read_value(codec, field->type, field->flags, member.val, member_at(storage, field->offset)))
+        items[out->count].field = field;
+        if (!parse_value(codec, field->type, field->flags, member.val, &items[out->count++]))
             return chb_codec_fail_within(codec, ".%s", field->name);
     }
     return true;
 }
 
-static bool read_array(chb_codec *codec, const chb_type *type, json_object *json, chb_object **storage) {
+static bool parse_array(chb_codec *codec, const chb_type *type, json_object *json, chb_datum *out) {
     if (!json_object_is_type(json, json_type_array)) return chb_codec_expected(codec, "a list", json);
-    const uint32_t length = (uint32_t)json_object_array_length(json);
-    chb_object *array = storage ? chb_array_unfilled(codec->context, type, length) : NULL;
-    bool ok = array || !storage;
-    for (uint32_t i = 0; ok && i < length; i++) {
-        void *element = array ? member_at(((chb_array *)array)->items, (size_t)i * type->element_size) : NULL;
-        ok = read_value(codec, type->element, type->element_flags, json_object_array_get_idx(json, i), element) ||
-             chb_codec_fail_within(codec, "[%u]", i);
-    }
-    return publish(codec, ok, array, storage);
+    out->count = (uint32_t)json_object_array_length(json);
+    chb_datum *items = make_items(codec, CHB_DATUM_LIST, out->count, out);
+    for (uint32_t i = 0; i < out->count; i++)
+        if (!parse_value(codec, type->element, type->element_flags, json_object_array_get_idx(json, i), &items[i]))
+            return chb_codec_fail_within(codec, "[%u]", i);
+    return true;
 }
 
 static const chb_type *find_named_type(chb_codec *codec, json_object *name) {
@@ -121,58 +119,46 @@ static const chb_type *find_entry_type(chb_codec *codec, json_object **json) {
     }
 }
 
-static bool read_entry(chb_codec *codec, const char *key, json_object *json, chb_object *dictionary) {
-    const chb_type *type = find_entry_type(codec, &json);
-    if (!type) return false;
-    const uint32_t flags = chb_type_is_object(type) ? CHB_HANDLE : 0;
-    void *value = dictionary ? chb_arena_allocate(&codec->arena, chb_type_stored_size(type) + 1) : NULL;
-    const bool ok = type == &chb_void_type || read_value(codec, type, flags, json, value);
-    if (!dictionary) return ok;
-    chb_context *cx = codec->context;
-    chb_string name = chb_string_from_text(cx, key);
-    if (ok && !cx->failed) chb_dictionary_set(cx, dictionary, &name, value, type, flags);
-    chb_string_release(cx, &name);
-    chb_value_release(cx, type, value);
-    return ok && !cx->failed;
+static bool parse_entry(chb_codec *codec, const char *key, json_object *json, chb_datum *out) {
+    const chb_type *type = out->entry_type = find_entry_type(codec, &json);
+    out->key = chb_arena_text(&codec->arena, key, strlen(key));
+    return type &&
+           (type == &chb_void_type || parse_value(codec, type, chb_type_is_object(type) ? CHB_HANDLE : 0, json, out));
 }
 
-static bool read_dictionary(chb_codec *codec, json_object *json, chb_object **storage) {
+static bool parse_dictionary(chb_codec *codec, json_object *json, chb_datum *out) {
     if (!json_object_is_type(json, json_type_object)) return chb_codec_expected(codec, "an object", json);
-    chb_object *dictionary = storage ? chb_dictionary_create(codec->context) : NULL;
-    bool ok = dictionary || !storage;
+    chb_datum *items = make_items(codec, CHB_DATUM_DICTIONARY, (size_t)json_object_object_length(json), out);
     json_object_iter entry;
     json_object_object_foreachC(json, entry) {
-        if (ok)
-            ok = read_entry(codec, entry.key, entry.val, dictionary) ||
-                 chb_codec_fail_within(codec, "[\"%s\"]", entry.key);
+        if (!parse_entry(codec, entry.key, entry.val, &items[out->count++]))
+            return chb_codec_fail_within(codec, "[\"%s\"]", entry.key);
     }
-    return publish(codec, ok, dictionary, storage);
+    return true;
 }
 
-static bool read_shared(chb_codec *codec, const chb_type *type, json_object *id, chb_object **storage) {
+static bool parse_shared(chb_codec *codec, const chb_type *type, json_object *id, chb_datum *out) {
     const char *name = chb_json_quote(&codec->arena, id);
     const chb_shared_object *shared = chb_map_get_text(&codec->shared, name);
-    /* It was checked, so a constructor has failed and taken the object with it. */
-    if (!shared && storage) return true;
     if (!shared) return chb_codec_refuse(codec, "no earlier object has the \"$id\" %s", name);
     if (!chb_type_is_a(shared->type, type))
         return chb_codec_refuse(codec, "object %s is of class %s, not %s", name, shared->type->name, type->name);
-    chb_retain(shared->held);
-    return publish(codec, true, shared->held, storage);
+    out->kind = CHB_DATUM_SHARED;
+    out->number = shared->number;
+    return true;
 }
 
-static bool share(chb_codec *codec, const chb_type *type, json_object *json, chb_object *object) {
+static bool share(chb_codec *codec, const chb_type *type, json_object *json, chb_datum *out) {
     json_object *id;
     if (!json_object_object_get_ex(json, "$id", &id)) return true;
     if (!json_object_is_type(id, json_type_int)) return chb_codec_expected(codec, "a whole number for \"$id\"", id);
     const char *name = chb_json_quote(&codec->arena, id);
-    if (!codec->redefines_shared && chb_map_get_text(&codec->shared, name))
-        return chb_codec_refuse(codec, "two objects have the \"$id\" %s", name);
+    if (!codec->redefines_shared && chb_map_get_text(&codec->shared, name)) return chb_codec_refuse(codec, "two objects have the \"$id\" %s", name);
+    APPEND(&codec->arena, codec->held, NULL);
     chb_shared_object *shared = NEW(&codec->arena, chb_shared_object);
-    *shared = (chb_shared_object){.type = type, .held = object};
-    chb_retain(object);
-    APPEND(&codec->arena, codec->shared_objects, shared);
+    *shared = (chb_shared_object){.type = type, .number = codec->held.count};
     chb_map_set_text(&codec->arena, &codec->shared, name, shared);
+    out->number = shared->number;
     return true;
 }
 
@@ -194,18 +180,14 @@ static const chb_type *find_class_to_create(chb_codec *codec, const chb_type *de
 }
 
 /* A handle gets a new object. Any other field keeps the one that its owner's constructor made. */
-static bool read_object(chb_codec *codec, const chb_type *type, bool is_handle, json_object *json,
-                        chb_object **storage) {
+static bool parse_object(chb_codec *codec, const chb_type *type, bool is_handle, json_object *json, chb_datum *out) {
     if (!json_object_is_type(json, json_type_object)) return chb_codec_expected(codec, "an object", json);
     json_object *id;
-    if (is_handle && json_object_object_get_ex(json, "$ref", &id)) return read_shared(codec, type, id, storage);
+    if (is_handle && json_object_object_get_ex(json, "$ref", &id)) return parse_shared(codec, type, id, out);
     if (!is_handle && json_object_object_get_ex(json, "$class", NULL))
         return chb_codec_refuse(codec, "only a handle can name its \"$class\"");
-    if (is_handle && !(type = find_class_to_create(codec, type, json))) return false;
-    chb_object *object = storage && !is_handle ? *storage : NULL;
-    chb_retain(object);
-    if (storage && !object && !(object = chb_class_create(codec->context, type))) return false;
-    return publish(codec, share(codec, type, json, object) && read_members(codec, type, json, object), object, storage);
+    if (is_handle && !(type = out->created_class = find_class_to_create(codec, type, json))) return false;
+    return share(codec, type, json, out) && parse_members(codec, type, json, out);
 }
 
 /* A handle to an interface may hold either kind of object, and its JSON says which. */
@@ -215,33 +197,48 @@ static bool is_reference(const chb_codec *codec, const chb_type *type, bool is_h
                                             : codec->references.covers(type);
 }
 
-static bool read_by_kind(chb_codec *codec, const chb_type *type, uint32_t flags, json_object *json, void *storage) {
+static bool parse_by_kind(chb_codec *codec, const chb_type *type, uint32_t flags, json_object *json, chb_datum *out) {
     const bool is_handle = flags & CHB_HANDLE;
-    if (chb_type_is_numeric(type)) return read_number(codec, type, json, storage);
-    if (type == &chb_string_type) return read_string(codec, json, storage);
-    if (chb_type_is_vector(type)) return read_vector(codec, type, json, storage);
-    if (chb_type_is_object(type) && is_handle && !json) return publish(codec, true, NULL, storage);
-    if (is_reference(codec, type, is_handle, json)) return codec->references.read(codec, type, json, storage);
-    if (type->kind == CHB_KIND_ARRAY) return read_array(codec, type, json, storage);
-    if (type->kind == CHB_KIND_DICTIONARY) return read_dictionary(codec, json, storage);
+    if (chb_type_is_numeric(type)) return parse_number(codec, type, json, make_bytes(codec, type, out));
+    if (type == &chb_string_type) return parse_string(codec, json, out);
+    if (chb_type_is_vector(type)) return parse_vector(codec, type, json, make_bytes(codec, type, out));
+    if (chb_type_is_object(type) && is_handle && !json) return true;
+    if (is_reference(codec, type, is_handle, json)) {
+        out->kind = CHB_DATUM_REFERENCE;
+        return codec->references.parse(codec, type, json, &out->number);
+    }
+    if (type->kind == CHB_KIND_ARRAY) return parse_array(codec, type, json, out);
+    if (type->kind == CHB_KIND_DICTIONARY) return parse_dictionary(codec, json, out);
     if (type->kind == CHB_KIND_CLASS || type->kind == CHB_KIND_INTERFACE)
-        return read_object(codec, type, is_handle, json, storage);
+        return parse_object(codec, type, is_handle, json, out);
     if (type->kind != CHB_KIND_VALUE || !type->field_count)
         return chb_codec_refuse(codec, "a value of type %s cannot be saved", type->name);
-    return json_object_is_type(json, json_type_object) ? read_members(codec, type, json, storage)
+    return json_object_is_type(json, json_type_object) ? parse_members(codec, type, json, out)
                                                        : chb_codec_expected(codec, "an object", json);
 }
 
-static bool read_value(chb_codec *codec, const chb_type *type, uint32_t flags, json_object *json, void *storage) {
+static bool parse_value(chb_codec *codec, const chb_type *type, uint32_t flags, json_object *json, chb_datum *out) {
     if (codec->depth == CHB_VALUE_MAX_DEPTH)
         return chb_codec_refuse(codec, "the value nests more than %d deep", CHB_VALUE_MAX_DEPTH);
     codec->depth++;
-    const bool ok = read_by_kind(codec, type, flags, json, storage);
+    const bool ok = parse_by_kind(codec, type, flags, json, out);
     codec->depth--;
     return ok;
 }
 
-bool chb_value_read(chb_codec *codec, const chb_type *type, uint32_t flags, json_object *json, void *storage) {
+bool chb_value_parse(chb_codec *codec, const chb_type *type, uint32_t flags, json_object *json, chb_datum *out) {
     codec->problem = NULL;
-    return read_value(codec, type, flags, json, storage);
+    *out = (chb_datum){0};
+    return parse_value(codec, type, flags, json, out);
+}
+
+bool chb_value_read(chb_codec *codec, const chb_type *type, uint32_t flags, json_object *json, void *storage) {
+    chb_datum datum;
+    if (!chb_value_parse(codec, type, flags, json, &datum)) return false;
+    if (storage && datum.kind == CHB_DATUM_BYTES) {
+        memcpy(storage, datum.bytes, type->size); /* which needs no context */
+        return true;
+    }
+    const chb_datum_reader reader = {.context = codec->context, .shared = codec->held.items};
+    return !storage || chb_datum_read(&reader, &datum, type, storage);
 }

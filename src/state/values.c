@@ -8,7 +8,7 @@
 #include <string.h>
 
 void chb_codec_close(chb_codec *codec) {
-    FOR_EACH (i, codec->shared_objects) chb_release(codec->context, codec->shared_objects.items[i]->held);
+    FOR_EACH (i, codec->held) chb_release(codec->context, codec->held.items[i]);
     chb_arena_free(&codec->arena);
 }
 

@@ -5,6 +5,7 @@
 #include "state/json.h"
 #include "support/map.h"
 
+#include <cherub/datum.h>
 #include <cherub/registry.h>
 
 enum { CHB_VALUE_MAX_DEPTH = 100 };
@@ -14,7 +15,7 @@ typedef struct chb_codec chb_codec;
 /* Types whose values name something outside themselves, such as an entity. */
 typedef struct chb_references {
     bool (*covers)(const chb_type *type);
-    bool (*read)(chb_codec *codec, const chb_type *type, json_object *json, void *storage); /* as chb_value_read */
+    bool (*parse)(chb_codec *codec, const chb_type *type, json_object *json, uint32_t *number); /* of its datum */
     json_object *(*write)(chb_codec *codec, const chb_type *type, const void *storage);
     void *user;
 } chb_references;
@@ -38,17 +39,21 @@ struct chb_codec {
     chb_arena arena;
     uint32_t depth;
     chb_map shared; /* to a chb_shared_object: from its "$id" when reading, and from its address when writing */
-    LIST(struct chb_shared_object *) shared_objects;
+    LIST(struct chb_shared_object *) shared_objects; /* when writing */
+    LIST(chb_object *) held;                         /* when reading: one for each "$id" */
 };
 
 typedef struct chb_shared_object {
     const chb_type *type;
-    chb_object *held;  /* when reading */
     json_object *json; /* when writing; null if its value was abandoned */
     uint32_t number;
 } chb_shared_object;
 
-/* Replaces the value in `storage`, which may run constructors. With no storage it only checks, and runs nothing. */
+/* Checks the value, and runs nothing. What `out` points to is in the codec's arena. */
+bool chb_value_parse(chb_codec *codec, const chb_type *type, uint32_t flags, json_object *json, chb_datum *out);
+
+/* The same, for a codec with no references, and then replaces the value in any `storage`, which may run constructors.
+ */
 bool chb_value_read(chb_codec *codec, const chb_type *type, uint32_t flags, json_object *json, void *storage);
 
 /* The caller owns `*json`, which is null after a failure. It must keep it until the codec's last write. */

@@ -5,11 +5,25 @@ const char *chb_behaviour_obstacle(const chb_type *type) {
     return chb_type_is_a(type, &chb_behaviour_type) ? chb_class_obstacle(type) : "does not extend Behaviour";
 }
 
+const chb_type *chb_world_find_class(chb_context *cx, const chb_string *name) {
+    if (!cx->world) return NULL;
+    return chb_registry_resolve_type(cx->world->host.registry, chb_string_text(name), chb_string_length(name));
+}
+
+const chb_type *chb_world_require_class(chb_context *cx, const chb_string *name) {
+    const chb_type *type = chb_world_find_class(cx, name);
+    if (!type)
+        chb_raise_joined(cx, (const char *const[]){"There is no class named '", chb_string_text(name), "'", NULL});
+    return type;
+}
+
+bool chb_world_check_class(chb_context *cx, const chb_type *type, const char *obstacle) {
+    if (obstacle) chb_raise_joined(cx, (const char *const[]){"The class '", type->name, "' ", obstacle, NULL});
+    return !obstacle;
+}
+
 static world_record *require_living(chb_context *cx, const chb_entity *entity) {
-    world_record *record = chb_world_require_record(cx, entity);
-    if (!record || !record->is_dying) return record;
-    chb_raise(cx, "An entity that is being destroyed cannot get a behaviour");
-    return NULL;
+    return chb_world_require_living(cx, entity, "behaviour");
 }
 
 /* The entity takes a reference of its own. */
@@ -28,12 +42,7 @@ static void link_behaviour(chb_context *cx, world_record *record, chb_entity ent
 
 /* With a reference for the caller. */
 static chb_behaviour *create_on(chb_context *cx, chb_entity entity, const chb_type *type) {
-    if (!require_living(cx, &entity)) return NULL;
-    const char *obstacle = chb_behaviour_obstacle(type);
-    if (obstacle) {
-        chb_raise_joined(cx, (const char *const[]){"The class '", type->name, "' ", obstacle, NULL});
-        return NULL;
-    }
+    if (!require_living(cx, &entity) || !chb_world_check_class(cx, type, chb_behaviour_obstacle(type))) return NULL;
     chb_behaviour *behaviour = (chb_behaviour *)chb_object_create(cx, type);
     /* The constructor may have destroyed the entity. */
     world_record *record = behaviour ? require_living(cx, &entity) : NULL;
@@ -61,30 +70,24 @@ chb_behaviour *chb_entity_attach(chb_context *cx, const chb_entity *self, const 
     return is_held ? behaviour : NULL;
 }
 
-void chb_world_start(chb_world *world) {
+void chb_world_start_from(chb_world *world, uint32_t first) {
     world_behaviours *list = &world->unstarted;
-    for (uint32_t first = 0, end; first < list->count; first = end) {
+    for (uint32_t begin = first, end; begin < list->count; begin = end) {
         end = list->count;
-        for (uint32_t i = first; i < end; i++) start(world, list->items[i]);
-        for (uint32_t i = first; i < end; i++) finish_starting(world, list->items[i]);
+        for (uint32_t i = begin; i < end; i++) start(world, list->items[i]);
+        for (uint32_t i = begin; i < end; i++) finish_starting(world, list->items[i]);
     }
-    chb_world_let_go(world, list, 0);
+    chb_world_let_go(world, list, first);
     chb_world_release_destroyed(world);
 }
 
-static const chb_type *find_class(const chb_registry *registry, const chb_string *name) {
-    return chb_registry_resolve_type(registry, chb_string_text(name), chb_string_length(name));
-}
+void chb_world_start(chb_world *world) { chb_world_start_from(world, 0); }
 
 chb_behaviour *chb_entity_add_script(chb_context *cx, const chb_entity *self, const chb_string *name) {
     if (!require_living(cx, self)) return NULL;
     chb_world *world = cx->world;
-    const chb_type *type = find_class(world->host.registry, name);
-    if (!type) {
-        chb_raise_joined(cx, (const char *const[]){"There is no class named '", chb_string_text(name), "'", NULL});
-        return NULL;
-    }
-    chb_behaviour *behaviour = create_on(cx, *self, type);
+    const chb_type *type = chb_world_require_class(cx, name);
+    chb_behaviour *behaviour = type ? create_on(cx, *self, type) : NULL;
     if (!behaviour) return NULL;
     start(world, behaviour);
     finish_starting(world, behaviour);
@@ -99,5 +102,5 @@ chb_behaviour *chb_entity_find_behaviour(chb_context *cx, const chb_entity *self
 }
 
 chb_behaviour *chb_entity_get_script(chb_context *cx, const chb_entity *self, const chb_string *name) {
-    return chb_entity_find_behaviour(cx, self, cx->world ? find_class(cx->world->host.registry, name) : NULL);
+    return chb_entity_find_behaviour(cx, self, chb_world_find_class(cx, name));
 }

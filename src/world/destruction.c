@@ -44,6 +44,12 @@ static void dismantle(chb_world *world, uint32_t index) {
         chb_world_remove_ticks(world, *end);
     }
     world->destroyed_end = end;
+    for (chb_component *component = record->first_component, *next; component; component = next) {
+        next = component->next;
+        component->next = world->first_destroyed_component;
+        world->first_destroyed_component = component;
+    }
+    world->has_destroyed = true;
     /* Any child that is left belongs to a Destroy further out. */
     while (record->first_child) chb_world_leave_parent(world, record->first_child);
     chb_world_leave_parent(world, index);
@@ -53,11 +59,19 @@ static void dismantle(chb_world *world, uint32_t index) {
 void chb_world_release_destroyed(chb_world *world) {
     if (world->context->call_depth) return;
     chb_behaviour *behaviour = world->first_destroyed;
+    chb_component *component = world->first_destroyed_component;
     world->first_destroyed = NULL;
+    world->first_destroyed_component = NULL;
+    world->has_destroyed = false;
     for (chb_behaviour *next; behaviour; behaviour = next) {
         next = behaviour->next;
         behaviour->next = NULL;
         chb_release(world->context, &behaviour->base.object);
+    }
+    for (chb_component *next; component; component = next) {
+        next = component->next;
+        component->next = NULL;
+        chb_release(world->context, &component->base.object);
     }
 }
 

@@ -9,21 +9,26 @@ void chb_behaviour_FrameUpdate(chb_behaviour *self, chb_scalar elapsed) { (void)
 void chb_behaviour_OnDisable(chb_behaviour *self) { (void)self; }
 void chb_behaviour_OnDestroy(chb_behaviour *self) { (void)self; }
 
+bool chb_world_report(chb_world *world) {
+    chb_context *cx = world->context;
+    /* The time that ran out belongs to the host's whole call. */
+    if (cx->failed && (!cx->timed_out || !cx->call_depth)) chb_report_exception(cx);
+    return !cx->failed;
+}
+
 void chb_world_send(chb_world *world, chb_behaviour *behaviour, const chb_function *event) {
     chb_context *cx = world->context;
     const chb_function *function = chb_world_override(behaviour, event);
     if (!function || cx->failed || world->is_sweeping) return;
     const chb_slot receiver = {.object = &behaviour->base.object};
     chb_slot unused;
-    if (chb_call(cx, function, &receiver, &unused)) return;
-    /* The time that ran out belongs to the host's whole call, so the script that caused the event must stop too. */
-    if (!cx->timed_out || !cx->call_depth) chb_report_exception(cx);
+    if (!chb_call(cx, function, &receiver, &unused)) chb_world_report(world);
 }
 
 void chb_world_switch(chb_world *world, chb_behaviour *behaviour, bool is_enabled) {
     if (behaviour->stage != (is_enabled ? CHB_BEHAVIOUR_DISABLED : CHB_BEHAVIOUR_ENABLED)) return;
     behaviour->stage = is_enabled ? CHB_BEHAVIOUR_ENABLED : CHB_BEHAVIOUR_DISABLED;
-    chb_world_switch_ticks(world, behaviour, is_enabled);
+    chb_world_refresh_ticks(world, behaviour);
     chb_world_send(world, behaviour, is_enabled ? &chb_behaviour_OnEnable_function : &chb_behaviour_OnDisable_function);
 }
 

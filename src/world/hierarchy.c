@@ -70,6 +70,25 @@ chb_entity chb_entity_get_parent(chb_context *cx, const chb_entity *self) {
     return record ? chb_world_entity_at(cx->world, record->parent) : (chb_entity){0};
 }
 
+chb_entity chb_entity_get_root(chb_context *cx, const chb_entity *self) {
+    if (!chb_world_require_record(cx, self)) return (chb_entity){0};
+    uint32_t root = self->index;
+    for (; cx->world->records[root].parent; chb_charge(cx, 1)) root = cx->world->records[root].parent;
+    return chb_world_entity_at(cx->world, root);
+}
+
+static uint64_t id_or_zero(chb_context *cx, chb_entity entity) {
+    return entity.index ? chb_entity_get_id(cx, &entity) : 0;
+}
+
+uint64_t chb_entity_get_parent_id(chb_context *cx, const chb_entity *self) {
+    return id_or_zero(cx, chb_entity_get_parent(cx, self));
+}
+
+uint64_t chb_entity_get_root_id(chb_context *cx, const chb_entity *self) {
+    return id_or_zero(cx, chb_entity_get_root(cx, self));
+}
+
 void chb_world_leave_parent(chb_world *world, uint32_t index) {
     world_record *record = &world->records[index];
     if (!record->parent) return;

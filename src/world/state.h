@@ -7,6 +7,7 @@
 
 #include <cherub/clock.h>
 #include <cherub/input.h>
+#include <cherub/scene.h>
 #include <cherub/world.h>
 
 #ifdef CHB_FIXED_NUMBERS
@@ -27,15 +28,17 @@ typedef enum world_ring { WORLD_SIBLINGS, WORLD_NAMESAKES, WORLD_EVERYONE, WORLD
 typedef struct world_record {
     chb_transform *transform; /* null while the record is free */
     chb_behaviour *first_behaviour, *last_behaviour;
+    chb_component *first_component;
     uint32_t generation;
     uint32_t parent, first_child;
     uint32_t next_in_line; /* among the free records, or those that one Destroy is ending */
     struct {
         uint32_t previous, next;
     } rings[WORLD_RING_COUNT];
+    uint32_t way_down; /* scratch, for a walk from a root to one descendant */
     uint32_t name_hash;
     uint32_t next_name; /* in the bucket, for the first of its namesakes */
-    bool is_switched_on, is_active, is_dying, has_id;
+    bool is_switched_on, is_active, is_dying, skips_ticks;
     bool is_leaving; /* it was there when chb_world_clear began */
     uint64_t id;
     chb_string name;
@@ -89,6 +92,8 @@ struct chb_world {
     /* Destroyed behaviours, linked by `next`. They wait for the host's call to end, so that one that C was lent, or
      * that a tick is running, stays in memory whatever a script destroys. */
     chb_behaviour *first_destroyed, **destroyed_end;
+    chb_component *first_destroyed_component;
+    bool has_destroyed;         /* either of the two */
     world_behaviours unstarted; /* from chb_entity_attach */
     world_behaviours switching; /* a stack of those whose OnEnable or OnDisable may be due */
 
@@ -98,6 +103,9 @@ struct chb_world {
     } controls;
 
     chb_clock clock;
+    uint64_t next_id;
+    uint32_t scene_id;
+    chb_string scene_name;
     bool has_request;
     bool is_sweeping; /* no event runs, and no entity can be created */
     chb_string request;
@@ -110,6 +118,14 @@ void *chb_world_make_room(chb_world *world, void *items, uint32_t count, uint32_
 /* Null, with an exception pending, if there is none. */
 chb_world *chb_world_require(chb_context *cx);
 world_record *chb_world_require_record(chb_context *cx, const chb_entity *entity);
+/* The same, for an entity that is to get an `addition`, such as "child", and so must not be dying. */
+world_record *chb_world_require_living(chb_context *cx, const chb_entity *entity, const char *addition);
+/* False, with an exception pending, while no entity can be created. */
+bool chb_world_check_creation(chb_world *world);
+/* Without `id`, it gets the next. */
+chb_entity chb_world_create_entity(chb_world *world, const chb_string *name, const uint64_t *id);
+/* Moves the next id past this one, if it could come to be given out. */
+bool chb_world_avoid_id(chb_world *world, uint64_t id);
 void chb_world_ring_add(chb_world *world, world_ring ring, uint32_t *first, uint32_t index);
 void chb_world_ring_remove(chb_world *world, world_ring ring, uint32_t *first, uint32_t index);
 /* Of an entity with no parent, children or behaviours left. */
@@ -132,8 +148,19 @@ void chb_world_remove_name(chb_world *world, uint32_t index);
 uint32_t chb_world_next_sibling(const chb_world *world, uint32_t index);
 void chb_world_leave_parent(chb_world *world, uint32_t index);
 
+/* behaviour.c */
+
+const chb_type *chb_world_find_class(chb_context *cx, const chb_string *name);
+const chb_type *chb_world_require_class(chb_context *cx, const chb_string *name);
+/* Raises the obstacle, if there is one. */
+bool chb_world_check_class(chb_context *cx, const chb_type *type, const char *obstacle);
+/* As chb_world_start, for the unstarted behaviours from `first` on. */
+void chb_world_start_from(chb_world *world, uint32_t first);
+
 /* events.c */
 
+/* Reports a pending exception. False if it is a time-out that has to stop a script further out too. */
+bool chb_world_report(chb_world *world);
 /* Runs the behaviour's override of an event with no parameters, if it has one. */
 void chb_world_send(chb_world *world, chb_behaviour *behaviour, const chb_function *event);
 /* Runs OnEnable or OnDisable, if that is a change. */
@@ -168,7 +195,8 @@ void chb_world_show_input(chb_world *world, world_moment moment);
 
 /* The behaviour starts out switched off. False, with an exception pending, if memory ran out. */
 bool chb_world_add_ticks(chb_world *world, chb_behaviour *behaviour);
-void chb_world_switch_ticks(chb_world *world, chb_behaviour *behaviour, bool is_enabled);
+/* After a change to whether it is enabled or wants ticks. */
+void chb_world_refresh_ticks(chb_world *world, chb_behaviour *behaviour);
 void chb_world_remove_ticks(chb_world *world, chb_behaviour *behaviour);
 void chb_world_run_ticks(chb_world *world, int kind, chb_scalar seconds);
 

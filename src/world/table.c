@@ -3,6 +3,9 @@
 
 enum { FIRST_CAPACITY = 16, MAX_CAPACITY = 1 << 30 };
 
+/* Far more entities than one scene will ever create. */
+#define MOST_IDS_GIVEN ((uint64_t)1 << 40)
+
 void *chb_world_make_room(chb_world *world, void *items, uint32_t count, uint32_t *capacity, size_t item_size) {
     if (count < *capacity) return items;
     const uint32_t wanted = *capacity ? *capacity * 2 : FIRST_CAPACITY;
@@ -32,6 +35,13 @@ world_record *chb_world_require_record(chb_context *cx, const chb_entity *entity
     return NULL;
 }
 
+world_record *chb_world_require_living(chb_context *cx, const chb_entity *entity, const char *addition) {
+    world_record *record = chb_world_require_record(cx, entity);
+    if (!record || !record->is_dying) return record;
+    chb_raise_joined(cx, (const char *const[]){"An entity that is being destroyed cannot get a ", addition, NULL});
+    return NULL;
+}
+
 void chb_world_ring_add(chb_world *world, world_ring ring, uint32_t *first, uint32_t index) {
     world_record *records = world->records;
     if (!*first) *first = records[index].rings[ring].previous = index;
@@ -49,11 +59,14 @@ void chb_world_ring_remove(chb_world *world, world_ring ring, uint32_t *first, u
     if (*first == index) *first = next == index ? 0 : next;
 }
 
-static bool reserve_record(chb_world *world) {
-    if (world->is_sweeping) {
+bool chb_world_check_creation(chb_world *world) {
+    if (world->is_sweeping)
         chb_raise(world->context, "A destructor cannot create an entity while the scene is being cleared");
-        return false;
-    }
+    return !world->is_sweeping;
+}
+
+static bool reserve_record(chb_world *world) {
+    if (!chb_world_check_creation(world)) return false;
     if (world->first_free) return true;
     world_record *records =
         chb_world_make_room(world, world->records, world->record_count, &world->record_capacity, sizeof *records);
@@ -65,9 +78,9 @@ static bool reserve_record(chb_world *world) {
     return true;
 }
 
-chb_entity chb_scene_create_entity(chb_context *cx, const chb_string *name) {
-    chb_world *world = chb_world_require(cx);
-    chb_transform *transform = world ? (chb_transform *)chb_object_new(cx, &chb_transform_type) : NULL;
+chb_entity chb_world_create_entity(chb_world *world, const chb_string *name, const uint64_t *id) {
+    chb_context *cx = world->context;
+    chb_transform *transform = (chb_transform *)chb_object_new(cx, &chb_transform_type);
     if (!transform || !reserve_record(world)) {
         chb_release(cx, (chb_object *)transform);
         return (chb_entity){0};
@@ -77,12 +90,17 @@ chb_entity chb_scene_create_entity(chb_context *cx, const chb_string *name) {
     world->first_free = record->next_in_line;
     *record = (world_record){
         .transform = transform, .generation = record->generation, .is_switched_on = true, .is_active = true};
+    record->id = id ? *id : world->next_id++;
     transform->base.context = cx;
     transform->entity_index = index;
     transform->scale = chb_unit_scale;
     chb_world_ring_add(world, WORLD_EVERYONE, &world->oldest, index);
     chb_world_add_name(world, index, name);
     return chb_world_entity_at(world, index);
+}
+
+chb_entity chb_scene_create_entity(chb_context *cx, const chb_string *name) {
+    return chb_world_require(cx) ? chb_world_create_entity(cx->world, name, NULL) : (chb_entity){0};
 }
 
 void chb_world_free_record(chb_world *world, uint32_t index) {
@@ -114,15 +132,17 @@ chb_entity chb_transform_get_entity(chb_context *cx, const chb_transform *self) 
     return chb_transform_check(cx, self) ? chb_world_entity_at(cx->world, self->entity_index) : (chb_entity){0};
 }
 
-bool chb_entity_get_id(chb_context *cx, const chb_entity *self, uint64_t *id) {
+uint64_t chb_entity_get_id(chb_context *cx, const chb_entity *self) {
     const world_record *record = chb_world_require_record(cx, self);
-    *id = record ? record->id : 0;
-    return record && record->has_id;
+    return record ? record->id : 0;
 }
 
-void chb_entity_set_id(chb_context *cx, const chb_entity *self, uint64_t id) {
-    world_record *record = chb_world_require_record(cx, self);
-    if (!record) return;
-    record->id = id;
-    record->has_id = true;
+uint32_t chb_entity_get_scene_id(chb_context *cx, const chb_entity *self) {
+    return chb_world_require_record(cx, self) ? cx->world->scene_id : 0;
+}
+
+bool chb_world_avoid_id(chb_world *world, uint64_t id) {
+    const bool is_near = id >= world->next_id && id - world->next_id < MOST_IDS_GIVEN;
+    if (is_near) world->next_id = id + 1;
+    return is_near;
 }

@@ -32,7 +32,9 @@ bool chb_world_add_ticks(chb_world *world, chb_behaviour *behaviour) {
     return true;
 }
 
-void chb_world_switch_ticks(chb_world *world, chb_behaviour *behaviour, bool is_enabled) {
+void chb_world_refresh_ticks(chb_world *world, chb_behaviour *behaviour) {
+    const bool is_enabled = behaviour->stage == CHB_BEHAVIOUR_ENABLED && !behaviour->skips_ticks &&
+                            !world->records[behaviour->entity_index].skips_ticks;
     for (int kind = 0; kind < WORLD_TICK_KINDS; kind++) {
         const uint32_t place = behaviour->tick_places[kind];
         if (place != NO_PLACE)
@@ -48,6 +50,24 @@ void chb_world_remove_ticks(chb_world *world, chb_behaviour *behaviour) {
         world->ticks[kind].hole_count++;
         behaviour->tick_places[kind] = NO_PLACE;
     }
+}
+
+void chb_behaviour_set_wants_tick(chb_context *cx, chb_behaviour *self, bool wants_tick) {
+    self->skips_ticks = !wants_tick;
+    if (self->stage == CHB_BEHAVIOUR_ENABLED) chb_world_refresh_ticks(cx->world, self);
+}
+
+bool chb_entity_get_wants_tick(chb_context *cx, const chb_entity *self) {
+    const world_record *record = chb_world_require_record(cx, self);
+    return record && !record->skips_ticks;
+}
+
+void chb_entity_set_wants_tick(chb_context *cx, const chb_entity *self, bool wants_tick) {
+    world_record *record = chb_world_require_record(cx, self);
+    if (!record) return;
+    record->skips_ticks = !wants_tick;
+    for (chb_behaviour *each = record->first_behaviour; each; each = each->next)
+        chb_world_refresh_ticks(cx->world, each);
 }
 
 /* Waiting for a quarter of holes spreads the cost evenly over the removals. */
@@ -77,7 +97,7 @@ static void run_tick(chb_world *world, world_tick tick, chb_slot *arguments) {
     tick.function->invoke(cx, tick.function, arguments, &unused);
     chb_leave(cx);
     if (CHB_UNLIKELY(cx->failed)) chb_report_exception(cx);
-    if (CHB_UNLIKELY(world->first_destroyed)) chb_world_release_destroyed(world);
+    if (CHB_UNLIKELY(world->has_destroyed)) chb_world_release_destroyed(world);
 }
 
 /* A behaviour that is added meanwhile waits for the next round. */

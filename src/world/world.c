@@ -7,7 +7,7 @@ const chb_vector chb_unit_scale = {WORLD_ONE, WORLD_ONE, WORLD_ONE};
 chb_world *chb_world_create(chb_context *cx, const chb_world_desc *desc) {
     chb_world *world = chb_host_reallocate(cx, NULL, 0, sizeof *world);
     if (!world) return NULL;
-    *world = (chb_world){.context = cx, .host = *desc, .record_count = 1, .clock.scale = CHB_SCALAR(1)};
+    *world = (chb_world){.context = cx, .host = *desc, .record_count = 1, .next_id = 1, .clock.scale = CHB_SCALAR(1)};
     cx->world = world;
     chb_random_seed(cx, desc->seed);
     return world;
@@ -22,6 +22,7 @@ void chb_world_destroy(chb_world *world) {
     chb_context *cx = world->context;
     chb_world_sweep(world);
     chb_string_release(cx, &world->request);
+    chb_string_release(cx, &world->scene_name);
     for (uint32_t i = 0; i < world->controls.count; i++) chb_string_release(cx, &world->controls.items[i].name);
     free_array(cx, world->controls.items, world->controls.capacity, sizeof(world_control));
     free_array(cx, world->records, world->record_capacity, sizeof(world_record));

@@ -1,5 +1,6 @@
 #include "host.h"
 #include "state/scene.h"
+#include "templates.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -29,6 +30,7 @@ static int check(const cli_arguments *arguments) {
     const chb_names scenes = find_scenes(&host, arguments);
     FOR_EACH (i, scenes)
         chb_scene_free(chb_scene_load(scenes.items[i], host.registry, CHB_SCENE_CHECK, &host.diagnostics));
+    cli_load_templates(&host, arguments->operand, CHB_SCENE_CHECK);
     if (!host.diagnostics.error_count)
         fprintf(stderr, "%s: checked the scripts and %u scene%s\n", arguments->operand, scenes.count,
                 scenes.count == 1 ? "" : "s");

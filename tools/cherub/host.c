@@ -1,5 +1,7 @@
 #include "host.h"
 
+#include "state/scene.h"
+
 #include <cherub/standard.h>
 #include <cherub/world.h>
 
@@ -89,6 +91,7 @@ bool cli_host_attach(cli_host *host) {
 
 int cli_host_close(cli_host *host) {
     if (host->context) chb_world_destroy(host->context->world);
+    FOR_EACH (i, host->templates) chb_scene_free(host->templates.items[i]);
     chb_registry_destroy(host->registry);
     chb_context_destroy(host->context);
     chb_program_destroy(host->program);

@@ -4,6 +4,7 @@
 
 #include "build/program.h"
 #include "command.h"
+#include "support/map.h"
 
 #include <cherub/context.h>
 #include <cherub/registry.h>
@@ -14,7 +15,9 @@ typedef struct cli_host {
     chb_program *program;
     chb_context *context;
     chb_registry *registry;
-    bool script_failed; /* an exception was reported */
+    LIST(struct chb_scene *) templates;
+    chb_map templates_by_name; /* to their data */
+    bool script_failed;        /* an exception was reported */
 } cli_host;
 
 /* One script, with the standard library alone. */

@@ -2,6 +2,7 @@
 #include "state/recording.h"
 #include "state/scene.h"
 #include "state/snapshot.h"
+#include "templates.h"
 #include "trace.h"
 
 #include <cherub/world.h>
@@ -56,6 +57,10 @@ static bool has_scene(void *user, const char *name) {
     return exists;
 }
 
+static const chb_scene_data *find_template(void *user, const char *name) {
+    return chb_map_get_text(&((const player *)user)->host.templates_by_name, name);
+}
+
 /* A scene is checked before the old one is destroyed. */
 static bool serve_request(player *self) {
     cli_host *host = &self->host;
@@ -66,11 +71,10 @@ static bool serve_request(player *self) {
     fflush(stdout);
     chb_scene *scene =
         chb_scene_load(path ? path : chb_string_text(&name), host->registry, CHB_SCENE_PLAY, &host->diagnostics);
+    if (scene) chb_world_load(host->context->world, chb_scene_describe(scene, path ? path : chb_string_text(&name)));
     chb_string_release(host->context, &name);
     chb_arena_free(&arena);
     if (!scene) return false;
-    chb_world_clear(host->context->world);
-    chb_scene_instantiate(scene, host->context);
     chb_scene_free(scene);
     return true;
 }
@@ -166,10 +170,11 @@ static bool check_output_path(cli_host *host, const char *path) {
            chb_diagnose_error(&host->diagnostics, (chb_location){.file = path}, "cannot write it: %s", problem);
 }
 
-static bool start_game(player *self, chb_scene *scene) {
+static bool start_game(player *self, const chb_scene_data *scene) {
     cli_host *host = &self->host;
     const chb_world_desc world = {.registry = host->registry,
                                   .has_scene = has_scene,
+                                  .find_template = find_template,
                                   .input_changed = record_input,
                                   .user = self,
                                   .seed = self->record.seed};
@@ -178,7 +183,7 @@ static bool start_game(player *self, chb_scene *scene) {
     catch_interrupts();
     trace_frame(self, 0);
     if (!cli_host_attach(host)) return false;
-    chb_scene_instantiate(scene, host->context);
+    chb_world_load(host->context->world, scene);
     trace_state(self);
     return true;
 }
@@ -218,9 +223,10 @@ static int run(const cli_arguments *arguments) {
     const chb_program_desc project = cli_describe_project(host, self.project, mode);
     if (!check_output_path(host, dump_path) || !cli_host_open(host, chb_program_load(&project), arguments, true))
         return cli_host_close(host);
+    const char *scene_path = cli_first_scene(host, arguments);
     chb_scene *scene =
-        chb_scene_load(cli_first_scene(host, arguments), host->registry, CHB_SCENE_PLAY, &host->diagnostics);
-    const bool has_started = scene && start_game(&self, scene);
+        chb_scene_load(scene_path, host->registry, CHB_SCENE_PLAY, &host->diagnostics);
+    const bool has_started = cli_load_templates(host, self.project, CHB_SCENE_PLAY) && scene && start_game(&self, chb_scene_describe(scene, scene_path));
     chb_scene_free(scene);
     if (has_started && play_frames(&self) && dump_path) dump(host, dump_path);
     if (has_started && self.record_path) save_recording(&self);

@@ -2,6 +2,7 @@
  * compared line by line as they come. */
 #include "host.h"
 #include "state/scene.h"
+#include "templates.h"
 #include "trace.h"
 
 #include <signal.h>
@@ -177,7 +178,8 @@ static int compare_modes(const cli_arguments *arguments) {
 static bool builds(const cli_arguments *arguments, chb_mode mode) {
     cli_host host = {0};
     const chb_program_desc project = cli_describe_project(&host, arguments->operand, mode);
-    if (cli_host_open(&host, chb_program_load(&project), arguments, false) && mode == CHB_MODE_VM)
+    if (cli_host_open(&host, chb_program_load(&project), arguments, false) && mode == CHB_MODE_VM &&
+        cli_load_templates(&host, arguments->operand, CHB_SCENE_PLAY))
         chb_scene_free(
             chb_scene_load(cli_first_scene(&host, arguments), host.registry, CHB_SCENE_PLAY, &host.diagnostics));
     return cli_host_close(&host) == CLI_SUCCESS;

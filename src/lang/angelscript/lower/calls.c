@@ -179,11 +179,18 @@ static void deliver(lowering *l, const call *c, ir_operand result, const entry *
 static void check_receiver(lowering *l, const call *c) {
     ir_operand object = c->operands.items[0];
     as_check_null(l, object, &chb_object_type);
-    bool is_this =
-        object.variable == 0 && (l->function->descriptor->flags & CHB_FUNCTION_METHOD) && !l->source->signature.is_stub;
+    bool has_this = (l->function->descriptor->flags & CHB_FUNCTION_METHOD) && !l->source->signature.is_stub;
     /* A C class has no script code but the accessors that stand for its fields, and fields are never guarded. */
     bool is_field = c->function->owner && c->function->owner->symbol && !c->function->symbol;
-    if (!is_this && !is_field && as_current(l)->op != AS_ALLOC) as_guard(l, object, c->callee->owner);
+    if ((has_this && object.variable == 0) || is_field || as_current(l)->op == AS_ALLOC) return;
+    /* For a property, the compiler copies `this` like any other object, so only the running code can tell. */
+    bool may_be_this = has_this && (c->function->flags & CHB_FUNCTION_ACCESSOR) && c->callee->owner->guard &&
+                       chb_type_is_a(l->function->descriptor->owner, c->callee->owner);
+    ir_block *after = may_be_this ? as_branch_unless_same(l, object, ir_local(l->function, 0)) : NULL;
+    as_guard(l, object, c->callee->owner);
+    if (!after) return;
+    as_emit(l, ir_make_jump(l->arena, after));
+    as_open_block(l, after);
 }
 
 /* `receiver` has left the stack already. `through` is the delegate of a CALL_DELEGATE. */
@@ -210,6 +217,8 @@ static void call_function(lowering *l, const as_callee *callee, ir_op op, entry 
     ir_instruction made = ir_make(l->arena, op, type, c.operands.count, c.operands.items);
     made.callee = c.function;
     ir_operand result = as_emit_call(l, made, destination.kind ? destination.operand.type : callee->result.type);
+    if (is_method && (c.function->result.flags & CHB_BY_ADDRESS))
+        as_watch_address(l, c.function, c.operands.items[0], result);
     deliver(l, &c, result, &receiver, &destination);
     FOR_EACH (i, c.outputs) as_store_number(l, c.outputs.items[i].slot, c.outputs.items[i].copy);
     FOR_EACH (i, c.lent) as_drop(l, c.lent.items[i]);

@@ -96,7 +96,11 @@ static void jump(lowering *l, uint32_t target) {
 }
 
 ir_block *as_branch_around(lowering *l, ir_operand object) {
-    const ir_operand operands[] = {object, ir_zero(object.type)};
+    return as_branch_unless_same(l, object, ir_zero(object.type));
+}
+
+ir_block *as_branch_unless_same(lowering *l, ir_operand object, ir_operand other) {
+    const ir_operand operands[] = {object, other};
     ir_instruction branch = ir_make(l->arena, IR_BRANCH, &chb_object_type, 2, operands);
     branch.target_count = 2;
     branch.targets = NEW_ARRAY(l->arena, ir_block *, 2);
@@ -270,6 +274,7 @@ static void lower_instruction(lowering *l) {
     if (!as_lower_number(l) && !as_lower_object(l) && !as_lower_call(l) && !as_lower_control(l) && !as_lower_list(l))
         as_refuse(l, "the compiler's code has an unknown instruction");
     if (!l->block || l->failed) return;
+    as_validate_write(l);
     const landmark *next = &l->landmarks[l->at + 1];
     if (!next->reads_register) l->machine.value = (entry){0};
     as_release_postponed(l, false);

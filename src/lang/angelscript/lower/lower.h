@@ -89,6 +89,12 @@ typedef struct program_lowering {
 
 typedef LIST(const chb_function *) guard_list;
 
+/* An address that a getter with the attribute Validated has returned. */
+typedef struct validated_address {
+    const chb_function *setter;
+    ir_operand receiver, place, before;
+} validated_address;
+
 typedef struct lowering {
     program_lowering *whole;
     const as_function *source;
@@ -107,6 +113,8 @@ typedef struct lowering {
     ir_block *block; /* none after a terminator */
     machine machine;
     LIST(slot *) unwritten;
+    chb_map validated;                /* from a pointer variable to its validated_address */
+    const validated_address *written; /* one that the current instruction has written through */
     /* Versions of one instruction share their temporaries, so that their machines can come to agree. */
     bool is_versioned;
     uint32_t temporaries_here;
@@ -175,6 +183,11 @@ ir_operand as_type_flags(const as_type *type);
 bool as_lower_builtin(lowering *l, const as_callee *callee, const entry *receiver);
 void as_guard(lowering *l, ir_operand object, const chb_type *type);
 
+/* validation.c: what a script writes through a Validated getter's result goes to the property's setter. */
+void as_watch_address(lowering *l, const chb_function *getter, ir_operand receiver, ir_operand pointer);
+void as_note_writes(lowering *l, const ir_instruction *instruction);
+void as_validate_write(lowering *l);
+
 /* lists.c */
 bool as_lower_list(lowering *l);
 entry as_list_element(lowering *l, slot *list, int64_t number);
@@ -186,6 +199,8 @@ void as_lower_comparison(lowering *l, const chb_type *type, ir_operand a, ir_ope
 void as_open_block(lowering *l, ir_block *block);
 /* Goes on in a block that runs only if the object is not null. Returns the block, not yet opened, that follows it. */
 ir_block *as_branch_around(lowering *l, ir_operand object);
+/* The same, if it is not `other`. */
+ir_block *as_branch_unless_same(lowering *l, ir_operand object, ir_operand other);
 void as_lower_body(lowering *l);
 
 /* function.c */

@@ -38,6 +38,7 @@ ir_operand as_temporary(lowering *l, const chb_type *type, bool is_owner) {
 
 ir_instruction *as_emit(lowering *l, ir_instruction instruction) {
     instruction.site = as_current(l)->site;
+    as_note_writes(l, &instruction);
     APPEND(l->arena, l->block->instructions, instruction);
     return ir_terminator(l->block);
 }
