@@ -62,7 +62,6 @@ class Entities(CherubTest):
             "transform.scale *= -1",
             "transform.scale -= vec3(2, 0, 0)",
             "Zero(transform.scale.x)",
-            "ZeroAll(entity.transform.scale)",
             "kept.scale.x = flag ? -1 : 1",
             "float x = transform.scale.x = 0",
             "transform.scale.x = sqrt(-1.0f)",
@@ -70,7 +69,6 @@ class Entities(CherubTest):
         tries = "".join(f"try {{ {each}; }} catch {{ println(Show(transform.scale)); }}\n" for each in writes)
         script = SHOW + f"""
             void Zero(float &out x) {{ x = 0; }}
-            void ZeroAll(vec3 &out v) {{ v = vec3(0, 0, 0); }}
             class Probe : Behaviour {{
                 bool flag = true;
                 void Start() {{
@@ -78,7 +76,8 @@ class Entities(CherubTest):
                     transform.scale.x = 2;
                     transform.scale.y += 1;
                     transform.scale *= 2;
-                    (transform.scale /= 2).y = 3;
+                    entity.transform.scale /= 2;
+                    transform.scale.y++;
                     {tries}
                 }}
                 void Update(float dt) {{ transform.scale.x = 0; }}

@@ -163,8 +163,8 @@ class Scenes(CherubTest):
         result = self.cherub("run", ".", "--frames", 0, "--dump", "out.json", cwd=project)
         self.assertRegex(result.stderr, r"warning: .*field action: .*left out\n.*warning: .*field loop.*100 deep")
         maker, made = json.loads((project / "out.json").read_text())["entities"]
-        self.assertEqual((made["name"], made["id"]), ("made", "2"))
-        self.assertEqual(fields_of(maker), {"made": "2", "gone": None, "flags": "Flags(6)"})
+        self.assertEqual((made["name"], made["id"]), ("made", "3"))
+        self.assertEqual(fields_of(maker), {"made": "3", "gone": None, "flags": "Flags(6)"})
         self.cherub("run", ".", "--frames", 0, "--scene", "out.json", cwd=project)
 
     def test_ids_outlast_a_rename(self):

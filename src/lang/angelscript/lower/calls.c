@@ -3,6 +3,8 @@
 
 #include <cherub/runtime.h>
 
+#include <string.h>
+
 typedef struct written_number {
     slot *slot;
     ir_operand copy;
@@ -176,6 +178,11 @@ static void deliver(lowering *l, const call *c, ir_operand result, const entry *
     }
 }
 
+/* One that is written as `int lives { get {...} }` has only its name to show for it. */
+static bool is_accessor(const chb_function *function) {
+    return !strncmp(function->name, "get_", strlen("get_")) || !strncmp(function->name, "set_", strlen("set_"));
+}
+
 static void check_receiver(lowering *l, const call *c) {
     ir_operand object = c->operands.items[0];
     as_check_null(l, object, &chb_object_type);
@@ -184,7 +191,7 @@ static void check_receiver(lowering *l, const call *c) {
     bool is_field = c->function->owner && c->function->owner->symbol && !c->function->symbol;
     if ((has_this && object.variable == 0) || is_field || as_current(l)->op == AS_ALLOC) return;
     /* For a property, the compiler copies `this` like any other object, so only the running code can tell. */
-    bool may_be_this = has_this && (c->function->flags & CHB_FUNCTION_ACCESSOR) && c->callee->owner->guard &&
+    bool may_be_this = has_this && is_accessor(c->function) && c->callee->owner->guard &&
                        chb_type_is_a(l->function->descriptor->owner, c->callee->owner);
     ir_block *after = may_be_this ? as_branch_unless_same(l, object, ir_local(l->function, 0)) : NULL;
     as_guard(l, object, c->callee->owner);
