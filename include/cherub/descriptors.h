@@ -44,6 +44,7 @@ enum {
     CHB_READ_ONLY = 1 << 6,  /* a field that scripts cannot assign */
     CHB_PRIVATE = 1 << 7,
     CHB_PROTECTED = 1 << 8,
+    CHB_IN_OUT = 1 << 16,  /* with CHB_BY_ADDRESS: a C function changes the caller's own number or uncounted value */
     CHB_COMPUTED = 1 << 12 /* a field whose first value only running code can tell */
 };
 
@@ -142,7 +143,7 @@ enum {
     CHB_FUNCTION_PROTECTED = 1 << 10,
     CHB_FUNCTION_ADDITION = 1 << 11, /* not in stock AngelScript, so a script's function of this name hides it */
 
-    CHB_FUNCTION_WAITS = 1 << 24, /* may call chb_suspend */
+    CHB_FUNCTION_WAITS = 1 << 23, /* may call chb_suspend */
 
     /* A global variable of the host's: it has no parameter, and its result is the variable, CHB_BY_ADDRESS. */
     CHB_FUNCTION_VARIABLE = 1 << 24,
@@ -192,6 +193,7 @@ enum {
     CHB_TYPE_CYCLIC = 1 << 2,   /* an object of exactly this type may be part of a cycle */
     CHB_TYPE_TEMPLATE = 1 << 3, /* array<T> itself, which holds the functions of all its instances */
     CHB_TYPE_ADDITION = 1 << 4, /* not in stock AngelScript, so a script's type of this name hides it */
+    CHB_TYPE_OPAQUE = 1 << 12,  /* a final class that is created and assigned only by its own functions */
     CHB_TYPE_PLAIN = 1 << 5     /* a class with no destructor and no counted field, inherited or not: only a hint */
 };
 
@@ -248,7 +250,7 @@ struct chb_type {
     /* A value type that owns something has both. `retain` follows a memcpy and cannot fail. Translated code calls
      * them as the inline functions `<c_name>_retain(const T *)` and `<c_name>_release(chb_context *, T *)`. */
     void (*retain)(const void *value);
-    void (*release)(chb_context *cx, void *value); /* of a dictionary: gets the dying object, and frees its contents */
+    void (*release)(chb_context *cx, void *value); /* of a dictionary or an opaque class: gets the dying object */
 
     /* For a dictionary, or a value type that holds objects outside its `fields`: visits those in one part, such as an
      * entry. Parts count from zero, and a value is one part. False if there is no such part. */
@@ -256,6 +258,12 @@ struct chb_type {
 
     const chb_metadata *metadata;
 };
+
+/* Another name for a type, as C's typedef gives. Whatever a script declares hides it. */
+typedef struct chb_alias {
+    const char *name; /* in the namespace of the type, if that is not a number */
+    const chb_type *type;
+} chb_alias;
 
 /* A set of declarations that is loaded as one: the standard library, a project's C, or its scripts. */
 struct chb_module {
@@ -267,6 +275,8 @@ struct chb_module {
     uint32_t header_count, type_count, function_count, global_count;
     uint32_t globals_size;
     const chb_function *initialise; /* void (): runs the globals' initialisers */
+    const chb_alias *aliases;
+    uint32_t alias_count;
 };
 
 /* A place in a script where something can fail. Code that was inlined names the call that it replaced. */

@@ -2,7 +2,7 @@
 #ifndef CHERUB_VECTOR_H
 #define CHERUB_VECTOR_H
 
-#include <cherub/descriptors.h>
+#include <cherub/context.h>
 #include <cherub/math.h>
 
 typedef struct chb_vec2 {
@@ -14,6 +14,15 @@ typedef struct chb_vec3 {
 } chb_vec3;
 
 CHB_API const chb_type chb_vec2_type, chb_vec3_type;
+
+/* `v[index]`, or null with an exception pending. */
+static inline float *chb_vector_at(chb_context *cx, const void *vector, uint32_t length, uint32_t index) {
+    if (index < length) return (float *)(uintptr_t)vector + index;
+    chb_raise_fault(cx, CHB_FAULT_INDEX);
+    return NULL;
+}
+static inline float *chb_vec2_at(chb_context *cx, const chb_vec2 *a, uint32_t i) { return chb_vector_at(cx, a, 2, i); }
+static inline float *chb_vec3_at(chb_context *cx, const chb_vec3 *a, uint32_t i) { return chb_vector_at(cx, a, 3, i); }
 
 static inline chb_vec2 chb_vec2_make(float x, float y) {
     chb_vec2 result = {x, y};

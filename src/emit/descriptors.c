@@ -15,14 +15,15 @@ typedef struct flag_name {
 #define FLAG(name) {name, #name}
 static const flag_name holding_flags[] = {
     FLAG(CHB_HANDLE), FLAG(CHB_CONST), FLAG(CHB_BY_ADDRESS), FLAG(CHB_OUT), FLAG(CHB_OWNED), FLAG(CHB_HIDDEN),
-    FLAG(CHB_READ_ONLY), FLAG(CHB_PRIVATE), FLAG(CHB_PROTECTED), FLAG(CHB_COMPUTED), {0}};
+    FLAG(CHB_READ_ONLY), FLAG(CHB_PRIVATE), FLAG(CHB_PROTECTED), FLAG(CHB_COMPUTED), FLAG(CHB_IN_OUT), {0}};
 static const flag_name function_flags[] = {
     FLAG(CHB_FUNCTION_METHOD), FLAG(CHB_FUNCTION_CONSTRUCTOR), FLAG(CHB_FUNCTION_EVENT), FLAG(CHB_FUNCTION_OVERRIDE),
     FLAG(CHB_FUNCTION_ABSTRACT), FLAG(CHB_FUNCTION_FINAL), FLAG(CHB_FUNCTION_ACCESSOR), FLAG(CHB_FUNCTION_RETURNS_SELF),
     FLAG(CHB_FUNCTION_TAKES_CONTEXT), FLAG(CHB_FUNCTION_PRIVATE), FLAG(CHB_FUNCTION_PROTECTED),
     FLAG(CHB_FUNCTION_NEVER_FAILS), FLAG(CHB_FUNCTION_PURE), FLAG(CHB_FUNCTION_CONTAINED), FLAG(CHB_FUNCTION_DROPS),
-    FLAG(CHB_FUNCTION_VARIABLE), FLAG(CHB_FUNCTION_OPERATOR), {0}};
-static const flag_name type_flags[] = {FLAG(CHB_TYPE_ABSTRACT), FLAG(CHB_TYPE_FINAL), FLAG(CHB_TYPE_CYCLIC), FLAG(CHB_TYPE_PLAIN), {0}};
+    FLAG(CHB_FUNCTION_VARIABLE), FLAG(CHB_FUNCTION_OPERATOR), FLAG(CHB_FUNCTION_ADDITION), {0}};
+static const flag_name type_flags[] = {FLAG(CHB_TYPE_ABSTRACT), FLAG(CHB_TYPE_FINAL), FLAG(CHB_TYPE_CYCLIC), FLAG(CHB_TYPE_PLAIN),
+    FLAG(CHB_TYPE_ADDITION), FLAG(CHB_TYPE_OPAQUE), {0}};
 
 #define NAMED(name) [name] = #name
 static const char *const kinds[] = {
@@ -331,6 +332,8 @@ void emit_type_descriptor(const emit_printer *printer, const char *name, const c
         member(&braces, "retain", chb_arena_format(braces.arena, "chb_retain_%s", name));
         member(&braces, "release", chb_arena_format(braces.arena, "chb_release_%s", name));
     }
+    if (type->kind == CHB_KIND_CLASS && type->release)
+        member(&braces, "release", chb_arena_format(braces.arena, "%s_release", type->c_name));
     metadata_member(&braces, type->metadata);
     end_definition(&braces);
 }
@@ -370,6 +373,16 @@ void emit_function_descriptor(const emit_printer *printer, const char *name, con
     end_definition(&braces);
 }
 
+static void add_aliases(initialiser *braces, const chb_module *module) {
+    if (!begin_list(braces, "aliases", "alias_count", "const chb_alias", module->alias_count)) return;
+    for (uint32_t i = 0; i < module->alias_count; i++) {
+        begin_item(braces, i);
+        chb_text_format(braces->out, "{%s, %s}", emit_quoted(braces->arena, module->aliases[i].name),
+                        type_address(braces->printer, module->aliases[i].type));
+    }
+    end(braces);
+}
+
 void emit_module_descriptor(const emit_printer *printer, const char *name, const chb_module *module) {
     initialiser braces = begin_definition(printer, "chb_module", name);
     text_member(&braces, "name", module->name ? module->name : name);
@@ -392,5 +405,6 @@ void emit_module_descriptor(const emit_printer *printer, const char *name, const
     if (module->global_count)
         member(&braces, "globals_size", chb_arena_format(braces.arena, "sizeof(%s)", struct_name(printer, NULL)));
     function_member(&braces, "initialise", module->initialise);
+    add_aliases(&braces, module);
     end_definition(&braces);
 }

@@ -50,6 +50,7 @@ static void release_everything(chb_context *cx) {
             is_changed |= release_globals(cx, attachment);
         /* Last, so that a host object that has just ended could still release its own. */
         if (!is_changed) is_changed = chb_release_callbacks(cx);
+        if (!is_changed && runtime->foreign) is_changed = runtime->release_foreign(cx);
         if (!is_changed && destructor_count == runtime->destructor_count) return;
     }
 }
@@ -61,6 +62,7 @@ void chb_context_destroy(chb_context *cx) {
     chb_runtime *runtime = chb_runtime_of(cx);
     cx->failed = false;
     release_everything(cx);
+    if (runtime->foreign) runtime->destroy_foreign(cx);
     if (cx->destroy_vm) cx->destroy_vm(cx);
     for (chb_attachment *attachment; (attachment = runtime->last_attachment);) {
         runtime->last_attachment = attachment->previous;

@@ -125,6 +125,7 @@ static CHB_INLINE void destroy_now(chb_context *cx, chb_object *object) {
             if (--object->references) return;
             cut_ties(cx, object);
         }
+        if (CHB_UNLIKELY(object->type->release)) object->type->release(cx, object);
         release_fields(cx, object);
     } else if (type->kind == CHB_KIND_ARRAY) {
         release_elements(cx, (chb_array *)object);

@@ -87,6 +87,11 @@ typedef struct chb_runtime {
     struct chb_callback *callbacks, *ended_callbacks;
 
     chb_attachment *last_attachment;
+
+    /* Set once a bound library needs them, so that a program with none links none of that code. */
+    struct chb_foreign_table *foreign;
+    bool (*release_foreign)(chb_context *cx); /* true if the table held any reference */
+    void (*destroy_foreign)(chb_context *cx);
 } chb_runtime;
 
 static inline chb_runtime *chb_runtime_of(chb_context *cx) { return (chb_runtime *)cx; }

@@ -101,7 +101,10 @@ static void add_signature(catalogue *self, json_object *json, const chb_function
         const chb_parameter *parameter = &function->parameters[i];
         json_object *item = add_named(parameters, parameter->name);
         add_text(item, "type", chb_spell_type(&self->arena, parameter->type, parameter->flags));
-        add_text(item, "direction", parameter->flags & CHB_OUT ? "out" : "in");
+        add_text(item, "direction",
+                 parameter->flags & CHB_OUT      ? "out"
+                 : parameter->flags & CHB_IN_OUT ? "inout"
+                                                 : "in");
         if (parameter->default_text) add_text(item, "default", parameter->default_text);
     }
 }

@@ -26,7 +26,7 @@ bool chb_parameter_is_written(const chb_function *function, uint32_t index) {
 static void add_parameter(chb_text *text, const chb_parameter *parameter) {
     const uint32_t flags = parameter->flags;
     chb_text_add(text, chb_spell_type(text->arena, parameter->type, flags));
-    if (flags & CHB_BY_ADDRESS) chb_text_add(text, flags & CHB_OUT ? " &out" : " &in");
+    if (flags & CHB_BY_ADDRESS) chb_text_add(text, flags & CHB_OUT ? " &out" : flags & CHB_IN_OUT ? " &inout" : " &in");
     if (parameter->name && *parameter->name) chb_text_format(text, " %s", parameter->name);
     if (parameter->default_text) chb_text_format(text, " = %s", parameter->default_text);
 }

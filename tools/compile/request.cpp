@@ -97,6 +97,14 @@ bool add_object_type(asIScriptEngine *engine, const Record &record) {
            (!record.has(AS_TRAIT_ARRAY) || engine->RegisterDefaultArrayType(record.type) >= 0);
 }
 
+// A C function may take a number or a value as `&inout`, which lowering makes safe. A script's own function may not.
+bool register_function(asIScriptEngine *engine, const char *declaration) {
+    engine->SetEngineProperty(asEP_ALLOW_UNSAFE_REFERENCES, true);
+    int id = engine->RegisterGlobalFunction(declaration, asFUNCTION(never_called), asCALL_GENERIC);
+    engine->SetEngineProperty(asEP_ALLOW_UNSAFE_REFERENCES, false);
+    return id >= 0;
+}
+
 bool apply_record(asIScriptModule *module, const Record &record) {
     asIScriptEngine *engine = module->GetEngine();
     const char *type = record.type, *text = record.text;
@@ -115,8 +123,7 @@ bool apply_record(asIScriptModule *module, const Record &record) {
     case AS_REQUEST_INTERFACE_METHOD: return engine->RegisterInterfaceMethod(type, text) >= 0;
     case AS_REQUEST_FIELD: return engine->RegisterObjectProperty(type, text, record.number) >= 0;
     case AS_REQUEST_FUNCDEF: return engine->RegisterFuncdef(text) >= 0;
-    case AS_REQUEST_FUNCTION:
-        return engine->RegisterGlobalFunction(text, asFUNCTION(never_called), asCALL_GENERIC) >= 0;
+    case AS_REQUEST_FUNCTION: return register_function(engine, text);
     case AS_REQUEST_SECTION_TEXT: return module->AddScriptSection(type, text) >= 0;
     default: return false;
     }

@@ -28,7 +28,16 @@ static bool is_hidden(const as_imports *imports, const chb_type *type) {
     return type != &chb_object_type && is_invisible(imports, type);
 }
 
+/* A bound library adds thousands of functions, and the compiler's time grows with each that it is told of. */
+static bool is_unused_addition(const as_imports *imports, const chb_function *function) {
+    if (!(function->flags & CHB_FUNCTION_ADDITION)) return false;
+    const char *name = as_bare_name(function->name);
+    if (chb_map_get_text(&imports->words, name) || as_is_reserved_word(name, strlen(name))) return false;
+    return !(function->flags & CHB_FUNCTION_ACCESSOR) || !chb_map_get_text(&imports->words, name + strlen("get_"));
+}
+
 bool as_function_is_visible(const as_imports *imports, const chb_function *function) {
+    if (is_unused_addition(imports, function)) return false;
     if ((function->flags & CHB_FUNCTION_PRIVATE) || (function->owner && function == function->owner->guard))
         return false;
     return !signature_has(imports, function, function->declaration ? is_hidden : is_invisible);
@@ -53,6 +62,7 @@ static bool could_end_a_type(const as_token *token) {
 
 /* The compiler lets no variable or parameter have the name of a registered type. */
 static bool names_a_variable(const as_unit *unit, const char *name) {
+    if (!chb_map_get_text(&unit->imports->words, name)) return false;
     FOR_EACH (i, unit->files) {
         if (!strstr(unit->files.items[i]->text, name)) continue;
         for (const as_token *token = unit->files.items[i]->tokens; token->kind; token++) {
@@ -106,7 +116,8 @@ static bool import_type(as_unit *unit, const chb_module *module, const chb_type 
     if (own && type->provider && own->kind <= AS_DECLARES_MIXIN) return report_clash(unit, own, module, type);
 
     as_import *import = NEW(unit->arena, as_import);
-    *import = (as_import){type, name, type->kind == CHB_KIND_CLASS ? AS_FORM_STUB : AS_FORM_REGISTERED, false};
+    bool needs_stub = type->kind == CHB_KIND_CLASS && !(type->flags & CHB_TYPE_OPAQUE);
+    *import = (as_import){type, name, needs_stub ? AS_FORM_STUB : AS_FORM_REGISTERED, false};
     APPEND(unit->arena, imports->types, import);
     chb_map_set_text(unit->arena, &imports->by_name, name, import);
     chb_map_set_pointer(unit->arena, &imports->by_type, type, import);
@@ -135,12 +146,19 @@ static bool is_in_users_type(as_unit *unit, const char *name) {
     return own && own->kind <= AS_DECLARES_MIXIN;
 }
 
+/* An accessor's is that of its property. */
+static const char *used_name(const as_unit *unit, const chb_function *function) {
+    if (!(function->flags & CHB_FUNCTION_ACCESSOR)) return function->name;
+    return as_qualify(unit->arena, as_space_of(unit->arena, function->name),
+                      as_bare_name(function->name) + strlen("get_"));
+}
+
 static void import_function(as_unit *unit, const chb_function *function) {
     as_imports *imports = unit->imports;
-    if ((function->flags & CHB_FUNCTION_ADDITION) &&
-        (is_users_name(unit, function->name) || is_in_users_type(unit, function->name)))
-        return;
     if (!as_function_is_visible(imports, function)) return;
+    if ((function->flags & CHB_FUNCTION_ADDITION) &&
+        (is_users_name(unit, used_name(unit, function)) || is_in_users_type(unit, function->name)))
+        return;
     const char *name = as_spell_name(unit->arena, function->name);
     as_overloads *overloads = chb_map_get_text(&imports->overloads, name);
     if (!overloads) {
@@ -190,9 +208,26 @@ static void choose_forms(const as_imports *imports) {
     }
 }
 
+static void note_words(as_unit *unit, const as_file *file) {
+    for (const as_token *token = file->tokens; token->kind; token++)
+        if (token->kind == AS_TOKEN_WORD)
+            chb_map_set(unit->arena, &unit->imports->words, token->text, token->size, token);
+}
+
+static void import_alias(as_unit *unit, const chb_alias *alias) {
+    as_imports *imports = unit->imports;
+    const char *name = alias->name, *bare = as_bare_name(name);
+    if (!chb_map_get_text(&imports->words, bare) || is_users_name(unit, name) || names_a_variable(unit, bare)) return;
+    if (alias->type->kind != CHB_KIND_ENUM && chb_type_is_number(alias->type))
+        APPEND(unit->arena, imports->number_aliases, alias);
+    else if (as_import_of(imports, alias->type))
+        chb_map_set_text(unit->arena, &imports->aliases, name, alias);
+}
+
 bool as_plan_imports(as_unit *unit) {
     as_imports *imports = unit->imports = NEW(unit->arena, as_imports);
     bool succeeded = true;
+    FOR_EACH (i, unit->files) note_words(unit, unit->files.items[i]);
     for (uint32_t i = 0; i < unit->options.import_count; i++) note_annotated_names(unit, unit->options.imports[i]);
     for (uint32_t i = 0; i < unit->options.import_count; i++) {
         const chb_module *module = unit->options.imports[i];
@@ -203,6 +238,7 @@ bool as_plan_imports(as_unit *unit) {
             for (uint32_t k = 0; k < type->function_count; k++) note_if_generic(unit, type->functions[k]);
         }
         for (uint32_t j = 0; j < module->function_count; j++) import_function(unit, module->functions[j]);
+        for (uint32_t j = 0; j < module->alias_count; j++) import_alias(unit, &module->aliases[j]);
     }
     choose_forms(imports);
     return succeeded;

@@ -37,6 +37,9 @@ typedef struct as_imports {
     chb_map overloads;        /* from a global function's name to its as_overloads */
     chb_map generic_names;    /* the bare names of the functions that may be called as f<T>() */
     chb_map annotated_names;  /* the global names that annotated C declares */
+    chb_map words;            /* the set of all that the scripts write */
+    chb_map aliases;          /* by name: those that are rewritten, since a typedef can name only a number */
+    LIST(const chb_alias *) number_aliases;
     LIST(as_origin) stub_lines;
     LIST(const chb_metadata *) records; /* what each record of the request stands for, if that is known */
 } as_imports;

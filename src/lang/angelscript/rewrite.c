@@ -102,6 +102,17 @@ static void rewrite_generic_call(rewriter *r, const as_token *name) {
     as_blank(name[1].text, (size_t)(close->text + 1 - name[1].text));
 }
 
+static void rewrite_alias(rewriter *r, const as_token *name) {
+    const as_token *first = start_of_name(name);
+    if (first[-1].kind == '.') return;
+    const char *written = text_between(r->unit->arena, first, name + 1);
+    const char *found = as_resolve_name(r->unit->arena, &r->unit->imports->aliases, r->space, written);
+    if (!found) return;
+    const chb_alias *alias = chb_map_get_text(&r->unit->imports->aliases, found);
+    insert(r->unit, r->file, name, as_bare_name(alias->type->name));
+    as_blank(name->text, name->size);
+}
+
 /* Where two calls of a chain start at one token, the later is the outer. */
 static int compare_insertions(const void *left, const void *right) {
     const as_insertion *a = left, *b = right;
@@ -120,6 +131,7 @@ static void rewrite_file(as_unit *unit, as_file *file) {
             rewrite_generic_call(&r, token);
         if (token[1].kind == AS_TOKEN_SCOPE && token[2].kind == AS_TOKEN_WORD && token[3].kind == '(')
             rewrite_parent_call(&r, token);
+        if (unit->imports->aliases.count) rewrite_alias(&r, token);
     }
     if (file->insertions.count)
         qsort(file->insertions.items, file->insertions.count, sizeof(as_insertion), compare_insertions);

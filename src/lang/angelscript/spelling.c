@@ -9,6 +9,8 @@ as_parameter as_parameter_seen(const chb_parameter *parameter, bool is_exact) {
     as_parameter seen = {type_seen(parameter->type, parameter->flags), AS_BY_VALUE};
     if (parameter->flags & CHB_OUT) {
         seen.direction = AS_OUT;
+    } else if (parameter->flags & CHB_IN_OUT) {
+        seen.direction = AS_INOUT;
     } else if (chb_type_is_object(parameter->type) && !seen.type.is_handle) {
         seen.direction = seen.type.is_const ? AS_IN : AS_INOUT;
     } else if (parameter->flags & CHB_BY_ADDRESS) {

@@ -123,6 +123,12 @@ static void write_class(writer *w, const as_import *import) {
     close_braces(w, depth + 1);
 }
 
+static void write_typedef(writer *w, const chb_alias *alias) {
+    uint32_t depth = open_namespace(w, alias->name);
+    chb_text_format(w->text, "typedef %s %s; ", alias->type->name, as_bare_name(alias->name));
+    close_braces(w, depth);
+}
+
 const char *as_write_stubs(as_unit *unit) {
     writer w = {.unit = unit, .imports = unit->imports, .text = &w.speller.text};
     w.speller.text.arena = w.dummies.text.arena = unit->arena;
@@ -138,6 +144,7 @@ const char *as_write_stubs(as_unit *unit) {
         write_function(&w, function);
         close_braces(&w, depth);
     }
+    FOR_EACH (i, w.imports->number_aliases) write_typedef(&w, w.imports->number_aliases.items[i]);
     chb_text_add(w.text, w.dummies.text.data);
     return w.text->data;
 }

@@ -41,6 +41,12 @@
     VECTOR(X, V, S) \
     QUERY(X, V, cross, "cross", #V " cross(const " #V " &in)", VALUE(V), VALUE(V), VALUE(V))
 
+#define INDEX(X, V) \
+    X(V##_place, chb_##V##_at, CX, "opIndex", "float &opIndex(uint)", METHOD | PURE, CHANGED(float), CHANGED(V), UINT32) \
+    X(V##_at, chb_##V##_at, CX, "opIndex", "const float &opIndex(uint) const", METHOD | PURE, IN(float), IN(V), UINT32)
+#define FLOATS2(X, V, S) VECTOR2(X, V, S) INDEX(X, V)
+#define FLOATS3(X, V, S) VECTOR3(X, V, S) INDEX(X, V)
+
 #define REVERSED(X, id, name) QUERY(X, fixed, id##_reversed, name, "fixed " name "(fixed)", FIXED, FIXED, FIXED)
 
 /* The compiler converts any number by one of the two constructors. An operator must not also take an integer, or
@@ -64,6 +70,8 @@
 #define SCALAR_FIELDS(V, S) FIELD(V, raw, int32)
 #define VECTOR2_FIELDS(V, S) FIELD(V, x, S), FIELD(V, y, S)
 #define VECTOR3_FIELDS(V, S) VECTOR2_FIELDS(V, S), FIELD(V, z, S)
+#define FLOATS2_FIELDS VECTOR2_FIELDS
+#define FLOATS3_FIELDS VECTOR3_FIELDS
 
 #define DEFINE_TYPE(SHAPE, V, S, ...)                                                                            \
     SHAPE(DEFINE, V, S)                                                                                          \
@@ -74,11 +82,11 @@
                                      __VA_ARGS__}
 
 #define OWNER &chb_vec2_type
-DEFINE_TYPE(VECTOR2, vec2, float, .flags = CHB_TYPE_ADDITION);
+DEFINE_TYPE(FLOATS2, vec2, float, .flags = CHB_TYPE_ADDITION);
 #undef OWNER
 
 #define OWNER &chb_vec3_type
-DEFINE_TYPE(VECTOR3, vec3, float, .flags = 0);
+DEFINE_TYPE(FLOATS3, vec3, float, .flags = 0);
 #undef OWNER
 
 #define OWNER &chb_fixed_type

@@ -41,6 +41,7 @@ typedef struct entry {
     entry_kind kind;
     bool is_wide;   /* takes two places on the stack */
     bool is_stable; /* no later instruction can change what it refers to */
+    bool is_copy;   /* it stands for a returned address that had to wait, so a change to it would be lost */
     slot *slot;
     const as_instruction *source;
     ir_operand operand;

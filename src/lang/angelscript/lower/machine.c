@@ -121,7 +121,7 @@ bool as_holds_returned_address(const lowering *l, const entry *held) {
            held->operand.variable >= l->function->descriptor->parameter_count;
 }
 
-/* Nothing says what such an address points into. One that waits on the stack is only ever read, so a copy serves. */
+/* Nothing says what such an address points into. One that waits on the stack to be read is copied. */
 void as_before_barrier(lowering *l) {
     FOR_EACH (i, l->machine.stack) {
         entry *held = &l->machine.stack.items[i];
@@ -129,6 +129,7 @@ void as_before_barrier(lowering *l) {
         ir_operand copy = as_temporary(l, held->operand.type, true);
         as_emit(l, ir_make_store(l->arena, IR_INIT, copy, held->operand));
         held->operand = copy;
+        held->is_copy = true;
     }
 }
 
