@@ -1,6 +1,8 @@
 # Shortcuts over CMake. Each first installs, or lists, the packages that it lacks.
 BUILD ?= build
 CMAKE_FLAGS ?=
+# The tests labelled slow need emulators or a browser. `.ci/run` runs them too.
+CTEST_FLAGS ?= --label-exclude slow
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 .PHONY: all demo test bench clean
