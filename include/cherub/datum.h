@@ -13,6 +13,7 @@ typedef enum chb_datum_kind {
     CHB_DATUM_DICTIONARY, /* the same, each with its `key` and `entry_type` */
     CHB_DATUM_MEMBERS,    /* the same, each with its `field`, for a struct or an object */
     CHB_DATUM_SHARED,     /* the object of the earlier datum that has this `number` */
+    CHB_DATUM_KEY,        /* for a type with a `from_key`: that key as the one item, or none for zero */
     CHB_DATUM_REFERENCE   /* something outside the value, which the reader knows by `number` */
 } chb_datum_kind;
 

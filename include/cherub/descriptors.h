@@ -91,8 +91,8 @@ struct chb_field {
     const chb_type *type;
     uint32_t flags;
     uint32_t offset; /* from the start of the object, the value or the module's globals */
-    /* A value of the field's type, or for an array a constant chb_array, which must only be read or copied from. None
-     * if it is zero or CHB_COMPUTED. */
+    /* A value of the field's type, if its initialiser is a constant; none if it has no initialiser, or is
+     * CHB_COMPUTED. An array here is constant data: read it or copy its elements, but never count it. */
     const void *default_value;
     const chb_metadata *metadata;
 };
@@ -146,7 +146,7 @@ enum {
     CHB_FUNCTION_WAITS = 1 << 23, /* may call chb_suspend */
 
     /* A global variable of the host's: it has no parameter, and its result is the variable, CHB_BY_ADDRESS. */
-    CHB_FUNCTION_VARIABLE = 1 << 24,
+    CHB_FUNCTION_VARIABLE = 1 << 26,
     /* One of its owner's `functions`, but no method: its name is a symbol such as "*", and its parameters are the
      * operands in order. Each language derives the compound and reversed forms. */
     CHB_FUNCTION_OPERATOR = 1 << 25,
@@ -194,7 +194,10 @@ enum {
     CHB_TYPE_TEMPLATE = 1 << 3, /* array<T> itself, which holds the functions of all its instances */
     CHB_TYPE_ADDITION = 1 << 4, /* not in stock AngelScript, so a script's type of this name hides it */
     CHB_TYPE_OPAQUE = 1 << 12,  /* a final class that is created and assigned only by its own functions */
-    CHB_TYPE_PLAIN = 1 << 5     /* a class with no destructor and no counted field, inherited or not: only a hint */
+    /* It has no `compare`, or no `equals`, because several methods would fit. */
+    CHB_TYPE_MANY_COMPARES = 1 << 16,
+    CHB_TYPE_MANY_EQUALS = 1 << 17,
+    CHB_TYPE_PLAIN = 1 << 5 /* a class with no destructor and no counted field, inherited or not: only a hint */
 };
 
 /* The largest size of a value type that has `retain` and `release`. */
@@ -244,7 +247,7 @@ struct chb_type {
     /* `T *(self)`, pure: for a type that only names an object of the host's, finds it or fails. T is a value type that
      * no module lists. Scripts see its fields as this type's, and call this before each use of one. */
     const chb_function *resolve;
-    /* `K (self)` and `self (K)`: the key, such as a number or a string, that JSON and inspectors have in its place. */
+    /* `K (self)` and `self (K)`: the key, a number or a string, that JSON and inspectors have in its place. */
     const chb_function *to_key, *from_key;
 
     /* A value type that owns something has both. `retain` follows a memcpy and cannot fail. Translated code calls
@@ -329,6 +332,9 @@ static inline uint32_t chb_type_stored_alignment(const chb_type *type) {
 static inline bool chb_field_is_constant(const chb_field *global) {
     return (global->flags & CHB_READ_ONLY) && global->default_value && chb_type_is_number(global->type);
 }
+
+/* Whether it is a vector of the standard library's, or the host's own vec2, vec3 or vec4. */
+CHB_API bool chb_type_is_vector(const chb_type *type);
 
 CHB_API bool chb_type_same(const chb_type *a, const chb_type *b);
 

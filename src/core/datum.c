@@ -1,4 +1,5 @@
 /* Data into values. A container is filled while only this code knows of it, since a constructor may do anything. */
+#include <cherub/binding.h>
 #include <cherub/datum.h>
 #include <cherub/registry.h>
 #include <cherub/runtime.h>
@@ -64,6 +65,26 @@ static chb_object *read_object(const chb_datum_reader *reader, const chb_datum *
     return object;
 }
 
+static void read_key(const chb_datum_reader *reader, const chb_datum *datum, const chb_type *type, void *storage) {
+    chb_context *cx = reader->context;
+    const chb_function *hook = type->from_key;
+    const chb_type *key_type = hook->parameters[0].type;
+    chb_string key = {0}; /* or a number */
+    chb_object *object = NULL;
+    if (!chb_type_is_object(type)) {
+        chb_value_release(cx, type, storage);
+        chb_zero_bytes(storage, type->size);
+    }
+    if (datum->count && chb_datum_read(reader, datum->items, key_type, &key)) {
+        const bool takes_address = hook->parameters[0].flags & CHB_BY_ADDRESS;
+        const chb_slot argument = takes_address ? (chb_slot){.address = &key} : chb_slot_holding(&key, key_type);
+        chb_call(cx, hook, &argument, chb_type_is_object(type) ? &object : storage);
+    }
+    chb_value_release(cx, key_type, &key);
+    if (!(hook->result.flags & CHB_OWNED)) chb_retain(object);
+    if (chb_type_is_object(type)) publish(cx, object, storage);
+}
+
 bool chb_datum_read(const chb_datum_reader *reader, const chb_datum *datum, const chb_type *type, void *storage) {
     chb_context *cx = reader->context;
     switch (datum->kind) {
@@ -73,6 +94,7 @@ bool chb_datum_read(const chb_datum_reader *reader, const chb_datum *datum, cons
     case CHB_DATUM_LIST: publish(cx, read_list(reader, datum, type), storage); break;
     case CHB_DATUM_DICTIONARY: publish(cx, read_dictionary(reader, datum), storage); break;
     case CHB_DATUM_REFERENCE: reader->resolve(reader->user, type, datum->number, storage); break;
+    case CHB_DATUM_KEY: read_key(reader, datum, type, storage); break;
     case CHB_DATUM_MEMBERS:
         if (chb_type_is_object(type))
             publish(cx, read_object(reader, datum, type, *(chb_object **)storage), storage);

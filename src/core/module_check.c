@@ -105,9 +105,9 @@ static const char *check_hooks(const chb_type *type) {
         return "holds references, so it can take at most 256 bytes";
     if (!type->to_key != !type->from_key) return "needs both `to_key` and `from_key`, or neither";
     const chb_type *key = type->to_key ? type->to_key->result.type : NULL;
-    if (type->to_key && (!key || chb_type_is_object(key) || key->to_key || !converts(type->to_key, type, key) ||
-                         !converts(type->from_key, key, type)))
-        return "must have a `to_key` that gives a plain value, and a `from_key` that takes the same";
+    if (type->to_key && (!key || !(chb_type_is_number(key) || key == &chb_string_type) ||
+                         !converts(type->to_key, type, key) || !converts(type->from_key, key, type)))
+        return "must have a `to_key` that gives a number or a string, and a `from_key` that takes the same";
     return NULL;
 }
 

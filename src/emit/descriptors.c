@@ -2,6 +2,7 @@
 
 #include "emit/spelling.h"
 
+#include <cherub/array.h>
 #include <cherub/string.h>
 
 #include <string.h>
@@ -23,7 +24,7 @@ static const flag_name function_flags[] = {
     FLAG(CHB_FUNCTION_NEVER_FAILS), FLAG(CHB_FUNCTION_PURE), FLAG(CHB_FUNCTION_CONTAINED), FLAG(CHB_FUNCTION_DROPS),
     FLAG(CHB_FUNCTION_VARIABLE), FLAG(CHB_FUNCTION_OPERATOR), FLAG(CHB_FUNCTION_ADDITION), {0}};
 static const flag_name type_flags[] = {FLAG(CHB_TYPE_ABSTRACT), FLAG(CHB_TYPE_FINAL), FLAG(CHB_TYPE_CYCLIC), FLAG(CHB_TYPE_PLAIN),
-    FLAG(CHB_TYPE_ADDITION), FLAG(CHB_TYPE_OPAQUE), {0}};
+    FLAG(CHB_TYPE_ADDITION), FLAG(CHB_TYPE_OPAQUE), FLAG(CHB_TYPE_MANY_COMPARES), FLAG(CHB_TYPE_MANY_EQUALS), {0}};
 
 #define NAMED(name) [name] = #name
 static const char *const kinds[] = {
@@ -183,11 +184,31 @@ static const char *member_name(const emit_printer *printer, const chb_field *fie
     return field->c_name ? field->c_name : field->name;
 }
 
+static void add_value(const emit_printer *printer, const chb_type *type, const void *value);
+
+static void add_array(const emit_printer *printer, const chb_type *type, const chb_array *array) {
+    chb_text *out = printer->out;
+    chb_text_format(out, "(chb_object *)&(const chb_array){{%s, 1, 0}, %zu, ", type_address(printer, type),
+                    array->length);
+    chb_text_format(out, array->length ? "(void *)(%s const[]){" : "NULL", emit_c_type(type->element));
+    for (size_t i = 0; i < array->length; i++) {
+        chb_text_add(out, i ? ", " : "");
+        add_value(printer, type->element, (const char *)array->items + i * type->element_size);
+    }
+    chb_text_format(out, "%s, %zu}", array->length ? "}" : "", array->length);
+}
+
 /* A struct is written by its fields, so that the text suits every target. */
 static void add_value(const emit_printer *printer, const chb_type *type, const void *value) {
     chb_text *out = printer->out;
     if (chb_type_is_number(type)) {
         chb_text_add(out, emit_stored_number(out->arena, type, value));
+    } else if (chb_type_is_object(type)) {
+        const chb_array *array = *(const chb_array *const *)value;
+        if (array)
+            add_array(printer, type, array);
+        else
+            chb_text_add(out, "NULL");
     } else if (type == &chb_string_type) {
         chb_bytes bytes = {chb_string_text(value), chb_string_length(value)};
         chb_text_add(out, emit_string_initialiser(out->arena, bytes));
@@ -206,9 +227,9 @@ static void add_value(const emit_printer *printer, const chb_type *type, const v
 static void default_member(initialiser *braces, const chb_field *field) {
     const emit_printer *printer = braces->printer;
     const char *text = printer->default_text ? printer->default_text(printer->user, field) : NULL;
-    if (!text && (!field->default_value || chb_type_is_object(field->type))) return;
+    if (!text && !field->default_value) return;
     begin_member(braces, "default_value");
-    chb_text_format(braces->out, "(const %s[]){", emit_c_type(field->type));
+    chb_text_format(braces->out, "(%s const[]){", emit_c_type(field->type));
     if (text)
         chb_text_add(braces->out, text);
     else

@@ -95,6 +95,6 @@ bool chb_comparer_call(chb_comparer *comparer, const chb_function *hook, const v
 /* Deals with the exception of a comparison. It stays pending only if the call has timed out. */
 void chb_comparer_absorb(chb_comparer *comparer);
 
-void chb_raise_no_hook(chb_context *cx, const chb_type *element, const char *hooks);
+void chb_raise_no_hook(chb_context *cx, const chb_type *element, const char *hooks, uint32_t ambiguity);
 
 #endif

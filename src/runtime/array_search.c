@@ -31,12 +31,15 @@ bool chb_comparer_call(chb_comparer *comparer, const chb_function *hook, const v
     return false;
 }
 
-void chb_raise_no_hook(chb_context *cx, const chb_type *element, const char *hooks) {
+void chb_raise_no_hook(chb_context *cx, const chb_type *element, const char *hooks, uint32_t ambiguity) {
     /* As in stock AngelScript, the name has no namespace or arguments. */
     const char *name = (element->instance_of ? element->instance_of : element)->name;
     for (const char *at = name; *at; at++)
         if (*at == ':') name = at + 1;
-    chb_raise_joined(cx, (const char *const[]){"Type '", name, "' does not have a matching ", hooks, " method", NULL});
+    const bool is_ambiguous = element->flags & ambiguity;
+    chb_raise_joined(cx, (const char *const[]){
+                             "Type '", name, is_ambiguous ? "' has multiple matching " : "' does not have a matching ",
+                             hooks, is_ambiguous ? " methods" : " method", NULL});
 }
 
 static bool hooks_say_equal(chb_comparer *comparer, const void *a, const void *b) {
@@ -71,7 +74,7 @@ int32_t chb_array_find_from(chb_context *cx, chb_object *self, const chb_type *i
     chb_comparer comparer = chb_comparer_of(cx, instance);
     if (chb_type_is_number(instance->element)) return find_number(cx, array, start, value);
     if (!comparer.equals && !comparer.compare) {
-        chb_raise_no_hook(cx, instance->element, "opEquals or opCmp");
+        chb_raise_no_hook(cx, instance->element, "opEquals or opCmp", CHB_TYPE_MANY_EQUALS);
         return -1;
     }
     chb_object *wanted = NULL;

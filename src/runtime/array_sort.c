@@ -194,7 +194,8 @@ static void sort_by_order(chb_context *cx, chb_array *array, const chb_type *ele
                           bool is_descending) {
     sorter s = sorter_of(cx, array);
     s.is_descending = is_descending;
-    if (!chb_type_is_number(element) && !s.comparer.compare) chb_raise_no_hook(cx, element, "opCmp");
+    if (!chb_type_is_number(element) && !s.comparer.compare)
+        chb_raise_no_hook(cx, element, "opCmp", CHB_TYPE_MANY_COMPARES);
     if (count < 2 || cx->failed) return;
     if (start >= array->length || count > array->length - start) {
         chb_raise_fault(cx, CHB_FAULT_INDEX);

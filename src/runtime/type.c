@@ -1,6 +1,8 @@
 /* The built-in types, and the relations between types. */
 #include "describe.h"
 
+#include <cherub/standard.h>
+
 #define PLAIN(id, KIND, T, script_name)                         \
     const chb_type chb_##id##_type = {.kind = CHB_KIND_##KIND,  \
                                       .size = sizeof(T),        \
@@ -40,6 +42,18 @@ bool chb_type_same(const chb_type *a, const chb_type *b) {
         if (!a || !b || !a->instance_of || a->instance_of != b->instance_of) return false;
         if ((a->element_flags ^ b->element_flags) & (CHB_HANDLE | CHB_CONST)) return false;
     }
+    return true;
+}
+
+bool chb_type_is_vector(const chb_type *type) {
+    const uint32_t count = type->field_count;
+    if (type == &chb_fixed2_type || type == &chb_fixed3_type) return true;
+    if (type->kind != CHB_KIND_VALUE || count < 2 || count > 4) return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (!chb_type_is_real(type->fields[i].type)) return false;
+    const char expected[] = {'v', 'e', 'c', (char)('0' + count), 0};
+    for (size_t i = 0; i < sizeof expected; i++)
+        if (type->name[i] != expected[i]) return false;
     return true;
 }
 

@@ -153,7 +153,8 @@ static bool share(chb_codec *codec, const chb_type *type, json_object *json, chb
     if (!json_object_object_get_ex(json, "$id", &id)) return true;
     if (!json_object_is_type(id, json_type_int)) return chb_codec_expected(codec, "a whole number for \"$id\"", id);
     const char *name = chb_json_quote(&codec->arena, id);
-    if (!codec->redefines_shared && chb_map_get_text(&codec->shared, name)) return chb_codec_refuse(codec, "two objects have the \"$id\" %s", name);
+    if (!codec->redefines_shared && chb_map_get_text(&codec->shared, name))
+        return chb_codec_refuse(codec, "two objects have the \"$id\" %s", name);
     APPEND(&codec->arena, codec->held, NULL);
     chb_shared_object *shared = NEW(&codec->arena, chb_shared_object);
     *shared = (chb_shared_object){.type = type, .number = codec->held.count};
@@ -197,10 +198,17 @@ static bool is_reference(const chb_codec *codec, const chb_type *type, bool is_h
                                             : codec->references.covers(type);
 }
 
+static bool parse_key(chb_codec *codec, const chb_type *type, json_object *json, chb_datum *out) {
+    chb_datum *key = make_items(codec, CHB_DATUM_KEY, 1, out);
+    out->count = json != NULL;
+    return !json || parse_value(codec, type->from_key->parameters[0].type, 0, json, key);
+}
+
 static bool parse_by_kind(chb_codec *codec, const chb_type *type, uint32_t flags, json_object *json, chb_datum *out) {
     const bool is_handle = flags & CHB_HANDLE;
     if (chb_type_is_numeric(type)) return parse_number(codec, type, json, make_bytes(codec, type, out));
     if (type == &chb_string_type) return parse_string(codec, json, out);
+    if (type->from_key) return parse_key(codec, type, json, out);
     if (chb_type_is_vector(type)) return parse_vector(codec, type, json, make_bytes(codec, type, out));
     if (chb_type_is_object(type) && is_handle && !json) return true;
     if (is_reference(codec, type, is_handle, json)) {

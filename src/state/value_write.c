@@ -24,7 +24,7 @@ static bool write_string(chb_codec *codec, const chb_string *string, json_object
 /* On one line, where the formatter would give each number its own. */
 static json_object *write_vector(const chb_type *type, const void *storage) {
     json_object *list = json_object_new_array_ext((int)type->field_count);
-    char line[4 * sizeof(chb_number_text)] = "[";
+    char line[5 * sizeof(chb_number_text)] = "[";
     for (uint32_t i = 0; i < type->field_count; i++) {
         json_object *number = chb_number_to_json(type->fields[i].type, (const char *)storage + type->fields[i].offset);
         json_object_array_add(list, number);
@@ -129,10 +129,27 @@ static bool write_object(chb_codec *codec, const chb_type *declared, bool is_han
     return write_members(codec, object->type, object, *json);
 }
 
+/* What names an object that no longer exists is null. */
+static bool write_key(chb_codec *codec, const chb_type *type, const void *storage, json_object **json) {
+    const chb_type *key_type = type->to_key->result.type;
+    const chb_slot argument = {.address = chb_type_is_object(type) ? *(void *const *)storage : (void *)storage};
+    if (!codec->context) return chb_codec_refuse(codec, "only the running host knows the key of a %s", type->name);
+    chb_slot target;
+    if (type->resolve && !chb_call(codec->context, type->resolve, &argument, &target)) return chb_catch(codec->context);
+    void *key = chb_arena_allocate(&codec->arena, key_type->size);
+    const bool ok =
+        chb_call(codec->context, type->to_key, &argument, key) && write_value(codec, key_type, 0, key, json);
+    chb_value_release(codec->context, key_type, key);
+    return ok;
+}
+
 static bool write_by_kind(chb_codec *codec, const chb_type *type, uint32_t flags, const void *storage,
                           json_object **json) {
     const chb_object *object = chb_type_is_object(type) ? *(chb_object *const *)storage : NULL;
     if (chb_type_is_object(type) && !object) return true;
+    if (type->to_key) return write_key(codec, type, storage, json);
+    if (type->resolve)
+        return chb_codec_refuse(codec, "%s is the host's, and has no key by which to save it", type->name);
     if (type == &chb_string_type) return write_string(codec, storage, json);
     if (type->kind == CHB_KIND_ARRAY) return write_array(codec, type, (const chb_array *)object, json);
     if (type->kind == CHB_KIND_DICTIONARY) return write_dictionary(codec, object, json);

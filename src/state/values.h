@@ -66,8 +66,6 @@ bool chb_codec_refuse(chb_codec *codec, const char *format, ...) CHB_PRINTF(2, 3
 bool chb_codec_fail_within(chb_codec *codec, const char *format, ...) CHB_PRINTF(2, 3);
 bool chb_codec_expected(chb_codec *codec, const char *expected, json_object *found);
 
-bool chb_type_is_vector(const chb_type *type);
-
 /* Whether the field of a nested value is saved: if the type marks none of its fields, all its public ones are. */
 bool chb_member_is_saved(const chb_type *type, const chb_field *field);
 

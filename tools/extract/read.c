@@ -18,10 +18,17 @@ static const struct {
     [C_CLASS] = {"chb:class:", "CHB_CLASS", "between `struct` and the name, in its definition", CXCursor_StructDecl},
     [C_STRUCT] = {"chb:struct:", "CHB_STRUCT", "between `struct` and the name, in its definition", CXCursor_StructDecl},
     [C_ENUM] = {"chb:enum:", "CHB_ENUM", "between `enum` and the name, in its definition", CXCursor_EnumDecl},
-    [C_PROPERTY] = {"chb:property:", "CHB_PROPERTY", "before a field of a CHB_CLASS or CHB_STRUCT itself",
+    [C_PROPERTY] = {"chb:property:", "CHB_PROPERTY",
+                    "before a field of a CHB_CLASS or CHB_STRUCT itself, or before a global variable",
                     CXCursor_FieldDecl},
     [C_FUNCTION] = {"chb:function:", "CHB_FUNCTION", "before a function", CXCursor_FunctionDecl},
     [C_EVENT] = {"chb:event:", "CHB_EVENT", "before a function", CXCursor_FunctionDecl}};
+
+/* CHB_PROPERTY also marks a global variable, and gives a parameter its attributes. */
+static bool belongs_on(c_annotation annotation, enum CXCursorKind kind) {
+    return annotations[annotation].kind == kind ||
+           (annotation == C_PROPERTY && (kind == CXCursor_VarDecl || kind == CXCursor_ParmDecl));
+}
 
 typedef struct mark {
     extract_unit *unit;
@@ -84,8 +91,8 @@ static c_declaration *declare(reader *self, CXCursor cursor) {
     declaration->location = extract_location(unit, clang_getCursorLocation(cursor), &file);
     declaration->is_imported = file && file->is_imported;
     const mark found = find_mark(self, cursor);
-    if (!found.annotation || annotations[found.annotation].kind != cursor.kind) return declaration;
-    declaration->annotation = found.annotation;
+    if (!found.annotation || !belongs_on(found.annotation, cursor.kind)) return declaration;
+    declaration->annotation = cursor.kind == CXCursor_VarDecl ? C_VARIABLE : found.annotation;
     declaration->documentation = clean_comment(unit->arena, extract_text(unit, clang_Cursor_getRawCommentText(cursor)));
     const char *problem =
         chb_attributes_parse(unit->arena, (chb_bytes){found.text, strlen(found.text)}, &declaration->attributes);
@@ -112,6 +119,26 @@ static const chb_type *primitive_of(CXType type) {
 
 static c_declaration *read_type(reader *self, CXCursor cursor);
 
+static c_use read_use(reader *self, CXType written);
+
+static c_declaration *read_callback(reader *self, CXCursor alias, CXType function) {
+    c_declaration *callback = chb_map_get_text(&self->by_usr, usr_of(self, alias));
+    if (callback) return callback;
+    callback = declare(self, alias);
+    chb_map_set_text(self->unit->arena, &self->by_usr, callback->usr, callback);
+    callback->annotation = C_CALLBACK;
+    callback->is_imported = self->owner->is_imported;
+    callback->type = read_use(self, clang_getResultType(function));
+    for (int i = 0; i < clang_getNumArgTypes(function); i++) {
+        c_declaration *parameter = NEW(self->unit->arena, c_declaration);
+        *parameter = (c_declaration){.name = "",
+                                     .location = callback->location,
+                                     .type = read_use(self, clang_getArgType(function, (unsigned)i))};
+        APPEND(self->unit->arena, callback->members, parameter);
+    }
+    return callback;
+}
+
 static c_use read_use(reader *self, CXType written) {
     c_use use = {.spelling = extract_text(self->unit, clang_getTypeSpelling(written))};
     CXType type = clang_getCanonicalType(written);
@@ -119,7 +146,10 @@ static c_use read_use(reader *self, CXType written) {
     use.is_const = clang_isConstQualifiedType(type);
     use.is_char = type.kind == CXType_Char_S || type.kind == CXType_Char_U;
     if ((use.primitive = primitive_of(type))) return use;
-    const CXCursor declaration = clang_getTypeDeclaration(type);
+    const CXCursor declaration = clang_getTypeDeclaration(type), alias = clang_getTypeDeclaration(written);
+    if (type.kind == CXType_FunctionProto && use.pointer_count == 1 && alias.kind == CXCursor_TypedefDecl &&
+        !clang_isFunctionTypeVariadic(type))
+        use.named = read_callback(self, alias, type);
     if (declaration.kind == CXCursor_StructDecl || declaration.kind == CXCursor_EnumDecl)
         use.named = read_type(self, declaration);
     else if (declaration.kind == CXCursor_UnionDecl)
@@ -192,7 +222,8 @@ static void add_function(reader *self, CXCursor cursor) {
     if (chb_map_get_text(&self->by_usr, usr_of(self, cursor))) return;
     c_declaration *function = self->owner = declare(self, cursor);
     chb_map_set_text(unit->arena, &self->by_usr, function->usr, function);
-    function->type = read_use(self, clang_getCursorResultType(cursor));
+    const bool is_variable = cursor.kind == CXCursor_VarDecl;
+    function->type = read_use(self, is_variable ? clang_getCursorType(cursor) : clang_getCursorResultType(cursor));
     for (int i = 0; i < clang_Cursor_getNumArguments(cursor); i++) {
         const CXCursor argument = clang_Cursor_getArgument(cursor, (unsigned)i);
         c_declaration *parameter = declare(self, argument);
@@ -207,8 +238,9 @@ static void add_function(reader *self, CXCursor cursor) {
 }
 
 static bool is_well_placed(reader *self, CXCursor cursor, CXCursor parent, c_annotation annotation) {
-    if (annotations[annotation].kind != cursor.kind) return false;
-    if (annotation == C_PROPERTY) return find_mark(self, parent).annotation != C_PLAIN;
+    if (!belongs_on(annotation, cursor.kind)) return false;
+    if (annotation == C_PROPERTY)
+        return cursor.kind == CXCursor_VarDecl || find_mark(self, parent).annotation != C_PLAIN;
     return cursor.kind == CXCursor_FunctionDecl || !clang_Cursor_isNull(clang_getCursorDefinition(cursor));
 }
 
@@ -219,7 +251,7 @@ static enum CXChildVisitResult visit_declaration(CXCursor cursor, CXCursor paren
     if (found.annotation && !is_well_placed(self, cursor, parent, found.annotation))
         chb_diagnose_error(self->unit->diagnostics, extract_location(self->unit, clang_getCursorLocation(cursor), NULL),
                            "%s belongs %s", annotations[found.annotation].macro, annotations[found.annotation].place);
-    else if (found.annotation && cursor.kind == CXCursor_FunctionDecl)
+    else if (found.annotation && (cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_VarDecl))
         add_function(self, cursor);
     else if (found.annotation && found.annotation != C_PROPERTY && clang_isCursorDefinition(cursor))
         add_type(self, cursor);

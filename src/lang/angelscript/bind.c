@@ -25,7 +25,7 @@ static void define_globals(as_binder *b) {
         NEW_ARRAY(b->arena, chb_field, b->saved->globals.count + program->spare_globals);
     FOR_EACH (i, b->saved->globals) {
         const saved_field *saved = &b->saved->globals.items[i];
-        if (is_dummy(saved)) {
+        if (is_dummy(saved) || chb_map_get_text(&b->unit->imports->variables_by_name, saved->name)) {
             if (saved->initialiser) as_bind_stub(b, saved->initialiser, NULL);
             continue;
         }

@@ -55,8 +55,10 @@ static const chb_function *best_fit(as_binder *b, const as_callee *callee, bool 
 static void bind_member(as_binder *b, const saved_function *saved, as_callee *callee, const chb_type *type) {
     bool constructs = saved->name[0] == '$';
     const chb_type *holder = type->instance_of ? type->instance_of : type;
-    callee->function = best_fit(b, callee, saved->is_const, constructs ? NULL : saved->name, holder->functions,
-                                holder->function_count);
+    const as_import *import = as_import_of(b->unit->imports, holder);
+    if (import)
+        callee->function = best_fit(b, callee, saved->is_const, constructs ? NULL : saved->name,
+                                    import->functions.items, import->functions.count);
     if (callee->function) return;
     if (type->kind != CHB_KIND_VALUE)
         callee->function = constructs ? type->create : NULL;

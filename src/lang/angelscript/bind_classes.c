@@ -64,6 +64,12 @@ static void refuse_taken_name(builder *c, const chb_field *field) {
                       field->name, taken->owner->name);
 }
 
+static bool has_initialiser(const as_declaration *field) {
+    if (!field || field->kind != AS_DECLARES_VARIABLE) return false;
+    const as_token *next = field->name_token + 1;
+    return next->kind == '(' || (next->kind == '=' && !as_token_is(next + 1, "null"));
+}
+
 static void define_fields(builder *c) {
     chb_type *type = c->type;
     chb_field *fields = NEW_ARRAY(c->binder->arena, chb_field, c->class->fields.count);
@@ -73,8 +79,9 @@ static void define_fields(builder *c) {
         chb_field *field = &fields[i];
         field->owner = type;
         as_place_field(c->binder, field, &c->class->fields.items[i], &size);
-        field->metadata = as_metadata(c->binder, as_declaration_of_member(c->binder, type->name, field->name),
-                                      title_of(c->binder, c->class, field->name));
+        const as_declaration *declaration = as_declaration_of_member(c->binder, type->name, field->name);
+        field->metadata = as_metadata(c->binder, declaration, title_of(c->binder, c->class, field->name));
+        if (has_initialiser(declaration)) field->flags |= CHB_COMPUTED; /* until lowering finds it constant */
         refuse_taken_name(c, field);
         uint32_t alignment = chb_type_stored_alignment(field->type);
         if (alignment > type->alignment) type->alignment = alignment;
@@ -173,9 +180,12 @@ static uint32_t implement(builder *c, saved_implementation saved) {
     uint32_t first = c->vtable.count;
     for (uint32_t i = 0; parent && i < parent->interface_count; i++)
         if (parent->interfaces[i].interface_type == interface_type) first = parent->interfaces[i].first_slot;
-    for (uint32_t i = 0; i < interface_type->function_count; i++) {
-        saved_function *method = c->class->vtable.items[saved.first_index + i];
-        if (first + i == c->vtable.count) APPEND(c->binder->arena, c->vtable, NULL);
+    const as_imports *imports = c->binder->unit->imports;
+    for (uint32_t i = 0, next = saved.first_index; i < interface_type->function_count; i++) {
+        if (first + i == c->vtable.count) APPEND(c->binder->arena, c->vtable, interface_type->functions[i]);
+        if (as_import_of(imports, interface_type) && !as_function_is_visible(imports, interface_type->functions[i]))
+            continue;
+        saved_function *method = c->class->vtable.items[next++];
         c->vtable.items[first + i] = method->binding->descriptor;
         as_want_body(c->binder, method);
     }
@@ -189,8 +199,8 @@ static void define_interfaces(builder *c) {
     FOR_EACH (i, c->class->interfaces) {
         saved_implementation saved = c->class->interfaces.items[i];
         const chb_type *type = as_bind_type(b, saved.interface_type);
-        if (saved.interface_type->declaration) {
-            as_define_class(b, saved.interface_type->declaration);
+        if (type->kind == CHB_KIND_INTERFACE) {
+            if (saved.interface_type->declaration) as_define_class(b, saved.interface_type->declaration);
             uint32_t first_slot = c->type->kind == CHB_KIND_CLASS ? implement(c, saved) : 0;
             interfaces[c->type->interface_count++] = (chb_implementation){type, first_slot};
         } else if (!chb_type_is_a(c->type, type)) {
@@ -219,21 +229,21 @@ static bool takes_own_type(const builder *c, const saved_function *method) {
 }
 
 /* As the stock containers choose: there must be exactly one that fits. */
-static const chb_function *find_comparison(const builder *c, const char *name, const chb_type *result) {
+static const chb_function *find_comparison(builder *c, const char *name, const chb_type *result, uint32_t ambiguous) {
     const chb_function *found = NULL;
     FOR_EACH (i, c->class->methods) {
         const saved_function *method = (c->class->vtable.count ? c->class->vtable : c->class->methods).items[i];
         if (!as_same_text(method->name, name) || !takes_own_type(c, method)) continue;
         if (method->result->type->bound != result || method->result->is_reference) continue;
-        if (found) return NULL;
+        if (found) return c->type->flags |= ambiguous, NULL;
         found = method->binding->descriptor;
     }
     return found;
 }
 
 static void choose_hooks(builder *c) {
-    c->type->compare = find_comparison(c, "opCmp", &chb_int32_type);
-    c->type->equals = find_comparison(c, "opEquals", &chb_bool_type);
+    c->type->compare = find_comparison(c, "opCmp", &chb_int32_type, CHB_TYPE_MANY_COMPARES);
+    c->type->equals = find_comparison(c, "opEquals", &chb_bool_type, CHB_TYPE_MANY_EQUALS);
     for (uint32_t i = 0; i < c->class->methods.count && c->type->kind == CHB_KIND_CLASS; i++) {
         const saved_function *method = c->class->vtable.items[i];
         if (method->owner == c->class->type && as_same_text(method->name, "opAssign") && takes_own_type(c, method) &&

@@ -60,7 +60,10 @@ static void bind_address(as_binder *b, as_instruction *in) {
     if (!(in->value & 1)) {
         if (is_in_table(b, in, index, b->saved->used_texts.count)) in->text = &b->saved->used_texts.items[index];
     } else if (is_in_table(b, in, index, b->saved->used_globals.count)) {
-        in->field = as_find_field(b, NULL, b->saved->used_globals.items[index]);
+        const char *name = b->saved->used_globals.items[index];
+        const as_variable_import *import = chb_map_get_text(&b->unit->imports->variables_by_name, name);
+        in->locate = import ? import->locate : NULL;
+        in->field = in->locate ? &import->field : as_find_field(b, NULL, name);
         is_in_table(b, in, 0, in->field != NULL);
     }
     in->value = (int32_t)in->count;

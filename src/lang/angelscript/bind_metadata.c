@@ -26,7 +26,10 @@ chb_location as_locate(const as_unit *unit, saved_place place) {
 const char *as_without_stub_suffix(chb_arena *arena, const char *text) {
     for (const char *found; (found = strstr(text, AS_STUB_SUFFIX));)
         text = chb_arena_format(arena, "%.*s%s", (int)(found - text), text, found + strlen(AS_STUB_SUFFIX));
-    return text;
+    const char *joint = strstr(text, AS_SPECIALISED), *argument = joint ? joint + strlen(AS_SPECIALISED) : NULL;
+    if (!joint) return text;
+    const size_t size = strcspn(argument, "('");
+    return chb_arena_format(arena, "%.*s<%.*s>%s", (int)(joint - text), text, (int)size, argument, argument + size);
 }
 
 /* The compiler keeps only this much of a column. */

@@ -1,6 +1,8 @@
 #include "lang/angelscript/imports.h"
 #include "support/attributes.h"
 
+#include <cherub/vector.h>
+
 static bool is_stand_in(const chb_type *type) { return type->kind == CHB_KIND_GENERIC || type->kind == CHB_KIND_VOID; }
 
 bool as_type_is_visible(const as_imports *imports, const chb_type *type) {
@@ -100,24 +102,44 @@ static void note_annotated_names(as_unit *unit, const chb_module *module) {
             chb_map_set_text(unit->arena, names, module->functions[i]->name, module);
 }
 
+static bool is_builtin_vector(const as_imports *imports, const chb_type *type) {
+    (void)imports;
+    return type == &chb_vec2_type || type == &chb_vec3_type;
+}
+
+/* A host's own vector takes the place of the standard one, unless a C class has the standard one in a method. */
+static bool is_replaced(const as_unit *unit, const chb_type *standard) {
+    bool has_rival = false;
+    for (uint32_t i = 0; is_builtin_vector(NULL, standard) && i < unit->options.import_count; i++) {
+        const chb_module *module = unit->options.imports[i];
+        for (uint32_t j = 0; j < module->type_count; j++) {
+            const chb_type *type = module->types[j];
+            has_rival |= type != standard && as_same_text(type->name, standard->name);
+            for (uint32_t k = 0; type->provider && k < type->function_count; k++)
+                if (signature_has(NULL, type->functions[k], is_builtin_vector)) return false;
+        }
+    }
+    return has_rival;
+}
+
 static bool import_type(as_unit *unit, const chb_module *module, const chb_type *type) {
     as_imports *imports = unit->imports;
-    if (type->instance_of || type->kind == CHB_KIND_INTERFACE || as_import_of(imports, type)) return true;
+    if (type->instance_of || as_import_of(imports, type) || is_replaced(unit, type)) return true;
     size_t size = type->flags & CHB_TYPE_TEMPLATE ? strcspn(type->name, "<") : strlen(type->name);
     const char *name = chb_arena_text(unit->arena, type->name, size);
     if (as_is_template_funcdef(type))
         name = as_qualify(unit->arena, as_import_of(imports, type->signature->owner)->name, name);
     const as_declaration *own = chb_map_get_text(&unit->declared, name);
     if ((type->flags & CHB_TYPE_ADDITION) && (is_users_name(unit, name) || names_a_variable(unit, name))) return true;
-    if (type->metadata && chb_map_get_text(&imports->by_name, name))
-        return chb_diagnose_error(unit->diagnostics, type->metadata->location,
+    if (type->provider && chb_map_get_text(&imports->by_name, name))
+        return chb_diagnose_error(unit->diagnostics, type->metadata ? type->metadata->location : (chb_location){0},
                                   "the name '%s' is taken by a built-in type; choose another with Name = \"...\"",
                                   name);
     if (own && type->provider && own->kind <= AS_DECLARES_MIXIN) return report_clash(unit, own, module, type);
 
     as_import *import = NEW(unit->arena, as_import);
-    bool needs_stub = type->kind == CHB_KIND_CLASS && !(type->flags & CHB_TYPE_OPAQUE);
-    *import = (as_import){type, name, needs_stub ? AS_FORM_STUB : AS_FORM_REGISTERED, false};
+    const bool needs_stub = type->kind == CHB_KIND_CLASS && !(type->flags & CHB_TYPE_OPAQUE) && !type->resolve;
+    *import = (as_import){.type = type, .name = name, .form = needs_stub ? AS_FORM_STUB : AS_FORM_REGISTERED};
     APPEND(unit->arena, imports->types, import);
     chb_map_set_text(unit->arena, &imports->by_name, name, import);
     chb_map_set_pointer(unit->arena, &imports->by_type, type, import);
@@ -137,6 +159,49 @@ static void note_if_generic(as_unit *unit, const chb_function *function) {
     const chb_metadata *metadata = function->metadata;
     if (metadata && chb_attributes_find(metadata->attributes, metadata->attribute_count, "Generic"))
         chb_map_set_text(unit->arena, &unit->imports->generic_names, as_bare_name(function->name), function);
+    const char *bare = as_bare_name(function->name), *bracket = strchr(bare, '<');
+    if (!bracket || (function->flags & CHB_FUNCTION_OPERATOR)) return;
+    chb_map_set_text(unit->arena, &unit->imports->specialisations, bare, function);
+    chb_map_set(unit->arena, &unit->imports->specialisations, bare, (size_t)(bracket - bare), function);
+}
+
+/* A library may have thousands, so only those that a script could mean are declared. */
+static void import_variable(as_unit *unit, chb_field field, const chb_function *locate) {
+    as_imports *imports = unit->imports;
+    const bool is_hidden_by_script =
+        !locate && (chb_map_get_text(&unit->declared, field.name) || chb_map_get_text(&unit->enumerators, field.name));
+    field.name = as_spell_name(unit->arena, field.name);
+    if (is_hidden_by_script || !chb_map_get_text(&imports->words, as_bare_name(field.name)) ||
+        !as_field_is_visible(imports, &field) || chb_map_get_text(&imports->variables_by_name, field.name))
+        return;
+    as_variable_import *import = NEW(unit->arena, as_variable_import);
+    *import = (as_variable_import){field, locate};
+    APPEND(unit->arena, imports->variables, import);
+    chb_map_set_text(unit->arena, &imports->variables_by_name, field.name, import);
+}
+
+static chb_field variable_behind(const chb_function *function) {
+    return (chb_field){.name = function->name,
+                       .type = function->result.type,
+                       .flags = function->result.flags & CHB_CONST ? CHB_READ_ONLY : 0,
+                       .metadata = function->metadata};
+}
+
+static bool import_members(as_unit *unit, as_import *import) {
+    const chb_type *type = import->type;
+    as_overloads operators = {0};
+    bool succeeded = true;
+    for (uint32_t i = 0; i < type->function_count; i++) {
+        const chb_function *function = type->functions[i];
+        if (!as_function_is_visible(unit->imports, function)) continue;
+        if (function->flags & CHB_FUNCTION_OPERATOR)
+            APPEND(unit->arena, operators, function);
+        else
+            APPEND(unit->arena, import->functions, function);
+    }
+    FOR_EACH (i, operators) succeeded &= as_add_operator(unit, import, operators.items[i]);
+    FOR_EACH (i, operators) as_derive_operators(unit, import, operators.items[i]);
+    return succeeded;
 }
 
 /* The compiler takes the methods of a class `Random` to clash with the functions of a namespace `Random`. */
@@ -159,6 +224,10 @@ static void import_function(as_unit *unit, const chb_function *function) {
     if ((function->flags & CHB_FUNCTION_ADDITION) &&
         (is_users_name(unit, used_name(unit, function)) || is_in_users_type(unit, function->name)))
         return;
+    if (function->flags & CHB_FUNCTION_VARIABLE) {
+        import_variable(unit, variable_behind(function), function);
+        return;
+    }
     const char *name = as_spell_name(unit->arena, function->name);
     as_overloads *overloads = chb_map_get_text(&imports->overloads, name);
     if (!overloads) {
@@ -178,8 +247,9 @@ static bool register_each_class(const as_imports *imports, const chb_type *type)
 }
 
 static void register_classes_named_by(const as_imports *imports, const chb_type *type) {
-    for (uint32_t i = 0; i < type->field_count; i++)
-        if (as_field_is_visible(imports, &type->fields[i])) register_class(imports, type->fields[i].type);
+    const chb_type *holder = as_field_holder(type);
+    for (uint32_t i = 0; i < holder->field_count; i++)
+        if (as_field_is_visible(imports, &holder->fields[i])) register_class(imports, holder->fields[i].type);
     for (uint32_t i = 0; i < type->function_count; i++)
         if (as_function_is_visible(imports, type->functions[i]))
             signature_has(imports, type->functions[i], register_each_class);
@@ -204,7 +274,7 @@ static void choose_forms(const as_imports *imports) {
     }
     FOR_EACH (i, imports->types) {
         const chb_type *type = imports->types.items[i]->type;
-        if (type->kind != CHB_KIND_CLASS) register_classes_named_by(imports, type);
+        if (imports->types.items[i]->form == AS_FORM_REGISTERED) register_classes_named_by(imports, type);
     }
 }
 
@@ -239,7 +309,10 @@ bool as_plan_imports(as_unit *unit) {
         }
         for (uint32_t j = 0; j < module->function_count; j++) import_function(unit, module->functions[j]);
         for (uint32_t j = 0; j < module->alias_count; j++) import_alias(unit, &module->aliases[j]);
+        for (uint32_t j = 0; j < module->global_count; j++)
+            if (chb_field_is_constant(&module->globals[j])) import_variable(unit, module->globals[j], NULL);
     }
+    FOR_EACH (i, imports->types) succeeded &= import_members(unit, imports->types.items[i]);
     choose_forms(imports);
     return succeeded;
 }

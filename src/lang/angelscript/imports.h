@@ -13,13 +13,19 @@
 /* Ends the name of a generated declaration where the plain name is taken. No message shows it. */
 #define AS_STUB_SUFFIX "__stub"
 
+/* Between the two parts of a name such as Get<Health>. */
+#define AS_SPECIALISED "__of__"
+
 typedef enum as_form { AS_FORM_REGISTERED, AS_FORM_STUB, AS_FORM_INTERFACE_AND_STUB } as_form;
+
+typedef LIST(const chb_function *) as_overloads;
 
 typedef struct as_import {
     const chb_type *type;
     const char *name; /* a template's without `<T>` */
     as_form form;
     bool has_children;
+    as_overloads functions; /* the constructors and methods that scripts see, operators among them */
 } as_import;
 
 /* What a line of the stubs stands for. */
@@ -28,17 +34,18 @@ typedef struct as_origin {
     const chb_metadata *metadata;
 } as_origin;
 
-typedef LIST(const chb_function *) as_overloads;
-
 typedef struct as_imports {
     LIST(as_import *) types;
     as_overloads functions;
     chb_map by_name, by_type; /* to an as_import */
     chb_map overloads;        /* from a global function's name to its as_overloads */
     chb_map generic_names;    /* the bare names of the functions that may be called as f<T>() */
-    chb_map annotated_names;  /* the global names that annotated C declares */
-    chb_map words;            /* the set of all that the scripts write */
-    chb_map aliases;          /* by name: those that are rewritten, since a typedef can name only a number */
+    chb_map specialisations;  /* the bare names of the functions that are named like f<Health>, and of each such f */
+    LIST(struct as_variable_import *) variables;
+    chb_map variables_by_name;
+    chb_map annotated_names; /* the global names that annotated C declares */
+    chb_map words;           /* the set of all that the scripts write */
+    chb_map aliases;         /* by name: those that are rewritten, since a typedef can name only a number */
     LIST(const chb_alias *) number_aliases;
     LIST(as_origin) stub_lines;
     LIST(const chb_metadata *) records; /* what each record of the request stands for, if that is known */
@@ -54,6 +61,21 @@ const char *as_write_stubs(as_unit *unit);
 static inline const as_import *as_import_of(const as_imports *imports, const chb_type *type) {
     return chb_map_get_pointer(&imports->by_type, type);
 }
+
+/* The type that has the fields which scripts see in `type`. */
+static inline const chb_type *as_field_holder(const chb_type *type) {
+    return type->resolve ? type->resolve->result.type : type;
+}
+
+/* A global of the host's. */
+typedef struct as_variable_import {
+    chb_field field;
+    const chb_function *locate; /* none for a constant */
+} as_variable_import;
+
+/* operators.c. Explicit operators come first, since a derived form gives way to one. */
+bool as_add_operator(as_unit *unit, as_import *import, const chb_function *function);
+void as_derive_operators(as_unit *unit, as_import *import, const chb_function *function);
 
 /* Such as array<T>::less. */
 static inline bool as_is_template_funcdef(const chb_type *type) {
@@ -83,7 +105,7 @@ typedef struct as_speller {
     const chb_type *owner; /* what chb_instance_type stands for */
 } as_speller;
 
-/* A reserved word gets an underscore after it. */
+/* A reserved word gets an underscore after it, and f<T> becomes one word. */
 const char *as_spell_name(chb_arena *arena, const char *name);
 void as_spell_type(as_speller *speller, as_type type);
 /* With the brackets. */

@@ -67,6 +67,7 @@ static as_declaration *declare(walker *w, as_declaration_kind kind, const as_tok
     const char *bare = name[-1].kind == '~' ? chb_arena_format(unit->arena, "~%s", text_of(w, name)) : text_of(w, name);
     *declaration = (as_declaration){
         .kind = kind,
+        .name_token = name,
         .name = as_qualify(unit->arena, w->owner ? w->owner->name : w->space, bare),
         .space = w->space,
         .metadata = {explicit_id(&w->attributes), documentation_of(w), as_token_location(w->file, name),

@@ -24,6 +24,14 @@ typedef struct as_parameter {
     as_direction direction;
 } as_parameter;
 
+/* A method that stands for a CHB_FUNCTION_OPERATOR, and has that flag too. No IR names it. */
+typedef struct as_operator {
+    chb_function method;
+    const chb_function *function;
+    bool is_swapped;  /* the receiver is the function's second operand */
+    bool is_compound; /* the result replaces the receiver */
+} as_operator;
+
 typedef enum as_callee_kind {
     AS_CALL_FUNCTION,   /* `function`. A value type's constructor is called as a method, but returns the value in C */
     AS_CALL_NOTHING,    /* the constructor of a stub whose class has no `initialise` */
@@ -64,7 +72,8 @@ typedef struct as_instruction {
     const as_callee *callee; /* CALL, CALLSYS, CALLINTF, CALLBND, Thiscall1, FuncPtr, and ALLOC if it has one */
     /* ADDSi, LoadThisR, LoadRObjR, LoadVObjR; or a global. LoadRObjR on a list has none, and its element in `value`. */
     const chb_field *field;
-    const chb_bytes *text; /* PGA or PshGPtr of a string constant */
+    const chb_function *locate; /* for a global of the host's, what gives its address */
+    const chb_bytes *text;      /* PGA or PshGPtr of a string constant */
 } as_instruction;
 
 /* A slot that holds an object, a handle, a value type or a list. */

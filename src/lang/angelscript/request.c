@@ -53,14 +53,14 @@ static void declare_value_type(writer *w, const chb_type *type) {
     if (is_used_as_handle(type)) *next++ = AS_TRAIT_HANDLE;
     if (type == &chb_string_type) *next++ = AS_TRAIT_STRING;
     if (is_template(type)) *next++ = AS_TRAIT_WEAK;
-    add_record(w, AS_REQUEST_VALUE_TYPE, traits, (int32_t)(SMALLEST_SIZE + FIELD_SIZE * type->field_count),
-               type->metadata);
+    add_record(w, AS_REQUEST_VALUE_TYPE, traits,
+               (int32_t)(SMALLEST_SIZE + FIELD_SIZE * as_field_holder(type)->field_count), type->metadata);
 }
 
 static void declare_type(writer *w, const as_import *import) {
     const chb_type *type = import->type;
     if (import->form == AS_FORM_STUB || type->kind == CHB_KIND_DELEGATE) return;
-    if (import->form == AS_FORM_INTERFACE_AND_STUB) {
+    if (import->form == AS_FORM_INTERFACE_AND_STUB || type->kind == CHB_KIND_INTERFACE) {
         add_record(w, AS_REQUEST_INTERFACE, "", 0, type->metadata);
     } else if (type->kind == CHB_KIND_VALUE) {
         declare_value_type(w, type);
@@ -145,18 +145,19 @@ static void declare_field(writer *w, const chb_field *field, uint32_t index) {
     add_spelled(w, AS_REQUEST_FIELD, (int32_t)(FIRST_OFFSET + FIELD_SIZE * index), field->metadata);
 }
 
-static void declare_members(writer *w, const chb_type *type) {
+static void declare_members(writer *w, const as_import *import) {
+    const chb_type *type = import->type, *holder = as_field_holder(type);
     declare_derived_members(w, type);
-    for (uint32_t i = 0; i < type->field_count; i++)
-        if (as_field_is_visible(w->imports, &type->fields[i])) declare_field(w, &type->fields[i], i);
-    for (uint32_t i = 0; i < type->function_count; i++) {
-        const chb_function *function = type->functions[i];
-        if (!as_function_is_visible(w->imports, function)) continue;
+    for (uint32_t i = 0; i < holder->field_count; i++)
+        if (as_field_is_visible(w->imports, &holder->fields[i])) declare_field(w, &holder->fields[i], i);
+    FOR_EACH (i, import->functions) {
+        const chb_function *function = import->functions.items[i];
         if (function->flags & CHB_FUNCTION_CONSTRUCTOR) {
             declare_constructor(w, parameters_of(w, function), function->metadata);
         } else if (function->flags & CHB_FUNCTION_METHOD) {
             as_spell_function(&w->speller, function, function->name);
-            add_spelled(w, AS_REQUEST_METHOD, 0, function->metadata);
+            add_spelled(w, type->kind == CHB_KIND_INTERFACE ? AS_REQUEST_INTERFACE_METHOD : AS_REQUEST_METHOD, 0,
+                        function->metadata);
         }
     }
 }
@@ -178,10 +179,11 @@ static void declare_interface_members(writer *w, const chb_type *class) {
             declare_accessor(w, field, as_spell_getter);
             if (!(field->flags & CHB_READ_ONLY)) declare_accessor(w, field, as_spell_setter);
         }
-        for (uint32_t i = 0; i < type->function_count; i++) {
-            const chb_function *method = type->functions[i];
+        const as_overloads methods = as_import_of(w->imports, type)->functions;
+        FOR_EACH (i, methods) {
+            const chb_function *method = methods.items[i];
             uint32_t flags = method->flags & (CHB_FUNCTION_METHOD | CHB_FUNCTION_OVERRIDE | CHB_FUNCTION_PROTECTED);
-            if (flags != CHB_FUNCTION_METHOD || !as_function_is_visible(w->imports, method)) continue;
+            if (flags != CHB_FUNCTION_METHOD) continue;
             as_spell_function(&w->speller, method, method->name);
             add_spelled(w, AS_REQUEST_INTERFACE_METHOD, 0, method->metadata);
         }
@@ -189,12 +191,12 @@ static void declare_interface_members(writer *w, const chb_type *class) {
 }
 
 static void declare_template_members(writer *w, const as_import *import) {
-    if (is_template(import->type)) declare_members(w, import->type);
+    if (is_template(import->type)) declare_members(w, import);
 }
 
 static void declare_other_members(writer *w, const as_import *import) {
     if (import->form == AS_FORM_INTERFACE_AND_STUB) declare_interface_members(w, import->type);
-    if (import->form == AS_FORM_REGISTERED && !is_template(import->type)) declare_members(w, import->type);
+    if (import->form == AS_FORM_REGISTERED && !is_template(import->type)) declare_members(w, import);
 }
 
 static void declare_template_funcdef(writer *w, const as_import *import) {

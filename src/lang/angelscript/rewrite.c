@@ -1,6 +1,7 @@
-/* Turns the two forms that stock AngelScript lacks into ones that it has:
+/* Turns the forms that stock AngelScript lacks into ones that it has:
  *
  *     x.GetScript<Planet>()    into    cast<Planet>(x.GetScript("Planet"))
+ *     x.Get<Health>()          into    x.Get__of__Health(), where the host has a function of that very name
  *     class A : Behaviour      into    class A : Behaviour__stub,  and likewise Behaviour::Start()
  *
  * No line moves, and the insertions are kept so that a column can be traced back. */
@@ -95,6 +96,14 @@ static void rewrite_generic_call(rewriter *r, const as_token *name) {
     const char *written = text_between(unit->arena, name + 2, close);
     const char *class = as_resolve_name(unit->arena, &unit->declared, r->space, written);
     if (!class) class = as_resolve_name(unit->arena, &unit->imports->by_name, r->space, written);
+    const char *special =
+        chb_arena_format(unit->arena, "%.*s<%s>", (int)name->size, name->text, class ? class : written);
+    if (chb_map_get_text(&unit->imports->specialisations, special) ||
+        !chb_map_get(&unit->imports->generic_names, name->text, name->size)) {
+        insert(unit, r->file, name, as_spell_name(unit->arena, special));
+        as_blank(name->text, (size_t)(close->text + 1 - name->text));
+        return;
+    }
     const as_token *end = close + 1 + close[1].partner;
     insert(unit, r->file, start_of_chain(name), chb_arena_format(unit->arena, "cast<%s>(", written));
     insert(unit, r->file, end,
@@ -127,7 +136,8 @@ static void rewrite_file(as_unit *unit, as_file *file) {
         while (next_scope < file->scopes.count && file->scopes.items[next_scope].first <= token)
             r.space = file->scopes.items[next_scope++].space;
         if (token->kind != AS_TOKEN_WORD || *token->text == ' ') continue;
-        if (token[1].kind == '<' && chb_map_get(&unit->imports->generic_names, token->text, token->size))
+        if (token[1].kind == '<' && (chb_map_get(&unit->imports->generic_names, token->text, token->size) ||
+                                     chb_map_get(&unit->imports->specialisations, token->text, token->size)))
             rewrite_generic_call(&r, token);
         if (token[1].kind == AS_TOKEN_SCOPE && token[2].kind == AS_TOKEN_WORD && token[3].kind == '(')
             rewrite_parent_call(&r, token);

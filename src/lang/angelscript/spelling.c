@@ -41,7 +41,13 @@ bool as_method_is_const(const chb_function *function) {
 }
 
 const char *as_spell_name(chb_arena *arena, const char *name) {
-    const char *bare = as_bare_name(name);
+    const char *bare = as_bare_name(name), *bracket = strchr(bare, '<');
+    if (bracket) {
+        char *word = chb_arena_format(arena, "%.*s" AS_SPECIALISED "%.*s", (int)(bracket - name), name,
+                                      (int)strcspn(bracket + 1, ">"), bracket + 1);
+        for (char *colon = word + (bracket - name); (colon = strchr(colon, ':'));) *colon = '_';
+        return word;
+    }
     return as_is_reserved_word(bare, strlen(bare)) ? chb_arena_format(arena, "%s_", name) : name;
 }
 

@@ -2,6 +2,10 @@
  * its own, by which binding finds what it stands for. */
 #include "lang/angelscript/imports.h"
 
+#include "emit/spelling.h"
+
+#include <inttypes.h>
+
 typedef struct writer {
     as_unit *unit;
     as_imports *imports;
@@ -109,9 +113,8 @@ static void write_class(writer *w, const as_import *import) {
     for (uint32_t i = 0; i < type->field_count; i++)
         if (as_field_is_visible(w->imports, &type->fields[i]))
             write_field(w, &type->fields[i], import->form == AS_FORM_INTERFACE_AND_STUB);
-    for (uint32_t i = 0; i < type->function_count; i++) {
-        const chb_function *function = type->functions[i];
-        if (!as_function_is_visible(w->imports, function)) continue;
+    FOR_EACH (i, import->functions) {
+        const chb_function *function = import->functions.items[i];
         if (function->flags & CHB_FUNCTION_METHOD) write_function(w, function);
         if ((function->flags & CHB_FUNCTION_CONSTRUCTOR) && has_arguments(function)) {
             chb_text_add(w->text, name);
@@ -129,6 +132,33 @@ static void write_typedef(writer *w, const chb_alias *alias) {
     close_braces(w, depth);
 }
 
+/* By way of the widest type, so that no literal is out of range. */
+static void write_constant_value(writer *w, const chb_type *type, const void *value) {
+    chb_slot slot = {.u64 = 0};
+    memcpy(&slot, value, type->size);
+    const uint64_t bits = type->size == 1   ? slot.u8
+                          : type->size == 2 ? slot.u16
+                          : type->size == 4 ? slot.u32
+                                            : slot.u64;
+    if (type->kind == CHB_KIND_BOOL)
+        chb_text_add(w->text, bits ? " = true" : " = false");
+    else if (chb_type_is_real(type))
+        chb_text_format(w->text, " = %s", emit_stored_number(w->unit->arena, type, value));
+    else
+        chb_text_format(w->text, " = %s(%s(0x%" PRIX64 "))", type->name, type->size == 8 ? "uint64" : "uint", bits);
+}
+
+static void write_variable(writer *w, const as_variable_import *import) {
+    const chb_field *field = &import->field;
+    uint32_t depth = open_namespace(w, field->name);
+    as_spell_type(&w->speller, (as_type){.type = field->type, .is_const = field->flags & CHB_READ_ONLY});
+    chb_text_format(w->text, " %s", as_bare_name(field->name));
+    if (!import->locate) write_constant_value(w, field->type, field->default_value);
+    chb_text_add(w->text, "; ");
+    close_braces(w, depth);
+    end_line(w, NULL, field->metadata);
+}
+
 const char *as_write_stubs(as_unit *unit) {
     writer w = {.unit = unit, .imports = unit->imports, .text = &w.speller.text};
     w.speller.text.arena = w.dummies.text.arena = unit->arena;
@@ -137,6 +167,7 @@ const char *as_write_stubs(as_unit *unit) {
     FOR_EACH (i, w.imports->types)
         if (w.imports->types.items[i]->form != AS_FORM_REGISTERED) write_class(&w, w.imports->types.items[i]);
     w.speller.owner = NULL;
+    FOR_EACH (i, w.imports->variables) write_variable(&w, w.imports->variables.items[i]);
     FOR_EACH (i, w.imports->functions) {
         const chb_function *function = w.imports->functions.items[i];
         if (!as_function_needs_stub(w.imports, function)) continue;

@@ -65,7 +65,7 @@ typedef struct as_declaration {
     const char *name, *space; /* `name` includes the namespace and the class */
     chb_metadata metadata;    /* its location is that of the name; `id` is only set by an attribute */
     as_file *file;
-    const as_token *first;
+    const as_token *first, *name_token;
     bool is_final, is_accessor;
     struct as_declaration *overload; /* the next of the same name */
     LIST(as_base) bases;

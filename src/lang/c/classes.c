@@ -57,7 +57,7 @@ static void add_method(c_model *model, c_type *type, chb_function *function) {
     }
 }
 
-static chb_function *add_hook(c_model *model, c_type *type, const char *verb) {
+chb_function *c_add_hook(c_model *model, c_type *type, const char *verb) {
     c_function *hook = NEW(model->arena, c_function);
     const char *c_name = chb_arena_format(model->arena, "chb_%s_%s", verb, type->declaration->name);
     hook->descriptor = (chb_function){.name = type->descriptor.name,
@@ -69,18 +69,26 @@ static chb_function *add_hook(c_model *model, c_type *type, const char *verb) {
     return &hook->descriptor;
 }
 
+static bool has_array(const chb_type *type) {
+    for (; type; type = type->parent)
+        for (uint32_t i = 0; i < type->field_count; i++)
+            if (type->fields[i].type->kind == CHB_KIND_ARRAY) return true;
+    return false;
+}
+
 static void add_hooks(c_model *model, c_type *type) {
     chb_type *descriptor = &type->descriptor;
-    chb_function *initialise = add_hook(model, type, "initialise");
+    chb_function *initialise = c_add_hook(model, type, "initialise");
     const chb_parameter self = {.name = "self", .type = descriptor};
     initialise->name = "initialise";
-    initialise->flags |= CHB_FUNCTION_METHOD | CHB_FUNCTION_NEVER_FAILS | CHB_FUNCTION_CONTAINED;
+    initialise->flags |=
+        CHB_FUNCTION_METHOD | CHB_FUNCTION_CONTAINED | (has_array(descriptor) ? 0 : CHB_FUNCTION_NEVER_FAILS);
     initialise->parameters = chb_arena_copy(model->arena, &self, sizeof self);
     initialise->parameter_count = 1;
     initialise->result.type = &chb_void_type;
     descriptor->initialise = initialise;
     if (descriptor->flags & CHB_TYPE_ABSTRACT) return;
-    chb_function *create = add_hook(model, type, "create");
+    chb_function *create = c_add_hook(model, type, "create");
     create->flags |= CHB_FUNCTION_CONSTRUCTOR;
     create->result = (chb_parameter){.type = descriptor, .flags = CHB_HANDLE | CHB_OWNED};
     descriptor->create = create;
@@ -103,19 +111,40 @@ static void finish_class(c_model *model, c_type *type) {
     add_hooks(model, type);
 }
 
+/* Its `vtable` only lists the events for their macros. */
+static void finish_interface(c_model *model, c_type *type) {
+    FOR_EACH (i, type->functions) {
+        chb_function *function = (chb_function *)type->functions.items[i];
+        const c_declaration *declaration = c_function_of(function)->declaration;
+        if (!(function->flags & CHB_FUNCTION_ABSTRACT))
+            c_error(model, declaration, "'%s' belongs to an Interface, so it must be a CHB_EVENT(Abstract)",
+                    declaration->name);
+        add_method(model, type, function);
+    }
+}
+
 static bool compares(const chb_function *function, const char *name, const chb_type *result) {
     return strcmp(function->name, name) == 0 && function->result.type == result && function->parameter_count == 2 &&
-           function->parameters[1].type == function->owner && !(function->parameters[1].flags & CHB_OUT);
+           function->parameters[0].type == function->owner && function->parameters[1].type == function->owner &&
+           !(function->parameters[1].flags & CHB_OUT);
 }
 
 void c_finish_type(c_model *model, c_type *type) {
     chb_type *descriptor = &type->descriptor;
+    if (type->target) c_finish_hosted(model, type);
     descriptor->functions = type->functions.items;
     descriptor->function_count = type->functions.count;
     FOR_EACH (i, type->functions) {
         const chb_function *function = type->functions.items[i];
-        if (compares(function, "opEquals", &chb_bool_type)) descriptor->equals = function;
-        if (compares(function, "opCmp", &chb_int32_type)) descriptor->compare = function;
+        if (compares(function, "opEquals", &chb_bool_type) || compares(function, "==", &chb_bool_type))
+            descriptor->equals = function;
+        if (compares(function, "opCmp", &chb_int32_type) || compares(function, "<=>", &chb_int32_type))
+            descriptor->compare = function;
     }
-    if (descriptor->kind == CHB_KIND_CLASS) finish_class(model, type);
+    if (descriptor->kind == CHB_KIND_CLASS && !type->target) finish_class(model, type);
+    if (descriptor->kind == CHB_KIND_INTERFACE) finish_interface(model, type);
+    if (!descriptor->to_key != !descriptor->from_key ||
+        (descriptor->to_key && descriptor->to_key->result.type != descriptor->from_key->parameters[0].type))
+        c_error(model, type->declaration, "'%s' needs both a ToKey and a FromKey, with one type of key",
+                type->declaration->name);
 }

@@ -14,10 +14,20 @@ typedef struct c_use {
     uint32_t pointer_count; /* the members below describe what is behind them all */
     bool is_const, is_char;
     const chb_type *primitive;  /* a number, bool or void, or else... */
-    const c_declaration *named; /* ...a struct or enum */
+    const c_declaration *named; /* ...a struct, an enum, or the typedef of a callback */
 } c_use;
 
-typedef enum c_annotation { C_PLAIN, C_CLASS, C_STRUCT, C_ENUM, C_PROPERTY, C_FUNCTION, C_EVENT } c_annotation;
+typedef enum c_annotation {
+    C_PLAIN,
+    C_CLASS,
+    C_STRUCT,
+    C_ENUM,
+    C_PROPERTY,
+    C_FUNCTION,
+    C_EVENT,
+    C_VARIABLE,
+    C_CALLBACK
+} c_annotation;
 
 struct c_declaration {
     c_annotation annotation; /* an enum needs none, and is always C_ENUM */

@@ -7,11 +7,10 @@
 #include <strings.h>
 
 const c_declaration *c_parameter(const c_function *function, uint32_t index) {
-    const c_declarations declared = function->declaration->members;
-    return declared.items[declared.count - function->descriptor.parameter_count + index];
+    return function->parameters.items[index];
 }
 
-static bool is_context(const c_use *use) {
+bool c_is_context(const c_use *use) {
     return use->pointer_count == 1 && use->named && strcmp(use->named->name, "chb_context") == 0;
 }
 
@@ -32,6 +31,26 @@ static c_type *find_receiver(c_model *model, const c_declaration *function, cons
     return is_named_for_it || strcmp(first->name, "self") == 0 ? c_type_of(model, type) : NULL;
 }
 
+static bool is_called_by_c(const c_function *function) {
+    return function->declaration->annotation == C_EVENT || function->declaration->annotation == C_CALLBACK;
+}
+
+static bool read_callback(c_model *model, c_function *function, const c_declaration *declared,
+                          chb_parameter *parameter) {
+    const c_declarations all = function->declaration->members, own = declared->type.named->members;
+    uint32_t at = 0, user_count = 0;
+    while (all.items[at] != declared) at++;
+    FOR_EACH (i, own) user_count += c_is_user_data(&own.items[i]->type);
+    if (is_called_by_c(function) || user_count != 1 || at + 1 == all.count || !c_is_user_data(&all.items[at + 1]->type))
+        return c_refuse_type(
+            model, declared, "parameter",
+            "a callback must take one `void *`, and come just before that user data in a CHB_FUNCTION");
+    parameter->type = c_callback_of(model, declared->type.named);
+    parameter->flags = CHB_HANDLE;
+    function->has_adapter = function->adapter_may_fail = true;
+    return true;
+}
+
 static bool read_parameter(c_model *model, c_function *function, const c_declaration *declared,
                            chb_parameter *parameter) {
     const c_use *use = &declared->type;
@@ -40,7 +59,9 @@ static bool read_parameter(c_model *model, c_function *function, const c_declara
     if (c_is_text(use)) {
         function->has_adapter = true;
         parameter->type = &chb_string_type;
-    } else if (is_context(use)) {
+    } else if (c_is_callback(use)) {
+        return read_callback(model, function, declared, parameter);
+    } else if (c_is_context(use)) {
         return c_refuse_type(model, declared, "parameter", "the context must come first");
     } else if (!(parameter->type = c_resolve(model, declared, "parameter"))) {
         return false;
@@ -49,6 +70,11 @@ static bool read_parameter(c_model *model, c_function *function, const c_declara
         parameter->flags = CHB_HANDLE | (use->is_const ? CHB_CONST : 0);
     else if (use->pointer_count)
         parameter->flags = CHB_BY_ADDRESS | (use->is_const ? CHB_CONST : CHB_OUT);
+    if (!c_hosted_type(parameter, use)) return true;
+    function->has_adapter = function->adapter_may_fail = true;
+    if (chb_type_is_object(parameter->type)) return true;
+    parameter->flags = CHB_BY_ADDRESS | CHB_CONST;
+    if (is_called_by_c(function)) return c_refuse_type(model, declared, "parameter", "scripts need its id");
     return true;
 }
 
@@ -56,19 +82,24 @@ static bool read_result(c_model *model, c_function *function) {
     static const char role[] = "result of";
     const c_declaration *declaration = function->declaration;
     const c_use *use = &declaration->type;
-    const bool is_event = declaration->annotation == C_EVENT;
+    const bool is_event = is_called_by_c(function);
     chb_parameter *result = &function->descriptor.result;
     if (c_is_text(use) && !is_event) {
-        function->has_adapter = true;
+        function->has_adapter = function->adapter_may_fail = true;
         result->type = &chb_string_type;
         return true;
     }
     if (!(result->type = c_resolve(model, declaration, role))) return false;
+    const bool is_hosted = c_hosted_type(result, use);
+    if (is_hosted && (is_event || !chb_type_is_object(result->type)))
+        return c_refuse_type(model, declaration, role,
+                             is_event ? "a script cannot return the host's object" : "scripts need its id");
     if (chb_type_is_object(result->type)) {
         result->flags = CHB_HANDLE | (use->is_const ? CHB_CONST : 0) | c_flag(declaration, "Owned", CHB_OWNED);
         function->lends_result = is_event && !(result->flags & CHB_OWNED);
-        function->has_adapter = function->lends_result;
-        if (is_event) result->flags |= CHB_OWNED;
+        function->has_adapter = function->lends_result || is_hosted;
+        function->adapter_may_fail = is_hosted;
+        if (is_event || is_hosted) result->flags |= CHB_OWNED;
         return true;
     }
     if (!use->pointer_count) return true;
@@ -160,12 +191,15 @@ static void check_shape(c_model *model, const c_function *function) {
     const chb_function *descriptor = &function->descriptor;
     const uint32_t flags = descriptor->flags;
     const char *problem = NULL;
-    if ((flags & CHB_FUNCTION_EVENT) && (!descriptor->owner || descriptor->owner->kind != CHB_KIND_CLASS))
+    if ((flags & CHB_FUNCTION_EVENT) &&
+        (!descriptor->owner || !chb_type_is_object(descriptor->owner) || c_type_from(descriptor->owner)->target))
         problem = "is an event, so its first parameter must be `self`, a pointer to a CHB_CLASS of this module";
     else if ((flags & CHB_FUNCTION_ABSTRACT) && (flags & CHB_FUNCTION_FINAL))
         problem = "cannot be both Abstract and Final";
     else if ((flags & CHB_FUNCTION_CONSTRUCTOR) && !descriptor->owner)
         problem = "is a Constructor, so it must return a CHB_STRUCT of this module";
+    else if ((flags & CHB_FUNCTION_OPERATOR) && (!descriptor->owner || descriptor->parameter_count > 2))
+        problem = "is an Operator, so it must have one or two operands, and one of a type of this module";
     else if ((flags & CHB_FUNCTION_ACCESSOR) && !has_accessor_shape(descriptor))
         problem = "is an Accessor, so it must be `T get_x()` or `void set_x(T)`";
     else if ((flags & CHB_FUNCTION_RETURNS_SELF) &&
@@ -189,7 +223,7 @@ static bool set_hook(c_model *model, const c_function *function, c_type *owner, 
     const c_declaration *declaration = function->declaration;
     const chb_function *descriptor = &function->descriptor;
     if (!c_attribute(declaration, attribute)) return false;
-    if (!owner || owner->descriptor.kind != CHB_KIND_CLASS || descriptor->parameter_count != 1 ||
+    if (!owner || owner->descriptor.kind != CHB_KIND_CLASS || owner->target || descriptor->parameter_count != 1 ||
         descriptor->result.type != &chb_void_type || (descriptor->flags & CHB_FUNCTION_EVENT)) {
         c_error(model, declaration, "a %s must be a CHB_FUNCTION `void (Type *self)` of a class", attribute);
         return true;
@@ -200,8 +234,25 @@ static bool set_hook(c_model *model, const c_function *function, c_type *owner, 
     return true;
 }
 
+static void set_key_hooks(c_model *model, const c_function *function) {
+    const c_declaration *declaration = function->declaration;
+    const chb_function *descriptor = &function->descriptor;
+    const bool gives_key = c_attribute(declaration, "ToKey");
+    if (!gives_key && !c_attribute(declaration, "FromKey")) return;
+    const c_declaration *named =
+        descriptor->parameter_count != 1 ? NULL : (gives_key ? c_parameter(function, 0) : declaration)->type.named;
+    c_type *type = named ? c_type_of(model, named) : NULL;
+    const chb_type *key = !type ? NULL : gives_key ? descriptor->result.type : descriptor->parameters[0].type;
+    if (key && (chb_type_is_number(key) || key == &chb_string_type))
+        *(gives_key ? &type->descriptor.to_key : &type->descriptor.from_key) = descriptor;
+    else
+        c_error(model, declaration,
+                "a ToKey takes an annotated type and gives a number or a string, and a FromKey does the reverse");
+}
+
 static void place(c_model *model, const c_function *function, c_type *owner) {
     const chb_function *descriptor = &function->descriptor;
+    set_key_hooks(model, function);
     if (set_hook(model, function, owner, "Destructor", offsetof(chb_type, destructor)) ||
         set_hook(model, function, owner, "Guard", offsetof(chb_type, guard)))
         return;
@@ -211,6 +262,16 @@ static void place(c_model *model, const c_function *function, c_type *owner) {
         APPEND(model->arena, owner->functions, descriptor);
     else if (!function->declaration->is_imported)
         APPEND(model->arena, model->globals, descriptor);
+}
+
+static c_type *find_operand(c_model *model, const c_function *function) {
+    FOR_EACH (i, function->parameters) {
+        const c_declaration *type = c_parameter(function, i)->type.named;
+        if (type && (type->annotation == C_CLASS || type->annotation == C_STRUCT) &&
+            type->is_imported == function->declaration->is_imported)
+            return c_type_of(model, type);
+    }
+    return NULL;
 }
 
 static c_type *name_and_find_owner(c_model *model, c_function *function) {
@@ -223,8 +284,12 @@ static c_type *name_and_find_owner(c_model *model, c_function *function) {
         descriptor->name = owner ? owner->descriptor.name : declaration->name;
         return owner;
     }
+    if ((descriptor->name = c_text_attribute(model, declaration, "Operator"))) {
+        descriptor->flags |= CHB_FUNCTION_OPERATOR;
+        return find_operand(model, function);
+    }
     c_type *owner = find_receiver(model, declaration, descriptor->parameter_count ? c_parameter(function, 0) : NULL);
-    const char *short_name = owner ? after_prefix(declaration, owner->declaration) : NULL;
+    const char *short_name = owner ? after_prefix(declaration, c_parameter(function, 0)->type.named) : NULL;
     descriptor->name = c_script_name(model, declaration, short_name ? short_name : declaration->name, !owner);
     if (owner) descriptor->flags |= CHB_FUNCTION_METHOD;
     return owner;
@@ -235,16 +300,56 @@ static bool is_thunk_parameter(const char *name) {
     return strcmp(name, "function") == 0 || strcmp(name, "arguments") == 0 || strcmp(name, "result") == 0;
 }
 
-void c_add_function(c_model *model, const c_declaration *declaration) {
-    const bool takes_context = declaration->members.count && is_context(&declaration->members.items[0]->type);
+/* Scripts see neither the context nor a callback's user data. */
+static c_function *begin_function(c_model *model, const c_declaration *declaration) {
+    const c_declarations all = declaration->members;
+    const bool is_callback = declaration->annotation == C_CALLBACK;
     c_function *function = NEW(model->arena, c_function);
-    chb_function *descriptor = &function->descriptor;
     function->declaration = declaration;
-    descriptor->flags = read_flags(model, declaration) | (takes_context ? CHB_FUNCTION_TAKES_CONTEXT : 0);
-    descriptor->parameter_count = declaration->members.count - takes_context;
+    function->declares_context = !is_callback && all.count && c_is_context(&all.items[0]->type);
+    for (uint32_t i = function->declares_context; i < all.count; i++)
+        if (!c_is_user_data(&all.items[i]->type) || !(is_callback || (i && c_is_callback(&all.items[i - 1]->type))))
+            APPEND(model->arena, function->parameters, all.items[i]);
+    function->descriptor.parameter_count = function->parameters.count;
+    function->descriptor.symbol = c_symbol(model, declaration->name, "function");
+    return function;
+}
+
+const chb_function *c_add_signature(c_model *model, const c_declaration *callback) {
+    c_function *function = begin_function(model, callback);
+    function->descriptor.name = callback->name;
+    read_signature(model, function);
+    function->has_adapter = false;
+    APPEND(model->arena, model->functions, function);
+    return &function->descriptor;
+}
+
+static void add_variable(c_model *model, const c_declaration *declaration) {
+    c_function *function = begin_function(model, declaration);
+    chb_function *descriptor = &function->descriptor;
+    const bool is_constant = declaration->type.is_const || c_attribute(declaration, "ReadOnly");
+    descriptor->name = c_script_name(model, declaration, declaration->name, true);
+    descriptor->c_name = chb_arena_format(model->arena, "chb_address_of_%s", declaration->name);
+    descriptor->flags = CHB_FUNCTION_VARIABLE | CHB_FUNCTION_PURE | CHB_FUNCTION_CONTAINED | CHB_FUNCTION_NEVER_FAILS;
+    descriptor->metadata = c_metadata(model, declaration, "function");
+    descriptor->result = (chb_parameter){.type = c_resolve(model, declaration, "variable"),
+                                         .flags = CHB_BY_ADDRESS | (is_constant ? CHB_CONST : 0)};
+    if (!descriptor->result.type) return;
+    if (declaration->type.pointer_count)
+        c_refuse_type(model, declaration, "variable", "a global cannot be a pointer; give scripts an Accessor");
+    function->has_adapter = true;
+    place(model, function, NULL);
+    APPEND(model->arena, model->functions, function);
+}
+
+void c_add_function(c_model *model, const c_declaration *declaration) {
+    if (declaration->annotation == C_VARIABLE) add_variable(model, declaration);
+    if (declaration->annotation == C_VARIABLE || c_attribute(declaration, "Resolver")) return;
+    c_function *function = begin_function(model, declaration);
+    chb_function *descriptor = &function->descriptor;
+    descriptor->flags = read_flags(model, declaration) | (function->declares_context ? CHB_FUNCTION_TAKES_CONTEXT : 0);
     c_type *owner = name_and_find_owner(model, function);
     descriptor->owner = owner ? &owner->descriptor : NULL;
-    descriptor->symbol = c_symbol(model, declaration->name, "function");
     descriptor->metadata = c_metadata(model, declaration, owner ? owner->descriptor.name : "function");
     if (!read_signature(model, function)) return;
     check_shape(model, function);
@@ -253,7 +358,7 @@ void c_add_function(c_model *model, const c_declaration *declaration) {
         function->has_adapter = false;
     } else if (function->has_adapter) {
         descriptor->c_name = chb_arena_format(model->arena, "chb_adapt_%s", declaration->name);
-        if (c_is_text(&declaration->type))
+        if (function->adapter_may_fail)
             descriptor->flags = (descriptor->flags | CHB_FUNCTION_TAKES_CONTEXT) & ~(uint32_t)CHB_FUNCTION_NEVER_FAILS;
     } else {
         descriptor->c_name = declaration->name;

@@ -8,8 +8,10 @@
 typedef struct c_function {
     chb_function descriptor;
     const c_declaration *declaration; /* none for a hook that is generated */
-    bool has_adapter;                 /* `c_name` is a generated function that converts strings and results */
-    bool lends_result;                /* of an event, whose overrides in scripts give theirs */
+    c_declarations parameters;        /* as C declares those of the descriptor */
+    bool declares_context, adapter_may_fail;
+    bool has_adapter;  /* `c_name` is a generated function that converts strings and results */
+    bool lends_result; /* of an event, whose overrides in scripts give theirs */
 } c_function;
 
 typedef LIST(const chb_function *) c_function_list;
@@ -17,8 +19,10 @@ typedef LIST(const chb_function *) c_function_list;
 typedef struct c_type {
     chb_type descriptor;
     const c_declaration *declaration;
-    struct c_type *parent; /* none for a child of chb_base */
-    bool holds_handles;
+    struct c_type *parent;        /* none for a child of chb_base */
+    struct c_type *target;        /* the struct that has the fields, if this type only names an object of the host's */
+    const char *retain, *release; /* the host's functions that count a Host class */
+    bool is_target, holds_handles;
     LIST(chb_field) fields;
     c_function_list functions, vtable;
 } c_type;
@@ -31,6 +35,8 @@ typedef struct c_model {
     LIST(c_function *) functions; /* methods and hooks too */
     c_function_list globals;
     chb_map types_by_declaration;
+    chb_map resolvers; /* from the declarations of an id and of its target to their Resolver */
+    LIST(const chb_type *) arrays;
     chb_map claims; /* from a name or an id to the declaration that has it */
 } c_model;
 
@@ -70,6 +76,33 @@ const chb_type *c_resolve(c_model *model, const c_declaration *user, const char 
 bool c_refuse_type(c_model *model, const c_declaration *user, const char *role, const char *reason);
 static inline bool c_is_text(const c_use *use) { return use->is_char && use->is_const && use->pointer_count == 1; }
 
+static inline bool c_is_callback(const c_use *use) { return use->named && use->named->annotation == C_CALLBACK; }
+static inline bool c_is_user_data(const c_use *use) {
+    return use->pointer_count == 1 && use->primitive == &chb_void_type;
+}
+bool c_is_context(const c_use *use);
+
+/* instances.c */
+
+/* Null after reporting an error. */
+const chb_type *c_array_of(c_model *model, const c_declaration *user, const char *role);
+const chb_type *c_callback_of(c_model *model, const c_declaration *declaration);
+
+/* hosted.c */
+
+/* Before any type is made. */
+void c_note_resolver(c_model *model, const c_declaration *function);
+void c_add_target(c_model *model, c_type *type, const c_declaration *declaration);
+void c_finish_hosted(c_model *model, c_type *type);
+void c_write_hosted(const c_model *model, chb_text *out, const c_type *type);
+
+/* The type that scripts have where C has a pointer to an object of the host's, or null. */
+static inline const c_type *c_hosted_type(const chb_parameter *parameter, const c_use *use) {
+    const bool is_annotated = use->named && use->named->annotation != C_PLAIN;
+    const c_type *type = is_annotated ? c_type_from(parameter->type) : NULL;
+    return type && type->target && type->target->declaration == use->named ? type : NULL;
+}
+
 /* defaults.c */
 
 /* The bytes of the field's Default, or null if it has none or after reporting an error. */
@@ -78,6 +111,7 @@ const void *c_default_value(c_model *model, const c_declaration *field, const ch
 /* functions.c */
 
 void c_add_function(c_model *model, const c_declaration *declaration);
+const chb_function *c_add_signature(c_model *model, const c_declaration *callback);
 /* The parameter as C declares it, for an index into the descriptor's. */
 const c_declaration *c_parameter(const c_function *function, uint32_t index);
 /* The same text for two functions exactly if scripts could not tell them apart as members of `owner`. */
@@ -88,13 +122,24 @@ const char *c_signature_key(c_model *model, const chb_type *owner, const chb_fun
 /* Once all functions are known, and for parents first: settles the vtable, the hooks and the flags. */
 void c_finish_type(c_model *model, c_type *type);
 
-/* glue.c */
+/* A generated function of the type, whose C name is chb_<verb>_<type>. */
+chb_function *c_add_hook(c_model *model, c_type *type, const char *verb);
+
+/* adapters.c */
 
 void c_write_adapter(chb_text *out, const c_function *function);
+
+/* glue.c */
+
+const char *c_argument_name(chb_arena *arena, const chb_function *function, uint32_t index);
 void c_write_hook_prototypes(chb_text *out, const chb_type *type);
 void c_write_hooks(chb_text *out, const c_type *class_type);
 /* The retain and release functions of a struct that holds references. */
 void c_write_counting(chb_text *out, const chb_type *type);
+
+/* dispatchers.c */
+
+void c_write_callback(chb_text *out, const c_function *signature);
 void c_write_dispatch_macro(chb_text *out, const c_type *type, uint32_t slot);
 void c_write_dispatcher(chb_text *out, const c_function *event);
 

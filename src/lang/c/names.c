@@ -53,7 +53,9 @@ const char *c_script_name(c_model *model, const c_declaration *declaration, cons
     const char *space = c_text_attribute(model, declaration, "Namespace");
     if (space && is_global) name = chb_arena_format(model->arena, "%s::%s", space, name);
     if (space && !is_global) c_error(model, declaration, "'%s' is a member, so it cannot have a Namespace", name);
-    check_name(model, declaration, name, is_global);
+    const size_t length = strcspn(name, "<");
+    const bool is_specialised = declaration->annotation == C_FUNCTION && name[length] && name[strlen(name) - 1] == '>';
+    check_name(model, declaration, is_specialised ? chb_arena_text(model->arena, name, length) : name, is_global);
     return name;
 }
 

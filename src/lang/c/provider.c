@@ -4,6 +4,7 @@
 #include "emit/descriptors.h"
 
 static void build_model(c_model *model, c_declarations declarations) {
+    FOR_EACH (i, declarations) c_note_resolver(model, declarations.items[i]);
     FOR_EACH (i, declarations)
         if (declarations.items[i]->annotation < C_FUNCTION) c_type_of(model, declarations.items[i]);
     FOR_EACH (i, model->types) c_add_members(model, model->types.items[i]);
@@ -55,7 +56,8 @@ static chb_text write_header(const c_model *model) {
     const c_options *options = model->options;
     chb_text out = begin_header(model, "all that the module's descriptors name", "CHB_DECLARATIONS_OF");
     chb_text_format(&out,
-                    "#include \"%s_prelude.h\"\n\n#include <cherub/runtime.h>\n\n%s\nCHB_API const chb_module %s;\n\n",
+                    "#include \"%s_prelude.h\"\n\n#include <cherub/binding.h>\n#include "
+                    "<cherub/runtime.h>\n\n%s\nCHB_API const chb_module %s;\n\n",
                     options->file_stem, options->includes, options->module_symbol);
     FOR_EACH (i, model->types)
         if (model->types.items[i]->descriptor.initialise)
@@ -64,6 +66,13 @@ static chb_text write_header(const c_model *model) {
     FOR_EACH (i, model->types)
         if (model->types.items[i]->descriptor.release && !model->types.items[i]->declaration->is_imported)
             c_write_counting(&out, &model->types.items[i]->descriptor);
+    FOR_EACH (i, model->arrays) chb_text_format(&out, "CHB_API const chb_type %s;\n", model->arrays.items[i]->symbol);
+    FOR_EACH (i, model->types)
+        if (model->types.items[i]->target && !model->types.items[i]->declaration->is_imported)
+            c_write_hosted(model, &out, model->types.items[i]);
+    FOR_EACH (i, model->types)
+        if (model->types.items[i]->descriptor.signature && !model->types.items[i]->declaration->is_imported)
+            c_write_callback(&out, c_function_of(model->types.items[i]->descriptor.signature));
     FOR_EACH (i, model->functions)
         if (model->functions.items[i]->has_adapter && !is_imported(model->functions.items[i]))
             c_write_adapter(&out, model->functions.items[i]);
@@ -94,7 +103,9 @@ static chb_text write_source(const c_model *model) {
         APPEND(model->arena, types, &type->descriptor);
         emit_type_descriptor(&printer, type->descriptor.symbol, &type->descriptor);
         if (type->descriptor.initialise) c_write_hooks(&out, type);
+        if (type->target) emit_type_descriptor(&printer, type->target->descriptor.symbol, &type->target->descriptor);
     }
+    FOR_EACH (i, model->arrays) emit_type_descriptor(&printer, model->arrays.items[i]->symbol, model->arrays.items[i]);
     FOR_EACH (i, model->functions)
         if (!is_imported(model->functions.items[i]))
             write_function(model, &printer, &model->functions.items[i]->descriptor);
@@ -113,7 +124,7 @@ static chb_text list_functions(const c_model *model) {
     chb_text out = {.arena = model->arena};
     FOR_EACH (i, model->functions) {
         const c_declaration *declared = model->functions.items[i]->declaration;
-        if (declared && !declared->is_imported)
+        if (declared && !declared->is_imported && declared->annotation != C_CALLBACK)
             chb_text_format(&out, "%s %u %u %s\n", declared->name, declared->location.line, declared->location.column,
                             declared->location.file);
     }

@@ -31,9 +31,14 @@ const chb_type *c_resolve(c_model *model, const c_declaration *user, const char 
         problem = "nothing says who owns the text or how long it may be; use chb_string";
     if (!problem && use->primitive) return use->primitive;
     if (!problem && use->named->annotation == C_ENUM && !*use->named->name) problem = "the enum has no name";
+    if (!problem && strcmp(use->named->name, "chb_array") == 0) return c_array_of(model, user, role);
     if (!problem) {
         const c_type *annotated = c_type_of(model, use->named);
         const chb_type *type = annotated ? &annotated->descriptor : runtime_type(use->named);
+        if (annotated && annotated->declaration != use->named && !use->pointer_count) {
+            c_refuse_type(model, user, role, "it has a Resolver, so scripts hold its id, and C takes a pointer");
+            return NULL;
+        }
         if (type && (use->pointer_count || !chb_type_is_object(type))) return type;
         problem =
             type ? "a class is always held by a pointer" : "it is not defined with CHB_CLASS or CHB_STRUCT in a header";
@@ -83,13 +88,19 @@ static void find_parent(c_model *model, c_type *type) {
 c_type *c_type_of(c_model *model, const c_declaration *declaration) {
     c_type *type = chb_map_get_pointer(&model->types_by_declaration, declaration);
     const c_annotation annotation = declaration->annotation;
-    if (type || annotation == C_PLAIN) return type;
+    if (type || annotation == C_PLAIN || annotation == C_CALLBACK) return type;
+    const c_declaration *resolver = chb_map_get_pointer(&model->resolvers, declaration);
+    if (resolver && resolver->type.named == declaration)
+        return c_type_of(model, resolver->members.items[1]->type.named);
+    const bool is_interface = annotation == C_CLASS && c_attribute(declaration, "Interface");
+    const bool is_host = annotation == C_CLASS && !is_interface && c_attribute(declaration, "Host");
     type = NEW(model->arena, c_type);
     chb_map_set_pointer(model->arena, &model->types_by_declaration, declaration, type);
     type->declaration = declaration;
-    type->descriptor = (chb_type){.kind = annotation == C_CLASS  ? CHB_KIND_CLASS
-                                          : annotation == C_ENUM ? CHB_KIND_ENUM
-                                                                 : CHB_KIND_VALUE,
+    type->descriptor = (chb_type){.kind = is_interface            ? CHB_KIND_INTERFACE
+                                          : annotation == C_CLASS ? CHB_KIND_CLASS
+                                          : annotation == C_ENUM  ? CHB_KIND_ENUM
+                                                                  : CHB_KIND_VALUE,
                                   .flags = c_flag(declaration, "Addition", CHB_TYPE_ADDITION),
                                   .size = declaration->size,
                                   .alignment = declaration->alignment,
@@ -100,23 +111,35 @@ c_type *c_type_of(c_model *model, const c_declaration *declaration) {
                                   .metadata = c_metadata(model, declaration, "type")};
     c_claim(model, declaration, type->descriptor.name,
             chb_arena_format(model->arena, "the name '%s'", type->descriptor.name));
-    if (declaration->alignment > sizeof(uint64_t))
+    if (declaration->alignment > sizeof(uint64_t) && !is_host)
         c_error(model, declaration, "'%s' is aligned to %u bytes, and scripts' memory only to 8", declaration->name,
                 declaration->alignment);
     if (annotation == C_ENUM) add_enumerators(model, type);
-    if (annotation == C_CLASS) find_parent(model, type);
+    if (is_host || resolver)
+        c_add_target(model, type, resolver ? resolver->type.named : declaration);
+    else if (type->descriptor.kind == CHB_KIND_CLASS)
+        find_parent(model, type);
     APPEND(model->arena, model->types, type);
     return type;
 }
+
+/* The struct of an object of the host's is a value too, but no script has a copy of one. */
+static bool is_copied(const c_type *type) { return type->descriptor.kind == CHB_KIND_VALUE && !type->is_target; }
 
 static const chb_type *field_type(c_model *model, const c_type *owner, const c_declaration *member) {
     const chb_type *type = c_resolve(model, member, "field");
     const char *problem = NULL;
     if (!type) return NULL;
-    if (member->type.pointer_count && !chb_type_is_object(type))
+    const c_type *held = member->type.named ? c_type_of(model, member->type.named) : NULL;
+    if (owner->descriptor.kind == CHB_KIND_INTERFACE)
+        problem = "an Interface has no fields";
+    else if (type->kind == CHB_KIND_ARRAY && owner->descriptor.kind != CHB_KIND_CLASS)
+        problem = "only a counted class can have an array";
+    else if (member->type.pointer_count && held && held->target)
+        problem = "the host may end that object at any time; give scripts an Accessor";
+    else if (member->type.pointer_count && !chb_type_is_object(type))
         problem = "a field can point only to a CHB_CLASS, whose lifetime is known";
-    else if (owner->descriptor.kind == CHB_KIND_VALUE && chb_type_is_counted(type) &&
-             strchr(owner->descriptor.c_name, ' '))
+    else if (is_copied(owner) && chb_type_is_counted(type) && strchr(owner->descriptor.c_name, ' '))
         problem = "a CHB_STRUCT needs a typedef in order to hold a reference";
     else if (member->offset % chb_type_stored_alignment(type))
         problem = "it is packed, so it is not aligned";
@@ -143,7 +166,7 @@ static void add_field(c_model *model, c_type *owner, const c_declaration *member
                                 c_flag(member, "Protected", CHB_PROTECTED),
                        .offset = member->offset,
                        .metadata = c_metadata(model, member, owner->descriptor.name)};
-    if (chb_type_is_object(type)) field.flags |= CHB_HANDLE;
+    if (chb_type_is_object(type) && type->kind != CHB_KIND_ARRAY) field.flags |= CHB_HANDLE;
     if (member->type.is_const) field.flags |= chb_type_is_object(type) ? CHB_CONST : CHB_READ_ONLY;
     if (owner->descriptor.kind == CHB_KIND_CLASS)
         field.default_value = c_default_value(model, member, type);
@@ -153,14 +176,14 @@ static void add_field(c_model *model, c_type *owner, const c_declaration *member
     const c_type *held = member->type.named ? c_type_of(model, member->type.named) : NULL;
     owner->holds_handles |= chb_type_is_object(type) || (held && held->holds_handles);
     /* The real hooks are generated: until then, any will say that there are some. */
-    if (owner->descriptor.kind == CHB_KIND_VALUE && chb_type_is_counted(type))
-        owner->descriptor.release = chb_string_type.release;
+    if (is_copied(owner) && chb_type_is_counted(type)) owner->descriptor.release = chb_string_type.release;
     claim_field_name(model, owner, member, field.name);
     APPEND(model->arena, owner->fields, field);
 }
 
 void c_add_members(c_model *model, c_type *type) {
     if (type->descriptor.kind == CHB_KIND_ENUM) return;
+    if (type->target) type = type->target;
     FOR_EACH (i, type->declaration->members) {
         const c_declaration *member = type->declaration->members.items[i];
         if (member->annotation == C_PROPERTY) add_field(model, type, member);

@@ -226,6 +226,15 @@ static void check_receiver(lowering *l, const call *c) {
     as_open_block(l, after);
 }
 
+static void call_operator(lowering *l, call *c, const entry *receiver, const entry *destination) {
+    const as_operator *form = (const as_operator *)c->function;
+    const ir_operand *given = c->operands.items;
+    const ir_operand operands[] = {given[form->is_swapped], given[c->operands.count > 1 && !form->is_swapped]};
+    ir_operand result = as_call_primitive(l, form->function, c->callee->result.type, operands);
+    if (form->is_compound) as_store(l, receiver->operand, ir_taken(result), false);
+    deliver(l, c, result, receiver, destination);
+}
+
 /* `receiver` has left the stack already. `through` is the delegate of a CALL_DELEGATE. */
 static void call_function(lowering *l, const as_callee *callee, ir_op op, entry receiver, const ir_operand *through) {
     call c = {.callee = callee, .function = callee->function};
@@ -246,14 +255,18 @@ static void call_function(lowering *l, const as_callee *callee, ir_op op, entry 
         APPEND(l->arena, c.operands, *through);
     }
 
-    const chb_type *type = op == IR_CALL_VIRTUAL ? callee->owner : through ? through->type : callee->instance;
-    ir_instruction made = ir_make(l->arena, op, type, c.operands.count, c.operands.items);
-    made.callee = c.function;
-    ir_operand result =
-        emit_changing_call(l, &c, made, destination.kind ? destination.operand.type : callee->result.type);
-    if (is_method && (c.function->result.flags & CHB_BY_ADDRESS))
-        as_watch_address(l, c.function, c.operands.items[0], result);
-    deliver(l, &c, result, &receiver, &destination);
+    if (c.function->flags & CHB_FUNCTION_OPERATOR) {
+        call_operator(l, &c, &receiver, &destination);
+    } else {
+        const chb_type *type = op == IR_CALL_VIRTUAL ? callee->owner : through ? through->type : callee->instance;
+        ir_instruction made = ir_make(l->arena, op, type, c.operands.count, c.operands.items);
+        made.callee = c.function;
+        ir_operand result =
+            emit_changing_call(l, &c, made, destination.kind ? destination.operand.type : callee->result.type);
+        if (is_method && (c.function->result.flags & CHB_BY_ADDRESS))
+            as_watch_address(l, c.function, c.operands.items[0], result);
+        deliver(l, &c, result, &receiver, &destination);
+    }
     FOR_EACH (i, c.outputs) as_store_number(l, c.outputs.items[i].slot, c.outputs.items[i].copy);
     FOR_EACH (i, c.lent) as_drop(l, c.lent.items[i]);
 }

@@ -126,6 +126,7 @@ bool as_lower_function(program_lowering *whole, const as_function *source, chb_a
     if (l.failed) return false;
     FOR_EACH (i, source->tries) as_open_block(&l, l.catches[i]);
     as_open_block(&l, unwind);
+    as_fold_defaults(&l);
     ir_accept(module, l.function, &whole->observed, scratch);
     return true;
 }

@@ -164,6 +164,8 @@ void as_detach_number(lowering *l, entry *number);
 
 /* objects.c */
 bool as_lower_object(lowering *l);
+/* The place of the global that the current instruction names. */
+entry as_global(lowering *l);
 entry as_content_of(lowering *l, slot *holder);
 ir_operand as_object_of(lowering *l, const entry *object, const chb_type *expected);
 ir_operand as_object_in(lowering *l, slot *holder);
@@ -206,6 +208,9 @@ void as_lower_body(lowering *l);
 
 /* function.c */
 bool as_lower_function(program_lowering *whole, const as_function *source, chb_arena *scratch);
+
+/* defaults.c */
+void as_fold_defaults(lowering *l);
 
 /* delegates.c */
 const chb_function *as_delegate_target(lowering *l, const as_callee *callee, const chb_type *delegate);

@@ -288,13 +288,9 @@ static entry constant_bits(const as_instruction *in, bool is_wide) {
     return (entry){.kind = ENTRY_BITS, .is_wide = is_wide, .operand.bits = (uint64_t)in->value};
 }
 
-static entry global_of(lowering *l, const as_instruction *in) {
-    return as_entry(ENTRY_PLACE, ir_field_of(l->arena, ir_constant(IR_GLOBAL, NULL), in->field));
-}
-
-static void push_global(lowering *l, const as_instruction *in) {
+static void push_global(lowering *l) {
     slot *copy = as_new_slot(l);
-    receive(l, copy, global_of(l, in), false);
+    receive(l, copy, as_global(l), false);
     as_push(l, (entry){.kind = ENTRY_NUMBER, .slot = copy});
 }
 
@@ -326,14 +322,14 @@ static bool lower_move(lowering *l, const as_instruction *in) {
     case AS_WRTV8: write_through(l, *value, in_slot(l, ENTRY_NUMBER, in->op == AS_WRTV8)); break;
     /* The compiler makes these of an LDG, even where a jump takes the register to an instruction that reads it. */
     case AS_LdGRdR4:
-    case AS_CpyGtoV4: receive(l, as_slot(l, in->a), *value = global_of(l, in), false); break;
-    case AS_CpyVtoG4: write_through(l, *value = global_of(l, in), in_slot(l, ENTRY_NUMBER, false)); break;
-    case AS_SetG4: write_through(l, *value = global_of(l, in), constant_bits(in, false)); break;
+    case AS_CpyGtoV4: receive(l, as_slot(l, in->a), *value = as_global(l), false); break;
+    case AS_CpyVtoG4: write_through(l, *value = as_global(l), in_slot(l, ENTRY_NUMBER, false)); break;
+    case AS_SetG4: write_through(l, *value = as_global(l), constant_bits(in, false)); break;
     case AS_PshC4:
     case AS_PshC8: as_push(l, constant_bits(in, in->op == AS_PshC8)); break;
     case AS_PshV4:
     case AS_PshV8: as_push(l, in_slot(l, ENTRY_NUMBER, in->op == AS_PshV8)); break;
-    case AS_PshG4: push_global(l, in); break;
+    case AS_PshG4: push_global(l); break;
     case AS_NOT: negate_bool(l, as_slot(l, in->a)); break;
     case AS_ClrHi: break;
     default: return false;

@@ -63,9 +63,25 @@ static void check_entry(lowering *l, const entry *pointer) {
         as_check_null(l, pointer->operand, &chb_object_type);
 }
 
+/* The place that a function of the host's gives the address of. */
+static ir_operand locate(lowering *l, const chb_function *function, const ir_operand *argument) {
+    const chb_type *type = function->result.type;
+    return ir_place(IR_POINTED, as_call_primitive(l, function, type, argument).variable, type);
+}
+
+entry as_global(lowering *l) {
+    const as_instruction *in = as_current(l);
+    const ir_operand root = ir_constant(IR_GLOBAL, NULL);
+    return as_entry(ENTRY_PLACE, in->locate ? locate(l, in->locate, &root) : ir_field_of(l->arena, root, in->field));
+}
+
 static entry field_of(lowering *l, entry holder, const chb_field *field) {
     ir_operand root = holder.operand;
-    if (holder.kind == ENTRY_VALUE) {
+    const chb_function *resolve = as_current(l)->type.type->resolve;
+    if (resolve) {
+        check_entry(l, &holder);
+        root = locate(l, resolve, &holder.operand);
+    } else if (holder.kind == ENTRY_VALUE) {
         check_entry(l, &holder);
         if (root.kind == IR_ZERO) {
             root = as_temporary(l, field->owner, false);
@@ -174,7 +190,7 @@ static void fill_placeholder(lowering *l, const as_instruction *in) {
 }
 
 static entry constant_address(lowering *l, const as_instruction *in) {
-    if (in->field) return as_entry(ENTRY_PLACE, ir_field_of(l->arena, ir_constant(IR_GLOBAL, NULL), in->field));
+    if (in->field) return as_global(l);
     ir_operand text = ir_constant(IR_TEXT, &chb_string_type);
     text.text = in->text;
     return as_entry(ENTRY_PLACE, text);

@@ -1,0 +1,154 @@
+/* The defaults of a class's fields: the initialisers that are constants, read from a constructor before any pass. */
+#include "lang/angelscript/lower/lower.h"
+
+#include <cherub/runtime.h>
+
+#include <string.h>
+
+enum { MOST_FOLDED_ARGUMENTS = 4 };
+
+/* A number's `bits`, or a value's or an array's `bytes`. */
+typedef struct constant {
+    const ir_block *known_in;
+    uint64_t bits;
+    void *bytes;
+} constant;
+
+typedef struct folder {
+    chb_arena *arena;
+    const chb_type *class;
+    const ir_block *block;
+    constant *variables;
+    bool *is_settled; /* by field */
+} folder;
+
+static constant value_of(const folder *f, const ir_operand *operand) {
+    const chb_type *type = operand->type;
+    if (operand->kind == IR_NUMBER) return (constant){f->block, operand->bits, NULL};
+    if (operand->kind == IR_ZERO && type->kind == CHB_KIND_VALUE)
+        return (constant){f->block, 0, chb_arena_allocate(f->arena, type->size)};
+    if (operand->kind == IR_TEXT) {
+        const chb_bytes *text = operand->text;
+        const chb_string string = chb_string_constant(chb_arena_text(f->arena, text->data, text->size), text->size);
+        return (constant){f->block, 0, chb_arena_copy(f->arena, &string, sizeof string)};
+    }
+    return ir_is_variable(operand) ? f->variables[operand->variable] : (constant){0};
+}
+
+/* False if the value is not known. */
+static bool write_value(const folder *f, const ir_operand *source, const chb_type *type, void *target) {
+    const constant value = value_of(f, source);
+    if (value.known_in != f->block || chb_type_is_number(type) == (value.bytes != NULL)) return false;
+    chb_slot stored = {.u64 = value.bits};
+    if (type->size == 1) stored.u8 = (uint8_t)value.bits;
+    if (type->size == 2) stored.u16 = (uint16_t)value.bits;
+    if (type->size == 4) stored.u32 = (uint32_t)value.bits;
+    if (chb_type_is_object(type)) stored.address = value.bytes;
+    memcpy(target, type->kind == CHB_KIND_VALUE ? value.bytes : &stored, chb_type_stored_size(type));
+    return true;
+}
+
+static void *fold_list(const folder *f, const ir_instruction *call) {
+    const chb_type *type = call->operands[0].described_type;
+    const size_t length = (size_t)call->operands[1].bits;
+    const chb_array array = {
+        {type, 1, 0}, length, chb_arena_allocate(f->arena, length * type->element_size + 1), length};
+    return chb_arena_copy(f->arena, &array, sizeof array);
+}
+
+/* The host's code never runs here, but a vector's constructor takes its components. */
+static void *fold_vector(const folder *f, const ir_instruction *call, const chb_type *type) {
+    char *vector = chb_arena_allocate(f->arena, type->size);
+    if (call->operand_count != type->field_count) return NULL;
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        const chb_field *field = &type->fields[i];
+        if (call->callee->parameters[i].type != field->type ||
+            !write_value(f, &call->operands[i], field->type, vector + field->offset))
+            return NULL;
+    }
+    return vector;
+}
+
+static void *fold_standard_call(const folder *f, const ir_instruction *call, const chb_type *type) {
+    const chb_function *callee = call->callee;
+    const uint32_t total = CHB_FUNCTION_PURE | CHB_FUNCTION_NEVER_FAILS;
+    chb_slot arguments[MOST_FOLDED_ARGUMENTS];
+    if ((callee->flags & (total | CHB_FUNCTION_TAKES_CONTEXT)) != total || call->operand_count > CHB_COUNT(arguments))
+        return NULL;
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        const chb_parameter *parameter = &callee->parameters[i];
+        void *storage = &arguments[i];
+        if (parameter->type->kind == CHB_KIND_VALUE || (parameter->flags & CHB_BY_ADDRESS))
+            storage = arguments[i].address = chb_arena_allocate(f->arena, parameter->type->size);
+        if (parameter->type->kind > CHB_KIND_VALUE || !write_value(f, &call->operands[i], parameter->type, storage))
+            return NULL;
+    }
+    void *result = chb_arena_allocate(f->arena, type->size);
+    callee->invoke(NULL, callee, arguments, result);
+    return result;
+}
+
+static void *fold_call(const folder *f, const ir_instruction *call) {
+    const chb_function *callee = call->callee;
+    const chb_type *type = callee->result.type;
+    if (callee == &chb_array_unfilled_function) return fold_list(f, call);
+    if (!callee->owner || !type || type->kind != CHB_KIND_VALUE || type->release || callee->result.flags) return NULL;
+    if (!callee->owner->provider) return fold_standard_call(f, call, type);
+    return (callee->flags & CHB_FUNCTION_CONSTRUCTOR) && chb_type_is_vector(type) ? fold_vector(f, call, type) : NULL;
+}
+
+/* With no `source`, the field gets something unknown. */
+static void settle(folder *f, const ir_operand *place, const ir_operand *source) {
+    chb_field *field = (chb_field *)place->path->field;
+    if (place->variable != 0 || place->path->outer || field->owner != f->class) return;
+    bool *is_settled = &f->is_settled[field - f->class->fields];
+    if (*is_settled || !(field->flags & CHB_COMPUTED) || (source && source->kind == IR_ZERO)) return;
+    *is_settled = true;
+    void *value = chb_arena_allocate(f->arena, chb_type_stored_size(field->type));
+    if (!source || !write_value(f, source, field->type, value)) return;
+    field->default_value = value;
+    field->flags &= ~(uint32_t)CHB_COMPUTED;
+}
+
+static void store(folder *f, const ir_operand *place, const ir_operand *source) {
+    if (place->kind == IR_MEMBER) settle(f, place, source);
+    if (place->kind != IR_LOCAL && place->kind != IR_ELEMENT) return;
+    constant *held = &f->variables[place->variable];
+    if (source && ir_is_variable(place)) {
+        *held = value_of(f, source);
+        return;
+    }
+    const chb_array *array = place->kind == IR_ELEMENT && held->known_in == f->block ? held->bytes : NULL;
+    const bool is_listed = array && source && !place->path && place->index == IR_NO_ID && place->bits < array->length;
+    if (!is_listed ||
+        !write_value(f, source, place->type, (char *)array->items + place->bits * array->object.type->element_size))
+        held->known_in = NULL;
+}
+
+static void follow(folder *f, const ir_instruction *in) {
+    if (in->op == IR_MOVE || in->op == IR_INIT || in->op == IR_ASSIGN) {
+        store(f, &in->result, &in->operands[0]);
+        return;
+    }
+    void *folded = in->op == IR_CALL ? fold_call(f, in) : NULL;
+    for (uint32_t i = 0; ir_is_call(in) && i < in->callee->parameter_count; i++)
+        if ((in->callee->parameters[i].flags & (CHB_BY_ADDRESS | CHB_CONST)) == CHB_BY_ADDRESS)
+            store(f, &in->operands[i], NULL);
+    store(f, &in->result, NULL);
+    if (folded && ir_is_variable(&in->result)) f->variables[in->result.variable] = (constant){f->block, 0, folded};
+}
+
+/* Every constructor starts with the same initialisers, so a field's first store in any of them is its own. */
+void as_fold_defaults(lowering *l) {
+    const chb_function *descriptor = l->function->descriptor;
+    const chb_type *class = descriptor->owner;
+    if (!class || class->symbol || !(descriptor->flags & CHB_FUNCTION_METHOD)) return;
+    const char *bare = strrchr(class->name, ':');
+    if (strcmp(descriptor->name, bare ? bare + 1 : class->name) != 0) return;
+    folder f = {l->whole->arena, class, NULL, NEW_ARRAY(l->arena, constant, l->function->variables.count),
+                NEW_ARRAY(l->arena, bool, class->field_count + 1)};
+    IR_EACH_BLOCK (block, l->function) {
+        f.block = block;
+        IR_EACH_INSTRUCTION (instruction, block) follow(&f, instruction);
+    }
+}
