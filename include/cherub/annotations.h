@@ -52,7 +52,8 @@
 /* A method that children may override, in any language.
  *   Override        it replaces a parent's event of the same name and signature
  *   Abstract        it has no body, and makes its class abstract
- *   Final           no child may override it again */
+ *   Final           no child may override it again
+ *   Batched         translated overrides get an `invoke_each`; it returns nothing, and takes only plain values */
 #define CHB_EVENT(...) CHB_ANNOTATION("chb:event:" #__VA_ARGS__)
 
 /* `CHB_DISPATCH(Turret, Defeated, self, arguments...)` calls the most derived override of an event, and gives its

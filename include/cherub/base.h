@@ -18,12 +18,14 @@
 #ifdef __GNUC__
 #define CHB_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define CHB_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define CHB_PREFETCH(address) __builtin_prefetch(address)
 #define CHB_COLD __attribute__((cold, noinline))
 #define CHB_INLINE inline __attribute__((always_inline))
 #define CHB_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #else
 #define CHB_LIKELY(condition) (condition)
 #define CHB_UNLIKELY(condition) (condition)
+#define CHB_PREFETCH(address) (void)(address)
 #define CHB_COLD
 #define CHB_INLINE inline
 #define CHB_PRINTF(format_at, first_at)

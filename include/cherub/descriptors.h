@@ -129,6 +129,10 @@ typedef union chb_slot {
  * one that is passed is lent. Parameters that are CHB_OWNED are given away, even when the call fails. */
 typedef void chb_invoke(chb_context *cx, const chb_function *function, const chb_slot *arguments, void *result);
 
+/* Calls a method with no result on a run of objects, as <cherub/batch.h> describes. The first argument is ignored. */
+typedef struct chb_batch chb_batch;
+typedef void chb_invoke_each(chb_context *cx, chb_batch *batch, const chb_slot *arguments);
+
 enum {
     CHB_FUNCTION_METHOD = 1 << 0,      /* parameter 0 is the receiver */
     CHB_FUNCTION_CONSTRUCTOR = 1 << 1, /* returns a new value or object of its owner */
@@ -161,13 +165,14 @@ enum {
 
 struct chb_function {
     chb_invoke *invoke;
-    void (*entry)(void);      /* private to the back end that made the function: its typed C entry */
-    const void *code;         /* private to the back end that made the function: its instructions */
-    const chb_module *module; /* whose globals it uses */
-    const char *name;         /* a global function's includes its namespace: "Scene::Find" */
-    const char *c_name;       /* the C function that translated code calls */
-    const char *symbol;       /* a C expression for this descriptor, where it is static data of another module */
-    const char *declaration;  /* in AngelScript, where the signature alone does not say it exactly */
+    void (*entry)(void);          /* private to the back end that made the function: its typed C entry */
+    const void *code;             /* private to the back end that made the function: its instructions */
+    const chb_module *module;     /* whose globals it uses */
+    chb_invoke_each *invoke_each; /* of a translated override of an event that has the attribute Batched */
+    const char *name;             /* a global function's includes its namespace: "Scene::Find" */
+    const char *c_name;           /* the C function that translated code calls */
+    const char *symbol;           /* a C expression for this descriptor, where it is static data of another module */
+    const char *declaration;      /* in AngelScript, where the signature alone does not say it exactly */
     const chb_type *owner;
     const chb_parameter *parameters;
     chb_parameter result;

@@ -2,6 +2,7 @@
 #ifndef CHERUB_TRANSLATED_H
 #define CHERUB_TRANSLATED_H
 
+#include <cherub/batch.h>
 #include <cherub/runtime.h>
 
 /* A check that fails notes its fault and site in the function's variable `failure`, and goes to a label that all the

@@ -52,9 +52,9 @@ CHB_EVENT() void chb_behaviour_Start(chb_behaviour *self);
 /* After Start if its entity is active, and whenever that becomes active. */
 CHB_EVENT() void chb_behaviour_OnEnable(chb_behaviour *self);
 /* Each fixed step. `dt` is a sixtieth of a second, times the time scale. */
-CHB_EVENT() void chb_behaviour_Update(chb_behaviour *self, chb_scalar dt);
+CHB_EVENT(Batched) void chb_behaviour_Update(chb_behaviour *self, chb_scalar dt);
 /* Each frame, after its steps, and also while the world is paused. `elapsed` is in seconds. */
-CHB_EVENT() void chb_behaviour_FrameUpdate(chb_behaviour *self, chb_scalar elapsed);
+CHB_EVENT(Batched) void chb_behaviour_FrameUpdate(chb_behaviour *self, chb_scalar elapsed);
 /* Once for each OnEnable, when its entity becomes inactive or is destroyed. */
 CHB_EVENT() void chb_behaviour_OnDisable(chb_behaviour *self);
 /* When its entity is destroyed. The entity is still valid. */

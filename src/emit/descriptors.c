@@ -373,6 +373,7 @@ void emit_function_descriptor(const emit_printer *printer, const char *name, con
     initialiser braces = begin_definition(printer, "chb_function", name);
     text_member(&braces, "name", function->name);
     member(&braces, "invoke", links.invoke);
+    member(&braces, "invoke_each", links.invoke_each);
     member(&braces, "entry", links.entry);
     member(&braces, "module", links.module);
     text_member(&braces, "c_name", function->c_name);

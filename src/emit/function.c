@@ -1,5 +1,6 @@
 /* A function's definitions and its table of sites. */
 #include "emit/body.h"
+#include "emit/thunks.h"
 
 /* With its inner levels inlined, a function has at most this many instructions. */
 enum { LONGEST_UNROLLED = 320, MOST_LEVELS = 3 };
@@ -67,6 +68,8 @@ void emit_function(emit_unit *unit, const ir_function *function) {
         chb_text_add(&code, emit_definition(&body, storage, name));
         callee = name;
     }
+    if (emit_is_batched(function->descriptor))
+        emit_batch(&code, function->descriptor, symbol->name, symbol->code_home != NULL);
     if (sites.list.count) add_sites(unit, symbol->data_home, &sites);
     symbol->code = chb_arena_text(&unit->arena, code.data, code.size);
     chb_arena_reset(&program->scratch);

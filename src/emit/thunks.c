@@ -1,6 +1,7 @@
 #include "emit/thunks.h"
 
 #include "emit/spelling.h"
+#include "support/attributes.h"
 
 void emit_thunk_head(chb_text *out, const char *name) {
     chb_text_format(out,
@@ -48,4 +49,40 @@ void emit_invoke_thunk(chb_text *out, const char *name, const chb_function *func
     chb_text_add(out, takes_context ? "    (void)function;\n" : "    (void)cx, (void)function;\n");
     emit_thunk_call(out, function, function->c_name, takes_context);
     chb_text_add(out, "}\n\n");
+}
+
+bool emit_is_batched(const chb_function *function) {
+    const chb_type *result = function->result.type;
+    if (!(function->flags & CHB_FUNCTION_EVENT) || (result && result->kind != CHB_KIND_VOID)) return false;
+    for (uint32_t i = 1; i < function->parameter_count; i++)
+        if (chb_type_is_counted(function->parameters[i].type)) return false;
+    for (const chb_type *type = function->owner->parent; type && function->slot < type->vtable_count;
+         type = type->parent) {
+        const chb_metadata *metadata = type->vtable[function->slot]->metadata;
+        if (type->symbol && metadata && chb_attributes_find(metadata->attributes, metadata->attribute_count, "Batched"))
+            return true;
+    }
+    return false;
+}
+
+const char *emit_batch_name(chb_arena *arena, const char *callee) {
+    return chb_arena_format(arena, "chb_each_of_%s", callee);
+}
+
+void emit_batch_head(chb_text *out, const char *callee, bool is_shared) {
+    chb_text_format(out, "%svoid %s(chb_context *cx, chb_batch *batch, const chb_slot *given)",
+                    is_shared ? "" : "static inline ", emit_batch_name(out->arena, callee));
+}
+
+/* The arguments are copied, so that the C compiler knows that no call changes them. */
+void emit_batch(chb_text *out, const chb_function *function, const char *callee, bool is_shared) {
+    emit_batch_head(out, callee, is_shared);
+    chb_text_add(out, " {\n    chb_slot arguments[] = {given[0]");
+    for (uint32_t i = 1; i < function->parameter_count; i++) chb_text_format(out, ", given[%u]", i);
+    chb_text_format(out, "};\n    CHB_RUN_BATCH(cx, batch, arguments[0].object, %s(cx", callee);
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        chb_text_add(out, ", ");
+        add_argument(out, &function->parameters[i], i);
+    }
+    chb_text_add(out, "));\n}\n\n");
 }

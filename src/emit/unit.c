@@ -186,6 +186,11 @@ static void define_function(emit_unit *unit, const chb_function *function) {
         links.invoke = use_thunk(unit, function);
         links.entry = chb_arena_format(definition.arena, "(void (*)(void))%s", emit_use_body(unit, body));
     }
+    if (body && emit_is_batched(function)) {
+        links.invoke_each = emit_batch_name(definition.arena, symbol->name);
+        emit_batch_head(&unit->declarations, symbol->name, symbol->code_home != NULL);
+        chb_text_add(&unit->declarations, ";\n");
+    }
     emit_printer printer = printer_for(unit, &definition, !symbol->data_home);
     emit_function_descriptor(&printer, symbol->descriptor, function, links);
     keep_definition(unit, &definition);

@@ -49,7 +49,7 @@ static void dismantle(chb_world *world, uint32_t index) {
         component->next = world->first_destroyed_component;
         world->first_destroyed_component = component;
     }
-    world->has_destroyed = true;
+    world->has_destroyed = world->batch.is_interrupted = true;
     /* Any child that is left belongs to a Destroy further out. */
     while (record->first_child) chb_world_leave_parent(world, record->first_child);
     chb_world_leave_parent(world, index);
@@ -76,6 +76,7 @@ void chb_world_release_destroyed(chb_world *world) {
 }
 
 static void destroy_tree(chb_world *world, uint32_t root) {
+    chb_world_prefetch(world, root);
     const uint32_t first = mark_tree(world, root);
     for (uint32_t index = first; index; index = world->records[index].next_in_line) send_last_events(world, index);
     for (uint32_t index = first, next; index; index = next) {

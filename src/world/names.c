@@ -68,7 +68,9 @@ void chb_world_remove_name(chb_world *world, uint32_t index) {
 chb_entity chb_scene_find(chb_context *cx, const chb_string *name) {
     chb_world *world = cx->world;
     if (!world || !world->oldest) return (chb_entity){0};
-    return chb_world_entity_at(world, *find_link(world, name, hash_name(name)));
+    const uint32_t index = *find_link(world, name, hash_name(name));
+    if (index) chb_world_prefetch(world, index);
+    return chb_world_entity_at(world, index);
 }
 
 chb_string chb_entity_get_name(chb_context *cx, const chb_entity *self) {

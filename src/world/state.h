@@ -5,6 +5,7 @@
 #ifndef CHERUB_WORLD_STATE_H
 #define CHERUB_WORLD_STATE_H
 
+#include <cherub/batch.h>
 #include <cherub/clock.h>
 #include <cherub/input.h>
 #include <cherub/scene.h>
@@ -36,22 +37,19 @@ typedef struct world_record {
         uint32_t previous, next;
     } rings[WORLD_RING_COUNT];
     uint32_t way_down; /* scratch, for a walk from a root to one descendant */
-    uint32_t name_hash;
-    uint32_t next_name; /* in the bucket, for the first of its namesakes */
     bool is_switched_on, is_active, is_dying, skips_ticks;
     bool is_leaving; /* it was there when chb_world_clear began */
     uint64_t id;
+    uint32_t name_hash;
+    uint32_t next_name; /* in the bucket, for the first of its namesakes */
     chb_string name;
 } world_record;
 
 /* The behaviours that override one of the two frequent events, in the order of their creation. */
-typedef struct world_tick {
-    const chb_function *function; /* null unless the behaviour is enabled */
-    chb_behaviour *behaviour;     /* null for a hole */
-} world_tick;
-
 typedef struct world_ticks {
-    world_tick *items;
+    chb_behaviour **members; /* null for a hole */
+    chb_object **due;        /* the same, but null also for those that are not to be called now */
+    uint32_t due_capacity;
     uint32_t count, capacity, hole_count;
 } world_ticks;
 
@@ -89,6 +87,7 @@ struct chb_world {
     uint32_t bucket_count;
 
     world_ticks ticks[WORLD_TICK_KINDS];
+    chb_batch batch; /* the round that is running */
     /* Destroyed behaviours, linked by `next`. They wait for the host's call to end, so that one that C was lent, or
      * that a tick is running, stays in memory whatever a script destroys. */
     chb_behaviour *first_destroyed, **destroyed_end;
@@ -133,6 +132,16 @@ void chb_world_free_record(chb_world *world, uint32_t index);
 
 static inline chb_entity chb_world_entity_at(const chb_world *world, uint32_t index) {
     return (chb_entity){index, index ? world->records[index].generation : 0};
+}
+
+/* In a large world, each thing that a record leads to is a cache miss. Asked for together, they take the time of one. */
+static CHB_INLINE void chb_world_prefetch(const chb_world *world, uint32_t index) {
+    const world_record *record = &world->records[index];
+    CHB_PREFETCH(record->transform);
+    CHB_PREFETCH(record->first_behaviour);
+    if (record->first_behaviour) CHB_PREFETCH(&record->first_behaviour->stage);
+    CHB_PREFETCH(&world->records[record->rings[WORLD_EVERYONE].previous].rings[WORLD_EVERYONE]);
+    CHB_PREFETCH(&world->records[record->rings[WORLD_EVERYONE].next].rings[WORLD_EVERYONE]);
 }
 
 /* names.c */

@@ -4,15 +4,21 @@
 #define NO_PLACE UINT32_MAX
 #define LOOK_AHEAD 32
 
-#ifdef __GNUC__
-#define PREFETCH(address) __builtin_prefetch(address)
-#else
-#define PREFETCH(address) (void)(address)
-#endif
-
 static const chb_function *override_of(const chb_behaviour *behaviour, int kind) {
     return chb_world_override(behaviour, kind == WORLD_UPDATE ? &chb_behaviour_Update_function
                                                               : &chb_behaviour_FrameUpdate_function);
+}
+
+static bool reserve_tick(chb_world *world, world_ticks *ticks) {
+    chb_behaviour **members =
+        chb_world_make_room(world, ticks->members, ticks->count, &ticks->capacity, sizeof *members);
+    if (!members) return false;
+    ticks->members = members;
+    chb_object **due = chb_world_make_room(world, ticks->due, ticks->count, &ticks->due_capacity, sizeof *due);
+    if (!due) return false;
+    ticks->due = due;
+    world->batch.is_interrupted = true;
+    return true;
 }
 
 bool chb_world_add_ticks(chb_world *world, chb_behaviour *behaviour) {
@@ -20,14 +26,13 @@ bool chb_world_add_ticks(chb_world *world, chb_behaviour *behaviour) {
     for (int kind = 0; kind < WORLD_TICK_KINDS; kind++) {
         if (!override_of(behaviour, kind)) continue;
         world_ticks *ticks = &world->ticks[kind];
-        world_tick *items = chb_world_make_room(world, ticks->items, ticks->count, &ticks->capacity, sizeof *items);
-        if (!items) {
+        if (!reserve_tick(world, ticks)) {
             chb_world_remove_ticks(world, behaviour);
             return false;
         }
-        ticks->items = items;
         behaviour->tick_places[kind] = ticks->count;
-        items[ticks->count++] = (world_tick){NULL, behaviour};
+        ticks->members[ticks->count] = behaviour;
+        ticks->due[ticks->count++] = NULL;
     }
     return true;
 }
@@ -37,8 +42,7 @@ void chb_world_refresh_ticks(chb_world *world, chb_behaviour *behaviour) {
                             !world->records[behaviour->entity_index].skips_ticks;
     for (int kind = 0; kind < WORLD_TICK_KINDS; kind++) {
         const uint32_t place = behaviour->tick_places[kind];
-        if (place != NO_PLACE)
-            world->ticks[kind].items[place].function = is_enabled ? override_of(behaviour, kind) : NULL;
+        if (place != NO_PLACE) world->ticks[kind].due[place] = is_enabled ? &behaviour->base.object : NULL;
     }
 }
 
@@ -46,7 +50,8 @@ void chb_world_remove_ticks(chb_world *world, chb_behaviour *behaviour) {
     for (int kind = 0; kind < WORLD_TICK_KINDS; kind++) {
         const uint32_t place = behaviour->tick_places[kind];
         if (place == NO_PLACE) continue;
-        world->ticks[kind].items[place] = (world_tick){0};
+        world->ticks[kind].members[place] = NULL;
+        world->ticks[kind].due[place] = NULL;
         world->ticks[kind].hole_count++;
         behaviour->tick_places[kind] = NO_PLACE;
     }
@@ -75,26 +80,45 @@ static void close_holes(world_ticks *ticks, int kind) {
     if (ticks->hole_count <= ticks->count / 4) return;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < ticks->count; i++) {
-        const world_tick tick = ticks->items[i];
-        if (!tick.behaviour) continue;
-        tick.behaviour->tick_places[kind] = kept;
-        ticks->items[kept++] = tick;
+        if (!ticks->members[i]) continue;
+        ticks->members[i]->tick_places[kind] = kept;
+        ticks->members[kept] = ticks->members[i];
+        ticks->due[kept++] = ticks->due[i];
     }
     ticks->count = kept;
     ticks->hole_count = 0;
 }
 
-/* Entering the function's module here spares each call from doing so. */
-static void run_tick(chb_world *world, world_tick tick, chb_slot *arguments) {
+/* A behaviour and its transform are two cache misses, one behind the other, so both are asked for early. */
+static void look_ahead(const chb_batch *batch) {
+    if (batch->next + LOOK_AHEAD >= batch->end) return;
+    const chb_behaviour *far = (chb_behaviour *)batch->receivers[batch->next + LOOK_AHEAD];
+    const chb_behaviour *near = (chb_behaviour *)batch->receivers[batch->next + LOOK_AHEAD / 2];
+    if (far) CHB_PREFETCH(&far->transform);
+    if (near) CHB_PREFETCH(near->transform);
+}
+
+/* Runs the next behaviour's event, and where it can, that of all of its class that follow it. Entering the function's
+ * module here spares each call from doing so. */
+static void run_next(chb_world *world, int kind, chb_slot *arguments) {
     chb_context *cx = world->context;
-    if (CHB_UNLIKELY(cx->module != tick.function->module)) {
-        cx->module = tick.function->module;
+    chb_batch *batch = &world->batch;
+    arguments[0].object = batch->receivers[batch->next];
+    const chb_function *function = override_of((chb_behaviour *)arguments[0].object, kind);
+    if (CHB_UNLIKELY(cx->module != function->module)) {
+        cx->module = function->module;
         cx->globals = chb_module_globals(cx, cx->module);
     }
-    arguments[0].object = &tick.behaviour->base.object;
-    chb_slot unused;
+    look_ahead(batch);
     chb_enter(cx);
-    tick.function->invoke(cx, tick.function, arguments, &unused);
+    batch->is_interrupted = world->has_destroyed;
+    if (function->invoke_each) {
+        function->invoke_each(cx, batch, arguments);
+    } else {
+        chb_slot unused;
+        batch->next++;
+        function->invoke(cx, function, arguments, &unused);
+    }
     chb_leave(cx);
     if (CHB_UNLIKELY(cx->failed)) chb_report_exception(cx);
     if (CHB_UNLIKELY(world->has_destroyed)) chb_world_release_destroyed(world);
@@ -102,21 +126,19 @@ static void run_tick(chb_world *world, world_tick tick, chb_slot *arguments) {
 
 /* A behaviour that is added meanwhile waits for the next round. */
 void chb_world_run_ticks(chb_world *world, int kind, chb_scalar seconds) {
-    close_holes(&world->ticks[kind], kind);
     chb_context *cx = world->context;
     const chb_module *outer_module = cx->module;
     struct chb_globals *outer_globals = cx->globals;
-    const world_ticks *ticks = &world->ticks[kind];
+    world_ticks *ticks = &world->ticks[kind];
+    chb_batch *batch = &world->batch;
     chb_slot arguments[2] = {{0}, WORLD_SCALAR_SLOT(seconds)};
-    for (uint32_t i = 0, count = ticks->count; i < count; i++) {
-        const world_tick *tick = &ticks->items[i];
-        if (!tick->function) continue;
-        /* A behaviour and its transform are two cache misses, one behind the other, so both are asked for early. */
-        if (i + LOOK_AHEAD < count) {
-            if (tick[LOOK_AHEAD].function) PREFETCH(&tick[LOOK_AHEAD].behaviour->transform);
-            if (tick[LOOK_AHEAD / 2].function) PREFETCH(tick[LOOK_AHEAD / 2].behaviour->transform);
-        }
-        run_tick(world, *tick, arguments);
+    close_holes(ticks, kind);
+    for (*batch = (chb_batch){.end = ticks->count}; batch->next < batch->end;) {
+        batch->receivers = ticks->due;
+        if (ticks->due[batch->next])
+            run_next(world, kind, arguments);
+        else
+            batch->next++;
     }
     cx->module = outer_module;
     cx->globals = outer_globals;

@@ -27,8 +27,10 @@ void chb_world_destroy(chb_world *world) {
     free_array(cx, world->controls.items, world->controls.capacity, sizeof(world_control));
     free_array(cx, world->records, world->record_capacity, sizeof(world_record));
     free_array(cx, world->buckets, world->bucket_count, sizeof(uint32_t));
-    for (int kind = 0; kind < WORLD_TICK_KINDS; kind++)
-        free_array(cx, world->ticks[kind].items, world->ticks[kind].capacity, sizeof(world_tick));
+    for (world_ticks *ticks = world->ticks; ticks < world->ticks + WORLD_TICK_KINDS; ticks++) {
+        free_array(cx, ticks->members, ticks->capacity, sizeof(chb_behaviour *));
+        free_array(cx, ticks->due, ticks->due_capacity, sizeof(chb_object *));
+    }
     free_array(cx, world->unstarted.items, world->unstarted.capacity, sizeof(chb_behaviour *));
     free_array(cx, world->switching.items, world->switching.capacity, sizeof(chb_behaviour *));
     chb_host_reallocate(cx, world, sizeof *world, 0);
