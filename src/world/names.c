@@ -1,6 +1,9 @@
 /* Entities by name. A bucket chains only the first entity of each name, so a million bullets cost one link. */
 #include "world/state.h"
 
+/* In a large world each link of a chain is a cache miss, and an empty bucket costs only four bytes. */
+enum { BUCKETS_PER_RECORD = 4 };
+
 static uint32_t hash_name(const chb_string *name) {
     const char *text = chb_string_text(name);
     uint32_t hash = 2166136261u;
@@ -36,7 +39,7 @@ static void split_bucket(chb_world *world, uint32_t bucket, uint32_t old_count) 
 bool chb_world_reserve_name(chb_world *world) {
     const uint32_t old_count = world->bucket_count;
     uint32_t *buckets =
-        chb_world_make_room(world, world->buckets, world->record_count, &world->bucket_count, sizeof *buckets);
+        chb_world_make_room(world, world->buckets, world->record_count * BUCKETS_PER_RECORD, &world->bucket_count, sizeof *buckets);
     if (!buckets) return false;
     world->buckets = buckets;
     if (world->bucket_count == old_count) return true;

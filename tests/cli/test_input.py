@@ -38,6 +38,8 @@ class Input(CherubTest):
         self.assertEqual(
             self.replay(WATCHER, frames).stdout, "step1+ step1- frame1+ frame1- frame2+ frame2- step3+ step3- "
         )
+        verified = self.cherub("verify", "project", "--frames", 4, "--replay", "project/play.json")
+        self.assertIn("the modes agree up to frame 4", verified.stderr)
 
     def test_two_presses_between_steps_reach_two_steps(self):
         frames = [{"input": [["fire", True], ["fire", False], ["fire", True]]}, {"count": 3}]

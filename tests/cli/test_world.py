@@ -37,6 +37,27 @@ class World(CherubTest):
             "off.OnDisable off.OnDestroy boss.OnDisable boss.OnDestroy ",
         )
 
+    def test_each_update_in_a_run_of_one_class_stands_alone(self):
+        script = """
+            class Part : Behaviour {
+                ~Part() { print("~ "); }
+                void Update(float dt) {
+                    print(entity.name + " ");
+                    if (Time::StepCount() > 1) return;
+                    if (entity.name == "a") Scene::Find("b").Destroy();
+                    if (entity.name == "c") throw("broken");
+                    if (entity.name == "d") while (true) {}
+                    if (entity.name == "e") for (int i = 0; i < 40; i++) Scene::CreateEntity("").AddScript<Idle>();
+                    if (entity.name == "f") { Scene::Find("g").SetActive(false); Scene::Find("h").SetActive(true); }
+                }
+            }
+            class Idle : Behaviour { void Update(float dt) {} }
+            class Child : Part { void Update(float dt) { print("child "); } }"""
+        parts = [entity(name, "Child" if name == "i" else "Part", active=name != "h") for name in "abcdefghij"]
+        result = self.play(game(script, *parts) | {"cherub.json": {"timeoutMs": 200}}, frames=2, status=1)
+        self.assertEqual(result.stdout, "a ~ c d e f h child j a c d e f h child j " + "~ " * 9)
+        self.assertEqual(result.stderr.count("  at Part::Update"), 2)
+
     def test_every_way_to_write_a_transform_reaches_the_entity(self):
         script = """
             class Mover : Behaviour {

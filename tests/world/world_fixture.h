@@ -83,14 +83,17 @@ static inline void declare_classes(game *self) {
     self->module = (chb_module){.name = "probes", .types = self->types, .type_count = 2};
 }
 
-static inline int set_up(void **state) {
+static inline int set_up_with(void **state, bool is_pooled) {
     game *self = *state = calloc(1, sizeof *self);
     declare_classes(self);
-    self->cx = chb_context_create(&(chb_context_desc){.user = self, .reallocate = count_memory, .unpooled = true});
+    self->cx = chb_context_create(&(chb_context_desc){.user = self, .reallocate = count_memory, .unpooled = !is_pooled});
     self->registry = chb_registry_create(self->cx, (const chb_module *[]){&chb_world_module, &self->module}, 2);
     self->world = chb_world_create(self->cx, &(chb_world_desc){.registry = self->registry});
     return !self->world;
 }
+
+static inline int set_up(void **state) { return set_up_with(state, false); }
+static inline int set_up_pooled(void **state) { return set_up_with(state, true); }
 
 static inline int tear_down(void **state) {
     game *self = *state;

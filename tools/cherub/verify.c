@@ -44,10 +44,11 @@ static int start(side *self, uv_loop_t *loop, const cli_arguments *arguments) {
     uv_file ends[2];
     int error = uv_exepath(program, &size);
     if (error || (error = uv_pipe(ends, 0, 0))) return error;
-    const char *words[12] = {
+    const char *words[14] = {
         program, "run", "--trace", "--mode", self->mode, "--frames", cli_value(arguments, "frames")};
     const char **next = words + 7;
     if (cli_value(arguments, "scene")) *next++ = "--scene", *next++ = cli_value(arguments, "scene");
+    if (cli_value(arguments, "replay")) *next++ = "--replay", *next++ = cli_value(arguments, "replay");
     *next++ = "--", *next++ = arguments->operand;
     const uv_stdio_container_t output = {.flags = UV_INHERIT_FD, .data.fd = ends[1]};
     uv_stdio_container_t streams[] = {{.flags = UV_IGNORE}, output, output};
@@ -198,6 +199,6 @@ const cli_command cli_verify = {
     .summary = "Run both modes and name their first difference",
     .details = "After each frame it compares the output, the exceptions, and every entity, field and global, private\n"
                "ones included. The exit status is 0 if the modes agree, and 1 if they differ.",
-    .options = {{"frames", "N", "how many frames to compare", true}, CLI_SCENE_OPTION},
+    .options = {{"frames", "N", "how many frames to compare", true}, CLI_SCENE_OPTION, {"replay", "FILE", "feed both runs this recording", false}},
     .run = verify,
 };
