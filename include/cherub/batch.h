@@ -17,7 +17,8 @@ enum { CHB_BATCH_LOOK_AHEAD = 48 };
 
 /* Each call has a time-out of its own, so one that has read the clock is the last. */
 static inline bool chb_batch_goes_on(chb_context *cx, const chb_batch *batch) {
-    if (CHB_UNLIKELY(cx->failed | batch->is_interrupted | cx->postponed_count | cx->deadline)) return false;
+    if (cx->failed) return false; /* on its own, since an inlined call has just tested it */
+    if (CHB_UNLIKELY(batch->is_interrupted | cx->postponed_count | cx->deadline)) return false;
     cx->fuel = CHB_FUEL;
     return true;
 }
