@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(Cherub VERSION 0.1.0 LANGUAGES C CXX)
 
 include(cmake/CherubTargets.cmake)
+include(cmake/CherubFunctions.cmake)
 
 # Each folder depends only on those before it.
 foreach(folder

@@ -4,6 +4,7 @@
 
 #include <cherub/annotations.h>
 #include <cherub/clock.h>
+#include <cherub/engine.h>
 #include <cherub/input.h>
 #include <cherub/registry.h>
 #include <cherub/runtime.h>

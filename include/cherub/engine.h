@@ -77,8 +77,8 @@ CHB_API const chb_registry *chb_engine_registry(chb_engine *engine);
 /* Any type, or null, which is not an error. */
 CHB_API const chb_type *chb_engine_find_type(chb_engine *engine, const char *module, const char *name);
 
-/* Stores up to `capacity` of the classes that can be created and that implement or extend `base`, at any depth, and
- * gives the number that there are. A null `base` lists all that can be created. */
+/* Stores up to `capacity` of the classes that implement or extend `base`, at any depth, and gives the number that
+ * there are. A null `base` lists all classes. Abstract ones are left out. */
 CHB_API uint32_t chb_engine_list_classes(chb_engine *engine, const char *module, const char *base,
                                          const chb_type **classes, uint32_t capacity);
 
@@ -134,7 +134,7 @@ CHB_API chb_status chb_engine_call_delegate(chb_engine *engine, chb_instance del
                                             uint32_t argument_count, chb_value *result);
 
 /* Fields. A path leads from an instance through fields and elements: "health", "stats.armour[2]", "path[0].x". From the
- * null instance it starts at a global. The empty path is the instance itself. */
+ * null instance it starts at a global. "mod/score" is that of one module. The empty path is the instance itself. */
 
 typedef struct chb_member {
     chb_tag tag;

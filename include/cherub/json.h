@@ -1,4 +1,4 @@
-/* Instances, and the host's declarations, as JSON. Link Cherub::json. */
+/* Instances to and from JSON. Link Cherub::json. */
 #ifndef CHERUB_JSON_H
 #define CHERUB_JSON_H
 
@@ -13,9 +13,5 @@ CHB_API chb_status chb_instance_from_json(chb_engine *engine, const char *module
 
 /* Sets the fields that the text has, on an instance that exists. If any value is wrong, it sets none. */
 CHB_API chb_status chb_instance_apply_json(chb_engine *engine, chb_instance instance, const char *json);
-
-/* Writes the registry dump: all that the host's modules declare, for `cherub scripts`, `check` and cherub_scripts().
- * A file that already says the same is left alone, so a host may call this whenever it starts. */
-CHB_API chb_status chb_engine_write_registry(chb_engine *engine, const char *path);
 
 #endif

@@ -28,4 +28,8 @@ typedef struct chb_source_desc {
  * globals. Reports every error and warning. After a failure the module does not exist, and may be loaded again. */
 CHB_API chb_status chb_engine_load_source(chb_engine *engine, const chb_source_desc *desc);
 
+/* Writes the registry dump: all that the host's modules declare, for `cherub scripts`, `check` and cherub_scripts().
+ * A file that already says the same is left alone, so a host may call this whenever it starts. */
+CHB_API chb_status chb_engine_write_registry(chb_engine *engine, const char *path);
+
 #endif

@@ -85,6 +85,15 @@ int chb_file_write(const char *path, chb_bytes content) {
     return error;
 }
 
+int chb_file_update(const char *path, chb_bytes content) {
+    chb_arena arena = {0};
+    chb_bytes old;
+    const bool is_same =
+        !chb_file_read(&arena, path, &old) && old.size == content.size && !memcmp(old.data, content.data, old.size);
+    chb_arena_free(&arena);
+    return is_same ? 0 : chb_file_write(path, content);
+}
+
 bool chb_file_exists(const char *path) {
     uv_fs_t request;
     return FILE_CALL(&request, uv_fs_stat, path) == 0 && !S_ISDIR(request.statbuf.st_mode);
@@ -142,7 +151,7 @@ void chb_path_remove(const char *path) {
 typedef struct scan {
     chb_arena *arena;
     chb_diagnostics *diagnostics;
-    chb_names *files;
+    chb_names *files, *folders;
     chb_map seen; /* by real path */
 } scan;
 
@@ -169,6 +178,7 @@ static bool scan_path(scan *self, const char *path, uint32_t depth) {
     const int error = chb_folder_list(self->arena, path, &names);
     if (error)
         return chb_diagnose_error(self->diagnostics, location, "cannot read this folder: %s", chb_file_error(error));
+    if (self->folders) APPEND(self->arena, *self->folders, path);
     bool ok = true;
     FOR_EACH (i, names)
         if (!is_hidden_or_backup(names.items[i]))
@@ -177,9 +187,14 @@ static bool scan_path(scan *self, const char *path, uint32_t depth) {
 }
 
 bool chb_folder_scan(chb_arena *arena, const char *folder, chb_names *files, chb_diagnostics *diagnostics) {
+    return chb_folder_scan_tree(arena, folder, files, NULL, diagnostics);
+}
+
+bool chb_folder_scan_tree(chb_arena *arena, const char *folder, chb_names *files, chb_names *folders,
+                          chb_diagnostics *diagnostics) {
     if (chb_file_exists(folder))
         return chb_diagnose_error(diagnostics, (chb_location){.file = folder}, "this must be a folder");
-    scan self = {.arena = arena, .diagnostics = diagnostics, .files = files};
+    scan self = {.arena = arena, .diagnostics = diagnostics, .files = files, .folders = folders};
     return !chb_folder_exists(folder) || scan_path(&self, folder, 0);
 }
 

@@ -13,6 +13,8 @@ const char *chb_file_error(int code);
 int chb_file_read(chb_arena *arena, const char *path, chb_bytes *content);
 /* Replaces the file in one step, so that a reader or a failure never leaves half of it. Follows a symbolic link. */
 int chb_file_write(const char *path, chb_bytes content);
+/* The same, but a file that would not change is left alone, so that make does not take it for new. */
+int chb_file_update(const char *path, chb_bytes content);
 bool chb_file_exists(const char *path);
 
 /* Times are in nanoseconds since 1970. */
@@ -44,6 +46,9 @@ void chb_path_remove(const char *path);
 /* Appends the paths of the files at any depth in `folder`, in the order of their names' bytes. It skips hidden files
  * and editors' backups, and lists once what symbolic links reach twice. A folder that does not exist is empty. */
 bool chb_folder_scan(chb_arena *arena, const char *folder, chb_names *files, chb_diagnostics *diagnostics);
+/* The same, which also appends the folders that it went through. */
+bool chb_folder_scan_tree(chb_arena *arena, const char *folder, chb_names *files, chb_names *folders,
+                          chb_diagnostics *diagnostics);
 
 /* Appends the files that a Makefile rule, as C compilers write it, depends on. */
 int chb_dependencies_read(chb_arena *arena, const char *path, chb_names *files);

@@ -159,11 +159,14 @@ void chb_processes_run(chb_arena *arena, chb_process *processes, uint32_t count,
         }
         return;
     }
-    /* Otherwise writing to a process that has died would end this one. */
-    struct sigaction ignore = {.sa_handler = SIG_IGN}, previous;
-    sigaction(SIGPIPE, &ignore, &previous);
+    /* Otherwise writing to a process that has died would end this one. The mask is this thread's alone. */
+    sigset_t broken_pipe, previous, pending;
+    sigemptyset(&broken_pipe);
+    sigaddset(&broken_pipe, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &broken_pipe, &previous);
     for (unsigned i = uv_available_parallelism(); i; i--) start_next(self);
     uv_run(&self->loop, UV_RUN_DEFAULT);
     uv_loop_close(&self->loop);
-    sigaction(SIGPIPE, &previous, NULL);
+    if (!sigpending(&pending) && sigismember(&pending, SIGPIPE)) sigwait(&broken_pipe, &(int){0});
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }

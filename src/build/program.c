@@ -14,7 +14,8 @@ typedef struct program_state {
     chb_program program;
     chb_arena arena;
     chb_workspace workspace;
-    chb_names scripts;
+    chb_names scripts, folders;
+    as_options options; /* those that a host's sources set */
     chb_project_c c;
     uint32_t import_count; /* the modules that come before the scripts */
     const as_job *job;
@@ -61,18 +62,62 @@ static bool find_sources(program_state *self, const char *project) {
     return ok;
 }
 
+static const char *copy_text(program_state *self, const char *text) {
+    return text ? chb_arena_text(&self->arena, text, strlen(text)) : NULL;
+}
+
+/* The scripts are named from the root, so that their errors do not depend on where that is. */
+static bool add_host_path(program_state *self, const char *path) {
+    const char *on_disk = chb_path_join(&self->arena, self->options.folder, path);
+    if (!chb_folder_exists(on_disk)) {
+        APPEND(&self->arena, self->scripts, path);
+        return true;
+    }
+    chb_names files = {0};
+    const bool ok = chb_folder_scan_tree(&self->arena, on_disk, &files, &self->folders, self->workspace.diagnostics);
+    FOR_EACH (i, files) {
+        const char *inner = files.items[i] + (strcmp(on_disk, ".") ? strlen(on_disk) : 0);
+        if (chb_path_ends_with(inner, ".as"))
+            APPEND(&self->arena, self->scripts, chb_path_join(&self->arena, path, inner + strspn(inner, "/")));
+    }
+    return ok;
+}
+
+static bool take_host_sources(program_state *self, const chb_source_desc *source) {
+    chb_arena *arena = &self->arena;
+    const char **defines = NEW_ARRAY(arena, const char *, source->define_count);
+    as_source *buffers = NEW_ARRAY(arena, as_source, source->buffer_count);
+    self->options = (as_options){.module_name = copy_text(self, source->module),
+                                 .folder = copy_text(self, source->root),
+                                 .defines = defines,
+                                 .define_count = source->define_count,
+                                 .buffers = buffers,
+                                 .buffer_count = source->buffer_count};
+    for (uint32_t i = 0; i < source->define_count; i++) defines[i] = copy_text(self, source->defines[i]);
+    bool ok = true;
+    for (uint32_t i = 0; i < source->path_count; i++) ok &= add_host_path(self, copy_text(self, source->paths[i]));
+    for (uint32_t i = 0; i < source->buffer_count; i++) {
+        const chb_source_buffer *buffer = &source->buffers[i];
+        const size_t size = buffer->size ? buffer->size : strlen(buffer->text);
+        buffers[i] = (as_source){copy_text(self, buffer->name), {chb_arena_text(arena, buffer->text, size), size}};
+        APPEND(arena, self->scripts, buffers[i].path);
+    }
+    return ok;
+}
+
 static bool open_program(program_state *self, const chb_program_desc *desc) {
     chb_program *program = &self->program;
-    if (!check_target(desc) || !chb_config_load(&self->arena, desc->project, &program->config, desc->diagnostics))
+    if ((!desc->source && !check_target(desc)) ||
+        !chb_config_load(&self->arena, desc->project, &program->config, desc->diagnostics))
         return false;
     self->reports_warnings = desc->reports_warnings;
     if (program->config.has_fixed_numbers) APPEND(&self->arena, self->workspace.definitions, "-DCHB_FIXED_NUMBERS");
     if (desc->mode != CHB_MODE_DEFAULT) program->config.mode = desc->mode;
-    if (!desc->project)
-        APPEND(&self->arena, self->scripts, desc->script);
-    else if (!find_sources(self, desc->project))
-        return false;
-    if (!chb_workspace_open(&self->workspace, desc->project) || !chb_project_c_load(&self->workspace, &self->c))
+    if (desc->script) APPEND(&self->arena, self->scripts, desc->script);
+    if (desc->project && !find_sources(self, desc->project)) return false;
+    if (desc->source && !take_host_sources(self, desc->source)) return false;
+    if (!chb_workspace_open(&self->workspace, desc->source ? desc->source->cache_folder : desc->project) ||
+        !chb_project_c_load(&self->workspace, &self->c))
         return false;
     program->modules = NEW_ARRAY(&self->arena, const chb_module *, desc->built_in_count + 2);
     for (uint32_t i = 0; i < desc->built_in_count; i++) program->modules[program->module_count++] = desc->built_in[i];
@@ -96,12 +141,12 @@ chb_program *chb_program_open(const chb_program_desc *desc) {
 
 static bool prepare_scripts(program_state *self) {
     if (self->job) return true;
-    as_options *options = NEW(&self->arena, as_options);
-    *options = (as_options){.files = self->scripts.items,
-                            .file_count = self->scripts.count,
-                            .imports = self->program.modules,
-                            .import_count = self->import_count,
-                            .reports_warnings = self->reports_warnings};
+    as_options *options = &self->options;
+    options->files = self->scripts.items;
+    options->file_count = self->scripts.count;
+    options->imports = self->program.modules;
+    options->import_count = self->import_count;
+    options->reports_warnings = self->reports_warnings;
     self->script_compiler = chb_find_helper(&self->workspace, "cherub-compile");
     self->job = as_prepare(&self->arena, options, self->workspace.diagnostics);
     return self->job != NULL;
@@ -214,6 +259,13 @@ chb_program *chb_program_load(const chb_program_desc *desc) {
 }
 
 const chb_project_c *chb_program_project_c(chb_program *program) { return &state_of(program)->c; }
+
+void chb_program_list_inputs(chb_program *program, chb_arena *arena, chb_names *inputs) {
+    const program_state *self = state_of(program);
+    for (uint32_t i = 0; i < self->job->source_count; i++) APPEND(arena, *inputs, self->job->sources[i].path);
+    chb_names_add_all(arena, inputs, self->folders);
+}
+
 const char *chb_program_tools_folder(chb_program *program) { return state_of(program)->workspace.tools_folder; }
 
 void chb_program_destroy(chb_program *program) {

@@ -5,12 +5,15 @@
 #include "build/config.h"
 #include "build/process.h"
 
+#include <cherub/source.h>
+
 typedef struct ir_module ir_module;
 
 /* The strings, modules and diagnostics must outlive the program. */
 typedef struct chb_program_desc {
-    const char *project; /* a folder, or else... */
-    const char *script;  /* ...one .as file */
+    const char *project;           /* a folder, or else... */
+    const char *script;            /* ...one .as file, or... */
+    const chb_source_desc *source; /* ...what a host names, which is copied */
     chb_mode mode;
     const chb_module *const *built_in; /* the standard library, and the world if there is one */
     uint32_t built_in_count;
@@ -44,6 +47,8 @@ bool chb_program_finish(chb_program *program);
 
 /* For tools that write a program out. */
 const struct chb_project_c *chb_program_project_c(chb_program *program);
+/* Appends the scripts that were read, and the folders that were searched, once it has been translated. */
+void chb_program_list_inputs(chb_program *program, chb_arena *arena, chb_names *inputs);
 const char *chb_program_tools_folder(chb_program *program);
 
 #endif

@@ -31,6 +31,15 @@ static const char *find_program(chb_arena *arena, const char *name) {
     return NULL;
 }
 
+const char *chb_find_installed_tools(chb_arena *arena) {
+    char executable[4096] = ".";
+    uv_exepath(executable, &(size_t){sizeof executable});
+    const char *own = chb_path_folder(arena, executable);
+    if (chb_file_exists(chb_path_join(arena, own, "cherub-compile"))) return own;
+    const char *tool = find_program(arena, "cherub"), *real = tool ? chb_path_real(arena, tool) : NULL;
+    return real ? chb_path_folder(arena, real) : own;
+}
+
 /* The cache remembers what a tool was, so that its results outlive it. */
 static void identify(chb_workspace *workspace, chb_tool *tool) {
     chb_hash key = {0};

@@ -27,6 +27,8 @@ typedef struct chb_tool {
 /* Opens the cache, and settles `tools_folder`. Set the other members first, and close the cache last. */
 bool chb_workspace_open(chb_workspace *workspace, const char *project_folder);
 
+/* For a host: the folder of its own executable if the helpers are there, or else that of `cherub` on the PATH. */
+const char *chb_find_installed_tools(chb_arena *arena);
 /* "cherub-compile" or "cherub-extract". */
 chb_tool chb_find_helper(chb_workspace *workspace, const char *name);
 /* $CC, or else the first of cc, gcc and clang on the PATH. */

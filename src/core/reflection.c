@@ -1,11 +1,5 @@
 /* Questions that a descriptor can answer by itself. */
-#include <cherub/object.h>
-#include <cherub/registry.h>
-
-static bool same_text(const char *a, const char *b) {
-    while (*a && *a == *b) a++, b++;
-    return *a == *b;
-}
+#include "core/engine_state.h"
 
 uint32_t chb_type_total_field_count(const chb_type *type) {
     uint32_t count = 0;
@@ -24,13 +18,13 @@ const char *chb_metadata_id(const chb_metadata *metadata) { return metadata ? me
 
 const chb_attribute *chb_metadata_find_attribute(const chb_metadata *metadata, const char *name) {
     for (uint32_t i = 0; metadata && i < metadata->attribute_count; i++)
-        if (same_text(metadata->attributes[i].name, name)) return &metadata->attributes[i];
+        if (chb_same_text(metadata->attributes[i].name, name)) return &metadata->attributes[i];
     return NULL;
 }
 
 const chb_argument *chb_attribute_find_argument(const chb_attribute *attribute, const char *name) {
     for (uint32_t i = 0; attribute && i < attribute->argument_count; i++)
-        if (attribute->arguments[i].name && same_text(attribute->arguments[i].name, name))
+        if (attribute->arguments[i].name && chb_same_text(attribute->arguments[i].name, name))
             return &attribute->arguments[i];
     return NULL;
 }

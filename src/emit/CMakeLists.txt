@@ -1,1 +1,1 @@
-cherub_library(cherub_emit cherub_ir cherub_support cherub_runtime)
+cherub_library(cherub_emit cherub_ir cherub_core cherub_support cherub_runtime)

@@ -375,6 +375,7 @@ void emit_function_descriptor(const emit_printer *printer, const char *name, con
     member(&braces, "invoke", links.invoke);
     member(&braces, "invoke_each", links.invoke_each);
     member(&braces, "entry", links.entry);
+    member(&braces, "code", links.code);
     member(&braces, "module", links.module);
     text_member(&braces, "c_name", function->c_name);
     text_member(&braces, "symbol", function->symbol);

@@ -23,7 +23,7 @@ typedef struct emit_printer {
 
 /* C expressions for the members of a function's descriptor that hold code and the module. Each may be null. */
 typedef struct emit_function_links {
-    const char *invoke, *invoke_each, *entry, *module;
+    const char *invoke, *invoke_each, *entry, *code, *module;
 } emit_function_links;
 
 /* Each defines the variable `name`, with its fields, parameters, lists, metadata and default values. */

@@ -39,13 +39,13 @@ static bool release_globals(chb_context *cx, const chb_attachment *attachment) {
     return held_something;
 }
 
-static void release_everything(chb_context *cx) {
+static void release_everything(chb_context *cx, bool (*release)(chb_context *cx)) {
     chb_runtime *runtime = chb_runtime_of(cx);
     for (unsigned sweep = 0;; sweep++) {
         runtime->skips_destructors = sweep >= CLOSING_SWEEPS;
         uint64_t destructor_count = runtime->destructor_count;
+        bool is_changed = release && release(cx);
         chb_collect(cx);
-        bool is_changed = false;
         for (chb_attachment *attachment = runtime->last_attachment; attachment; attachment = attachment->previous)
             is_changed |= release_globals(cx, attachment);
         /* Last, so that a host object that has just ended could still release its own. */
@@ -57,12 +57,15 @@ static void release_everything(chb_context *cx) {
 
 static size_t globals_size(const chb_module *module) { return module->globals_size ? module->globals_size : 1; }
 
-void chb_context_destroy(chb_context *cx) {
+void chb_context_destroy(chb_context *cx) { chb_context_close(cx, NULL, NULL); }
+
+void chb_context_close(chb_context *cx, bool (*release)(chb_context *cx), void (*finish)(chb_context *cx)) {
     if (!cx) return;
     chb_runtime *runtime = chb_runtime_of(cx);
     cx->failed = false;
-    release_everything(cx);
     if (runtime->foreign) runtime->destroy_foreign(cx);
+    release_everything(cx, release);
+    if (finish) finish(cx);
     if (cx->destroy_vm) cx->destroy_vm(cx);
     for (chb_attachment *attachment; (attachment = runtime->last_attachment);) {
         runtime->last_attachment = attachment->previous;
@@ -77,6 +80,23 @@ void chb_context_destroy(chb_context *cx) {
     cx->host.reallocate(cx->host.user, runtime, sizeof *runtime, 0);
 }
 
+static bool start_module(chb_context *cx, const chb_module *module, void *globals) {
+    memset(globals, 0, globals_size(module));
+    for (uint32_t i = 0; i < module->global_count; i++) {
+        const chb_field *global = &module->globals[i];
+        if (chb_field_is_constant(global) && global->offset + global->type->size <= module->globals_size)
+            memcpy((char *)globals + global->offset, global->default_value, global->type->size);
+    }
+    chb_slot nothing;
+    return !module->initialise || chb_call(cx, module->initialise, NULL, &nothing);
+}
+
+bool chb_module_restart(chb_context *cx, const chb_module *module) {
+    const chb_attachment attachment = {.module = module, .globals = chb_module_globals(cx, module)};
+    for (unsigned sweep = 0; sweep < CLOSING_SWEEPS && release_globals(cx, &attachment);) sweep++;
+    return start_module(cx, module, attachment.globals);
+}
+
 bool chb_module_attach(chb_context *cx, const chb_module *module) {
     if (chb_module_globals(cx, module)) return true;
     chb_runtime *runtime = chb_runtime_of(cx);
@@ -87,16 +107,9 @@ bool chb_module_attach(chb_context *cx, const chb_module *module) {
         chb_raise_fault(cx, CHB_FAULT_MEMORY);
         return false;
     }
-    memset(globals, 0, globals_size(module));
-    for (uint32_t i = 0; i < module->global_count; i++) {
-        const chb_field *global = &module->globals[i];
-        if (chb_field_is_constant(global) && global->offset + global->type->size <= module->globals_size)
-            memcpy((char *)globals + global->offset, global->default_value, global->type->size);
-    }
     *attachment = (chb_attachment){runtime->last_attachment, module, globals};
     runtime->last_attachment = attachment;
-    chb_slot nothing;
-    return !module->initialise || chb_call(cx, module->initialise, NULL, &nothing);
+    return start_module(cx, module, globals);
 }
 
 struct chb_globals *chb_module_globals(chb_context *cx, const chb_module *module) {

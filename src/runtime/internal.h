@@ -99,6 +99,12 @@ static inline chb_runtime *chb_runtime_of(chb_context *cx) { return (chb_runtime
 /* The stack that the limit leaves free for C functions. Destructors may use half. */
 static inline size_t chb_stack_reserve(const chb_context *cx) { return cx->host.stack_size - cx->stack_reach; }
 
+/* context.c: chb_context_destroy, for an owner that holds references. `release` is repeated until it finds none, and
+ * `finish` is called once no more script code can run. */
+void chb_context_close(chb_context *cx, bool (*release)(chb_context *cx), void (*finish)(chb_context *cx));
+/* Runs the initialisers of a module that is attached already, from zeroed globals. */
+bool chb_module_restart(chb_context *cx, const chb_module *module);
+
 /* memory.c */
 void chb_memory_start(chb_context *cx);
 void chb_memory_end(chb_context *cx);

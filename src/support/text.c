@@ -38,3 +38,7 @@ void chb_text_format(chb_text *text, const char *format, ...) {
     chb_text_format_list(text, format, arguments);
     va_end(arguments);
 }
+
+void chb_text_add_make_word(chb_text *text, const char *path) {
+    for (; *path; path++) chb_text_format(text, "%s%c", *path == '$' ? "$" : strchr(" #", *path) ? "\\" : "", *path);
+}

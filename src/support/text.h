@@ -22,5 +22,7 @@ void chb_text_add_bytes(chb_text *text, const void *bytes, size_t size);
 void chb_text_add(chb_text *text, const char *addition);
 void chb_text_format(chb_text *text, const char *format, ...) CHB_PRINTF(2, 3);
 void chb_text_format_list(chb_text *text, const char *format, va_list arguments) CHB_PRINTF(2, 0);
+/* A path, as a depfile spells it. */
+void chb_text_add_make_word(chb_text *text, const char *path);
 
 #endif

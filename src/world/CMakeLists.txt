@@ -2,9 +2,9 @@
 set(headers cherub/world.h cherub/scene.h cherub/clock.h cherub/input.h)
 
 cherub_library(cherub_world cherub_core)
-cherub_reflect(cherub_world MODULE chb_world_module NAME world HEADERS ${headers})
+cherub_own_module(cherub_world MODULE chb_world_module NAME world HEADERS ${headers})
 
 cherub_library(cherub_world_fixed cherub_core)
 target_compile_definitions(cherub_world_fixed PUBLIC CHB_FIXED_NUMBERS)
-cherub_reflect(cherub_world_fixed MODULE chb_world_module NAME world STEM fixed_world HEADERS ${headers}
+cherub_own_module(cherub_world_fixed MODULE chb_world_module NAME world STEM fixed_world HEADERS ${headers}
     FLAGS -DCHB_FIXED_NUMBERS)

@@ -1,4 +1,4 @@
-#include "host.h"
+#include "embed.h"
 #include "state/scene.h"
 #include "templates.h"
 
@@ -20,7 +20,18 @@ static chb_names find_scenes(cli_host *host, const cli_arguments *arguments) {
     return scenes;
 }
 
+static int check_embedded(const cli_arguments *arguments) {
+    cli_host host = {0};
+    chb_dump dump = {.arena = &host.arena};
+    if (!cli_read_registries(&host, arguments, &dump)) return cli_host_close(&host);
+    const chb_program_desc desc = cli_describe_embedded(&host, arguments, &dump, NULL);
+    if ((host.program = chb_program_open(&desc)) && chb_program_translate(host.program))
+        fprintf(stderr, "%s: checked the scripts\n", arguments->operand);
+    return cli_host_close(&host);
+}
+
 static int check(const cli_arguments *arguments) {
+    if (cli_value(arguments, "registry")) return check_embedded(arguments);
     chb_mode mode = CHB_MODE_DEFAULT;
     if (!cli_read_mode(arguments, &mode)) return CLI_BAD_INPUT;
     cli_host host = {0};
@@ -41,7 +52,8 @@ const cli_command cli_check = {
     .name = "check",
     .operand = "PROJECT",
     .summary = "Compile a project and validate every scene",
-    .details = "It runs no script, and changes no file outside .cherub/.",
-    .options = {CLI_MODE_OPTION},
+    .details = "It runs no script, and changes no file outside .cherub/.\n"
+               "With --registry, PROJECT is a folder of a host's scripts, which see its declarations and no world.",
+    .options = {CLI_MODE_OPTION, CLI_REGISTRY_OPTION, CLI_DEFINE_OPTION},
     .run = check,
 };

@@ -65,7 +65,7 @@ static bool parse_option(cli_arguments *arguments, char ***word) {
 }
 
 bool cli_parse(const cli_command *command, char **words, cli_arguments *arguments) {
-    *arguments = (cli_arguments){.command = command};
+    *arguments = (cli_arguments){.command = command, .words = words};
     bool options_ended = false;
     for (char **word = words; *word; word++) {
         if (options_ended || **word != '-') {
@@ -90,6 +90,16 @@ bool cli_parse(const cli_command *command, char **words, cli_arguments *argument
 const char *cli_value(const cli_arguments *arguments, const char *name) {
     const cli_option *option = find_option(arguments->command, name, strlen(name));
     return option ? arguments->values[option - arguments->command->options] : NULL;
+}
+
+chb_names cli_values(chb_arena *arena, const cli_arguments *arguments, const char *name) {
+    chb_names values = {0};
+    for (char **word = arguments->words; *word && strcmp(*word, "--"); word++) {
+        cli_arguments one = {.command = arguments->command};
+        if (**word == '-' && parse_option(&one, &word) && cli_value(&one, name))
+            APPEND(arena, values, cli_value(&one, name));
+    }
+    return values;
 }
 
 bool cli_read_mode(const cli_arguments *arguments, chb_mode *mode) {

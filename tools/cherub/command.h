@@ -3,6 +3,7 @@
 #define CHERUB_TOOL_COMMAND_H
 
 #include "build/config.h"
+#include "build/files.h"
 
 enum { CLI_SUCCESS = 0, CLI_SCRIPT_FAILED = 1, CLI_BAD_INPUT = 2 };
 enum { CLI_MAX_OPTIONS = 16 };
@@ -32,13 +33,15 @@ typedef struct cli_command {
 
 struct cli_arguments {
     const cli_command *command;
+    char **words;
     const char *operand;
     const char *values[CLI_MAX_OPTIONS];
     bool wants_help;
     size_t stack_size; /* that the command has for scripts */
 };
 
-extern const cli_command cli_exec, cli_run, cli_check, cli_verify, cli_classes, cli_translate, cli_new_project;
+extern const cli_command cli_exec, cli_run, cli_check, cli_verify, cli_classes, cli_translate, cli_new_project,
+    cli_reflect, cli_scripts;
 
 /* `words` are what follows the command's name, and end with null. Reports what is wrong with them. */
 bool cli_parse(const cli_command *command, char **words, cli_arguments *arguments);
@@ -46,6 +49,8 @@ void cli_print_help(const cli_command *command);
 
 /* Null if the option was not given. A switch that was given has its own name for a value. */
 const char *cli_value(const cli_arguments *arguments, const char *name);
+/* Every value of an option that may be repeated. */
+chb_names cli_values(chb_arena *arena, const cli_arguments *arguments, const char *name);
 /* These report a wrong value, and leave the result alone if the option was not given. */
 bool cli_read_mode(const cli_arguments *arguments, chb_mode *mode);
 bool cli_read_count(const cli_arguments *arguments, const char *name, uint64_t *count);

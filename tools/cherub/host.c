@@ -6,30 +6,12 @@
 #include <cherub/world.h>
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <uv.h>
-
-static void *reallocate(void *user, void *block, size_t old_size, size_t new_size) {
-    (void)user, (void)old_size;
-    if (new_size) return realloc(block, new_size);
-    free(block);
-    return NULL;
-}
-
-static void print(void *user, const char *text, size_t size) {
-    (void)user;
-    fwrite(text, 1, size, stdout);
-}
 
 static void report(void *user, const char *text, size_t size) {
     ((cli_host *)user)->script_failed = true;
     fflush(stdout);
     fwrite(text, 1, size, stderr);
-}
-
-static uint64_t read_clock(void *user) {
-    (void)user;
-    return uv_hrtime() / 1000;
 }
 
 static void show_progress(void *user, uint32_t done, uint32_t total) {
@@ -63,14 +45,14 @@ chb_program_desc cli_describe_project(cli_host *host, const char *folder, chb_mo
 bool cli_host_open(cli_host *host, chb_program *program, const cli_arguments *arguments, bool is_timed) {
     host->program = program;
     if (!program || host->diagnostics.error_count) return false;
-    host->context = chb_context_create(&(chb_context_desc){.user = host,
-                                                           .reallocate = reallocate,
-                                                           .print = print,
-                                                           .report = report,
-                                                           .clock = read_clock,
-                                                           .timeout_ms = is_timed ? program->config.timeout_ms : 0,
-                                                           .stack_size = arguments->stack_size});
-    if (host->context) host->registry = chb_registry_create(host->context, program->modules, program->module_count);
+    host->engine = chb_engine_create(&(chb_engine_desc){.user = host,
+                                                        .report = report,
+                                                        .timeout_ms = is_timed ? program->config.timeout_ms : 0,
+                                                        .stack_size = arguments->stack_size});
+    if (!host->engine) return false;
+    host->context = chb_engine_context(host->engine);
+    /* Its own, since a scene is checked before any module's initialisers run. */
+    host->registry = chb_registry_create(host->context, program->modules, program->module_count);
     return host->registry || chb_diagnose_error(&host->diagnostics, (chb_location){0}, "out of memory");
 }
 
@@ -81,11 +63,8 @@ const char *cli_first_scene(cli_host *host, const cli_arguments *arguments) {
 }
 
 bool cli_host_attach(cli_host *host) {
-    for (uint32_t i = 0; i < host->program->module_count; i++) {
-        if (chb_module_attach(host->context, host->program->modules[i])) continue;
-        chb_report_exception(host->context);
-        return false;
-    }
+    for (uint32_t i = 0; i < host->program->module_count; i++)
+        if (chb_engine_add_module(host->engine, host->program->modules[i]) != CHB_OK) return false;
     return true;
 }
 
@@ -93,7 +72,7 @@ int cli_host_close(cli_host *host) {
     if (host->context) chb_world_destroy(host->context->world);
     FOR_EACH (i, host->templates) chb_scene_free(host->templates.items[i]);
     chb_registry_destroy(host->registry);
-    chb_context_destroy(host->context);
+    chb_engine_destroy(host->engine);
     chb_program_destroy(host->program);
     chb_arena_free(&host->arena);
     return host->diagnostics.error_count ? CLI_BAD_INPUT : host->script_failed ? CLI_SCRIPT_FAILED : CLI_SUCCESS;

@@ -1,4 +1,4 @@
-/* The tool as a host: a program, and a context that prints to the standard streams. */
+/* The tool as a host: a program, and an engine that prints to the standard streams. */
 #ifndef CHERUB_TOOL_HOST_H
 #define CHERUB_TOOL_HOST_H
 
@@ -7,12 +7,13 @@
 #include "support/map.h"
 
 #include <cherub/context.h>
-#include <cherub/registry.h>
+#include <cherub/engine.h>
 
 typedef struct cli_host {
     chb_arena arena;
     chb_diagnostics diagnostics;
     chb_program *program;
+    chb_engine *engine;
     chb_context *context;
     chb_registry *registry;
     LIST(struct chb_scene *) templates;

@@ -9,8 +9,8 @@
 #include <malloc.h>
 #endif
 
-static const cli_command *const commands[] = {&cli_exec,    &cli_run,       &cli_check,      &cli_verify,
-                                              &cli_classes, &cli_translate, &cli_new_project};
+static const cli_command *const commands[] = {&cli_exec,      &cli_run,         &cli_check,   &cli_verify, &cli_classes,
+                                              &cli_translate, &cli_new_project, &cli_reflect, &cli_scripts};
 
 /* Only the part of a stack that is used takes memory. The reserve is for the tool, and for C that scripts call. */
 enum { LARGEST_STACK = 256 << 20, SMALLEST_STACK = 4 << 20, STACK_RESERVE = 1 << 20 };

@@ -28,23 +28,13 @@ static bool succeeded(translation *self, const char *path, const char *action, i
                                         chb_file_error(error));
 }
 
-static bool holds(const char *path, chb_bytes content) {
-    chb_arena arena = {0};
-    chb_bytes old;
-    const bool is_same =
-        !chb_file_read(&arena, path, &old) && old.size == content.size && !memcmp(old.data, content.data, old.size);
-    chb_arena_free(&arena);
-    return is_same;
-}
-
 /* A file that would not change is left alone, so that make does not compile it again. */
 static bool write_file(translation *self, const char *name, chb_bytes content, chb_names *sources) {
     const char *path = chb_path_join(self->arena, self->out, name), *folder = chb_path_folder(self->arena, path);
     chb_map_set_text(self->arena, &self->written, name, name);
     if (sources && chb_path_ends_with(name, ".c")) APPEND(self->arena, *sources, name);
-    if (holds(path, content)) return true;
     return succeeded(self, folder, "create", chb_folder_create(folder)) &&
-           succeeded(self, path, "write", chb_file_write(path, content));
+           succeeded(self, path, "write", chb_file_update(path, content));
 }
 
 static bool write_translated(translation *self, const char *name, chb_bytes content, chb_names *sources) {

@@ -5,12 +5,12 @@ find_library(LIBCLANG clang HINTS "${LIBCLANG_INCLUDE}/../lib" REQUIRED)
 
 add_executable(cherub-extract constants.c main.c parse.c read.c)
 target_include_directories(cherub-extract SYSTEM PRIVATE "${LIBCLANG_INCLUDE}")
-target_link_libraries(cherub-extract PRIVATE cherub_c "${LIBCLANG}")
+target_link_libraries(cherub-extract PRIVATE cherub_c cherub_json "${LIBCLANG}")
 set_target_properties(cherub-extract PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
-# cherub_reflect(target MODULE symbol NAME name HEADERS cherub/x.h... [FLAGS -Dx...]) adds to the target the descriptors of annotated
+# cherub_own_module(target MODULE symbol NAME name HEADERS cherub/x.h... [FLAGS -Dx...]) adds to the target the descriptors of annotated
 # public headers, as the chb_module `symbol`. <cherub/NAME_descriptors.h> declares them; STEM replaces NAME there.
-function(cherub_reflect target)
+function(cherub_own_module target)
     cmake_parse_arguments(PARSE_ARGV 1 REFLECT "" "MODULE;NAME;STEM" "HEADERS;FLAGS")
     if(NOT REFLECT_STEM)
         set(REFLECT_STEM ${REFLECT_NAME})

@@ -1,5 +1,6 @@
 /* cherub-extract: reads annotated C headers, and writes the C that registers what they declare. */
 #include "lang/c/provider.h"
+#include "state/dump.h"
 #include "unit.h"
 
 #include <errno.h>
@@ -11,19 +12,21 @@ enum { EXIT_BAD_INPUT = 2 };
 static const char usage[] =
     "usage: cherub-extract --out STEM --name NAME --module SYMBOL [OPTION...] -- HEADER...\n"
     "Writes STEM.c, STEM.h, STEM_prelude.h, STEM.functions and STEM.d. A header is named as after #include.\n"
+    "  --dump FILE        gets the registry dump of the module\n"
     "  --import HEADER    what this declares belongs to other modules\n"
     "  --include TEXT     what follows #include where translated code includes STEM.h\n"
     "  --root FOLDER      is left out of the file names in descriptors\n"
     "Other options, such as -I and -D, go to the C parser.\n";
 
 typedef struct command {
-    const char *out;
+    const char *out, *dump;
     c_options options;
     extract_unit unit;
 } command;
 
 static const char **option_value(command *self, const char *option) {
     if (strcmp(option, "--out") == 0) return &self->out;
+    if (strcmp(option, "--dump") == 0) return &self->dump;
     if (strcmp(option, "--name") == 0) return &self->options.module_name;
     if (strcmp(option, "--module") == 0) return &self->options.module_symbol;
     if (strcmp(option, "--include") == 0) return &self->options.include;
@@ -46,29 +49,34 @@ static bool read_arguments(command *self, char **arguments) {
     return self->out && self->options.module_name && self->options.module_symbol && unit->headers.count;
 }
 
-static void add_make_word(chb_text *rule, const char *word) {
-    for (; *word; word++) chb_text_format(rule, "%s%c", *word == '$' ? "$" : strchr(" #", *word) ? "\\" : "", *word);
-}
-
 static chb_text dependency_rule(const command *self) {
     chb_text rule = {.arena = self->unit.arena};
-    add_make_word(&rule, self->out);
+    chb_text_add_make_word(&rule, self->out);
     chb_text_add(&rule, ".c:");
     FOR_EACH (i, self->unit.files) {
         chb_text_add(&rule, " \\\n  ");
-        add_make_word(&rule, self->unit.files.items[i]->path);
+        chb_text_add_make_word(&rule, self->unit.files.items[i]->path);
     }
     chb_text_add(&rule, "\n");
     return rule;
 }
 
-static bool write_output(const command *self, const char *suffix, chb_text text) {
-    const char *path = chb_arena_format(self->unit.arena, "%s%s", self->out, suffix);
+static bool write_file(const command *self, const char *path, chb_text text) {
     FILE *file = fopen(path, "wb");
     bool ok = file && (!text.size || fwrite(text.data, text.size, 1, file));
     if (file && fclose(file)) ok = false;
     return ok || chb_diagnose_error(self->unit.diagnostics, (chb_location){.file = path}, "cannot write it: %s",
                                     strerror(errno));
+}
+
+static bool write_output(const command *self, const char *suffix, chb_text text) {
+    return write_file(self, chb_arena_format(self->unit.arena, "%s%s", self->out, suffix), text);
+}
+
+static bool write_dump(const command *self, const chb_module *module) {
+    chb_text text = {.arena = self->unit.arena};
+    chb_dump_write(&module, 1, &text);
+    return write_file(self, self->dump, text);
 }
 
 static bool run(command *self) {
@@ -85,7 +93,7 @@ static bool run(command *self) {
     return c_generate(unit->arena, declarations, options, &files, unit->diagnostics) &&
            write_output(self, ".h", files.header) && write_output(self, "_prelude.h", files.prelude) &&
            write_output(self, ".functions", files.functions) && write_output(self, ".d", dependency_rule(self)) &&
-           write_output(self, ".c", files.source);
+           (!self->dump || write_dump(self, &files.module)) && write_output(self, ".c", files.source);
 }
 
 int main(int count, char **arguments) {

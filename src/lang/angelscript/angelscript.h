@@ -10,6 +10,12 @@
 #include "ir/ir.h"
 #include "support/diagnostics.h"
 
+/* A file that was read: one of `files`, or one that they include. */
+typedef struct as_source {
+    const char *path;
+    chb_bytes content; /* as it is on disk */
+} as_source;
+
 /* Everything that these point to must outlive the module. */
 typedef struct as_options {
     const char *module_name;          /* default: "scripts" */
@@ -17,15 +23,10 @@ typedef struct as_options {
     const char *const *files;         /* in the order in which to compile them; diagnostics spell them this way */
     const char *const *defines;       /* the words that `#if` accepts */
     const chb_module *const *imports; /* what scripts may use: the standard library first, each after those it uses */
-    uint32_t file_count, define_count, import_count;
+    const as_source *buffers;         /* read in place of the files that have their paths; each ends with a NUL */
+    uint32_t file_count, buffer_count, define_count, import_count;
     bool reports_warnings; /* they follow the errors */
 } as_options;
-
-/* A file that was read: one of `files`, or one that they include. */
-typedef struct as_source {
-    const char *path;
-    chb_bytes content; /* as it is on disk */
-} as_source;
 
 typedef struct as_job {
     chb_bytes request; /* the same bytes for the same input. It lacks attributes: to key translated C, hash `sources` */

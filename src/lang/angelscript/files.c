@@ -10,6 +10,7 @@ enum { MAX_FILE_MEGABYTES = 64 };
 typedef struct loader {
     as_unit *unit;
     chb_map seen;             /* by identity, so that links and `..` do not make a file new */
+    chb_map buffers;          /* by tidy path */
     LIST(as_include) pending; /* the next one last */
 } loader;
 
@@ -98,8 +99,31 @@ static bool add_file(loader *l, const char *path, chb_bytes content) {
     return true;
 }
 
+/* Without `.` and `..`, so that a buffer has one name, as a file has one identity. */
+static const char *tidy_path(chb_arena *arena, const char *path) {
+    char *tidy = chb_arena_allocate(arena, strlen(path) + 2), *end = tidy;
+    for (size_t size; *path; path += size + (path[size] == '/')) {
+        size = strcspn(path, "/");
+        if (size == 2 && strncmp(path, "..", 2) == 0 && end > tidy) {
+            while (*--end != '/') continue;
+        } else if (size > 1 || (size == 1 && *path != '.')) {
+            *end++ = '/';
+            end = (char *)memcpy(end, path, size) + size;
+        }
+    }
+    *end = 0;
+    return tidy;
+}
+
 static bool load(loader *l, as_include wanted) {
     as_unit *unit = l->unit;
+    const as_source *buffer =
+        l->buffers.count ? chb_map_get_text(&l->buffers, tidy_path(unit->arena, wanted.name)) : NULL;
+    if (buffer) {
+        if (chb_map_get_pointer(&l->seen, buffer)) return true;
+        chb_map_set_pointer(unit->arena, &l->seen, buffer, buffer);
+        return add_file(l, buffer->path, buffer->content);
+    }
     const char *path = path_on_disk(unit, wanted.name);
     struct stat status;
     chb_bytes content = {0};
@@ -119,6 +143,14 @@ static bool load(loader *l, as_include wanted) {
 
 bool as_read_files(as_unit *unit) {
     loader l = {.unit = unit};
+    for (uint32_t i = 0; i < unit->options.buffer_count; i++) {
+        const as_source *buffer = &unit->options.buffers[i];
+        const char *name = tidy_path(unit->arena, buffer->path);
+        if (chb_map_get_text(&l.buffers, name))
+            return chb_diagnose_error(unit->diagnostics, (chb_location){.file = buffer->path},
+                                      "two buffers have this name");
+        chb_map_set_text(unit->arena, &l.buffers, name, buffer);
+    }
     for (uint32_t i = unit->options.file_count; i--;)
         APPEND(unit->arena, l.pending, (as_include){.name = unit->options.files[i]});
     bool succeeded = true;

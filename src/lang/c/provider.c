@@ -91,7 +91,7 @@ static void write_function(const c_model *model, const emit_printer *printer, co
         c_write_dispatcher(printer->out, c_function_of(function));
 }
 
-static chb_text write_source(const c_model *model) {
+static chb_text write_source(const c_model *model, chb_module *module) {
     const c_options *options = model->options;
     chb_text out = begin_file(model, "the module's descriptors");
     const emit_printer printer = {.out = &out};
@@ -109,14 +109,14 @@ static chb_text write_source(const c_model *model) {
     FOR_EACH (i, model->functions)
         if (!is_imported(model->functions.items[i]))
             write_function(model, &printer, &model->functions.items[i]->descriptor);
-    const chb_module module = {.name = options->module_name,
-                               .headers = &options->include,
-                               .header_count = 1,
-                               .types = types.items,
-                               .type_count = types.count,
-                               .functions = model->globals.items,
-                               .function_count = model->globals.count};
-    emit_module_descriptor(&printer, options->module_symbol, &module);
+    *module = (chb_module){.name = options->module_name,
+                           .headers = &options->include,
+                           .header_count = 1,
+                           .types = types.items,
+                           .type_count = types.count,
+                           .functions = model->globals.items,
+                           .function_count = model->globals.count};
+    emit_module_descriptor(&printer, options->module_symbol, module);
     return out;
 }
 
@@ -137,6 +137,9 @@ bool c_generate(chb_arena *arena, c_declarations declarations, const c_options *
     c_model model = {.arena = arena, .diagnostics = diagnostics, .options = options};
     build_model(&model, declarations);
     if (diagnostics->error_count > errors_before) return false;
-    *files = (c_files){write_source(&model), write_header(&model), write_prelude(&model), list_functions(&model)};
+    files->source = write_source(&model, &files->module);
+    files->header = write_header(&model);
+    files->prelude = write_prelude(&model);
+    files->functions = list_functions(&model);
     return true;
 }

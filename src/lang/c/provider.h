@@ -19,6 +19,7 @@ typedef struct c_files {
     chb_text header;    /* declares all that they name */
     chb_text prelude;   /* for CHB_DISPATCH: it needs no other header, so it can be included ahead of any file */
     chb_text functions; /* `name line column file` for each function that the module's sources must define */
+    chb_module module;  /* what the source defines, but with no code */
 } c_files;
 
 /* `declarations` holds the annotated types and functions, in the order of the headers. False after reporting errors. */

@@ -1,0 +1,134 @@
+/* An engine's modules, and the search for classes in them. */
+#include "core/engine_state.h"
+#include "runtime/internal.h"
+
+#include <cherub/register.h>
+
+chb_loaded_module *chb_engine_loaded(const chb_engine *engine, const char *name) {
+    for (chb_loaded_module *loaded = engine->latest; loaded; loaded = loaded->earlier)
+        if (!loaded->has_failed && chb_same_text(loaded->module->name, name)) return loaded;
+    return NULL;
+}
+
+const chb_module *chb_engine_find_module(chb_engine *engine, const char *name) {
+    const chb_loaded_module *loaded = name ? chb_engine_loaded(engine, name) : NULL;
+    return loaded ? loaded->module : NULL;
+}
+
+chb_status chb_engine_check_name_is_free(chb_engine *engine, const char *name) {
+    if (!name || !*name) return chb_engine_fail(engine, CHB_ERROR_ARGUMENT, "a module needs a name");
+    if (!chb_engine_loaded(engine, name)) return CHB_OK;
+    return chb_engine_fail(engine, CHB_ERROR_ARGUMENT, "a module named '%s' is loaded already", name);
+}
+
+static void forget_searches(chb_engine *engine) {
+    chb_registry_destroy(engine->registry);
+    engine->registry = NULL;
+    for (uint32_t i = 0; i < engine->callable_count; i++) {
+        chb_callable_state *callable = engine->callables[i];
+        memset(callable->bindings, 0, (callable->binding_mask + 1) * sizeof(chb_binding));
+        callable->binding_count = 0;
+    }
+}
+
+chb_status chb_engine_attach(chb_engine *engine, chb_loaded_module loaded) {
+    chb_context *cx = engine->context;
+    chb_loaded_module *record = chb_host_reallocate(cx, NULL, 0, sizeof *record);
+    if (!record) {
+        if (loaded.linked)
+            chb_host_reallocate(cx, loaded.linked, loaded.scripts->import_count * sizeof(chb_function *), 0);
+        if (loaded.dispose) loaded.dispose(loaded.owner);
+        return chb_engine_lacks_memory(engine);
+    }
+    *record = loaded;
+    record->earlier = engine->latest;
+    engine->latest = record;
+    forget_searches(engine);
+    /* Translated scripts whose initialiser failed before are still attached. */
+    const chb_module *module = record->module;
+    if (chb_module_globals(cx, module) ? chb_module_restart(cx, module) : chb_module_attach(cx, module)) return CHB_OK;
+    record->has_failed = true;
+    forget_searches(engine);
+    return chb_engine_settle(engine);
+}
+
+chb_status chb_engine_add_module(chb_engine *engine, const chb_module *module) {
+    if (!module) return chb_engine_fail(engine, CHB_ERROR_ARGUMENT, "the module is null");
+    if (chb_engine_find_module(engine, module->name) == module) return CHB_OK;
+    const chb_status status = chb_engine_check_name_is_free(engine, module->name);
+    if (status != CHB_OK) return status;
+    const char *subject, *fault = chb_module_check(module, &subject);
+    if (fault)
+        return chb_engine_fail(engine, CHB_ERROR_TYPE, "in the module '%s', '%s' %s", module->name, subject, fault);
+    return chb_engine_attach(engine, (chb_loaded_module){.module = module});
+}
+
+chb_status chb_engine_load(chb_engine *engine, const chb_scripts *scripts) {
+    chb_status status = CHB_OK;
+    for (uint32_t i = 0; status == CHB_OK && i < scripts->reflected_count; i++)
+        status = chb_engine_add_module(engine, scripts->reflected[i]);
+    return status == CHB_OK ? scripts->load(engine, scripts) : status;
+}
+
+uint32_t chb_engine_modules(const chb_engine *engine, bool with_scripts, const chb_module **modules) {
+    const uint32_t total = modules ? chb_engine_modules(engine, with_scripts, NULL) : 0;
+    uint32_t count = 0;
+    for (const chb_loaded_module *loaded = engine->latest; loaded; loaded = loaded->earlier) {
+        if (loaded->has_failed || (loaded->is_script && !with_scripts)) continue;
+        count++;
+        if (modules) modules[total - count] = loaded->module;
+    }
+    return count;
+}
+
+const chb_registry *chb_engine_registry(chb_engine *engine) {
+    if (engine->registry) return engine->registry;
+    const size_t size = chb_engine_modules(engine, true, NULL) * sizeof(chb_module *);
+    const chb_module **modules = chb_host_reallocate(engine->context, NULL, 0, size);
+    if (!modules) return NULL;
+    engine->registry = chb_registry_create(engine->context, modules, chb_engine_modules(engine, true, modules));
+    chb_host_reallocate(engine->context, modules, size, 0);
+    return engine->registry;
+}
+
+chb_status chb_engine_scope(chb_engine *engine, const char *module, const chb_registry **registry) {
+    chb_loaded_module *loaded = module ? chb_engine_loaded(engine, module) : NULL;
+    *registry = NULL;
+    if (module && !loaded)
+        return chb_engine_fail(engine, CHB_ERROR_NOT_FOUND, "no module named '%s' is loaded", module);
+    if (loaded && !loaded->registry) loaded->registry = chb_registry_create(engine->context, &loaded->module, 1);
+    *registry = loaded ? loaded->registry : chb_engine_registry(engine);
+    return *registry ? CHB_OK : chb_engine_lacks_memory(engine);
+}
+
+const chb_type *chb_engine_find_type(chb_engine *engine, const char *module, const char *name) {
+    const chb_registry *registry;
+    if (!name || chb_engine_scope(engine, module, &registry) != CHB_OK) return NULL;
+    return chb_registry_resolve_type(registry, name, strlen(name));
+}
+
+chb_status chb_engine_require_type(chb_engine *engine, const char *module, const char *name, const chb_type **type) {
+    const chb_registry *registry;
+    const chb_status status = chb_engine_scope(engine, module, &registry);
+    if (status != CHB_OK) return status;
+    if ((*type = chb_registry_resolve_type(registry, name, strlen(name)))) return CHB_OK;
+    if (module) return chb_engine_fail(engine, CHB_ERROR_NOT_FOUND, "the module '%s' has no class '%s'", module, name);
+    return chb_engine_fail(engine, CHB_ERROR_NOT_FOUND, "no class named '%s' is loaded", name);
+}
+
+uint32_t chb_engine_list_classes(chb_engine *engine, const char *module, const char *base, const chb_type **classes,
+                                 uint32_t capacity) {
+    const chb_registry *registry;
+    if (chb_engine_scope(engine, module, &registry) != CHB_OK) return 0;
+    const chb_type *base_type = chb_engine_find_type(engine, module, base);
+    if (base && !base_type && chb_engine_require_type(engine, NULL, base, &base_type) != CHB_OK) return 0;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < chb_registry_type_count(registry); i++) {
+        const chb_type *type = chb_registry_type_at(registry, i);
+        if (type == base_type || type->kind != CHB_KIND_CLASS || chb_class_is_abstract(type)) continue;
+        if (base_type ? !chb_type_is_a(type, base_type) : !type->provider) continue;
+        if (count < capacity) classes[count] = type;
+        count++;
+    }
+    return count;
+}
