@@ -1,3 +1,10 @@
 add_executable(time_translation time_translation.c)
 set_target_properties(time_translation PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench/bin")
 target_link_libraries(time_translation PRIVATE cherub_build)
+
+foreach(mode vm native)
+    add_executable(boundary_${mode} boundary/cherub.c)
+    set_target_properties(boundary_${mode} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench/bin")
+    cherub_reflect(boundary_${mode} NAME host HEADERS boundary/host.h)
+    cherub_scripts(boundary_${mode} NAME movers DIR boundary/scripts MODE ${mode})
+endforeach()

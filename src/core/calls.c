@@ -91,6 +91,12 @@ static const void *run(call *self, chb_slot *slots) {
         returned->type && returned->type->kind != CHB_KIND_VOID && !(self->function->flags & CHB_FUNCTION_RETURNS_SELF);
     const bool is_by_address = returned->flags & CHB_BY_ADDRESS;
     for (uint32_t i = 0; i < self->count; i++) pass_argument(self, i);
+    /* Last, since it runs constructors, during which the host may destroy an instance that it has passed. */
+    for (uint32_t i = 0; i < self->count && !cx->failed; i++) {
+        if (!(self->parameters[i].flags & CHB_COPIED)) continue;
+        chb_object **copy = chb_hold(cx, &self->temporaries, self->parameters[i].type);
+        if (copy) self->slots[i].object = *copy = chb_object_clone(cx, self->parameters[i].type, self->slots[i].object);
+    }
     chb_slot spare;
     void *result = has_result && !is_by_address ? chb_hold(cx, &self->temporaries, returned->type) : &spare;
     const chb_function *guard = receiver_count(self->function) ? slots[0].object->type->guard : NULL;

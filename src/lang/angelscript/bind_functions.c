@@ -75,6 +75,8 @@ chb_function *as_describe(as_binder *b, const as_callee *signature, bool is_cons
         *parameter = describe_parameter(signature->parameters[i].type);
         if (signature->parameters[i].direction == AS_OUT && (parameter->flags & CHB_BY_ADDRESS))
             parameter->flags |= CHB_OUT;
+        if (signature->parameters[i].direction <= AS_IN && chb_type_is_object(parameter->type) && !parameter->flags)
+            parameter->flags = CHB_COPIED;
     }
     chb_function *function = NEW(b->arena, chb_function);
     *function = (chb_function){.module = b->program->module->descriptor,

@@ -1,0 +1,93 @@
+"""A host's build: the CMake functions, the commands behind them, and the registry dump."""
+
+import json
+import os
+import shutil
+
+from harness import CHERUB, CherubTest
+
+SOUNDS = "playing creak.wav\nplaying thud.wav\n"
+
+
+class HostBuild(CherubTest):
+    def setUp(self):
+        super().setUp()
+        self.command("cmake", "--install", CHERUB.parents[1], "--prefix", self.scratch / "first place")
+        self.prefix = (self.scratch / "first place").rename(self.scratch / "my prefix")
+        self.host = self.example("embed-minimal").rename(self.scratch / "my gamé")
+
+    def build(self, mode=None, status=0):
+        if mode:
+            strict = "-DCMAKE_C_FLAGS=-std=c11 -Wall -Wextra -Wpedantic -Werror"
+            settings = f"-DCMAKE_PREFIX_PATH={self.prefix}", f"-DMODE={mode}", strict
+            self.command("cmake", "-B", "build", "-G", "Ninja", *settings, cwd=self.host)
+        return self.command("cmake", "--build", "build", cwd=self.host, status=status).stdout
+
+    def edit(self, name, old, new):
+        path = self.host / name
+        path.write_text(path.read_text().replace(old, new))
+
+    def play(self, status=0):
+        return self.command(self.host / "build/game", status=status)
+
+    def test_vm_mode_reads_the_scripts_at_each_start(self):
+        self.build("vm")
+        self.assertEqual(self.play().stdout, SOUNDS)
+        self.edit("scripts/door.as", "thud", "bang")
+        self.assertIn("bang.wav", self.play().stdout)
+        self.edit("scripts/door.as", "speed * dt", "sped * dt")
+        self.assertRegex(self.play(status=1).stderr, r"^scripts/door.as:8:18: error: .*sped")
+
+    def test_native_mode_follows_edits_and_ships_alone(self):
+        self.build("native")
+        self.assertEqual(self.play().stdout, SOUNDS)
+        self.assertIn("no work to do", self.build())
+
+        (self.host / "scripts/new.as").write_text("void Ring() { Shake(); }\n")
+        self.assertRegex(self.build(status=1), r"scripts/new.as:1:\d+: error: .*Shake")
+        self.edit("game.h", "CHB_FUNCTION()", "CHB_FUNCTION() static inline void Shake(void) {}\nCHB_FUNCTION()")
+        self.edit("scripts/door.as", "thud", "bang")
+        self.build()
+
+        shutil.rmtree(self.prefix)
+        shutil.rmtree(self.host / "scripts")
+        self.assertIn("bang.wav", self.play().stdout)
+        symbols = self.command("nm", self.host / "build/game").stdout
+        self.assertIn(" chb_engine_call", symbols)
+        self.assertNotRegex(symbols, r" (vm_|ir_|as_|json_|uv_|chb_world_)")
+
+
+class Dump(CherubTest):
+    def setUp(self):
+        super().setUp()
+        header = '#include <cherub/annotations.h>\n#if LOUD\nCHB_FUNCTION() void Shout(int times);\n#endif\n'
+        self.folder = self.project({"api.h": header, "scripts/a.as": "void F() { Shout(2); }"})
+        self.cherub("reflect", "api", "--header", "api.h", "--flag", "-DLOUD", "--out", "out", cwd=self.folder)
+        self.dump = self.folder / "out/api_reflected.json"
+
+    def check(self, status=0):
+        return self.cherub("check", "scripts", "--registry", self.dump, cwd=self.folder, status=status).stderr
+
+    def test_scripts_are_checked_against_it_however_it_is_saved(self):
+        self.dump.write_bytes(b"\xef\xbb\xbf" + json.dumps(json.loads(self.dump.read_text()), indent=1).replace("\n", "\r\n").encode())
+        self.check()
+        self.project({"scripts/a.as": 'void F() { Shout("twice"); }'})
+        self.assertRegex(self.check(status=2), r"^scripts/a.as:1:\d+: error: ")
+
+    def test_one_that_is_damaged_or_foreign_is_refused(self):
+        text = self.dump.read_text()
+        for content, reason in [
+            (text.replace("&chb_int32_type", "nothing"), "edited or merged"),
+            (text.replace("cherub registry ", "cherub registry 9"), "another version"),
+            (text[: len(text) // 2], "error: "),
+            ("[]", "not a registry dump"),
+            ("null", "not a registry dump"),
+        ]:
+            self.dump.write_text(content)
+            self.assertIn(reason, self.check(status=2))
+
+    def test_a_failed_translation_writes_nothing(self):
+        arguments = "scripts", "scripts", "--mode", "native", "--out", "c"
+        self.cherub(*arguments, "--name", "game", cwd=self.folder, status=2)
+        self.assertIn("only letters", self.cherub(*arguments, "--name", "a;b", cwd=self.folder, status=2).stderr)
+        self.assertFalse(os.path.exists(self.folder / "c"))

@@ -1,0 +1,36 @@
+# One host, built in each mode as a user would build it.
+add_library(engine_by_hand STATIC by_hand.c)
+target_link_libraries(engine_by_hand PUBLIC Cherub::cherub)
+
+set(registry "${CMAKE_CURRENT_BINARY_DIR}/registry.json")
+add_executable(engine_write_registry write_registry.c)
+set_target_properties(engine_write_registry PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+target_link_libraries(engine_write_registry PRIVATE engine_by_hand Cherub::vm)
+add_custom_command(OUTPUT "${registry}" COMMAND engine_write_registry "${registry}" DEPENDS engine_write_registry)
+
+set(vm_tests source)
+set(native_tests linking)
+foreach(mode vm native)
+    set(host engine_host_${mode})
+    add_library(${host} STATIC host_fixture.c)
+    target_link_libraries(${host} PUBLIC engine_by_hand Cherub::json cmocka pthread)
+    cherub_reflect(${host} NAME game HEADERS annotated.h)
+    cherub_scripts(${host} NAME game_scripts DIR scripts MODE ${mode} REGISTRY "${registry}" DEFINES HARD)
+    cherub_scripts(${host} NAME mod_scripts DIR mod MODE ${mode} REGISTRY "${registry}")
+
+    foreach(subject calls reflection limits ${${mode}_tests})
+        set(name engine_${subject}_${mode}_test)
+        add_executable(${name} ${subject}_test.c)
+        set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+        target_compile_definitions(${name} PRIVATE "TOOLS=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
+        target_link_libraries(${name} PRIVATE ${host})
+        add_test(NAME ${name} COMMAND ${name})
+        set_tests_properties(${name} PROPERTIES ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
+    endforeach()
+endforeach()
+
+# The libraries and both hosts again, under ThreadSanitizer.
+if(NOT CHERUB_SANITIZE)
+    cherub_python_test(engine_threads under_thread_sanitizer.py "${PROJECT_BINARY_DIR}/tests/threads" "${CMAKE_C_COMPILER}")
+    set_tests_properties(engine_threads PROPERTIES LABELS slow)
+endif()

@@ -1,0 +1,100 @@
+#include "host_fixture.h"
+
+#include <cherub/source.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static chb_status load_text(host *self, const char *text) {
+    const chb_source_buffer buffer = {.name = "memory.as", .text = text};
+    return chb_engine_load_source(self->engine,
+                                  &(chb_source_desc){.buffers = &buffer, .buffer_count = 1, .tools_folder = TOOLS});
+}
+
+static void write_file(const char *path, const char *text) {
+    FILE *file = fopen(path, "wb");
+    assert_true(file && fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+static void buffers_include_each_other_and_are_not_kept(void **state) {
+    host *self = *state;
+    char name[] = "b.as", text[] = "#include \"lib/a.as\"\nint B() { throw(\"b\"); return 0; } and no more";
+    const chb_source_buffer buffers[] = {
+        {"lib/a.as", "#include \"../b.as\"\n#if ON\nint A() { return B(); }\n#endif", 0},
+        {name, text, sizeof text - sizeof " and no more"}};
+    assert_ok(chb_engine_load_source(self->engine, &(chb_source_desc){.module = "two",
+                                                                      .buffers = buffers,
+                                                                      .buffer_count = 2,
+                                                                      .defines = (const char *[]){"ON"},
+                                                                      .define_count = 1,
+                                                                      .tools_folder = TOOLS}));
+    memset(name, 'x', sizeof name);
+    memset(text, 'x', sizeof text);
+    assert_int_equal(try_call(self, "A", NULL, 0, NULL), CHB_ERROR_EXCEPTION);
+    assert_string_equal(self->file, "b.as");
+    assert_non_null(chb_engine_find_module(self->engine, "two"));
+}
+
+static void module_that_failed_can_be_loaded_again(void **state) {
+    host *self = *state;
+    assert_int_equal(load_text(self, "\n\nint F() { return missing; }"), CHB_ERROR_LOAD);
+    assert_says(self, "missing");
+    assert_string_equal(self->file, "memory.as");
+    assert_int_equal(self->line, 3);
+    assert_int_equal(load_text(self, "string kept = 'a' + 1; int zero = 0; int F() { return 1 / zero; } int x = F();"),
+                     CHB_ERROR_EXCEPTION);
+    assert_null(chb_engine_find_module(self->engine, "scripts"));
+    assert_int_equal(try_call(self, "F", NULL, 0, NULL), CHB_ERROR_NOT_FOUND);
+    assert_ok(load_text(self, "int F() { return Twice(4); }"));
+    assert_int_equal(call(self, "F", NULL, 0).as.integer, 8);
+}
+
+static void script_has_only_what_the_host_grants(void **state) {
+    static const char *const scripts[] = {"void F() { file f; }", "void F() { exec('true'); }",
+                                          "void F() { Entity e; }", "void F() { Door d; }"};
+    for (unsigned i = 0; i < CHB_COUNT(scripts); i++) assert_int_equal(load_text(*state, scripts[i]), CHB_ERROR_LOAD);
+}
+
+static void file_reached_in_many_ways_compiles_once(void **state) {
+    host *self = *state;
+    assert_int_equal(chdir(getenv("XDG_CACHE_HOME")), 0);
+    char root[] = "mods é XXXXXX";
+    assert_true(mkdtemp(root) && !chdir(root) && !mkdir("my scripts", 0777) && !symlink("a.as", "my scripts/link.as"));
+    write_file("my scripts/a.as", "\xEF\xBB\xBF#include \"b.as\"\r\n\r\nvoid A() { throw('a'); }\r\n");
+    write_file("my scripts/b.as", "#include \"../my scripts/a.as\"\nvoid B() { A(); }\n");
+    write_file("my scripts/notes.txt", "not a script");
+    assert_int_equal(chdir(".."), 0);
+    const char *paths[] = {"my scripts/", "./my scripts/b.as", "absent"};
+    chb_source_desc desc = {.root = root, .paths = paths, .path_count = 3, .tools_folder = TOOLS, .cache_folder = root};
+    assert_int_equal(chb_engine_load_source(self->engine, &desc), CHB_ERROR_LOAD);
+    assert_string_equal(self->file, "absent");
+    desc.path_count = 2;
+    assert_ok(chb_engine_load_source(self->engine, &desc));
+    assert_int_equal(try_call(self, "B", NULL, 0, NULL), CHB_ERROR_EXCEPTION);
+    assert_string_equal(self->file, "my scripts/a.as");
+    assert_int_equal(self->line, 3);
+}
+
+static void helper_is_found_on_the_path_or_is_asked_for(void **state) {
+    host *self = *state;
+    const chb_source_buffer buffer = {.name = "path.as", .text = "void OnThePath() {}"};
+    char cache[4096];
+    snprintf(cache, sizeof cache, "%s/XXXXXX", getenv("XDG_CACHE_HOME"));
+    const chb_source_desc desc = {.buffers = &buffer, .buffer_count = 1, .cache_folder = mkdtemp(cache)};
+    setenv("PATH", "", 1);
+    assert_int_equal(chb_engine_load_source(self->engine, &desc), CHB_ERROR_LOAD);
+    assert_says(self, "cherub-compile is needed");
+    setenv("PATH", TOOLS, 1);
+    assert_ok(chb_engine_load_source(self->engine, &desc));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        HOST_TEST(buffers_include_each_other_and_are_not_kept), HOST_TEST(module_that_failed_can_be_loaded_again),
+        HOST_TEST(script_has_only_what_the_host_grants),        HOST_TEST(file_reached_in_many_ways_compiles_once),
+        HOST_TEST(helper_is_found_on_the_path_or_is_asked_for),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
