@@ -21,10 +21,10 @@ static void verify(const ir_pass *pass, const char *stage) {
 }
 
 /* Returns whether it changed the control flow. */
-static bool tidy(const ir_pass *pass) {
+static bool tidy(const ir_pass *pass, bool has_new_writes) {
     int round = 0;
     for (bool changed_flow = true; changed_flow && round < MOST_TIDYING_ROUNDS; round++) {
-        ir_split_variables(pass);
+        if (has_new_writes || round > 0) ir_split_variables(pass);
         changed_flow = ir_propagate(pass);
         ir_remove_dead_code(pass);
         ir_forward_results(pass);
@@ -40,7 +40,7 @@ void ir_accept(ir_module *module, ir_function *function, const ir_observed *obse
     ir_resolve_owners(&pass);
     ir_zero_unwritten(&pass);
     verify(&pass, "lowering");
-    tidy(&pass);
+    tidy(&pass, true);
     if (ir_make_tables(&pass)) ir_simplify_flow(&pass);
     ir_move_last_uses(&pass);
     ir_merge_owners(&pass);
@@ -56,7 +56,7 @@ static void take_in_callees(const ir_pass *lasting) {
     ir_inline_calls(pass);
     ir_simplify_flow(pass);
     ir_merge_owners(pass);
-    tidy(pass);
+    tidy(pass, true);
     ir_move_last_uses(pass);
     ir_merge_owners(pass);
     ir_devirtualise(pass->calls, pass->function);
@@ -70,7 +70,8 @@ static void optimise(const ir_pass *pass) {
         ir_move_last_uses(pass);
         ir_merge_owners(pass);
     }
-    if (ir_lend_copies(pass) || !pass->keep_named_variables) tidy(pass);
+    bool has_lent = ir_lend_copies(pass);
+    if (has_lent || !pass->keep_named_variables) tidy(pass, has_lent);
     ir_remove_needless_polls(pass);
     if (ir_remove_null_checks(pass)) ir_simplify_flow(pass);
     ir_protect_borrowers(pass);
@@ -78,11 +79,10 @@ static void optimise(const ir_pass *pass) {
     verify(pass, "borrowing");
     ir_remove_dead_code(pass);
     bool changed_flow = ir_remove_null_checks(pass);
-    ir_replace_objects(pass);
+    bool has_replaced = ir_replace_objects(pass);
     /* An owner whose release has become unreachable would end at its last use, before its borrowers do. */
-    if (tidy(pass) || changed_flow) ir_protect_borrowers(pass);
-    ir_place_releases(pass, true);
-    ir_zero_unwritten(pass);
+    if (tidy(pass, has_replaced) || changed_flow) ir_protect_borrowers(pass);
+    if (ir_place_releases(pass, true)) ir_zero_unwritten(pass);
     ir_fold_operands(pass);
     ir_simplify_flow(pass);
     ir_forget_unused_variables(pass);

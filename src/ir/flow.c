@@ -9,6 +9,16 @@ static ir_block *final_target(ir_block *target) {
     return target;
 }
 
+static bool skip_jumps(ir_instruction *last) {
+    bool skipped = false;
+    for (uint32_t i = 0; i < last->target_count; i++) {
+        ir_block *target = final_target(last->targets[i]);
+        skipped |= target != last->targets[i];
+        last->targets[i] = target;
+    }
+    return skipped;
+}
+
 /* As after an inlined function that returns a bool. */
 static bool only_tests_copy(const ir_block *block) {
     const ir_instruction *move = block->instructions.items, *branch = move + 1;
@@ -31,7 +41,7 @@ static bool is_worth_copying(const ir_block *target, const ir_block *from) {
 static bool shorten_edges(const ir_pass *pass, ir_block *block, const uint32_t *predecessors) {
     ir_instruction *last = ir_terminator(block);
     bool changed = false;
-    for (uint32_t i = 0; i < last->target_count; i++) last->targets[i] = final_target(last->targets[i]);
+
     if (last->op == IR_BRANCH && last->targets[0] == last->targets[1]) {
         const chb_site *site = last->site;
         *last = ir_make_jump(pass->arena, last->targets[0]);
@@ -75,10 +85,10 @@ static void keep_reachable(const ir_pass *pass) {
     FOR_EACH (id, function->blocks) (function->blocks.items[id] = pending[id])->id = id;
 }
 
-static bool join_blocks(const ir_pass *pass) {
-    uint32_t *predecessors = ir_count_predecessors(pass);
-    bool joined = false;
-    IR_EACH_BLOCK (block, pass->function) {
+static void join_blocks(const ir_pass *pass) {
+    ir_function *function = pass->function;
+    uint32_t *predecessors = ir_count_predecessors(pass), count = 0;
+    IR_EACH_BLOCK (block, function) {
         if (block->id > 0 && predecessors[block->id] == 0) continue;
         while (ir_terminator(block)->op == IR_JUMP) {
             ir_block *next = ir_terminator(block)->targets[0];
@@ -86,19 +96,26 @@ static bool join_blocks(const ir_pass *pass) {
             block->instructions.count--;
             IR_EACH_INSTRUCTION (instruction, next) APPEND(pass->arena, block->instructions, *instruction);
             predecessors[next->id] = 0;
-            joined = true;
         }
     }
-    return joined;
+    FOR_EACH (id, function->blocks)
+        if (id == 0 || predecessors[id]) function->blocks.items[count++] = function->blocks.items[id];
+    function->blocks.count = count;
+    FOR_EACH (id, function->blocks) function->blocks.items[id]->id = id;
 }
 
 bool ir_simplify_flow(const ir_pass *pass) {
     keep_reachable(pass);
-    if (join_blocks(pass)) keep_reachable(pass);
+    join_blocks(pass);
     const uint32_t *predecessors = ir_count_predecessors(pass);
-    bool changed = false;
-    IR_EACH_BLOCK (block, pass->function) changed |= shorten_edges(pass, block, predecessors);
-    keep_reachable(pass);
-    if (join_blocks(pass)) keep_reachable(pass);
-    return changed;
+    bool decided = false, redirected = false;
+    IR_EACH_BLOCK (block, pass->function) {
+        redirected |= skip_jumps(ir_terminator(block));
+        decided |= shorten_edges(pass, block, predecessors);
+    }
+    if (decided || redirected) {
+        keep_reachable(pass);
+        join_blocks(pass);
+    }
+    return decided;
 }

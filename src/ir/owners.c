@@ -215,7 +215,7 @@ static void release_in_block(fullness *f, ir_block *block, const death_list *dea
     uint32_t next = deaths->count;
     FOR_EACH (at, old) {
         ir_instruction *instruction = &old.items[at];
-        if (instruction->op == IR_POLL && in_handlers) instruction->operand_count = 0;
+
         if (instruction->op == IR_INIT && ir_is_variable(&instruction->result) &&
             is_full(f, instruction->result.variable))
             instruction->op = IR_ASSIGN;
@@ -234,13 +234,14 @@ static void release_in_block(fullness *f, ir_block *block, const death_list *dea
     release_on_edges(f, ir_terminator(block));
 }
 
-void ir_place_releases(const ir_pass *pass, bool in_handlers) {
+bool ir_place_releases(const ir_pass *pass, bool in_handlers) {
     fullness f = number_owners(pass);
-    if (!f.owners.count) return;
+    if (!f.owners.count) return false;
     ir_liveness liveness = ir_find_liveness(pass->function, pass->scratch);
     f.liveness = &liveness;
     const death_list *deaths = find_deaths(&f, &liveness);
     solve(&f, deaths);
     for (uint32_t id = 0, count = pass->function->blocks.count; id < count; id++)
         release_in_block(&f, pass->function->blocks.items[id], &deaths[id], in_handlers);
+    return true;
 }

@@ -48,8 +48,7 @@ ir_usage *ir_count_usage(const ir_pass *pass) {
 uint32_t *ir_count_predecessors(const ir_pass *pass) {
     uint32_t *counts = NEW_ARRAY(pass->scratch, uint32_t, pass->function->blocks.count);
     IR_EACH_BLOCK (block, pass->function) {
-        IR_EACH_INSTRUCTION (instruction, block)
-            if (instruction->handler) counts[instruction->handler->id]++;
+        if (block->is_cold) counts[block->id] += 2;
         const ir_instruction *last = ir_terminator(block);
         for (uint32_t i = 0; i < last->target_count; i++) counts[last->targets[i]->id]++;
     }

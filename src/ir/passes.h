@@ -63,7 +63,7 @@ typedef struct ir_usage {
     uint32_t reads, writes; /* an update is both, and a parameter is written once on entry */
 } ir_usage;
 ir_usage *ir_count_usage(const ir_pass *pass);
-/* For each block, the number of edges that lead to it, those of failures included. */
+/* For each block, the number of edges that lead to it. A handler counts as having several. */
 uint32_t *ir_count_predecessors(const ir_pass *pass);
 /* Whether the only way into a block is from the end of the one before it. */
 bool ir_continues_run(const ir_pass *pass, const ir_block *block, const uint32_t *predecessors);
@@ -89,8 +89,9 @@ void ir_fold_operands(const ir_pass *pass);
 bool ir_remove_null_checks(const ir_pass *pass);
 
 void ir_resolve_owners(const ir_pass *pass);
-/* The handlers' releases are written only at the very end: before that they would keep every owner alive. */
-void ir_place_releases(const ir_pass *pass, bool in_handlers);
+/* The handlers' releases are written only at the very end: before that they would keep every owner alive. False if
+ * there are no owners. */
+bool ir_place_releases(const ir_pass *pass, bool in_handlers);
 void ir_move_last_uses(const ir_pass *pass);
 void ir_merge_owners(const ir_pass *pass);
 bool ir_lend_copies(const ir_pass *pass);
