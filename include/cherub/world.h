@@ -245,7 +245,7 @@ CHB_API const chb_module chb_world_module;
 CHB_API const chb_type chb_entity_type, chb_transform_type, chb_behaviour_type, chb_component_type;
 
 typedef struct chb_world_desc {
-    const chb_registry *registry; /* required; it must outlive the world */
+    const chb_registry *registry; /* it must outlive the world; default: that of the context's engine, as it grows */
     /* Whether Scene::Request may name this scene; default: any. */
     bool (*has_scene)(void *user, const char *name);
     /* What Scene::Spawn makes for this name, or null; default: there are no templates. */
@@ -263,7 +263,7 @@ typedef struct chb_world_desc {
 
 /* Makes `cx->world`, the context's one world. Null if there is no memory. */
 CHB_API chb_world *chb_world_create(chb_context *cx, const chb_world_desc *desc);
-/* Runs no event, only the destructors of the behaviours. It comes before the context's end. Takes null. */
+/* Runs no event, only the destructors of the behaviours. It comes before the end of the context or engine. Takes null. */
 CHB_API void chb_world_destroy(chb_world *world);
 
 /* These four are for the host's loop, and must not be called from within a script's call. */

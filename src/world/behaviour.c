@@ -1,13 +1,16 @@
 /* Putting behaviours on entities, and finding them there. */
 #include "world/state.h"
 
+#include <cherub/engine.h>
+
 const char *chb_behaviour_obstacle(const chb_type *type) {
     return chb_type_is_a(type, &chb_behaviour_type) ? chb_class_obstacle(type) : "does not extend Behaviour";
 }
 
 const chb_type *chb_world_find_class(chb_context *cx, const chb_string *name) {
-    if (!cx->world) return NULL;
-    return chb_registry_resolve_type(cx->world->host.registry, chb_string_text(name), chb_string_length(name));
+    const chb_registry *registry = cx->world ? cx->world->host.registry : NULL;
+    if (!registry && cx->engine) registry = chb_engine_registry(cx->engine);
+    return registry ? chb_registry_resolve_type(registry, chb_string_text(name), chb_string_length(name)) : NULL;
 }
 
 const chb_type *chb_world_require_class(chb_context *cx, const chb_string *name) {

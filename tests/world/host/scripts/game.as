@@ -1,0 +1,13 @@
+class Gun : Behaviour {
+    [Serialize] float speed;
+
+    void Update(float dt) {
+        if (Input::Pressed("fire")) Scene::Spawn("shot", transform.position).AddScript<Shot>().speed = speed;
+    }
+}
+
+class Shot : Behaviour {
+    float speed;
+
+    void Update(float dt) { transform.position.x += speed * dt; }
+}
