@@ -14,7 +14,9 @@
 #endif
 
 /* `typedef struct CHB_CLASS() Turret {...} Turret;` is a counted object. Its first member is its parent: another class,
- * or chb_base. Blueprintable lets it be a parent, and Abstract forbids instances of exactly this class. */
+ * or chb_base. Blueprintable lets it be a parent, and Abstract forbids instances of exactly this class.
+ *   Host        any struct that the host owns: see chb_revoke. `Retain = "f"` and `Release = "g"` name its counting
+ *   Interface   its only member is a chb_object, and its methods are CHB_EVENT(Abstract) */
 #define CHB_CLASS(...) CHB_ANNOTATION("chb:class:" #__VA_ARGS__)
 
 /* `typedef struct CHB_STRUCT() Damage {...} Damage;` is a value. All zeros must be a valid one. */
@@ -23,8 +25,9 @@
 /* `typedef enum CHB_ENUM() Team {...} Team;` With `Prefix = "TEAM_"`, scripts write the enumerators without it. */
 #define CHB_ENUM(...) CHB_ANNOTATION("chb:enum:" #__VA_ARGS__)
 
-/* A field of a class or struct. A pointer to a class, and a chb_string, hold a reference.
+/* A field of a class or struct, or a global variable. A pointer to a class, and a chb_string, hold a reference.
  *   Default = 100   a C constant, a string, or for a struct a list: (0, 1, 0)
+ *   Element = "int" of a `chb_array *`, as scripts name it; also before a parameter, and in CHB_FUNCTION for a result
  *   ReadOnly        scripts cannot assign it
  *   Private, Protected */
 #define CHB_PROPERTY(...) CHB_ANNOTATION("chb:property:" #__VA_ARGS__)
@@ -41,6 +44,10 @@
  *   Owned           the object that it returns comes with a reference for the caller
  *   ReturnsSelf     returns void in C, and the receiver to scripts, as opAddAssign must
  *   Generic         takes a class's name last and returns an object: `f<T>()` means `cast<T>(f("T"))`
+ *   Operator = "*"  its parameters are the operands; the compound and reversed forms are derived
+ *   Resolver        `Target *(chb_context *, Id)`: scripts hold an Id, and use it as the Target that this finds
+ *   ToKey, FromKey  to and from the number or string that JSON has in place of a type
+ *   Keeps           it keeps its callback and user data, until chb_callback_release
  *   Defaults(amount = 1, label = "none")   default arguments, as script source
  *   Addition        a script's own declaration of this name hides it; also for types
  *   Private, Protected
@@ -58,7 +65,7 @@
 
 /* `CHB_DISPATCH(Turret, Defeated, self, arguments...)` calls the most derived override of an event, and gives its
  * result; an object in it comes with a reference. Like CHB_TYPE_OF, it needs the generated header, which the build
- * includes ahead of every C file. */
+ * includes ahead of every C file. For an Interface, the context comes before `self`. */
 #define CHB_DISPATCH(type, event, ...) CHB_DISPATCH_##type##_##event(__VA_ARGS__)
 
 /* The `const chb_type *` of an annotated type, and the `const chb_function *` of an annotated function. */

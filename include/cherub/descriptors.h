@@ -334,6 +334,11 @@ static inline uint32_t chb_type_stored_alignment(const chb_type *type) {
     return chb_type_is_object(type) ? (uint32_t)sizeof(chb_object *) : type->alignment;
 }
 
+/* The type that has the fields which scripts see in `type`. */
+static inline const chb_type *chb_type_field_holder(const chb_type *type) {
+    return type->resolve ? type->resolve->result.type : type;
+}
+
 /* Whether a global of a C module is a number that scripts see as a compile-time constant. */
 static inline bool chb_field_is_constant(const chb_field *global) {
     return (global->flags & CHB_READ_ONLY) && global->default_value && chb_type_is_number(global->type);

@@ -7,7 +7,8 @@
  *
  * One C file defines CHB_DEFINE_MODULES before it includes that header, and so gets the descriptors and the
  * `const chb_module game_module`. Translated scripts include the header by the name given, and call its functions
- * directly. Each signature is checked against the C declaration when the host compiles. docs/registration.md is the guide.
+ * directly. Each signature is checked against the C declaration when the host compiles. docs/registration.md is the
+ * guide.
  *
  * Items, at most 64 to a list. A type is registered before another holds it in a field, or a callback names it.
  *   function(f, head, result, parameters...)        write `void` for no parameter, as in C
@@ -41,7 +42,7 @@
 /* clang-format off */
 #define CHB_MODULE(module, header, ...) \
     CHB_API const chb_module module; \
-    CHB_ITEMS(DECLARE, module, __VA_ARGS__) \
+    CHB_DECLARE_ITEMS(module, __VA_ARGS__) \
     CHB_ITEMS(INLINE, module, __VA_ARGS__) \
     CHB_SECOND(CHB_JOIN(CHB_JOIN(CHB_IF, CHB_DEFINE_MODULES), _DEFINING), CHB_NOTHING)(module, header, __VA_ARGS__)
 

@@ -54,6 +54,15 @@ static bool find_annotated_headers(extraction *self) {
     return ok;
 }
 
+/* Such an option changes what the headers mean, so the extractor must see it as the compiler does. */
+static bool changes_meaning(const char *option) {
+    static const char *const prefixes[] = {
+        "-D", "-U", "-I", "-std=", "-fshort-", "-fpack-", "-fsigned-", "-funsigned-"};
+    for (size_t i = 0; i < CHB_COUNT(prefixes); i++)
+        if (strncmp(option, prefixes[i], strlen(prefixes[i])) == 0 && option[strlen(prefixes[i])]) return true;
+    return false;
+}
+
 static chb_names extractor_arguments(extraction *self, const char *cherub_headers) {
     chb_arena *arena = self->workspace->arena;
     chb_names arguments = {0};
@@ -62,12 +71,10 @@ static chb_names extractor_arguments(extraction *self, const char *cherub_header
     APPEND(arena, arguments, cherub_headers);
     chb_names_add_all(arena, &arguments, self->workspace->definitions);
     chb_names_add_all(arena, &arguments, self->project->declarations.flags);
-    /* Definitions and folders change what the headers mean, so the extractor must see those that the compiler does. */
     chb_names flags = {0};
     chb_names_add_words(arena, &flags, getenv("CHERUB_CFLAGS"));
     FOR_EACH (i, flags)
-        if (flags.items[i][0] == '-' && flags.items[i][1] && strchr("DUI", flags.items[i][1]) && flags.items[i][2])
-            APPEND(arena, arguments, flags.items[i]);
+        if (changes_meaning(flags.items[i])) APPEND(arena, arguments, flags.items[i]);
     APPEND(arena, arguments, "--");
     FOR_EACH (i, self->annotated)
         APPEND(arena, arguments, self->annotated.items[i] + strlen(self->project->folder) + 1);
@@ -117,6 +124,8 @@ static bool extract(extraction *self) {
     const chb_tool extractor = chb_find_helper(workspace, "cherub-extract");
     const chb_names arguments = extractor_arguments(self, cherub_headers);
     chb_hash_add(&project->key, &extractor.identity, sizeof extractor.identity);
+    const chb_tool compiler = chb_find_c_compiler(workspace);
+    chb_hash_add(&project->key, &compiler.identity, sizeof compiler.identity);
     chb_hash_add_names(&project->key, arguments);
     if (!recall_extraction(self, &project->key) && !run_extractor(self, &extractor, arguments, &project->key))
         return false;

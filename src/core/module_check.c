@@ -103,6 +103,7 @@ static const char *check_hooks(const chb_type *type) {
         return "needs both `retain` and `release`, or neither";
     if (type->kind == CHB_KIND_VALUE && type->release && type->size > CHB_COUNTED_SIZE_LIMIT)
         return "holds references, so it can take at most 256 bytes";
+    if (type->destructor && type->kind != CHB_KIND_CLASS) return "is not a class, so it cannot have a destructor";
     if (!type->to_key != !type->from_key) return "needs both `to_key` and `from_key`, or neither";
     const chb_type *key = type->to_key ? type->to_key->result.type : NULL;
     if (type->to_key && (!key || !(chb_type_is_number(key) || key == &chb_string_type) ||

@@ -86,6 +86,7 @@ static void add_fields(catalogue *self, json_object *list, const chb_field *fiel
         if (chb_field_default(self->registry, field, &value)) json_object_object_add(json, "default", value);
         add_text(json, "access", access_of(field->flags & CHB_PRIVATE, field->flags & CHB_PROTECTED));
         add_flag(json, "readOnly", field->flags & CHB_READ_ONLY);
+        add_flag(json, "computed", field->flags & CHB_COMPUTED);
         add_flag(json, "saved", chb_field_is_saved(field));
         add_flag(json, "shown", chb_field_is_shown(field));
         add_metadata(json, field->metadata);
@@ -115,6 +116,8 @@ static void add_functions(catalogue *self, json_object *list, const chb_function
         uint32_t flag;
     } flags[] = {{"constructor", CHB_FUNCTION_CONSTRUCTOR},
                  {"accessor", CHB_FUNCTION_ACCESSOR},
+                 {"operator", CHB_FUNCTION_OPERATOR},
+                 {"variable", CHB_FUNCTION_VARIABLE},
                  {"event", CHB_FUNCTION_EVENT},
                  {"override", CHB_FUNCTION_OVERRIDE},
                  {"abstract", CHB_FUNCTION_ABSTRACT},
@@ -127,6 +130,8 @@ static void add_functions(catalogue *self, json_object *list, const chb_function
         add_text(json, "access",
                  access_of(function->flags & CHB_FUNCTION_PRIVATE, function->flags & CHB_FUNCTION_PROTECTED));
         for (size_t j = 0; j < CHB_COUNT(flags); j++) add_flag(json, flags[j].key, function->flags & flags[j].flag);
+        if (function->flags & CHB_FUNCTION_OVERRIDE)
+            add_text(json, "overrides", chb_metadata_id(function->owner->parent->vtable[function->slot]->metadata));
         add_metadata(json, function->metadata);
     }
 }
@@ -158,7 +163,8 @@ static void add_type(catalogue *self, json_object *list, const chb_module *modul
     } else if (type->signature) {
         add_signature(self, json, type->signature);
     } else {
-        add_fields(self, add_list(json, "fields"), type->fields, type->field_count);
+        const chb_type *holder = chb_type_field_holder(type);
+        add_fields(self, add_list(json, "fields"), holder->fields, holder->field_count);
         add_functions(self, add_list(json, "functions"), type->functions, type->function_count);
     }
 }

@@ -173,6 +173,23 @@ class Classes(CTest):
         for text in ("7c1e0b52-6a0f-4c57-9a43-0d5f3b1e8a21", "c:@S@Turret@FI@health", '"A gun."'):
             self.assertIn(text, listed)
 
+    def test_the_registry_lists_directions_overridden_members_and_script_defaults(self):
+        header = TURRET_H + "CHB_EVENT(Abstract) float Turret_Aim(Turret *self, const chb_vec3 *at, int *range);\n"
+        script = """
+            abstract class Gun : Turret {
+                array<int> burst = {1, 2};
+                int spare = health;
+                void Defeated() final {}
+            }"""
+        project = self.project({**TURRET, "scripts/turret.h": header, "scripts/gun.as": script})
+        classes = {c["name"]: c for c in json.loads(self.cherub("classes", project, "--json").stdout)["classes"]}
+        turret, gun = ({m["name"]: m for m in classes[n]["functions"] + classes[n]["fields"]} for n in ("Turret", "Gun"))
+        aim = turret["Aim"]
+        self.assertEqual([parameter["direction"] for parameter in aim["parameters"]], ["in", "out"])
+        self.assertEqual((aim["returns"], aim["abstract"], gun["Defeated"]["final"]), ("float", True, True))
+        self.assertEqual(gun["Defeated"]["overrides"], turret["Defeated"]["id"])
+        self.assertEqual((gun["burst"]["default"], gun["spare"]["computed"]), ([1, 2], True))
+
 
 class Values(CTest):
     def test_defaults_are_c_constants_of_every_type(self):
@@ -349,6 +366,28 @@ class Refusals(CTest):
             with self.subTest(case):
                 header = in_c(template % case)
                 self.assert_refused({"scripts/bad.h": header}, f"bad.h:{len(header.splitlines())}", reason)
+
+    def test_headers_are_read_with_the_compilers_settings(self):
+        project = self.project({"scripts/team.h": in_c("enum CHB_ENUM() Team { RED };")})
+        self.cherub("check", project)
+        errors = self.cherub("check", project, status=2, env={"CHERUB_CFLAGS": "-fshort-enums"}).stderr
+        self.assertIn("exactly 32 bits", errors)
+
+    def test_misuse_of_the_hosts_objects_callbacks_and_arrays(self):
+        self.assert_each_refused(
+            "struct CHB_CLASS(Host) H { int x; }; struct CHB_STRUCT() Id { int n; }; struct CHB_STRUCT() M { int x; };\n"
+            "CHB_FUNCTION(Resolver) struct M *find(chb_context *cx, struct Id id); typedef void (*Call)(void *);\n%s;",
+            {
+                "struct CHB_CLASS() Bad { chb_base base; CHB_PROPERTY() struct H *h; }": "may end that object",
+                "struct CHB_CLASS() Bad { chb_base base; CHB_PROPERTY() chb_array *a; }": "Element",
+                "CHB_FUNCTION() struct M *first(void)": "need its id",
+                "CHB_FUNCTION() void copy(struct M m)": "has a Resolver",
+                "CHB_FUNCTION() void on(Call call)": "user data",
+                "CHB_FUNCTION(Resolver) int odd(int id)": "a Resolver must be",
+                'CHB_FUNCTION(Operator = "+") int add(int a, int b)': "one of a type of this module",
+                "CHB_PROPERTY() extern struct H *current": "cannot be a pointer",
+            },
+        )
 
     def test_unsupported_fields(self):
         self.assert_each_refused(

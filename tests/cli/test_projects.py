@@ -149,7 +149,11 @@ class Caches(ProjectTest):
         self.assertEqual(commands.count(" -c "), 1, commands)
         self.assertNotIn("cherub-extract\n", commands)
         self.program(compiler, f'echo another "$@" >> "{log}"; exec cc "$@"')
-        self.assertIn("box.c", programs_run())
+        commands = programs_run()
+        self.assertIn("box.c", commands)
+        self.assertIn("cherub-extract\n", commands)
+        self.program(cherub.parent / "cherub-extract", f'echo newer >> "{log}"; exec "{CHERUB}-extract" "$@"')
+        self.assertIn("newer", programs_run())
 
     def test_damaged_entries_are_rebuilt(self):
         project = self.project(WITH_C)

@@ -194,19 +194,19 @@
         return (void *)(uintptr_t)pointer; \
     }
 
-/* A value also says whether it owns anything, and how a struct that holds it counts that. */
-#define CHB_COUNTING(T, is_counted, retain, release) \
-    enum { chb_counted_##T = is_counted }; \
+/* A type also says its kind, whether it owns anything, and how a struct that holds it counts that. */
+#define CHB_COUNTING(T, kind, is_counted, retain, release) \
+    enum { chb_kind_of_##T = CHB_KIND_##kind, chb_counted_##T = is_counted }; \
     static inline void chb_c_##T##_retain(const chb_c_##T *self) { (void)self; retain } \
     static inline void chb_c_##T##_release(chb_context *cx, chb_c_##T *self) { (void)cx, (void)self; release }
 
-#define CHB_PLAIN(T) CHB_DIRECT(T, T, CHB_BY_ADDRESS, CHB_BY_ADDRESS) CHB_COUNTING(T, 0, , )
-CHB_PLAIN(bool) CHB_PLAIN(int) CHB_PLAIN(unsigned) CHB_PLAIN(float) CHB_PLAIN(double)
-CHB_PLAIN(int8_t) CHB_PLAIN(int16_t) CHB_PLAIN(int32_t) CHB_PLAIN(int64_t)
-CHB_PLAIN(uint8_t) CHB_PLAIN(uint16_t) CHB_PLAIN(uint32_t) CHB_PLAIN(uint64_t)
-CHB_PLAIN(chb_vec2) CHB_PLAIN(chb_vec3)
+#define CHB_PLAIN(T, kind) CHB_DIRECT(T, T, CHB_BY_ADDRESS, CHB_BY_ADDRESS) CHB_COUNTING(T, kind, 0, , )
+CHB_PLAIN(bool, BOOL) CHB_PLAIN(int, INT32) CHB_PLAIN(unsigned, UINT32) CHB_PLAIN(float, FLOAT) CHB_PLAIN(double, DOUBLE)
+CHB_PLAIN(int8_t, INT8) CHB_PLAIN(int16_t, INT16) CHB_PLAIN(int32_t, INT32) CHB_PLAIN(int64_t, INT64)
+CHB_PLAIN(uint8_t, UINT8) CHB_PLAIN(uint16_t, UINT16) CHB_PLAIN(uint32_t, UINT32) CHB_PLAIN(uint64_t, UINT64)
+CHB_PLAIN(chb_vec2, VALUE) CHB_PLAIN(chb_vec3, VALUE)
 CHB_DIRECT(chb_string, chb_string, CHB_BY_ADDRESS, CHB_BY_ADDRESS)
-CHB_COUNTING(chb_string, 1, chb_string_retain(self);, chb_string_release(cx, self);)
+CHB_COUNTING(chb_string, VALUE, 1, chb_string_retain(self);, chb_string_release(cx, self);)
 
 #define chb_type_of_void chb_void_type
 #define chb_type_of_bool chb_bool_type

@@ -19,7 +19,13 @@
 #define CHB_MEMBER_NOW(pass, owner, n, kind, ...) CHB_APPLIED(CHB_##pass##_##kind(owner, n, __VA_ARGS__))
 #define CHB_MEMBERS(pass, owner, ...) CHB_SCAN_MEMBERS(CHB_EACH(CHB_MEMBER, pass, owner, __VA_ARGS__))
 
-/* A head is a name, or (name, flags, metadata). A type's comes first among its members, so that it may have no other. */
+/* No rule applies to a misspelt word, so it would be ignored. */
+#define CHB_KNOWN(prefix, what, n, item) CHB_CHECK(CHB_IS_WRITTEN(CHB_SECOND(prefix##item, )), "this is not " what ": " #item)
+#define CHB_IS_WRITTEN(text) (sizeof(CHB_QUOTE(text)) > 1)
+#define CHB_DECLARE_ITEMS(M, ...) CHB_SCAN_ITEMS(CHB_EACH(CHB_KNOWN, CHB_ITEM_, "an item", __VA_ARGS__)) CHB_ITEMS(DECLARE, M, __VA_ARGS__)
+#define CHB_DECLARE_MEMBERS(T, ...) CHB_SCAN_MEMBERS(CHB_EACH(CHB_KNOWN, CHB_MEMBER_, "a member", __VA_ARGS__)) CHB_MEMBERS(DECLARE, T, __VA_ARGS__)
+
+/* A head is a name, or (name, flags, metadata). A type's members get a spare one, so that it may have no other. */
 #define CHB_HEAD_NAME(head) CHB_FIRST(CHB_LOOSEN(head))
 #define CHB_HEAD_FLAGS(head) (CHB_SECOND(CHB_LOOSEN(head), 0))
 #define CHB_HEAD(head, more_flags) \
@@ -145,9 +151,9 @@
 #define CHB_DEFINE_TYPE(M, n, kind, T, ...) CHB_RULE(CHB_DEFINITION_OF_##kind(T, __VA_ARGS__))
 #define CHB_TYPES_TYPE(M, n, kind, T, ...) CHB_RULE(&chb_type_of_##T,)
 
-#define CHB_COUNTED_OBJECT(T) \
+#define CHB_COUNTED_OBJECT(T, kind) \
     CHB_DIRECT(T, T *, CHB_HANDLE, CHB_HANDLE) \
-    CHB_COUNTING(T, 1, chb_retain((chb_object *)*self);, chb_release(cx, (chb_object *)*self);)
+    CHB_COUNTING(T, kind, 1, chb_retain((chb_object *)*self);, chb_release(cx, (chb_object *)*self);)
 /* clang-format on */
 
 #endif

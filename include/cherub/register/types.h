@@ -6,7 +6,7 @@
 
 /* clang-format off */
 #define CHB_ITEM_enumeration(T, ...) TYPE, ENUM, T, __VA_ARGS__
-#define CHB_DECLARATION_OF_ENUM(T, ...) CHB_CHECK(sizeof(T) == sizeof(int32_t), "the enum " #T " must take exactly 32 bits") CHB_PLAIN(T)
+#define CHB_DECLARATION_OF_ENUM(T, ...) CHB_CHECK(sizeof(T) == sizeof(int32_t), "the enum " #T " must take exactly 32 bits") CHB_PLAIN(T, ENUM)
 #define CHB_CODE_OF_ENUM(...)
 #define CHB_DEFINITION_OF_ENUM(T, head, ...) \
     const chb_type chb_type_of_##T = {CHB_TYPE_CORE(T, CHB_KIND_ENUM, int32_t, head, 0), \
@@ -15,8 +15,8 @@
 #define CHB_ITEM_value(T, ...) TYPE, VALUE, T, CHB_HEAD_AND_MEMBERS(__VA_ARGS__)
 #define CHB_DECLARATION_OF_VALUE(T, head, ...) \
     CHB_DIRECT(T, T, CHB_BY_ADDRESS, CHB_BY_ADDRESS) \
-    CHB_COUNTING(T, 0 CHB_MEMBERS(COUNTED, T, __VA_ARGS__), CHB_MEMBERS(RETAIN, T, __VA_ARGS__), CHB_MEMBERS(RELEASE, T, __VA_ARGS__)) \
-    CHB_MEMBERS(DECLARE, T, __VA_ARGS__)
+    CHB_COUNTING(T, VALUE, 0 CHB_MEMBERS(COUNTED, T, __VA_ARGS__), CHB_MEMBERS(RETAIN, T, __VA_ARGS__), CHB_MEMBERS(RELEASE, T, __VA_ARGS__)) \
+    CHB_DECLARE_MEMBERS(T, __VA_ARGS__)
 #define CHB_CODE_OF_VALUE(T, head, ...) CHB_MEMBERS(INLINE, T, __VA_ARGS__)
 #define CHB_DEFINITION_OF_VALUE(T, head, ...) \
     CHB_MEMBERS(DEFINE, T, __VA_ARGS__) \
@@ -33,9 +33,9 @@ enum { chb_slot_count_chb_base, chb_counted_fields_chb_base = 0 };
 #define chb_initialise_chb_base(cx, self) ((self)->context = (cx))
 #define CHB_ITEM_class(T, Parent, ...) TYPE, CLASS, T, Parent, CHB_HEAD_AND_MEMBERS(__VA_ARGS__)
 #define CHB_DECLARATION_OF_CLASS(T, Parent, head, ...) \
-    CHB_COUNTED_OBJECT(T) \
+    CHB_COUNTED_OBJECT(T, CLASS) \
     enum { chb_last_inherited_##T = chb_slot_count_##Parent - 1, CHB_MEMBERS(SLOTS, T, __VA_ARGS__) chb_slot_count_##T }; \
-    CHB_MEMBERS(DECLARE, T, __VA_ARGS__)
+    CHB_DECLARE_MEMBERS(T, __VA_ARGS__)
 #define CHB_CODE_OF_CLASS(T, Parent, head, ...) \
     CHB_CHECK_TYPE(&((T *)0)->base, Parent *, "the first member of " #T " must be `" #Parent " base`") \
     CHB_CHECK(offsetof(T, base) == 0, "the first member of " #T " must be `" #Parent " base`") \
@@ -65,23 +65,22 @@ enum { chb_slot_count_chb_base, chb_counted_fields_chb_base = 0 };
 
 #define CHB_ITEM_interface(T, ...) TYPE, INTERFACE, T, CHB_HEAD_AND_MEMBERS(__VA_ARGS__)
 #define CHB_DECLARATION_OF_INTERFACE(T, head, ...) \
-    CHB_COUNTED_OBJECT(T) \
+    CHB_COUNTED_OBJECT(T, INTERFACE) \
     enum { CHB_MEMBERS(SLOTS, T, __VA_ARGS__) chb_slot_count_##T }; \
-    CHB_MEMBERS(DECLARE, T, __VA_ARGS__)
+    CHB_DECLARE_MEMBERS(T, __VA_ARGS__)
 #define CHB_CODE_OF_INTERFACE CHB_CODE_OF_VALUE
 #define CHB_DEFINITION_OF_INTERFACE(T, head, ...) \
     CHB_MEMBERS(DEFINE, T, __VA_ARGS__) \
     const chb_type chb_type_of_##T = {CHB_TYPE_CORE(T, CHB_KIND_INTERFACE, chb_object, head, 0), CHB_TYPE_FUNCTIONS(T, (), __VA_ARGS__)};
 
 #define CHB_ITEM_array(T, head, E) TYPE, ARRAY, T, head, E
-#define CHB_DECLARATION_OF_ARRAY(T, ...) CHB_CHECK_TYPE((T *)0, chb_array *, #T " must be a typedef of chb_array") CHB_COUNTED_OBJECT(T)
+#define CHB_DECLARATION_OF_ARRAY(T, ...) CHB_CHECK_TYPE((T *)0, chb_array *, #T " must be a typedef of chb_array") CHB_COUNTED_OBJECT(T, ARRAY)
 #define CHB_CODE_OF_ARRAY(...)
 #define CHB_DEFINITION_OF_ARRAY(T, head, E) \
     const chb_type chb_type_of_##T = { \
         CHB_TYPE_CORE(T, CHB_KIND_ARRAY, chb_array, head, chb_counted_##E ? CHB_TYPE_CYCLIC : 0), \
         .instance_of = &chb_array_type, .element = &chb_type_of_##E, .element_flags = chb_passing_##E & CHB_HANDLE, \
-        .element_size = sizeof(chb_c_##E), \
-        .element_kind = chb_passing_##E & CHB_HANDLE ? CHB_KIND_CLASS : chb_counted_##E ? CHB_KIND_VALUE : CHB_KIND_VOID};
+        .element_size = sizeof(chb_c_##E), .element_kind = (chb_kind)chb_kind_of_##E};
 
 /* What host and moving types share: `valid`, and a struct with the fields, which `resolve` finds. */
 #define CHB_RESOLVED_CODE(T, self_type, is_valid, ...) \
@@ -117,7 +116,7 @@ enum { chb_slot_count_chb_base, chb_counted_fields_chb_base = 0 };
     CHB_API const chb_type chb_target_of_##T; \
     typedef chb_proxy *chb_c_##T; \
     enum { chb_passing_##T = CHB_HANDLE, chb_returning_##T = CHB_HANDLE | CHB_OWNED }; \
-    CHB_COUNTING(T, 1, chb_retain((chb_object *)*self);, chb_release(cx, (chb_object *)*self);) \
+    CHB_COUNTING(T, CLASS, 1, chb_retain((chb_object *)*self);, chb_release(cx, (chb_object *)*self);) \
     static inline T *chb_open_##T(chb_context *cx, const void *passed) { return (T *)chb_proxy_target(cx, (const chb_object *)passed); } \
     static inline void chb_let_go_##T(void *target) { \
         T *self = (T *)target; \
@@ -129,7 +128,7 @@ enum { chb_slot_count_chb_base, chb_counted_fields_chb_base = 0 };
         if (self && !is_given) { CHB_MEMBERS(RETAIN_TARGET, T, __VA_ARGS__) } \
         return chb_proxy_of(cx, &chb_type_of_##T, self, is_given CHB_MEMBERS(SHARED, T, __VA_ARGS__) ? chb_let_go_##T : NULL); \
     } \
-    CHB_MEMBERS(DECLARE, T, __VA_ARGS__)
+    CHB_DECLARE_MEMBERS(T, __VA_ARGS__)
 #define CHB_RETAIN_TARGET_COUNTS CHB_RETAIN_COUNTS
 #define CHB_RELEASE_TARGET_COUNTS CHB_RELEASE_COUNTS
 #define CHB_CODE_OF_HOST(T, Target, head, ...) CHB_RESOLVED_CODE(T, chb_proxy, self->target != NULL, __VA_ARGS__)
@@ -145,12 +144,12 @@ enum { chb_slot_count_chb_base, chb_counted_fields_chb_base = 0 };
     CHB_CHECK_TYPE(&find, T *(*)(chb_context *, Id), "the resolver " #find " must be `" #T " *(chb_context *, " #Id ")`") \
     typedef Id chb_c_##T; \
     enum { chb_passing_##T = CHB_BY_ADDRESS | CHB_CONST }; \
-    CHB_COUNTING(T, 0, , ) \
+    CHB_COUNTING(T, VALUE, 0, , ) \
     static inline T *chb_open_##T(chb_context *cx, const void *passed) { \
         T *found = find(cx, *(const Id *)passed); \
         return CHB_LIKELY(found) ? found : (T *)chb_raise_gone(cx, &chb_type_of_##T); \
     } \
-    CHB_MEMBERS(DECLARE, T, __VA_ARGS__)
+    CHB_DECLARE_MEMBERS(T, __VA_ARGS__)
 #define CHB_CODE_OF_MOVING(T, Id, find, head, ...) \
     static inline bool chb_same_##T(chb_context *cx, const void *a, const void *b) { return (void)cx, chb_same_bytes(a, b, sizeof(Id)); } \
     CHB_RESOLVED_CODE(T, Id, find(cx, *self) != NULL, __VA_ARGS__)

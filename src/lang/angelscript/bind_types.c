@@ -176,7 +176,7 @@ void as_place_field(as_binder *b, chb_field *field, const saved_field *saved, ui
 static const chb_field *find_own_field(as_binder *b, const chb_type *owner, const char *name) {
     if (owner && as_import_of(b->unit->imports, owner)) {
         name = as_without_stub_suffix(b->arena, name);
-        owner = as_field_holder(owner);
+        owner = chb_type_field_holder(owner);
         for (uint32_t i = 0; i < owner->field_count; i++)
             if (as_same_text(as_spell_name(b->arena, owner->fields[i].name), name)) return &owner->fields[i];
         return NULL;

@@ -247,7 +247,7 @@ static bool register_each_class(const as_imports *imports, const chb_type *type)
 }
 
 static void register_classes_named_by(const as_imports *imports, const chb_type *type) {
-    const chb_type *holder = as_field_holder(type);
+    const chb_type *holder = chb_type_field_holder(type);
     for (uint32_t i = 0; i < holder->field_count; i++)
         if (as_field_is_visible(imports, &holder->fields[i])) register_class(imports, holder->fields[i].type);
     for (uint32_t i = 0; i < type->function_count; i++)
@@ -276,6 +276,13 @@ static void choose_forms(const as_imports *imports) {
         const chb_type *type = imports->types.items[i]->type;
         if (imports->types.items[i]->form == AS_FORM_REGISTERED) register_classes_named_by(imports, type);
     }
+}
+
+static void note_accessed_numbers(as_unit *unit, const as_import *import) {
+    const chb_type *type = import->type;
+    for (uint32_t i = 0; import->form == AS_FORM_INTERFACE_AND_STUB && i < type->field_count; i++)
+        if (chb_type_is_number(type->fields[i].type))
+            chb_map_set_text(unit->arena, &unit->imports->accessed_numbers, type->fields[i].name, type);
 }
 
 static void note_words(as_unit *unit, const as_file *file) {
@@ -314,5 +321,6 @@ bool as_plan_imports(as_unit *unit) {
     }
     FOR_EACH (i, imports->types) succeeded &= import_members(unit, imports->types.items[i]);
     choose_forms(imports);
+    FOR_EACH (i, imports->types) note_accessed_numbers(unit, imports->types.items[i]);
     return succeeded;
 }

@@ -43,9 +43,10 @@ typedef struct as_imports {
     chb_map specialisations;  /* the bare names of the functions that are named like f<Health>, and of each such f */
     LIST(struct as_variable_import *) variables;
     chb_map variables_by_name;
-    chb_map annotated_names; /* the global names that annotated C declares */
-    chb_map words;           /* the set of all that the scripts write */
-    chb_map aliases;         /* by name: those that are rewritten, since a typedef can name only a number */
+    chb_map accessed_numbers; /* the names of the number fields that an interface has as accessors */
+    chb_map annotated_names;  /* the global names that annotated C declares */
+    chb_map words;            /* the set of all that the scripts write */
+    chb_map aliases;          /* by name: those that are rewritten, since a typedef can name only a number */
     LIST(const chb_alias *) number_aliases;
     LIST(as_origin) stub_lines;
     LIST(const chb_metadata *) records; /* what each record of the request stands for, if that is known */
@@ -60,11 +61,6 @@ const char *as_write_stubs(as_unit *unit);
 
 static inline const as_import *as_import_of(const as_imports *imports, const chb_type *type) {
     return chb_map_get_pointer(&imports->by_type, type);
-}
-
-/* The type that has the fields which scripts see in `type`. */
-static inline const chb_type *as_field_holder(const chb_type *type) {
-    return type->resolve ? type->resolve->result.type : type;
 }
 
 /* A global of the host's. */

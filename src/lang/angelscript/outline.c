@@ -194,7 +194,8 @@ static void walk_member(walker *w) {
     }
     const as_token *after = w->at + w->at->partner + 1;
     while (after->kind == AS_TOKEN_WORD) after++;
-    if (after->kind != '{' && !w->owner && !is_import) {
+    const bool is_in_interface = w->owner && as_token_is(w->owner->name_token - 1, "interface");
+    if (after->kind != '{' && !is_in_interface && !is_import) {
         walk_variables(w, name);
         return;
     }

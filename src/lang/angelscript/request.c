@@ -54,7 +54,7 @@ static void declare_value_type(writer *w, const chb_type *type) {
     if (type == &chb_string_type) *next++ = AS_TRAIT_STRING;
     if (is_template(type)) *next++ = AS_TRAIT_WEAK;
     add_record(w, AS_REQUEST_VALUE_TYPE, traits,
-               (int32_t)(SMALLEST_SIZE + FIELD_SIZE * as_field_holder(type)->field_count), type->metadata);
+               (int32_t)(SMALLEST_SIZE + FIELD_SIZE * chb_type_field_holder(type)->field_count), type->metadata);
 }
 
 static void declare_type(writer *w, const as_import *import) {
@@ -146,7 +146,7 @@ static void declare_field(writer *w, const chb_field *field, uint32_t index) {
 }
 
 static void declare_members(writer *w, const as_import *import) {
-    const chb_type *type = import->type, *holder = as_field_holder(type);
+    const chb_type *type = import->type, *holder = chb_type_field_holder(type);
     declare_derived_members(w, type);
     for (uint32_t i = 0; i < holder->field_count; i++)
         if (as_field_is_visible(w->imports, &holder->fields[i])) declare_field(w, &holder->fields[i], i);

@@ -2,6 +2,7 @@
  *
  *     x.GetScript<Planet>()    into    cast<Planet>(x.GetScript("Planet"))
  *     x.Get<Health>()          into    x.Get__of__Health(), where the host has a function of that very name
+ *     handle.health++;         into    handle.health += 1;  where the compiler may see an accessor
  *     class A : Behaviour      into    class A : Behaviour__stub,  and likewise Behaviour::Start()
  *
  * No line moves, and the insertions are kept so that a column can be traced back. */
@@ -122,6 +123,31 @@ static void rewrite_alias(rewriter *r, const as_token *name) {
     as_blank(name->text, name->size);
 }
 
+static bool is_step(const as_token *token) {
+    return (token->kind == '+' || token->kind == '-') && token[1].kind == token->kind &&
+           token[1].text == token->text + 1;
+}
+
+/* Whether the value of the expression between these tokens is not used. */
+static bool is_statement(const as_token *before, const as_token *after) {
+    if (after->kind == ')')
+        return before->kind == ';' && after->partner && as_token_is(after + after->partner - 1, "for");
+    if (before->kind == ')') return after->kind == ';' && before->partner && is_condition(before + before->partner);
+    return after->kind == ';' && ((before->kind && strchr(";{}", before->kind)) || as_token_is(before, "else"));
+}
+
+/* An accessor allows `+=` but not `++`. */
+static void rewrite_step(rewriter *r, const as_token *field) {
+    const as_token *first = start_of_chain(field), *step = field + 1, *end = field + 3;
+    if (!is_step(step) && first[-1].kind && is_step(first - 2)) {
+        step = first -= 2;
+        end = field + 1;
+    }
+    if (!is_step(step) || !is_statement(first - 1, end)) return;
+    insert(r->unit, r->file, end, step->kind == '+' ? " += 1" : " -= 1");
+    as_blank(step->text, 2);
+}
+
 /* Where two calls of a chain start at one token, the later is the outer. */
 static int compare_insertions(const void *left, const void *right) {
     const as_insertion *a = left, *b = right;
@@ -141,6 +167,8 @@ static void rewrite_file(as_unit *unit, as_file *file) {
             rewrite_generic_call(&r, token);
         if (token[1].kind == AS_TOKEN_SCOPE && token[2].kind == AS_TOKEN_WORD && token[3].kind == '(')
             rewrite_parent_call(&r, token);
+        if (token[-1].kind == '.' && chb_map_get(&unit->imports->accessed_numbers, token->text, token->size))
+            rewrite_step(&r, token);
         if (unit->imports->aliases.count) rewrite_alias(&r, token);
     }
     if (file->insertions.count)

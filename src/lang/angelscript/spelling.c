@@ -23,13 +23,20 @@ as_parameter as_parameter_seen(const chb_parameter *parameter, bool is_exact) {
     return seen;
 }
 
+/* The compiler lets nothing assign to a field of a returned value, as `entity.Get<Health>().points = 1` must. */
+static bool returns_id(const chb_function *function) {
+    const chb_type *type = function->result.type;
+    const bool is_written_in_c = !(function->flags & CHB_FUNCTION_EVENT) && (function->invoke || function->c_name);
+    return is_written_in_c && type && type->kind == CHB_KIND_VALUE && type->resolve;
+}
+
 as_type as_result_seen(const chb_function *function) {
     if (function->flags & CHB_FUNCTION_RETURNS_SELF) return (as_type){.type = function->owner, .is_reference = true};
     const chb_parameter *result = &function->result;
     as_type seen = type_seen(result->type ? result->type : &chb_void_type, result->flags);
     bool is_object = chb_type_is_object(seen.type);
     seen.is_handle |= is_object && (result->flags & CHB_OWNED);
-    seen.is_reference = (result->flags & CHB_BY_ADDRESS) || (is_object && !seen.is_handle);
+    seen.is_reference = (result->flags & CHB_BY_ADDRESS) || (is_object && !seen.is_handle) || returns_id(function);
     return seen;
 }
 

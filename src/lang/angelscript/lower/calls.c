@@ -198,7 +198,7 @@ static void deliver(lowering *l, const call *c, ir_operand result, const entry *
         bool is_object = chb_type_is_object(type->type) && !type->is_handle;
         l->machine.value = is_object ? as_entry(ENTRY_VALUE, as_object_of(l, &address, NULL)) : address;
     } else if (!chb_type_is_object(type->type) || type->is_reference) {
-        l->machine.value = as_entry(ENTRY_VALUE, result);
+        l->machine.value = as_entry(type->type->kind == CHB_KIND_VALUE ? ENTRY_PLACE : ENTRY_VALUE, result);
     } else {
         l->machine.object = (c->function->result.flags & CHB_OWNED ? result : copy_of(l, result, result.type)).variable;
     }
