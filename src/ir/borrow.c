@@ -153,6 +153,7 @@ static void endanger_live(analysis *a, support changed, bool can_fail) {
     if (!changed.locations && !changed.owners && !can_fail) return;
     for (uint32_t word = 0; word < a->liveness.all_words; word++) {
         ir_word live = a->liveness.now[word] & a->borrowers[word];
+        if (!live) continue;
         IR_EACH_BIT (bit, &live, 1) {
             ir_id id = a->liveness.variable_of[word * 64 + bit];
             const support *needs = &a->supports[id];
@@ -251,7 +252,10 @@ static void replace_aliases(const ir_pass *pass) {
 void ir_protect_borrowers(const ir_pass *pass) {
     ir_place_releases(pass, false);
     bool has_marks = lend(pass, true);
-    while (protect_endangered(pass)) ir_place_releases(pass, false);
+    while (protect_endangered(pass)) {
+        chb_arena_reset(pass->scratch);
+        ir_place_releases(pass, false);
+    }
     if (has_marks) {
         IR_EACH_BLOCK (block, pass->function)
             IR_EACH_INSTRUCTION (instruction, block)

@@ -29,13 +29,18 @@ static bool tidy(const ir_pass *pass, bool has_new_writes) {
         ir_remove_dead_code(pass);
         ir_forward_results(pass);
         changed_flow |= ir_simplify_flow(pass);
+        chb_arena_reset(pass->scratch);
     }
     return round > 1;
 }
 
 void ir_accept(ir_module *module, ir_function *function, const ir_observed *observed, chb_arena *scratch) {
-    const ir_pass pass = {
-        .function = function, .arena = scratch, .scratch = scratch, .keep_named_variables = true, .observed = observed};
+    chb_arena analyses = {0};
+    const ir_pass pass = {.function = function,
+                          .arena = scratch,
+                          .scratch = &analyses,
+                          .keep_named_variables = true,
+                          .observed = observed};
     ir_simplify_flow(&pass);
     ir_resolve_owners(&pass);
     ir_zero_unwritten(&pass);
@@ -46,13 +51,15 @@ void ir_accept(ir_module *module, ir_function *function, const ir_observed *obse
     ir_merge_owners(&pass);
     verify(&pass, "tidying");
     ir_relocate(function, module->arena);
+    chb_arena_free(&analyses);
 }
 
 static void take_in_callees(const ir_pass *lasting) {
     if (!ir_has_inlinable_call(lasting)) return;
     ir_pass passing = *lasting;
     const ir_pass *pass = &passing;
-    passing.arena = passing.scratch;
+    chb_arena growth = {0};
+    passing.arena = &growth;
     ir_inline_calls(pass);
     ir_simplify_flow(pass);
     ir_merge_owners(pass);
@@ -62,6 +69,7 @@ static void take_in_callees(const ir_pass *lasting) {
     ir_devirtualise(pass->calls, pass->function);
     verify(pass, "inlining");
     ir_relocate(pass->function, lasting->arena);
+    chb_arena_free(&growth);
 }
 
 static void optimise(const ir_pass *pass) {

@@ -11,7 +11,7 @@ typedef struct ir_calls ir_calls;
 typedef struct ir_pass {
     ir_function *function;
     chb_arena *arena;   /* for the IR */
-    chb_arena *scratch; /* for everything else */
+    chb_arena *scratch; /* for everything else; it may be emptied between passes */
     bool keep_named_variables;
     const ir_observed *observed;
     ir_calls *calls; /* none while a provider is still making functions */

@@ -1,0 +1,77 @@
+"""What the passes remove, and what they must leave. That the results stay right is for the conformance tests."""
+
+import re
+import tempfile
+import unittest
+from pathlib import Path
+
+from dump import dump
+
+NODE = "class Node { int key; Node@ next; }\n"
+
+
+class Passes(unittest.TestCase):
+    def translate(self, source):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "program.as")
+            path.write_text(source)
+            return dump(path, "--finished")
+
+    def operations(self, source):
+        """The operations of the function `f`, in order."""
+        result = self.translate(source)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        body = re.search(r"^function f\n.*\n((?: .*\n)+)", result.stdout, re.MULTILINE)[1]
+        return re.findall(r"^    (?:.* = )?([a-z_]+)", body, re.MULTILINE)
+
+    def assert_lacks(self, source, *unwanted):
+        self.assertEqual([op for op in self.operations(source) if op in unwanted], [])
+
+    def test_walking_a_list_counts_no_reference(self):
+        source = NODE + "int f(Node@ n) { int sum = 0; for (; n !is null; @n = n.next) sum += n.key; return sum; }"
+        self.assert_lacks(source, "init", "assign", "drop")
+
+    def test_a_copy_is_counted_while_a_callee_may_overwrite_its_source(self):
+        source = NODE + "void cut(Node@ n, int depth) { if (depth > 0) cut(n, depth - 1); %s }\n"
+        source += "int f(Node@ n) { Node@ second = n.next; cut(n, 3); return second.key; }"
+        self.assertIn("drop", self.operations(source % "@n.next = null;"))
+        self.assert_lacks(source % "n.key++;", "init", "drop")
+
+    def test_an_object_that_stays_in_its_function_is_not_allocated(self):
+        source = """class Pair { int a, b; Pair() {} Pair(int x, int y) { a = x; b = y; } %s
+            Pair opAdd(const Pair &in o) const { return Pair(a + o.a, b + o.b); } }
+            int f(int x) { Pair sum = Pair(x, 1) + Pair(2, x); return sum.a * sum.b; }"""
+        self.assert_lacks(source % "", "new", "call")
+        self.assertIn("drop", self.operations(source % '~Pair() { print("gone"); }'))
+
+    def test_a_method_with_one_body_is_called_directly(self):
+        source = "interface Shape { int sides(); } class Square : Shape { int sides() { return 4; } } %s\n"
+        source += "int f(Shape@ shape) { return shape.sides(); }"
+        self.assert_lacks(source % "", "call", "call_virtual")
+        self.assertIn("call_virtual", self.operations(source % "class Line : Shape { int sides() { return 1; } }"))
+
+    def test_a_returned_reference_becomes_the_place_itself(self):
+        source = "class Grid { array<int> cells; int &opIndex(int at) { return cells[at]; } }\n"
+        self.assert_lacks(source + "void f(Grid@ grid) { grid[3] += 1; }", "call")
+
+    def test_a_sum_of_strings_is_built_in_one(self):
+        result = self.translate('string f(int a, int b) { return "<" + a + ", " + b + ">"; }')
+        self.assertEqual(re.findall(r"call (\w+)", result.stdout), ["opAdd"] + ["opAddAssign"] * 3)
+
+    def test_a_handle_is_checked_once(self):
+        operations = self.operations(NODE + "int f(Node@ n) { n.key++; if (n.key > 9) n.key = 0; return n.key; }")
+        self.assertEqual(operations.count("check_null"), 1)
+
+    def test_a_chain_of_tests_becomes_a_table(self):
+        source = "int f(int n) { if (n == 1) return 5; if (n == 2) return 8; if (n == 4) return 2; return 0; }"
+        self.assertEqual([op for op in self.operations(source) if op in ("switch", "branch")], ["switch"])
+
+    def test_only_a_short_counted_loop_does_without_polling(self):
+        source = "int f(int n) { int sum = 0; for (int i = 0; i < %s; i++) { sum += i; %s } return sum; }"
+        self.assert_lacks(source % (8, ""), "poll")
+        for bound, extra in (("n", ""), (1000000, ""), (8, "i -= n;"), (8, "if (n > 0) i = 0;")):
+            self.assertIn("poll", self.operations(source % (bound, extra)))
+
+    def test_calls_that_multiply_with_no_loop_look_at_the_clock(self):
+        steps = "".join(f"void g{n}() {{ g{n - 1}(); g{n - 1}(); }}\n" for n in range(1, 40))
+        self.assertIn("check_stack", self.operations("int n; void g0() { n++; }\n" + steps + "void f() { g39(); g39(); }"))
