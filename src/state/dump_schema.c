@@ -52,6 +52,10 @@ static const dump_schema implementation = SCHEMA(chb_implementation,
     TYPE(chb_implementation, interface_type),
     MEMBER(chb_implementation, first_slot, UINT32));
 
+static const dump_schema alias = SCHEMA(chb_alias,
+    MEMBER(chb_alias, name, TEXT),
+    TYPE(chb_alias, type));
+
 const dump_schema dump_function_schema = SCHEMA(chb_function,
     MEMBER(chb_function, name, TEXT),
     MEMBER(chb_function, invoke, CODE),
@@ -107,6 +111,7 @@ const dump_schema dump_module_schema = SCHEMA(chb_module,
     ITEMS(chb_module, types, type_count, NODE, &dump_type_schema),
     ITEMS(chb_module, functions, function_count, NODE, &dump_function_schema),
     ITEMS(chb_module, globals, global_count, STRUCT, &field),
+    ITEMS(chb_module, aliases, alias_count, STRUCT, &alias),
     MEMBER(chb_module, globals_size, UINT32));
 /* clang-format on */
 

@@ -28,9 +28,9 @@ int Relabel(Door copy) { copy.label = "changed"; return copy.label.length(); }
 
 double UseHost() {
     Span span = SpanOf(1.5f, 10);
-    span.high += 12;
+    span.high += Dozen;
     Step@ step = Thrice;
-    return span.Width() + Twice(100) + Thrice(1000) + step(10000) + int(Side::Right) + 40;
+    return span.Width() + Twice(100) + Thrice(1000) + step(10000) + int(Side::Right) + TheLamp().watts;
 }
 
 namespace rules {
