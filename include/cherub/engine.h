@@ -127,8 +127,8 @@ CHB_API chb_status chb_engine_resolve(chb_engine *engine, const chb_callable_des
 CHB_API const chb_function *chb_callable_function(chb_engine *engine, chb_callable callable, chb_instance self);
 
 /* Checks the arguments and calls. `result` may be null. A function that scripts call may itself use this. */
-CHB_API chb_status chb_engine_call(chb_engine *engine, chb_callable callable, chb_instance self,
-                                   const chb_value *arguments, uint32_t argument_count, chb_value *result);
+static inline chb_status chb_engine_call(chb_engine *engine, chb_callable callable, chb_instance self,
+                                         const chb_value *arguments, uint32_t argument_count, chb_value *result);
 /* The same for a handle to a funcdef's value. */
 CHB_API chb_status chb_engine_call_delegate(chb_engine *engine, chb_instance delegate, const chb_value *arguments,
                                             uint32_t argument_count, chb_value *result);
@@ -157,5 +157,45 @@ CHB_API chb_status chb_instance_get(chb_engine *engine, chb_instance instance, c
 CHB_API chb_status chb_instance_set(chb_engine *engine, chb_instance instance, const char *path, chb_value value);
 /* Sets the length of an array. */
 CHB_API chb_status chb_instance_resize(chb_engine *engine, chb_instance instance, const char *path, uint32_t length);
+
+/* The rest is how chb_engine_call works. It is inline so that the checks of a few plain numbers fold away: their kinds
+ * become one constant, the shape, with a digit for each after a leading one. */
+
+enum { CHB_SHAPE_BITS = 4, CHB_SHAPE_LONGEST = 7 };
+
+/* Gives a status, or -1 after doing nothing if the function has another shape or anything else is unusual. `slots`
+ * starts with room for the receiver. */
+CHB_API int chb_engine_call_shaped(chb_engine *engine, chb_callable callable, chb_instance self, chb_slot *slots,
+                                   uint32_t shape, chb_value *result);
+CHB_API chb_status chb_engine_call_general(chb_engine *engine, chb_callable callable, chb_instance self,
+                                           const chb_value *arguments, uint32_t argument_count, chb_value *result);
+
+static inline chb_kind chb_pack_number(const chb_value *value, chb_slot *slot) {
+    if (value->tag == CHB_TAG_REAL) {
+        slot->f32 = (float)value->as.real;
+        return CHB_KIND_FLOAT;
+    }
+    if (value->tag == CHB_TAG_BOOL) {
+        slot->boolean = value->as.boolean;
+        return CHB_KIND_BOOL;
+    }
+    if (value->tag != CHB_TAG_INT || value->as.integer < INT32_MIN || value->as.integer > INT32_MAX)
+        return CHB_KIND_VOID;
+    slot->i32 = (int32_t)value->as.integer;
+    return CHB_KIND_INT32;
+}
+
+static inline chb_status chb_engine_call(chb_engine *engine, chb_callable callable, chb_instance self,
+                                         const chb_value *arguments, uint32_t argument_count, chb_value *result) {
+    if (argument_count <= CHB_SHAPE_LONGEST) {
+        chb_slot slots[1 + CHB_SHAPE_LONGEST];
+        uint32_t shape = 1;
+        for (uint32_t i = 0; i < argument_count; i++)
+            shape = shape << CHB_SHAPE_BITS | (uint32_t)chb_pack_number(&arguments[i], &slots[1 + i]);
+        const int status = chb_engine_call_shaped(engine, callable, self, slots, shape, result);
+        if (CHB_LIKELY(status >= 0)) return (chb_status)status;
+    }
+    return chb_engine_call_general(engine, callable, self, arguments, argument_count, result);
+}
 
 #endif

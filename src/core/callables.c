@@ -62,22 +62,21 @@ static chb_status explain(chb_engine *engine, const search *self, const char *ow
                            self->declaration);
 }
 
-static chb_binding make_binding(const chb_type *type, const chb_function *function) {
-    chb_binding binding = {.type = type, .function = function, .plain_count = UINT32_MAX};
-    if (!function || !function->invoke || type->guard) return binding;
-    const uint32_t first = function->flags & CHB_FUNCTION_METHOD ? 1 : 0, count = function->parameter_count - first;
+static uint32_t shape_of(const chb_type *type, const chb_function *function) {
+    if (!function || !function->invoke || type->guard || function->flags & CHB_FUNCTION_WAITS) return 0;
+    const uint32_t first = function->flags & CHB_FUNCTION_METHOD ? 1 : 0;
     const chb_type *result = function->result.type;
-    if (result && result->kind != CHB_KIND_VOID && !chb_type_is_number(result)) return binding;
-    if (count > sizeof binding.plain_kinds || function->result.flags & CHB_BY_ADDRESS) return binding;
+    if (result && result->kind != CHB_KIND_VOID && !chb_type_is_number(result)) return 0;
+    if (function->parameter_count - first > CHB_SHAPE_LONGEST || function->result.flags & CHB_BY_ADDRESS) return 0;
+    uint32_t shape = 1;
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const chb_parameter *parameter = &function->parameters[i];
-        if (parameter->flags & (CHB_BY_ADDRESS | CHB_OWNED | CHB_HIDDEN)) return binding;
+        if (parameter->flags & (CHB_BY_ADDRESS | CHB_OWNED | CHB_HIDDEN)) return 0;
         if (i < first) continue;
-        if (!chb_type_is_number(parameter->type)) return binding;
-        binding.plain_kinds[i - first] = (uint8_t)parameter->type->kind;
+        if (!chb_type_is_number(parameter->type)) return 0;
+        shape = shape << CHB_SHAPE_BITS | parameter->type->kind;
     }
-    binding.plain_count = count;
-    return binding;
+    return shape;
 }
 
 static bool resize_bindings(chb_context *cx, chb_callable_state *callable, uint32_t capacity) {
@@ -100,7 +99,7 @@ chb_status chb_callable_bind(chb_engine *engine, chb_callable_state *callable, c
     const search result = search_for(engine, callable, type);
     if (result.is_ambiguous || (!result.found && (result.named || !callable->is_optional)))
         return is_quiet ? CHB_ERROR_NOT_FOUND : explain(engine, &result, callable->is_method ? type->name : NULL);
-    *binding = make_binding(type, result.found);
+    *binding = (chb_binding){type, result.found, shape_of(type, result.found)};
     /* Without memory for the cache, the next call searches again. */
     const uint32_t capacity = callable->binding_mask + 1;
     if (4 * callable->binding_count >= capacity && !resize_bindings(engine->context, callable, 2 * capacity))

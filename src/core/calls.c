@@ -153,8 +153,8 @@ static chb_status give_nothing(chb_value *result, chb_status status) {
     return status;
 }
 
-static CHB_NOINLINE chb_status call_in_general(chb_engine *engine, chb_callable callable, chb_instance self,
-                                               const chb_value *arguments, uint32_t count, chb_value *result) {
+chb_status chb_engine_call_general(chb_engine *engine, chb_callable callable, chb_instance self,
+                                   const chb_value *arguments, uint32_t count, chb_value *result) {
     if (callable.index - 1 >= engine->callable_count)
         return give_nothing(result, chb_engine_fail(engine, CHB_ERROR_STALE, "the callable is null"));
     chb_callable_state *state = engine->callables[callable.index - 1];
@@ -167,50 +167,43 @@ static CHB_NOINLINE chb_status call_in_general(chb_engine *engine, chb_callable 
     return chb_engine_invoke(engine, binding.function, receiver, arguments, count, result);
 }
 
-static inline bool pass_number(chb_kind kind, const chb_value *value, chb_slot *slot) {
-    if (CHB_LIKELY(kind == CHB_KIND_FLOAT && value->tag == CHB_TAG_REAL))
-        slot->f32 = (float)value->as.real;
-    else if (kind == CHB_KIND_INT32 && value->tag == CHB_TAG_INT && value->as.integer == (int32_t)value->as.integer)
-        slot->i32 = (int32_t)value->as.integer;
-    else if (kind == CHB_KIND_BOOL && value->tag == CHB_TAG_BOOL)
-        slot->boolean = value->as.boolean;
-    else if (kind == CHB_KIND_DOUBLE && value->tag == CHB_TAG_REAL)
-        slot->f64 = value->as.real;
-    else
-        return false;
-    return true;
-}
-
-/* Anything unusual, every error included, is left to the general way. */
-chb_status chb_engine_call(chb_engine *engine, chb_callable callable, chb_instance self, const chb_value *arguments,
-                           uint32_t argument_count, chb_value *result) {
-    chb_context *cx = engine->context;
-    if (CHB_UNLIKELY(callable.index - 1 >= engine->callable_count || cx->call_depth || cx->failed)) goto general;
-    const chb_callable_state *state = engine->callables[callable.index - 1];
-    const chb_type *type = &chb_void_type;
-    chb_object *receiver = NULL;
-    if (state->is_method) {
-        if (CHB_UNLIKELY(!(receiver = chb_engine_object(engine, self)))) goto general;
-        type = receiver->type;
-    }
-    const chb_binding *binding = chb_binding_find(state, type);
-    if (CHB_UNLIKELY(binding->plain_count != argument_count || !binding->type)) goto general;
-    chb_slot slots[1 + sizeof binding->plain_kinds], returned;
-    for (uint32_t i = 0; i < argument_count; i++)
-        if (CHB_UNLIKELY(!pass_number(binding->plain_kinds[i], &arguments[i], &slots[1 + i]))) goto general;
-
-    const chb_function *function = binding->function;
-    slots[0].object = receiver;
+static inline chb_status run_shaped(chb_context *cx, const chb_function *function, chb_object *receiver,
+                                    const chb_slot *slots, chb_slot *returned) {
     chb_retain(receiver);
     chb_enter(cx);
-    function->invoke(cx, function, slots + !receiver, &returned);
+    function->invoke(cx, function, slots, returned);
     chb_release(cx, receiver);
     chb_leave(cx);
-    if (CHB_UNLIKELY(cx->failed)) return give_nothing(result, chb_engine_settle(engine));
-    return result ? chb_value_load(engine, function->result.type, &returned, NULL, result) : CHB_OK;
+    return CHB_UNLIKELY(cx->failed) ? chb_engine_settle(cx->engine) : CHB_OK;
+}
 
-general:
-    return call_in_general(engine, callable, self, arguments, argument_count, result);
+/* Apart from the commonest call, which so has fewer registers to save. */
+static CHB_NOINLINE int call_for_result(chb_engine *engine, const chb_callable_state *state, chb_instance self,
+                                        chb_slot *slots, uint32_t shape, chb_value *result) {
+    chb_object *receiver = slots[0].object = state->is_method ? chb_engine_object(engine, self) : NULL;
+    const chb_binding *binding = chb_binding_find(state, receiver ? receiver->type : &chb_void_type);
+    if (binding->shape != shape) return -1;
+    const chb_function *function = binding->function;
+    chb_slot returned;
+    const chb_status status = run_shaped(engine->context, function, receiver, slots + !receiver, &returned);
+    if (status != CHB_OK || !result) return (int)give_nothing(result, status);
+    return (int)chb_value_load(engine, function->result.type, &returned, NULL, result);
+}
+
+int chb_engine_call_shaped(chb_engine *engine, chb_callable callable, chb_instance self, chb_slot *slots,
+                           uint32_t shape, chb_value *result) {
+    chb_context *cx = engine->context;
+    if (CHB_UNLIKELY(callable.index - 1 >= engine->callable_count || cx->call_depth || cx->failed)) return -1;
+    const chb_callable_state *state = engine->callables[callable.index - 1];
+    chb_slot returned;
+    if (CHB_LIKELY(state->is_method && !result)) {
+        chb_object *receiver = slots[0].object = chb_engine_object(engine, self);
+        if (CHB_UNLIKELY(!receiver)) return -1;
+        const chb_binding *binding = chb_binding_find(state, receiver->type);
+        return CHB_LIKELY(binding->shape == shape) ? (int)run_shaped(cx, binding->function, receiver, slots, &returned)
+                                                   : -1;
+    }
+    return call_for_result(engine, state, self, slots, shape, result);
 }
 
 chb_status chb_engine_call_delegate(chb_engine *engine, chb_instance delegate, const chb_value *arguments,

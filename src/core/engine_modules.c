@@ -46,7 +46,11 @@ chb_status chb_engine_attach(chb_engine *engine, chb_loaded_module loaded) {
     forget_searches(engine);
     /* Translated scripts whose initialiser failed before are still attached. */
     const chb_module *module = record->module;
-    if (chb_module_globals(cx, module) ? chb_module_restart(cx, module) : chb_module_attach(cx, module)) return CHB_OK;
+    if (chb_module_globals(cx, module) ? chb_module_restart(cx, module) : chb_module_attach(cx, module)) {
+        /* Calls from the host then find the latest module running already, and need not look for its globals. */
+        if (!cx->call_depth) cx->globals = chb_module_globals(cx, cx->module = module);
+        return CHB_OK;
+    }
     record->has_failed = true;
     forget_searches(engine);
     return chb_engine_settle(engine);

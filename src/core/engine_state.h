@@ -34,9 +34,7 @@ typedef struct chb_instance_slot {
 typedef struct chb_binding {
     const chb_type *type;         /* null if the entry is free */
     const chb_function *function; /* null if it is optional and missing */
-    /* The function takes this many numbers by value, and nothing else needs counting; or else UINT32_MAX. */
-    uint32_t plain_count;
-    uint8_t plain_kinds[12];
+    uint32_t shape; /* if it takes and gives only plain numbers, and nothing needs counting; or else zero */
 } chb_binding;
 
 /* It holds only names, so that it stays right when the scripts change: the bindings are a cache. */

@@ -42,15 +42,20 @@ static void add_function(emit_host *self, const chb_module *module, const chb_fu
     self->stand_ins.items[number] = function;
 }
 
-static void add_type(emit_host *self, const chb_module *module, const chb_type *type) {
-    add_import(self, "TYPE", module, type->name, false, chb_type_fingerprint(module, type));
-    for (uint32_t i = 0; i < chb_type_linked_count(type); i++)
-        add_function(self, module, chb_type_linked_function(type, i), true);
+static void declare_type(emit_host *self, const chb_type *type) {
     if (!type->symbol || !*type->symbol)
         chb_diagnose_error(self->diagnostics, (chb_location){0},
                            "translated code cannot name the type '%s', whose descriptor has no symbol", type->name);
     else if (!strpbrk(type->symbol, "[."))
         chb_text_format(&self->declarations, "extern const chb_type %s;\n", type->symbol);
+}
+
+static void add_type(emit_host *self, const chb_module *module, const chb_type *type) {
+    add_import(self, "TYPE", module, type->name, false, chb_type_fingerprint(module, type));
+    for (uint32_t i = 0; i < chb_type_linked_count(type); i++)
+        add_function(self, module, chb_type_linked_function(type, i), true);
+    declare_type(self, type);
+    if (type->resolve) declare_type(self, type->resolve->result.type);
     if (module->header_count) return;
     chb_map_set_pointer(self->arena, &self->unseen, type, type);
     if (type->resolve) chb_map_set_pointer(self->arena, &self->unseen, type->resolve->result.type, type);
