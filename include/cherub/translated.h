@@ -115,24 +115,15 @@ static inline void chb_invoke_delegate(chb_context *cx, const chb_function *func
     function->invoke(cx, function, arguments + !arguments[0].object, result);
 }
 
-typedef struct chb_running_module {
-    const chb_module *module;
-    struct chb_globals *globals;
-} chb_running_module;
+CHB_API void chb_invoke_in_module(chb_context *cx, const chb_function *function, const chb_slot *arguments,
+                                  void *result);
 
-/* Makes `module` the running one, and gives the one to go back to. */
-static inline chb_running_module chb_switch_module(chb_context *cx, const chb_module *module) {
-    chb_running_module outer = {cx->module, cx->globals};
-    if (outer.module != module) {
-        cx->module = module;
-        cx->globals = chb_module_globals(cx, module);
-    }
-    return outer;
-}
-
-static inline void chb_restore_module(chb_context *cx, chb_running_module outer) {
-    cx->module = outer.module;
-    cx->globals = outer.globals;
+/* If the function's module is not the running one, invokes it again with that running, and gives true. */
+static inline bool chb_invoke_from_outside(chb_context *cx, const chb_function *function, const chb_slot *arguments,
+                                           void *result) {
+    if (CHB_LIKELY(cx->module == function->module)) return false;
+    chb_invoke_in_module(cx, function, arguments, result);
+    return true;
 }
 
 /* For infinities and NaNs, which have no literals. */

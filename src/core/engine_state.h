@@ -123,7 +123,8 @@ chb_status chb_engine_publish(chb_engine *engine, chb_object *object, chb_instan
 static inline chb_binding *chb_binding_find(const chb_callable_state *callable, const chb_type *type) {
     for (uint32_t place = (uint32_t)(uintptr_t)type * UINT32_C(0x9E3779B1) >> 12;; place++) {
         chb_binding *binding = &callable->bindings[place & callable->binding_mask];
-        if (CHB_LIKELY(binding->type == type) || !binding->type) return binding;
+        if (CHB_LIKELY(binding->type == type)) return binding;
+        if (!binding->type) return binding;
     }
 }
 /* The binding is a copy, since a call may move the table. With `is_quiet`, a failure is not reported. */

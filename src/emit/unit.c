@@ -144,9 +144,7 @@ static const char *use_thunk(emit_unit *unit, const chb_function *function) {
     name = chb_arena_format(&unit->arena, "chb_thunk_%u", unit->thunk_names.count + 1);
     chb_map_set_text(&unit->arena, &unit->thunk_names, call.data, name);
     emit_thunk_head(&unit->thunks, name);
-    chb_text_format(&unit->thunks,
-                    "    chb_running_module outer = chb_switch_module(cx, function->module);\n"
-                    "%s    chb_restore_module(cx, outer);\n}\n\n",
+    chb_text_format(&unit->thunks, "    if (chb_invoke_from_outside(cx, function, arguments, result)) return;\n%s}\n\n",
                     call.data);
     return name;
 }
