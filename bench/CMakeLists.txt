@@ -8,3 +8,9 @@ foreach(mode vm native)
     cherub_reflect(boundary_${mode} NAME host HEADERS boundary/host.h)
     cherub_scripts(boundary_${mode} NAME movers DIR boundary/scripts MODE ${mode})
 endforeach()
+
+# bench/compare builds the peers. This target only tells editors and clang-tidy how.
+add_library(boundary_peers OBJECT EXCLUDE_FROM_ALL boundary/angelscript.cpp boundary/lua.c)
+pkg_check_modules(LUAJIT QUIET luajit)
+target_include_directories(boundary_peers SYSTEM PRIVATE ${LUAJIT_INCLUDE_DIRS})
+target_compile_definitions(boundary_peers PRIVATE AS_USE_NAMESPACE)

@@ -131,9 +131,10 @@ chb_status chb_scripts_link(chb_engine *engine, const chb_scripts *scripts) {
         chb_host_reallocate(engine->context, linked, size, 0);
         return status;
     }
-    return chb_engine_attach(
-        engine,
-        (chb_loaded_module){.module = scripts->module, .is_script = true, .scripts = scripts, .linked = linked});
+    return chb_engine_attach(engine, (chb_loaded_module){.module = scripts->module,
+                                                         .is_script = true,
+                                                         .scripts = linked ? scripts : NULL,
+                                                         .linked = linked});
 }
 
 void chb_invoke_import(chb_context *cx, const chb_function *function, const chb_slot *arguments, void *result) {

@@ -2,6 +2,7 @@
 
 #include "state/scene.h"
 
+#include <cherub/scripts.h>
 #include <cherub/standard.h>
 #include <cherub/world.h>
 
@@ -63,9 +64,12 @@ const char *cli_first_scene(cli_host *host, const cli_arguments *arguments) {
 }
 
 bool cli_host_attach(cli_host *host) {
-    for (uint32_t i = 0; i < host->program->module_count; i++)
-        if (chb_engine_add_module(host->engine, host->program->modules[i]) != CHB_OK) return false;
-    return true;
+    const chb_program *program = host->program;
+    const chb_scripts scripts = {.load = chb_scripts_link,
+                                 .reflected = program->modules,
+                                 .reflected_count = program->module_count - 1,
+                                 .module = program->modules[program->module_count - 1]};
+    return chb_engine_load(host->engine, &scripts) == CHB_OK;
 }
 
 int cli_host_close(cli_host *host) {
