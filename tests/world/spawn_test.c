@@ -36,15 +36,24 @@ static void a_scene_keeps_its_ids_and_a_spawn_gets_new_ones(void **state) {
     assert_false(is_valid(self, loaded) || is_valid(self, spawned));
 }
 
+/* Under AddressSanitizer the runtime asks the host for each object, whatever the context's description says. */
+static bool has_pools(game *self) {
+    const size_t before = self->bytes;
+    void *block = chb_allocate(self->cx, CHB_POOL_LARGEST);
+    chb_free(self->cx, block, CHB_POOL_LARGEST);
+    return self->bytes > before;
+}
+
 static void a_frame_that_spawns_as_much_as_it_destroys_allocates_nothing(void **state) {
     enum { LIVING = 50, SETTLING_FRAMES = 200 };
     game *self = *state;
     self->is_quiet = true;
     const chb_scene_data *data = describe_squad(self, &(squad){0});
     chb_entity living[LIVING] = {{0}};
-    size_t settled = 0;
+    const bool is_pooled = has_pools(self);
+    size_t settled = 0, settled_bytes = 0;
     for (int frame = 0; frame < 5 * SETTLING_FRAMES; frame++) {
-        if (frame == SETTLING_FRAMES) settled = self->allocations;
+        if (frame == SETTLING_FRAMES) settled = self->allocations, settled_bytes = self->bytes;
         chb_entity *oldest = &living[frame % LIVING];
         if (oldest->index) chb_entity_destroy(self->cx, oldest);
         *oldest = chb_scene_spawn_data(self->cx, data, NULL, nobody);
@@ -52,7 +61,8 @@ static void a_frame_that_spawns_as_much_as_it_destroys_allocates_nothing(void **
         chb_world_advance(self->world, 20000);
     }
     assert_true(is_valid(self, living[0]));
-    assert_int_equal(self->allocations, settled);
+    assert_int_equal(self->bytes, settled_bytes);
+    if (is_pooled) assert_int_equal(self->allocations, settled);
 }
 
 static void no_failed_allocation_in_a_spawn_leaks(void **state) {
