@@ -2,8 +2,11 @@
 
 #include "support/map.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 #include <uv.h>
 
 enum { MAX_FOLDER_DEPTH = 64, MAX_FILE_SIZE = 1 << 30 };
@@ -58,29 +61,35 @@ static int write_all(uv_file file, chb_bytes rest) {
     return 0;
 }
 
-static int replace_file(chb_arena *arena, const char *path, chb_bytes content) {
+void chb_random_bytes(void *bytes, size_t size) {
+    if (uv_random(NULL, NULL, bytes, size, 0, NULL)) abort();
+}
+
+#define DRAFT_ENDING ".cherub.tmp"
+
+static int replace_file(chb_arena *arena, const char *path, chb_bytes content, bool is_durable) {
     uv_fs_t request;
     unsigned long long unique;
-    int error = uv_random(NULL, NULL, &unique, sizeof unique, 0, NULL);
-    if (error) return error;
-    const char *draft = chb_arena_format(arena, "%s/.%016llx.tmp", chb_path_folder(arena, path), unique);
+    chb_random_bytes(&unique, sizeof unique);
+    const char *draft = chb_arena_format(arena, "%s/.%016llx" DRAFT_ENDING, chb_path_folder(arena, path), unique);
     const uv_file file = FILE_CALL(&request, uv_fs_open, draft, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, 0666);
     if (file < 0) return file;
     if (FILE_CALL(&request, uv_fs_stat, path) == 0) {
         const int permissions = (int)(request.statbuf.st_mode & 0777);
         FILE_CALL(&request, uv_fs_fchmod, file, permissions);
     }
-    error = write_all(file, content);
+    int error = write_all(file, content);
+    if (!error && is_durable) error = FILE_CALL(&request, uv_fs_fsync, file);
     const int close_error = FILE_CALL(&request, uv_fs_close, file);
     if (!error) error = close_error ? close_error : FILE_CALL(&request, uv_fs_rename, draft, path);
     if (error) FILE_CALL(&request, uv_fs_unlink, draft);
     return error;
 }
 
-int chb_file_write(const char *path, chb_bytes content) {
+static int write_file(const char *path, chb_bytes content, bool is_durable) {
     chb_arena arena = {0};
     const char *target = chb_path_real(&arena, path);
-    const int error = replace_file(&arena, target ? target : path, content);
+    const int error = replace_file(&arena, target ? target : path, content, is_durable);
     chb_arena_free(&arena);
     return error;
 }
@@ -92,6 +101,35 @@ int chb_file_update(const char *path, chb_bytes content) {
         !chb_file_read(&arena, path, &old) && old.size == content.size && !memcmp(old.data, content.data, old.size);
     chb_arena_free(&arena);
     return is_same ? 0 : chb_file_write(path, content);
+}
+
+int chb_file_write(const char *path, chb_bytes content) { return write_file(path, content, false); }
+
+int chb_file_save(const char *path, chb_bytes content) {
+    return chb_file_exists(path) && !chb_path_allows(path, W_OK) ? UV_EACCES : write_file(path, content, true);
+}
+
+int chb_file_reserve(const char *path) {
+    uv_fs_t request;
+    const uv_file file = FILE_CALL(&request, uv_fs_open, path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, 0666);
+    return file < 0 ? file : FILE_CALL(&request, uv_fs_close, file);
+}
+
+int chb_path_lock(const char *path) {
+    uv_fs_t request;
+    const uv_file file = FILE_CALL(&request, uv_fs_open, path, UV_FS_O_RDONLY, 0);
+    while (file >= 0 && flock(file, LOCK_EX)) {
+        const int error = uv_translate_sys_error(errno);
+        if (error == UV_EINTR) continue;
+        chb_path_unlock(file);
+        return error;
+    }
+    return file;
+}
+
+void chb_path_unlock(int lock) {
+    uv_fs_t request;
+    FILE_CALL(&request, uv_fs_close, lock);
 }
 
 bool chb_file_exists(const char *path) {
@@ -144,6 +182,18 @@ void chb_path_remove(const char *path) {
     chb_names names;
     chb_folder_list(&arena, path, &names);
     FOR_EACH (i, names) chb_path_remove(chb_path_join(&arena, path, names.items[i]));
+    chb_arena_free(&arena);
+    FILE_CALL(&request, uv_fs_rmdir, path);
+}
+
+void chb_folder_remove_if_empty(const char *path) {
+    chb_arena arena = {0};
+    chb_names names;
+    uv_fs_t request;
+    chb_folder_list(&arena, path, &names);
+    FOR_EACH (i, names)
+        if (chb_path_ends_with(names.items[i], DRAFT_ENDING))
+            chb_path_remove(chb_path_join(&arena, path, names.items[i]));
     chb_arena_free(&arena);
     FILE_CALL(&request, uv_fs_rmdir, path);
 }

@@ -15,7 +15,18 @@ int chb_file_read(chb_arena *arena, const char *path, chb_bytes *content);
 int chb_file_write(const char *path, chb_bytes content);
 /* The same, but a file that would not change is left alone, so that make does not take it for new. */
 int chb_file_update(const char *path, chb_bytes content);
+/* The same for a user's own work: it is on the disk before it replaces anything, and a read-only file is refused. */
+int chb_file_save(const char *path, chb_bytes content);
+/* Creates an empty file, unless anything has that name. */
+int chb_file_reserve(const char *path);
 bool chb_file_exists(const char *path);
+
+/* Waits until no other holds the lock of that file or folder. Gives the lock, or a negative error code. A process
+ * that ends lets go of its locks. */
+int chb_path_lock(const char *path);
+void chb_path_unlock(int lock);
+
+void chb_random_bytes(void *bytes, size_t size);
 
 /* Times are in nanoseconds since 1970. */
 #define CHB_SECOND INT64_C(1000000000)
@@ -36,6 +47,8 @@ bool chb_path_allows(const char *path, int access);
 bool chb_folder_exists(const char *path);
 /* Also creates the folders above it. One that exists is no error. */
 int chb_folder_create(const char *path);
+/* The drafts that a killed chb_file_write leaves do not count. */
+void chb_folder_remove_if_empty(const char *path);
 /* A new folder whose path starts with `prefix`, or null. */
 const char *chb_folder_create_unique(chb_arena *arena, const char *prefix);
 /* The names in it, in the order of their bytes. */

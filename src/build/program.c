@@ -38,12 +38,24 @@ static bool check_target(const chb_program_desc *desc) {
                                             : "a script is a file, and this is a folder");
 }
 
-static bool find_sources(program_state *self, const char *project) {
+bool chb_folder_is_project(chb_arena *arena, const char *folder) {
+    return chb_file_exists(chb_path_join(arena, folder, "cherub.json")) ||
+           chb_folder_exists(chb_path_join(arena, folder, "scripts")) ||
+           chb_folder_exists(chb_path_join(arena, folder, "scenes"));
+}
+
+static bool is_left_out(chb_arena *arena, const char *path, chb_names left_out) {
+    const char *real = left_out.count ? chb_path_real(arena, path) : NULL;
+    FOR_EACH (i, left_out)
+        if (real && !strcmp(real, left_out.items[i])) return true;
+    return false;
+}
+
+static bool find_sources(program_state *self, const char *project, chb_names left_out) {
     chb_arena *arena = &self->arena;
     chb_diagnostics *diagnostics = self->workspace.diagnostics;
     const char *folder = chb_path_join(arena, project, "scripts");
-    if (!chb_folder_exists(folder) && !chb_file_exists(chb_path_join(arena, project, "cherub.json")) &&
-        !chb_folder_exists(chb_path_join(arena, project, "scenes")))
+    if (!chb_folder_is_project(arena, project))
         return chb_diagnose_error(diagnostics, (chb_location){.file = project},
                                   "this is not a project: it has no scripts/, scenes/ or cherub.json");
     /* A compiler would take these for an option, and for a file of options. */
@@ -52,6 +64,7 @@ static bool find_sources(program_state *self, const char *project) {
     bool ok = chb_folder_scan(arena, self->c.folder, &files, diagnostics);
     FOR_EACH (i, files) {
         const char *path = files.items[i];
+        if (is_left_out(arena, path, left_out)) continue;
         if (chb_path_ends_with(path, ".as")) APPEND(arena, self->scripts, path);
         if (chb_path_ends_with(path, ".h")) APPEND(arena, self->c.headers, path);
         if (chb_path_ends_with(path, ".c")) APPEND(arena, self->c.sources, path);
@@ -114,7 +127,7 @@ static bool open_program(program_state *self, const chb_program_desc *desc) {
     if (program->config.has_fixed_numbers) APPEND(&self->arena, self->workspace.definitions, "-DCHB_FIXED_NUMBERS");
     if (desc->mode != CHB_MODE_DEFAULT) program->config.mode = desc->mode;
     if (desc->script) APPEND(&self->arena, self->scripts, desc->script);
-    if (desc->project && !find_sources(self, desc->project)) return false;
+    if (desc->project && !find_sources(self, desc->project, desc->left_out)) return false;
     if (desc->source && !take_host_sources(self, desc->source)) return false;
     if (!chb_workspace_open(&self->workspace, desc->source ? desc->source->cache_folder : desc->project) ||
         !chb_project_c_load(&self->workspace, &self->c))

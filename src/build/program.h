@@ -15,6 +15,7 @@ typedef struct chb_program_desc {
     const char *script;            /* ...one .as file, or... */
     const chb_source_desc *source; /* ...what a host names, which is copied */
     chb_mode mode;
+    chb_names left_out;                /* the real paths of sources to do without */
     const chb_module *const *built_in; /* the standard library, and the world if there is one */
     uint32_t built_in_count;
     bool reports_warnings;           /* those of the scripts' compiler; they follow its errors */
@@ -31,6 +32,8 @@ typedef struct chb_program {
     uint32_t module_count;
     ir_module *ir; /* the scripts before ir_finish, once chb_program_translate has run */
 } chb_program;
+
+bool chb_folder_is_project(chb_arena *arena, const char *folder);
 
 /* All the steps below. Null if any reported an error. Destroy the program after every context that uses its modules. */
 chb_program *chb_program_load(const chb_program_desc *desc);

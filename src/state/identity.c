@@ -43,8 +43,8 @@ static bool check_provider(chb_codec *codec, json_object *behaviour, const chb_t
                             name, version);
 }
 
-bool chb_check_attachable(chb_codec *codec, const chb_type *type) {
-    const char *obstacle = chb_behaviour_obstacle(type);
+bool chb_check_attachable(chb_codec *codec, const chb_type *type, bool as_component) {
+    const char *obstacle = as_component ? chb_component_obstacle(type) : chb_behaviour_obstacle(type);
     if (!obstacle) return true;
     chb_text missing = {.arena = &codec->arena};
     for (uint32_t slot = 0; slot < type->vtable_count; slot++)
@@ -76,14 +76,12 @@ static const chb_type *identify_type(chb_codec *codec, json_object *behaviour, c
 
 const chb_type *chb_identify_class(chb_codec *codec, json_object *behaviour, const chb_type **namesake) {
     const chb_type *type = identify_type(codec, behaviour, namesake);
-    return type && chb_check_attachable(codec, type) ? type : NULL;
+    return type && chb_check_attachable(codec, type, false) ? type : NULL;
 }
 
 const chb_type *chb_identify_component(chb_codec *codec, json_object *component, const chb_type **namesake) {
     const chb_type *type = identify_type(codec, component, namesake);
-    const char *obstacle = type ? chb_component_obstacle(type) : NULL;
-    if (obstacle) chb_codec_refuse(codec, "the class '%s' %s", type->name, obstacle);
-    return obstacle ? NULL : type;
+    return type && chb_check_attachable(codec, type, true) ? type : NULL;
 }
 
 /* What a value of the type looks like when it is saved. It names no class or enum, so that those can be renamed. */

@@ -22,7 +22,7 @@ const chb_type *chb_identify_class(chb_codec *codec, json_object *behaviour, con
 const chb_type *chb_identify_component(chb_codec *codec, json_object *component, const chb_type **namesake);
 
 /* Whether `type` can be put on an entity. If not, the problem lists what it has left to implement. */
-bool chb_check_attachable(chb_codec *codec, const chb_type *type);
+bool chb_check_attachable(chb_codec *codec, const chb_type *type, bool as_component);
 
 /* Looks at the names, ids and types in one of a behaviour's "fields", but not at its value. `*field` is null only for
  * CHB_UNCLAIMED. For an orphan, the codec's problem is set. */

@@ -13,6 +13,8 @@ enum { CHB_JSON_MAX_MEGABYTES = 256, CHB_JSON_MAX_DEPTH = 256 };
  * cannot be held are errors. `file` names the text in diagnostics. On success the caller owns `*out`, which is null for
  * the document `null`; on failure there is one diagnostic and `*out` is null. */
 bool chb_json_parse(chb_bytes text, const char *file, chb_diagnostics *diagnostics, json_object **out);
+/* The same, but it reports nothing. */
+bool chb_json_try_parse(const char *text, json_object **out);
 bool chb_json_read_file(const char *path, chb_diagnostics *diagnostics, json_object **out);
 
 /* For a message: "null", "a number", "a list", ... */

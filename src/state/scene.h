@@ -21,6 +21,8 @@ chb_scene *chb_scene_load(const char *path, const chb_registry *registry, chb_sc
 /* The same for a document, which it takes. */
 chb_scene *chb_scene_from_json(json_object *document, const char *file, const chb_registry *registry,
                                chb_scene_purpose purpose, chb_diagnostics *diagnostics);
+/* Diagnostics that pass their errors on to `outer` and drop the rest, for a scene whose warnings are no news. */
+chb_diagnostics chb_errors_only(chb_diagnostics *outer);
 /* Takes null. */
 void chb_scene_free(chb_scene *scene);
 

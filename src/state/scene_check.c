@@ -101,7 +101,8 @@ static void check_class(checker *self, scene_behaviour *behaviour) {
     if (!(self->behaviour = json_object_get_string(get_name(self, json, what)))) return;
     check_keys(self, json, (const char *const[]){"name", "id", "provider", "providerVersion", "fields", NULL});
     get_member(self, json, "id", json_type_string);
-    if (!(behaviour->type = (self->is_component ? chb_identify_component : chb_identify_class)(self->codec, json, &behaviour->namesake))) {
+    if (!(behaviour->type = (self->is_component ? chb_identify_component : chb_identify_class)(self->codec, json,
+                                                                                               &behaviour->namesake))) {
         behaviour->problem = self->codec->problem;
         if (is_editing(self))
             report(self, CHB_SEVERITY_WARNING, "%s; the %s is kept as it is", behaviour->problem, kind_of_part(self));
@@ -123,7 +124,8 @@ static void check_id(checker *self, scene_entity *entity) {
 }
 
 static void check_scale(checker *self, scene_entity *entity) {
-    if (!read_setting(self, entity->json, "scale", chb_vector_type, &entity->scale) || chb_scale_is_valid(&entity->scale))
+    if (!read_setting(self, entity->json, "scale", chb_vector_type, &entity->scale) ||
+        chb_scale_is_valid(&entity->scale))
         return;
     self->field = "scale";
     REFUSE(self, "a scale must be above zero");
@@ -143,7 +145,8 @@ static void check_parts(checker *self, scene_entity *entity) {
                                            : json_object_array_get_idx(behaviours, i);
         check_class(self, &parts[i]);
         for (uint32_t j = first_component; parts[i].type && j < i; j++)
-            if (parts[j].type == parts[i].type) REFUSE(self, "it has two components of the class %s", parts[i].type->name);
+            if (parts[j].type == parts[i].type)
+                REFUSE(self, "it has two components of the class %s", parts[i].type->name);
     }
 }
 
@@ -153,9 +156,9 @@ static void check_entity(checker *self, scene_entity *entity) {
     if (!check_object(self, json, "an entity")) return;
     entity->name = get_name(self, json, "an entity");
     check_id(self, entity);
-    check_keys(
-        self, json,
-        (const char *const[]){"id", "name", "parent", "active", "position", "rotation", "scale", "components", "behaviours", NULL});
+    check_keys(self, json,
+               (const char *const[]){"id", "name", "parent", "active", "position", "rotation", "scale", "components",
+                                     "behaviours", NULL});
     read_setting(self, json, "active", &chb_bool_type, &entity->is_active);
     read_setting(self, json, "position", chb_vector_type, &entity->position);
     read_setting(self, json, "rotation", chb_vector_type, &entity->rotation);
@@ -198,6 +201,7 @@ static void report_field(checker *self, scene_field *given) {
     const bool is_allowed = is_editing(self) || (was_saved && self->scene->purpose == CHB_SCENE_PLAY);
     const char *advice = "; the value is kept as an orphan, until `cherub scene migrate` or `discard`";
     given->problem = self->codec->problem;
+    given->path = self->codec->path;
     self->field = chb_arena_format(&self->codec->arena, "%s%s", self->field, self->codec->path);
     report(self, is_allowed ? CHB_SEVERITY_WARNING : CHB_SEVERITY_ERROR, "%s%s", given->problem,
            was_saved ? advice : "");
@@ -337,4 +341,13 @@ void chb_scene_free(chb_scene *scene) {
     chb_codec_close(&scene->checker);
     chb_arena_free(&scene->arena);
     free(scene);
+}
+
+static void pass_error(void *outer, const chb_diagnostic *diagnostic) {
+    if (diagnostic->severity == CHB_SEVERITY_ERROR)
+        chb_diagnose_error(outer, diagnostic->location, "%s", diagnostic->message);
+}
+
+chb_diagnostics chb_errors_only(chb_diagnostics *outer) {
+    return (chb_diagnostics){.callback = pass_error, .user = outer};
 }

@@ -10,7 +10,7 @@
 typedef struct scene_field {
     const chb_field *field; /* null if it is unclaimed */
     json_object *json, *value;
-    const char *problem; /* none if it is bound */
+    const char *problem, *path; /* as a codec has them; none if it is bound */
     chb_standing standing;
     bool has_value;
     chb_datum datum; /* of a value that is bound */

@@ -12,6 +12,7 @@
 
 static void print_usage(FILE *stream, const cli_command *command) {
     fprintf(stream, "usage: cherub %s %s", command->name, command->operand);
+    if (command->others.usage) fprintf(stream, " %s", command->others.usage);
     EACH_OPTION(option, command) {
         fprintf(stream, " %s--%s%s%s%s", option->is_required ? "" : "[", option->name, option->value ? " " : "",
                 option->value ? option->value : "", option->is_required ? "" : "]");
@@ -68,9 +69,11 @@ bool cli_parse(const cli_command *command, char **words, cli_arguments *argument
     *arguments = (cli_arguments){.command = command, .words = words};
     bool options_ended = false;
     for (char **word = words; *word; word++) {
-        if (options_ended || **word != '-') {
-            if (arguments->operand) return refuse(command, "unexpected argument '%s'", *word);
-            arguments->operand = *word;
+        const bool is_number = arguments->operand && **word == '-' && strspn(*word + 1, "0123456789.I");
+        if (options_ended || **word != '-' || is_number) {
+            if (arguments->operand && arguments->other_count == command->others.most)
+                return refuse(command, "unexpected argument '%s'", *word);
+            *(arguments->operand ? &arguments->others[arguments->other_count++] : &arguments->operand) = *word;
         } else if (!strcmp(*word, "--")) {
             options_ended = true;
         } else if (!strcmp(*word, "--help") || !strcmp(*word, "-h")) {
@@ -80,6 +83,8 @@ bool cli_parse(const cli_command *command, char **words, cli_arguments *argument
         }
     }
     if (!arguments->operand || !*arguments->operand) return refuse(command, "%s is missing", command->operand);
+    if (arguments->other_count < command->others.least)
+        return refuse(command, "%s must follow %s", command->others.usage, command->operand);
     EACH_OPTION(option, command) {
         if (option->is_required && !cli_value(arguments, option->name))
             return refuse(command, "--%s is required", option->name);

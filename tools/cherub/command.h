@@ -6,7 +6,7 @@
 #include "build/files.h"
 
 enum { CLI_SUCCESS = 0, CLI_SCRIPT_FAILED = 1, CLI_BAD_INPUT = 2 };
-enum { CLI_MAX_OPTIONS = 16 };
+enum { CLI_MAX_OPTIONS = 16, CLI_MAX_OTHERS = 4 };
 
 typedef struct cli_option {
     const char *name;  /* without its dashes */
@@ -25,7 +25,11 @@ typedef struct cli_arguments cli_arguments;
 
 typedef struct cli_command {
     const char *name;    /* one word or two */
-    const char *operand; /* what help calls the one argument that is no option */
+    const char *operand; /* what help calls the first argument that is no option */
+    struct {
+        const char *usage;
+        uint32_t least, most;
+    } others; /* the arguments after it */
     const char *summary, *details;
     cli_option options[CLI_MAX_OPTIONS];
     int (*run)(const cli_arguments *arguments); /* gives the exit status */
@@ -35,6 +39,8 @@ struct cli_arguments {
     const cli_command *command;
     char **words;
     const char *operand;
+    const char *others[CLI_MAX_OTHERS];
+    uint32_t other_count;
     const char *values[CLI_MAX_OPTIONS];
     bool wants_help;
     size_t stack_size; /* that the command has for scripts */
@@ -42,6 +48,8 @@ struct cli_arguments {
 
 extern const cli_command cli_exec, cli_run, cli_check, cli_verify, cli_classes, cli_translate, cli_new_project,
     cli_reflect, cli_scripts;
+extern const cli_command cli_new_class, cli_scene_save, cli_scene_set, cli_scene_reset, cli_scene_attach,
+    cli_scene_detach, cli_scene_discard, cli_scene_migrate, cli_scene_merge;
 
 /* `words` are what follows the command's name, and end with null. Reports what is wrong with them. */
 bool cli_parse(const cli_command *command, char **words, cli_arguments *arguments);

@@ -57,9 +57,9 @@ bool cli_host_open(cli_host *host, chb_program *program, const cli_arguments *ar
     return host->registry || chb_diagnose_error(&host->diagnostics, (chb_location){0}, "out of memory");
 }
 
-const char *cli_first_scene(cli_host *host, const cli_arguments *arguments) {
+const char *cli_first_scene(cli_host *host, const cli_arguments *arguments, const chb_config *config) {
     const char *given = cli_value(arguments, "scene");
-    const char *within = chb_path_join(&host->arena, arguments->operand, given ? given : host->program->config.scene);
+    const char *within = chb_path_join(&host->arena, arguments->operand, given ? given : config->scene);
     return given && (chb_file_exists(given) || !chb_file_exists(within)) ? given : within;
 }
 

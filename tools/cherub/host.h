@@ -29,7 +29,7 @@ chb_program_desc cli_describe_project(cli_host *host, const char *folder, chb_mo
 /* Takes the program, which is null if loading it failed, and makes the context and the registry. It runs no script. */
 bool cli_host_open(cli_host *host, chb_program *program, const cli_arguments *arguments, bool is_timed);
 /* The path that --scene gives, or else the project's own choice. */
-const char *cli_first_scene(cli_host *host, const cli_arguments *arguments);
+const char *cli_first_scene(cli_host *host, const cli_arguments *arguments, const chb_config *config);
 /* Runs the initialisers of the globals, and reports an exception. */
 bool cli_host_attach(cli_host *host);
 /* Frees everything, however far opening got, which runs destructors. Gives the exit status. */

@@ -9,8 +9,10 @@
 #include <malloc.h>
 #endif
 
-static const cli_command *const commands[] = {&cli_exec,      &cli_run,         &cli_check,   &cli_verify, &cli_classes,
-                                              &cli_translate, &cli_new_project, &cli_reflect, &cli_scripts};
+static const cli_command *const commands[] = {
+    &cli_exec,         &cli_run,           &cli_check,         &cli_verify,      &cli_classes,     &cli_translate,
+    &cli_new_project,  &cli_new_class,     &cli_scene_save,    &cli_scene_set,   &cli_scene_reset, &cli_scene_attach,
+    &cli_scene_detach, &cli_scene_discard, &cli_scene_migrate, &cli_scene_merge, &cli_reflect,     &cli_scripts};
 
 /* Only the part of a stack that is used takes memory. The reserve is for the tool, and for C that scripts call. */
 enum { LARGEST_STACK = 256 << 20, SMALLEST_STACK = 4 << 20, STACK_RESERVE = 1 << 20 };
@@ -18,7 +20,7 @@ enum { LARGEST_STACK = 256 << 20, SMALLEST_STACK = 4 << 20, STACK_RESERVE = 1 <<
 static void print_overview(FILE *stream) {
     fputs("usage: cherub COMMAND [ARGUMENTS]\n\nGameplay scripting for engines written in C.\n\ncommands:\n", stream);
     for (size_t i = 0; i < CHB_COUNT(commands); i++)
-        fprintf(stream, "  %-14s%s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-15s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\n`cherub COMMAND --help` describes a command, and `cherub --version` gives the version.\n"
           "The exit status is 0 for success, 1 if a script failed, and 2 for a compile, data or usage error.\n",
           stream);

@@ -223,10 +223,10 @@ static int run(const cli_arguments *arguments) {
     const chb_program_desc project = cli_describe_project(host, self.project, mode);
     if (!check_output_path(host, dump_path) || !cli_host_open(host, chb_program_load(&project), arguments, true))
         return cli_host_close(host);
-    const char *scene_path = cli_first_scene(host, arguments);
-    chb_scene *scene =
-        chb_scene_load(scene_path, host->registry, CHB_SCENE_PLAY, &host->diagnostics);
-    const bool has_started = cli_load_templates(host, self.project, CHB_SCENE_PLAY) && scene && start_game(&self, chb_scene_describe(scene, scene_path));
+    const char *scene_path = cli_first_scene(host, arguments, &host->program->config);
+    chb_scene *scene = chb_scene_load(scene_path, host->registry, CHB_SCENE_PLAY, &host->diagnostics);
+    const bool has_started = cli_load_templates(host, self.project, CHB_SCENE_PLAY) && scene &&
+                             start_game(&self, chb_scene_describe(scene, scene_path));
     chb_scene_free(scene);
     if (has_started && play_frames(&self) && dump_path) dump(host, dump_path);
     if (has_started && self.record_path) save_recording(&self);

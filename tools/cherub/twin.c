@@ -1,7 +1,6 @@
 #include "twin.h"
 
-#include "build/config.h"
-#include "build/files.h"
+#include "authoring/project.h"
 
 #include <cherub/scalar.h>
 
@@ -33,7 +32,9 @@ bool cli_match_numbers(const char *operand, char **words) {
     chb_arena arena = {0};
     chb_config config;
     chb_diagnostics diagnostics = {.callback = ignore};
-    const bool matches = !chb_folder_exists(operand) || !chb_config_load(&arena, operand, &config, &diagnostics) ||
+    const char *project = chb_path_ends_with(operand, ".json") ? chb_project_find(&arena, operand) : operand;
+    const bool matches = !project || !chb_folder_exists(project) ||
+                         !chb_config_load(&arena, project, &config, &diagnostics) ||
                          config.has_fixed_numbers == (chb_vector_type == &chb_fixed3_type);
     if (!matches) become(&arena, config.has_fixed_numbers ? "cherub-fixed" : "cherub", words);
     chb_arena_free(&arena);

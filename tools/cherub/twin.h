@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-/* If `operand` is a project that has the other numbers, the twin takes over this process and runs the command `words`.
- * False, after reporting it, if the twin could not be started. */
+/* If `operand` is a project, or a scene of one, that has the other numbers, the twin takes over this process and runs
+ * the command `words`. False, after reporting it, if the twin could not be started. */
 bool cli_match_numbers(const char *operand, char **words);
 
 #endif

@@ -1,0 +1,135 @@
+/* Edits of the hierarchy. */
+#include "authoring/editing.h"
+
+#include <stdlib.h>
+
+chb_node *chb_document_create(chb_document *self, const char *name, chb_node *parent) {
+    if (parent && !chb_node_require(self, parent)) return NULL;
+    chb_node *node = chb_node_add(self);
+    json_object *json = json_object_new_object(), *text = json_object_new_string(name);
+    json_object_object_add(json, "id", chb_node_id_json(node));
+    json_object_object_add(json, "name", text);
+    if (parent) json_object_object_add(json, "parent", chb_node_id_json(parent));
+    chb_edit_replace(self, node, json);
+    if (chb_json_is_text(text)) return chb_edit_commit(self, "Create") ? node : NULL;
+    REFUSE(self, "the name is not UTF-8 text");
+    chb_edit_cancel(self);
+    return NULL;
+}
+
+bool chb_document_rename(chb_document *self, chb_node *entity, const char *name) {
+    json_object *text = json_object_new_string(name);
+    const bool ok = chb_document_set(self, entity, NULL, "name", text);
+    json_object_put(text);
+    return ok;
+}
+
+bool chb_document_reparent(chb_document *self, chb_node *entity, chb_node *parent) {
+    if (!chb_node_require(self, entity) || (parent && !chb_node_require(self, parent))) return false;
+    if (parent == entity->parent) return true;
+    for (const chb_node *ancestor = parent; ancestor; ancestor = ancestor->parent)
+        if (ancestor == entity)
+            return REFUSE(self, "a cycle: %s would be its own ancestor", chb_node_describe(self, entity));
+    json_object *draft = chb_edit_draft(self, entity);
+    chb_json_put_before(draft, "parent", parent ? chb_node_id_json(parent) : NULL, "behaviours");
+    return chb_edit_commit(self, "Reparent");
+}
+
+static int compare_places(const void *left, const void *right) {
+    const chb_node *a = *(chb_node *const *)left, *b = *(chb_node *const *)right;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+/* The entity and its descendants, in the file's order. */
+static chb_nodes family_of(chb_document *self, chb_node *entity) {
+    chb_nodes family = {0};
+    APPEND(&self->scratch, family, entity);
+    FOR_EACH (i, family)
+        for (chb_node *child = family.items[i]->first_child; child; child = child->next_sibling)
+            APPEND(&self->scratch, family, child);
+    qsort(family.items, family.count, sizeof(chb_node *), compare_places);
+    return family;
+}
+
+/* Objects that are shared within the originals must be shared anew within the copies. */
+static void renumber_shared(chb_document *self, json_object *json, chb_map *numbers) {
+    for (uint32_t i = 0; i < chb_json_length(json); i++)
+        renumber_shared(self, json_object_array_get_idx(json, i), numbers);
+    if (!json_object_is_type(json, json_type_object)) return;
+    json_object *id = json_object_object_get(json, "$id"), *reference = json_object_object_get(json, "$ref");
+    if (json_object_is_type(id, json_type_int)) {
+        int64_t *number = NEW(&self->scratch, int64_t);
+        chb_random_bytes(number, sizeof *number);
+        *number &= (INT64_C(1) << 53) - 1;
+        chb_map_set_text(&self->scratch, numbers, json_object_get_string(id), number);
+        json_object_object_add(json, "$id", json_object_new_int64(*number));
+    }
+    const int64_t *renumbered = reference ? chb_map_get_text(numbers, json_object_get_string(reference)) : NULL;
+    if (renumbered) json_object_object_add(json, "$ref", json_object_new_int64(*renumbered));
+    json_object_iter member;
+    json_object_object_foreachC(json, member) renumber_shared(self, member.val, numbers);
+}
+
+static json_object *copy_entity(chb_document *self, chb_node *original, const chb_map *copies) {
+    const scene_entity *plan = chb_document_inspect(self, original);
+    chb_map targets = {0};
+    FOR_EACH (i, plan->references) {
+        const scene_reference *reference = &plan->references.items[i];
+        const chb_node *copy = chb_map_get_pointer(copies, reference->target->owner);
+        if (copy) chb_map_set_pointer(&self->scratch, &targets, reference->json, copy);
+    }
+    json_object *json = chb_json_share(original->json);
+    chb_json_retarget(json, &targets);
+    json_object_object_add(json, "id", chb_node_id_json(chb_map_get_pointer(copies, original)));
+    const chb_node *parent = chb_map_get_pointer(copies, original->parent);
+    if (parent) json_object_object_add(json, "parent", chb_node_id_json(parent));
+    return json;
+}
+
+chb_node *chb_document_duplicate(chb_document *self, chb_node *entity) {
+    if (!chb_node_require(self, entity)) return NULL;
+    const chb_nodes family = family_of(self, entity);
+    chb_map copies = {0}, numbers = {0};
+    FOR_EACH (i, family) chb_map_set_pointer(&self->scratch, &copies, family.items[i], chb_node_add(self));
+    FOR_EACH (i, family) {
+        json_object *json = copy_entity(self, family.items[i], &copies);
+        renumber_shared(self, json, &numbers);
+        chb_edit_replace(self, chb_map_get_pointer(&copies, family.items[i]), json);
+    }
+    chb_node *copy = chb_map_get_pointer(&copies, entity);
+    return chb_edit_commit(self, "Duplicate") ? copy : NULL;
+}
+
+static void release_from(chb_document *self, chb_node *referrer, const chb_map *losers, const scene_entity *remaining) {
+    const scene_entity *plan = chb_document_inspect(self, referrer);
+    chb_map targets = {0};
+    FOR_EACH (i, plan->references) {
+        const scene_reference *reference = &plan->references.items[i];
+        if (!chb_map_get_pointer(losers, reference->target->owner)) continue;
+        if (!remaining || (reference->is_bound && !chb_scene_may_refer(remaining, reference->type)))
+            chb_map_set_pointer(&self->scratch, &targets, reference->json, &chb_nowhere);
+    }
+    if (targets.count) chb_json_retarget(chb_edit_draft(self, referrer), &targets);
+}
+
+void chb_edit_release(chb_document *self, chb_nodes entities, const scene_entity *remaining) {
+    chb_map losers = {0}, seen = {0};
+    FOR_EACH (i, entities) chb_map_set_pointer(&self->scratch, &losers, entities.items[i], self);
+    FOR_EACH (i, entities) {
+        const chb_nodes referrers = entities.items[i]->referrers;
+        FOR_EACH (j, referrers) {
+            chb_node *referrer = referrers.items[j];
+            if (!referrer->json || chb_map_get_pointer(&seen, referrer)) continue;
+            chb_map_set_pointer(&self->scratch, &seen, referrer, self);
+            release_from(self, referrer, &losers, remaining);
+        }
+    }
+}
+
+bool chb_document_delete(chb_document *self, chb_node *entity) {
+    if (!chb_node_require(self, entity)) return false;
+    const chb_nodes family = family_of(self, entity);
+    chb_edit_release(self, family, NULL);
+    FOR_EACH (i, family) chb_edit_replace(self, family.items[i], NULL);
+    return chb_edit_commit(self, "Delete");
+}
