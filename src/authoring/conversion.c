@@ -3,10 +3,31 @@
 #include "authoring/editing.h"
 #include "state/numbers.h"
 
+static bool is_number(json_object *json) {
+    return json_object_is_type(json, json_type_int) || json_object_is_type(json, json_type_double);
+}
+
+/* Whether each number of a value that fits would be written as the same number again, and not rounded. */
+static bool keeps_digits(chb_codec *codec, const chb_type *type, json_object *json) {
+    for (uint32_t i = 0; chb_type_is_vector(type) && i < type->field_count; i++)
+        if (!keeps_digits(codec, type->fields[i].type, json_object_array_get_idx(json, i))) return false;
+    if (!is_number(json) || !chb_type_is_numeric(type) || chb_type_is_integer(type)) return true;
+    chb_slot stored;
+    chb_number_from_json(&codec->arena, type, json, &stored);
+    json_object *written = chb_number_to_json(type, &stored), *read;
+    chb_json_try_parse(json_object_to_json_string(written), &read);
+    const double number = json_object_get_double(json);
+    const bool is_exact = json_object_is_type(json, json_type_double) || (number < 0x1p53 && number > -0x1p53);
+    const bool is_kept = is_exact && json_object_get_double(read) == number;
+    json_object_put(written);
+    json_object_put(read);
+    return is_kept;
+}
+
 /* Takes `candidate`. */
 static bool offer(chb_codec *codec, const chb_type *type, uint32_t flags, json_object *candidate,
                   json_object **converted) {
-    const bool fits = chb_value_read(codec, type, flags, candidate, NULL);
+    const bool fits = chb_value_read(codec, type, flags, candidate, NULL) && keeps_digits(codec, type, candidate);
     *converted = fits ? candidate : NULL;
     if (!fits) json_object_put(candidate);
     return fits;
@@ -25,10 +46,7 @@ static bool to_array(chb_codec *codec, const chb_type *type, json_object *json, 
     return ok;
 }
 
-static bool is_zero(json_object *json) {
-    return (json_object_is_type(json, json_type_int) || json_object_is_type(json, json_type_double)) &&
-           json_object_get_double(json) == 0;
-}
+static bool is_zero(json_object *json) { return is_number(json) && json_object_get_double(json) == 0; }
 
 /* A missing coordinate is zero, and only a zero may be dropped. */
 static json_object *resize_vector(const chb_type *type, json_object *json) {
@@ -66,8 +84,8 @@ static json_object *from_scalar(const chb_type *type, json_object *json) {
 
 bool chb_value_convert(chb_codec *codec, const chb_type *type, uint32_t flags, json_object *json,
                        json_object **converted) {
+    if (type->kind == CHB_KIND_ARRAY && json) return to_array(codec, type, json, converted);
     if (offer(codec, type, flags, chb_json_share(json), converted)) return true;
-    if (type->kind == CHB_KIND_ARRAY) return to_array(codec, type, json, converted);
     if (chb_json_length(json) == 1)
         return chb_value_convert(codec, type, flags, json_object_array_get_idx(json, 0), converted);
     json_object *candidate = chb_type_is_vector(type) ? resize_vector(type, json) : from_scalar(type, json);

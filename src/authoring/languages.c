@@ -26,7 +26,8 @@ static void add_missing_events(const chb_class_draft *draft, chb_text *text, con
 
 static void write_angelscript(const chb_class_draft *draft, chb_new_files *files) {
     chb_text text = {.arena = draft->arena};
-    chb_text_format(&text, "[Id(\"%s\")]\nclass %s : %s {\n", draft->id, draft->name, draft->parent->name);
+    chb_text_format(&text, "[Id(\"%s\")]\n%sclass %s : %s {\n", draft->id,
+                    chb_class_missing_event(draft->parent) ? "abstract " : "", draft->name, draft->parent->name);
     if (draft->parent == &chb_behaviour_type)
         chb_text_format(&text, "    void Update(%s dt) {\n    }\n", has_fixed_numbers() ? "fixed" : "float");
     add_missing_events(draft, &text, "    // ", "");
@@ -68,9 +69,17 @@ static void write_c(const chb_class_draft *draft, chb_new_files *files) {
              c_header(draft, chb_arena_format(draft->arena, "\nCHB_EVENT(Override) %s;\n", update)));
 }
 
-const chb_language *chb_language_at(uint32_t index) {
+const chb_language *chb_language_find(const char *name, chb_diagnostics *diagnostics) {
     static const chb_language languages[] = {{"as", NULL, write_angelscript}, {"c", c_obstacle, write_c}};
-    return index < CHB_COUNT(languages) ? &languages[index] : NULL;
+    for (size_t i = 0; i < CHB_COUNT(languages); i++)
+        if (!name || !strcmp(name, languages[i].name)) return &languages[i];
+    chb_arena arena = {0};
+    chb_text known = {.arena = &arena};
+    for (size_t i = 0; i < CHB_COUNT(languages); i++) chb_text_format(&known, "%s%s", i ? ", " : "", languages[i].name);
+    chb_diagnose_error(diagnostics, (chb_location){0}, "this version of Cherub has no language '%s'; it has %s", name,
+                       known.data);
+    chb_arena_free(&arena);
+    return NULL;
 }
 
 const char *chb_parent_obstacle(const chb_language *language, const chb_type *parent) {

@@ -20,8 +20,8 @@ typedef struct chb_language {
     void (*write)(const chb_class_draft *draft, chb_new_files *files);
 } chb_language;
 
-/* Null past the last. The first is the default. */
-const chb_language *chb_language_at(uint32_t index);
+/* With no name, the default. Null if it reported that there is none. */
+const chb_language *chb_language_find(const char *name, chb_diagnostics *diagnostics);
 
 /* Why a class in the language cannot extend `parent`, as the end of a sentence, or null if it can. */
 const char *chb_parent_obstacle(const chb_language *language, const chb_type *parent);

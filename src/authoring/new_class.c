@@ -52,17 +52,6 @@ static const char *make_uuid(chb_arena *arena) {
     return text.data;
 }
 
-static const chb_language *find_language(const chb_program_desc *project, const char *name, chb_arena *arena) {
-    chb_text known = {.arena = arena};
-    const chb_language *language;
-    for (uint32_t i = 0; (language = chb_language_at(i)); i++) {
-        if (!name || !strcmp(name, language->name)) return language;
-        chb_text_format(&known, "%s%s", i ? ", " : "", language->name);
-    }
-    REFUSE(project, "this version of Cherub has no language '%s'; it has %s", name, known.data);
-    return NULL;
-}
-
 static const char *file_within_scripts(const chb_program_desc *project, const chb_type *type, chb_arena *arena) {
     const char *file = type->metadata ? type->metadata->location.file : NULL;
     const char *folder = chb_arena_format(arena, "%s/", chb_path_join(arena, project->project, "scripts"));
@@ -72,7 +61,7 @@ static const char *file_within_scripts(const chb_program_desc *project, const ch
 
 static bool draft_files(const chb_program_desc *project, const chb_registry *registry, const chb_new_class *request,
                         chb_arena *arena, chb_new_files *files) {
-    const chb_language *language = find_language(project, request->language, arena);
+    const chb_language *language = chb_language_find(request->language, project->diagnostics);
     chb_class_draft draft = {.arena = arena, .name = request->name, .id = make_uuid(arena)};
     if (!language || !(draft.stem = make_stem(project, request, arena))) return false;
     if (!registry) return REFUSE(project, "the project does not compile, so nothing was written");

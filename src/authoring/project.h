@@ -28,4 +28,8 @@ bool chb_classes_load(chb_classes *classes, const chb_program_desc *desc);
 void chb_classes_salvage(chb_classes *classes, const chb_program_desc *desc);
 void chb_classes_free(chb_classes *classes);
 
+/* Whether the class's name, or that of a field or event that it has or inherits, holds `text` in any case of letters.
+ */
+bool chb_class_matches(const chb_type *type, const char *text);
+
 #endif

@@ -67,6 +67,8 @@ static bool find_sources(program_state *self, const char *project, chb_names lef
         if (is_left_out(arena, path, left_out)) continue;
         if (chb_path_ends_with(path, ".as")) APPEND(arena, self->scripts, path);
         if (chb_path_ends_with(path, ".h")) APPEND(arena, self->c.headers, path);
+        if (chb_path_ends_with(path, ".yaml") || chb_path_ends_with(path, ".yml"))
+            APPEND(arena, self->c.yaml_files, path);
         if (chb_path_ends_with(path, ".c")) APPEND(arena, self->c.sources, path);
         if (chb_path_ends_with(path, ".lua") || chb_path_ends_with(path, ".graph.json"))
             ok = chb_diagnose_error(diagnostics, (chb_location){.file = path},

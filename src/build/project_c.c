@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { EXTRACT_TIME_LIMIT_MS = 60 * 1000 };
 
@@ -16,7 +17,8 @@ static const char *const output_names[OUTPUT_COUNT] = {OUTPUT ".c", OUTPUT ".h",
 typedef struct extraction {
     chb_workspace *workspace;
     chb_project_c *project;
-    chb_names annotated; /* among the headers */
+    chb_names annotated; /* among the headers; a sidecar counts as annotations */
+    chb_names sidecars;
     chb_bytes outputs[OUTPUT_COUNT];
 } extraction;
 
@@ -26,6 +28,28 @@ static bool read_source(chb_workspace *workspace, const char *path, chb_bytes *t
     if (error) return chb_diagnose_error(workspace->diagnostics, location, "cannot read it: %s", chb_file_error(error));
     return strlen(text->data) == text->size ||
            chb_diagnose_error(workspace->diagnostics, location, "this is not UTF-8 text; save it in that encoding");
+}
+
+/* A sidecar is named as its header is, but for the ending. */
+static bool find_sidecars(extraction *self, const char *header) {
+    const uint32_t count_before = self->sidecars.count;
+    FOR_EACH (i, self->project->yaml_files) {
+        const char *path = self->project->yaml_files.items[i];
+        if (!strncasecmp(path, header, strlen(header) - strlen("h")))
+            APPEND(self->workspace->arena, self->sidecars, path);
+    }
+    return self->sidecars.count > count_before;
+}
+
+static void report_stray_yaml(const extraction *self) {
+    FOR_EACH (i, self->project->yaml_files) {
+        const char *path = self->project->yaml_files.items[i];
+        bool is_sidecar = false;
+        FOR_EACH (j, self->sidecars) is_sidecar |= self->sidecars.items[j] == path;
+        if (!is_sidecar)
+            chb_diagnose(self->workspace->diagnostics, CHB_SEVERITY_WARNING, (chb_location){.file = path},
+                         "this is ignored: a sidecar needs a header of the same name beside it");
+    }
 }
 
 /* Only these are parsed by themselves, since other headers may be meant for one place, as lists of macro calls are. */
@@ -41,8 +65,9 @@ static bool find_annotated_headers(extraction *self) {
         chb_c_find_aliases(workspace->arena, texts[i].data, &macros);
     }
     FOR_EACH (i, headers)
-        if (chb_c_find_use(headers.items[i], texts[i].data, macros).line)
+        if (find_sidecars(self, headers.items[i]) || chb_c_find_use(headers.items[i], texts[i].data, macros).line)
             APPEND(workspace->arena, self->annotated, headers.items[i]);
+    report_stray_yaml(self);
     FOR_EACH (i, sources) {
         chb_bytes text;
         ok &= read_source(workspace, sources.items[i], &text);
@@ -75,6 +100,10 @@ static chb_names extractor_arguments(extraction *self, const char *cherub_header
     chb_names_add_words(arena, &flags, getenv("CHERUB_CFLAGS"));
     FOR_EACH (i, flags)
         if (changes_meaning(flags.items[i])) APPEND(arena, arguments, flags.items[i]);
+    FOR_EACH (i, self->sidecars) {
+        APPEND(arena, arguments, "--sidecar");
+        APPEND(arena, arguments, self->sidecars.items[i]);
+    }
     APPEND(arena, arguments, "--");
     FOR_EACH (i, self->annotated)
         APPEND(arena, arguments, self->annotated.items[i] + strlen(self->project->folder) + 1);

@@ -10,7 +10,7 @@
 /* Zero is a project with no C. */
 typedef struct chb_project_c {
     const char *folder; /* holds the files */
-    chb_names headers, sources;
+    chb_names headers, sources, yaml_files;
 
     /* Set by chb_project_c_load. */
     chb_c_job declarations; /* what another job starts from, so that it can include the module's headers */

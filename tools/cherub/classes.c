@@ -1,3 +1,5 @@
+#include "authoring/languages.h"
+#include "authoring/project.h"
 #include "host.h"
 #include "state/catalogue.h"
 
@@ -107,6 +109,55 @@ static void print_listing(cli_host *host) {
     }
 }
 
+typedef struct search {
+    cli_host *host;
+    const char *text;
+    const chb_language *language; /* of a child that the classes must be able to have */
+    LIST(const chb_type *) line;  /* from a root to the class that is being looked at */
+    uint32_t printed_count;       /* of the line's */
+} search;
+
+static int indent_at(uint32_t depth) { return depth < DEEPEST_INDENT / INDENT ? (int)depth * INDENT : DEEPEST_INDENT; }
+
+/* Each field and event, under the class that it comes from. */
+static void print_inheritance(const search *self, const chb_type *type) {
+    const int indent = indent_at(self->line.count);
+    for (uint32_t i = self->line.count; i--;) {
+        const chb_type *owner = self->line.items[i];
+        LIST(const chb_function *) events = {0};
+        for (uint32_t slot = 0; slot < type->vtable_count; slot++)
+            if (type->vtable[slot] && type->vtable[slot]->owner == owner)
+                APPEND(&self->host->arena, events, type->vtable[slot]);
+        const bool is_inherited = owner != type && owner->field_count + events.count;
+        if (is_inherited) printf("%*sfrom %s:\n", indent, "", owner->name);
+        print_fields(self->host, owner->fields, owner->field_count, indent + is_inherited * INDENT);
+        print_functions(self->host, events.items, events.count, indent + is_inherited * INDENT);
+    }
+    putchar('\n');
+}
+
+static void search_family(search *self, const chb_type *type) {
+    APPEND(&self->host->arena, self->line, type);
+    if ((!self->text || chb_class_matches(type, self->text)) &&
+        !(self->language && chb_parent_obstacle(self->language, type))) {
+        for (; self->printed_count < self->line.count; self->printed_count++)
+            print_heading(self->line.items[self->printed_count], indent_at(self->printed_count));
+        print_inheritance(self, type);
+    }
+    const chb_type *child = chb_registry_first_child(self->host->registry, type);
+    for (; child; child = chb_registry_next_sibling(self->host->registry, child)) search_family(self, child);
+    if (self->printed_count > --self->line.count) self->printed_count--;
+}
+
+static void print_search(cli_host *host, const char *text, const char *language) {
+    search self = {.host = host, .text = text};
+    if (language && !(self.language = chb_language_find(language, &host->diagnostics))) return;
+    for (uint32_t i = 0; i < chb_registry_type_count(host->registry); i++) {
+        const chb_type *type = chb_registry_type_at(host->registry, i);
+        if (type->kind == CHB_KIND_CLASS && type->provider && !has_parent(type)) search_family(&self, type);
+    }
+}
+
 static void print_json(cli_host *host) {
     json_object *json = chb_catalogue_json(host->registry, host->program->modules, host->program->module_count);
     chb_text text = {.arena = &host->arena};
@@ -120,8 +171,14 @@ static int classes(const cli_arguments *arguments) {
     const chb_program_desc project = cli_describe_project(&host, arguments->operand, CHB_MODE_VM);
     chb_program *program = chb_program_open(&project);
     if (program) chb_program_translate(program);
-    if (cli_host_open(&host, program, arguments, false))
+    if (!cli_host_open(&host, program, arguments, false)) return cli_host_close(&host);
+    const char *text = cli_value(arguments, "search"), *language = cli_value(arguments, "parents");
+    if (!text && !language)
         (cli_value(arguments, "json") ? print_json : print_listing)(&host);
+    else if (cli_value(arguments, "json"))
+        chb_diagnose_error(&host.diagnostics, (chb_location){0}, "--json lists everything, and takes no search");
+    else
+        print_search(&host, text, language);
     return cli_host_close(&host);
 }
 
@@ -130,6 +187,9 @@ const cli_command cli_classes = {
     .operand = "PROJECT",
     .summary = "List the registry: each class under its parent, other types, and globals",
     .details = "It runs no script.",
-    .options = {{"json", NULL, "write everything, the standard library too, as JSON", false}},
+    .options = {{"json", NULL, "write everything, the standard library too, as JSON", false},
+                {"search", "TEXT",
+                 "only classes with TEXT in their name, or a field's or event's, with all that they inherit", false},
+                {"parents", "as|c", "likewise, only those that a new class in that language can extend", false}},
     .run = classes,
 };

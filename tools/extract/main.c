@@ -14,6 +14,7 @@ static const char usage[] =
     "Writes STEM.c, STEM.h, STEM_prelude.h, STEM.functions and STEM.d. A header is named as after #include.\n"
     "  --dump FILE        gets the registry dump of the module\n"
     "  --import HEADER    what this declares belongs to other modules\n"
+    "  --sidecar FILE     YAML that describes a struct with no annotations\n"
     "  --include TEXT     what follows #include where translated code includes STEM.h\n"
     "  --root FOLDER      is left out of the file names in descriptors\n"
     "Other options, such as -I and -D, go to the C parser.\n";
@@ -31,9 +32,12 @@ static const char **option_value(command *self, const char *option) {
     if (strcmp(option, "--module") == 0) return &self->options.module_symbol;
     if (strcmp(option, "--include") == 0) return &self->options.include;
     if (strcmp(option, "--root") == 0) return &self->options.location_root;
-    if (strcmp(option, "--import")) return NULL;
-    APPEND(self->unit.arena, self->unit.imports, NULL);
-    return &self->unit.imports.items[self->unit.imports.count - 1];
+    extract_words *list = !strcmp(option, "--import")    ? &self->unit.imports
+                          : !strcmp(option, "--sidecar") ? &self->unit.sidecars
+                                                         : NULL;
+    if (!list) return NULL;
+    APPEND(self->unit.arena, *list, NULL);
+    return &list->items[list->count - 1];
 }
 
 static bool read_arguments(command *self, char **arguments) {
@@ -56,6 +60,10 @@ static chb_text dependency_rule(const command *self) {
     FOR_EACH (i, self->unit.files) {
         chb_text_add(&rule, " \\\n  ");
         chb_text_add_make_word(&rule, self->unit.files.items[i]->path);
+    }
+    FOR_EACH (i, self->unit.sidecars) {
+        chb_text_add(&rule, " \\\n  ");
+        chb_text_add_make_word(&rule, self->unit.sidecars.items[i]);
     }
     chb_text_add(&rule, "\n");
     return rule;

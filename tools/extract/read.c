@@ -9,6 +9,7 @@ typedef struct reader {
     chb_map typedefs; /* from the USR of a struct or enum to its name */
     c_declarations *annotated;
     c_declaration *owner; /* of the members that are being read */
+    chb_map sidecars;     /* by the name of their struct */
 } reader;
 
 static const struct {
@@ -53,10 +54,67 @@ static enum CXChildVisitResult visit_attribute(CXCursor cursor, CXCursor parent,
     return CXChildVisit_Continue;
 }
 
+static const char *name_of(reader *self, CXCursor cursor) {
+    const char *alias = chb_map_get_text(&self->typedefs, extract_text(self->unit, clang_getCursorUSR(cursor)));
+    return alias ? alias : extract_text(self->unit, clang_getCursorSpelling(cursor));
+}
+
+/* Once a struct is annotated, its sidecar has no effect. */
+static sidecar *sidecar_of(reader *self, CXCursor cursor) {
+    if (cursor.kind != CXCursor_StructDecl || !clang_isCursorDefinition(cursor)) return NULL;
+    sidecar *found = chb_map_get_text(&self->sidecars, name_of(self, cursor));
+    if (!found) return NULL;
+    mark own = {.unit = self->unit};
+    clang_visitChildren(cursor, visit_attribute, &own);
+    found->is_found = true;
+    found->is_needless = own.annotation;
+    return own.annotation ? NULL : found;
+}
+
+static void mark_property(reader *self, CXCursor cursor, mark *found) {
+    const sidecar *owner = sidecar_of(self, clang_getCursorSemanticParent(cursor));
+    for (uint32_t i = 0; owner && i < owner->properties.count; i++) {
+        sidecar_property *property = &owner->properties.items[i];
+        if (strcmp(property->name, name_of(self, cursor))) continue;
+        const CXCursor type = clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(cursor)));
+        const char *value = strcmp(name_of(self, type), "chb_string") ? property->value : property->text;
+        property->is_found = true;
+        found->annotation = C_PROPERTY;
+        found->text = value ? chb_arena_format(self->unit->arena, "EditAnywhere, Default = %s", value) : "EditAnywhere";
+    }
+}
+
+/* Whether an ancestor has an event whose name has that ending. */
+static bool inherits_event(const reader *self, const c_declaration *type, const char *ending) {
+    while (type && type->members.count && !type->members.items[0]->type.pointer_count) {
+        type = type->members.items[0]->type.named;
+        const char *name = type ? chb_arena_format(self->unit->arena, "%s%s", type->name, ending) : "";
+        FOR_EACH (i, *self->annotated)
+            if (self->annotated->items[i]->annotation == C_EVENT && !strcmp(self->annotated->items[i]->name, name))
+                return true;
+    }
+    return false;
+}
+
+static void mark_event(reader *self, CXCursor cursor, mark *found) {
+    const char *name = name_of(self, cursor), *ending = strrchr(name, '_');
+    const sidecar *owner = ending ? chb_map_get(&self->sidecars, name, (size_t)(ending - name)) : NULL;
+    if (!owner || owner->is_needless) return;
+    FOR_EACH (i, *self->annotated) {
+        const c_declaration *type = self->annotated->items[i];
+        if (strcmp(type->name, owner->name) || !inherits_event(self, type, ending)) continue;
+        found->annotation = C_EVENT;
+        found->text = "Override";
+    }
+}
+
 static mark find_mark(reader *self, CXCursor cursor) {
     mark found = {.unit = self->unit};
     if (clang_Cursor_hasAttrs(cursor)) clang_visitChildren(cursor, visit_attribute, &found);
-    return found;
+    if (found.annotation || !self->sidecars.count) return found;
+    if (cursor.kind == CXCursor_FieldDecl) mark_property(self, cursor, &found);
+    if (cursor.kind == CXCursor_FunctionDecl) mark_event(self, cursor, &found);
+    return sidecar_of(self, cursor) ? (mark){self->unit, C_CLASS, "Sidecar", false} : found;
 }
 
 static const char *clean_comment(chb_arena *arena, const char *raw) {
@@ -278,8 +336,18 @@ static enum CXChildVisitResult visit_typedef(CXCursor cursor, CXCursor parent, C
 
 bool extract_declarations(extract_unit *unit, c_declarations *declarations) {
     reader self = {.unit = unit, .annotated = declarations};
+    sidecar *sidecars = NEW_ARRAY(unit->arena, sidecar, unit->sidecars.count);
+    FOR_EACH (i, unit->sidecars) {
+        if (!sidecar_read(unit->arena, unit->sidecars.items[i], &sidecars[i], unit->diagnostics)) return false;
+        const sidecar *other = chb_map_get_text(&self.sidecars, sidecars[i].name);
+        if (other)
+            return chb_diagnose_error(unit->diagnostics, sidecars[i].location, "%s describes '%s' too",
+                                      other->location.file, other->name);
+        chb_map_set_text(unit->arena, &self.sidecars, sidecars[i].name, &sidecars[i]);
+    }
     const CXCursor root = clang_getTranslationUnitCursor(unit->tree);
     clang_visitChildren(root, visit_typedef, &self);
     clang_visitChildren(root, visit_declaration, &self);
+    FOR_EACH (i, unit->sidecars) sidecar_check_found(&sidecars[i], unit->diagnostics);
     return unit->diagnostics->error_count == 0;
 }

@@ -3,6 +3,7 @@
 #define CHERUB_EXTRACT_UNIT_H
 
 #include "lang/c/declarations.h"
+#include "sidecar.h"
 #include "support/diagnostics.h"
 #include "support/map.h"
 
@@ -22,7 +23,7 @@ typedef struct extract_file {
 typedef struct extract_unit {
     chb_arena *arena;
     chb_diagnostics *diagnostics;
-    extract_words flags, imports, headers;
+    extract_words flags, imports, headers, sidecars;
 
     /* Set by extract_parse. */
     CXIndex index;
