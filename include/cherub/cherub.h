@@ -3,13 +3,17 @@
 #define CHERUB_CHERUB_H
 
 #include <cherub/annotations.h>
-#include <cherub/clock.h>
 #include <cherub/engine.h>
-#include <cherub/input.h>
 #include <cherub/registry.h>
 #include <cherub/runtime.h>
-#include <cherub/scene.h>
 #include <cherub/standard.h>
+
+/* These are annotated, and must not become part of a host's own module. */
+#ifndef CHB_WITHOUT_WORLD
+#include <cherub/clock.h>
+#include <cherub/input.h>
+#include <cherub/scene.h>
 #include <cherub/world.h>
+#endif
 
 #endif

@@ -60,7 +60,7 @@ class HostBuild(CherubTest):
 class Dump(CherubTest):
     def setUp(self):
         super().setUp()
-        header = '#include <cherub/annotations.h>\n#if LOUD\nCHB_FUNCTION() void Shout(int times);\n#endif\n'
+        header = '#include <cherub/cherub.h>\n#if LOUD\nCHB_FUNCTION() void Shout(int times);\n#endif\n'
         self.folder = self.project({"api.h": header, "scripts/a.as": "void F() { Shout(2); }"})
         self.cherub("reflect", "api", "--header", "api.h", "--flag", "-DLOUD", "--out", "out", cwd=self.folder)
         self.dump = self.folder / "out/api_reflected.json"
@@ -69,10 +69,14 @@ class Dump(CherubTest):
         return self.cherub("check", "scripts", "--registry", self.dump, cwd=self.folder, status=status).stderr
 
     def test_scripts_are_checked_against_it_however_it_is_saved(self):
-        self.dump.write_bytes(b"\xef\xbb\xbf" + json.dumps(json.loads(self.dump.read_text()), indent=1).replace("\n", "\r\n").encode())
+        text = json.dumps(json.loads(self.dump.read_text()), indent=1)
+        self.dump.write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
         self.check()
         self.project({"scripts/a.as": 'void F() { Shout("twice"); }'})
         self.assertRegex(self.check(status=2), r"^scripts/a.as:1:\d+: error: ")
+
+    def test_the_names_of_the_world_stay_free_for_the_host(self):
+        self.assertNotIn("Entity", self.dump.read_text())
 
     def test_one_that_is_damaged_or_foreign_is_refused(self):
         text = self.dump.read_text()

@@ -26,6 +26,7 @@ static void extract(chb_workspace *workspace, const cli_arguments *arguments) {
     add_option(arena, &process, "--name", name);
     add_option(arena, &process, "--module", chb_arena_format(arena, "%s_module", name));
     add_option(arena, &process, "--root", chb_path_real(arena, "."));
+    add_option(arena, &process, "-D", "CHB_WITHOUT_WORLD");
     add_option(arena, &process, "-I", include);
     add_option(arena, &process, "-iquote", chb_path_real(arena, "."));
     chb_names_add_all(arena, &process.arguments, cli_values(arena, arguments, "flag"));

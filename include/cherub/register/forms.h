@@ -13,6 +13,13 @@
 #include <cherub/register/lists.h>
 #include <cherub/runtime.h>
 
+/* Clang warns of an inline function that is unused, if the module is in a .c file. */
+#ifdef __GNUC__
+#define CHB_GLUE static inline __attribute__((unused))
+#else
+#define CHB_GLUE static inline
+#endif
+
 /* clang-format off */
 #define CHB_FORM(form) CHB_SECOND(CHB_FORM_##form, (VALUE, chb_c_##form, form, 0, NULL, NULL))
 #define CHB_FORM_void ~, (VOID, void, void, 0, NULL, NULL)
@@ -103,7 +110,7 @@
 #define CHB_ADAPTER(f, result, ...) \
     CHB_CHECK_TYPE(&f, CHB_C_RESULT(result) (*)(CHB_C_PARAMETERS(__VA_ARGS__)), \
                    "the signature registered for " #f " differs from its declaration") \
-    static inline CHB_RESULT(GIVES, result) chb_call_##f(chb_context *chb_cx CHB_FORMS(TAKE, __VA_ARGS__)) { \
+    CHB_GLUE CHB_RESULT(GIVES, result) chb_call_##f(chb_context *chb_cx CHB_FORMS(TAKE, __VA_ARGS__)) { \
         bool chb_ready = true; \
         (void)chb_cx; \
         CHB_FORMS(CONVERT, __VA_ARGS__) \
@@ -184,11 +191,11 @@
 #define CHB_DIRECT(T, Stored, passing, returning) \
     typedef Stored chb_c_##T; \
     enum { chb_passing_##T = passing, chb_returning_##T = returning }; \
-    static inline T *chb_open_##T(chb_context *cx, const void *passed) { \
+    CHB_GLUE T *chb_open_##T(chb_context *cx, const void *passed) { \
         (void)cx; \
         return (T *)(uintptr_t)passed; \
     } \
-    static inline void *chb_wrap_##T(chb_context *cx, const T *pointer, bool is_given) { \
+    CHB_GLUE void *chb_wrap_##T(chb_context *cx, const T *pointer, bool is_given) { \
         (void)is_given; \
         if (!pointer && (returning) == CHB_BY_ADDRESS) chb_raise_fault(cx, CHB_FAULT_NULL); \
         return (void *)(uintptr_t)pointer; \
@@ -197,8 +204,8 @@
 /* A type also says its kind, whether it owns anything, and how a struct that holds it counts that. */
 #define CHB_COUNTING(T, kind, is_counted, retain, release) \
     enum { chb_kind_of_##T = CHB_KIND_##kind, chb_counted_##T = is_counted }; \
-    static inline void chb_c_##T##_retain(const chb_c_##T *self) { (void)self; retain } \
-    static inline void chb_c_##T##_release(chb_context *cx, chb_c_##T *self) { (void)cx, (void)self; release }
+    CHB_GLUE void chb_c_##T##_retain(const chb_c_##T *self) { (void)self; retain } \
+    CHB_GLUE void chb_c_##T##_release(chb_context *cx, chb_c_##T *self) { (void)cx, (void)self; release }
 
 #define CHB_PLAIN(T, kind) CHB_DIRECT(T, T, CHB_BY_ADDRESS, CHB_BY_ADDRESS) CHB_COUNTING(T, kind, 0, , )
 CHB_PLAIN(bool, BOOL) CHB_PLAIN(int, INT32) CHB_PLAIN(unsigned, UINT32) CHB_PLAIN(float, FLOAT) CHB_PLAIN(double, DOUBLE)

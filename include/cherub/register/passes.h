@@ -73,7 +73,7 @@
 #define CHB_MEMBER_inherit(f) INHERITED, ~, f
 
 #define CHB_DISPATCHER(f, returned, ...) \
-    static inline CHB_C_RESULT(returned) chb_dispatch_##f(chb_context *chb_cx CHB_FORMS(RECEIVE, __VA_ARGS__)) { \
+    CHB_GLUE CHB_C_RESULT(returned) chb_dispatch_##f(chb_context *chb_cx CHB_FORMS(RECEIVE, __VA_ARGS__)) { \
         CHB_DISPATCH_BODY(chb_dispatch(chb_cx, &chb_function_of_##f, chb_slots + 1, &chb_result), returned, __VA_ARGS__) \
     }
 #define CHB_DECLARE_EVENT CHB_DECLARE_FUNCTION
@@ -104,7 +104,7 @@
 #define CHB_DECLARE_VARIABLE(M, n, ...) CHB_DECLARE_FUNCTION(M, n, ~, chb_##M##_##n, ~)
 #define CHB_INLINE_VARIABLE(M, n, variable, head, form, C) \
     CHB_RULE(CHB_CHECK_TYPE(1 ? &variable : (C)0, C, "the type registered for " #variable " differs from its declaration") \
-             static inline C chb_##M##_##n(void) { return &variable; } \
+             CHB_GLUE C chb_##M##_##n(void) { return &variable; } \
              CHB_ADAPTER(chb_##M##_##n, form, void))
 #define CHB_DEFINE_VARIABLE(M, n, variable, head, form, C) \
     CHB_RULE(CHB_DESCRIPTOR(M, (0, CHB_FUNCTION_VARIABLE | CHB_FUNCTION_PURE | CHB_FUNCTION_CONTAINED | CHB_FUNCTION_NEVER_FAILS), \

@@ -20,8 +20,8 @@
 #define CHB_CODE_OF_VALUE(T, head, ...) CHB_MEMBERS(INLINE, T, __VA_ARGS__)
 #define CHB_DEFINITION_OF_VALUE(T, head, ...) \
     CHB_MEMBERS(DEFINE, T, __VA_ARGS__) \
-    static inline void chb_retain_##T(const void *value) { chb_c_##T##_retain(value); } \
-    static inline void chb_release_##T(chb_context *cx, void *value) { chb_c_##T##_release(cx, value); } \
+    CHB_GLUE void chb_retain_##T(const void *value) { chb_c_##T##_retain(value); } \
+    CHB_GLUE void chb_release_##T(chb_context *cx, void *value) { chb_c_##T##_release(cx, value); } \
     const chb_type chb_type_of_##T = { \
         CHB_TYPE_CORE(T, CHB_KIND_VALUE, chb_c_##T, head, 0), CHB_FIELD_LIST(T, chb_type_of_##T, __VA_ARGS__), \
         .retain = chb_counted_##T ? chb_retain_##T : NULL, .release = chb_counted_##T ? chb_release_##T : NULL, \
@@ -40,11 +40,11 @@ enum { chb_slot_count_chb_base, chb_counted_fields_chb_base = 0 };
     CHB_CHECK_TYPE(&((T *)0)->base, Parent *, "the first member of " #T " must be `" #Parent " base`") \
     CHB_CHECK(offsetof(T, base) == 0, "the first member of " #T " must be `" #Parent " base`") \
     enum { chb_counted_fields_##T = chb_counted_fields_##Parent CHB_MEMBERS(COUNTED, T, __VA_ARGS__) }; \
-    static inline void chb_initialise_##T(chb_context *cx, T *self) { \
+    CHB_GLUE void chb_initialise_##T(chb_context *cx, T *self) { \
         chb_initialise_##Parent(cx, &self->base); \
         chb_initialise_fields(cx, &chb_type_of_##T, (chb_object *)self); \
     } \
-    static inline T *chb_create_##T(chb_context *cx) { \
+    CHB_GLUE T *chb_create_##T(chb_context *cx) { \
         T *self = (T *)chb_object_new(cx, &chb_type_of_##T); \
         if (self) chb_initialise_##T(cx, self); \
         return self; \
@@ -84,8 +84,8 @@ enum { chb_slot_count_chb_base, chb_counted_fields_chb_base = 0 };
 
 /* What host and moving types share: `valid`, and a struct with the fields, which `resolve` finds. */
 #define CHB_RESOLVED_CODE(T, self_type, is_valid, ...) \
-    static inline void *chb_resolve_##T(chb_context *cx, const void *self) { return chb_open_##T(cx, self); } \
-    static inline bool chb_is_valid_##T(chb_context *cx, const void *passed) { \
+    CHB_GLUE void *chb_resolve_##T(chb_context *cx, const void *self) { return chb_open_##T(cx, self); } \
+    CHB_GLUE bool chb_is_valid_##T(chb_context *cx, const void *passed) { \
         const self_type *self = (const self_type *)passed; \
         (void)cx; \
         return is_valid; \
@@ -117,13 +117,13 @@ enum { chb_slot_count_chb_base, chb_counted_fields_chb_base = 0 };
     typedef chb_proxy *chb_c_##T; \
     enum { chb_passing_##T = CHB_HANDLE, chb_returning_##T = CHB_HANDLE | CHB_OWNED }; \
     CHB_COUNTING(T, CLASS, 1, chb_retain((chb_object *)*self);, chb_release(cx, (chb_object *)*self);) \
-    static inline T *chb_open_##T(chb_context *cx, const void *passed) { return (T *)chb_proxy_target(cx, (const chb_object *)passed); } \
-    static inline void chb_let_go_##T(void *target) { \
+    CHB_GLUE T *chb_open_##T(chb_context *cx, const void *passed) { return (T *)chb_proxy_target(cx, (const chb_object *)passed); } \
+    CHB_GLUE void chb_let_go_##T(void *target) { \
         T *self = (T *)target; \
         (void)self; \
         CHB_MEMBERS(RELEASE_TARGET, T, __VA_ARGS__) \
     } \
-    static inline void *chb_wrap_##T(chb_context *cx, const T *pointer, bool is_given) { \
+    CHB_GLUE void *chb_wrap_##T(chb_context *cx, const T *pointer, bool is_given) { \
         T *self = (T *)(uintptr_t)pointer; \
         if (self && !is_given) { CHB_MEMBERS(RETAIN_TARGET, T, __VA_ARGS__) } \
         return chb_proxy_of(cx, &chb_type_of_##T, self, is_given CHB_MEMBERS(SHARED, T, __VA_ARGS__) ? chb_let_go_##T : NULL); \
@@ -145,13 +145,13 @@ enum { chb_slot_count_chb_base, chb_counted_fields_chb_base = 0 };
     typedef Id chb_c_##T; \
     enum { chb_passing_##T = CHB_BY_ADDRESS | CHB_CONST }; \
     CHB_COUNTING(T, VALUE, 0, , ) \
-    static inline T *chb_open_##T(chb_context *cx, const void *passed) { \
+    CHB_GLUE T *chb_open_##T(chb_context *cx, const void *passed) { \
         T *found = find(cx, *(const Id *)passed); \
         return CHB_LIKELY(found) ? found : (T *)chb_raise_gone(cx, &chb_type_of_##T); \
     } \
     CHB_DECLARE_MEMBERS(T, __VA_ARGS__)
 #define CHB_CODE_OF_MOVING(T, Id, find, head, ...) \
-    static inline bool chb_same_##T(chb_context *cx, const void *a, const void *b) { return (void)cx, chb_same_bytes(a, b, sizeof(Id)); } \
+    CHB_GLUE bool chb_same_##T(chb_context *cx, const void *a, const void *b) { return (void)cx, chb_same_bytes(a, b, sizeof(Id)); } \
     CHB_RESOLVED_CODE(T, Id, find(cx, *self) != NULL, __VA_ARGS__)
 #define CHB_DEFINITION_OF_MOVING(T, Id, find, head, ...) \
     CHB_RESOLVED_DEFINITION(T, head, T, __VA_ARGS__) \
@@ -163,7 +163,7 @@ enum { chb_slot_count_chb_base, chb_counted_fields_chb_base = 0 };
 
 #define CHB_ITEM_callback(T, ...) TYPE, CALLBACK, T, __VA_ARGS__
 #define CHB_DECLARATION_OF_CALLBACK(T, head, returned, ...) \
-    static inline CHB_C_RESULT(returned) chb_dispatch_##T(CHB_REST(~ CHB_FORMS(RECEIVE, __VA_ARGS__))) { \
+    CHB_GLUE CHB_C_RESULT(returned) chb_dispatch_##T(CHB_REST(~ CHB_FORMS(RECEIVE, __VA_ARGS__))) { \
         const chb_callback *chb_self = (const chb_callback *)chb_user; \
         chb_context *chb_cx = chb_self->context; \
         CHB_DISPATCH_BODY(chb_callback_call(chb_self, chb_slots, &chb_result), returned, __VA_ARGS__) \
