@@ -12,6 +12,8 @@ STEPS = 500
 SCENES = {
     "movers": ("a behaviour moves, of 100,000", 100_000),
     "idlers": ("a behaviour has no Update, of 100,000", 100_000),
+    "sleepers": ("a coroutine waits, of 100,000", 100_000),
+    "wakers": ("a coroutine resumes and waits again, of 100,000", 100_000),
     "churn_1000": ("find, destroy and spawn, among 1,000", 1000),
     "churn_1000000": ("find, destroy and spawn, among 1,000,000", 1000),
 }

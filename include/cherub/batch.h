@@ -40,6 +40,7 @@ static inline void chb_batch_look_ahead(chb_object *const *receivers, size_t nex
             if (CHB_UNLIKELY((receiver) && (receiver)->type != type)) break; \
             next++; \
             if (CHB_UNLIKELY(!(receiver))) continue; \
+            (cx)->owner = (receiver); \
             call; \
             if (!chb_batch_goes_on(cx, batch)) break; \
         } \

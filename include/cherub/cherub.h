@@ -7,6 +7,7 @@
 #include <cherub/registry.h>
 #include <cherub/runtime.h>
 #include <cherub/standard.h>
+#include <cherub/tasks.h>
 
 /* These are annotated, and must not become part of a host's own module. */
 #ifndef CHB_WITHOUT_WORLD

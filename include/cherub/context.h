@@ -67,7 +67,7 @@ struct chb_context {
     struct chb_globals *globals; /* of the running module */
     const chb_module *module;
 
-    uint32_t call_depth;      /* of chb_enter */
+    uint32_t call_depth;      /* of chb_enter, and of calls into another module */
     uint32_t postponed_count; /* of the objects that chb_release_later holds */
     bool timed_out;
     uint64_t deadline;     /* zero until the clock is first read in this call from the host */
@@ -80,6 +80,10 @@ struct chb_context {
 
     chb_flow flow;
     chb_object *frames; /* of the coroutine that is on its way up or down */
+    chb_object *owner;  /* whose code is running, lent: see <cherub/tasks.h> */
+
+    struct chb_scheduler *scheduler;
+    void (*destroy_scheduler)(chb_context *cx); /* called while destructors can still run */
 
     struct chb_vm *vm;
     void (*destroy_vm)(chb_context *cx); /* called once no more script code can run */

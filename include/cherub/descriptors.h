@@ -158,6 +158,7 @@ enum {
 
     /* Promises to the optimiser. A function that makes none may do anything that a script can. */
     CHB_FUNCTION_NEVER_FAILS = 1 << 12,
+    CHB_FUNCTION_FOLDS = 1 << 17,     /* its result depends on its arguments alone, so a compiler may call it */
     CHB_FUNCTION_PURE = 1 << 13,      /* changes nothing but its CHB_OUT arguments */
     CHB_FUNCTION_CONTAINED = 1 << 14, /* changes no script value but its arguments, and runs no script code... */
     CHB_FUNCTION_DROPS = 1 << 15,     /* ...except that it may release or replace what its arguments hold, */

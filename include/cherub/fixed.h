@@ -45,6 +45,9 @@ static inline chb_fixed chb_fixed_from_double(double value) {
     if (raw > INT32_MIN && raw < INT32_MAX) return chb_fixed_from_raw((int32_t)raw);
     return chb_fixed_from_raw(raw > 0 ? INT32_MAX : raw < 0 ? INT32_MIN : 0);
 }
+static inline bool chb_fixed_can_hold(double value) {
+    return value * CHB_FIXED_ONE >= INT32_MIN && value * CHB_FIXED_ONE < -(double)INT32_MIN;
+}
 static inline int32_t chb_fixed_to_int(chb_fixed a) { return a.raw / CHB_FIXED_ONE; }
 static inline float chb_fixed_to_float(chb_fixed a) { return (float)a.raw / (float)CHB_FIXED_ONE; }
 static inline double chb_fixed_to_double(chb_fixed a) { return (double)a.raw / CHB_FIXED_ONE; }

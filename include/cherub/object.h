@@ -17,6 +17,8 @@ static inline void chb_base_initialise(chb_context *cx, chb_object *self) { ((ch
 
 /* The bit of an object's `state` which says that no reference to it was made or moved since the collector looked. */
 enum { CHB_STATE_SUSPECT = 1 << 3 };
+/* The bits which say that it is an owner of tasks, and that it has ended as one. */
+enum { CHB_STATE_OWNER = 1 << 7, CHB_STATE_RETIRED = 1 << 8 };
 
 /* The slow paths of chb_object_new and chb_release. */
 CHB_API chb_object *chb_object_allocate(chb_context *cx, const chb_type *type);

@@ -14,6 +14,7 @@ typedef chb_fixed3 chb_vector;
 #define CHB_SCALAR(constant) CHB_FIXED(constant)
 /* CHB_VECTOR(add) is chb_fixed3_add or chb_vec3_add, and so on. */
 #define CHB_VECTOR(name) chb_fixed3_##name
+#define CHB_TASK_MODULE chb_fixed_task_module
 
 static inline chb_scalar chb_scalar_from_fixed(chb_fixed a) { return a; }
 static inline chb_scalar chb_scalar_from_int(int32_t a) { return chb_fixed_from_int(a); }
@@ -40,6 +41,7 @@ typedef chb_vec3 chb_vector;
 
 #define CHB_SCALAR(constant) ((float)(constant))
 #define CHB_VECTOR(name) chb_vec3_##name
+#define CHB_TASK_MODULE chb_task_module
 
 static inline chb_scalar chb_scalar_from_fixed(chb_fixed a) { return chb_fixed_to_float(a); }
 static inline chb_scalar chb_scalar_from_int(int32_t a) { return (float)a; }

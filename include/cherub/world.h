@@ -12,6 +12,7 @@
 #include <cherub/registry.h>
 #include <cherub/scalar.h>
 #include <cherub/string.h>
+#include <cherub/tasks.h>
 
 /* A thing in the scene. Copy it freely. Zero is no entity; once the entity is destroyed, every copy is invalid. */
 typedef struct CHB_STRUCT(Name = "Entity") chb_entity {
@@ -236,7 +237,7 @@ CHB_API chb_entity chb_scene_find(chb_context *cx, const chb_string *name);
 
 /* The rest is for C alone. */
 
-enum { CHB_STEPS_PER_SECOND = 60, CHB_MAX_STEPS_PER_FRAME = 8 };
+enum { CHB_MAX_STEPS_PER_FRAME = 8 };
 
 typedef struct chb_world chb_world;
 typedef struct chb_scene_data chb_scene_data;

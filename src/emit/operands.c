@@ -136,6 +136,9 @@ const char *emit_value(emit_body *body, const ir_operand *operand, const chb_typ
     if (!type || type->kind == CHB_KIND_GENERIC || type->kind == CHB_KIND_VOID) type = operand->type;
     switch (operand->kind) {
     case IR_NUMBER:
+        if (operand->type->kind == CHB_KIND_VALUE)
+            return TEXT(body, "(%s){%s}", operand->type->c_name,
+                        emit_number(body->arena, operand->type->fields->type, operand->bits));
         if (chb_type_is_real(operand->type) || chb_type_is_real(type))
             return cast(body, emit_number(body->arena, operand->type, operand->bits), operand->type, type);
         return emit_number(body->arena, type, operand->bits);

@@ -30,6 +30,7 @@ static void add_target(ir_calls *calls, ir_node *choice, const chb_function *tar
         APPEND(calls->arena, choice->callees, node);
     else
         choice->effects.overwritten = IR_ALL_LOCATIONS;
+    choice->may_wait |= (target->flags & CHB_FUNCTION_WAITS) != 0;
 }
 
 static ir_node *virtual_choice(ir_calls *calls, const chb_type *type, const chb_function *method) {

@@ -268,7 +268,7 @@ static void transform(const ir_pass *pass, ir_module *module) {
 static bool has_waiting_call(const ir_node *node) {
     FOR_EACH (i, node->callees)
         if (node->callees.items[i]->may_wait) return true;
-    if (!node->function) return false;
+    if (!node->function) return node->may_wait;
     IR_EACH_BLOCK (block, node->function)
         IR_EACH_INSTRUCTION (instruction, block)
             if (ir_is_call(instruction) && (instruction->callee->flags & CHB_FUNCTION_WAITS)) return true;

@@ -1,5 +1,5 @@
-/* Works out an instruction whose operands are constants. Real numbers are left to the compiler of the language, which
- * has folded most of them already. */
+/* Works out an instruction whose operands are constants. Arithmetic on real numbers is left to the compiler of the
+ * language, which has folded most of it already. */
 #include "ir/passes.h"
 
 #include <string.h>
@@ -68,6 +68,51 @@ static void compute(ir_instruction *instruction) {
     become_move(instruction, ir_number(instruction->result.type, result));
 }
 
+static void store_constant(chb_slot *slot, const chb_type *type, uint64_t bits) {
+    switch (type->size) {
+    case 1: slot->u8 = (uint8_t)bits; break;
+    case 2: slot->u16 = (uint16_t)bits; break;
+    case 4: slot->u32 = (uint32_t)bits; break;
+    default: slot->u64 = bits;
+    }
+}
+
+static ir_operand load_constant(const chb_slot *slot, const chb_type *type) {
+    uint32_t size = type->size;
+    return ir_number(type, size == 1 ? slot->u8 : size == 2 ? slot->u16 : size == 4 ? slot->u32 : slot->u64);
+}
+
+static void widen_float(ir_instruction *conversion) {
+    chb_slot value;
+    store_constant(&value, &chb_float_type, conversion->operands->bits);
+    become_move(conversion, load_constant(&(chb_slot){.f64 = value.f32}, &chb_double_type));
+}
+
+/* Whether an IR_NUMBER can hold any value of the type. */
+static bool has_constants(const chb_type *type) {
+    if (type->kind != CHB_KIND_VALUE) return chb_type_is_number(type);
+    return type->field_count == 1 && chb_type_is_number(type->fields->type) && type->fields->type->size == type->size;
+}
+
+static void fold_call(ir_instruction *call) {
+    enum { MOST_ARGUMENTS = 4 };
+    const chb_function *callee = call->callee;
+    if (!(callee->flags & CHB_FUNCTION_FOLDS) || call->result.kind == IR_NOTHING) return;
+    if (!call->operand_count || call->operand_count > MOST_ARGUMENTS || !has_constants(call->result.type)) return;
+    chb_slot values[MOST_ARGUMENTS], arguments[MOST_ARGUMENTS], result;
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        const ir_operand *operand = &call->operands[i];
+        const chb_type *type = callee->parameters[i].type;
+        if (!has_constants(type) || (operand->kind != IR_NUMBER && operand->kind != IR_ZERO)) return;
+        store_constant(&values[i], type, operand->kind == IR_NUMBER ? operand->bits : 0);
+        arguments[i] = type->kind == CHB_KIND_VALUE ? (chb_slot){.address = &values[i]} : values[i];
+    }
+    callee->invoke(NULL, callee, arguments, &result);
+    become_move(call, load_constant(&result, call->result.type));
+    call->callee = NULL;
+    call->handler = NULL;
+}
+
 bool ir_evaluate(const ir_pass *pass, ir_instruction *instruction) {
     ir_operand *a = instruction->operands;
     bool holds = false;
@@ -90,8 +135,12 @@ bool ir_evaluate(const ir_pass *pass, ir_instruction *instruction) {
         if (is_harmless_divisor(instruction->type, a + 1)) instruction->handler = NULL;
         return false;
     case IR_CONVERT:
-        if (is_integer(a)) convert_integer(instruction);
+        if (is_integer(a))
+            convert_integer(instruction);
+        else if (a->kind == IR_NUMBER && a->type == &chb_float_type && instruction->result.type == &chb_double_type)
+            widen_float(instruction);
         return false;
+    case IR_CALL: fold_call(instruction); return false;
     case IR_CAST:
         if (a->kind == IR_ZERO || chb_type_is_a(a->type, instruction->type)) become_move(instruction, *a);
         return false;

@@ -26,7 +26,9 @@ typedef struct ir_variable {
 
 typedef enum ir_operand_kind {
     IR_NOTHING,
-    IR_NUMBER,   /* `bits`: an integer extended to 64 bits as its type says, or the bits of a float or double */
+    /* `bits`: an integer extended to 64 bits as its type says, or the bits of a float or double; or, cut to its size,
+     * those of the one number that makes up a value type such as `fixed`. */
+    IR_NUMBER,
     IR_ZERO,     /* null, or the all-zero value of a value type */
     IR_TEXT,     /* the string `text`; it has an address, and needs no counting */
     IR_TYPE,     /* the descriptor `described_type` */

@@ -92,6 +92,8 @@ static void replace_operand(const propagator *p, ir_instruction *instruction, ui
     if (parameter && (parameter->flags & CHB_BY_ADDRESS) && !can_lend_address(instruction, operand, source)) return;
     if (source->kind == IR_ZERO) {
         if (accepts_null(instruction, index)) *operand = ir_zero(operand->type);
+    } else if (source->kind == IR_NUMBER && operand->path) {
+        *operand = ir_number(operand->type, source->bits);
     } else {
         *operand = ir_follow(p->pass->arena, *source, operand->path);
     }

@@ -130,7 +130,7 @@ void chb_shift_scan(chb_context *cx, size_t part, ptrdiff_t distance) {
 }
 
 static void tally(chb_object *object) {
-    object->state &= CHB_STATE_DESTRUCTED | CHB_STATE_WEAK;
+    object->state &= CHB_STATE_DESTRUCTED | CHB_STATE_WEAK | CHB_STATE_OWNER | CHB_STATE_RETIRED;
     if (object->references <= UINT32_MAX >> CHB_STATE_TALLY_SHIFT)
         object->state |= object->references << CHB_STATE_TALLY_SHIFT | CHB_STATE_SUSPECT;
 }

@@ -44,6 +44,7 @@ static void release_everything(chb_context *cx, bool (*release)(chb_context *cx)
     for (unsigned sweep = 0;; sweep++) {
         runtime->skips_destructors = sweep >= CLOSING_SWEEPS;
         uint64_t destructor_count = runtime->destructor_count;
+        if (cx->scheduler) cx->destroy_scheduler(cx);
         bool is_changed = release && release(cx);
         chb_collect(cx);
         for (chb_attachment *attachment = runtime->last_attachment; attachment; attachment = attachment->previous)
@@ -51,7 +52,7 @@ static void release_everything(chb_context *cx, bool (*release)(chb_context *cx)
         /* Last, so that a host object that has just ended could still release its own. */
         if (!is_changed) is_changed = chb_release_callbacks(cx);
         if (!is_changed && runtime->foreign) is_changed = runtime->release_foreign(cx);
-        if (!is_changed && destructor_count == runtime->destructor_count) return;
+        if (!is_changed && !cx->scheduler && destructor_count == runtime->destructor_count) return;
     }
 }
 

@@ -41,6 +41,11 @@ static void call_destructors(chb_context *cx, chb_object *object, const chb_type
     /* They must be able to run while a stack overflow unwinds. */
     uintptr_t limit = cx->stack_limit, extra = chb_stack_reserve(cx) / 2;
     if (!was_in_destructor && limit > extra) cx->stack_limit -= extra;
+    /* A coroutine may be saving or taking back its frames, which is none of their business. */
+    const chb_flow flow = cx->flow;
+    chb_object *frames = cx->frames;
+    cx->flow = CHB_FLOW_RUNNING;
+    cx->frames = NULL;
     runtime->in_destructor = true;
     runtime->destructor_count++;
     for (; type; type = type->parent) {
@@ -58,6 +63,8 @@ static void call_destructors(chb_context *cx, chb_object *object, const chb_type
     if (cx->timed_out) cx->fuel = 0;
     runtime->in_destructor = was_in_destructor;
     cx->stack_limit = limit;
+    cx->flow = flow;
+    cx->frames = frames;
 }
 
 static CHB_COLD void call_destructors_while_failed(chb_context *cx, chb_object *object, const chb_type *type) {

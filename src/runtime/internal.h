@@ -14,7 +14,7 @@ enum {
     CHB_STATE_WEAK = 1 << 4,       /* it has a chb_weak_cell */
     CHB_STATE_CANDIDATE = 1 << 5,  /* the collector has discounted its references to others, and not found it alive */
     CHB_STATE_PROXY = 1 << 6,      /* it is a chb_proxy, in the table of them */
-    CHB_STATE_TALLY_SHIFT = 8      /* the rest count the references to it that the collector cannot account for */
+    CHB_STATE_TALLY_SHIFT = 9      /* the rest count the references to it that the collector cannot account for */
 };
 
 /* A row of equal slots, which follow the header. One with no references holds no object. */

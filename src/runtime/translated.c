@@ -12,7 +12,9 @@ void chb_invoke_in_module(chb_context *cx, const chb_function *function, const c
     struct chb_globals *outer_globals = cx->globals;
     cx->module = function->module;
     cx->globals = chb_module_globals(cx, function->module);
+    cx->call_depth++;
     function->invoke(cx, function, arguments, result);
+    cx->call_depth--;
     cx->module = outer_module;
     cx->globals = outer_globals;
 }

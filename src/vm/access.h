@@ -41,6 +41,7 @@ ACCESSORS(uintptr, uintptr_t)
 ACCESSORS(object, chb_object *)
 ACCESSORS(array, const chb_array *)
 ACCESSORS(string, chb_string)
+ACCESSORS(fixed, chb_fixed)
 #undef ACCESSORS
 
 typedef chb_vec2 vm_vec2;

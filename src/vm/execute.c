@@ -240,6 +240,7 @@ VM_INLINE void run(chb_context *cx, const chb_function *function, const chb_slot
     if (function->module != outer_module) {
         cx->globals = chb_module_globals(cx, function->module);
         cx->module = function->module;
+        cx->call_depth++;
     }
     chb_vm *vm = cx->vm;
     char *top = vm->top, *frame = top - code->frame_size;
@@ -249,6 +250,8 @@ VM_INLINE void run(chb_context *cx, const chb_function *function, const chb_slot
     vm->top = frame;
     execute(cx, frame, code);
     vm->top = top;
+    if (cx->module == outer_module) return;
+    cx->call_depth--;
     cx->module = outer_module;
     cx->globals = outer_globals;
 }

@@ -14,25 +14,24 @@ typedef struct intrinsic {
 } intrinsic;
 
 /* clang-format off */
+#define OPERATOR(name, NAME) {"chb_" name, VM_##NAME, COMPUTES}, {"chb_" name "_assign", VM_##NAME, UPDATES}
+#define OPERATORS(name, NAME) \
+    OPERATOR(name "_add", ADD_##NAME), OPERATOR(name "_subtract", SUBTRACT_##NAME), \
+    OPERATOR(name "_multiply", MULTIPLY_##NAME), OPERATOR(name "_divide", DIVIDE_##NAME)
 #define VECTOR_INTRINSICS(name, NAME) \
+    OPERATORS(name, NAME), \
     {"chb_" name "_make", VM_MAKE_##NAME, COMPUTES}, \
-    {"chb_" name "_add", VM_ADD_##NAME, COMPUTES}, \
-    {"chb_" name "_subtract", VM_SUBTRACT_##NAME, COMPUTES}, \
-    {"chb_" name "_multiply", VM_MULTIPLY_##NAME, COMPUTES}, \
-    {"chb_" name "_divide", VM_DIVIDE_##NAME, COMPUTES}, \
     {"chb_" name "_negate", VM_NEGATE_##NAME, COMPUTES}, \
     {"chb_" name "_dot", VM_DOT_##NAME, COMPUTES}, \
     {"chb_" name "_length", VM_LENGTH_##NAME, COMPUTES}, \
-    {"chb_" name "_normalized", VM_NORMALIZED_##NAME, COMPUTES}, \
-    {"chb_" name "_add_assign", VM_ADD_##NAME, UPDATES}, \
-    {"chb_" name "_subtract_assign", VM_SUBTRACT_##NAME, UPDATES}, \
-    {"chb_" name "_multiply_assign", VM_MULTIPLY_##NAME, UPDATES}, \
-    {"chb_" name "_divide_assign", VM_DIVIDE_##NAME, UPDATES}
+    {"chb_" name "_normalized", VM_NORMALIZED_##NAME, COMPUTES}
 /* clang-format on */
 
 static const intrinsic intrinsics[] = {
     VECTOR_INTRINSICS("vec2", VEC2),
     VECTOR_INTRINSICS("vec3", VEC3),
+    OPERATORS("fixed", FIXED),
+    {"chb_fixed_compare", VM_COMPARE_FIXED, COMPUTES},
     {"chb_vec3_cross", VM_CROSS_VEC3, COMPUTES},
     {"chb_sqrt", VM_SQRT, COMPUTES},
     {"chb_abs", VM_ABS, COMPUTES},

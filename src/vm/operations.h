@@ -177,6 +177,13 @@ VECTORS(VEC3, vec3, VECTOR)
 OPERATION(MAKE_VEC2, THREE_RARE, put_vec2(a, chb_vec2_make(get_f32(b), get_f32(c))))
 OPERATION(MAKE_VEC3, FOUR, put_vec3(a, chb_vec3_make(get_f32(b), get_f32(c), get_f32(d))))
 OPERATION(CROSS_VEC3, THREE_RARE, put_vec3(a, chb_vec3_cross(get_vec3(b), get_vec3(c))))
+#define FIXED(NAME, name) \
+    OPERATION(NAME##_FIXED, THREE_RARE, put_fixed(a, chb_fixed_##name(get_fixed(b), get_fixed(c))))
+FIXED(ADD, add)
+FIXED(SUBTRACT, subtract)
+FIXED(MULTIPLY, multiply)
+FIXED(DIVIDE, divide)
+OPERATION(COMPARE_FIXED, THREE_RARE, put_i32(a, chb_fixed_compare(get_fixed(b), get_fixed(c))))
 UNARY(SQRT, TWO, f32, f32, chb_sqrt)
 UNARY(ABS, TWO, f32, f32, chb_abs)
 UNARY(FLOOR, TWO_RARE, f32, f32, chb_floor)
@@ -214,4 +221,5 @@ OPERATION(ARRAY_REMOVE_LAST, RECEIVER,
 #undef LOOP_END
 #undef LOOP_ENDS
 #undef VECTORS
+#undef FIXED
 /* clang-format on */

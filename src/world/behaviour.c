@@ -46,10 +46,11 @@ static void link_behaviour(chb_context *cx, world_record *record, chb_entity ent
 /* With a reference for the caller. */
 static chb_behaviour *create_on(chb_context *cx, chb_entity entity, const chb_type *type) {
     if (!require_living(cx, &entity) || !chb_world_check_class(cx, type, chb_behaviour_obstacle(type))) return NULL;
-    chb_behaviour *behaviour = (chb_behaviour *)chb_object_create(cx, type);
+    chb_behaviour *behaviour = (chb_behaviour *)chb_owner_create(cx, type);
     /* The constructor may have destroyed the entity. */
     world_record *record = behaviour ? require_living(cx, &entity) : NULL;
     if (!record || !chb_world_add_ticks(cx->world, behaviour)) {
+        if (behaviour) chb_tasks_retire(cx, &behaviour->base.object);
         chb_release(cx, (chb_object *)behaviour);
         return NULL;
     }

@@ -39,7 +39,10 @@ static void run_step(chb_world *world) {
     const chb_scalar dt = step_seconds(&world->clock);
     world->clock.step_count++;
     chb_world_show_input(world, WORLD_STEP);
+    chb_tasks_begin_step(world->context, chb_scalar_to_fixed(world->clock.scale));
     chb_world_run_ticks(world, WORLD_UPDATE, dt);
+    chb_tasks_resume(world->context);
+    chb_world_release_destroyed(world);
 }
 
 static void run_frame(chb_world *world, uint32_t steps, uint32_t elapsed) {

@@ -22,7 +22,10 @@ void chb_world_send(chb_world *world, chb_behaviour *behaviour, const chb_functi
     if (!function || cx->failed || world->is_sweeping) return;
     const chb_slot receiver = {.object = &behaviour->base.object};
     chb_slot unused;
+    chb_object *outer_owner = cx->owner;
+    cx->owner = receiver.object;
     if (!chb_call(cx, function, &receiver, &unused)) chb_world_report(world);
+    cx->owner = outer_owner;
 }
 
 void chb_world_switch(chb_world *world, chb_behaviour *behaviour, bool is_enabled) {

@@ -103,7 +103,7 @@ static void look_ahead(const chb_batch *batch) {
 static void run_next(chb_world *world, int kind, chb_slot *arguments) {
     chb_context *cx = world->context;
     chb_batch *batch = &world->batch;
-    arguments[0].object = batch->receivers[batch->next];
+    cx->owner = arguments[0].object = batch->receivers[batch->next];
     const chb_function *function = override_of((chb_behaviour *)arguments[0].object, kind);
     if (CHB_UNLIKELY(cx->module != function->module)) {
         cx->module = function->module;
@@ -120,6 +120,7 @@ static void run_next(chb_world *world, int kind, chb_slot *arguments) {
         function->invoke(cx, function, arguments, &unused);
     }
     chb_leave(cx);
+    cx->owner = NULL;
     if (CHB_UNLIKELY(cx->failed)) chb_report_exception(cx);
     if (CHB_UNLIKELY(world->has_destroyed)) chb_world_release_destroyed(world);
 }

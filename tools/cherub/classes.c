@@ -4,7 +4,9 @@
 #include "state/catalogue.h"
 
 #include <cherub/object.h>
+#include <cherub/scalar.h>
 #include <cherub/standard.h>
+#include <cherub/tasks.h>
 
 #include <stdio.h>
 #include <string.h>
@@ -92,18 +94,22 @@ static void print_family(cli_host *host, const chb_type *type, int indent) {
     for (; child; child = chb_registry_next_sibling(host->registry, child)) print_family(host, child, inner);
 }
 
+static bool is_library(const chb_module *module) {
+    return module == &chb_standard_module || module == &CHB_TASK_MODULE;
+}
+
 static void print_listing(cli_host *host) {
     const chb_program *program = host->program;
     for (uint32_t i = 0; i < program->module_count; i++) {
         const chb_module *module = program->modules[i];
-        for (uint32_t j = 0; module != &chb_standard_module && j < module->type_count; j++)
+        for (uint32_t j = 0; !is_library(module) && j < module->type_count; j++)
             if (!has_parent(module->types[j]) && !module->types[j]->instance_of)
                 print_family(host, module->types[j], 0);
     }
     puts("globals");
     for (uint32_t i = 0; i < program->module_count; i++) {
         const chb_module *module = program->modules[i];
-        if (module == &chb_standard_module) continue;
+        if (is_library(module)) continue;
         print_fields(host, module->globals, module->global_count, INDENT);
         print_functions(host, module->functions, module->function_count, INDENT);
     }

@@ -35,7 +35,7 @@ chb_program_desc cli_describe_script(cli_host *host, const char *file, chb_mode 
 }
 
 chb_program_desc cli_describe_project(cli_host *host, const char *folder, chb_mode mode) {
-    static const chb_module *const modules[] = {&chb_standard_module, &chb_world_module};
+    static const chb_module *const modules[] = {&chb_standard_module, &CHB_TASK_MODULE, &chb_world_module};
     chb_program_desc desc = cli_describe_script(host, NULL, mode);
     desc.project = folder;
     desc.built_in = modules;

@@ -74,7 +74,7 @@ static bool write_module_list(translation *self, bool has_world, bool has_c) {
                     "/* In the order in which to attach them. */\n"
                     "#define CHB_TRANSLATED_MODULES &chb_standard_module, %s%s&" EMIT_MODULE_SYMBOL "\n",
         has_world ? "cherub" : "translated", has_c ? CHB_PROJECT_MODULE_SYMBOL ", " : "",
-        has_world ? "&chb_world_module, " : "", has_c ? "&" CHB_PROJECT_MODULE_SYMBOL ", " : "");
+        has_world ? "&CHB_TASK_MODULE, &chb_world_module, " : "", has_c ? "&" CHB_PROJECT_MODULE_SYMBOL ", " : "");
     return write_translated(self, "chb_modules.h", (chb_bytes){text, strlen(text)}, NULL);
 }
 

@@ -23,7 +23,9 @@ typedef struct prober {
 static void spread_list(chb_arena *arena, chb_attribute *attribute) {
     if (attribute->argument_count != 1 || attribute->arguments->kind != CHB_ARGUMENT_WORD) return;
     const char *text = attribute->arguments->text;
-    if (strncmp(text, "vec2(", 5) == 0 || strncmp(text, "vec3(", 5) == 0) text += 4;
+    static const char *const constructors[] = {"vec2(", "vec3(", "fixed(", "fixed2(", "fixed3(", "CHB_FIXED("};
+    for (size_t i = 0; i < CHB_COUNT(constructors); i++)
+        if (strncmp(text, constructors[i], strlen(constructors[i])) == 0) text = strchr(text, '(');
     const int length = (int)strlen(text);
     if ((*text != '(' || text[length - 1] != ')') && (*text != '{' || text[length - 1] != '}')) return;
     const char *list = chb_arena_format(arena, "%s(%.*s)", attribute->name, length - 2, text + 1);

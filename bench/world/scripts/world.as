@@ -5,6 +5,19 @@ class Mover : Behaviour {
 
 class Idler : Behaviour {}
 
+class Sleeper : Behaviour {
+    void Start() { StartCoroutine(Routine(this.Sleep)); }
+    void Sleep() { Wait(100); }
+}
+
+class Waker : Behaviour {
+    int count;
+    void Start() { StartCoroutine(Routine(this.Count)); }
+    void Count() {
+        for (;; count++) WaitSteps(1);
+    }
+}
+
 // Fills the world with entities that each have a name of their own, and one behaviour.
 class Crowd : Behaviour {
     [Serialize] string kind;

@@ -274,6 +274,8 @@ static void choose_forms(const as_imports *imports) {
     }
     FOR_EACH (i, imports->types) {
         const chb_type *type = imports->types.items[i]->type;
+        /* The library's functions cannot be stubs, since some take arguments of any type. */
+        if ((type->flags & CHB_TYPE_ADDITION) && !type->provider) register_class(imports, type);
         if (imports->types.items[i]->form == AS_FORM_REGISTERED) register_classes_named_by(imports, type);
     }
 }

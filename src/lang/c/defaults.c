@@ -1,7 +1,7 @@
 /* The values of `Default = ...`. */
 #include "lang/c/model.h"
 
-#include <cherub/string.h>
+#include <cherub/fixed.h>
 
 #include <float.h>
 #include <math.h>
@@ -55,6 +55,14 @@ static bool fill_number(filling *self, const chb_argument *value, const chb_type
     return true;
 }
 
+static bool fill_fixed(filling *self, const chb_argument *value, void *target) {
+    if (value->kind != CHB_ARGUMENT_INTEGER && value->kind != CHB_ARGUMENT_NUMBER)
+        return refuse(self, value, "is not of the type", &chb_fixed_type);
+    if (!chb_fixed_can_hold(value->number)) return refuse(self, value, "does not fit the type", &chb_fixed_type);
+    *(chb_fixed *)target = chb_fixed_from_double(value->number);
+    return true;
+}
+
 static uint32_t count_values(const chb_type *type) {
     if (type->kind != CHB_KIND_VALUE || type == &chb_string_type) return 1;
     uint32_t count = 0;
@@ -63,6 +71,7 @@ static uint32_t count_values(const chb_type *type) {
 }
 
 static bool fill(filling *self, const chb_type *type, char *target) {
+    if (type == &chb_fixed_type) return fill_fixed(self, &self->values->arguments[self->used++], target);
     if (type->kind == CHB_KIND_VALUE && type != &chb_string_type) {
         for (uint32_t i = 0; i < type->field_count; i++)
             if (!fill(self, type->fields[i].type, target + type->fields[i].offset)) return false;
