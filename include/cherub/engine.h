@@ -42,6 +42,7 @@ typedef struct chb_engine_desc {
     size_t memory_limit; /* on the bytes taken from `reallocate`; default: none */
     size_t stack_size;   /* the C stack that is free wherever the host calls in; default: 512 KB */
     bool unpooled;       /* one block from `reallocate` for each allocation, as memory checkers need */
+    bool fixed_seconds;  /* Wait, timers and tweens take `fixed` in place of `float`, as with FIXED_SECONDS in CMake */
 } chb_engine_desc;
 
 /* An engine that has the standard library and the desc's modules, or null. `desc` may be null. */
@@ -54,6 +55,10 @@ CHB_API void chb_engine_destroy(chb_engine *engine);
 CHB_API void *chb_engine_user(const chb_engine *engine);
 /* For the runtime's functions. A function that scripts call gets back with `cx->engine`. */
 CHB_API chb_context *chb_engine_context(chb_engine *engine);
+
+/* A sixtieth of a second passes: the tweens, coroutines and timers that are due run. Call it after the step's updates.
+ * If any of them throws, it is reported and the others still run. Not for use while a script runs. */
+CHB_API chb_status chb_engine_step(chb_engine *engine);
 
 /* Modules */
 
@@ -93,7 +98,8 @@ typedef struct chb_instance_desc {
 } chb_instance_desc;
 
 CHB_API chb_status chb_instance_create(chb_engine *engine, const chb_instance_desc *desc, chb_instance *out);
-/* Gives up the host's reference: the object ends unless a script holds it too. Ignores a null or stale handle. */
+/* Gives up the host's reference: the object ends unless a script holds it too. Ignores a null or stale handle.
+ * With the handle that chb_instance_create gave, its coroutines, timers, tweens and listeners end. */
 CHB_API void chb_instance_destroy(chb_engine *engine, chb_instance instance);
 CHB_API bool chb_instance_is_valid(const chb_engine *engine, chb_instance instance);
 

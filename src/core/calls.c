@@ -101,7 +101,10 @@ static const void *run(call *self, chb_slot *slots) {
     void *result = has_result && !is_by_address ? chb_hold(cx, &self->temporaries, returned->type) : &spare;
     const chb_function *guard = receiver_count(self->function) ? slots[0].object->type->guard : NULL;
     if (cx->failed || (guard && !chb_call(cx, guard, slots, &spare))) return NULL;
+    chb_object *outer_owner = cx->owner;
+    if (receiver_count(self->function)) cx->owner = slots[0].object;
     chb_call(cx, self->function, slots, result);
+    cx->owner = outer_owner;
     if (!has_result) return NULL;
     if (is_by_address) return spare.address;
     if (chb_type_is_object(returned->type) && !(returned->flags & CHB_OWNED)) chb_retain(*(chb_object **)result);
@@ -171,7 +174,9 @@ static inline chb_status run_shaped(chb_context *cx, const chb_function *functio
                                     const chb_slot *slots, chb_slot *returned) {
     chb_retain(receiver);
     chb_enter(cx);
+    cx->owner = receiver;
     function->invoke(cx, function, slots, returned);
+    cx->owner = NULL;
     chb_release(cx, receiver);
     chb_leave(cx);
     return CHB_UNLIKELY(cx->failed) ? chb_engine_settle(cx->engine) : CHB_OK;

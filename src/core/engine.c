@@ -3,6 +3,7 @@
 #include "runtime/internal.h"
 
 #include <cherub/standard.h>
+#include <cherub/tasks.h>
 
 /* The context's services get the engine, and the host's get its own pointer. */
 
@@ -38,6 +39,8 @@ static chb_status start(chb_engine *engine, const chb_engine_desc *desc) {
     if (!engine->context) return chb_engine_lacks_memory(engine);
     engine->context->engine = engine;
     chb_status status = chb_engine_attach(engine, (chb_loaded_module){.module = &chb_standard_module});
+    const chb_module *tasks = desc->fixed_seconds ? &chb_fixed_task_module : &chb_task_module;
+    if (status == CHB_OK) status = chb_engine_attach(engine, (chb_loaded_module){.module = tasks});
     for (uint32_t i = 0; status == CHB_OK && i < desc->module_count; i++)
         status = chb_engine_add_module(engine, desc->modules[i]);
     return status;
@@ -93,6 +96,15 @@ void chb_engine_destroy(chb_engine *engine) {
         reallocate(engine, loaded, sizeof *loaded, 0);
     }
     reallocate(engine, engine, sizeof *engine, 0);
+}
+
+chb_status chb_engine_step(chb_engine *engine) {
+    chb_context *cx = engine->context;
+    if (cx->call_depth) return chb_engine_fail(engine, CHB_ERROR_ARGUMENT, "a step cannot begin while a script runs");
+    const uint32_t reports_before = cx->report_count;
+    chb_tasks_begin_step(cx, chb_fixed_from_int(1));
+    chb_tasks_resume(cx);
+    return cx->report_count == reports_before ? CHB_OK : CHB_ERROR_EXCEPTION;
 }
 
 void *chb_engine_user(const chb_engine *engine) { return engine->host.user; }

@@ -28,6 +28,7 @@ typedef struct chb_instance_slot {
     chb_object *object; /* null if it is free */
     uint32_t generation;
     uint32_t next_free; /* one more than an index, or zero */
+    bool owns_tasks;
 } chb_instance_slot;
 
 /* What a callable means for one class. A global function's class is chb_void_type. */

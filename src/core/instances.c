@@ -1,6 +1,8 @@
 /* The table of the objects that the host holds. */
 #include "core/engine_state.h"
 
+#include <cherub/tasks.h>
+
 static CHB_COLD bool add_slot(chb_engine *engine) {
     if (engine->slot_count == engine->slot_capacity) {
         chb_instance_slot *grown = chb_engine_grow(engine, engine->slots, &engine->slot_capacity, sizeof *grown);
@@ -41,11 +43,17 @@ void chb_instance_destroy(chb_engine *engine, chb_instance instance) {
     chb_object *object = chb_engine_object(engine, instance);
     if (!object) return;
     chb_instance_slot *slot = &engine->slots[instance.index];
+    const bool owned_tasks = slot->owns_tasks;
     slot->object = NULL;
+    slot->owns_tasks = false;
     /* A slot whose generations have run out is never used again. */
     if (++slot->generation != UINT32_MAX) {
         slot->next_free = engine->first_free;
         engine->first_free = instance.index + 1;
+    }
+    if (owned_tasks) {
+        chb_tasks_retire(engine->context, object);
+        chb_tasks_release_ended(engine->context);
     }
     release(engine->context, object);
 }
@@ -81,7 +89,7 @@ static chb_status construct(chb_engine *engine, const chb_type *type, const chb_
     return status;
 }
 
-chb_status chb_instance_create(chb_engine *engine, const chb_instance_desc *desc, chb_instance *out) {
+static chb_status create(chb_engine *engine, const chb_instance_desc *desc, chb_instance *out) {
     *out = (chb_instance){0};
     const chb_type *type = desc->type;
     if (!type && !desc->class_name)
@@ -100,4 +108,18 @@ chb_status chb_instance_create(chb_engine *engine, const chb_instance_desc *desc
     if (chb_call(cx, type->create, NULL, &made)) return chb_engine_publish(engine, made.object, out);
     release(cx, made.object);
     return chb_engine_settle(engine);
+}
+
+/* What the constructor starts must not belong to a script that asked the host for the instance. */
+chb_status chb_instance_create(chb_engine *engine, const chb_instance_desc *desc, chb_instance *out) {
+    chb_object *outer_owner = engine->context->owner;
+    engine->context->owner = NULL;
+    const chb_status status = create(engine, desc, out);
+    engine->context->owner = outer_owner;
+    chb_object *object = chb_engine_object(engine, *out);
+    if (object) {
+        chb_tasks_adopt(object);
+        engine->slots[out->index].owns_tasks = true;
+    }
+    return status;
 }

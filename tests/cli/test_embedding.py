@@ -6,7 +6,7 @@ import shutil
 
 from harness import CHERUB, CherubTest
 
-SOUNDS = "playing creak.wav\nplaying thud.wav\n"
+SOUNDS = "playing creak.wav\nplaying thud.wav\nplaying bark.wav\n"
 
 
 class HostBuild(CherubTest):

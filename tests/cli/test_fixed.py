@@ -63,7 +63,7 @@ class Fixed(CherubTest):
             """
         project = self.project({"cherub.json": {"numbers": "fixed"}, "scripts/ship.as": source})
         self.cherub("translate", project, "--out", self.scratch / "out")
-        code = "".join(path.read_text() for path in (self.scratch / "out").glob("*.c"))
+        code = "".join(path.read_text() for path in (self.scratch / "out").glob("translated/*.c"))
         self.assertIn("(chb_fixed){6144}", code)
         self.assertNotRegex(code, r"double|float|\d\.\d")
 

@@ -1,10 +1,13 @@
 /* Fixed point, against wider integers and the C library's maths. */
-#include "fixture.h"
-
 #include <cherub/fixed.h>
 
 #include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
 
 enum { SAMPLES = 100000 };
 static const double pi = 3.14159265358979323846;

@@ -40,6 +40,6 @@ const cli_command cli_check = {
     .summary = "Compile a project and validate every scene",
     .details = "It runs no script, and changes no file outside .cherub/.\n"
                "With --registry, PROJECT is a folder of a host's scripts, which see its declarations and no world.",
-    .options = {CLI_MODE_OPTION, CLI_REGISTRY_OPTION, CLI_DEFINE_OPTION},
+    .options = {CLI_MODE_OPTION, CLI_REGISTRY_OPTION, CLI_DEFINE_OPTION, CLI_FIXED_SECONDS_OPTION},
     .run = check,
 };

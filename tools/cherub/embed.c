@@ -1,6 +1,7 @@
 #include "embed.h"
 
 #include <cherub/standard.h>
+#include <cherub/tasks.h>
 
 #include <string.h>
 
@@ -13,9 +14,10 @@ bool cli_read_registries(cli_host *host, const cli_arguments *arguments, chb_dum
 
 chb_program_desc cli_describe_embedded(cli_host *host, const cli_arguments *arguments, const chb_dump *dump,
                                        const char *module_name) {
-    const chb_module **modules = NEW_ARRAY(&host->arena, const chb_module *, dump->modules.count + 1);
+    const chb_module **modules = NEW_ARRAY(&host->arena, const chb_module *, dump->modules.count + 2);
     modules[0] = &chb_standard_module;
-    FOR_EACH (i, dump->modules) modules[i + 1] = dump->modules.items[i];
+    modules[1] = cli_value(arguments, "fixed-seconds") ? &chb_fixed_task_module : &chb_task_module;
+    FOR_EACH (i, dump->modules) modules[i + 2] = dump->modules.items[i];
     const chb_names defines = cli_values(&host->arena, arguments, "define");
     chb_source_desc *source = NEW(&host->arena, chb_source_desc);
     *source = (chb_source_desc){.module = module_name,
@@ -25,7 +27,7 @@ chb_program_desc cli_describe_embedded(cli_host *host, const cli_arguments *argu
                                 .define_count = defines.count};
     return (chb_program_desc){.source = source,
                               .built_in = modules,
-                              .built_in_count = dump->modules.count + 1,
+                              .built_in_count = dump->modules.count + 2,
                               .reports_warnings = true,
                               .diagnostics = &host->diagnostics};
 }

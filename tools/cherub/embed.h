@@ -7,6 +7,8 @@
 
 #define CLI_REGISTRY_OPTION \
     { .name = "registry", .value = "FILE", .help = "a host's registry dump; may be repeated" }
+#define CLI_FIXED_SECONDS_OPTION \
+    { .name = "fixed-seconds", .help = "the host's waits, timers and tweens take `fixed`" }
 #define CLI_DEFINE_OPTION \
     { .name = "define", .value = "WORD", .help = "a word that the scripts' #if accepts; may be repeated" }
 

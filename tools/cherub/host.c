@@ -49,7 +49,8 @@ bool cli_host_open(cli_host *host, chb_program *program, const cli_arguments *ar
     host->engine = chb_engine_create(&(chb_engine_desc){.user = host,
                                                         .report = report,
                                                         .timeout_ms = is_timed ? program->config.timeout_ms : 0,
-                                                        .stack_size = arguments->stack_size});
+                                                        .stack_size = arguments->stack_size,
+                                                        .fixed_seconds = program->config.has_fixed_numbers});
     if (!host->engine) return false;
     host->context = chb_engine_context(host->engine);
     /* Its own, since a scene is checked before any module's initialisers run. */

@@ -137,6 +137,7 @@ const cli_command cli_scripts = {
                 {.name = "mode", .value = "vm|native", .help = "compile the scripts at each start, or now to C"},
                 {.name = "reflected", .value = "NAME", .help = "what `cherub reflect` wrote in DIR; may be repeated"},
                 CLI_REGISTRY_OPTION,
-                CLI_DEFINE_OPTION},
+                CLI_DEFINE_OPTION,
+                CLI_FIXED_SECONDS_OPTION},
     .run = scripts,
 };

@@ -77,7 +77,7 @@ enum { HAIRS_PER_STEP = 64 };
     static const chb_type *const types[] = { \
         SHARED_TYPES, &chb_number_setter_##S##_type, &chb_vector_setter_##S##_type}; \
     static const char *const headers[] = {"<cherub/tasks.h>"}; \
-    const chb_module module = {.name = "tasks", .headers = headers, .types = types, .functions = functions, \
+    const chb_module module = {.name = "standard tasks", .headers = headers, .types = types, .functions = functions, \
                                .header_count = CHB_COUNT(headers), .type_count = CHB_COUNT(types), \
                                .function_count = CHB_COUNT(functions)}
 /* clang-format on */

@@ -124,7 +124,7 @@ static chb_fixed scaled(chb_fixed a, uint32_t factor, int bits) {
 }
 
 chb_fixed chb_fixed_radians(chb_fixed degrees) { return scaled(degrees, FINE(PI / 180 * 64), FINE_BITS + 6); }
-chb_fixed chb_fixed_degrees(chb_fixed radians) { return scaled(radians, FINE(180 / PI / 32), FINE_BITS - 5); }
+chb_fixed chb_fixed_degrees(chb_fixed radians) { return scaled(radians, (uint32_t)(180 / PI * (1 << 26) + 0.5), 26); }
 
 /* The digits of `number`, which is below `limit`, a power of ten. */
 static char *write_digits(char *text, uint32_t number, uint32_t limit) {
