@@ -19,8 +19,8 @@ static void update(mover *self, float dt) {
 }
 
 int main(int count, char **words) {
-    mover *movers = calloc(COUNT, sizeof *movers);
-    if (count != 2 || !movers) return 2;
+    mover *movers = count == 2 ? calloc(COUNT, sizeof *movers) : NULL;
+    if (!movers) return 2;
     for (int i = 0; i < COUNT; i++) movers[i].velocity = (vec3){(float)(i % 7), (float)(i % 5), (float)(i % 3)};
     for (int step = atoi(words[1]); step > 0; step--)
         for (int i = 0; i < COUNT; i++) update(&movers[i], 1.0f / 60);

@@ -321,7 +321,7 @@ bool chb_path_allows(const char *path, int access) {
 
 void chb_file_touch(const char *path) {
     uv_fs_t request;
-    const double now = (double)(chb_now() / CHB_SECOND);
+    const double now = (double)chb_now() / CHB_SECOND;
     FILE_CALL(&request, uv_fs_utime, path, now, now);
 }
 

@@ -80,7 +80,7 @@ static const char *integer(chb_arena *arena, const chb_type *type, uint64_t bits
 /* A short decimal that reads back as exactly `value`. */
 static const char *finite_real(chb_arena *arena, double value, bool is_float) {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), outer = uselocale(plain);
-    char digits[32];
+    char digits[64];
     for (int precision = is_float ? 6 : 15; precision <= 17; precision++) {
         snprintf(digits, sizeof digits, "%.*g", precision, value);
         if ((is_float ? strtof(digits, NULL) : strtod(digits, NULL)) == value) break;

@@ -42,7 +42,7 @@ static void add_probes(prober *self, const c_declaration *field, chb_attribute *
             argument->kind == CHB_ARGUMENT_STRING && field->type.is_char && strlen(argument->text) == 1;
         if (is_character) {
             argument->kind = CHB_ARGUMENT_INTEGER;
-            argument->number = (double)(argument->integer = argument->text[0]);
+            argument->number = (double)(argument->integer = (unsigned char)argument->text[0]);
         }
         if (is_character || argument->kind == CHB_ARGUMENT_STRING || argument->kind == CHB_ARGUMENT_BOOL) continue;
         /* One that holds these could swallow the probes after it. */
