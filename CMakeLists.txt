@@ -7,7 +7,7 @@ include(cmake/CherubFunctions.cmake)
 # Each folder depends only on those before it.
 foreach(folder
         src/runtime src/core src/support src/ir src/vm src/emit src/lang/c src/lang/angelscript
-        tools/compile tools/extract src/world src/state src/build src/authoring tools/cherub tests bench)
+        tools/compile tools/extract src/world src/state src/player src/build src/authoring tools/cherub tests bench)
     add_subdirectory(${folder})
 endforeach()
 

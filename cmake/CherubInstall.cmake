@@ -9,6 +9,9 @@ set(tool_libraries cherub_build cherub_state cherub_angelscript cherub_vm cherub
 
 add_custom_target(product)
 add_dependencies(product ${programs} ${libraries} ${tool_libraries})
+if(CHERUB_PLAYER)
+    add_dependencies(product cherub-player)
+endif()
 
 # The tool finds its helpers beside itself, and the headers in ../include.
 install(TARGETS ${programs} EXPORT Cherub DESTINATION bin)

@@ -12,6 +12,7 @@
 /* These are annotated, and must not become part of a host's own module. */
 #ifndef CHB_WITHOUT_WORLD
 #include <cherub/clock.h>
+#include <cherub/draw.h>
 #include <cherub/input.h>
 #include <cherub/scene.h>
 #include <cherub/world.h>

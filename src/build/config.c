@@ -3,6 +3,8 @@
 #include "build/files.h"
 #include "state/json.h"
 
+#include <cherub/canvas.h>
+
 #include <string.h>
 
 enum { MAX_TIMEOUT_MS = 24 * 3600 * 1000 };
@@ -70,12 +72,62 @@ static void read_bind(reader *self) {
         refuse(self, "must be empty: this version of Cherub binds only annotated C");
 }
 
+static void read_screen_side(reader *self, const char *key, uint16_t *pixels) {
+    json_object *side;
+    if (!json_object_object_get_ex(self->value, key, &side)) return;
+    const int64_t size = json_object_is_type(side, json_type_int) ? json_object_get_int64(side) : 0;
+    if (size >= 1 && size <= CHB_MAX_SCREEN_SIZE)
+        *pixels = (uint16_t)size;
+    else
+        refuse(self, chb_arena_format(self->arena, "needs a \"%s\" from 1 to %d, not %s", key, CHB_MAX_SCREEN_SIZE,
+                                      chb_json_quote(self->arena, side)));
+}
+
+static void read_window(reader *self) {
+    if (!json_object_is_type(self->value, json_type_object) ||
+        chb_json_unknown_key(self->value, (const char *const[]){"title", "width", "height", NULL})) {
+        refuse(self, "must be an object with no keys but title, width and height");
+        return;
+    }
+    const char *title = chb_json_text(self->value, "title");
+    if (title)
+        self->config->window.title = chb_arena_format(self->arena, "%s", title);
+    else if (json_object_object_get_ex(self->value, "title", NULL))
+        refuse(self, "needs a string for its \"title\"");
+    read_screen_side(self, "width", &self->config->window.width);
+    read_screen_side(self, "height", &self->config->window.height);
+}
+
+static bool read_keys(reader *self, const char *name, json_object *sources) {
+    chb_key_binding binding = {.control = chb_arena_format(self->arena, "%s", name)};
+    APPEND(self->arena, self->config->keys, binding);
+    for (uint32_t i = 0; i < chb_json_length(sources); i++) {
+        json_object *source = json_object_array_get_idx(sources, i);
+        if (!json_object_is_type(source, json_type_string)) return false;
+        binding.source = chb_arena_format(self->arena, "%s", json_object_get_string(source));
+        APPEND(self->arena, self->config->keys, binding);
+    }
+    return json_object_is_type(sources, json_type_array);
+}
+
+static void read_input(reader *self) {
+    if (!json_object_is_type(self->value, json_type_object)) {
+        expect(self, "an object, such as { \"fire\": [\"Space\", \"pad:a\"] }");
+        return;
+    }
+    json_object_iter control;
+    json_object_object_foreachC(self->value, control) {
+        if (!read_keys(self, control.key, control.val))
+            refuse(self, chb_arena_format(self->arena, "needs a list of keys' names for \"%.60s\"", control.key));
+    }
+}
+
 static void read_setting(reader *self) {
     static const struct {
         const char *key;
         void (*read)(reader *self);
-    } settings[] = {{"scene", read_scene}, {"mode", read_mode},         {"numbers", read_numbers},
-                    {"lua", read_lua},     {"timeoutMs", read_timeout}, {"bind", read_bind}};
+    } settings[] = {{"scene", read_scene},       {"mode", read_mode}, {"numbers", read_numbers}, {"lua", read_lua},
+                    {"timeoutMs", read_timeout}, {"bind", read_bind}, {"window", read_window},   {"input", read_input}};
     chb_text problem = {.arena = self->arena};
     for (size_t i = 0; i < CHB_COUNT(settings); i++) {
         if (strcmp(settings[i].key, self->key) == 0) {
@@ -88,7 +140,10 @@ static void read_setting(reader *self) {
 }
 
 bool chb_config_load(chb_arena *arena, const char *project_folder, chb_config *config, chb_diagnostics *diagnostics) {
-    *config = (chb_config){.scene = "scenes/main.json", .mode = CHB_MODE_VM, .timeout_ms = 1000};
+    *config = (chb_config){.scene = "scenes/main.json",
+                           .mode = CHB_MODE_VM,
+                           .timeout_ms = 1000,
+                           .window = {"Cherub", CHB_DEFAULT_SCREEN_WIDTH, CHB_DEFAULT_SCREEN_HEIGHT}};
     if (!project_folder) return true;
     reader self = {arena, diagnostics, chb_path_join(arena, project_folder, "cherub.json"), .config = config};
     if (!chb_file_exists(self.path) && !chb_folder_exists(self.path)) return true;

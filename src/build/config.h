@@ -2,6 +2,7 @@
 #ifndef CHERUB_BUILD_CONFIG_H
 #define CHERUB_BUILD_CONFIG_H
 
+#include "player/player.h"
 #include "support/arena.h"
 #include "support/diagnostics.h"
 
@@ -16,6 +17,11 @@ typedef struct chb_config {
     chb_mode mode;     /* never CHB_MODE_DEFAULT */
     bool has_fixed_numbers;
     uint32_t timeout_ms; /* zero for no limit */
+    struct {
+        const char *title;
+        uint16_t width, height;
+    } window;
+    LIST(chb_key_binding) keys;
 } chb_config;
 
 /* Gives the defaults if `project_folder` is null or has no cherub.json. Reports every problem in the file. */

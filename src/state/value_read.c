@@ -2,9 +2,11 @@
 #include "state/numbers.h"
 #include "state/values.h"
 
+#include <cherub/canvas.h>
 #include <cherub/runtime.h>
 #include <cherub/standard.h>
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool parse_value(chb_codec *codec, const chb_type *type, uint32_t flags, json_object *json, chb_datum *out);
@@ -48,6 +50,17 @@ static bool parse_vector(chb_codec *codec, const chb_type *type, json_object *js
         if (!parse_number(codec, field->type, json_object_array_get_idx(json, i), storage + field->offset))
             return chb_codec_fail_within(codec, "[%u]", i);
     }
+    return true;
+}
+
+static bool parse_color(chb_codec *codec, json_object *json, chb_color *color) {
+    const char *text = json_object_is_type(json, json_type_string) ? json_object_get_string(json) : "";
+    const size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
+    if ((digits != 6 && digits != 8) || text[1 + digits])
+        return chb_codec_expected(codec, "a colour, as \"#rrggbb\" or \"#rrggbbaa\"", json);
+    const uint32_t written = (uint32_t)strtoul(text + 1, NULL, 16),
+                   bits = digits == 6 ? written << 8 | UINT8_MAX : written;
+    *color = (chb_color){(uint8_t)(bits >> 24), (uint8_t)(bits >> 16), (uint8_t)(bits >> 8), (uint8_t)bits};
     return true;
 }
 
@@ -208,6 +221,7 @@ static bool parse_by_kind(chb_codec *codec, const chb_type *type, uint32_t flags
     const bool is_handle = flags & CHB_HANDLE;
     if (chb_type_is_numeric(type)) return parse_number(codec, type, json, make_bytes(codec, type, out));
     if (type == &chb_string_type) return parse_string(codec, json, out);
+    if (chb_type_is_color(type)) return parse_color(codec, json, make_bytes(codec, type, out));
     if (type->from_key) return parse_key(codec, type, json, out);
     if (chb_type_is_vector(type)) return parse_vector(codec, type, json, make_bytes(codec, type, out));
     if (chb_type_is_object(type) && is_handle && !json) return true;

@@ -2,6 +2,7 @@
 #include "state/numbers.h"
 #include "state/values.h"
 
+#include <cherub/canvas.h>
 #include <cherub/runtime.h>
 #include <cherub/standard.h>
 
@@ -19,6 +20,11 @@ static bool write_string(chb_codec *codec, const chb_string *string, json_object
     uint32_t ascii = 0;
     while (ascii < length && !(text[ascii] & 0x80)) ascii++;
     return ascii == length || chb_json_is_text(*json) || chb_codec_refuse(codec, "the string is not UTF-8 text");
+}
+
+static json_object *write_color(chb_codec *codec, const chb_color *color) {
+    const char *text = chb_arena_format(&codec->arena, "#%02x%02x%02x%02x", color->r, color->g, color->b, color->a);
+    return json_object_new_string_len(text, (int)strlen(color->a == UINT8_MAX ? "#rrggbb" : "#rrggbbaa"));
 }
 
 /* On one line, where the formatter would give each number its own. */
@@ -156,6 +162,8 @@ static bool write_by_kind(chb_codec *codec, const chb_type *type, uint32_t flags
     const chb_type *actual = object ? object->type : type;
     if (chb_type_is_numeric(type))
         *json = chb_number_to_json(type, storage);
+    else if (chb_type_is_color(type))
+        *json = write_color(codec, storage);
     else if (chb_type_is_vector(type))
         *json = write_vector(type, storage);
     else if (codec->references.covers && codec->references.covers(actual) && (flags & CHB_HANDLE || !object))

@@ -39,6 +39,8 @@ bool chb_codec_expected(chb_codec *codec, const char *expected, json_object *fou
     return chb_codec_refuse(codec, "expected %s, not %s", expected, chb_json_quote(&codec->arena, found));
 }
 
+bool chb_type_is_color(const chb_type *type) { return type->c_name && !strcmp(type->c_name, "chb_color"); }
+
 bool chb_member_is_saved(const chb_type *type, const chb_field *field) {
     if (chb_field_is_saved(field)) return true;
     for (; type; type = type->parent)

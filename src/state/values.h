@@ -66,6 +66,9 @@ bool chb_codec_refuse(chb_codec *codec, const char *format, ...) CHB_PRINTF(2, 3
 bool chb_codec_fail_within(chb_codec *codec, const char *format, ...) CHB_PRINTF(2, 3);
 bool chb_codec_expected(chb_codec *codec, const char *expected, json_object *found);
 
+/* By its name in C, so that a program with no world need not link one. */
+bool chb_type_is_color(const chb_type *type);
+
 /* Whether the field of a nested value is saved: if the type marks none of its fields, all its public ones are. */
 bool chb_member_is_saved(const chb_type *type, const chb_field *field);
 

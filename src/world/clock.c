@@ -40,6 +40,7 @@ static void run_step(chb_world *world) {
     world->clock.step_count++;
     chb_world_show_input(world, WORLD_STEP);
     chb_tasks_begin_step(world->context, chb_scalar_to_fixed(world->clock.scale));
+    chb_world_restart_marks(world, MARKS_OF_STEP);
     chb_world_run_ticks(world, WORLD_UPDATE, dt);
     chb_tasks_resume(world->context);
     chb_world_release_destroyed(world);
@@ -50,6 +51,7 @@ static void run_frame(chb_world *world, uint32_t steps, uint32_t elapsed) {
     world->clock.frame_count++;
     while (steps-- && !world->clock.is_paused) run_step(world);
     chb_world_show_input(world, WORLD_FRAME);
+    chb_world_restart_marks(world, MARKS_OF_FRAME);
     chb_world_run_ticks(world, WORLD_FRAME_UPDATE, frame_seconds(&world->clock, elapsed));
     chb_world_show_input(world, WORLD_BETWEEN_FRAMES);
 }

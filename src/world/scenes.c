@@ -131,6 +131,8 @@ void chb_world_load(chb_world *world, const chb_scene_data *scene) {
     /* What the initialisers of globals have created joins the first scene, with new ids. */
     if (world->scene_id) chb_world_clear(world);
     world->scene_id++;
+    chb_world_restart_marks(world, MARKS_OF_STEP);
+    chb_world_restart_marks(world, MARKS_OF_FRAME);
     chb_string_replace(cx, &world->scene_name, chb_string_from_text(cx, scene->name));
     avoid_ids(world, scene);
     renumber(world);

@@ -5,7 +5,9 @@
 #ifndef CHERUB_WORLD_STATE_H
 #define CHERUB_WORLD_STATE_H
 
+#include "world/drawing/drawing.h"
 #include <cherub/batch.h>
+
 #include <cherub/clock.h>
 #include <cherub/input.h>
 #include <cherub/scene.h>
@@ -101,6 +103,7 @@ struct chb_world {
         uint32_t count, capacity;
     } controls;
 
+    world_drawing drawing;
     chb_clock clock;
     uint64_t next_id;
     uint32_t scene_id;
@@ -134,7 +137,8 @@ static inline chb_entity chb_world_entity_at(const chb_world *world, uint32_t in
     return (chb_entity){index, index ? world->records[index].generation : 0};
 }
 
-/* In a large world, each thing that a record leads to is a cache miss. Asked for together, they take the time of one. */
+/* In a large world, each thing that a record leads to is a cache miss. Asked for together, they take the time of one.
+ */
 static CHB_INLINE void chb_world_prefetch(const chb_world *world, uint32_t index) {
     const world_record *record = &world->records[index];
     CHB_PREFETCH(record->transform);

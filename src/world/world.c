@@ -9,6 +9,7 @@ chb_world *chb_world_create(chb_context *cx, const chb_world_desc *desc) {
     if (!world) return NULL;
     *world = (chb_world){.context = cx, .host = *desc, .record_count = 1, .next_id = 1, .clock.scale = CHB_SCALAR(1)};
     cx->world = world;
+    chb_world_set_screen(world, CHB_DEFAULT_SCREEN_WIDTH, CHB_DEFAULT_SCREEN_HEIGHT);
     chb_random_seed(cx, desc->seed);
     return world;
 }
@@ -21,6 +22,7 @@ void chb_world_destroy(chb_world *world) {
     if (!world) return;
     chb_context *cx = world->context;
     chb_world_sweep(world);
+    chb_world_free_marks(world);
     chb_string_release(cx, &world->request);
     chb_string_release(cx, &world->scene_name);
     for (uint32_t i = 0; i < world->controls.count; i++) chb_string_release(cx, &world->controls.items[i].name);

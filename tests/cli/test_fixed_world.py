@@ -66,7 +66,7 @@ class FixedWorld(CherubTest):
     def test_the_world_needs_no_floating_point_or_wide_division_on_a_mips(self):
         self.cherub("translate", self.project(FILES), "--out", "out")
         out = self.scratch / "out/cherub"
-        sources = [*(out / "src/world").glob("*.c"), *(out / "include/cherub").glob("*.c")]
+        sources = [*(out / "src/world").rglob("*.c"), *(out / "include/cherub").glob("*.c")]
         self.assertGreater(len(sources), len(list((ROOT / "src/world").glob("*.c"))))
         flags = "--target=mipsel-none-elf -mips2 -msoft-float -ffreestanding -O1 -w -S -DCHB_FIXED_NUMBERS".split()
         prelude = "cherub/fixed_world_descriptors_prelude.h"

@@ -1,3 +1,4 @@
+#include "display.h"
 #include "host.h"
 #include "state/recording.h"
 #include "state/scene.h"
@@ -17,10 +18,11 @@
 
 typedef struct player {
     cli_host host;
+    cli_display display;
     const char *project;
-    bool is_traced, is_real_time;
+    bool is_traced, is_real_time, has_window;
     uint64_t frame_limit;
-    const char *record_path, *replay_path;
+    const char *record_path, *replay_path, *screenshot_path;
     chb_recording record, replay;
     uint64_t started_at, played; /* in real time: nanoseconds, and microseconds since then */
 } player;
@@ -103,6 +105,20 @@ static uint64_t wait_for_frame(player *self) {
     return self->played - before;
 }
 
+/* In a window, a frame whose length is given takes that long too. A slow one is not made up for. */
+static void keep_pace(player *self, uint32_t microseconds) {
+    const uint64_t now = (uv_hrtime() - self->started_at) / 1000;
+    const uint64_t due = self->played + (microseconds == CHB_ONE_STEP ? FRAME_NANOSECONDS / 1000 : microseconds);
+    if (now < due) uv_sleep((unsigned)((due - now) / 1000));
+    self->played = now < due ? due : now;
+}
+
+/* False once it was closed. A replay takes no input from it. */
+static bool attend_window(player *self, uint32_t microseconds) {
+    if (!self->is_real_time) keep_pace(self, microseconds);
+    return self->display.module->poll(self->display.window, self->replay_path ? NULL : self->host.context->world);
+}
+
 static void record_input(void *user, const char *name, chb_fixed value) {
     player *self = user;
     if (self->record_path) chb_recording_add_change(&self->record, name, value);
@@ -125,7 +141,7 @@ static bool play_frames(player *self) {
     self->started_at = uv_hrtime();
     for (uint64_t frame = 0; frame < self->frame_limit && !was_interrupted && !ferror(stdout); frame++) {
         uint32_t microseconds;
-        if (!begin_frame(self, &microseconds)) break;
+        if (!begin_frame(self, &microseconds) || (self->has_window && !attend_window(self, microseconds))) break;
         if (self->record_path) chb_recording_add_frame(&self->record, microseconds);
         trace_frame(self, frame + 1);
         if (!serve_request(self)) return false;
@@ -134,6 +150,7 @@ static bool play_frames(player *self) {
         else
             chb_world_advance(world, microseconds);
         trace_state(self);
+        if (self->has_window) self->display.module->show(self->display.window, world);
     }
     return true;
 }
@@ -152,6 +169,11 @@ static void dump(cli_host *host, const char *path) {
     chb_json_format(document, &text);
     json_object_put(document);
     write_output(host, path, text);
+}
+
+static void save_screenshot(player *self) {
+    chb_text png;
+    if (cli_display_capture(&self->display, &png)) write_output(&self->host, self->screenshot_path, png);
 }
 
 static void save_recording(player *self) {
@@ -180,6 +202,8 @@ static bool start_game(player *self, const chb_scene_data *scene) {
                                   .seed = self->record.seed};
     if (!chb_world_create(host->context, &world))
         return chb_diagnose_error(&host->diagnostics, (chb_location){0}, "out of memory");
+    self->display = (cli_display){.host = host, .project = self->project};
+    if (!cli_display_open(&self->display, self->has_window, self->screenshot_path != NULL)) return false;
     catch_interrupts();
     trace_frame(self, 0);
     if (!cli_host_attach(host)) return false;
@@ -206,13 +230,15 @@ static int run(const cli_arguments *arguments) {
     player self = {.project = arguments->operand,
                    .is_traced = cli_value(arguments, "trace") != NULL,
                    .is_real_time = !cli_value(arguments, "frames") && !cli_value(arguments, "replay"),
+                   .has_window = cli_value(arguments, "window") != NULL,
+                   .screenshot_path = cli_value(arguments, "screenshot"),
                    .record_path = cli_value(arguments, "record"),
                    .replay_path = cli_value(arguments, "replay"),
                    .frame_limit = UINT64_MAX};
     chb_mode mode = CHB_MODE_DEFAULT;
     if (!cli_read_mode(arguments, &mode) || !cli_read_count(arguments, "frames", &self.frame_limit))
         return CLI_BAD_INPUT;
-    if (self.is_real_time) setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    if (self.is_real_time || self.has_window) setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
 
     cli_host *host = &self.host;
     if (!open_recordings(&self, arguments)) {
@@ -221,7 +247,8 @@ static int run(const cli_arguments *arguments) {
     }
     const char *dump_path = cli_value(arguments, "dump");
     const chb_program_desc project = cli_describe_project(host, self.project, mode);
-    if (!check_output_path(host, dump_path) || !cli_host_open(host, chb_program_load(&project), arguments, true))
+    if (!check_output_path(host, dump_path) || !check_output_path(host, self.screenshot_path) ||
+        !cli_host_open(host, chb_program_load(&project), arguments, true))
         return cli_host_close(host);
     const char *scene_path = cli_first_scene(host, arguments, &host->program->config);
     chb_scene *scene = chb_scene_load(scene_path, host->registry, CHB_SCENE_PLAY, &host->diagnostics);
@@ -230,6 +257,8 @@ static int run(const cli_arguments *arguments) {
     chb_scene_free(scene);
     if (has_started && play_frames(&self) && dump_path) dump(host, dump_path);
     if (has_started && self.record_path) save_recording(&self);
+    if (has_started && self.screenshot_path) save_screenshot(&self);
+    cli_display_close(&self.display);
     return cli_host_close(host);
 }
 
@@ -241,6 +270,8 @@ const cli_command cli_run = {
     .options = {CLI_MODE_OPTION,
                 CLI_SCENE_OPTION,
                 {"frames", "N", "run N frames of exactly one fixed step each, without sleeping", false},
+                {"window", NULL, "show the game, at its real speed, and take the keyboard and gamepads", false},
+                {"screenshot", "FILE", "write the last frame as a PNG; it needs no display", false},
                 {"dump", "FILE", "write the final state as a scene", false},
                 {"record", "FILE", "write the seed, and each frame's input and length", false},
                 {"replay", "FILE", "play a recording, without sleeping", false},

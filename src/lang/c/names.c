@@ -61,6 +61,8 @@ const char *c_script_name(c_model *model, const c_declaration *declaration, cons
 
 void c_claim(c_model *model, const c_declaration *declaration, const char *key, const char *what) {
     const c_declaration *first = chb_map_get_text(&model->claims, key);
+    /* What a project declares hides an addition of the same name. */
+    if (first && c_flag(first, "Addition", 1) != c_flag(declaration, "Addition", 1)) first = NULL;
     if (first)
         c_error(model, declaration, "%s is already taken, by '%s' at %s:%u", what, first->name, first->location.file,
                 first->location.line);
