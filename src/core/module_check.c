@@ -10,7 +10,7 @@ static const char *check_parameter(const chb_function *function, uint32_t index)
     if ((flags & CHB_OUT) && (!(flags & CHB_BY_ADDRESS) || (flags & CHB_CONST)))
         return "has an out parameter that is not the address of a value";
     if (index || !(function->flags & CHB_FUNCTION_METHOD))
-        return (flags & (CHB_BY_ADDRESS | CHB_CONST | CHB_OUT)) == CHB_BY_ADDRESS && !function->declaration
+        return (flags & (CHB_BY_ADDRESS | CHB_CONST | CHB_OUT | CHB_IN_OUT)) == CHB_BY_ADDRESS && !function->declaration
                    ? "takes the address of a value that is neither constant nor an out parameter"
                    : NULL;
     if (flags & CHB_OUT) return "has an out parameter as its receiver";

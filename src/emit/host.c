@@ -58,7 +58,10 @@ static void add_type(emit_host *self, const chb_module *module, const chb_type *
     if (type->resolve) declare_type(self, type->resolve->result.type);
     if (module->header_count) return;
     chb_map_set_pointer(self->arena, &self->unseen, type, type);
-    if (type->resolve) chb_map_set_pointer(self->arena, &self->unseen, type->resolve->result.type, type);
+    if (!type->resolve) return;
+    const chb_type *target = type->resolve->result.type;
+    chb_map_set_pointer(self->arena, &self->unseen, target, type);
+    if (target->symbol) chb_text_format(&self->declarations, "extern const chb_type %s;\n", target->symbol);
 }
 
 static int compare_offsets(const void *a, const void *b) {
