@@ -159,7 +159,8 @@ static inline uintptr_t chb_stack_position(void) {
     return (uintptr_t)__builtin_frame_address(0);
 #else
     volatile char local = 0;
-    return (uintptr_t)&local;
+    const volatile uintptr_t position = (uintptr_t)&local;
+    return position;
 #endif
 }
 

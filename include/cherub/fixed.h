@@ -41,7 +41,7 @@ static inline chb_fixed chb_fixed_from_int(int64_t whole) {
 }
 /* NaN gives zero. */
 static inline chb_fixed chb_fixed_from_double(double value) {
-    double raw = value * CHB_FIXED_ONE;
+    double raw = value * (double)CHB_FIXED_ONE;
     if (raw > INT32_MIN && raw < INT32_MAX) return chb_fixed_from_raw((int32_t)raw);
     return chb_fixed_from_raw(raw > 0 ? INT32_MAX : raw < 0 ? INT32_MIN : 0);
 }
@@ -50,7 +50,7 @@ static inline bool chb_fixed_can_hold(double value) {
 }
 static inline int32_t chb_fixed_to_int(chb_fixed a) { return a.raw / CHB_FIXED_ONE; }
 static inline float chb_fixed_to_float(chb_fixed a) { return (float)a.raw / (float)CHB_FIXED_ONE; }
-static inline double chb_fixed_to_double(chb_fixed a) { return (double)a.raw / CHB_FIXED_ONE; }
+static inline double chb_fixed_to_double(chb_fixed a) { return (double)a.raw / (double)CHB_FIXED_ONE; }
 
 /* The shortest decimal that converts back to the same value, so `fixed(0.1)` is written "0.1". The first stores it with
  * a zero byte, and gives its length. */
