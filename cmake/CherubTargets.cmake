@@ -1,9 +1,7 @@
 # How the project's own libraries, programs and tests are built.
-if(NOT CMAKE_BUILD_TYPE)
+if(is_top_level AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
-option(CHERUB_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(CHERUB_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
@@ -13,9 +11,6 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
-
-find_package(PkgConfig REQUIRED)
-enable_testing()
 
 # Fused multiply-add would make the two back ends round differently.
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)

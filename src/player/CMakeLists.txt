@@ -1,4 +1,3 @@
-option(CHERUB_PLAYER "Build the SDL2 player, for --window and --screenshot" ON)
 if(NOT CHERUB_PLAYER)
     return()
 endif()

@@ -105,3 +105,12 @@ class CherubTest(unittest.TestCase):
     def script(self, source, **options):
         """Runs one script, saved as main.as, in both modes."""
         return self.in_both_modes("exec", "main.as", cwd=self.project({"main.as": source}), **options)
+
+
+class InstalledTest(CherubTest):
+    """Also gives each test an installation, `self.prefix`, which has been moved since it was made."""
+
+    def setUp(self):
+        super().setUp()
+        self.command("cmake", "--install", CHERUB.parents[1], "--prefix", self.scratch / "first place")
+        self.prefix = (self.scratch / "first place").rename(self.scratch / "my prefix")

@@ -4,16 +4,14 @@ import json
 import os
 import shutil
 
-from harness import CHERUB, CherubTest
+from harness import CherubTest, InstalledTest
 
 SOUNDS = "playing creak.wav\nplaying thud.wav\nplaying bark.wav\n"
 
 
-class HostBuild(CherubTest):
+class HostBuild(InstalledTest):
     def setUp(self):
         super().setUp()
-        self.command("cmake", "--install", CHERUB.parents[1], "--prefix", self.scratch / "first place")
-        self.prefix = (self.scratch / "first place").rename(self.scratch / "my prefix")
         self.host = self.example("embed-minimal").rename(self.scratch / "my gamé")
 
     def build(self, mode=None, status=0):

@@ -1,58 +1,56 @@
 """An installed copy works on its own, wherever it is moved."""
 
-import shlex
+import os
 
-from harness import CHERUB, MODES, CherubTest
+from harness import CHERUB, MODES, ROOT, InstalledTest
 
-HOST = r"""
-    #include <cherub/cherub.h>
-    #include <stdio.h>
-    #include <stdlib.h>
-
-    static void *reallocate(void *user, void *block, size_t old_size, size_t new_size) {
-        if (new_size) return realloc(block, new_size);
-        free(block);
-        return NULL;
-    }
-
-    int main(void) {
-        chb_context *cx = chb_context_create(&(chb_context_desc){.reallocate = reallocate});
-        puts(chb_module_attach(cx, &chb_standard_module) ? "attached" : "failed");
-        chb_context_destroy(cx);
-    }
-"""
+SOUNDS = "playing creak.wav\nplaying thud.wav\n"
 
 
-class Installation(CherubTest):
-    def setUp(self):
-        super().setUp()
-        self.command("cmake", "--install", CHERUB.parents[1], "--prefix", self.scratch / "first place")
-        self.prefix = (self.scratch / "first place").rename(self.scratch / "prefix")
+class Installation(InstalledTest):
+    def test_a_new_project_runs_in_both_modes(self):
+        tool, project = self.prefix / "bin/cherub", self.scratch / "new game"
+        self.command(tool, "new", "project", project)
+        vm, native = (self.command(tool, "run", project, "--mode", mode, "--frames", 120).stdout for mode in MODES)
+        self.assertTrue(vm)
+        self.assertEqual(vm, native)
 
-    def test_the_tool_runs_a_project_with_c_classes_in_both_modes(self):
-        example = self.example("planet-defence")
-        expected = self.cherub("run", example, "--frames", 600).stdout
-        self.assertTrue(expected)
+    def test_the_tool_runs_a_project_with_c_classes(self):
+        example = self.prefix / "share/doc/cherub/examples/planet-defence"
+        installed = self.command(self.prefix / "bin/cherub", "run", example, "--frames", 600).stdout
+        self.assertTrue(installed)
+        self.assertEqual(installed, self.cherub("run", self.example("planet-defence"), "--frames", 600).stdout)
+
+    def test_a_host_builds_with_make_and_pkg_config_in_both_modes(self):
+        host = self.example("embed-minimal")
+        found = {
+            "PKG_CONFIG_PATH": str(self.prefix / "lib/pkgconfig"),
+            "PATH": f"{self.prefix / 'bin'}{os.pathsep}{os.environ['PATH']}",
+        }
         for mode in MODES:
-            result = self.command(self.prefix / "bin/cherub", "run", example, "--mode", mode, "--frames", 600)
-            self.assertEqual(result.stdout, expected)
+            self.command("make", f"MODE={mode}", cwd=host, env=found)
+            self.assertEqual(self.command(host / f"build/{mode}/game").stdout, SOUNDS)
+        self.command("make", "--question", "MODE=native", cwd=host, env=found)
+        script = host / "scripts/door.as"
+        script.write_text(script.read_text().replace("thud", "bang"))
+        self.command("make", "MODE=native", cwd=host, env=found)
+        self.assertIn("bang.wav", self.command(host / "build/native/game").stdout)
 
-    def test_a_host_builds_with_pkg_config(self):
-        host = self.project({"host.c": HOST})
-        path = {"PKG_CONFIG_PATH": str(self.prefix / "lib/pkgconfig")}
-        flags = shlex.split(self.command("pkg-config", "--cflags", "--libs", "cherub", env=path).stdout)
-        self.command("cc", "host.c", "-o", "host", *flags, cwd=host)
-        self.assertEqual(self.command(host / "host").stdout, "attached\n")
+    def test_no_text_file_names_where_it_was_built_or_first_installed(self):
+        files = [*self.prefix.glob("lib/*/**/*.cmake"), *self.prefix.glob("lib/pkgconfig/*"), *self.prefix.rglob("*.[ch]")]
+        self.assertFalse([path for path in self.prefix.rglob("*") if path.is_symlink()])
+        for path in files:
+            for place in f"{ROOT}/", f"{CHERUB.parents[1]}/", str(self.scratch):
+                self.assertNotIn(place, path.read_text(), path)
 
-    def test_a_host_builds_with_cmake(self):
+    def test_a_cpp_project_is_told_to_enable_c(self):
         lists = """
             cmake_minimum_required(VERSION 3.20)
-            project(Host C)
+            project(Host CXX)
             find_package(Cherub 0.1 REQUIRED)
-            add_executable(host host.c)
-            target_link_libraries(host Cherub::cherub)
+            add_executable(host host.cpp)
+            cherub_scripts(host DIR scripts)
         """
-        host = self.project({"host.c": HOST, "CMakeLists.txt": lists})
-        self.command("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={self.prefix}", cwd=host)
-        self.command("cmake", "--build", "build", cwd=host)
-        self.assertEqual(self.command(host / "build/host").stdout, "attached\n")
+        host = self.project({"CMakeLists.txt": lists, "host.cpp": "int main() {}"})
+        result = self.command("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={self.prefix}", cwd=host, status=1)
+        self.assertIn("add C to the LANGUAGES", result.stderr)
