@@ -287,6 +287,10 @@ struct chb_module {
     const chb_function *initialise; /* void (): runs the globals' initialisers */
     const chb_alias *aliases;
     uint32_t alias_count;
+    /* What a running game may hold, though no script can name it: frames, instances of templates, and lambdas. */
+    const chb_type *const *unlisted_types;
+    const chb_function *const *unlisted_functions;
+    uint32_t unlisted_type_count, unlisted_function_count;
 };
 
 /* A place in a script where something can fail. Code that was inlined names the call that it replaced. */
