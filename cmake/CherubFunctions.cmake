@@ -79,6 +79,42 @@ function(cherub_reflect target)
     set_property(TARGET ${target} APPEND PROPERTY CHERUB_REFLECTED ${ARG_NAME})
 endfunction()
 
+# cherub_bind(target CONFIG file [NAME name] [FLAGS option...])
+# Adds the bindings of the file's "bind" entries, as NAME_module in NAME_reflected.h, and links their libraries.
+# NAME is the target's with _bindings after it by default.
+function(cherub_bind target)
+    cmake_parse_arguments(PARSE_ARGV 1 ARG "" "CONFIG;NAME" "FLAGS")
+    get_property(has_scripts TARGET ${target} PROPERTY CHERUB_HAS_SCRIPTS)
+    if(NOT ARG_CONFIG OR ARG_UNPARSED_ARGUMENTS OR has_scripts)
+        message(FATAL_ERROR "usage: cherub_bind(target CONFIG file [NAME name] [FLAGS option...]), before cherub_scripts")
+    endif()
+    if(NOT ARG_NAME)
+        string(MAKE_C_IDENTIFIER "${target}_bindings" ARG_NAME)
+    endif()
+    _cherub_prepare(${target})
+    list(TRANSFORM ARG_FLAGS PREPEND "--flag=")
+    set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
+    set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+
+    set(stem "${folder}/${ARG_NAME}_reflected")
+    add_custom_command(
+        OUTPUT "${stem}.c" "${stem}_implementation.c" "${stem}.h" "${stem}.json" "${stem}.cflags" "${stem}.libs"
+        COMMAND ${tool} bind ${ARG_NAME} --config "${ARG_CONFIG}" --out "${folder}" ${ARG_FLAGS}
+            "--flag=-I$<JOIN:${includes},;--flag=-I>"
+            "$<$<BOOL:${definitions}>:--flag=-D$<JOIN:${definitions},;--flag=-D>>"
+        DEPENDS ${tools}
+        DEPFILE "${stem}.d"
+        WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+        COMMENT "Binding the libraries of ${ARG_NAME}"
+        COMMAND_EXPAND_LISTS VERBATIM)
+    target_sources(${target} PRIVATE "${stem}.c" "${stem}_implementation.c" "${stem}.h")
+    target_compile_options(${target} PRIVATE "@${stem}.cflags")
+    # Among the libraries, which come after the objects. An item there must start with a dash.
+    set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES "-lm \"@${stem}.libs\"")
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "-lm \"@${stem}.libs\"")
+    set_property(TARGET ${target} APPEND PROPERTY CHERUB_REFLECTED ${ARG_NAME})
+endfunction()
+
 # cherub_scripts(target DIR folder [MODE vm|native] [NAME name] [REGISTRY file...] [DEFINES word...])
 # Adds the chb_scripts NAME, in NAME.h. NAME is the target's with _scripts after it by default.
 function(cherub_scripts target)

@@ -44,9 +44,10 @@ enum {
     CHB_READ_ONLY = 1 << 6,  /* a field that scripts cannot assign */
     CHB_PRIVATE = 1 << 7,
     CHB_PROTECTED = 1 << 8,
-    CHB_COPIED = 1 << 18,  /* an object that the callee may change as its own, so a caller passes a copy */
-    CHB_IN_OUT = 1 << 16,  /* with CHB_BY_ADDRESS: a C function changes the caller's own number or uncounted value */
-    CHB_COMPUTED = 1 << 12 /* a field whose first value only running code can tell */
+    CHB_COPIED = 1 << 18, /* an object that the callee may change as its own, so a caller passes a copy */
+    CHB_IN_OUT = 1 << 16, /* with CHB_BY_ADDRESS: a C function changes the caller's own number or uncounted value */
+    CHB_MAY_BE_INPUT = 1 << 17, /* with CHB_IN_OUT: it may only be read, so a copy of a constant will do */
+    CHB_COMPUTED = 1 << 12      /* a field whose first value only running code can tell */
 };
 
 typedef struct chb_location {

@@ -99,6 +99,8 @@ CHB_API void chb_foreign_attach(chb_context *cx, chb_object *array, const chb_ar
 CHB_API chb_object *chb_foreign_array(chb_context *cx, const chb_type *instance, const void *items, double count);
 CHB_API chb_object *chb_foreign_texts(chb_context *cx, const chb_type *instance, const char *const *texts,
                                       double count);
+/* With a negative count, up to the NUL. */
+CHB_API chb_string chb_foreign_text(chb_context *cx, const char *text, double count);
 /* Copies an array back to C's, as far as both reach. Takes null. */
 CHB_API void chb_foreign_copy_back(void *items, double count, const chb_object *array);
 
@@ -106,9 +108,9 @@ CHB_API void chb_foreign_copy_back(void *items, double count, const chb_object *
 CHB_API chb_string chb_foreign_read_text(chb_context *cx, const char *buffer, size_t size);
 CHB_API void chb_foreign_write_text(chb_context *cx, char *buffer, size_t size, const chb_string *text,
                                     const char *what);
-/* Room for C to write text in. Closing it, which takes null, stores what it holds in `text`. */
-CHB_API char *chb_foreign_open_text(chb_context *cx, double size, const char *what);
-CHB_API void chb_foreign_close_text(chb_context *cx, chb_string *text, char *buffer, double size);
+/* Zeroed room for C to write in. Closing it, which takes null, stores the text that it holds if `text` is not null. */
+CHB_API char *chb_foreign_open_room(chb_context *cx, double size, const char *what);
+CHB_API void chb_foreign_close_room(chb_context *cx, chb_string *text, char *buffer, double size);
 
 /* What a callback's `void *user` points to. Its memory lasts as long as the context, so a late call is harmless. */
 typedef struct chb_closure {

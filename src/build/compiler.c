@@ -171,21 +171,60 @@ static chb_hash library_key(chb_workspace *workspace, const chb_tool *compiler, 
     return key;
 }
 
+/* Gives the path of the library, or null. */
+static const char *run_linker(chb_workspace *workspace, const chb_tool *compiler, const chb_c_objects *objects,
+                              const char *options, chb_process *process) {
+    chb_arena *arena = workspace->arena;
+    const char *scratch = chb_require_tool(workspace, compiler, "link C") ? chb_cache_scratch(&workspace->cache) : NULL;
+    if (!scratch) return NULL;
+    const char *output = chb_path_join(arena, scratch, "library.so");
+    *process = chb_tool_process(workspace, compiler, TIME_LIMIT_MS);
+    APPEND(arena, process->arguments, "-o");
+    APPEND(arena, process->arguments, output);
+    chb_names_add_all(arena, &process->arguments, objects->paths);
+    chb_names_add_all(arena, &process->arguments, objects->link_options);
+    chb_names_add_words(arena, &process->arguments, LINK_FLAGS);
+    chb_names_add_words(arena, &process->arguments, options);
+    add_user_flags(arena, &process->arguments);
+    chb_processes_run(arena, process, 1, NULL, NULL);
+    return output;
+}
+
+/* GNU's linkers write "undefined reference to `name'", and the others "undefined symbol: name". */
+static const char *next_undefined(chb_arena *arena, const char **text) {
+    while ((*text = strstr(*text, "undefined "))) {
+        const char *at = *text += strlen("undefined ");
+        const size_t skipped = !strncmp(at, "reference to ", 13) ? 14 : !strncmp(at, "symbol: ", 8) ? 8 : 0;
+        if (skipped) return chb_arena_text(arena, at + skipped, strcspn(at + skipped, "'\n"));
+    }
+    return NULL;
+}
+
+bool chb_c_find_undefined(chb_workspace *workspace, const chb_c_objects *objects, const char *subject,
+                          chb_names *names) {
+    const chb_tool compiler = chb_find_c_compiler(workspace);
+    chb_process process;
+    if (!run_linker(workspace, &compiler, objects, "-Wl,--no-undefined -Wl,--warn-unresolved-symbols", &process))
+        return false;
+    if (!chb_process_succeeded(&process)) return chb_report_process(workspace, &compiler, &process, subject);
+    chb_map seen = {0};
+    void *program = dlopen(NULL, RTLD_LAZY);
+    for (const char *text = process.errors.data, *name; (name = next_undefined(workspace->arena, &text));) {
+        if (!chb_map_get_text(&seen, name) && !dlsym(program, name)) APPEND(workspace->arena, *names, name);
+        chb_map_set_text(workspace->arena, &seen, name, name);
+    }
+    dlclose(program);
+    return true;
+}
+
 const char *chb_c_link(chb_workspace *workspace, chb_hash key, const chb_c_objects *objects) {
     chb_arena *arena = workspace->arena;
     const chb_tool compiler = chb_find_c_compiler(workspace);
-    if (!chb_require_tool(workspace, &compiler, "link C")) return NULL;
-    const char *scratch = chb_cache_scratch(&workspace->cache);
-    if (!scratch) return NULL;
-    const char *output = chb_path_join(arena, scratch, "library.so");
-    chb_process process = chb_tool_process(workspace, &compiler, TIME_LIMIT_MS);
-    APPEND(arena, process.arguments, "-o");
-    APPEND(arena, process.arguments, output);
-    chb_names_add_all(arena, &process.arguments, objects->paths);
-    chb_names_add_words(arena, &process.arguments, LINK_FLAGS);
-    add_user_flags(arena, &process.arguments);
-    chb_processes_run(arena, &process, 1, NULL, NULL);
-    if (!chb_report_process(workspace, &compiler, &process, NULL)) return NULL;
+    /* Another library may leave threads or exit handlers behind, so its code must stay. */
+    const char *options = objects->link_options.count ? "-Wl,-z,nodelete" : "";
+    chb_process process;
+    const char *output = run_linker(workspace, &compiler, objects, options, &process);
+    if (!output || !chb_report_process(workspace, &compiler, &process, NULL)) return NULL;
     chb_bytes library;
     const int error = chb_file_read(arena, output, &library);
     if (error) {

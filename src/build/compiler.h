@@ -20,7 +20,8 @@ typedef struct chb_c_job {
 /* Zero is none. */
 typedef struct chb_c_objects {
     chb_names paths;
-    chb_names inputs; /* every file that was read to make them, apart from generated ones */
+    chb_names inputs;       /* every file that was read to make them, apart from generated ones */
+    chb_names link_options; /* other libraries; a key must cover them */
 } chb_c_objects;
 
 /* Compiles in parallel those files that are not cached by their text and all that they include. Appends to `objects`.
@@ -31,6 +32,10 @@ bool chb_c_compile(chb_workspace *workspace, const chb_c_job *job, chb_c_objects
  * their inputs and the compiler: with it, chb_c_find_library gives the library again while those stay the same. */
 const char *chb_c_link(chb_workspace *workspace, chb_hash key, const chb_c_objects *objects);
 const char *chb_c_find_library(chb_workspace *workspace, chb_hash key);
+/* Appends the symbols that the objects use, and that neither they, their libraries nor this program define. `subject`
+ * is the file that a failure to link is reported at, and may be null. */
+bool chb_c_find_undefined(chb_workspace *workspace, const chb_c_objects *objects, const char *subject,
+                          chb_names *names);
 
 /* Null, with `*error` set, if it cannot be loaded. Its names stay private to it. */
 void *chb_library_open(chb_arena *arena, const char *path, const char **error);

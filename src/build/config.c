@@ -68,8 +68,8 @@ static void read_timeout(reader *self) {
 static void read_bind(reader *self) {
     if (!json_object_is_type(self->value, json_type_array))
         expect(self, "a list");
-    else if (json_object_array_length(self->value))
-        refuse(self, "must be empty: this version of Cherub binds only annotated C");
+    else
+        self->config->bind = chb_bind_entries_read(self->arena, self->value, self->path, self->text, self->diagnostics);
 }
 
 static void read_screen_side(reader *self, const char *key, uint16_t *pixels) {
@@ -139,14 +139,21 @@ static void read_setting(reader *self) {
     refuse(self, problem.data);
 }
 
+static const chb_config defaults = {.scene = "scenes/main.json",
+                                    .mode = CHB_MODE_VM,
+                                    .timeout_ms = 1000,
+                                    .window = {"Cherub", CHB_DEFAULT_SCREEN_WIDTH, CHB_DEFAULT_SCREEN_HEIGHT}};
+
 bool chb_config_load(chb_arena *arena, const char *project_folder, chb_config *config, chb_diagnostics *diagnostics) {
-    *config = (chb_config){.scene = "scenes/main.json",
-                           .mode = CHB_MODE_VM,
-                           .timeout_ms = 1000,
-                           .window = {"Cherub", CHB_DEFAULT_SCREEN_WIDTH, CHB_DEFAULT_SCREEN_HEIGHT}};
-    if (!project_folder) return true;
-    reader self = {arena, diagnostics, chb_path_join(arena, project_folder, "cherub.json"), .config = config};
-    if (!chb_file_exists(self.path) && !chb_folder_exists(self.path)) return true;
+    const char *path = project_folder ? chb_path_join(arena, project_folder, "cherub.json") : NULL;
+    *config = defaults;
+    if (!path || (!chb_file_exists(path) && !chb_folder_exists(path))) return true;
+    return chb_config_read(arena, path, config, diagnostics);
+}
+
+bool chb_config_read(chb_arena *arena, const char *path, chb_config *config, chb_diagnostics *diagnostics) {
+    reader self = {arena, diagnostics, path, .config = config};
+    *config = defaults;
     const uint32_t errors_before = diagnostics->error_count;
     const int error = chb_file_read(arena, self.path, &self.text);
     if (error)

@@ -2,9 +2,8 @@
 #ifndef CHERUB_BUILD_CONFIG_H
 #define CHERUB_BUILD_CONFIG_H
 
+#include "build/bind_config.h"
 #include "player/player.h"
-#include "support/arena.h"
-#include "support/diagnostics.h"
 
 typedef enum chb_mode {
     CHB_MODE_DEFAULT, /* what the project asks for */
@@ -22,9 +21,12 @@ typedef struct chb_config {
         uint16_t width, height;
     } window;
     LIST(chb_key_binding) keys;
+    chb_bind_entries bind;
 } chb_config;
 
 /* Gives the defaults if `project_folder` is null or has no cherub.json. Reports every problem in the file. */
 bool chb_config_load(chb_arena *arena, const char *project_folder, chb_config *config, chb_diagnostics *diagnostics);
+/* The same for a file that must exist. */
+bool chb_config_read(chb_arena *arena, const char *path, chb_config *config, chb_diagnostics *diagnostics);
 
 #endif

@@ -128,15 +128,20 @@ static bool open_program(program_state *self, const chb_program_desc *desc) {
     self->reports_warnings = desc->reports_warnings;
     if (program->config.has_fixed_numbers) APPEND(&self->arena, self->workspace.definitions, "-DCHB_FIXED_NUMBERS");
     if (desc->mode != CHB_MODE_DEFAULT) program->config.mode = desc->mode;
+    self->c.bindings = (chb_bindings){.entries = program->config.bind,
+                                      .folder = desc->project,
+                                      .built_in = desc->built_in,
+                                      .built_in_count = desc->built_in_count};
     if (desc->script) APPEND(&self->arena, self->scripts, desc->script);
     if (desc->project && !find_sources(self, desc->project, desc->left_out)) return false;
     if (desc->source && !take_host_sources(self, desc->source)) return false;
     if (!chb_workspace_open(&self->workspace, desc->source ? desc->source->cache_folder : desc->project) ||
         !chb_project_c_load(&self->workspace, &self->c))
         return false;
-    program->modules = NEW_ARRAY(&self->arena, const chb_module *, desc->built_in_count + 2);
+    program->modules = NEW_ARRAY(&self->arena, const chb_module *, desc->built_in_count + 3);
     for (uint32_t i = 0; i < desc->built_in_count; i++) program->modules[program->module_count++] = desc->built_in[i];
     if (self->c.module) program->modules[program->module_count++] = self->c.module;
+    if (self->c.bindings_module) program->modules[program->module_count++] = self->c.bindings_module;
     self->import_count = program->module_count;
     return true;
 }
@@ -204,7 +209,12 @@ bool chb_program_translate(chb_program *program) {
     if (!chb_cache_read(&self->workspace.cache, request_key(self), "reply", &reply) &&
         !run_script_compiler(self, &reply))
         return false;
-    if (!(program->ir = as_translate(self->job, reply, self->workspace.diagnostics))) return false;
+    if (!(program->ir = as_translate(self->job, reply, self->workspace.diagnostics))) {
+        for (uint32_t i = 0; i < self->job->source_count; i++)
+            chb_bindings_explain(&self->workspace, &self->c.bindings, self->job->sources[i].path,
+                                 self->job->sources[i].content.data);
+        return false;
+    }
     set_script_module(self, program->ir->descriptor);
     return true;
 }
@@ -244,9 +254,9 @@ static bool load_native(program_state *self) {
     if (!(self->native_library = chb_library_open(&self->arena, path, &error)))
         return chb_diagnose_error(self->workspace.diagnostics, (chb_location){0},
                                   "cannot load the translated scripts: %s", error);
-    if (self->c.module)
-        self->program.modules[self->import_count - 1] =
-            chb_library_find(self->native_library, CHB_PROJECT_MODULE_SYMBOL);
+    const chb_module **last = &self->program.modules[self->import_count];
+    if (self->c.bindings_module) *--last = chb_library_find(self->native_library, CHB_BINDINGS_MODULE_SYMBOL);
+    if (self->c.module) *--last = chb_library_find(self->native_library, CHB_PROJECT_MODULE_SYMBOL);
     set_script_module(self, chb_library_find(self->native_library, EMIT_MODULE_SYMBOL));
     return true;
 }

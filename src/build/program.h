@@ -27,7 +27,8 @@ typedef struct chb_program_desc {
 
 typedef struct chb_program {
     chb_config config; /* its mode is the one in use */
-    /* In the order in which to attach them: the built-in ones, the project's C if it has any, and last the scripts. */
+    /* In the order in which to attach them: the built-in ones, the project's C and its bound libraries if it has any,
+     * and last the scripts. */
     const chb_module **modules;
     uint32_t module_count;
     ir_module *ir; /* the scripts before ir_finish, once chb_program_translate has run */

@@ -1,12 +1,11 @@
 #include "build/project_c.h"
 
 #include "build/c_text.h"
+#include "build/extraction.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-enum { EXTRACT_TIME_LIMIT_MS = 60 * 1000 };
 
 /* What cherub-extract writes. */
 #define OUTPUT "chb_project"
@@ -79,85 +78,26 @@ static bool find_annotated_headers(extraction *self) {
     return ok;
 }
 
-/* Such an option changes what the headers mean, so the extractor must see it as the compiler does. */
-static bool changes_meaning(const char *option) {
-    static const char *const prefixes[] = {
-        "-D", "-U", "-I", "-std=", "-fshort-", "-fpack-", "-fsigned-", "-funsigned-"};
-    for (size_t i = 0; i < CHB_COUNT(prefixes); i++)
-        if (strncmp(option, prefixes[i], strlen(prefixes[i])) == 0 && option[strlen(prefixes[i])]) return true;
-    return false;
-}
-
-static chb_names extractor_arguments(extraction *self, const char *cherub_headers) {
-    chb_arena *arena = self->workspace->arena;
-    chb_names arguments = {0};
-    chb_names_add_words(arena, &arguments,
-                        "--name project --module " CHB_PROJECT_MODULE_SYMBOL " --import cherub/cherub.h -I");
-    APPEND(arena, arguments, cherub_headers);
-    chb_names_add_all(arena, &arguments, self->workspace->definitions);
-    chb_names_add_all(arena, &arguments, self->project->declarations.flags);
-    chb_names flags = {0};
-    chb_names_add_words(arena, &flags, getenv("CHERUB_CFLAGS"));
-    FOR_EACH (i, flags)
-        if (changes_meaning(flags.items[i])) APPEND(arena, arguments, flags.items[i]);
-    FOR_EACH (i, self->sidecars) {
-        APPEND(arena, arguments, "--sidecar");
-        APPEND(arena, arguments, self->sidecars.items[i]);
-    }
-    APPEND(arena, arguments, "--");
-    FOR_EACH (i, self->annotated)
-        APPEND(arena, arguments, self->annotated.items[i] + strlen(self->project->folder) + 1);
-    return arguments;
-}
-
-static bool run_extractor(extraction *self, const chb_tool *extractor, chb_names arguments, chb_hash *key) {
-    chb_workspace *workspace = self->workspace;
-    chb_arena *arena = workspace->arena;
-    if (!chb_require_tool(workspace, extractor, "read annotated C headers with libclang")) return false;
-    const char *scratch = chb_cache_scratch(&workspace->cache);
-    if (!scratch) return false;
-    chb_process process = chb_tool_process(workspace, extractor, EXTRACT_TIME_LIMIT_MS);
-    APPEND(arena, process.arguments, "--out");
-    APPEND(arena, process.arguments, chb_path_join(arena, scratch, OUTPUT));
-    chb_names_add_all(arena, &process.arguments, arguments);
-    chb_processes_run(arena, &process, 1, NULL, NULL);
-    if (!chb_report_process(workspace, extractor, &process, self->annotated.items[0])) return false;
-    chb_names inputs = {0};
-    int error = chb_dependencies_read(arena, chb_path_join(arena, scratch, OUTPUT ".d"), &inputs);
-    for (int i = 0; !error && i < OUTPUT_COUNT; i++)
-        error = chb_file_read(arena, chb_path_join(arena, scratch, output_names[i]), &self->outputs[i]);
-    if (error)
-        return chb_diagnose_error(workspace->diagnostics, (chb_location){.file = scratch},
-                                  "cannot read what %s wrote: %s", extractor->name, chb_file_error(error));
-    chb_cache_record_inputs(&workspace->cache, key, inputs);
-    for (int i = 0; i < OUTPUT_COUNT; i++)
-        if (!chb_cache_write(&workspace->cache, *key, output_names[i], self->outputs[i])) return false;
-    return true;
-}
-
-static bool recall_extraction(extraction *self, chb_hash *key) {
-    chb_cache *cache = &self->workspace->cache;
-    chb_hash whole = *key;
-    if (!chb_cache_recall_inputs(cache, &whole, NULL)) return false;
-    for (int i = 0; i < OUTPUT_COUNT; i++)
-        if (!chb_cache_read(cache, whole, output_names[i], &self->outputs[i])) return false;
-    *key = whole;
-    return true;
-}
-
 static bool extract(extraction *self) {
     chb_workspace *workspace = self->workspace;
+    chb_arena *arena = workspace->arena;
     chb_project_c *project = self->project;
-    const char *cherub_headers = chb_find_headers(workspace);
-    if (!cherub_headers) return false;
-    const chb_tool extractor = chb_find_helper(workspace, "cherub-extract");
-    const chb_names arguments = extractor_arguments(self, cherub_headers);
-    chb_hash_add(&project->key, &extractor.identity, sizeof extractor.identity);
-    const chb_tool compiler = chb_find_c_compiler(workspace);
-    chb_hash_add(&project->key, &compiler.identity, sizeof compiler.identity);
-    chb_hash_add_names(&project->key, arguments);
-    if (!recall_extraction(self, &project->key) && !run_extractor(self, &extractor, arguments, &project->key))
-        return false;
+    chb_extraction run = {.stem = OUTPUT,
+                          .names = output_names,
+                          .count = OUTPUT_COUNT,
+                          .subject = self->annotated.items[0],
+                          .outputs = self->outputs};
+    chb_names_add_words(arena, &run.arguments,
+                        "--name project --module " CHB_PROJECT_MODULE_SYMBOL " --import cherub/cherub.h");
+    if (!chb_add_parser_flags(workspace, &run.arguments)) return false;
+    chb_names_add_all(arena, &run.arguments, project->declarations.flags);
+    FOR_EACH (i, self->sidecars) {
+        APPEND(arena, run.arguments, "--sidecar");
+        APPEND(arena, run.arguments, self->sidecars.items[i]);
+    }
+    APPEND(arena, run.arguments, "--");
+    FOR_EACH (i, self->annotated) APPEND(arena, run.arguments, self->annotated.items[i] + strlen(project->folder) + 1);
+    if (!chb_extract(workspace, &run, &project->key)) return false;
     for (int i = REGISTRATION; i <= PRELUDE; i++) {
         const chb_generated_file file = {output_names[i], self->outputs[i]};
         APPEND(workspace->arena, project->job.generated, file);
@@ -181,14 +121,9 @@ static chb_location find_declaration(extraction *self, const char *name) {
     return (chb_location){0};
 }
 
-static bool report_loading_error(extraction *self, const char *error) {
-    static const char marker[] = "undefined symbol: ";
+static void report_undefined(extraction *self, const char *name) {
     chb_workspace *workspace = self->workspace;
-    const char *name = strstr(error, marker);
-    chb_location location = {.file = self->project->folder};
-    if (!name) return chb_diagnose_error(workspace->diagnostics, location, "cannot load the project's C: %s", error);
-    name += sizeof marker - 1;
-    location = find_declaration(self, name);
+    chb_location location = find_declaration(self, name);
     chb_names files = {0};
     chb_names_add_all(workspace->arena, &files, self->project->sources);
     chb_names_add_all(workspace->arena, &files, self->project->headers);
@@ -197,30 +132,67 @@ static bool report_loading_error(extraction *self, const char *error) {
         chb_file_read(workspace->arena, files.items[i], &text);
         location = chb_c_find_use(files.items[i], text.data, (chb_names){&name, 1, 1});
     }
-    return chb_diagnose_error(workspace->diagnostics, location,
-                              "'%s' is declared, but no .c file of the project defines it", name);
+    chb_diagnose_error(workspace->diagnostics, location, "'%s' is declared, but no .c file of the project defines it",
+                       name);
+}
+
+/* The loader names only the first symbol that it misses, so the linker is asked for them all. */
+static bool report_loading_error(extraction *self, const char *error) {
+    chb_workspace *workspace = self->workspace;
+    chb_c_objects objects = {0};
+    chb_names undefined = {0};
+    if (strstr(error, "undefined symbol") && chb_project_c_compile(workspace, self->project, &objects))
+        chb_c_find_undefined(workspace, &objects, NULL, &undefined);
+    FOR_EACH (i, undefined) report_undefined(self, undefined.items[i]);
+    return !undefined.count && chb_diagnose_error(workspace->diagnostics, (chb_location){.file = self->project->folder},
+                                                  "cannot load the project's C: %s", error);
+}
+
+static bool compile(chb_workspace *workspace, const chb_c_job *job, chb_c_objects *objects) {
+    return !(job->sources.count + job->generated.count) || chb_c_compile(workspace, job, objects);
 }
 
 bool chb_project_c_compile(chb_workspace *workspace, const chb_project_c *project, chb_c_objects *objects) {
-    return !(project->job.sources.count + project->job.generated.count) ||
-           chb_c_compile(workspace, &project->job, objects);
+    objects->link_options = project->bindings.libraries.link_options;
+    chb_names_add_all(workspace->arena, &objects->inputs, project->bindings.libraries.inputs);
+    return compile(workspace, &project->job, objects) && compile(workspace, &project->bindings_job, objects);
+}
+
+static bool bind_libraries(chb_workspace *workspace, chb_project_c *project) {
+    chb_arena *arena = workspace->arena;
+    chb_bindings *bindings = &project->bindings;
+    if (bindings->implementation.content.size) APPEND(arena, project->job.generated, bindings->implementation);
+    bindings->key = project->key;
+    if (!chb_bindings_extract(workspace, bindings, &project->job)) return false;
+    project->key = bindings->key;
+    chb_hash_add_names(&project->key, bindings->libraries.link_options);
+    chb_hash_add(&project->key, bindings->implementation.content.data, bindings->implementation.content.size);
+    APPEND(arena, project->declarations.generated, bindings->header);
+    APPEND(arena, project->bindings_job.generated, bindings->header);
+    APPEND(arena, project->bindings_job.generated, bindings->source);
+    chb_names_add_all(arena, &project->bindings_job.flags, project->declarations.flags);
+    /* There may be thousands of wrappers here. Translated code has its own copies of those that it calls. */
+    APPEND(arena, project->bindings_job.flags, "-Og");
+    return true;
 }
 
 bool chb_project_c_load(chb_workspace *workspace, chb_project_c *project) {
     chb_arena *arena = workspace->arena;
     extraction self = {.workspace = workspace, .project = project};
-    if (!find_annotated_headers(&self)) return false;
-    if (!self.annotated.count && !project->sources.count) return true;
+    if (!find_annotated_headers(&self) || !chb_bindings_prepare(workspace, &project->bindings)) return false;
+    if (!self.annotated.count && !project->sources.count && !project->bindings.entries.count) return true;
 
     /* A new header may hide one that was found further along the search path. */
     chb_hash_add_names(&project->key, project->headers);
     project->job = (chb_c_job){.sources = project->sources, .key = project->key};
-    project->declarations.key = project->key;
+    project->declarations.key = project->bindings_job.key = project->key;
     APPEND(arena, project->declarations.flags, "-iquote");
     APPEND(arena, project->declarations.flags, project->folder);
+    chb_names_add_all(arena, &project->declarations.flags, project->bindings.flags);
     chb_names_add_all(arena, &project->job.flags, project->declarations.flags);
     chb_names_add_words(arena, &project->job.flags, "-g -fno-strict-aliasing -Werror=implicit-function-declaration");
     if (self.annotated.count && !extract(&self)) return false;
+    if (project->bindings.entries.count && !bind_libraries(workspace, project)) return false;
     chb_hash_add_names(&project->key, project->sources);
 
     const char *path = chb_c_find_library(workspace, project->key), *error;
@@ -230,5 +202,6 @@ bool chb_project_c_load(chb_workspace *workspace, chb_project_c *project) {
     if (!path) return false;
     if (!(project->library = chb_library_open(arena, path, &error))) return report_loading_error(&self, error);
     project->module = chb_library_find(project->library, CHB_PROJECT_MODULE_SYMBOL);
+    project->bindings_module = chb_library_find(project->library, CHB_BINDINGS_MODULE_SYMBOL);
     return true;
 }

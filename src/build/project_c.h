@@ -2,7 +2,7 @@
 #ifndef CHERUB_BUILD_PROJECT_C_H
 #define CHERUB_BUILD_PROJECT_C_H
 
-#include "build/compiler.h"
+#include "build/bindings.h"
 
 /* The `const chb_module` in any library that holds the objects of a project with annotations. */
 #define CHB_PROJECT_MODULE_SYMBOL "chb_project_module"
@@ -11,13 +11,15 @@
 typedef struct chb_project_c {
     const char *folder; /* holds the files */
     chb_names headers, sources, yaml_files;
+    chb_bindings bindings; /* its entries, folder and built-in modules */
 
     /* Set by chb_project_c_load. */
     chb_c_job declarations; /* what another job starts from, so that it can include the module's headers */
-    chb_c_job job;
+    chb_c_job job, bindings_job;
     chb_hash key; /* changes with the descriptors, but not always with what the sources hold or include */
     void *library;
-    const chb_module *module; /* none if nothing is annotated */
+    const chb_module *module;          /* none if nothing is annotated */
+    const chb_module *bindings_module; /* none if no library is bound */
 } chb_project_c;
 
 bool chb_project_c_load(chb_workspace *workspace, chb_project_c *project);

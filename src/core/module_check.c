@@ -9,6 +9,8 @@ static const char *check_parameter(const chb_function *function, uint32_t index)
     if (!parameter->type || parameter->type->kind == CHB_KIND_VOID) return "has a parameter with no type";
     if ((flags & CHB_OUT) && (!(flags & CHB_BY_ADDRESS) || (flags & CHB_CONST)))
         return "has an out parameter that is not the address of a value";
+    if ((flags & CHB_IN_OUT) && (function->owner || chb_type_is_counted(parameter->type)))
+        return "has an in-out parameter, which must be a number or plain value of a global function";
     if (index || !(function->flags & CHB_FUNCTION_METHOD))
         return (flags & (CHB_BY_ADDRESS | CHB_CONST | CHB_OUT | CHB_IN_OUT)) == CHB_BY_ADDRESS && !function->declaration
                    ? "takes the address of a value that is neither constant nor an out parameter"

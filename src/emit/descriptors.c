@@ -16,7 +16,8 @@ typedef struct flag_name {
 #define FLAG(name) {name, #name}
 static const flag_name holding_flags[] = {
     FLAG(CHB_HANDLE), FLAG(CHB_CONST), FLAG(CHB_BY_ADDRESS), FLAG(CHB_OUT), FLAG(CHB_OWNED), FLAG(CHB_HIDDEN),
-    FLAG(CHB_COPIED), FLAG(CHB_READ_ONLY), FLAG(CHB_PRIVATE), FLAG(CHB_PROTECTED), FLAG(CHB_COMPUTED), FLAG(CHB_IN_OUT), {0}};
+    FLAG(CHB_COPIED), FLAG(CHB_READ_ONLY), FLAG(CHB_PRIVATE), FLAG(CHB_PROTECTED), FLAG(CHB_COMPUTED), FLAG(CHB_IN_OUT),
+    FLAG(CHB_MAY_BE_INPUT), {0}};
 static const flag_name function_flags[] = {
     FLAG(CHB_FUNCTION_METHOD), FLAG(CHB_FUNCTION_CONSTRUCTOR), FLAG(CHB_FUNCTION_EVENT), FLAG(CHB_FUNCTION_OVERRIDE),
     FLAG(CHB_FUNCTION_ABSTRACT), FLAG(CHB_FUNCTION_FINAL), FLAG(CHB_FUNCTION_ACCESSOR), FLAG(CHB_FUNCTION_RETURNS_SELF),
@@ -244,9 +245,10 @@ static void add_field(const emit_printer *printer, const chb_field *field) {
     type_member(&braces, "owner", field->owner);
     type_member(&braces, "type", field->type);
     flags_member(&braces, "flags", field->flags, holding_flags);
-    member(&braces, "offset",
-           chb_arena_format(braces.arena, "offsetof(%s, %s)", struct_name(printer, field->owner),
-                            member_name(printer, field)));
+    if (field->owner || printer->struct_name)
+        member(&braces, "offset",
+               chb_arena_format(braces.arena, "offsetof(%s, %s)", struct_name(printer, field->owner),
+                                member_name(printer, field)));
     default_member(&braces, field);
     metadata_member(&braces, field->metadata);
     end(&braces);
@@ -425,7 +427,7 @@ void emit_module_descriptor(const emit_printer *printer, const char *name, const
     }
     functions_member(&braces, "functions", "function_count", module->functions, module->function_count);
     fields_member(&braces, "globals", "global_count", module->globals, module->global_count);
-    if (module->global_count)
+    if (module->global_count && printer->struct_name)
         member(&braces, "globals_size", chb_arena_format(braces.arena, "sizeof(%s)", struct_name(printer, NULL)));
     function_member(&braces, "initialise", module->initialise);
     add_aliases(&braces, module);

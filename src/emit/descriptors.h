@@ -15,7 +15,8 @@ typedef struct emit_printer {
     void *user;
     const char *(*type_address)(void *user, const chb_type *type);
     const char *(*function_address)(void *user, const chb_function *function);
-    const char *(*struct_name)(void *user, const chb_type *type); /* given none, the globals' */
+    const char *(*struct_name)(void *user,
+                               const chb_type *type); /* given none, the globals'; without it, they are all constants */
     const char *(*member_name)(void *user, const chb_field *field);
     /* Optional: a C initialiser for the field's default, in place of its `default_value`; or null. */
     const char *(*default_text)(void *user, const chb_field *field);

@@ -41,7 +41,8 @@ static void mark_if_watched(search *s, const chb_type *type) {
     if (type->kind != CHB_KIND_CLASS) return;
     for (const chb_type *base = type; base; base = base->parent) {
         bool has_destructor = base->destructor && !(base->destructor->flags & CHB_FUNCTION_CONTAINED);
-        if (has_destructor || chb_map_get_pointer(&s->weak_targets, base)) mark(s, type);
+        /* A library may point into such an object for as long as a script's variable holds it. */
+        if (has_destructor || base->release || chb_map_get_pointer(&s->weak_targets, base)) mark(s, type);
     }
     for (uint32_t i = 0; i < type->interface_count; i++)
         if (chb_map_get_pointer(&s->weak_targets, type->interfaces[i].interface_type)) mark(s, type);

@@ -480,6 +480,21 @@ class Refusals(CTest):
             with self.subTest(reason):
                 self.assert_refused({**TURRET, "scripts/turret.c": TURRET_C.replace(*change)}, place, reason)
 
+    def test_every_function_with_no_definition_is_reported(self):
+        header = "#include <cherub/cherub.h>\nCHB_FUNCTION() int first(void);\nCHB_FUNCTION() int second(void);\n"
+        errors = self.cherub("check", self.project({"scripts/api.h": header}), status=2).stderr
+        self.assertRegex(errors, r"api.h:2:\d+: error: 'first' is declared")
+        self.assertRegex(errors, r"api.h:3:\d+: error: 'second' is declared")
+
+    def test_lower_case_macros_do_not_reach_generated_c(self):
+        macros = "".join(f"#define {name} 1\n" for name in ("name", "type", "result", "cx", "total"))
+        header = f"#include <cherub/cherub.h>\n{macros}CHB_FUNCTION() int measure(const char *text);\n"
+        source = '#include "api.h"\nint measure(const char *text) { return *text + name; }\n'
+        script = 'class Main : Behaviour { int total; void Start() { total = measure("a"); println("" + total); } }'
+        project = self.project({"scripts/api.h": header, "scripts/api.c": source, "scripts/main.as": script,
+                                "scenes/main.json": {"version": 1, "entities": [{"name": "A", "behaviours": [{"name": "Main"}]}]}})
+        self.assertEqual(self.in_both_modes("run", project, "--frames", 0).stdout, "98\n")
+
     def test_a_function_that_two_sources_define_names_both(self):
         files = {**TURRET, "scripts/zone.c": "// again\nint clamp_score(int score) { return 0; }\n"}
         self.assert_refused(files, "zone.c:2", "clamp_score", "turret.c:10")

@@ -36,6 +36,15 @@ class HostBuild(InstalledTest):
         self.edit("scripts/door.as", "speed * dt", "sped * dt")
         self.assertRegex(self.play(status=1).stderr, r"^scripts/door.as:8:18: error: .*sped")
 
+    def test_a_host_binds_a_library_in_either_mode(self):
+        entry = {"header": "zlib.h", "link": ["z"], "defines": ["ZLIB_CONST"]}
+        (self.host / "libraries.json").write_text(json.dumps({"bind": [entry]}))
+        self.edit("CMakeLists.txt", "cherub_scripts", "cherub_bind(game CONFIG libraries.json)\ncherub_scripts")
+        self.edit("scripts/door.as", '"thud.wav"', '"" + uLong(crc32(Z_OK, "123456789", 9))')
+        for mode in ("vm", "native"):
+            self.build(mode)
+            self.assertIn("playing 3421780262", self.play().stdout)
+
     def test_native_mode_follows_edits_and_ships_alone(self):
         self.build("native")
         self.assertEqual(self.play().stdout, SOUNDS)

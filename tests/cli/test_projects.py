@@ -94,7 +94,7 @@ class Configuration(ProjectTest):
             '"timeoutMs": -1': '"timeoutMs" must be a whole number',
             '"timeoutMs": "5"': '"timeoutMs" must be a whole number',
             '"numbers": "double"': '"numbers" must be "float" or "fixed"',
-            '"bind": [{"header": "zlib.h"}]': '"bind" must be empty',
+            '"bind": {"header": "zlib.h"}': '"bind" must be a list',
             '"timeout": 5': '"timeout" is an unknown key',
             "mode: 1": "malformed JSON",
         }.items():

@@ -1,4 +1,5 @@
 #include "authoring/project.h"
+#include "build/project_c.h"
 #include "embed.h"
 #include "state/scene.h"
 #include "templates.h"
@@ -28,6 +29,11 @@ static int check(const cli_arguments *arguments) {
     FOR_EACH (i, scenes)
         chb_scene_free(chb_scene_load(scenes.items[i], host.registry, CHB_SCENE_CHECK, &host.diagnostics));
     cli_load_templates(&host, arguments->operand, CHB_SCENE_CHECK);
+    const uint32_t skipped = chb_bindings_skipped(&host.arena, &chb_program_project_c(host.program)->bindings).count;
+    if (skipped)
+        fprintf(stderr,
+                "%s: skipped %u declaration%s of the bound headers; `cherub classes` lists each with its reason\n",
+                arguments->operand, skipped, skipped == 1 ? "" : "s");
     if (!host.diagnostics.error_count)
         fprintf(stderr, "%s: checked the scripts and %u scene%s\n", arguments->operand, scenes.count,
                 scenes.count == 1 ? "" : "s");

@@ -1,5 +1,6 @@
 #include "authoring/languages.h"
 #include "authoring/project.h"
+#include "build/project_c.h"
 #include "host.h"
 #include "state/catalogue.h"
 
@@ -112,7 +113,28 @@ static void print_listing(cli_host *host) {
         if (is_library(module)) continue;
         print_fields(host, module->globals, module->global_count, INDENT);
         print_functions(host, module->functions, module->function_count, INDENT);
+        for (uint32_t j = 0; j < module->alias_count; j++)
+            printf("%*stypedef %s %s\n", INDENT, "", module->aliases[j].type->name, module->aliases[j].name);
     }
+    chb_text skipped = {.arena = &host->arena};
+    chb_bindings_list_skipped(&chb_program_project_c(host->program)->bindings, "    ", &skipped);
+    if (skipped.size) printf("\nskipped\n%s", skipped.data);
+}
+
+static void add_skipped(cli_host *host, json_object *json) {
+    const chb_bindings *bindings = &chb_program_project_c(host->program)->bindings;
+    if (!bindings->entries.count) return;
+    const chb_skipped_list skipped = chb_bindings_skipped(&host->arena, bindings);
+    json_object *list = json_object_new_array();
+    FOR_EACH (i, skipped) {
+        json_object *item = json_object_new_object();
+        json_object_object_add(item, "name", json_object_new_string(skipped.items[i].name));
+        json_object_object_add(item, "reason", json_object_new_string(skipped.items[i].reason));
+        json_object_object_add(item, "file", json_object_new_string(skipped.items[i].location.file));
+        json_object_object_add(item, "line", json_object_new_int64(skipped.items[i].location.line));
+        json_object_array_add(list, item);
+    }
+    json_object_object_add(json, "skipped", list);
 }
 
 typedef struct search {
@@ -166,6 +188,7 @@ static void print_search(cli_host *host, const char *text, const char *language)
 
 static void print_json(cli_host *host) {
     json_object *json = chb_catalogue_json(host->registry, host->program->modules, host->program->module_count);
+    add_skipped(host, json);
     chb_text text = {.arena = &host->arena};
     chb_json_format(json, &text);
     json_object_put(json);

@@ -49,12 +49,17 @@ static bool write_scripts(translation *self, ir_module *module) {
     return true;
 }
 
-/* The project's own files stay where they are. Each is included by one whose name make can take. */
-static bool write_project_c(translation *self, const chb_project_c *project) {
-    FOR_EACH (i, project->job.generated) {
-        const chb_generated_file *file = &project->job.generated.items[i];
+static bool write_generated(translation *self, const chb_c_job *job) {
+    FOR_EACH (i, job->generated) {
+        const chb_generated_file *file = &job->generated.items[i];
         if (!write_translated(self, file->name, file->content, &self->project)) return false;
     }
+    return true;
+}
+
+/* The project's own files stay where they are. Each is included by one whose name make can take. */
+static bool write_project_c(translation *self, const chb_project_c *project) {
+    if (!write_generated(self, &project->job) || !write_generated(self, &project->bindings_job)) return false;
     FOR_EACH (i, project->sources) {
         const char *source = project->sources.items[i], *inner = source + strlen(project->folder) + 1;
         if (strpbrk(inner, "\"\n"))
@@ -67,14 +72,16 @@ static bool write_project_c(translation *self, const chb_project_c *project) {
     return true;
 }
 
-static bool write_module_list(translation *self, bool has_world, bool has_c) {
+static bool write_module_list(translation *self, bool has_world, const chb_project_c *project) {
+    const bool has_c = project->module, has_bindings = project->bindings_module;
     const char *text = chb_arena_format(
         self->arena,
-        EMIT_BANNER " */\n#include <cherub/%s.h>\n\nCHB_API const chb_module %s" EMIT_MODULE_SYMBOL ";\n\n"
+        EMIT_BANNER " */\n#include <cherub/%s.h>\n\nCHB_API const chb_module %s%s" EMIT_MODULE_SYMBOL ";\n\n"
                     "/* In the order in which to attach them. */\n"
-                    "#define CHB_TRANSLATED_MODULES &chb_standard_module, %s%s&" EMIT_MODULE_SYMBOL "\n",
+                    "#define CHB_TRANSLATED_MODULES &chb_standard_module, %s%s%s&" EMIT_MODULE_SYMBOL "\n",
         has_world ? "cherub" : "translated", has_c ? CHB_PROJECT_MODULE_SYMBOL ", " : "",
-        has_world ? "&CHB_TASK_MODULE, &chb_world_module, " : "", has_c ? "&" CHB_PROJECT_MODULE_SYMBOL ", " : "");
+        has_bindings ? CHB_BINDINGS_MODULE_SYMBOL ", " : "", has_world ? "&CHB_TASK_MODULE, &chb_world_module, " : "",
+        has_c ? "&" CHB_PROJECT_MODULE_SYMBOL ", " : "", has_bindings ? "&" CHB_BINDINGS_MODULE_SYMBOL ", " : "");
     return write_translated(self, "chb_modules.h", (chb_bytes){text, strlen(text)}, NULL);
 }
 
@@ -140,6 +147,24 @@ static void add_make_list(chb_text *text, const char *variable, chb_names files)
     chb_text_add(text, "\n");
 }
 
+/* A path within the project is written from the output's folder, so that the two can move together. */
+static void add_options(translation *self, chb_text *text, const char *start, chb_names options, const char *project) {
+    const char *root = chb_path_real(self->arena, project), *out = chb_path_real(self->arena, self->out);
+    if (!options.count) return;
+    chb_text_add(text, start);
+    FOR_EACH (i, options) {
+        const char *word = options.items[i];
+        const bool is_within = *word == '/' && strncmp(relative_path(self->arena, root, word), "../", 3) &&
+                               !(i && !strcmp(options.items[i - 1], "-Xlinker"));
+        char *relative =
+            is_within ? chb_arena_format(self->arena, "./%s", relative_path(self->arena, out, word)) : NULL;
+        if (relative) relative[strlen(relative) - 1] = 0;
+        chb_text_add(text, relative ? " $(CHERUB_DIR)/" : " ");
+        add_make_word(text, relative ? relative : word);
+    }
+    chb_text_add(text, "\n");
+}
+
 static bool add_project_rules(translation *self, chb_text *text, const chb_project_c *project) {
     const char *folder =
         relative_path(self->arena, chb_path_real(self->arena, self->out), chb_path_real(self->arena, project->folder));
@@ -150,6 +175,9 @@ static bool add_project_rules(translation *self, chb_text *text, const chb_proje
     add_make_word(text, folder);
     chb_text_format(text, "\n$(CHERUB_PROJECT_SOURCES:.c=.o): CHERUB_COMPILE_FLAGS += -fno-strict-aliasing%s\n",
                     project->module ? " -include chb_project_prelude.h" : "");
+    const chb_bindings *bindings = &project->bindings;
+    add_options(self, text, "CHERUB_COMPILE_FLAGS +=", bindings->flags, bindings->folder);
+    add_options(self, text, "CHERUB_LIBS +=", bindings->libraries.link_options, bindings->folder);
     return true;
 }
 
@@ -218,7 +246,7 @@ static int translate(const cli_arguments *arguments) {
     if (!host.program || !chb_program_translate(host.program)) return cli_host_close(&host);
     const chb_project_c *project = chb_program_project_c(host.program);
     if (check_output_folder(&self, project->folder) && write_scripts(&self, host.program->ir) &&
-        write_project_c(&self, project) && write_module_list(&self, is_project, project->module != NULL) &&
+        write_project_c(&self, project) && write_module_list(&self, is_project, project) &&
         write_runtime(&self, chb_program_tools_folder(host.program), is_project) && write_makefile(&self, project))
         remove_stale_files(&self);
     return cli_host_close(&host);

@@ -97,7 +97,7 @@ bool add_object_type(asIScriptEngine *engine, const Record &record) {
            (!record.has(AS_TRAIT_ARRAY) || engine->RegisterDefaultArrayType(record.type) >= 0);
 }
 
-// A C function may take a number or a value as `&inout`, which lowering makes safe. A script's own function may not.
+// A C function may take `?&inout`, which lowering makes safe. A script's own function may not.
 bool register_function(asIScriptEngine *engine, const char *declaration) {
     engine->SetEngineProperty(asEP_ALLOW_UNSAFE_REFERENCES, true);
     int id = engine->RegisterGlobalFunction(declaration, asFUNCTION(never_called), asCALL_GENERIC);

@@ -4,7 +4,8 @@ find_path(LIBCLANG_INCLUDE clang-c/Index.h HINTS ${llvm_folders} PATH_SUFFIXES i
 find_library(LIBCLANG clang HINTS "${LIBCLANG_INCLUDE}/../lib" REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 
-add_executable(cherub-extract constants.c main.c parse.c read.c sidecar.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(cherub-extract ${sources})
 target_include_directories(cherub-extract SYSTEM PRIVATE "${LIBCLANG_INCLUDE}")
 target_link_libraries(cherub-extract PRIVATE cherub_c cherub_json "${LIBCLANG}" PkgConfig::YAML)
 set_target_properties(cherub-extract PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

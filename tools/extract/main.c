@@ -1,9 +1,7 @@
 /* cherub-extract: reads annotated C headers, and writes the C that registers what they declare. */
 #include "lang/c/provider.h"
-#include "state/dump.h"
-#include "unit.h"
+#include "library.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -53,40 +51,6 @@ static bool read_arguments(command *self, char **arguments) {
     return self->out && self->options.module_name && self->options.module_symbol && unit->headers.count;
 }
 
-static chb_text dependency_rule(const command *self) {
-    chb_text rule = {.arena = self->unit.arena};
-    chb_text_add_make_word(&rule, self->out);
-    chb_text_add(&rule, ".c:");
-    FOR_EACH (i, self->unit.files) {
-        chb_text_add(&rule, " \\\n  ");
-        chb_text_add_make_word(&rule, self->unit.files.items[i]->path);
-    }
-    FOR_EACH (i, self->unit.sidecars) {
-        chb_text_add(&rule, " \\\n  ");
-        chb_text_add_make_word(&rule, self->unit.sidecars.items[i]);
-    }
-    chb_text_add(&rule, "\n");
-    return rule;
-}
-
-static bool write_file(const command *self, const char *path, chb_text text) {
-    FILE *file = fopen(path, "wb");
-    bool ok = file && (!text.size || fwrite(text.data, text.size, 1, file));
-    if (file && fclose(file)) ok = false;
-    return ok || chb_diagnose_error(self->unit.diagnostics, (chb_location){.file = path}, "cannot write it: %s",
-                                    strerror(errno));
-}
-
-static bool write_output(const command *self, const char *suffix, chb_text text) {
-    return write_file(self, chb_arena_format(self->unit.arena, "%s%s", self->out, suffix), text);
-}
-
-static bool write_dump(const command *self, const chb_module *module) {
-    chb_text text = {.arena = self->unit.arena};
-    chb_dump_write(&module, 1, &text);
-    return write_file(self, self->dump, text);
-}
-
 static bool run(command *self) {
     extract_unit *unit = &self->unit;
     c_declarations declarations = {0};
@@ -96,20 +60,28 @@ static bool run(command *self) {
     const char *slash = strrchr(self->out, '/');
     options->file_stem = slash ? slash + 1 : self->out;
     options->includes = unit->includes.data;
+    const extract_words macros = extract_own_macros(unit);
+    options->macros = macros.items;
+    options->macro_count = macros.count;
     if (!options->include) options->include = chb_arena_format(unit->arena, "\"%s.h\"", options->file_stem);
     c_files files;
     return c_generate(unit->arena, declarations, options, &files, unit->diagnostics) &&
-           write_output(self, ".h", files.header) && write_output(self, "_prelude.h", files.prelude) &&
-           write_output(self, ".functions", files.functions) && write_output(self, ".d", dependency_rule(self)) &&
-           (!self->dump || write_dump(self, &files.module)) && write_output(self, ".c", files.source);
+           extract_write(unit, self->out, ".h", files.header) &&
+           extract_write(unit, self->out, "_prelude.h", files.prelude) &&
+           extract_write(unit, self->out, ".functions", files.functions) &&
+           extract_write_dependencies(unit, self->out) &&
+           (!self->dump || extract_write_dump(unit, self->dump, &files.module)) &&
+           extract_write(unit, self->out, ".c", files.source);
 }
 
 int main(int count, char **arguments) {
     chb_arena arena = {0};
     chb_diagnostics diagnostics = {0};
     command self = {.unit = {.arena = &arena, .diagnostics = &diagnostics}};
-    bool ok = count > 1 && read_arguments(&self, arguments + 1);
-    if (ok)
+    bool ok = false;
+    if (count > 1 && strcmp(arguments[1], "--bind") == 0)
+        ok = library_run(&self.unit, arguments + 2);
+    else if (count > 1 && read_arguments(&self, arguments + 1))
         ok = run(&self);
     else
         fputs(usage, stderr);

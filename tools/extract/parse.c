@@ -29,9 +29,9 @@ CXTranslationUnit extract_parse_text(extract_unit *unit, const chb_text *source)
     FOR_EACH (i, unit->flags) APPEND(unit->arena, flags, unit->flags.items[i]);
     struct CXUnsavedFile file = {EXTRACT_MAIN_FILE, source->data, source->size};
     CXTranslationUnit tree = NULL;
-    const enum CXErrorCode error =
-        clang_parseTranslationUnit2(unit->index, file.Filename, flags.items, (int)flags.count, &file, 1,
-                                    CXTranslationUnit_SkipFunctionBodies, &tree);
+    const enum CXErrorCode error = clang_parseTranslationUnit2(
+        unit->index, file.Filename, flags.items, (int)flags.count, &file, 1,
+        CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_DetailedPreprocessingRecord, &tree);
     if (!error) return tree;
     chb_diagnose_error(unit->diagnostics, (chb_location){.file = unit->headers.items[0]},
                        "libclang failed to parse this header or one after it (code %d)", error);
@@ -68,6 +68,13 @@ static void report_notes(extract_unit *unit, CXDiagnosticSet notes) {
     }
 }
 
+static chb_location origin_of(const extract_unit *unit, CXSourceLocation in_main_source) {
+    unsigned line;
+    clang_getExpansionLocation(in_main_source, NULL, &line, NULL, NULL);
+    const uint32_t index = line - 1 - unit->imports.count, last = unit->header_origins.count - 1;
+    return unit->header_origins.items[index < last ? index : last];
+}
+
 /* Marks the files that hold them. */
 static uint32_t count_errors(extract_unit *unit, bool reports) {
     uint32_t count = 0;
@@ -81,6 +88,8 @@ static uint32_t count_errors(extract_unit *unit, bool reports) {
             /* The end of the main source is where an unclosed bracket is noticed. */
             if (!file && unit->files.count)
                 location = (chb_location){.file = unit->headers.items[unit->headers.count - 1]};
+            if (!file && unit->header_origins.count)
+                location = origin_of(unit, clang_getDiagnosticLocation(diagnostic));
             if (is_misplaced_annotation(message))
                 message = "the annotation belongs after `struct` or `enum`, before the name";
             if (++count <= MAX_ERRORS && reports) {
@@ -146,6 +155,29 @@ bool extract_parse(extract_unit *unit) {
     if (!count_errors(unit, false)) return true;
     const char *guards = guard_repeated_files(unit);
     return (!guards || parse_headers(unit, guards)) && !count_errors(unit, true);
+}
+
+typedef struct macro_search {
+    extract_unit *unit;
+    extract_words names;
+} macro_search;
+
+static enum CXChildVisitResult visit_macro(CXCursor cursor, CXCursor parent, CXClientData user) {
+    (void)parent;
+    macro_search *search = user;
+    if (cursor.kind != CXCursor_MacroDefinition || clang_Cursor_isMacroFunctionLike(cursor))
+        return CXChildVisit_Continue;
+    extract_file *file;
+    extract_location(search->unit, clang_getCursorLocation(cursor), &file);
+    if (file && !file->is_imported && !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+        APPEND(search->unit->arena, search->names, extract_text(search->unit, clang_getCursorSpelling(cursor)));
+    return CXChildVisit_Continue;
+}
+
+extract_words extract_own_macros(extract_unit *unit) {
+    macro_search search = {.unit = unit};
+    clang_visitChildren(clang_getTranslationUnitCursor(unit->tree), visit_macro, &search);
+    return search.names;
 }
 
 void extract_dispose(extract_unit *unit) {

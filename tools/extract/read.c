@@ -161,7 +161,7 @@ static c_declaration *declare(reader *self, CXCursor cursor) {
     return declaration;
 }
 
-static const chb_type *primitive_of(CXType type) {
+const chb_type *extract_primitive(CXType type) {
     static const chb_type *const integers[2][4] = {
         {&chb_int8_type, &chb_int16_type, &chb_int32_type, &chb_int64_type},
         {&chb_uint8_type, &chb_uint16_type, &chb_uint32_type, &chb_uint64_type}};
@@ -203,7 +203,7 @@ static c_use read_use(reader *self, CXType written) {
     for (; type.kind == CXType_Pointer; type = clang_getPointeeType(type)) use.pointer_count++;
     use.is_const = clang_isConstQualifiedType(type);
     use.is_char = type.kind == CXType_Char_S || type.kind == CXType_Char_U;
-    if ((use.primitive = primitive_of(type))) return use;
+    if ((use.primitive = extract_primitive(type))) return use;
     const CXCursor declaration = clang_getTypeDeclaration(type), alias = clang_getTypeDeclaration(written);
     if (type.kind == CXType_FunctionProto && use.pointer_count == 1 && alias.kind == CXCursor_TypedefDecl &&
         !clang_isFunctionTypeVariadic(type))

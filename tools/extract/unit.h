@@ -24,6 +24,7 @@ typedef struct extract_unit {
     chb_arena *arena;
     chb_diagnostics *diagnostics;
     extract_words flags, imports, headers, sidecars;
+    LIST(chb_location) header_origins; /* where each header is named, if that is in a file */
 
     /* Set by extract_parse. */
     CXIndex index;
@@ -47,5 +48,14 @@ CXTranslationUnit extract_parse_text(extract_unit *unit, const chb_text *source)
 const char *extract_text(extract_unit *unit, CXString string);
 /* Where a macro is concerned, the place of its use. `file`, which may be null, gets null for the main source. */
 chb_location extract_location(extract_unit *unit, CXSourceLocation location, extract_file **file);
+/* The scripts' type for a canonical number, bool or void, or null. */
+const chb_type *extract_primitive(CXType type);
+/* The macros without arguments that the user's own headers define. */
+extract_words extract_own_macros(extract_unit *unit);
+
+/* Each reports a failure. */
+bool extract_write(const extract_unit *unit, const char *stem, const char *suffix, chb_text text);
+bool extract_write_dump(const extract_unit *unit, const char *path, const chb_module *module);
+bool extract_write_dependencies(const extract_unit *unit, const char *stem);
 
 #endif

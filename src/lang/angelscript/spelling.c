@@ -10,7 +10,7 @@ as_parameter as_parameter_seen(const chb_parameter *parameter, bool is_exact) {
     if (parameter->flags & CHB_OUT) {
         seen.direction = AS_OUT;
     } else if (parameter->flags & CHB_IN_OUT) {
-        seen.direction = AS_INOUT;
+        seen = (as_parameter){{.type = &chb_any_type}, AS_INOUT};
     } else if (chb_type_is_object(parameter->type) && !seen.type.is_handle) {
         seen.direction = seen.type.is_const ? AS_IN : AS_INOUT;
     } else if (parameter->flags & CHB_BY_ADDRESS) {

@@ -53,6 +53,8 @@ static inline const c_type *c_type_from(const chb_type *descriptor) { return (co
 const char *c_symbol(c_model *model, const char *name, const char *kind);
 /* What scripts call it: `usual`, unless its attributes say otherwise. Only a global name can have a namespace. */
 const char *c_script_name(c_model *model, const c_declaration *declaration, const char *usual, bool is_global);
+/* Writes the lines that keep a header's lower-case macros, such as `#define name`, out of the generated C after it. */
+void c_undefine_macros(chb_text *out, const char *const *macros, uint32_t count);
 bool c_is_reserved(const char *name);
 /* Null if the declaration lacks the attribute. Reports one that is not a single string. */
 const char *c_text_attribute(c_model *model, const c_declaration *declaration, const char *name);

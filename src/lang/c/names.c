@@ -24,6 +24,19 @@ bool c_is_reserved(const char *name) {
     return false;
 }
 
+/* Only generated files include <cherub/translated.h>, so a host that includes the module's header keeps its macros. */
+void c_undefine_macros(chb_text *out, const char *const *macros, uint32_t count) {
+    bool has_any = false;
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = macros[i];
+        const bool is_c = !strcmp(name, "bool") || !strcmp(name, "true") || !strcmp(name, "false");
+        if (*name < 'a' || *name > 'z' || is_c) continue;
+        chb_text_format(out, "%s#undef %s\n", has_any ? "" : "#ifdef CHERUB_TRANSLATED_H\n", name);
+        has_any = true;
+    }
+    if (has_any) chb_text_add(out, "#endif\n\n");
+}
+
 const char *c_text_attribute(c_model *model, const c_declaration *declaration, const char *name) {
     const chb_attribute *attribute = c_attribute(declaration, name);
     if (!attribute) return NULL;

@@ -59,6 +59,7 @@ static chb_text write_header(const c_model *model) {
                     "#include \"%s_prelude.h\"\n\n#include <cherub/binding.h>\n#include "
                     "<cherub/runtime.h>\n\n%s\nCHB_API const chb_module %s;\n\n",
                     options->file_stem, options->includes, options->module_symbol);
+    c_undefine_macros(&out, options->macros, options->macro_count);
     FOR_EACH (i, model->types)
         if (model->types.items[i]->descriptor.initialise)
             c_write_hook_prototypes(&out, &model->types.items[i]->descriptor);
@@ -96,7 +97,7 @@ static chb_text write_source(const c_model *model, chb_module *module) {
     chb_text out = begin_file(model, "the module's descriptors");
     const emit_printer printer = {.out = &out};
     LIST(const chb_type *) types = {0};
-    chb_text_format(&out, "#include \"%s.h\"\n\n", options->file_stem);
+    chb_text_format(&out, "#include <cherub/translated.h>\n\n#include \"%s.h\"\n\n", options->file_stem);
     FOR_EACH (i, model->types) {
         const c_type *type = model->types.items[i];
         if (type->declaration->is_imported) continue;

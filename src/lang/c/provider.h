@@ -11,6 +11,8 @@ typedef struct c_options {
     const char *file_stem;     /* the files will be STEM.c, STEM.h and STEM_prelude.h, in one folder */
     const char *include;       /* what follows #include where translated code includes STEM.h */
     const char *includes;      /* the lines that include the annotated headers */
+    const char *const *macros; /* those without arguments that the headers define */
+    uint32_t macro_count;
     const char *location_root; /* left out of the start of file names in descriptors; may be null */
 } c_options;
 

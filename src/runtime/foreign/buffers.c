@@ -81,6 +81,11 @@ void chb_foreign_copy_back(void *items, double count, const chb_object *array) {
     if (length) memcpy(items, self->items, length * array->type->element_size);
 }
 
+chb_string chb_foreign_text(chb_context *cx, const char *text, double count) {
+    return text && count >= 0 ? chb_string_from_bytes(cx, text, length_of(text, count))
+                              : chb_string_from_text(cx, text);
+}
+
 chb_string chb_foreign_read_text(chb_context *cx, const char *buffer, size_t size) {
     size_t length = 0;
     while (length < size && buffer[length]) length++;
@@ -97,16 +102,18 @@ void chb_foreign_write_text(chb_context *cx, char *buffer, size_t size, const ch
     memset(buffer + length, 0, size - length);
 }
 
-char *chb_foreign_open_text(chb_context *cx, double size, const char *what) {
+char *chb_foreign_open_room(chb_context *cx, double size, const char *what) {
     chb_foreign_check_count(cx, size, CHB_STRING_MAX, what);
     char *buffer = cx->failed ? NULL : chb_allocate(cx, (size_t)size + 1);
     if (buffer) memset(buffer, 0, (size_t)size + 1);
     return buffer;
 }
 
-void chb_foreign_close_text(chb_context *cx, chb_string *text, char *buffer, double size) {
+void chb_foreign_close_room(chb_context *cx, chb_string *text, char *buffer, double size) {
     if (!buffer) return;
-    chb_string_release(cx, text);
-    *text = chb_foreign_read_text(cx, buffer, (size_t)size);
+    if (text) {
+        chb_string_release(cx, text);
+        *text = chb_foreign_read_text(cx, buffer, (size_t)size);
+    }
     chb_free(cx, buffer, (size_t)size + 1);
 }

@@ -10,18 +10,13 @@ typedef struct written_number {
     ir_operand copy;
 } written_number;
 
-typedef struct changed_place {
-    entry place;
-    ir_operand copy;
-} changed_place;
-
 typedef struct call {
     const as_callee *callee;
     const chb_function *function;
     LIST(ir_operand) operands;
     LIST(written_number) outputs; /* numbers that the callee gets the address of a copy of */
-    LIST(changed_place) changed;  /* the same for places that the callee could free or move */
-    LIST(ir_operand) lent;        /* what the compiler gave away to a callee that only borrows */
+    as_changes changes;
+    LIST(ir_operand) lent; /* what the compiler gave away to a callee that only borrows */
 } call;
 
 ir_operand as_type_flags(const as_type *type) {
@@ -36,6 +31,8 @@ ir_operand as_emit_call(lowering *l, ir_instruction made, const chb_type *result
     if (function->result.flags & CHB_BY_ADDRESS) {
         const ir_variable pointer = {.type = result_type, .is_pointer = true};
         made.result = ir_local(l->function, ir_add_variable(l->arena, l->function, pointer));
+        if (function->result.flags & CHB_CONST)
+            chb_map_set(l->arena, &l->constant_pointers, &made.result.variable, sizeof(ir_id), function);
     } else if (function->result.type && function->result.type != &chb_void_type) {
         bool is_lent = chb_type_is_object(result_type) && !(function->result.flags & CHB_OWNED);
         made.result = as_temporary(l, result_type, !is_lent);
@@ -71,7 +68,7 @@ static ir_operand pass_number(lowering *l, call *c, const entry *argument, const
     if (!(flags & CHB_BY_ADDRESS)) return as_number_of(l, argument, type);
     if (argument->kind == ENTRY_PLACE && !is_exposed(l, c, argument)) return argument->operand;
     ir_operand copy = copy_of(l, flags & CHB_OUT ? ir_zero(type) : as_number_of(l, argument, type), type);
-    if ((flags & (CHB_OUT | CHB_IN_OUT)) && argument->kind == ENTRY_NUMBER_ADDRESS)
+    if ((flags & CHB_OUT) && argument->kind == ENTRY_NUMBER_ADDRESS)
         APPEND(l->arena, c->outputs, (written_number){argument->slot, copy});
     return copy;
 }
@@ -88,24 +85,6 @@ static ir_operand pass_value(lowering *l, call *c, const entry *argument, uint32
         return value;
     APPEND(l->arena, c->lent, value);
     return value;
-}
-
-static ir_operand pass_changed_place(lowering *l, call *c, const entry *argument) {
-    if (argument->is_copy)
-        as_refuse(l, "an argument that is changed in place comes after one that calls a function; "
-                     "store that function's result in a variable first");
-    if (!is_exposed(l, c, argument) || as_holds_returned_address(l, argument)) return argument->operand;
-    ir_operand copy = copy_of(l, argument->operand, argument->operand.type);
-    APPEND(l->arena, c->changed, (changed_place){*argument, copy});
-    return copy;
-}
-
-/* The places wait on the stack during the call, so that an element is checked again after it. */
-static ir_operand emit_changing_call(lowering *l, const call *c, ir_instruction made, const chb_type *result_type) {
-    for (uint32_t i = c->changed.count; i--;) as_push(l, c->changed.items[i].place);
-    ir_operand result = as_emit_call(l, made, result_type);
-    FOR_EACH (i, c->changed) as_store(l, as_pop(l).operand, c->changed.items[i].copy, false);
-    return result;
 }
 
 static ir_operand pass_object(lowering *l, call *c, entry argument, const as_type *type, uint32_t flags) {
@@ -130,8 +109,9 @@ static ir_operand pass_object(lowering *l, call *c, entry argument, const as_typ
 static void pass(lowering *l, call *c, entry argument, const as_type *type) {
     uint32_t flags = c->function->parameters[c->operands.count].flags;
     ir_operand operand;
-    if ((flags & CHB_IN_OUT) && argument.kind == ENTRY_PLACE)
-        operand = pass_changed_place(l, c, &argument);
+    if (flags & CHB_IN_OUT)
+        operand = as_pass_in_out(l, &c->changes, c->function, c->operands.count, &argument, type->type,
+                                 is_exposed(l, c, &argument));
     else if (chb_type_is_number(type->type))
         operand = pass_number(l, c, &argument, type->type, flags);
     else if (type->type->kind == CHB_KIND_VALUE)
@@ -167,6 +147,7 @@ static void pass_arguments(lowering *l, call *c) {
         }
         const as_type *actual = &as_pop(l).source->type;
         pass(l, c, argument, actual);
+        if (c->function->parameters[c->operands.count - 1].flags & CHB_IN_OUT) continue;
         APPEND(l->arena, c->operands, ir_type_operand(actual->type));
         APPEND(l->arena, c->operands, as_type_flags(actual));
     }
@@ -261,8 +242,9 @@ static void call_function(lowering *l, const as_callee *callee, ir_op op, entry 
         const chb_type *type = op == IR_CALL_VIRTUAL ? callee->owner : through ? through->type : callee->instance;
         ir_instruction made = ir_make(l->arena, op, type, c.operands.count, c.operands.items);
         made.callee = c.function;
-        ir_operand result =
-            emit_changing_call(l, &c, made, destination.kind ? destination.operand.type : callee->result.type);
+        as_before_changes(l, c.changes);
+        ir_operand result = as_emit_call(l, made, destination.kind ? destination.operand.type : callee->result.type);
+        as_after_changes(l, c.changes);
         if (is_method && (c.function->result.flags & CHB_BY_ADDRESS))
             as_watch_address(l, c.function, c.operands.items[0], result);
         deliver(l, &c, result, &receiver, &destination);

@@ -113,6 +113,7 @@ typedef struct lowering {
     uint32_t at;
     ir_block *block; /* none after a terminator */
     machine machine;
+    chb_map constant_pointers; /* the set of the variables that got the address of something read-only */
     LIST(slot *) unwritten;
     chb_map validated;                /* from a pointer variable to its validated_address */
     const validated_address *written; /* one that the current instruction has written through */
@@ -133,6 +134,8 @@ static inline bool as_is_wide(const as_type *type) {
 
 /* machine.c: the stack, the slots, and making instructions. */
 void as_refuse(lowering *l, const char *reason);
+/* The same for a mistake of the script's. */
+void as_report(lowering *l, const char *message);
 slot *as_new_slot(lowering *l);
 slot *as_slot(lowering *l, int32_t number);
 ir_operand as_temporary(lowering *l, const chb_type *type, bool is_owner);
@@ -215,5 +218,22 @@ void as_fold_defaults(lowering *l);
 /* delegates.c */
 const chb_function *as_delegate_target(lowering *l, const as_callee *callee, const chb_type *delegate);
 ir_operand as_function_handle(lowering *l, const as_callee *callee, const chb_type *delegate);
+
+/* in_out.c */
+
+/* A copy that C gets in place of an argument, and that is stored there after the call. */
+typedef struct as_change {
+    entry argument;
+    const chb_type *type; /* the argument's */
+    ir_operand copy;
+} as_change;
+
+typedef LIST(as_change) as_changes;
+
+/* `is_exposed` says that the callee could free or move the argument's place. */
+ir_operand as_pass_in_out(lowering *l, as_changes *changes, const chb_function *callee, uint32_t index,
+                          const entry *argument, const chb_type *actual, bool is_exposed);
+void as_before_changes(lowering *l, as_changes changes);
+void as_after_changes(lowering *l, as_changes changes);
 
 #endif

@@ -1,12 +1,15 @@
 /* The symbolic stack, and what keeps its entries true while the program changes what they refer to. */
 #include "lang/angelscript/lower/lower.h"
 
-void as_refuse(lowering *l, const char *reason) {
+void as_report(lowering *l, const char *message) {
     if (l->failed) return;
     const chb_site *site = l->at < l->source->instructions.count ? as_current(l)->site : l->source->site;
-    chb_diagnose_error(l->whole->diagnostics, (chb_location){site->file, site->line, 1},
-                       "Cherub cannot translate this: %s", reason);
+    chb_diagnose_error(l->whole->diagnostics, (chb_location){site->file, site->line, 1}, "%s", message);
     l->failed = true;
+}
+
+void as_refuse(lowering *l, const char *reason) {
+    as_report(l, chb_arena_format(l->arena, "Cherub cannot translate this: %s", reason));
 }
 
 slot *as_new_slot(lowering *l) {
