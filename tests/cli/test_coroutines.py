@@ -191,6 +191,29 @@ class Frames(TaskTest):
             frames=25,
         )
 
+    def test_a_reference_may_lose_its_target_during_a_wait(self):
+        self.play(
+            """
+            class Bag {
+                array<int> list = {1, 2, 3};
+                string text = "a string that is too long to be stored in place";
+                int &At(int i) { return list[i]; }
+                string &Text() { return text; }
+            }
+            Bag@ bag = Bag();
+            int Replace(int x) { bag.list.resize(0); bag.text = ""; @bag = Bag(); WaitSteps(1); return x; }
+            int Use(const int &in n, const string &in text) { Replace(0); return n + text.length(); }
+            void Run() {
+                say("" + Use(bag.At(1), bag.Text()));
+                bag.At(1) += Replace(3);
+                say("" + bag.list[1]);
+                say(bag.Text() + Replace(3));
+            }
+            class Main : Behaviour { void Start() { StartCoroutine(Run); } }
+            """,
+            "1 49\n2 5\n3 a string that is too long to be stored in place3\n",
+        )
+
     def test_locals_end_at_their_usual_time_and_when_stopped(self):
         self.play(
             """
