@@ -4,6 +4,7 @@ CMAKE_FLAGS ?=
 # The tests labelled slow need emulators or a browser. `.ci/run` runs them too.
 CTEST_FLAGS ?= --label-exclude slow
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+DEMO_FLAGS ?= $(if $(DISPLAY)$(WAYLAND_DISPLAY),--window,--replay examples/planet-defence/recordings/victory.json)
 
 .PHONY: all demo test bench clean
 .NOTPARALLEL:
@@ -16,7 +17,7 @@ all:
 	@cmake --build $(BUILD) --parallel $(JOBS) --target product
 
 demo: all
-	$(BUILD)/bin/cherub run examples/planet-defence --frames 3600
+	$(BUILD)/bin/cherub run examples/planet-defence $(DEMO_FLAGS)
 
 test: all
 	@scripts/require test

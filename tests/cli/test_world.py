@@ -231,7 +231,11 @@ class World(CherubTest):
         self.assertEqual(self.play(game(script, entity("a", "Holder"))).stdout, "false\nfalse\n")
 
     def test_the_example_is_won_in_both_modes(self):
-        result = self.in_both_modes("run", self.example("planet-defence"), "--frames", 3600)
+        example = self.example("planet-defence")
+        replayed = self.in_both_modes("run", example, "--replay", example / "recordings/victory.json")
+        self.assertRegex(replayed.stdout, r"(?s)\A(?!.*plays itself).*Paused.*Resume.*Victory")
+        self.assertIn("Defeat", self.cherub("run", example, "--scene", "scenes/battle.json", "--frames", 2400).stdout)
+        result = self.in_both_modes("run", example, "--frames", 3600)
         self.assertIn("Wave 5:", result.stdout)
         self.assertIn("Victory", result.stdout.splitlines()[-1])
         self.assertEqual(result.stderr, "")

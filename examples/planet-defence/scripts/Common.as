@@ -1,17 +1,26 @@
-// Seconds of play, which the Invasion counts.
-float clock;
+// Globals outlive a scene.
+bool isDemo;
+int bestScore;
 
-void announce(const string &in news) { println("[" + formatFloat(clock, "", 4, 1) + " s] " + news); }
+const Color WHITE(0xf2f6ff), GREY(0x9aa6cc), TEAL(0x38e8d0), GOLD(0xffc457), RED(0xf0507a), NIGHT(0x090b1c);
 
-// About the vertical axis.
-vec3 turned(const vec3 &in v, float radians) {
-    float c = cos(radians), s = sin(radians);
-    return vec3(v.x * c - v.z * s, v.y, v.x * s + v.z * c);
+void announce(const string &in news) { println("[" + formatFloat(Time::StepCount() / 60.0, "", 4, 1) + " s] " + news); }
+
+// Bearings are in degrees, anticlockwise from the right.
+vec3 heading(float bearing) { return vec3(cos(radians(bearing)), sin(radians(bearing)), 0); }
+float bearingOf(const vec3 &in way) { return degrees(atan2(way.y, way.x)); }
+
+// The shorter way round, from -180 to 180.
+float turnBetween(float start, float end) { return end - start - 360 * round((end - start) / 360); }
+
+void writeCentred(const string &in text, int y, int size, Color color) {
+    Screen::Text(text, Screen::Width() / 2, y, size, color, Screen::Center);
 }
 
-void spawnEnemy(const string &in kind, Planet@ planet, const vec3 &in position) {
-    Entity ship = Scene::CreateEntity(kind);
-    ship.transform.position = position;
-    @cast<Enemy>(ship.AddScript(kind)).planet = planet;
-    planet.attackers.insertLast(ship);
+// From 0.4 to 1 and back, about once a second.
+float pulse() { return 0.7f + 0.3f * sin(Time::FrameCount() * 0.1f); }
+
+void startBattle(bool asDemo) {
+    isDemo = asDemo;
+    Scene::Request("battle");
 }

@@ -2,59 +2,55 @@ class Wave {
     int scouts, bombers, carriers;
 }
 
-// Sends the waves one ship at a time, and ends the game.
+// The whole battle is one coroutine, which reads in the order that things happen.
 class Invasion : Behaviour {
     [EditAnywhere] Planet@ planet;
     [EditAnywhere] array<Wave> waves;
-    [EditAnywhere] float secondsBetweenShips = 0.5f;
-    [EditAnywhere] float distance = 32;
-    [EditAnywhere] uint seed = 1;
-    [EditAnywhere] [Tooltip("Switched on before the last wave")] Entity reserve;
+    [EditAnywhere] float secondsBetweenShips = 0.4f;
+    [EditAnywhere] [Tooltip("Switched on before the fourth wave")] Entity reserve;
 
-    private uint wavesSent;
-    private array<string> waiting;
-    private float untilNextShip = 1;
+    private TaskHandle@ attack;
+    private float bearing = 60;
 
-    void Start() { announce(planet.entity.name + " has " + planet.health + " health, and " + waves.length() + " waves are coming"); }
-
-    void Update(float dt) {
-        clock += dt;
-        untilNextShip -= dt;
-        if (planet.health == 0)
-            Finish("Defeat: " + planet.entity.name + " fell in wave " + wavesSent);
-        else if (untilNextShip > 0)
-            return;
-        else if (!waiting.isEmpty())
-            SendShip();
-        else if (planet.IsUnderAttack())
-            return;
-        else if (wavesSent < waves.length())
-            BeginWave(waves[wavesSent++]);
-        else
-            Finish("Victory: " + planet.entity.name + " stands with " + planet.health + " health");
+    void Start() {
+        announce(planet.entity.name + " has " + planet.health + " health, and " + waves.length() + " waves are coming");
+        @attack = StartCoroutine(Routine(this.Attack));
+        Events::Listen(OutcomeListener(this.Withdraw));
     }
 
-    private void BeginWave(const Wave &in wave) {
-        for (int i = 0; i < wave.scouts; i++) waiting.insertLast("Scout");
-        for (int i = 0; i < wave.bombers; i++) waiting.insertLast("Bomber");
-        for (int i = 0; i < wave.carriers; i++) waiting.insertLast("Carrier");
-        announce("Wave " + wavesSent + ": " + waiting.length() + " ships, and the score is " + planet.score);
-        if (wavesSent < waves.length() || !reserve.valid) return;
-        announce(reserve.name + " comes online");
-        reserve.SetActive(true);
+    private void Attack() {
+        WaitSteps(1); // for everyone else to start listening
+        for (uint i = 0; i < waves.length(); i++) {
+            Herald(i + 1);
+            Send("Carrier", waves[i].carriers);
+            Send("Bomber", waves[i].bombers);
+            Send("Scout", waves[i].scouts);
+            WaitUntil(function() { return nearestInvader(vec3(), 1000) is null; });
+        }
+        Events::Broadcast(Victory);
     }
 
-    private void SendShip() {
-        seed = seed * 1664525 + 1013904223;
-        float bearing = (seed >> 16) * (6.2831853f / 65536);
-        spawnEnemy(waiting[waiting.length() - 1], planet, turned(vec3(distance, 0, 0), bearing));
-        waiting.removeLast();
-        untilNextShip = secondsBetweenShips;
+    private void Herald(int number) {
+        WaveBegan event;
+        event.number = number;
+        event.total = waves.length();
+        Events::Broadcast(event);
+        if (number == 4) {
+            announce(reserve.name + " comes online");
+            reserve.SetActive(true);
+        }
+        Wait(1.2f);
     }
 
-    private void Finish(const string &in result) {
-        announce(result + ". Ships shot down: " + planet.kills + ". Score: " + planet.score);
-        entity.SetActive(false);
-        Time::SetPaused(true);
+    // Each ship comes from just off the screen, not far round from the one before.
+    private void Send(const string &in kind, int count) {
+        for (int i = 0; i < count; i++) {
+            bearing += Random::Range(-35, 60);
+            vec3 way = heading(bearing);
+            launchInvader(kind, planet, way * min(34 / max(abs(way.x), 0.01f), 21 / max(abs(way.y), 0.01f)));
+            Wait(secondsBetweenShips);
+        }
     }
+
+    private void Withdraw(Outcome outcome) { attack.Stop(); }
 }

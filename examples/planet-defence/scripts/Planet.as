@@ -1,19 +1,27 @@
 class Planet : Hull {
-    [EditAnywhere] float radius = 3;
-    [Serialize] int score;
-    [Serialize] int kills;
-    [Serialize] array<Entity> attackers;
+    private Draw::Sprite@ globe;
 
-    bool IsUnderAttack() {
-        while (!attackers.isEmpty() && !attackers[attackers.length() - 1].valid) attackers.removeLast();
-        return !attackers.isEmpty();
+    void Start() {
+        @globe = entity.Get<Draw::Sprite>();
+        Timer::Every(0.15f, Routine(this.Turn));
     }
 
     void Rammed(const string &in attacker, int impact) {
+        if (health == 0) return;
+        announce(attacker + " hits " + entity.name + ": " + max(0, health - impact) + " health left");
+        Tween::Number(1, 0, 0.5f, Tween::NumberSetter(this.Redden));
+        PlanetHit event;
+        event.impact = impact;
+        Events::Broadcast(event);
         Damage(impact);
-        announce(attacker + " hits " + entity.name + ": " + health + " health left");
     }
 
-    // The planet stays, for the Invasion to see that it has fallen.
-    void Wrecked() override {}
+    // The planet stays, burnt, where any other hull would vanish.
+    void Wrecked() override {
+        explode(transform.position, 14, GOLD);
+        Events::Broadcast(Defeat);
+    }
+
+    private void Turn() { globe.frame++; }
+    private void Redden(float heat) { globe.color = Color(0xffffff).lerp(RED, health == 0 ? 1.0f : heat); }
 }

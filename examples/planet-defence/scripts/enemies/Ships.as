@@ -1,19 +1,21 @@
 // Quick and frail, and comes in on a spiral.
 class Scout : Enemy {
     Scout() {
-        health = 8;
-        moveSpeed = 11;
-        impact = 4;
+        health = 6;
+        radius = 0.9f;
+        moveSpeed = 7.5f;
+        flame = RED;
     }
 
-    protected vec3 Steer(const vec3 &in toPlanet) override { return turned(toPlanet.normalized(), 0.6f); }
+    protected float Steer(float toPlanet) override { return toPlanet + 20; }
 }
 
 class Bomber : Enemy {
     Bomber() {
-        health = 34;
+        health = 20;
         armour = 1;
-        impact = 12;
+        radius = 1.2f;
+        impact = 14;
         bounty = 25;
     }
 }
@@ -23,16 +25,19 @@ class Carrier : Enemy {
     [EditAnywhere] int scouts = 4;
 
     Carrier() {
-        health = 150;
+        health = 90;
         armour = 2;
-        moveSpeed = 3.5f;
-        impact = 40;
+        radius = 2.4f;
+        moveSpeed = 2;
+        impact = 45;
         bounty = 200;
+        flame = Color(0xbb9bff);
     }
 
     void Wrecked() override {
         announce("The carrier breaks up, and " + scouts + " scouts escape");
-        for (int i = 0; i < scouts; i++) spawnEnemy("Scout", planet, turned(transform.position, 0.15f * i));
+        for (int i = 0; i < scouts; i++)
+            launchInvader("Scout", planet, transform.position + heading(360 * i / scouts) * 2);
         Enemy::Wrecked();
     }
 }

@@ -4,13 +4,19 @@ class Laser : Turret {
 
     private Entity lastTarget;
     private int heat;
+    private vec3 struck;
 
     void Fire(Hull@ target) override {
-        if (target.entity != lastTarget)
-            heat = 0;
-        else if (heat < mostHeat)
-            heat++;
+        heat = target.entity == lastTarget ? min(heat + 1, mostHeat) : 0;
         lastTarget = target.entity;
+        struck = target.transform.position;
+        transform.rotation.z = bearingOf(struck - transform.position);
+        Tween::Number(1, 0, 0.2f, Tween::NumberSetter(this.Shine), Tween::InQuad);
         target.Damage(damage + heat);
+    }
+
+    private void Shine(float brightness) {
+        Draw::Line(transform.position, struck, 0.45f, Color(0x7dffb0).faded(brightness / 3));
+        Draw::Line(transform.position, struck, 0.12f, WHITE.faded(brightness));
     }
 }

@@ -1,41 +1,37 @@
 // Launches missiles, and circles the planet to cover every side.
 class MissileBattery : Turret {
-    [EditAnywhere] float missileSpeed = 14;
-    [EditAnywhere] [Tooltip("In radians a second")] float orbitSpeed = 0.6f;
+    [EditAnywhere] [Tooltip("In degrees a second")] float orbitSpeed = 35;
 
     void Update(float dt) override {
-        transform.position = turned(transform.position, orbitSpeed * dt);
+        transform.rotation.z = bearingOf(transform.position) + orbitSpeed * dt;
+        transform.position = heading(transform.rotation.z) * transform.position.length();
         Turret::Update(dt);
     }
 
     void Fire(Hull@ target) override {
-        Entity launched = Scene::CreateEntity("Missile");
-        launched.transform.position = transform.position;
-        cast<Missile>(launched.AddScript("Missile")).Launch(target.entity, missileSpeed, damage);
+        Missile@ missile = Scene::Spawn("Missile", transform.position).GetScript<Missile>();
+        missile.target = target.entity;
+        missile.damage = damage;
     }
 }
 
 // Follows its target, and burns out if something else gets there first.
 class Missile : Behaviour {
-    [Serialize] private Entity target;
-    [Serialize] private float speed;
-    [Serialize] private int damage;
-
-    void Launch(Entity at, float withSpeed, int withDamage) {
-        target = at;
-        speed = withSpeed;
-        damage = withDamage;
-    }
+    [EditAnywhere] float speed = 17;
+    [Serialize] Entity target;
+    [Serialize] int damage;
 
     void Update(float dt) {
         if (target.valid) {
             vec3 toTarget = target.transform.position - transform.position;
             if (toTarget.length() > speed * dt) {
+                transform.rotation.z = bearingOf(toTarget);
                 transform.position += toTarget.normalized() * speed * dt;
                 return;
             }
             target.GetScript<Hull>().Damage(damage);
         }
+        explode(transform.position, 1.5f, GOLD);
         entity.Destroy();
     }
 }
