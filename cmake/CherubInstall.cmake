@@ -22,6 +22,7 @@ if(is_top_level)
 endif()
 
 install(DIRECTORY include/cherub DESTINATION include)
+install(DIRECTORY schemas DESTINATION share/cherub)
 install(FILES LICENSE DESTINATION share/doc/cherub)
 
 set(system_flags -lm)

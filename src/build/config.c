@@ -128,6 +128,7 @@ static void read_setting(reader *self) {
         void (*read)(reader *self);
     } settings[] = {{"scene", read_scene},       {"mode", read_mode}, {"numbers", read_numbers}, {"lua", read_lua},
                     {"timeoutMs", read_timeout}, {"bind", read_bind}, {"window", read_window},   {"input", read_input}};
+    if (strcmp(self->key, "$schema") == 0) return;
     chb_text problem = {.arena = self->arena};
     for (size_t i = 0; i < CHB_COUNT(settings); i++) {
         if (strcmp(settings[i].key, self->key) == 0) {

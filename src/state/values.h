@@ -1,4 +1,4 @@
-/* Values of any type to and from JSON, as their descriptors say. docs/world.md gives the forms. */
+/* Values of any type to and from JSON, as their descriptors say. docs/scenes.md gives the forms. */
 #ifndef CHERUB_STATE_VALUES_H
 #define CHERUB_STATE_VALUES_H
 
