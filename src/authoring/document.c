@@ -44,7 +44,7 @@ static void set_parent(chb_node *node, chb_node *parent) {
 
 bool chb_node_write_ids_as_strings(chb_document *self, chb_node *node) {
     const scene_entity *plan = node->plan;
-    json_object *id = json_object_object_get(node->json, "id"), *parent = json_object_object_get(node->json, "parent");
+    json_object *id = chb_json_get(node->json, "id"), *parent = chb_json_get(node->json, "parent");
     chb_map targets = {0};
     if (parent && !json_object_is_type(parent, json_type_string))
         chb_map_set_pointer(&self->scratch, &targets, parent, node->parent);
@@ -98,7 +98,7 @@ static void upgrade(chb_document *self) {
         chb_arena_reset(&self->scratch);
     }
     self->is_outdated |= scene->was_stamped;
-    if (json_object_get_int(json_object_object_get(scene->document, "version")) == 2) return;
+    if (json_object_get_int(chb_json_get(scene->document, "version")) == 2) return;
     chb_json_put_before(scene->document, "version", json_object_new_int(2), "entities");
     self->is_outdated = true;
 }

@@ -30,14 +30,14 @@ static bool is_derived(const char *id, const char *name) {
 }
 
 static bool check_provider(chb_codec *codec, json_object *behaviour, const chb_type *type) {
-    json_object *provider = json_object_object_get(behaviour, "provider");
+    json_object *provider = chb_json_get(behaviour, "provider");
     if (!provider) return true;
     const char *name = chb_json_text(behaviour, "provider");
     const int version = provider_version(name);
     if (!version && !(type && same_text(type->provider, name)))
         return chb_codec_refuse(codec, "its provider %s is not available in this version of Cherub",
                                 chb_json_quote(&codec->arena, provider));
-    const int needed = json_object_get_int(json_object_object_get(behaviour, "providerVersion"));
+    const int needed = json_object_get_int(chb_json_get(behaviour, "providerVersion"));
     return !version || needed <= version ||
            chb_codec_refuse(codec, "it needs version %d of the provider \"%s\", and this Cherub has version %d", needed,
                             name, version);
@@ -128,7 +128,7 @@ bool chb_stamp_class(json_object *behaviour, const chb_type *type) {
     changed |= stamp(behaviour, "id", chb_metadata_id(type->metadata), "fields");
     changed |= stamp(behaviour, "provider", type->provider, "fields");
     const int version = provider_version(type->provider);
-    if (version && version != json_object_get_int(json_object_object_get(behaviour, "providerVersion")))
+    if (version && version != json_object_get_int(chb_json_get(behaviour, "providerVersion")))
         chb_json_put_before(behaviour, "providerVersion", json_object_new_int(version), "fields");
     return changed;
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define MAX_SIZE ((size_t)CHB_JSON_MAX_MEGABYTES << 20)
 
@@ -43,9 +44,9 @@ static int compare_keys(const void *left, const void *right) {
     return order ? order : (a->at > b->at) - (a->at < b->at);
 }
 
-static bool add_key(audit *self, chb_bytes written) {
+static bool add_key(audit *self, chb_bytes written, bool has_escape) {
     written_key added = {written, written.data};
-    if (memchr(written.data, '\\', written.size)) {
+    if (has_escape) {
         json_object *string = json_tokener_parse(chb_arena_text(&self->arena, written.data, written.size));
         added.name.data = chb_arena_format(&self->arena, "\"%s\"", json_object_get_string(string));
         added.name.size = strlen(added.name.data);
@@ -57,11 +58,24 @@ static bool add_key(audit *self, chb_bytes written) {
     return true;
 }
 
+/* A quick look at their sizes and first letters, which spares most objects a sort. */
+static bool surely_differ(const written_key *keys, uint32_t count) {
+    uint32_t letters_by_size[16] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t *letters = &letters_by_size[keys[i].name.size % CHB_COUNT(letters_by_size)];
+        const uint32_t letter = UINT32_C(1) << (keys[i].name.data[1] & 31);
+        if (*letters & letter) return false;
+        *letters |= letter;
+    }
+    return true;
+}
+
 static bool close_object(audit *self) {
     const uint32_t first = self->first_key[--self->depth], count = self->keys.count - first;
     self->keys.count = first;
     if (count < 2) return true;
     written_key *keys = self->keys.items + first;
+    if (surely_differ(keys, count)) return true;
     qsort(keys, count, sizeof *keys, compare_keys);
     for (uint32_t i = 1; i < count; i++)
         if (!compare_names(keys[i - 1].name, keys[i].name))
@@ -71,7 +85,9 @@ static bool close_object(audit *self) {
     return true;
 }
 
-static bool is_word_byte(char byte) { return byte && !strchr(" \t\r\n,:[]{}\"'", byte); }
+static bool is_word_byte(char byte) {
+    return (byte >= '0' && byte <= '9') || ((byte | 32) >= 'a' && (byte | 32) <= 'z') || byte == '-' || byte == '+' || byte == '.';
+}
 
 /* A word is a number, true, false or null. */
 static bool check_word(audit *self, chb_bytes word) {
@@ -88,14 +104,16 @@ static bool check_word(audit *self, chb_bytes word) {
 
 static bool audit_text(audit *self) {
     chb_bytes last_string = {0};
-    bool ok = true;
+    bool ok = true, has_escape = false;
     for (const char *at = self->start; ok && at < self->end;) {
+        while (self->end - at > 4 && !memcmp(at, "    ", 4)) at += 4;
         const char *token = at++;
         if (*token == '"') {
-            while (*at != '"') at += *at == '\\' ? 2 : 1;
+            for (has_escape = false; *at != '"'; at++)
+                if (*at == '\\') has_escape = true, at++;
             last_string = (chb_bytes){token, (size_t)(++at - token)};
         } else if (*token == ':') {
-            ok = add_key(self, last_string);
+            ok = add_key(self, last_string, has_escape);
         } else if (*token == '{') {
             self->first_key[self->depth++] = self->keys.count;
         } else if (*token == '}') {
@@ -184,6 +202,8 @@ bool chb_json_try_parse(const char *text, json_object **out) {
 static int read_text(const char *path, chb_text *text) {
     FILE *file = fopen(path, "rb");
     if (!file) return errno;
+    struct stat status;
+    if (!fstat(fileno(file), &status) && (size_t)status.st_size <= MAX_SIZE) text->data = chb_arena_allocate(text->arena, text->capacity = (size_t)status.st_size + 1);
     char block[16384];
     for (size_t size; text->size <= MAX_SIZE && (size = fread(block, 1, sizeof block, file));)
         chb_text_add_bytes(text, block, size);
@@ -225,11 +245,35 @@ const char *chb_json_quote(chb_arena *arena, json_object *value) {
     return chb_arena_format(arena, "%.*s...", (int)shown, text);
 }
 
+static bool is_key(const char *key, const char *sought) {
+    while (*key && *key == *sought) key++, sought++;
+    return *key == *sought;
+}
+
+bool chb_json_find(json_object *object, const char *key, json_object **value) {
+    enum { MOST_WALKED = 12 };
+    const struct lh_table *table = json_object_get_object(object);
+    *value = NULL;
+    if (!table || table->count > MOST_WALKED) return table && json_object_object_get_ex(object, key, value);
+    for (const struct lh_entry *entry = lh_table_head(table); entry; entry = lh_entry_next(entry)) {
+        if (!is_key(lh_entry_k(entry), key)) continue;
+        *value = lh_entry_v(entry);
+        return true;
+    }
+    return false;
+}
+
+json_object *chb_json_get(json_object *object, const char *key) {
+    json_object *value;
+    chb_json_find(object, key, &value);
+    return value;
+}
+
 const char *chb_json_unknown_key(json_object *object, const char *const *known) {
     json_object_iter member;
     json_object_object_foreachC(object, member) {
         const char *const *candidate = known;
-        while (*candidate && strcmp(*candidate, member.key)) candidate++;
+        while (*candidate && !is_key(member.key, *candidate)) candidate++;
         if (!*candidate) return member.key;
     }
     return NULL;
@@ -260,7 +304,7 @@ bool chb_json_is_text(json_object *string) {
 }
 
 const char *chb_json_text(json_object *object, const char *key) {
-    json_object *value = json_object_object_get(object, key);
+    json_object *value = chb_json_get(object, key);
     return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : NULL;
 }
 

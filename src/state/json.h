@@ -31,6 +31,9 @@ chb_location chb_json_locate_key(chb_bytes text, const char *file, const char *n
 /* Whether a string is UTF-8, as chb_json_parse requires. */
 bool chb_json_is_text(json_object *string);
 
+/* As json_object_object_get_ex and json_object_object_get, but quicker for the small objects that fill a scene. */
+bool chb_json_find(json_object *object, const char *key, json_object **value);
+json_object *chb_json_get(json_object *object, const char *key);
 /* Null unless `object` has a string under that key. */
 const char *chb_json_text(json_object *object, const char *key);
 /* Zero unless it is a list. */

@@ -74,7 +74,7 @@ static void check_keys(checker *self, json_object *object, const char *const *kn
 
 /* Null if it is missing or wrong. */
 static json_object *get_member(checker *self, json_object *object, const char *key, json_type type) {
-    json_object *value = json_object_object_get(object, key);
+    json_object *value = chb_json_get(object, key);
     if (!value || json_object_is_type(value, type)) return value;
     REFUSE(self, "\"%s\" must be %s, not %s", key, type == json_type_array ? "a list" : "a string",
            chb_json_describe(value));
@@ -82,7 +82,7 @@ static json_object *get_member(checker *self, json_object *object, const char *k
 }
 
 static json_object *get_name(checker *self, json_object *object, const char *what) {
-    json_object *name = json_object_object_get(object, "name");
+    json_object *name = chb_json_get(object, "name");
     if (json_object_is_type(name, json_type_string)) return name;
     if (!name) REFUSE(self, "%s needs a \"name\"", what);
     return get_member(self, object, "name", json_type_string);
@@ -90,7 +90,7 @@ static json_object *get_name(checker *self, json_object *object, const char *wha
 
 /* False if it is missing or wrong. */
 static bool read_setting(checker *self, json_object *object, const char *key, const chb_type *type, void *storage) {
-    json_object *value = json_object_object_get(object, key);
+    json_object *value = chb_json_get(object, key);
     return value && (chb_value_read(self->codec, type, 0, value, storage) || refuse_value(self, key));
 }
 
@@ -185,7 +185,7 @@ static chb_standing check_value(checker *self, const scene_behaviour *behaviour,
     if (!given->has_value) return CHB_BOUND;
     const bool is_nested =
         json_object_is_type(given->value, json_type_object) || given->field->type->kind == CHB_KIND_ARRAY;
-    codec->saved_ids = is_nested ? json_object_object_get(given->json, "ids") : NULL;
+    codec->saved_ids = is_nested ? chb_json_get(given->json, "ids") : NULL;
     codec->met_ids = is_nested && is_editing(self) ? json_object_new_array() : NULL;
     self->scene->has_dangled = false;
     const bool fits = chb_value_parse(codec, given->field->type, given->field->flags, given->value, &given->datum);
@@ -216,7 +216,7 @@ static void check_field(checker *self, scene_behaviour *behaviour, json_object *
     const uint32_t first_reference = referrer ? referrer->references.count : 0;
     scene_field *given = &behaviour->fields[behaviour->field_count++];
     given->json = json;
-    given->has_value = json_object_object_get_ex(json, "value", &given->value);
+    given->has_value = chb_json_find(json, "value", &given->value);
     given->standing = chb_identify_field(self->codec, behaviour->type, json, &given->field);
     if (given->standing == CHB_BOUND) given->standing = check_value(self, behaviour, given);
     if (given->standing != CHB_BOUND) {
@@ -230,7 +230,7 @@ static void check_field(checker *self, scene_behaviour *behaviour, json_object *
 }
 
 static void check_references(checker *self, scene_entity *entity) {
-    json_object *parent = json_object_object_get(entity->json, "parent");
+    json_object *parent = chb_json_get(entity->json, "parent");
     self->scene->referrer = is_editing(self) ? entity : NULL;
     if (parent && !(entity->parent = chb_scene_find_entity(self->codec, parent))) refuse_value(self, "parent");
     for (uint32_t i = 0; i < scene_part_count(entity); i++) {
@@ -300,7 +300,7 @@ static bool check_version(checker *self, json_object *version) {
 static void check_scene(checker *self) {
     chb_scene *scene = self->scene;
     if (!check_object(self, scene->document, "a scene")) return;
-    if (!check_version(self, json_object_object_get(scene->document, "version"))) return;
+    if (!check_version(self, chb_json_get(scene->document, "version"))) return;
     check_keys(self, scene->document, (const char *const[]){"version", "entities", "$schema", NULL});
     json_object *entities = get_member(self, scene->document, "entities", json_type_array);
     scene->entity_count = chb_json_length(entities);
