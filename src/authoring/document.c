@@ -44,6 +44,7 @@ static void set_parent(chb_node *node, chb_node *parent) {
 
 bool chb_node_write_ids_as_strings(chb_document *self, chb_node *node) {
     const scene_entity *plan = node->plan;
+    if (plan->has_id && !plan->has_number_for_id) return false;
     json_object *id = chb_json_get(node->json, "id"), *parent = chb_json_get(node->json, "parent");
     chb_map targets = {0};
     if (parent && !json_object_is_type(parent, json_type_string))
@@ -109,10 +110,16 @@ static chb_hash hash_of(chb_bytes content) {
     return hash;
 }
 
+/* Times are coarse, so a second write soon after the first may leave them as they were. */
+static void note_file_status(chb_document *self) {
+    chb_file_inspect(self->path, &self->file_status);
+    self->trusts_file_status = chb_now() - self->file_status.changed_at > 2 * CHB_SECOND;
+}
+
 static bool read_scene(chb_document *self, const chb_registry *registry) {
     chb_bytes text;
     json_object *json;
-    chb_file_inspect(self->path, &self->file_status);
+    note_file_status(self);
     const int error = chb_file_read(&self->scratch, self->path, &text);
     if (error) return REFUSE(self, "cannot read it: %s", chb_file_error(error));
     const char *newline = memchr(text.data, '\n', text.size);
@@ -184,11 +191,13 @@ bool chb_document_file_is_unchanged(chb_document *self, bool is_hasty) {
     chb_file_status status;
     chb_bytes text;
     int error = chb_file_inspect(self->path, &status);
-    if (!error && is_hasty && !memcmp(&status, &self->file_status, sizeof status)) return true;
+    if (!error && (is_hasty || self->trusts_file_status) && !memcmp(&status, &self->file_status, sizeof status))
+        return true;
     if (!error) error = chb_file_read(&self->scratch, self->path, &text);
     const bool is_same = !error && chb_hash_equal(hash_of(text), self->file_hash);
     chb_arena_free(&self->scratch);
     if (is_same) self->file_status = status;
+    self->trusts_file_status = false;
     return is_same || REFUSE(self, "another program has changed the scene since it was opened; open it again");
 }
 
@@ -233,7 +242,7 @@ static bool write_scene(chb_document *self) {
     chb_arena_free(&arena);
     if (!fits) return REFUSE(self, "cannot write it: a JSON file may hold at most %d MB", CHB_JSON_MAX_MEGABYTES);
     if (error) return REFUSE(self, "cannot write it: %s", chb_file_error(error));
-    chb_file_inspect(self->path, &self->file_status);
+    note_file_status(self);
     self->saved_count = self->done_count;
     self->is_outdated = false;
     return true;

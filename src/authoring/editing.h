@@ -43,6 +43,7 @@ struct chb_document {
 
     chb_file_status file_status;
     chb_hash file_hash;
+    bool trusts_file_status;
     bool has_crlf, is_outdated; /* the second: the file lacks what opening it has added */
 };
 
@@ -60,7 +61,7 @@ const scene_entity *chb_node_require(chb_document *document, chb_node *node);
 bool chb_node_write_ids_as_strings(chb_document *document, chb_node *node);
 /* Makes `parent` and the referrers follow the plan. */
 void chb_node_link(chb_document *document, chb_node *node);
-/* Reports it, if the file is not what was opened or saved. A hasty look trusts its times. */
+/* Reports it, if the file is not what was opened or saved. A hasty look always trusts its times. */
 bool chb_document_file_is_unchanged(chb_document *document, bool is_hasty);
 
 /* A copy that shares its numbers and strings, so that a plan's references can be found in it. */

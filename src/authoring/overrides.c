@@ -76,6 +76,15 @@ static uint32_t insert_override(const scene_behaviour *behaviour, json_object *f
     return index;
 }
 
+static void mention_orphans(chb_document *self, const place *at) {
+    const scene_behaviour *behaviour = &at->node->plan->behaviours[at->behaviour];
+    for (const scene_field *given = behaviour->fields; given < behaviour->fields + behaviour->field_count; given++)
+        if (given->field == at->field && given->standing != CHB_BOUND)
+            chb_diagnose(self->diagnostics, CHB_SEVERITY_NOTE, (chb_location){.file = self->path},
+                         "the old value of %s, %s, stays as an orphan until `cherub scene discard`", at->field->name,
+                         chb_json_quote(&self->scratch, given->value));
+}
+
 static bool set_field(chb_document *self, const place *at, json_object *value) {
     const scene_behaviour *behaviour = &at->node->plan->behaviours[at->behaviour];
     json_object *fields = chb_draft_fields(chb_edit_draft(self, at->node), at->behaviour);
@@ -93,6 +102,7 @@ static bool set_field(chb_document *self, const place *at, json_object *value) {
                      problem);
         return chb_edit_cancel(self);
     }
+    mention_orphans(self, at);
     if (chb_node_write_ids_as_strings(self, at->node)) at->node->planned_at = 0;
     return chb_edit_commit(self, "Set");
 }

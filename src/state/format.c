@@ -79,6 +79,7 @@ static void add_list(chb_text *text, json_object *list, size_t depth) {
     chb_text_add(text, is_one_line ? "[" : "[\n");
     for (size_t i = 0; i < length; i++) {
         json_object *item = json_object_array_get_idx(list, i);
+        if (depth == 1) chb_json_prefetch(list, i + 1);
         if (is_one_line && i) chb_text_add_bytes(text, ", ", 2);
         if (is_one_line)
             add_value(text, item, depth);

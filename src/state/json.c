@@ -86,7 +86,8 @@ static bool close_object(audit *self) {
 }
 
 static bool is_word_byte(char byte) {
-    return (byte >= '0' && byte <= '9') || ((byte | 32) >= 'a' && (byte | 32) <= 'z') || byte == '-' || byte == '+' || byte == '.';
+    return (byte >= '0' && byte <= '9') || ((byte | 32) >= 'a' && (byte | 32) <= 'z') || byte == '-' || byte == '+' ||
+           byte == '.';
 }
 
 /* A word is a number, true, false or null. */
@@ -203,7 +204,8 @@ static int read_text(const char *path, chb_text *text) {
     FILE *file = fopen(path, "rb");
     if (!file) return errno;
     struct stat status;
-    if (!fstat(fileno(file), &status) && (size_t)status.st_size <= MAX_SIZE) text->data = chb_arena_allocate(text->arena, text->capacity = (size_t)status.st_size + 1);
+    if (!fstat(fileno(file), &status) && (size_t)status.st_size <= MAX_SIZE)
+        text->data = chb_arena_allocate(text->arena, text->capacity = (size_t)status.st_size + 1);
     char block[16384];
     for (size_t size; text->size <= MAX_SIZE && (size = fread(block, 1, sizeof block, file));)
         chb_text_add_bytes(text, block, size);
@@ -310,6 +312,15 @@ const char *chb_json_text(json_object *object, const char *key) {
 
 uint32_t chb_json_length(json_object *list) {
     return json_object_is_type(list, json_type_array) ? (uint32_t)json_object_array_length(list) : 0;
+}
+
+/* Walking a large document is mostly waiting for json-c's many small blocks. Those of one item were allocated in a row.
+ */
+void chb_json_prefetch(json_object *list, size_t index) {
+    enum { CACHE_LINE = 64, LONGEST_RUN = 16 * 1024 };
+    const char *item = (const char *)json_object_array_get_idx(list, index);
+    const uintptr_t size = (uintptr_t)json_object_array_get_idx(list, index + 1) - (uintptr_t)item;
+    for (size_t at = 0; item && size <= LONGEST_RUN && at < size; at += CACHE_LINE) __builtin_prefetch(item + at);
 }
 
 /* json-c adds only at the end, so the members that must follow are taken out and added again. */

@@ -36,6 +36,8 @@ bool chb_json_find(json_object *object, const char *key, json_object **value);
 json_object *chb_json_get(json_object *object, const char *key);
 /* Null unless `object` has a string under that key. */
 const char *chb_json_text(json_object *object, const char *key);
+/* A hint that this item of a list is about to be walked. */
+void chb_json_prefetch(json_object *list, size_t index);
 /* Zero unless it is a list. */
 uint32_t chb_json_length(json_object *list);
 /* Takes `value`. A new key goes before `next_key`, or last if the object does not have that. */

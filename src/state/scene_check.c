@@ -116,6 +116,7 @@ static void check_class(checker *self, scene_behaviour *behaviour) {
 
 static void check_id(checker *self, scene_entity *entity) {
     if (!(entity->has_id = read_setting(self, entity->json, "id", &chb_uint64_type, &entity->id))) return;
+    entity->has_number_for_id = !chb_json_text(entity->json, "id");
     const scene_entity *earlier = chb_map_get(&self->scene->by_id, &entity->id, sizeof entity->id);
     if (earlier && earlier != entity)
         REFUSE(self, "duplicate id: %s has it too", describe_entity(self, earlier));
@@ -259,7 +260,9 @@ static void check_ancestors(checker *self, scene_entity *entity) {
 }
 
 static void check_each_entity(checker *self, void (*check)(checker *, scene_entity *)) {
+    json_object *entities = chb_json_get(self->scene->document, "entities");
     for (uint32_t i = 0; i < self->scene->entity_count && self->error_count <= MOST_REPORTS; i++) {
+        if (check != check_ancestors) chb_json_prefetch(entities, i + 1);
         self->entity = &self->scene->entities[i];
         check(self, &self->scene->entities[i]);
     }

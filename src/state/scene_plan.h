@@ -37,6 +37,7 @@ typedef struct scene_entity {
     json_object *json, *name;
     uint64_t id;
     bool has_id, is_active;
+    bool has_number_for_id; /* its own or, when editing, one that it refers to */
     struct scene_entity *parent;
     const struct scene_entity *climbed_from; /* in the search for cycles */
     chb_vector position, rotation, scale;

@@ -5,7 +5,8 @@
 #include <inttypes.h>
 
 bool chb_scene_covers(const chb_type *type) {
-    return type == &chb_entity_type || type == &chb_transform_type || chb_type_is_a(type, &chb_behaviour_type) || chb_type_is_a(type, &chb_component_type);
+    return type == &chb_entity_type || type == &chb_transform_type || chb_type_is_a(type, &chb_behaviour_type) ||
+           chb_type_is_a(type, &chb_component_type);
 }
 
 scene_entity *chb_scene_find_entity(chb_codec *codec, json_object *json) {
@@ -15,6 +16,7 @@ scene_entity *chb_scene_find_entity(chb_codec *codec, json_object *json) {
         chb_codec_expected(codec, "the id of an entity, or null", json);
         return NULL;
     }
+    if (scene->referrer && !json_object_is_type(json, json_type_string)) scene->referrer->has_number_for_id = true;
     scene_entity *entity = chb_map_get(&scene->by_id, &id, sizeof id);
     if (entity) return entity;
     scene->has_dangled = true;
@@ -42,7 +44,6 @@ static bool parse_reference(chb_codec *codec, const chb_type *type, json_object 
 }
 
 chb_codec chb_scene_reader(chb_scene *scene) {
-    return (chb_codec){
-                       .registry = scene->registry,
+    return (chb_codec){.registry = scene->registry,
                        .references = {.covers = chb_scene_covers, .parse = parse_reference, .user = scene}};
 }

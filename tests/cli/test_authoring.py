@@ -256,7 +256,7 @@ class Orphans(SceneTest):
         self.saved_game(shower("[Serialize] int x;", "x"), entity("a", behaviour("Ship", x=5)))
         self.rewrite(shower("[Serialize] float x = 1;", "x"))
         self.assertEqual(self.in_both_modes("run", self.folder, "--frames", 0).stdout, "1\n")
-        self.edit("set", "a", "Ship.x", "2.5")
+        self.assertIn("the old value of x, 5, stays", self.edit("set", "a", "Ship.x", "2.5"))
         self.assertIn("the field has another value", self.edit("migrate"))
         self.assertEqual((self.played(), self.values()), (["2.5"], [("x", 2.5), ("x", 5)]))
         self.edit("reset", "a", "Ship.x")

@@ -39,6 +39,7 @@ class Schemas(CherubTest):
     def test_configurations_are_valid(self):
         bound = {"bind": [{"header": "zlib.h", "link": ["z"], "namespace": "z", "include": ["vendor"], "defines": ["A=1"]}]}
         full = {"$schema": "cherub.schema.json", "mode": "vm", "numbers": "fixed", "lua": "native", "timeoutMs": 0, "bind": []}
+        full |= {"window": {"title": "A", "width": 640, "height": 360}, "input": {"fire": ["X"]}}
         project = self.project({"cherub.json": full, "bound.json": bound})
         self.cherub("check", project)
         self.assertEqual(self.refused_by_schema("cherub", [*project.glob("*.json"), *ROOT.glob("examples/*/cherub.json")]), set())

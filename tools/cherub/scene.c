@@ -27,7 +27,8 @@ static bool begin(session *self, const cli_arguments *arguments, const char *fol
     self->lock = -1;
     if (!chb_file_exists(arguments->operand) && !chb_folder_exists(arguments->operand))
         return refuse(self, "cannot read it: no such file or directory");
-    if (!folder) return refuse(self, "it is in no project: no folder above it has scripts/, scenes/ or cherub.json");
+    if (!folder || !chb_folder_is_project(&self->host.arena, folder))
+        return refuse(self, "found no project: a folder that has scripts/, scenes/ or cherub.json");
     self->project = cli_describe_project(&self->host, folder, CHB_MODE_VM);
     if ((self->lock = chb_project_lock(folder, &self->host.diagnostics)) < 0) return false;
     chb_classes_salvage(&self->classes, &self->project);
@@ -191,10 +192,10 @@ static int new_class(const cli_arguments *arguments) {
 #define NAMING                                                                                                     \
     "ENTITY is a name or an id. BEHAVIOUR is the class of a behaviour or component, or CLASS#2 for the second of " \
     "several."
-#define PLACES                                                                                                        \
-    NAMING                                                                                                            \
-        "\nBEHAVIOUR FIELD may also be BEHAVIOUR.FIELD, or one of the entity's own name, parent, active, position,\n" \
-        "rotation and scale."
+#define PLACES                                                                                                    \
+    NAMING                                                                                                        \
+    "\nBEHAVIOUR FIELD may also be BEHAVIOUR.FIELD, or one of the entity's own name, parent, active, position,\n" \
+    "rotation and scale."
 #define DRY_RUN \
     { "dry-run", NULL, "say what would change, and write nothing", false }
 

@@ -32,7 +32,8 @@ bool cli_match_numbers(const char *operand, char **words) {
     chb_arena arena = {0};
     chb_config config;
     chb_diagnostics diagnostics = {.callback = ignore};
-    const char *project = chb_path_ends_with(operand, ".json") ? chb_project_find(&arena, operand) : operand;
+    const char *project =
+        chb_file_exists(operand) && !chb_path_ends_with(operand, ".as") ? chb_project_find(&arena, operand) : operand;
     const bool matches = !project || !chb_folder_exists(project) ||
                          !chb_config_load(&arena, project, &config, &diagnostics) ||
                          config.has_fixed_numbers == (chb_vector_type == &chb_fixed3_type);
