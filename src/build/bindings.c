@@ -99,7 +99,9 @@ static chb_names extractor_arguments(chb_arena *arena, const chb_bindings *self,
     for (uint32_t i = 0; i < self->built_in_count; i++) {
         const chb_module *module = self->built_in[i];
         if (module == &chb_standard_module) continue;
-        for (uint32_t j = 0; j < module->type_count; j++) add_taken_name(arena, &arguments, module->types[j]->name);
+        for (uint32_t j = 0; j < module->type_count; j++)
+            if (!(module->types[j]->flags & CHB_TYPE_ADDITION))
+                add_taken_name(arena, &arguments, module->types[j]->name);
         for (uint32_t j = 0; j < module->function_count; j++)
             add_taken_name(arena, &arguments, module->functions[j]->name);
     }

@@ -95,6 +95,9 @@ static bool is_users_name(const as_unit *unit, const char *name) {
 static void note_annotated_names(as_unit *unit, const chb_module *module) {
     chb_map *names = &unit->imports->annotated_names;
     for (uint32_t i = 0; i < module->type_count; i++)
+        if (module->types[i]->flags & CHB_TYPE_ADDITION)
+            chb_map_set_text(unit->arena, &unit->imports->last_additions, module->types[i]->name, module->types[i]);
+    for (uint32_t i = 0; i < module->type_count; i++)
         if (module->types[i]->metadata && !(module->types[i]->flags & CHB_TYPE_ADDITION))
             chb_map_set_text(unit->arena, names, module->types[i]->name, module);
     for (uint32_t i = 0; i < module->function_count; i++)
@@ -130,6 +133,8 @@ static bool import_type(as_unit *unit, const chb_module *module, const chb_type 
     if (as_is_template_funcdef(type))
         name = as_qualify(unit->arena, as_import_of(imports, type->signature->owner)->name, name);
     const as_declaration *own = chb_map_get_text(&unit->declared, name);
+    const chb_type *last = chb_map_get_text(&imports->last_additions, type->name);
+    if ((type->flags & CHB_TYPE_ADDITION) && last && last != type) return true;
     if ((type->flags & CHB_TYPE_ADDITION) && (is_users_name(unit, name) || names_a_variable(unit, name))) return true;
     if (type->provider && chb_map_get_text(&imports->by_name, name))
         return chb_diagnose_error(unit->diagnostics, type->metadata ? type->metadata->location : (chb_location){0},

@@ -45,6 +45,7 @@ typedef struct as_imports {
     chb_map variables_by_name;
     chb_map accessed_numbers; /* the names of the number fields that an interface has as accessors */
     chb_map annotated_names;  /* the global names that annotated C declares */
+    chb_map last_additions;   /* the types by name: a bound library's Color hides the world's */
     chb_map words;            /* the set of all that the scripts write */
     chb_map aliases;          /* by name: those that are rewritten, since a typedef can name only a number */
     LIST(const chb_alias *) number_aliases;

@@ -61,9 +61,9 @@ static const char *pass(binder *b, callback *self, const bind_source *source, ui
     const bool is_single = pointee && !source->count && !bind_is_byte(pointee) && !bind_has(source->hints, "Raw");
     const chb_type *referred = is_single ? bind_plain_type(b, pointee, source->entry) : NULL;
     if (referred) return *passed = pass_reference(self, referred, source, number), NULL;
-    bind_reading reading;
-    const char *problem =
-        source->type->form == BIND_ARRAY ? bind_unsupported(b, source->type) : bind_read(b, source, &reading);
+    bind_reading reading = {0};
+    if (source->type->form == BIND_ARRAY) return "is an array";
+    const char *problem = bind_read(b, source, &reading);
     if (problem) return problem;
     const chb_type *type = reading.held.type;
     chb_text_format(&self->before, "    %s = %s;\n",
