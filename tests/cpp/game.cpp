@@ -47,6 +47,7 @@ void bind_objects(chb::module &api, Game &game) {
 
 void bind_entities(chb::module &api, Game &game) {
     api.type<Behaviour>().abstract<void()>("Start").abstract<float(float)>("Update(dt)");
+    api.type<Behaviour>().abstract<void(EntityId, const std::string &)>("Hear");
     api.type<Entity>()
         .found_by([&](EntityId id) { return game.find(id); })
         .key([](EntityId id) { return uint32_t(id); }, [](uint32_t number) { return EntityId{number}; })

@@ -110,6 +110,8 @@ void scripts_reach_one_another_through_an_interface(void **) {
     expect_true(enemy.call("Start"));
     expect_true(update.call_on<float>(planet, 0.5f).value == 3.5f);
     expect_true(update.call_on<float>(enemy, 0.5f).value == -0.5f);
+    expect_true(planet.call("Hear", id, "health "));
+    expect_true(planet.get<std::string>("secret").value == "health 1");
     assert_int_equal(game.engine.classes("Behaviour").size(), 2);
     expect_false(chb::handle<Behaviour>(game.engine.create("Rock")));
 }

@@ -47,6 +47,8 @@ template <class T> constexpr uint32_t parameter_flags() {
         return CHB_BY_ADDRESS | CHB_IN_OUT;
     } else if constexpr (is<S, form::contract> || is<S, form::callback>)
         return CHB_HANDLE;
+    else if constexpr (std::is_same_v<T, S>) // an interface's method must be written in a script as it is here
+        return 0;
     else if constexpr (is_text<S> || is<S, form::value>)
         return CHB_BY_ADDRESS | CHB_CONST;
     return 0;

@@ -90,6 +90,7 @@ class Planet : Behaviour {
     string secret = "hidden";
 
     void Start() {}
+    void Hear(Entity from, const string &in words) { secret = words + from.health; }
     float Update(float dt) { return dt * shield; }
     void Damage(int amount) { shield -= amount; }
 }
@@ -99,6 +100,7 @@ class Enemy : Behaviour {
 
     Enemy(Entity planet) { target = planet; }
     void Start() { cast<Planet>(target.script).Damage(3); }
+    void Hear(Entity, const string &in) {}
     float Update(float dt) { return -dt; }
 }
 
