@@ -22,6 +22,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 CHERUB = Path(os.environ.get("CHERUB", ROOT / "build/bin/cherub")).resolve()
 MODES = ("vm", "native")
+# What examples/embed-minimal prints.
+SOUNDS = "playing creak.wav\nplaying thud.wav\nplaying bark.wav\n"
 SANITIZER_REPORT = re.compile(r"ERROR: \w+Sanitizer|: runtime error: ")
 
 

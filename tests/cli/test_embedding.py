@@ -4,9 +4,7 @@ import json
 import os
 import shutil
 
-from harness import CherubTest, InstalledTest
-
-SOUNDS = "playing creak.wav\nplaying thud.wav\nplaying bark.wav\n"
+from harness import SOUNDS, CherubTest, InstalledTest
 
 
 class HostBuild(InstalledTest):

@@ -2,9 +2,7 @@
 
 import os
 
-from harness import CHERUB, MODES, ROOT, InstalledTest
-
-SOUNDS = "playing creak.wav\nplaying thud.wav\n"
+from harness import CHERUB, MODES, ROOT, SOUNDS, InstalledTest
 
 
 class Installation(InstalledTest):

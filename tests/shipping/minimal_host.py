@@ -1,8 +1,6 @@
 """Builds examples/embed-minimal, however its Cherub is come by."""
 
-from harness import CherubTest
-
-SOUNDS = "playing creak.wav\nplaying thud.wav\n"
+from harness import SOUNDS, CherubTest
 
 
 class MinimalHostTest(CherubTest):

@@ -1,7 +1,7 @@
 """A host in native mode cross-compiles with mingw-w64, and runs under Wine."""
 
-from harness import CHERUB, ROOT
-from minimal_host import SOUNDS, MinimalHostTest
+from harness import CHERUB, ROOT, SOUNDS
+from minimal_host import MinimalHostTest
 
 TOOLCHAIN = f"-DCMAKE_TOOLCHAIN_FILE={ROOT / 'cmake/mingw-w64.cmake'}"
 

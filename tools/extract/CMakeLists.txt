@@ -4,9 +4,14 @@ find_path(LIBCLANG_INCLUDE clang-c/Index.h HINTS ${llvm_folders} PATH_SUFFIXES i
 find_library(LIBCLANG clang HINTS "${LIBCLANG_INCLUDE}/../lib" REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 
+# Where the compiler's own headers are, such as stddef.h. libclang finds them only for this machine's target.
+file(GLOB resource_folders "${LIBCLANG_INCLUDE}/../lib*/clang/*")
+find_path(LIBCLANG_RESOURCES include/stddef.h HINTS ${resource_folders} NO_DEFAULT_PATH REQUIRED)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(cherub-extract ${sources})
 target_include_directories(cherub-extract SYSTEM PRIVATE "${LIBCLANG_INCLUDE}")
+target_compile_definitions(cherub-extract PRIVATE "EXTRACT_RESOURCES=\"${LIBCLANG_RESOURCES}\"")
 target_link_libraries(cherub-extract PRIVATE cherub_c cherub_json "${LIBCLANG}" PkgConfig::YAML)
 set_target_properties(cherub-extract PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 

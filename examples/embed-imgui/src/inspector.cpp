@@ -41,7 +41,8 @@ std::string label_of(std::string_view name) {
 void begin_row(const std::string &label) {
     ImGui::AlignTextToFramePadding();
     ImGui::TextUnformatted(label.c_str());
-    ImGui::SameLine(std::max(label_width, ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x + 8));
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(std::max(label_width, ImGui::GetCursorPosX()));
     ImGui::SetNextItemWidth(-1);
 }
 

@@ -32,7 +32,8 @@ void draw_entity(ImDrawList &canvas, const Entity &entity, ImVec2 at, bool is_se
     else
         canvas.AddCircleFilled(at, entity.size, colour, entity.shape == Shape::Diamond ? 4 : 48);
     if (is_selected) canvas.AddCircle(at, entity.size + 6, IM_COL32_WHITE, 48, 1.5f);
-    canvas.AddText({at.x + entity.size + 10, at.y - 7}, IM_COL32(200, 208, 224, 255), entity.name.c_str());
+    const float width = ImGui::CalcTextSize(entity.name.c_str()).x;
+    canvas.AddText({at.x - width / 2, at.y + entity.size + 8}, IM_COL32(200, 208, 224, 255), entity.name.c_str());
 }
 
 void draw_scene(Editor &editor) {
@@ -129,6 +130,7 @@ void start_imgui(SDL_Window *window, SDL_GLContext context) {
     style.ItemSpacing = {8, 6};
     style.WindowBorderSize = 0;
     style.Colors[ImGuiCol_WindowBg] = {0.09f, 0.10f, 0.14f, 1};
+    style.Colors[ImGuiCol_SliderGrab].w = 0.55f; // the number shows through
     style.Colors[ImGuiCol_TitleBg] = style.Colors[ImGuiCol_TitleBgActive];
     ImGui_ImplSDL2_InitForOpenGL(window, context);
     ImGui_ImplOpenGL2_Init();
