@@ -159,7 +159,7 @@ static inline uintptr_t chb_stack_position(void) {
     return (uintptr_t)__builtin_frame_address(0);
 #else
     volatile char local = 0;
-    const volatile uintptr_t position = (uintptr_t)&local;
+    volatile uintptr_t position = (uintptr_t)&local;
     return position;
 #endif
 }

@@ -24,7 +24,7 @@ CHB_API const chb_type chb_fixed_type, chb_fixed2_type, chb_fixed3_type;
 enum { CHB_FIXED_BITS = 12, CHB_FIXED_ONE = 1 << CHB_FIXED_BITS };
 
 /* For a constant that is in range, which the compiler works out: `chb_fixed gravity = {CHB_FIXED_RAW(9.81)};` */
-#define CHB_FIXED_RAW(constant) ((int32_t)((constant)*CHB_FIXED_ONE))
+#define CHB_FIXED_RAW(constant) ((int32_t)((constant) * (double)CHB_FIXED_ONE))
 #define CHB_FIXED(constant) chb_fixed_from_raw(CHB_FIXED_RAW(constant))
 
 static inline chb_fixed chb_fixed_from_raw(int32_t raw) {
@@ -46,7 +46,7 @@ static inline chb_fixed chb_fixed_from_double(double value) {
     return chb_fixed_from_raw(raw > 0 ? INT32_MAX : raw < 0 ? INT32_MIN : 0);
 }
 static inline bool chb_fixed_can_hold(double value) {
-    return value * CHB_FIXED_ONE >= INT32_MIN && value * CHB_FIXED_ONE < -(double)INT32_MIN;
+    return value * (double)CHB_FIXED_ONE >= INT32_MIN && value * (double)CHB_FIXED_ONE < -(double)INT32_MIN;
 }
 static inline int32_t chb_fixed_to_int(chb_fixed a) { return a.raw / CHB_FIXED_ONE; }
 static inline float chb_fixed_to_float(chb_fixed a) { return (float)a.raw / (float)CHB_FIXED_ONE; }
