@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from pathlib import Path
 
 from measure import Command, execute
@@ -32,9 +33,10 @@ def measure_bindings(cherub: Path, scratch: Path, runs: int) -> Table:
     first, warm, call = {}, {}, {}
     for mode in MODES:
         command = [cherub, "run", project, "--mode", mode, "--frames"]
+        shutil.rmtree(project / ".cherub", ignore_errors=True)
         first[mode] = execute([*command, "0"]).cpu_seconds * 1e3
         warm[mode] = least_seconds([*command, "0"], runs) * 1e3
         call[mode] = (least_seconds([*command, "1"], runs) - warm[mode] / 1e3) * 1e9 / CALLS
     execute([os.environ.get("CC", "cc"), "-O2", project / "peer.c", "-lSDL2", "-o", scratch / "peer"])
     call["c"] = least_seconds([scratch / "peer"], runs) * 1e9 / CALLS
-    return {"first start in each mode, in turn (ms)": first, "warm start (ms)": warm, "a call (ns)": call}
+    return {"first start (ms)": first, "warm start (ms)": warm, "a call (ns)": call}
