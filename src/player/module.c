@@ -32,5 +32,5 @@ static void *encode_png(chb_pixels pixels, size_t *size) {
     return NULL;
 }
 
-const chb_player_module chb_player_functions = {chb_player_open, chb_player_error,   chb_player_close, chb_player_poll,
-                                                chb_player_show, chb_player_capture, decode_png,       encode_png};
+const chb_player_module chb_player_functions = {chb_player_open,    chb_player_close, chb_player_poll, chb_player_show,
+                                                chb_player_capture, decode_png,       encode_png};

@@ -10,8 +10,7 @@
 enum { CHB_MAX_IMAGE_SIZE = 4096, CHB_PNG_PROBLEM_SIZE = 64 };
 
 typedef struct chb_player_module {
-    chb_player *(*open)(const chb_player_desc *desc);
-    const char *(*error)(void);
+    chb_player *(*open)(const chb_player_desc *desc, char problem[CHB_PLAYER_PROBLEM_SIZE]);
     void (*close)(chb_player *player);
     bool (*poll)(chb_player *player, struct chb_world *world);
     void (*show)(chb_player *player, struct chb_world *world);

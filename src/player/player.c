@@ -22,6 +22,7 @@ struct chb_player {
     SDL_Surface *surface; /* in place of a window */
     SDL_Renderer *renderer;
     bool is_software; /* its textures then have a spare row and column: see `draw` */
+    int oversampling;
     SDL_Texture *frame;
     texture *font, *textures;
 };
@@ -29,7 +30,7 @@ struct chb_player {
 /* Frees the pixels. */
 static texture *make_texture(chb_player *self, const char *name, chb_pixels pixels) {
     texture *made = calloc(1, sizeof *made + strlen(name) + 1);
-    if (made) memcpy(made->name, name, strlen(name));
+    if (made) memcpy(made->name, name, strlen(name) + 1);
     if (made && pixels.bytes) {
         made->image = (chb_image){pixels.width, pixels.height};
         made->handle = SDL_CreateTexture(self->renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC,
@@ -83,7 +84,7 @@ static void draw(void *user, const chb_primitive *primitive) {
                             !(points[0].y == points[1].y && points[0].x == points[3].x && points[0].x < points[1].x &&
                               points[0].y < points[3].y);
     const int count = (int)primitive->corner_count;
-    const float scale = (float)OVERSAMPLING / CHB_SUBPIXELS;
+    const float scale = (float)self->oversampling / CHB_SUBPIXELS;
     SDL_Vertex corners[CHB_MAX_CORNERS];
     int fan[3 * CHB_MAX_CORNERS], fan_size = 0;
     for (int i = 0; i < count; i++) {
@@ -120,11 +121,13 @@ static bool open_surface(chb_player *self) {
 }
 
 static bool prepare_renderer(chb_player *self) {
-    self->frame = SDL_CreateTexture(self->renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_TARGET,
-                                    self->desc.width * OVERSAMPLING, self->desc.height * OVERSAMPLING);
     SDL_RendererInfo info;
-    if (!self->frame || SDL_GetRendererInfo(self->renderer, &info)) return false;
+    if (SDL_GetRendererInfo(self->renderer, &info)) return false;
     self->is_software = !strcmp(info.name, "software");
+    self->oversampling = self->is_software && self->window ? 1 : OVERSAMPLING; /* to keep up without a GPU */
+    self->frame = SDL_CreateTexture(self->renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_TARGET,
+                                    self->desc.width * self->oversampling, self->desc.height * self->oversampling);
+    if (!self->frame) return false;
     SDL_SetTextureScaleMode(self->frame, SDL_ScaleModeLinear);
     SDL_RenderSetLogicalSize(self->renderer, self->desc.width, self->desc.height);
     SDL_SetRenderDrawBlendMode(self->renderer, SDL_BLENDMODE_BLEND);
@@ -133,24 +136,20 @@ static bool prepare_renderer(chb_player *self) {
     return self->font && self->font->handle;
 }
 
-chb_player *chb_player_open(const chb_player_desc *desc) {
+chb_player *chb_player_open(const chb_player_desc *desc, char problem[CHB_PLAYER_PROBLEM_SIZE]) {
     chb_player *self = calloc(1, sizeof *self);
     if (!self) {
-        SDL_OutOfMemory();
+        SDL_strlcpy(problem, "out of memory", CHB_PLAYER_PROBLEM_SIZE);
         return NULL;
     }
     self->desc = *desc;
     if (chb_controls_bind(&self->controls, desc->bindings, desc->binding_count) &&
         (desc->has_window ? open_window(self) : open_surface(self)) && prepare_renderer(self))
         return self;
-    char cause[256];
-    SDL_strlcpy(cause, SDL_GetError(), sizeof cause);
+    SDL_strlcpy(problem, SDL_GetError(), CHB_PLAYER_PROBLEM_SIZE);
     chb_player_close(self);
-    SDL_SetError("%s", cause);
     return NULL;
 }
-
-const char *chb_player_error(void) { return SDL_GetError(); }
 
 void chb_player_close(chb_player *self) {
     if (!self) return;
@@ -162,6 +161,7 @@ void chb_player_close(chb_player *self) {
     if (self->window) SDL_DestroyWindow(self->window);
     SDL_FreeSurface(self->surface);
     if (self->desc.has_window) SDL_Quit();
+    SDL_TLSCleanup(); /* this thread's last error */
     free(self->font);
     free(self->controls.sources);
     free(self);
@@ -193,6 +193,5 @@ bool chb_player_capture(chb_player *self, struct chb_world *world, chb_pixels *p
     const int pitch = self->desc.width * BYTES_PER_PIXEL;
     *pixels = (chb_pixels){calloc(self->desc.height, (size_t)pitch), self->desc.width, self->desc.height};
     render(self, world);
-    return !(pixels->bytes ? SDL_RenderReadPixels(self->renderer, NULL, SDL_PIXELFORMAT_RGBA32, pixels->bytes, pitch)
-                           : SDL_OutOfMemory());
+    return pixels->bytes && !SDL_RenderReadPixels(self->renderer, NULL, SDL_PIXELFORMAT_RGBA32, pixels->bytes, pitch);
 }

@@ -34,9 +34,10 @@ typedef struct chb_player_desc {
     void *user;
 } chb_player_desc;
 
-/* Null after a failure, which chb_player_error describes. */
-chb_player *chb_player_open(const chb_player_desc *desc);
-const char *chb_player_error(void);
+enum { CHB_PLAYER_PROBLEM_SIZE = 256 };
+
+/* Null after a failure, which `problem` then describes. */
+chb_player *chb_player_open(const chb_player_desc *desc, char problem[CHB_PLAYER_PROBLEM_SIZE]);
 /* Takes null. */
 void chb_player_close(chb_player *player);
 
@@ -44,7 +45,7 @@ void chb_player_close(chb_player *player);
 bool chb_player_poll(chb_player *player, struct chb_world *world);
 /* After a frame. */
 void chb_player_show(chb_player *player, struct chb_world *world);
-/* The same into pixels, which the caller frees. It is for a player without a window. */
+/* The same into pixels, which the caller frees. It is for a player without a window. False if memory ran out. */
 bool chb_player_capture(chb_player *player, struct chb_world *world, chb_pixels *pixels);
 
 #endif

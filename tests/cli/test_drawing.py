@@ -64,6 +64,12 @@ class Drawing(CherubTest):
         picture = self.shoot(game("", shown("Camera", settings={"active": False}), camera, shown("Shape", (100, 5))))
         self.assertEqual(picture.at((59, 19), (61, 21), (40, 20), (63, 20)), "WWBB")
 
+    def test_a_camera_can_look_down_on_the_ground(self):
+        flat = {"rotation": [90, 0, 0]}
+        box = entity("box", position=[5, 3, 5], components=[behaviour("Shape", width=2, height=2)], **flat)
+        picture = self.shoot(game("", shown("Camera", settings=flat, background=BLUE), box))
+        self.assertEqual(picture.at((50, 10), (50, 30)), "WB")
+
     def test_sprites_have_frames_a_tint_and_a_mirror(self):
         files = game(
             "",

@@ -5,8 +5,10 @@
 #include <SDL.h>
 
 static chb_player *open_player(const chb_key_binding *bindings, uint32_t count, SDL_Joystick **pad) {
+    char problem[CHB_PLAYER_PROBLEM_SIZE];
     chb_player *player = chb_player_open(
-        &(chb_player_desc){.width = 8, .height = 8, .has_window = true, .bindings = bindings, .binding_count = count});
+        &(chb_player_desc){.width = 8, .height = 8, .has_window = true, .bindings = bindings, .binding_count = count},
+        problem);
     assert_non_null(player);
     const int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
                                                 SDL_CONTROLLER_BUTTON_MAX, 0);

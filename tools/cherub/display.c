@@ -50,6 +50,7 @@ static bool load_image(void *user, const char *name, chb_pixels *pixels) {
 static chb_player *open_player(cli_display *self, bool has_window) {
     cli_host *host = self->host;
     const chb_config *config = &host->program->config;
+    char problem[CHB_PLAYER_PROBLEM_SIZE];
     chb_player *player = self->module->open(&(chb_player_desc){.title = config->window.title,
                                                                .width = config->window.width,
                                                                .height = config->window.height,
@@ -57,10 +58,11 @@ static chb_player *open_player(cli_display *self, bool has_window) {
                                                                .bindings = config->keys.items,
                                                                .binding_count = config->keys.count,
                                                                .load_image = load_image,
-                                                               .user = self});
+                                                               .user = self},
+                                            problem);
     if (!player)
         chb_diagnose_error(&host->diagnostics, (chb_location){0}, "cannot %s: %s",
-                           has_window ? "open a window" : "take a screenshot", self->module->error());
+                           has_window ? "open a window" : "take a screenshot", problem);
     return player;
 }
 
@@ -81,8 +83,7 @@ bool cli_display_capture(cli_display *self, chb_text *png) {
     void *file = is_captured ? self->module->encode_png(pixels, &size) : NULL;
     free(pixels.bytes);
     if (!file)
-        return chb_diagnose_error(&host->diagnostics, (chb_location){0}, "cannot take a screenshot: %s",
-                                  is_captured ? "out of memory" : self->module->error());
+        return chb_diagnose_error(&host->diagnostics, (chb_location){0}, "cannot take a screenshot: out of memory");
     *png = (chb_text){.arena = &host->arena, .data = chb_arena_copy(&host->arena, file, size), .size = size};
     free(file);
     return true;
