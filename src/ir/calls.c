@@ -49,7 +49,8 @@ static ir_node *virtual_choice(ir_calls *calls, const chb_type *type, const chb_
         distinct++;
     }
     /* Another module may extend a class that is written in C. */
-    if (type->symbol)
+    choice->is_open = type->symbol != NULL;
+    if (choice->is_open)
         choice->effects.overwritten = IR_ALL_LOCATIONS;
     else if (distinct == 1 && !(previous->flags & CHB_FUNCTION_ABSTRACT))
         choice->only_target = previous;
@@ -66,9 +67,20 @@ static ir_node *delegate_choice(ir_calls *calls, const chb_function *function) {
     return choice;
 }
 
+static ir_node *open_delegate_choice(ir_calls *calls, const ir_instruction *call) {
+    ir_node *choice = chb_map_get_pointer(&calls->choices, call->type);
+    if (choice) return choice;
+    choice = NEW(calls->arena, ir_node);
+    *choice = (ir_node){.effects.overwritten = IR_ALL_LOCATIONS, .is_open = true};
+    APPEND(calls->arena, choice->callees, delegate_choice(calls, call->callee));
+    chb_map_set_pointer(calls->arena, &calls->choices, call->type, choice);
+    return choice;
+}
+
 ir_node *ir_callee_of(ir_calls *calls, const ir_instruction *call) {
     if (call->op == IR_CALL) return node_of(calls, call->callee);
-    if (call->op == IR_CALL_DELEGATE) return delegate_choice(calls, call->callee);
+    if (call->op == IR_CALL_DELEGATE)
+        return call->type->symbol ? open_delegate_choice(calls, call) : delegate_choice(calls, call->callee);
     return virtual_choice(calls, call->type, call->callee);
 }
 

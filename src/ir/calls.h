@@ -22,6 +22,7 @@ typedef struct ir_node {
     ir_effects effects;              /* with those of its callees */
     uint32_t group;                  /* shared by nodes that can reach each other; a callee's is never higher */
     bool is_recursive;
+    bool is_open; /* another module may add to the choice, and so call back into anything */
     bool never_fails;
     bool may_wait;
     uint32_t unchecked_calls; /* the most that one run can make between two looks at the stack and the clock */

@@ -24,7 +24,7 @@ void ir_check_stack(const ir_pass *pass) {
         FOR_EACH (at, block->instructions) {
             ir_instruction *call = &block->instructions.items[at];
             const ir_node *callee = ir_is_call(call) ? ir_callee_of(pass->calls, call) : NULL;
-            bool recurses = callee && callee->group == node->group;
+            bool recurses = callee && (callee->group == node->group || callee->is_open);
             uint32_t calls = callee && !recurses ? 1 + unchecked_calls_in(callee) : 0;
             if (calls > MOST_UNCHECKED_CALLS) calls = MOST_UNCHECKED_CALLS + 1;
             if ((recurses && !has_checked) || since_check + calls > MOST_UNCHECKED_CALLS) {

@@ -16,6 +16,7 @@ typedef struct CHB_CLASS(Blueprintable) Actor {
 } Actor;
 
 CHB_EVENT() int32_t Actor_Power(Actor *self);
+CHB_EVENT() int32_t Actor_Echo(Actor *self);
 
 /* Calls the script's function `Nest` again, from the host. */
 CHB_FUNCTION() int32_t Reenter(chb_context *cx, int32_t depth);

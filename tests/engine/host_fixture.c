@@ -108,3 +108,5 @@ chb_value get(host *self, chb_instance instance, const char *path) {
     if (chb_instance_get(self->engine, instance, path, &value) != CHB_OK) fail_msg("%s", self->said);
     return value;
 }
+
+int32_t Actor_Echo(Actor *self) { return Actor_Power(self); }

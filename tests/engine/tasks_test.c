@@ -55,6 +55,21 @@ static void waiting_under_another_module_is_an_exception(void **state) {
     finish(&self);
 }
 
+static void recursion_that_no_one_module_can_see_is_an_exception(void **state) {
+    (void)state;
+    host self;
+    assert_ok(start(&self, true));
+    assert_ok(chb_engine_load(self.engine, &relay_scripts));
+    const chb_instance caller = create(&self, "Caller"), answerer = create(&self, "Answerer");
+    assert_ok(chb_instance_set(self.engine, caller, "other", chb_instance_value(answerer)));
+    assert_ok(chb_instance_set(self.engine, answerer, "other", chb_instance_value(caller)));
+    chb_value result;
+    assert_int_not_equal(chb_engine_call(self.engine, method(&self, "Echo"), caller, NULL, 0, &result), CHB_OK);
+    assert_says(&self, "Stack overflow");
+    assert_ok(chb_instance_set(self.engine, caller, "other", chb_instance_value(chb_no_instance())));
+    finish(&self);
+}
+
 static void simple_coroutines_are_small_and_steps_allocate_nothing(void **state) {
     (void)state;
     enum { COUNT = 100000 };
@@ -92,6 +107,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tasks_end_with_the_handle_that_created_their_owner),
         cmocka_unit_test(waiting_under_another_module_is_an_exception),
+        cmocka_unit_test(recursion_that_no_one_module_can_see_is_an_exception),
         cmocka_unit_test(simple_coroutines_are_small_and_steps_allocate_nothing),
         cmocka_unit_test(any_allocation_of_a_task_may_fail),
     };

@@ -48,3 +48,8 @@ class Patient : Actor {
         }
     }
 }
+
+class Caller : Actor {
+    Actor@ other;
+    int Echo() override { return other.Power() + 1; }
+}
