@@ -3,7 +3,6 @@
 #include "probe_scripts.h"
 
 #include <imgui.h>
-#include <imgui_internal.h>
 
 #include <csetjmp>
 #include <cstdarg>
@@ -29,6 +28,8 @@ struct Probe {
         io.IniFilename = nullptr;
         io.DisplaySize = {800, 600};
         io.Fonts->Build();
+        io.ClipboardUserData = &text;
+        io.SetClipboardTextFn = [](void *kept, const char *log) { *static_cast<std::string *>(kept) = log; };
         point({700, 500});
     }
     ~Probe() { ImGui::DestroyContext(); }
@@ -41,9 +42,9 @@ struct Probe {
             ImGui::SetNextWindowPos({0, 0});
             ImGui::SetNextWindowSize({400, 400});
             ImGui::Begin("Probe", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
-            ImGui::LogToBuffer(0);
+            // The log ends with the first window to end, which may be a tooltip.
+            ImGui::LogToClipboard(0);
             inspect_script(scene, script);
-            text = GImGui->LogBuffer.c_str();
             ImGui::End();
             ImGui::Render();
         }
