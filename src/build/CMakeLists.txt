@@ -9,8 +9,8 @@ endif()
 
 # The tools look for the headers in bin/../include, so the build folder is laid out as an installation is.
 file(GLOB_RECURSE public_headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-    "${PROJECT_SOURCE_DIR}/include/cherub/*.h")
-file(GLOB_RECURSE old_links "${PROJECT_BINARY_DIR}/include/cherub/*.h")
+    "${PROJECT_SOURCE_DIR}/include/cherub/*.h*")
+file(GLOB_RECURSE old_links "${PROJECT_BINARY_DIR}/include/cherub/*.h*")
 foreach(link ${old_links})
     if(IS_SYMLINK "${link}" AND NOT EXISTS "${link}")
         file(REMOVE "${link}")
