@@ -6,11 +6,6 @@
 
 #include <SDL.h>
 
-typedef struct chb_controls {
-    struct control_source *sources;
-    uint32_t count;
-} chb_controls;
-
 /* False, with SDL's error set, for an unknown name. Either way, the caller frees `sources`. */
 bool chb_controls_bind(chb_controls *controls, const chb_key_binding *bindings, uint32_t count);
 void chb_controls_feed(chb_controls *controls, const SDL_Event *event, struct chb_world *world);

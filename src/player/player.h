@@ -3,11 +3,12 @@
 #ifndef CHERUB_PLAYER_PLAYER_H
 #define CHERUB_PLAYER_PLAYER_H
 
+#include "bindings.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-struct chb_world;
 typedef struct chb_player chb_player;
 
 /* Rows from the top, with four bytes for a pixel: red, green, blue and alpha. */
@@ -15,12 +16,6 @@ typedef struct chb_pixels {
     uint8_t *bytes; /* from malloc */
     uint16_t width, height;
 } chb_pixels;
-
-/* `source` is SDL's name for a key, or "pad:" and its name for a button or an axis. A "+" or "-" after an axis takes
- * only that half, and a "-" in front of any source negates it. Without a source, it only removes the defaults. */
-typedef struct chb_key_binding {
-    const char *control, *source;
-} chb_key_binding;
 
 /* What it points to must outlive the player. */
 typedef struct chb_player_desc {
