@@ -164,8 +164,17 @@ static inline uintptr_t chb_stack_position(void) {
 #endif
 }
 
-/* Fails if the stack is nearly full, and otherwise polls. */
-static inline bool chb_check_stack(chb_context *cx) {
+/* Fails if the stack is nearly full, and otherwise polls. WebAssembly keeps calls on a stack of the engine's, which
+ * code cannot see, so there the caller's frame takes a toll from the stack in memory: `stack_size` then bounds both. */
+#ifdef __wasm__
+__attribute__((always_inline))
+#endif
+static inline bool
+chb_check_stack(chb_context *cx) {
+#ifdef __wasm__
+    char toll[256];
+    __asm__ volatile("" : : "r"(toll));
+#endif
     if (CHB_LIKELY(chb_stack_position() >= cx->stack_limit)) return chb_poll(cx);
     chb_raise_fault(cx, CHB_FAULT_STACK);
     return false;
