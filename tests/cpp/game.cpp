@@ -11,6 +11,9 @@ void bind_values(chb::module &api) {
     api.vector<glm::vec3>().property("length", [](glm::vec3 self) { return glm::length(self); });
     api.type<glm::vec3>().method("Flatten", [](glm::vec3 &self) { self.y = 0; });
     api.type<glm::vec3>().operation("^", [](glm::vec3 a, glm::vec3 b) { return glm::cross(a, b); });
+    api.type<Rank>().operators().operation("%", &Rank::operator%).factory([](int level) { return Rank{level}; });
+    api.type<Rank>().property(
+        "level", [](Rank self) { return self.level; }, [](Rank &self, int level) { self.level = level; });
     api.enumeration<Key>("Input::Key");
     api.enumeration<Layer>("Layer", {{"Ground", GROUND}, {"Sky", SKY}});
     api.function("Input::Opposite", opposite);
@@ -88,6 +91,7 @@ chb::engine Game::start() {
     chb::settings settings;
     settings.user = this;
     settings.unpooled = true;
+    settings.memory_limit = size_t{64} << 20;
     settings.diagnose = [this](const chb_diagnostic &diagnostic) { errors.append(diagnostic.message).append("\n"); };
     settings.print = [this](std::string_view text) {
         if (text.find("unprintable") == 0) throw std::invalid_argument("cannot print that");

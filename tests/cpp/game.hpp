@@ -16,6 +16,12 @@ struct Tuning {
     glm::vec3 axis{0, 1, 0};
 };
 
+struct Rank {
+    int level;
+    bool operator<(Rank other) const { return level < other.level; }
+    Rank operator%(int modulus) const { return {level % modulus}; }
+};
+
 struct Named {
     std::string name;
     virtual ~Named() = default;
@@ -51,6 +57,7 @@ using Timer = std::function<int(int, const std::string &)>;
 
 CHB_BIND_VALUE(vec3, glm::vec3);
 CHB_BIND_VALUE(Tuning, Tuning);
+CHB_BIND_VALUE(Rank, Rank);
 CHB_BIND_ENUM(Key, Key);
 CHB_BIND_ENUM(Layer, Layer);
 CHB_BIND_OBJECT(Ship, Ship);

@@ -3,6 +3,7 @@
 
 #include <csetjmp>
 #include <cstdarg>
+#include <cstdlib>
 extern "C" {
 #include <cmocka.h>
 }
@@ -35,6 +36,7 @@ struct Running : Game {
 
 void glm_has_its_fields_constructor_and_operators(void **) { Running().expect("Vectors", "3 0 21|0 0 1|5truefalse"); }
 void a_value_starts_as_its_default_constructor_says(void **) { Running().expect("Defaults", "2.5 true 0 1 0"); }
+void member_operators_order_and_accessors_bind(void **) { Running().expect("Ranks", "3 truefalse"); }
 void enums_have_all_their_values(void **) { Running().expect("Enums", "1 200 -3"); }
 void strings_and_default_arguments_pass_whole(void **) {
     Running().expect("Strings", "x+a, (b|x-y|a text too long to be short3");
@@ -169,6 +171,27 @@ void an_instance_of_another_engine_is_refused(void **) {
     expect_false(game.engine.method("Start").call_on(foreign));
 }
 
+void settings_limit_time_and_memory(void **) {
+    Running game;
+    assert_int_equal(game.engine.call("Hoard").status, CHB_ERROR_MEMORY);
+    size_t held = 0;
+    chb::settings settings;
+    settings.timeout_ms = 50;
+    settings.diagnose = [](const chb_diagnostic &) { throw 1; };
+    settings.reallocate = [&](void *block, size_t old_size, size_t new_size) -> void * {
+        held += new_size - old_size;
+        if (new_size) return std::realloc(block, new_size);
+        std::free(block);
+        return nullptr;
+    };
+    {
+        chb::engine limited(settings);
+        expect_true(limited.add(game.api) && limited.load(cpp_scripts) && held > 0);
+        assert_int_equal(limited.call("Spin").status, CHB_ERROR_TIMEOUT);
+    }
+    assert_int_equal(held, 0);
+}
+
 void a_mistake_in_a_module_is_named_when_it_is_added(void **) {
     Running game;
     chb::module second("second"), third("third"), fourth("fourth");
@@ -191,6 +214,8 @@ int main() {
     const CMUnitTest tests[] = {
         cmocka_unit_test(glm_has_its_fields_constructor_and_operators),
         cmocka_unit_test(a_value_starts_as_its_default_constructor_says),
+        cmocka_unit_test(member_operators_order_and_accessors_bind),
+        cmocka_unit_test(settings_limit_time_and_memory),
         cmocka_unit_test(enums_have_all_their_values),
         cmocka_unit_test(strings_and_default_arguments_pass_whole),
         cmocka_unit_test(numbers_references_and_variables_reach_the_host),

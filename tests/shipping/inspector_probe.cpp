@@ -85,8 +85,10 @@ void a_slider_edits_the_script_within_its_range(void **) {
 void a_tooltip_shows_only_under_the_pointer(void **) {
     Probe probe;
     assert_false(probe.shows("Worth"));
-    probe.point(slider);
-    assert_true(probe.shows("Worth 100%s"));
+    for (const float x : {20.0f, slider.x}) {
+        probe.point({x, slider.y});
+        assert_true(probe.shows("Worth 100%s"));
+    }
 }
 
 void a_value_that_changes_elsewhere_is_shown_at_once(void **) {

@@ -14,6 +14,16 @@ string Defaults() {
     return tuning.speed + " " + (tuning.layer == Layer::Sky) + " " + Text(tuning.axis);
 }
 
+string Ranks() {
+    Rank low(7), high(0);
+    high.level = 5;
+    low %= 4;
+    return low.level + " " + (low < high) + (low >= high);
+}
+
+void Spin() { while (true) {} }
+void Hoard() { array<int> all(100000000); }
+
 string Enums() { return Input::Opposite(Input::Up) + " " + Input::Key::Escape + " " + Layer::Ground; }
 
 string Strings() {
