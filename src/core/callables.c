@@ -115,20 +115,21 @@ void chb_callable_free(chb_engine *engine, chb_callable_state *callable) {
     chb_host_reallocate(engine->context, callable, callable->size, 0);
 }
 
-static bool add_callable(chb_engine *engine, chb_callable_state wanted, const char *text) {
+static bool add_callable(chb_engine *engine, const chb_callable_state *wanted, const char *text) {
     if (engine->callable_count == engine->callable_capacity) {
         void *grown =
             chb_engine_grow(engine, engine->callables, &engine->callable_capacity, sizeof(chb_callable_state *));
         if (!grown) return false;
         engine->callables = grown;
     }
-    const size_t text_size = strlen(text) + 1, module_size = strlen(wanted.module) + 1;
-    wanted.size = sizeof wanted + text_size + module_size;
-    chb_callable_state *callable = chb_host_reallocate(engine->context, NULL, 0, wanted.size);
+    const size_t text_size = strlen(text) + 1, module_size = strlen(wanted->module) + 1;
+    const size_t size = sizeof *wanted + text_size + module_size;
+    chb_callable_state *callable = chb_host_reallocate(engine->context, NULL, 0, size);
     if (!callable) return false;
-    *callable = wanted;
+    *callable = *wanted;
+    callable->size = size;
     memcpy(callable->text, text, text_size);
-    callable->module = memcpy(callable->text + text_size, wanted.module, module_size);
+    callable->module = memcpy(callable->text + text_size, wanted->module, module_size);
     if (!resize_bindings(engine->context, callable, FIRST_BINDINGS)) {
         chb_callable_free(engine, callable);
         return false;
@@ -150,7 +151,7 @@ static chb_status intern(chb_engine *engine, const chb_callable_desc *desc, uint
             chb_same_text(known->module, wanted.module))
             return CHB_OK;
     }
-    return add_callable(engine, wanted, text) ? CHB_OK : chb_engine_lacks_memory(engine);
+    return add_callable(engine, &wanted, text) ? CHB_OK : chb_engine_lacks_memory(engine);
 }
 
 chb_status chb_engine_resolve(chb_engine *engine, const chb_callable_desc *desc, chb_callable *out) {
