@@ -20,7 +20,7 @@ typedef struct CHB_STRUCT(Name = "Entity") chb_entity {
 } chb_entity;
 
 /* Where an entity is, relative to its parent. Using that of a destroyed entity is an exception. */
-typedef struct CHB_CLASS(Name = "Transform", Abstract) chb_transform {
+typedef struct CHB_CLASS(Name = "Transform", Addition, Abstract) chb_transform {
     chb_base base;
     uint32_t entity_index; /* zero once the entity is destroyed */
     chb_vector position, rotation, scale;
@@ -264,7 +264,8 @@ typedef struct chb_world_desc {
 
 /* Makes `cx->world`, the context's one world. Null if there is no memory. */
 CHB_API chb_world *chb_world_create(chb_context *cx, const chb_world_desc *desc);
-/* Runs no event, only the destructors of the behaviours. It comes before the end of the context or engine. Takes null. */
+/* Runs no event, only the destructors of the behaviours. It comes before the end of the context or engine. Takes null.
+ */
 CHB_API void chb_world_destroy(chb_world *world);
 
 /* These four are for the host's loop, and must not be called from within a script's call. */

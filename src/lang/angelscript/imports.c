@@ -62,15 +62,27 @@ static bool could_end_a_type(const as_token *token) {
     return token->kind == AS_TOKEN_WORD || token->kind == '@' || token->kind == '>' || token->kind == '&';
 }
 
+/* As in `string name("a");`, which an interface's method resembles. */
+static bool is_constructed_variable(const as_unit *unit, const as_token *name) {
+    const as_token *after = name + 2 + name[1].partner, *type = name - 1;
+    if (name[1].kind != '(' || !name[1].partner || (after->kind != ';' && after->kind != ',')) return false;
+    if (type->kind == '>' ? !as_template_opening(type) : type->kind != AS_TOKEN_WORD || !could_end_a_type(type))
+        return type->kind == ']' && type->partner == -1;
+    FOR_EACH (i, unit->declarations)
+        if (unit->declarations.items[i]->name_token == name) return false;
+    return true;
+}
+
 /* The compiler lets no variable or parameter have the name of a registered type. */
 static bool names_a_variable(const as_unit *unit, const char *name) {
     if (!chb_map_get_text(&unit->imports->words, name)) return false;
     FOR_EACH (i, unit->files) {
         if (!strstr(unit->files.items[i]->text, name)) continue;
         for (const as_token *token = unit->files.items[i]->tokens; token->kind; token++) {
+            if (!as_token_is(token, name)) continue;
             bool ends_name = token[1].kind && strchr("=;,)", token[1].kind);
-            if (ends_name && as_token_is(token, name) && (token[1].kind == '=' || could_end_a_type(token - 1)))
-                return true;
+            if (ends_name && (token[1].kind == '=' || could_end_a_type(token - 1))) return true;
+            if (is_constructed_variable(unit, token)) return true;
         }
     }
     return false;
@@ -84,12 +96,28 @@ static bool report_clash(as_unit *unit, const as_declaration *own, const chb_mod
                               own->name, place);
 }
 
+/* Scripts that call `Wait(1)` mean the addition, even if they also have `State::Wait`. */
+static bool means_enumerator(const as_unit *unit, const char *name) {
+    if (!chb_map_get_text(&unit->enumerators, name) && !chb_map_get_text(&unit->imports->annotated_enumerators, name))
+        return false;
+    FOR_EACH (i, unit->declarations)
+        if (as_token_is(unit->declarations.items[i]->name_token, name)) return true;
+    FOR_EACH (i, unit->files)
+        for (const as_token *token = unit->files.items[i]->tokens; token->kind; token++)
+            if (token[1].kind == '(' && token[-1].kind != '.' && as_token_is(token, name)) return false;
+    return true;
+}
+
 /* What a script or annotated C declares hides an addition of the same name. */
 static bool is_users_name(const as_unit *unit, const char *name) {
     static const char *const prefixes[] = {"", "get_", "set_"};
     for (size_t i = 0; i < CHB_COUNT(prefixes); i++)
         if (chb_map_get_text(&unit->declared, chb_arena_format(unit->arena, "%s%s", prefixes[i], name))) return true;
-    return chb_map_get_text(&unit->enumerators, name) || chb_map_get_text(&unit->imports->annotated_names, name);
+    return means_enumerator(unit, name) || chb_map_get_text(&unit->imports->annotated_names, name);
+}
+
+static bool is_cherubs(const chb_type *type) {
+    return type->provider && type->c_name && !strncmp(type->c_name, "chb_", 4);
 }
 
 static void note_annotated_names(as_unit *unit, const chb_module *module) {
@@ -97,9 +125,13 @@ static void note_annotated_names(as_unit *unit, const chb_module *module) {
     for (uint32_t i = 0; i < module->type_count; i++)
         if (module->types[i]->flags & CHB_TYPE_ADDITION)
             chb_map_set_text(unit->arena, &unit->imports->last_additions, module->types[i]->name, module->types[i]);
-    for (uint32_t i = 0; i < module->type_count; i++)
-        if (module->types[i]->metadata && !(module->types[i]->flags & CHB_TYPE_ADDITION))
-            chb_map_set_text(unit->arena, names, module->types[i]->name, module);
+    for (uint32_t i = 0; i < module->type_count; i++) {
+        const chb_type *type = module->types[i];
+        if (!type->metadata || (type->flags & CHB_TYPE_ADDITION)) continue;
+        chb_map_set_text(unit->arena, names, type->name, module);
+        for (uint32_t j = 0; j < type->enumerator_count; j++)
+            chb_map_set_text(unit->arena, &unit->imports->annotated_enumerators, type->enumerators[j].name, type);
+    }
     for (uint32_t i = 0; i < module->function_count; i++)
         if (module->functions[i]->metadata && !(module->functions[i]->flags & CHB_FUNCTION_ADDITION))
             chb_map_set_text(unit->arena, names, module->functions[i]->name, module);
@@ -125,6 +157,12 @@ static bool is_replaced(const as_unit *unit, const chb_type *standard) {
     return has_rival;
 }
 
+static bool has_lost_its_name(const as_unit *unit, const chb_type *type, const char *name) {
+    if (!(type->flags & CHB_TYPE_ADDITION)) return false;
+    const chb_type *last = chb_map_get_text(&unit->imports->last_additions, type->name);
+    return (last && last != type) || is_users_name(unit, name) || names_a_variable(unit, name);
+}
+
 static bool import_type(as_unit *unit, const chb_module *module, const chb_type *type) {
     as_imports *imports = unit->imports;
     if (type->instance_of || as_import_of(imports, type) || is_replaced(unit, type)) return true;
@@ -132,10 +170,12 @@ static bool import_type(as_unit *unit, const chb_module *module, const chb_type 
     const char *name = chb_arena_text(unit->arena, type->name, size);
     if (as_is_template_funcdef(type))
         name = as_qualify(unit->arena, as_import_of(imports, type->signature->owner)->name, name);
+    if (has_lost_its_name(unit, type, name)) {
+        if (!is_cherubs(type)) return true;
+        /* The world's members that have this type must go on working. */
+        name = as_qualify(unit->arena, "Cherub", name);
+    }
     const as_declaration *own = chb_map_get_text(&unit->declared, name);
-    const chb_type *last = chb_map_get_text(&imports->last_additions, type->name);
-    if ((type->flags & CHB_TYPE_ADDITION) && last && last != type) return true;
-    if ((type->flags & CHB_TYPE_ADDITION) && (is_users_name(unit, name) || names_a_variable(unit, name))) return true;
     if (type->provider && chb_map_get_text(&imports->by_name, name))
         return chb_diagnose_error(unit->diagnostics, type->metadata ? type->metadata->location : (chb_location){0},
                                   "the name '%s' is taken by a built-in type; choose another with Name = \"...\"",
@@ -209,11 +249,25 @@ static bool import_members(as_unit *unit, as_import *import) {
     return succeeded;
 }
 
-/* The compiler takes the methods of a class `Random` to clash with the functions of a namespace `Random`. */
-static bool is_in_users_type(as_unit *unit, const char *name) {
-    const size_t size = (size_t)(as_bare_name(name) - name);
-    const as_declaration *own = size ? chb_map_get(&unit->declared, name, size - strlen("::")) : NULL;
-    return own && own->kind <= AS_DECLARES_MIXIN;
+static bool has_member(const as_unit *unit, const as_declaration *class, const char *name) {
+    FOR_EACH (i, class->bases) { /* one may be a mixin */
+        const char *base = as_resolve_name(unit->arena, &unit->declared, class->space, class->bases.items[i].name);
+        if (base && chb_map_get_text(&unit->declared, as_qualify(unit->arena, base, name))) return true;
+    }
+    return chb_map_get_text(&unit->declared, as_qualify(unit->arena, class->name, name));
+}
+
+/* The compiler takes a method of a class `Random` to clash with a function of that name in a namespace `Random`. */
+static bool is_users_method(as_unit *unit, const char *name) {
+    const char *space = as_space_of(unit->arena, name);
+    const as_declaration *own = chb_map_get_text(&unit->declared, space);
+    if (own && own->kind <= AS_DECLARES_MIXIN) return has_member(unit, own, as_bare_name(name));
+    const as_import *import = chb_map_get_text(&unit->imports->by_name, space);
+    for (uint32_t i = 0; import && i < import->type->function_count; i++) {
+        const chb_function *function = import->type->functions[i];
+        if ((function->flags & CHB_FUNCTION_METHOD) && as_same_text(function->name, as_bare_name(name))) return true;
+    }
+    return false;
 }
 
 /* An accessor's is that of its property. */
@@ -226,9 +280,8 @@ static const char *used_name(const as_unit *unit, const chb_function *function) 
 static void import_function(as_unit *unit, const chb_function *function) {
     as_imports *imports = unit->imports;
     if (!as_function_is_visible(imports, function)) return;
-    if ((function->flags & CHB_FUNCTION_ADDITION) &&
-        (is_users_name(unit, used_name(unit, function)) || is_in_users_type(unit, function->name)))
-        return;
+    if ((function->flags & CHB_FUNCTION_ADDITION) && is_users_name(unit, used_name(unit, function))) return;
+    if (is_users_method(unit, function->name)) return;
     if (function->flags & CHB_FUNCTION_VARIABLE) {
         import_variable(unit, variable_behind(function), function);
         return;
@@ -321,6 +374,9 @@ bool as_plan_imports(as_unit *unit) {
             if (type->flags & CHB_TYPE_TEMPLATE) import_funcdefs_of(unit, module, type);
             for (uint32_t k = 0; k < type->function_count; k++) note_if_generic(unit, type->functions[k]);
         }
+    }
+    for (uint32_t i = 0; i < unit->options.import_count; i++) {
+        const chb_module *module = unit->options.imports[i];
         for (uint32_t j = 0; j < module->function_count; j++) import_function(unit, module->functions[j]);
         for (uint32_t j = 0; j < module->alias_count; j++) import_alias(unit, &module->aliases[j]);
         for (uint32_t j = 0; j < module->global_count; j++)

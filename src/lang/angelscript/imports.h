@@ -22,7 +22,7 @@ typedef LIST(const chb_function *) as_overloads;
 
 typedef struct as_import {
     const chb_type *type;
-    const char *name; /* a template's without `<T>` */
+    const char *name; /* a template's without `<T>`, and a hidden type's in the namespace Cherub */
     as_form form;
     bool has_children;
     as_overloads functions; /* the constructors and methods that scripts see, operators among them */
@@ -43,11 +43,12 @@ typedef struct as_imports {
     chb_map specialisations;  /* the bare names of the functions that are named like f<Health>, and of each such f */
     LIST(struct as_variable_import *) variables;
     chb_map variables_by_name;
-    chb_map accessed_numbers; /* the names of the number fields that an interface has as accessors */
-    chb_map annotated_names;  /* the global names that annotated C declares */
-    chb_map last_additions;   /* the types by name: a bound library's Color hides the world's */
-    chb_map words;            /* the set of all that the scripts write */
-    chb_map aliases;          /* by name: those that are rewritten, since a typedef can name only a number */
+    chb_map accessed_numbers;      /* the names of the number fields that an interface has as accessors */
+    chb_map annotated_names;       /* the global names that annotated C declares */
+    chb_map annotated_enumerators; /* their bare names */
+    chb_map last_additions;        /* the types by name: a bound library's Color hides the world's */
+    chb_map words;                 /* the set of all that the scripts write */
+    chb_map aliases;               /* by name: those that are rewritten, since a typedef can name only a number */
     LIST(const chb_alias *) number_aliases;
     LIST(as_origin) stub_lines;
     LIST(const chb_metadata *) records; /* what each record of the request stands for, if that is known */
@@ -100,6 +101,7 @@ bool as_method_is_const(const chb_function *function);
 typedef struct as_speller {
     chb_text text;
     const chb_type *owner; /* what chb_instance_type stands for */
+    const as_imports *imports;
 } as_speller;
 
 /* A reserved word gets an underscore after it, and f<T> becomes one word. */

@@ -94,7 +94,7 @@ static void declare_constructor(writer *w, const char *parameters, const chb_met
 
 static const char *parameters_of(const writer *w, const chb_function *constructor) {
     if (constructor->declaration) return strchr(constructor->declaration, '(');
-    as_speller speller = {{.arena = w->unit->arena}, w->speller.owner};
+    as_speller speller = {{.arena = w->unit->arena}, w->speller.owner, w->imports};
     as_spell_parameters(&speller, constructor);
     return speller.text.data;
 }
@@ -172,8 +172,9 @@ static void declare_accessor(writer *w, const chb_field *field, void (*spell)(as
 static void declare_interface_members(writer *w, const chb_type *class) {
     for (const chb_type *type = class; as_import_of(w->imports, type); type = type->parent) {
         if (type != class)
-            add_record(w, AS_REQUEST_INTERFACE_METHOD, chb_arena_format(w->unit->arena, "%s@ opImplCast()", type->name),
-                       0, class->metadata);
+            add_record(w, AS_REQUEST_INTERFACE_METHOD,
+                       chb_arena_format(w->unit->arena, "%s@ opImplCast()", as_import_of(w->imports, type)->name), 0,
+                       class->metadata);
         for (const chb_field *field = type->fields; field < type->fields + type->field_count; field++) {
             if (!as_field_is_visible(w->imports, field) || (field->flags & CHB_PROTECTED)) continue;
             declare_accessor(w, field, as_spell_getter);
@@ -225,7 +226,7 @@ chb_bytes as_write_request(as_unit *unit) {
     /* An instance copies its template when it is first named, so templates must be complete before that. */
     static void (*const steps[])(writer *, const as_import *) = {
         declare_type, declare_template_funcdef, declare_template_members, declare_other_funcdef, declare_other_members};
-    writer w = {unit, unit->imports, {.arena = unit->arena}, {.text = {.arena = unit->arena}}, "", ""};
+    writer w = {unit, unit->imports, {.arena = unit->arena}, {{.arena = unit->arena}, NULL, unit->imports}, "", ""};
     for (size_t step = 0; step < CHB_COUNT(steps); step++) {
         FOR_EACH (i, w.imports->types) {
             enter(&w, w.imports->types.items[i]);

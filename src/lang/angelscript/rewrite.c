@@ -56,22 +56,13 @@ static void rewrite_parent_call(rewriter *r, const as_token *scope) {
     const char *class = text_between(r->unit->arena, start_of_name(scope), scope + 1);
     if (!has_interface(r->unit, r->space, class)) return;
     const char *member = text_between(r->unit->arena, start_of_name(scope), scope + 3);
-    bool is_static = as_resolve_name(r->unit->arena, &r->unit->imports->overloads, r->space, member);
+    bool is_static = as_resolve_name(r->unit->arena, &r->unit->imports->overloads, r->space, member) ||
+                     as_resolve_name(r->unit->arena, &r->unit->declared, r->space, member);
     if (!is_static) add_stub_suffix(r->unit, r->file, scope);
 }
 
 static bool is_condition(const as_token *open) {
     return as_token_is(open - 1, "if") || as_token_is(open - 1, "while") || as_token_is(open - 1, "for");
-}
-
-/* The `<` that matches, if the tokens between could be a type. */
-static const as_token *template_opening(const as_token *close) {
-    uint32_t depth = 0;
-    for (const as_token *at = close; at->kind && strchr("ws<>@[]", at->kind); at--) {
-        depth += (uint32_t)((at->kind == '>') - (at->kind == '<'));
-        if (!depth) return at;
-    }
-    return NULL;
 }
 
 /* The first token of the chain of names, calls and indices that ends with the name `at`. */
@@ -80,7 +71,7 @@ static const as_token *start_of_chain(const as_token *at) {
         at--;
         while (at[-1].partner < 0 && at[-1].kind != '}' && !is_condition(at - 1 + at[-1].partner))
             at += at[-1].partner - 1;
-        const as_token *opening = at->kind == '(' && at[-1].kind == '>' ? template_opening(at - 1) : NULL;
+        const as_token *opening = at->kind == '(' && at[-1].kind == '>' ? as_template_opening(at - 1) : NULL;
         if (opening && (as_token_is(opening - 1, "cast") || is_name(opening - 1)))
             at = start_of_name(opening - 1);
         else if (is_name(at - 1))

@@ -68,10 +68,22 @@ void as_spell_type(as_speller *speller, as_type seen) {
         as_spell_type(speller, type_seen(type->instance_of ? type->element : &chb_element_type, type->element_flags));
         chb_text_add(text, ">");
     } else {
-        chb_text_add(text, type->name);
+        const as_import *import = speller->imports ? as_import_of(speller->imports, type) : NULL;
+        chb_text_add(text, import && type->provider ? import->name : type->name);
     }
     if (seen.is_handle) chb_text_add(text, "@");
     if (seen.is_reference) chb_text_add(text, " &");
+}
+
+/* A default such as `Color(0, 0, 0)` follows its type, which may have lost its name to the scripts. */
+static void spell_default(as_speller *speller, const chb_parameter *parameter) {
+    const char *text = parameter->default_text, *type = parameter->type->name;
+    chb_text_add(&speller->text, " = ");
+    if (strncmp(text, type, strlen(type)) == 0 && text[strlen(type)] == '(') {
+        as_spell_type(speller, (as_type){.type = parameter->type});
+        text += strlen(type);
+    }
+    chb_text_add(&speller->text, text);
 }
 
 void as_spell_parameters(as_speller *speller, const chb_function *function) {
@@ -89,7 +101,7 @@ void as_spell_parameters(as_speller *speller, const chb_function *function) {
         chb_text_add(text, directions[seen.direction]);
         if (parameter->name && *parameter->name)
             chb_text_format(text, " %s", as_spell_name(text->arena, parameter->name));
-        if (parameter->default_text) chb_text_format(text, " = %s", parameter->default_text);
+        if (parameter->default_text) spell_default(speller, parameter);
         separator = ", ";
     }
     chb_text_add(text, ")");

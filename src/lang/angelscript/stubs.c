@@ -96,7 +96,8 @@ static void write_heading(writer *w, const as_import *import, const char *name) 
     const as_import *parent = as_import_of(w->imports, type->parent);
     chb_text_format(w->text, "%sclass %s", can_be_created(type) ? "" : "abstract ", name);
     if (parent) chb_text_format(w->text, " : %s", stub_name(w, parent));
-    if (import->form == AS_FORM_INTERFACE_AND_STUB) chb_text_format(w->text, "%s %s", parent ? "," : " :", type->name);
+    if (import->form == AS_FORM_INTERFACE_AND_STUB)
+        chb_text_format(w->text, "%s %s", parent ? "," : " :", import->name);
     chb_text_format(w->text, " { %s() {}", name);
     end_line(w, NULL, type->metadata);
     if (import->form == AS_FORM_INTERFACE_AND_STUB && parent) {
@@ -162,6 +163,7 @@ static void write_variable(writer *w, const as_variable_import *import) {
 const char *as_write_stubs(as_unit *unit) {
     writer w = {.unit = unit, .imports = unit->imports, .text = &w.speller.text};
     w.speller.text.arena = w.dummies.text.arena = unit->arena;
+    w.speller.imports = w.dummies.imports = w.imports;
     /* With this one, the module is never empty, which the compiler would call an error. */
     dummy_of(&w, &chb_int32_type);
     FOR_EACH (i, w.imports->types)

@@ -161,3 +161,12 @@ bool as_tokenise(as_unit *unit, as_file *file) {
                                   "a script can have at most %d lines; split this one", MAX_LINES);
     return match_brackets(unit, file);
 }
+
+const as_token *as_template_opening(const as_token *close) {
+    uint32_t depth = 0;
+    for (const as_token *at = close; at->kind && strchr("ws<>@[]", at->kind); at--) {
+        depth += (uint32_t)((at->kind == '>') - (at->kind == '<'));
+        if (!depth) return at;
+    }
+    return NULL;
+}

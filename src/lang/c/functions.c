@@ -211,7 +211,7 @@ static void check_shape(c_model *model, const c_function *function) {
 const char *c_signature_key(c_model *model, const chb_type *owner, const chb_function *function) {
     chb_text key = {.arena = model->arena};
     const bool is_method = function->flags & CHB_FUNCTION_METHOD;
-    chb_text_format(&key, "%s.%s(", owner ? owner->name : "", function->name);
+    chb_text_format(&key, "%s.%s(", owner ? owner->symbol : "", function->name);
     for (uint32_t i = 0; i < function->parameter_count; i++)
         chb_text_format(&key, "%s %u,", is_method && !i ? "" : function->parameters[i].type->name,
                         is_method && !i ? function->parameters[i].flags & CHB_CONST : function->parameters[i].flags);

@@ -147,9 +147,9 @@ static const chb_type *field_type(c_model *model, const c_type *owner, const c_d
 }
 
 static void claim_field_name(c_model *model, const c_type *owner, const c_declaration *member, const char *name) {
-    const char *key = chb_arena_format(model->arena, "%s.%s", owner->descriptor.name, name);
+    const char *key = chb_arena_format(model->arena, "%s.%s", owner->descriptor.symbol, name);
     for (const c_type *ancestor = owner->parent; ancestor; ancestor = ancestor->parent) {
-        const char *inherited = chb_arena_format(model->arena, "%s.%s", ancestor->descriptor.name, name);
+        const char *inherited = chb_arena_format(model->arena, "%s.%s", ancestor->descriptor.symbol, name);
         if (chb_map_get_text(&model->claims, inherited)) key = inherited;
     }
     c_claim(model, member, key, chb_arena_format(model->arena, "the name '%s'", name));
