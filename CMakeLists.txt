@@ -13,7 +13,8 @@ if(CHERUB_TOOLS)
     find_package(PkgConfig REQUIRED)
     foreach(folder
             src/support src/ir src/vm src/emit src/lang/c src/lang/angelscript
-            tools/compile tools/extract src/world src/state src/player src/build src/authoring tools/cherub)
+            tools/compile tools/extract src/world src/state src/player src/build src/debug
+            src/authoring tools/cherub)
         add_subdirectory(${folder})
     endforeach()
 endif()

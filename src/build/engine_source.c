@@ -39,6 +39,7 @@ chb_status chb_engine_load_source(chb_engine *engine, const chb_source_desc *des
     chb_program_desc program = {.source = desc,
                                 .mode = CHB_MODE_VM,
                                 .reports_warnings = true,
+                                .marks_statements = engine->observer != NULL,
                                 .diagnostics = &self->diagnostics,
                                 .tools_folder = desc->tools_folder};
     if (!program.tools_folder) program.tools_folder = chb_find_installed_tools(&self->arena);

@@ -21,7 +21,7 @@ typedef struct program_state {
     const as_job *job;
     chb_tool script_compiler;
     void *native_library;
-    bool reports_warnings;
+    bool reports_warnings, marks_statements;
 } program_state;
 
 static program_state *state_of(chb_program *program) { return (program_state *)program; }
@@ -126,6 +126,7 @@ static bool open_program(program_state *self, const chb_program_desc *desc) {
         !chb_config_load(&self->arena, desc->project, &program->config, desc->diagnostics))
         return false;
     self->reports_warnings = desc->reports_warnings;
+    self->marks_statements = desc->marks_statements;
     if (program->config.has_fixed_numbers) APPEND(&self->arena, self->workspace.definitions, "-DCHB_FIXED_NUMBERS");
     if (desc->mode != CHB_MODE_DEFAULT) program->config.mode = desc->mode;
     self->c.bindings = (chb_bindings){.entries = program->config.bind,
@@ -167,6 +168,7 @@ static bool prepare_scripts(program_state *self) {
     options->imports = self->program.modules;
     options->import_count = self->import_count;
     options->reports_warnings = self->reports_warnings;
+    options->marks_statements = self->marks_statements && self->program.config.mode != CHB_MODE_NATIVE;
     self->script_compiler = chb_find_helper(&self->workspace, "cherub-compile");
     self->job = as_prepare(&self->arena, options, self->workspace.diagnostics);
     return self->job != NULL;

@@ -57,6 +57,13 @@ typedef struct chb_held {
     size_t size;
 } chb_held;
 
+/* A debugger or a profiler. While an engine has one, the scripts that it compiles are marked. */
+typedef struct chb_observer chb_observer;
+struct chb_observer {
+    void (*stepping)(chb_observer *self); /* at the start of chb_engine_step */
+    void (*closing)(chb_observer *self);  /* at the start of chb_engine_destroy */
+};
+
 struct chb_engine {
     chb_context *context;
 
@@ -69,6 +76,7 @@ struct chb_engine {
     chb_loaded_module *latest;
     chb_registry *registry; /* of all modules, once it is asked for */
     chb_held *results;
+    chb_observer *observer;
 
     chb_engine_desc host;
     size_t report_size;

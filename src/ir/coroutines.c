@@ -45,10 +45,27 @@ static void add_point(transformation *t, ir_block *block, uint32_t at, const ir_
         /* The caller passes its arguments again. */
         bool is_passed_again =
             ir_is_parameter(pass, id) && usage[id].writes == 1 && !ir_variable_of(pass, id)->is_owner;
+        if (t->module->is_marked && !ir_variable_of(pass, id)->is_pointer) is_passed_again = false;
         if (!is_passed_again) APPEND(pass->scratch, added.variables, (saved){ir_variable_of(pass, id)->rank, id});
     }
     if (added.variables.count) qsort(added.variables.items, added.variables.count, sizeof(saved), compare_saved);
     APPEND(pass->scratch, t->points, added);
+}
+
+/* Repeats the statement's mark after each wait, so that the frame has every variable that is in scope. */
+static void mark_waits(const ir_pass *pass) {
+    ir_instruction statement = {0};
+    IR_EACH_BLOCK (block, pass->function) {
+        FOR_EACH (at, block->instructions) {
+            const ir_instruction *instruction = &block->instructions.items[at];
+            if (instruction->op == IR_MARK && !(instruction->mark->flags & IR_MARK_ONLY_HOLDS))
+                statement = *instruction;
+            if (!statement.mark || !may_wait(pass->calls, instruction)) continue;
+            ir_instruction again = ir_copy_instruction(pass->arena, statement);
+            again.mark = chb_arena_copy(pass->arena, &(ir_mark){0, statement.mark->variables}, sizeof(ir_mark));
+            ir_insert(pass->arena, block, ++at, again);
+        }
+    }
 }
 
 static void find_points(transformation *t) {
@@ -90,6 +107,22 @@ static void lay_out_frame(const transformation *t, const point *p) {
     frame->field_count = p->variables.count;
 }
 
+/* For a debugger, the frame's `signature` has the function's name, and the variable, if any, that each field holds. */
+static void describe_frame(const transformation *t, const point *p) {
+    const ir_instruction *after = &p->block->instructions.items[p->at + 1];
+    if (after->op != IR_MARK) return;
+    chb_parameter *variables = NEW_ARRAY(t->module->arena, chb_parameter, p->variables.count);
+    FOR_EACH (i, p->variables)
+        for (uint32_t j = 0; j < after->operand_count; j++)
+            if (ir_is_variable(&after->operands[j]) && after->operands[j].variable == p->variables.items[i].variable)
+                variables[i] = after->mark->variables[j];
+    const chb_function signature = {.name = t->pass->function->site->function,
+                                    .module = t->module->descriptor,
+                                    .parameters = variables,
+                                    .parameter_count = p->variables.count};
+    p->frame->signature = chb_arena_copy(t->module->arena, &signature, sizeof signature);
+}
+
 static void define_frame(const transformation *t, point *p, uint32_t number) {
     chb_arena *arena = t->module->arena;
     const chb_function *descriptor = t->pass->function->descriptor;
@@ -112,6 +145,7 @@ static void define_frame(const transformation *t, point *p, uint32_t number) {
                            .parent = &chb_frame_type,
                            .metadata = chb_arena_copy(arena, &metadata, sizeof metadata)};
     lay_out_frame(t, p);
+    describe_frame(t, p);
     APPEND(arena, t->module->types, p->frame);
 }
 
@@ -249,6 +283,7 @@ static void restore_order(const transformation *t, uint32_t original_count) {
 static void transform(const ir_pass *pass, ir_module *module) {
     transformation t = {.pass = pass, .module = module};
     uint32_t original_count = pass->function->blocks.count;
+    mark_waits(pass);
     find_points(&t);
     const chb_argument shape = {.kind = CHB_ARGUMENT_STRING,
                                 .text = ir_shape_of(pass->function, module->arena, pass->scratch)};

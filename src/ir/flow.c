@@ -30,8 +30,8 @@ static bool only_tests_copy(const ir_block *block) {
 static bool is_worth_copying(const ir_block *target, const ir_block *from) {
     const ir_instruction *last = ir_terminator(target);
     if (target == from || (last->op != IR_BRANCH && last->op != IR_RETURN)) return false;
-    if (target->instructions.count == 1 || only_tests_copy(target)) return true;
-    if (last->op != IR_BRANCH || target->instructions.count > LONGEST_COPIED_CONDITION) return false;
+    if (ir_size_of_block(target) == 1 || only_tests_copy(target)) return true;
+    if (last->op != IR_BRANCH || ir_size_of_block(target) > LONGEST_COPIED_CONDITION) return false;
     IR_EACH_INSTRUCTION (instruction, target)
         if (ir_is_call(instruction) ? !(instruction->callee->flags & CHB_FUNCTION_PURE) : instruction->op == IR_NEW)
             return false;

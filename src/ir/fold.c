@@ -91,6 +91,7 @@ void ir_fold_operands(const ir_pass *pass) {
     forward_results(pass, usage, true);
     IR_EACH_BLOCK (block, pass->function) {
         IR_EACH_INSTRUCTION (user, block) {
+            if (user->op == IR_MARK) continue;
             if (user->op == IR_POLL) user->operand_count = 0;
             for (uint32_t i = user->operand_count; i-- > 0;)
                 if (user->operands[i].kind == IR_LOCAL && is_carrier(pass, usage, user->operands[i].variable))

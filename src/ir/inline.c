@@ -6,7 +6,7 @@ enum { LARGEST_CALLEE = 32, LARGEST_CALLEE_IN_LOOP = 72, LARGEST_CALLER = 2000 }
 
 static uint32_t size_of(const ir_function *function) {
     uint32_t size = 0;
-    IR_EACH_BLOCK (block, function) size += block->instructions.count;
+    IR_EACH_BLOCK (block, function) size += ir_size_of_block(block);
     return size;
 }
 
@@ -44,6 +44,9 @@ static const ir_function *inlinable_body(const ir_pass *pass, ir_instruction *ca
     if ((call->callee->result.flags & CHB_BY_ADDRESS) &&
         (!only_returned_place(body) || (usage && !is_used_at_once(call, usage))))
         return NULL;
+    /* A mark cannot name an element. */
+    for (uint32_t i = 0; pass->calls->module->is_marked && i < call->operand_count; i++)
+        if (body->variables.items[i].is_pointer && call->operands[i].kind == IR_ELEMENT) return NULL;
     /* A loop would not know of the caller's owners, which it must keep alive if they are observed. */
     IR_EACH_BLOCK (block, body)
         IR_EACH_INSTRUCTION (instruction, block)

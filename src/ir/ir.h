@@ -100,6 +100,9 @@ typedef enum ir_op {
     /* Counts down toward the time-out, and fails when it has come. Until the passes end, its operands keep owners
        alive. */
     IR_POLL,
+    /* A statement starts, and does nothing. The operands are the variables that `mark` describes: a debugger may read
+     * them, and change those that are not CHB_READ_ONLY. Only the interpreter accepts it. */
+    IR_MARK,
 
     /* There is one operand for each parameter of `callee`: a place or IR_TEXT where the parameter is CHB_BY_ADDRESS,
      * one that is taken, or IR_ZERO, where it is CHB_OWNED, and otherwise anything that MOVE could copy to it. The
@@ -127,6 +130,17 @@ enum { IR_MAX_OPERANDS = 256 };
 
 typedef struct ir_block ir_block;
 
+enum {
+    IR_MARK_LINE = 1 << 0,      /* a breakpoint or a step stops here */
+    IR_MARK_ENTRY = 1 << 1,     /* each call of the function passes here once */
+    IR_MARK_ONLY_HOLDS = 1 << 2 /* no statement: it keeps its operands alive */
+};
+
+typedef struct ir_mark {
+    uint32_t flags;
+    const chb_parameter *variables; /* as the script declared them */
+} ir_mark;
+
 typedef struct ir_instruction {
     ir_op op;
     ir_condition condition;
@@ -136,6 +150,7 @@ typedef struct ir_instruction {
     ir_operand *operands;
     ir_block **targets;
     const chb_function *callee;
+    const ir_mark *mark;
     const char *name; /* of the script's variable that the result is; the passes move it to the variable */
     const chb_site *site;
     /* Set exactly if the instruction can fail. When it does, it calls chb_trace with `site` and goes here. */
@@ -172,7 +187,9 @@ typedef struct ir_module {
      * templates that it uses. Each has a null `symbol`, as each of its functions does. */
     LIST(chb_type *) types;
     LIST(ir_function *) functions;
-    chb_map bodies; /* from a descriptor to its ir_function */
+    chb_map bodies;     /* from a descriptor to its ir_function */
+    bool is_marked;     /* its statements have IR_MARK */
+    const char *folder; /* where the relative paths of its sites start; default: the working directory */
 } ir_module;
 
 /* Null for a function that is written in C, abstract, or only a signature. */

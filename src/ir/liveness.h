@@ -29,6 +29,7 @@ static inline const chb_parameter *ir_parameter_of(const ir_instruction *instruc
 
 /* Whether the instruction may change the place that is this operand. */
 static inline bool ir_changes_operand(const ir_instruction *instruction, uint32_t operand) {
+    if (instruction->op == IR_MARK) return !(instruction->mark->variables[operand].flags & CHB_READ_ONLY);
     const chb_parameter *parameter = ir_parameter_of(instruction, operand);
     return instruction->operands[operand].take || (parameter && (parameter->flags & CHB_BY_ADDRESS) &&
                                                    ((parameter->flags & CHB_OUT) || !(parameter->flags & CHB_CONST)));

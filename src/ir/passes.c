@@ -55,6 +55,12 @@ uint32_t *ir_count_predecessors(const ir_pass *pass) {
     return counts;
 }
 
+uint32_t ir_size_of_block(const ir_block *block) {
+    uint32_t size = 0;
+    IR_EACH_INSTRUCTION (instruction, block) size += instruction->op != IR_MARK;
+    return size;
+}
+
 const chb_field *ir_root_field(const ir_operand *place) {
     const ir_path *path = place->path;
     while (path && path->outer) path = path->outer;
@@ -70,6 +76,7 @@ static bool may_overlap(const ir_pass *pass, const ir_operand *a, const ir_opera
 }
 
 bool ir_may_change(const ir_pass *pass, const ir_instruction *instruction, const ir_operand *place) {
+    if (instruction->op == IR_MARK) return instruction->mark->flags & (IR_MARK_LINE | IR_MARK_ENTRY);
     if (ir_is_call(instruction)) {
         if (instruction->op != IR_CALL || !(instruction->callee->flags & CHB_FUNCTION_PURE)) return true;
         for (uint32_t i = 0; i < instruction->operand_count; i++)

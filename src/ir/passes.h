@@ -68,6 +68,9 @@ uint32_t *ir_count_predecessors(const ir_pass *pass);
 /* Whether the only way into a block is from the end of the one before it. */
 bool ir_continues_run(const ir_pass *pass, const ir_block *block, const uint32_t *predecessors);
 
+/* Its instructions, without the marks. */
+uint32_t ir_size_of_block(const ir_block *block);
+
 /* The field that a place starts with, if any. */
 const chb_field *ir_root_field(const ir_operand *place);
 /* Whether the instruction may change a place in memory, or free what holds it. */

@@ -88,6 +88,7 @@ static void replace_operand(const propagator *p, ir_instruction *instruction, ui
     replace_root(p, operand);
     const ir_operand *source = operand->kind == IR_LOCAL ? source_of(p, operand->variable) : NULL;
     if (!source || ir_changes_operand(instruction, index)) return;
+    if (instruction->op == IR_MARK && !ir_is_same_storage(source->type, operand->type) && !operand->path) return;
     const chb_parameter *parameter = ir_parameter_of(instruction, index);
     if (parameter && (parameter->flags & CHB_BY_ADDRESS) && !can_lend_address(instruction, operand, source)) return;
     if (source->kind == IR_ZERO) {
@@ -157,7 +158,7 @@ static void reuse_access(propagator *p, ir_instruction *instruction) {
 
 static void forget_accesses(propagator *p, const ir_instruction *instruction) {
     if (instruction->result.kind <= IR_LOCAL && !ir_is_call(instruction) && instruction->op != IR_NEW &&
-        instruction->op != IR_ASSIGN && instruction->op != IR_DROP)
+        instruction->op != IR_ASSIGN && instruction->op != IR_DROP && instruction->op != IR_MARK)
         return;
     const ir_operand no_place = ir_constant(IR_NOTHING, NULL);
     for (int i = 0; i < REMEMBERED_ACCESSES; i++) {

@@ -31,6 +31,7 @@ typedef enum vm_opcode {
 } vm_opcode;
 
 typedef struct vm_code vm_code;
+typedef struct vm_mark vm_mark;
 
 typedef union vm_word {
     uint64_t bits; /* a constant */
@@ -78,13 +79,23 @@ typedef struct vm_failure {
     int32_t index;  /* a slot, or the constant */
     int32_t step;
     const chb_site *site;
+    bool is_caught; /* by a `catch` of this function */
 } vm_failure;
+
+/* The instructions from `position` on come from `site`. */
+typedef struct vm_line {
+    uint32_t position;
+    const chb_site *site;
+} vm_line;
 
 typedef struct vm_program {
     const vm_code **functions; /* in the order of their addresses */
     uint32_t function_count;
     const void *constants;
     vm_word exit[2]; /* where a function returns to when C has called it */
+    const chb_module *module;
+    const char *folder; /* as in ir_module */
+    uint64_t stamp;     /* the observer's; zero at first */
 } vm_program;
 
 struct vm_code {
@@ -93,7 +104,10 @@ struct vm_code {
     int32_t fuel_cost;   /* 1 if each call of it polls */
     uint32_t result_size;
     uint32_t narrow_parameters; /* a bit for each of the first 32 that has at most four bytes */
-    uint32_t failure_count;
+    bool is_marked;
+    uint32_t failure_count, line_count, mark_count, word_count;
+    const vm_line *lines;
+    vm_mark *marks;
     const vm_failure *failures; /* in the order of their instructions */
     const chb_function *function;
     const chb_site *site; /* to blame when C cannot enter it */

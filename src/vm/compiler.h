@@ -19,6 +19,7 @@ typedef struct vm_register {
     bool is_owner;
     bool is_seen_by_handler; /* or by any code that can run after one */
     bool is_addressed;       /* so a pointer may reach it */
+    bool is_pinned;          /* a mark names it, so it keeps its slot and all its writes */
     bool is_temporary;       /* written and read within one block, and not addressed */
     uint32_t mentions;       /* before fusing */
     uint32_t last;           /* the last instruction that mentions it */
@@ -64,6 +65,8 @@ typedef struct vm_instruction {
     uint32_t target_count;
     uint32_t first_check, check_count; /* in the compiler's `checks` */
     const ir_instruction *source;      /* with the site and the handler, if it may fail by itself */
+    const chb_site *site;
+    const vm_operand *places; /* of a mark's variables */
 } vm_instruction;
 
 typedef struct vm_check {
@@ -88,6 +91,7 @@ typedef struct vm_loader {
     chb_map intrinsics; /* by `c_name` */
     int32_t zeros;      /* the offset of the longest run of them among the constants */
     uint32_t zeros_size;
+    bool has_destructors;
 } vm_loader;
 
 /* What lasts while a function is compiled. */
@@ -102,6 +106,7 @@ typedef struct vm_compiler {
     uint32_t *parameters;   /* the register in which each arrives */
     uint32_t frame_size, passed_size;
     uint32_t stack_checks;
+    const chb_site *site; /* of what is being translated */
 } vm_compiler;
 
 static inline vm_operand vm_in_register(uint32_t base) { return (vm_operand){.mode = VM_MODE_R, .base = base}; }
@@ -140,7 +145,8 @@ static inline bool vm_is_call(const vm_instruction *instruction) {
 /* Whether it makes no difference if the register is written before a check fails, or after. */
 static inline bool vm_is_unseen(const vm_compiler *compiler, uint32_t id) {
     const vm_register *written = &compiler->registers.items[id];
-    return id == VM_FRAME || written->is_temporary || (!written->is_seen_by_handler && !written->is_addressed);
+    return id == VM_FRAME || written->is_temporary ||
+           (!written->is_seen_by_handler && !written->is_addressed && !written->is_pinned);
 }
 
 /* operands.c */
@@ -181,6 +187,13 @@ void vm_translate_call(vm_compiler *compiler, const ir_instruction *instruction)
 void vm_translate_return(vm_compiler *compiler, const ir_instruction *instruction);
 void vm_index_intrinsics(vm_loader *loader);
 bool vm_translate_intrinsic(vm_compiler *compiler, const ir_instruction *call);
+
+/* marks.c */
+static inline bool vm_is_mark(const vm_instruction *instruction) { return instruction->operation == VM_TRAP; }
+void vm_translate_mark(vm_compiler *compiler, const ir_instruction *source);
+/* Lets a debugger find this frame from a destructor or hook that the instruction runs. */
+void vm_note_position(vm_compiler *compiler, const ir_instruction *source);
+vm_mark vm_encode_mark(const vm_compiler *compiler, const vm_instruction *instruction, uint32_t position);
 
 /* select.c: the opcode whose shape is closest to the operands, which it may swap; VM_OPCODE_COUNT if none fits. */
 vm_opcode vm_select(vm_instruction *instruction);

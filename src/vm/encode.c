@@ -1,5 +1,6 @@
 /* The last step: words, and the table of what can fail. */
 #include "vm/compiler.h"
+#include "vm/inspect.h"
 
 #include <assert.h>
 
@@ -13,6 +14,9 @@ typedef struct encoder {
     LIST(vm_word) words;
     LIST(jump) jumps;
     LIST(vm_failure) failures; /* until the end, with blocks as their handlers */
+    LIST(vm_line) lines;
+    LIST(vm_mark) marks;
+    bool lacks_instruction; /* for a trap to replace */
 } encoder;
 
 static void add_word(encoder *out, vm_word word) { APPEND(out->compiler->arena, out->words, word); }
@@ -88,7 +92,8 @@ static vm_failure_kind kind_of(const vm_check *check) {
 
 static vm_failure *add_failure(encoder *out, uint32_t start, const ir_instruction *source) {
     APPEND(out->compiler->arena, out->failures,
-           (vm_failure){start, out->words.count, source->handler->id, VM_FAILS_ITSELF, .site = source->site});
+           (vm_failure){start, out->words.count, source->handler->id, VM_FAILS_ITSELF, .site = source->site,
+                        .is_caught = ir_terminator(source->handler)->op == IR_CATCH});
     return &out->failures.items[out->failures.count - 1];
 }
 
@@ -106,8 +111,16 @@ static void list_failures(encoder *out, const vm_instruction *instruction, uint3
 }
 
 static void encode_instruction(encoder *out, vm_instruction *instruction) {
-    if (instruction->effect == VM_REMOVED) return;
     uint32_t start = out->words.count;
+    if (vm_is_mark(instruction)) {
+        APPEND(out->compiler->arena, out->marks, vm_encode_mark(out->compiler, instruction, start));
+        out->lacks_instruction |= instruction->effect != VM_REMOVED;
+        return;
+    }
+    if (instruction->effect == VM_REMOVED) return;
+    out->lacks_instruction = false;
+    if (instruction->site && (!out->lines.count || out->lines.items[out->lines.count - 1].site != instruction->site))
+        APPEND(out->compiler->arena, out->lines, (vm_line){start, instruction->site});
     vm_opcode opcode = vm_select(instruction);
     assert(opcode != VM_OPCODE_COUNT);
     add_word(out, vm_handler_word(opcode));
@@ -122,10 +135,19 @@ static void encode_instruction(encoder *out, vm_instruction *instruction) {
     list_failures(out, instruction, start);
 }
 
+/* A trap at the end of a block must not catch those who jump to the next. */
+static void end_block(encoder *out) {
+    if (!out->lacks_instruction) return;
+    add_word(out, vm_handler_word(VM_JUMP));
+    add_word(out, (vm_word){.jump = 2 * sizeof(vm_word)});
+    out->lacks_instruction = false;
+}
+
 static void encode_blocks(encoder *out) {
     vm_compiler *compiler = out->compiler;
     uint32_t *positions = NEW_ARRAY(compiler->arena, uint32_t, compiler->function->blocks.count), block = 0;
     FOR_EACH (at, compiler->instructions) {
+        if (compiler->block_starts[block] == at) end_block(out);
         while (compiler->block_starts[block] == at) positions[block++] = out->words.count;
         encode_instruction(out, &compiler->instructions.items[at]);
     }
@@ -157,7 +179,11 @@ vm_code *vm_encode(vm_compiler *compiler) {
         .fuel_cost = compiler->stack_checks > 0,
         .result_size = vm_result_size(function),
         .narrow_parameters = narrow_parameters_of(compiler),
+        .is_marked = compiler->loader->module->is_marked,
         .failure_count = out.failures.count,
+        .line_count = out.lines.count,
+        .mark_count = out.marks.count,
+        .word_count = out.words.count,
         .function = function,
         .site = compiler->function->site,
         .program = compiler->loader->program,
@@ -165,5 +191,11 @@ vm_code *vm_encode(vm_compiler *compiler) {
     FOR_EACH (i, out.words) code->words[i] = out.words.items[i];
     if (out.failures.count)
         code->failures = chb_arena_copy(arena, out.failures.items, out.failures.count * sizeof(vm_failure));
+    if (out.lines.count) code->lines = chb_arena_copy(arena, out.lines.items, out.lines.count * sizeof(vm_line));
+    code->marks = NEW_ARRAY(arena, vm_mark, out.marks.count);
+    FOR_EACH (i, out.marks) {
+        code->marks[i] = out.marks.items[i];
+        code->marks[i].original = code->words[code->marks[i].position];
+    }
     return code;
 }

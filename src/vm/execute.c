@@ -1,14 +1,18 @@
 /* The interpreter's loop, and the way into it from C. */
 #include "vm/access.h"
 #include "vm/failure.h"
-#include "vm/stack.h"
+#include "vm/inspect.h"
 
 #ifdef VM_COMPUTED_GOTO
 #define HANDLER(opcode) do_##opcode:
 #define DISPATCH() goto * pc->label
+#define DISPATCH_AS(word) goto *(word).label
 #else
 #define HANDLER(opcode) case opcode:
-#define DISPATCH() goto dispatch
+#define DISPATCH() DISPATCH_AS(*pc)
+#define DISPATCH_AS(word)   \
+    opcode = (word).opcode; \
+    goto dispatch
 #endif
 
 #define CHECK(condition) \
@@ -68,7 +72,10 @@
     pc = callee->words;                                                                    \
     DISPATCH()
 
+#define NOTE_POSITION() (vm->noted.word = pc, vm->noted.frame = frame)
+
 #define INVOKE(passed)                                               \
+    NOTE_POSITION();                                                 \
     vm->top = (char *)(passed) - (uintptr_t)(passed) % VM_ALIGNMENT; \
     target->invoke(cx, target, passed, result_of(frame, next));      \
     vm->top = frame;                                                 \
@@ -140,8 +147,9 @@ static VM_FLATTEN const void *const *execute(chb_context *cx, char *frame, const
 #ifdef VM_COMPUTED_GOTO
     DISPATCH();
 #else
+    vm_opcode opcode = pc->opcode;
 dispatch:
-    switch (pc->opcode)
+    switch (opcode)
 #endif
     {
 #define VARIANT(m0, m1, m2, m3, name, ...)                                       \
@@ -198,6 +206,9 @@ enter_slowly : {
     pc = callee->words;
     DISPATCH();
 }
+
+trap:
+    DISPATCH_AS(vm_trap(cx, pc, frame));
 
 unwind : {
     char *caller = header_of(frame)->caller;
@@ -274,11 +285,33 @@ static CHB_COLD void run_on_new_segment(chb_context *cx, const chb_function *fun
     cx->vm->top = top;
 }
 
+VM_INLINE bool has_room(const chb_vm *vm, const vm_code *code) {
+    return (size_t)(vm->top - vm->limit) >= code->stack_size;
+}
+
+static CHB_COLD void run_marked(chb_context *cx, const chb_function *function, const chb_slot *arguments,
+                                void *result) {
+    const vm_code *code = function->code;
+    chb_vm *vm = cx->vm;
+    const vm_entry entry = {vm->entry, code->program, vm->noted, vm->top, cx->call_depth};
+    vm->entry = &entry;
+    vm_observer *observer = vm_observer_of(cx);
+    if (observer) observer->entering(observer, (vm_program *)code->program);
+    if (has_room(vm, code))
+        run(cx, function, arguments, result);
+    else
+        run_on_new_segment(cx, function, arguments, result);
+    vm->entry = entry.outer;
+    vm->noted = entry.from;
+}
+
 void vm_invoke(chb_context *cx, const chb_function *function, const chb_slot *arguments, void *result) {
     const vm_code *code = function->code;
     if (CHB_UNLIKELY((!cx->vm && !vm_stack_create(cx)) || (code->fuel_cost && !chb_check_stack(cx))))
         refuse(cx, code, arguments, result);
-    else if (CHB_UNLIKELY((size_t)(cx->vm->top - cx->vm->limit) < code->stack_size))
+    else if (CHB_UNLIKELY(code->is_marked))
+        run_marked(cx, function, arguments, result);
+    else if (CHB_UNLIKELY(!has_room(cx->vm, code)))
         run_on_new_segment(cx, function, arguments, result);
     else
         run(cx, function, arguments, result);

@@ -1,20 +1,9 @@
 #include "vm/failure.h"
 
 #include "vm/access.h"
+#include "vm/inspect.h"
 
 #include <assert.h>
-
-static const vm_code *code_at(const vm_program *program, const vm_word *word) {
-    uint32_t low = 0, high = program->function_count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        if ((uintptr_t)program->functions[middle] <= (uintptr_t)word)
-            low = middle;
-        else
-            high = middle;
-    }
-    return program->functions[low];
-}
 
 static const vm_failure *first_failure(const vm_code *code, const vm_word *word) {
     uint32_t position = (uint32_t)(word - code->words), low = 0, high = code->failure_count;
@@ -30,12 +19,16 @@ static const vm_failure *first_failure(const vm_code *code, const vm_word *word)
 }
 
 static const vm_word *take_handler(chb_context *cx, const vm_code *code, const vm_failure *failure) {
+    vm_observer *observer = code->is_marked && !cx->exception.depth ? vm_observer_of(cx) : NULL;
+    if (observer)
+        observer->raised(observer, &(vm_activation){code, cx->vm->top, code->words + failure->start, cx->vm->entry},
+                         failure->site);
     chb_trace(cx, failure->site);
     return code->words + failure->handler;
 }
 
 const vm_word *vm_fail(chb_context *cx, const vm_program *program, const vm_word *word) {
-    const vm_code *code = code_at(program, word);
+    const vm_code *code = vm_code_at(program, word);
     const vm_failure *failure = first_failure(code, word);
     while (failure->kind != VM_FAILS_ITSELF) failure++;
     return take_handler(cx, code, failure);
@@ -51,7 +44,7 @@ static bool check_fails(const vm_failure *check, const char *frame) {
 }
 
 const vm_word *vm_fail_check(chb_context *cx, const vm_program *program, const vm_word *word, const char *frame) {
-    const vm_code *code = code_at(program, word);
+    const vm_code *code = vm_code_at(program, word);
     const vm_failure *check = first_failure(code, word);
     while (!check_fails(check, frame)) {
         check++;

@@ -27,7 +27,7 @@ void vm_find_temporaries(vm_compiler *compiler) {
         for (int i = list_mentions(&compiler->instructions.items[at], ids); i-- > 0;) {
             vm_register *mentioned = &compiler->registers.items[ids[i]];
             if (mentioned->mentions++ == 0)
-                mentioned->is_temporary = !mentioned->has_slot && !mentioned->is_addressed;
+                mentioned->is_temporary = !mentioned->has_slot && !mentioned->is_addressed && !mentioned->is_pinned;
             else if (mentioned->last < block_start)
                 mentioned->is_temporary = false;
             mentioned->last = at;
@@ -133,6 +133,8 @@ void vm_lay_out_frame(vm_compiler *compiler) {
         visit_mentions(&frame, at, start_life);
         visit_mentions(&frame, at, end_life);
     }
+    FOR_EACH (id, compiler->registers)
+        if (compiler->registers.items[id].is_pinned) give_slot(&frame, &compiler->registers.items[id]);
     uint32_t count = compiler->function->descriptor->parameter_count;
     compiler->frame_size = round_up(frame.size + count * SLOT_SIZE, VM_ALIGNMENT);
     for (uint32_t i = 0; i < count; i++)

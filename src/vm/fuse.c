@@ -286,7 +286,7 @@ static vm_instruction *find_movable_poll(const block *within) {
         if (at->operation == VM_POLL) return at;
         const vm_operand *result = &at->operands[0];
         bool writes_owner = at->effect == VM_PURE && result->mode == VM_MODE_R && register_of(within, result)->is_owner;
-        if (at->effect == VM_IMPURE || writes_owner) break;
+        if ((at->effect == VM_IMPURE && !vm_is_mark(at)) || writes_owner) break;
     }
     return NULL;
 }

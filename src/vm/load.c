@@ -65,6 +65,8 @@ static void complete_program(vm_loader *loader, const unit *units) {
     qsort(program->functions, program->function_count, sizeof *program->functions, by_address);
     program->constants =
         chb_arena_copy(module->arena, loader->constants.items, loader->constants.count * sizeof(uint64_t));
+    program->module = module->descriptor;
+    program->folder = module->folder;
     program->exit[1] = vm_handler_word(VM_EXIT);
 }
 
@@ -72,6 +74,7 @@ void vm_load(ir_module *module) {
     if (!module->functions.count) return;
     vm_loader loader = {.module = module, .program = NEW(module->arena, vm_program)};
     vm_index_intrinsics(&loader);
+    FOR_EACH (i, module->types) loader.has_destructors |= module->types.items[i]->destructor != NULL;
     loader.zeros_size = VM_ALIGNMENT;
     loader.zeros = vm_pool(&loader, NULL, loader.zeros_size).offset;
 

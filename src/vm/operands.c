@@ -117,6 +117,7 @@ void vm_add(vm_compiler *compiler, vm_instruction instruction) {
         for (int j = 0; j <= i; j++)
             if (vm_same_place(&instruction.operands[j], &element)) instruction.operands[j] = addressed;
     }
+    instruction.site = compiler->site;
     APPEND(compiler->arena, compiler->instructions, instruction);
 }
 

@@ -156,6 +156,8 @@ OPERATION(RETURN_SUM, TWO, LEAVE_WITH(i32, chb_add_i32(get_i32(a), get_i32(b))))
 OPERATION(RETURN_BYTES, ONE_RARE, LEAVE(memmove(result_of(caller, pc), a, (size_t)next->bits)))
 OPERATION(UNWIND, NO_OPERANDS, goto unwind)
 OPERATION(LEAVE_SEGMENT, NO_OPERANDS, next = vm_stack_pop(cx))
+OPERATION(NOTE_POSITION, NO_OPERANDS, NOTE_POSITION())
+OPERATION(TRAP, NO_OPERANDS, goto trap)
 OPERATION(EXIT, NO_OPERANDS, return NULL)
 
 /* The library's hottest functions: see intrinsics.c. */

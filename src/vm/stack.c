@@ -27,7 +27,9 @@ static vm_segment *allocate_segment(chb_context *cx, vm_segment *previous, size_
 }
 
 static void use_segment(chb_vm *vm, vm_segment *segment) {
-    *vm = (chb_vm){.top = top_of(segment), .limit = limit_of(segment), .segment = segment};
+    vm->top = top_of(segment);
+    vm->limit = limit_of(segment);
+    vm->segment = segment;
 }
 
 static void destroy(chb_context *cx) {
@@ -43,6 +45,7 @@ bool vm_stack_create(chb_context *cx) {
         free_segments(cx, segment);
         return chb_fail(cx, CHB_FAULT_MEMORY);
     }
+    *vm = (chb_vm){0};
     use_segment(vm, segment);
     cx->vm = vm;
     cx->destroy_vm = destroy;

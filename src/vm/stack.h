@@ -16,10 +16,26 @@ typedef struct vm_segment {
     const vm_word *return_to;
 } vm_segment;
 
+typedef struct vm_position {
+    const vm_word *word;
+    char *frame;
+} vm_position;
+
+/* A call from C into a module that is marked. */
+typedef struct vm_entry {
+    const struct vm_entry *outer;
+    const vm_program *program;
+    vm_position from; /* where a script had called C, if one had */
+    const char *top;
+    uint32_t call_depth;
+} vm_entry;
+
 typedef struct chb_vm {
     char *top;   /* everything below it is free */
     char *limit; /* the bottom of `segment` */
     vm_segment *segment;
+    vm_position noted; /* of the latest instruction that C may call a script from */
+    const vm_entry *entry;
 } chb_vm;
 
 /* Gives the context an empty stack. False, with an exception pending, if there is no memory. */

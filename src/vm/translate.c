@@ -68,7 +68,10 @@ static void translate_catch(vm_compiler *compiler, const ir_instruction *source,
 }
 
 static void translate_instruction(vm_compiler *compiler, const ir_instruction *source, ir_id next_block) {
+    if (source->site) compiler->site = source->site;
+    vm_note_position(compiler, source);
     switch (source->op) {
+    case IR_MARK: vm_translate_mark(compiler, source); break;
     case IR_MOVE:
     case IR_INIT:
     case IR_ASSIGN:

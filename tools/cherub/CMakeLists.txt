@@ -11,7 +11,7 @@ function(add_tool name world)
     else()
         target_link_libraries(${name} PRIVATE -Wl,--whole-archive ${exported} -Wl,--no-whole-archive)
     endif()
-    target_link_libraries(${name} PRIVATE cherub_authoring cherub_state cherub_build)
+    target_link_libraries(${name} PRIVATE cherub_authoring cherub_debug cherub_state cherub_build)
 endfunction()
 
 # `cherub` hands a project with fixed-point numbers to its twin.

@@ -1,4 +1,4 @@
-#include "host.h"
+#include "debugging.h"
 
 #include <string.h>
 
@@ -22,8 +22,10 @@ static int exec(const cli_arguments *arguments) {
     chb_mode mode = CHB_MODE_DEFAULT;
     if (!cli_read_mode(arguments, &mode)) return CLI_BAD_INPUT;
     cli_host host = {0};
-    const chb_program_desc script = cli_describe_script(&host, arguments->operand, mode);
-    const bool is_open = cli_host_open(&host, chb_program_load(&script), arguments, false);
+    chb_program_desc script = cli_describe_script(&host, arguments->operand, mode);
+    const bool is_open = cli_prepare_debugging(arguments, &script) &&
+                         cli_host_open(&host, chb_program_load(&script), arguments, false) &&
+                         cli_start_debugger(&host, arguments, NULL);
     const chb_function *entry = is_open ? find_main(&host, arguments->operand) : NULL;
     if (!entry || !cli_host_attach(&host)) return cli_host_close(&host);
 
@@ -42,6 +44,6 @@ const cli_command cli_exec = {
     .operand = "FILE.as",
     .summary = "Run one script's main(), with no world and no time limit",
     .details = "`int main()` gives the exit status.",
-    .options = {CLI_MODE_OPTION},
+    .options = {CLI_MODE_OPTION, CLI_DEBUG_OPTIONS},
     .run = exec,
 };

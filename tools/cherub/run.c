@@ -1,3 +1,4 @@
+#include "debugging.h"
 #include "display.h"
 #include "host.h"
 #include "state/recording.h"
@@ -35,6 +36,11 @@ static void interrupt(int number) {
     if (!was_interrupted++) return;
     signal(number, SIG_DFL);
     raise(number);
+}
+
+static bool may_hold(void *unused) {
+    (void)unused;
+    return !was_interrupted;
 }
 
 static void catch_interrupts(void) {
@@ -140,6 +146,7 @@ static bool play_frames(player *self) {
     chb_world *world = self->host.context->world;
     self->started_at = uv_hrtime();
     for (uint64_t frame = 0; frame < self->frame_limit && !was_interrupted && !ferror(stdout); frame++) {
+        chb_debugger_poll(self->host.engine);
         uint32_t microseconds;
         if (!begin_frame(self, &microseconds) || (self->has_window && !attend_window(self, microseconds))) break;
         if (self->record_path) chb_recording_add_frame(&self->record, microseconds);
@@ -246,9 +253,11 @@ static int run(const cli_arguments *arguments) {
         return CLI_BAD_INPUT;
     }
     const char *dump_path = cli_value(arguments, "dump");
-    const chb_program_desc project = cli_describe_project(host, self.project, mode);
-    if (!check_output_path(host, dump_path) || !check_output_path(host, self.screenshot_path) ||
-        !cli_host_open(host, chb_program_load(&project), arguments, true))
+    chb_program_desc project = cli_describe_project(host, self.project, mode);
+    if (!cli_prepare_debugging(arguments, &project) || !check_output_path(host, dump_path) ||
+        !check_output_path(host, self.screenshot_path) ||
+        !cli_host_open(host, chb_program_load(&project), arguments, true) ||
+        !cli_start_debugger(host, arguments, may_hold))
         return cli_host_close(host);
     const char *scene_path = cli_first_scene(host, arguments, &host->program->config);
     chb_scene *scene = chb_scene_load(scene_path, host->registry, CHB_SCENE_PLAY, &host->diagnostics);
@@ -276,6 +285,7 @@ const cli_command cli_run = {
                 {"record", "FILE", "write the seed, and each frame's input and length", false},
                 {"replay", "FILE", "play a recording, without sleeping", false},
                 {"seed", "N", "start the random numbers from N, not 0", false},
+                CLI_DEBUG_OPTIONS,
                 {"trace", NULL, "after each frame, write every entity, field and global to stderr", false}},
     .run = run,
 };

@@ -26,6 +26,7 @@ typedef struct as_options {
     const as_source *buffers;         /* read in place of the files that have their paths; each ends with a NUL */
     uint32_t file_count, buffer_count, define_count, import_count;
     bool reports_warnings; /* they follow the errors */
+    bool marks_statements; /* for a debugger: see IR_MARK */
 } as_options;
 
 typedef struct as_job {

@@ -126,8 +126,10 @@ static void bind_instructions(as_binder *b, const saved_function *saved, as_func
     const chb_site *site = body->lines.count ? site_at(b, saved->binding, body->lines.items[0].place) : function->site;
     uint32_t next_line = 0;
     FOR_EACH (i, body->instructions) {
-        while (next_line < body->lines.count && body->lines.items[next_line].first <= i)
+        while (next_line < body->lines.count && body->lines.items[next_line].first <= i) {
             site = site_at(b, saved->binding, body->lines.items[next_line++].place);
+            body->instructions.items[i].starts_statement = site->line != 0;
+        }
         body->instructions.items[i].site = site;
         bind_instruction(b, body, i);
     }

@@ -67,6 +67,7 @@ typedef struct as_instruction {
     int32_t a, b, c; /* its 16-bit arguments in order: mostly slots */
     int64_t value;   /* its constant; a jump's target as an instruction's index; a list element's number */
     uint32_t count;  /* SetListSize */
+    bool starts_statement;
     const chb_site *site;
     as_type type;            /* ALLOC, FREE, REFCPY, RefCpyV, OBJTYPE, TYPEID, Cast, COPY, SetListType */
     const as_callee *callee; /* CALL, CALLSYS, CALLINTF, CALLBND, Thiscall1, FuncPtr, and ALLOC if it has one */

@@ -4,6 +4,10 @@
 
 ir_module *as_translate(const as_job *job, chb_bytes reply, chb_diagnostics *diagnostics) {
     as_program *program = as_read_reply(job, reply, diagnostics);
+    if (program) {
+        program->module->is_marked = job->unit->options.marks_statements;
+        program->module->folder = job->unit->options.folder;
+    }
     bool succeeded = program && as_lower(program, diagnostics);
     as_report_warnings(job->unit);
     return succeeded ? program->module : NULL;

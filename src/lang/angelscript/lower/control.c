@@ -259,6 +259,7 @@ static void find_labels(lowering *l) {
         l->landmarks[at].reads_register = reads_register(l, at);
         if (in->op != AS_JMP && !is_conditional_jump(in->op)) continue;
         l->landmarks[in->value].is_label = true;
+        l->landmarks[in->value].follows_other_line |= in->site != l->source->instructions.items[in->value].site;
         if (in->value > at) continue;
         l->landmarks[in->value].is_loop = true;
         version_of(l, (uint32_t)in->value, empty);
@@ -271,6 +272,7 @@ static void find_labels(lowering *l) {
 
 static void lower_instruction(lowering *l) {
     l->temporaries_here = 0;
+    as_mark_statement(l);
     if (!as_lower_number(l) && !as_lower_object(l) && !as_lower_call(l) && !as_lower_control(l) && !as_lower_list(l))
         as_refuse(l, "the compiler's code has an unknown instruction");
     if (!l->block || l->failed) return;
@@ -292,6 +294,7 @@ void as_lower_body(lowering *l) {
     find_labels(l);
     clear_declared(l, &l->landmarks[0]);
     as_flush_constants(l);
+    as_mark_entry(l);
     as_emit(l, ir_make_jump(l->arena, version_of(l, 0, l->machine)));
     for (uint32_t start = 0; start < l->source->instructions.count && !l->failed; start++) {
         const landmark *here = &l->landmarks[start];

@@ -73,6 +73,7 @@ typedef struct landmark {
     ir_block *handler;
     LIST(const as_variable *) declared; /* the number variables that start here */
     bool is_label, is_loop, reads_register;
+    bool follows_other_line; /* some jump comes from one */
 } landmark;
 
 typedef struct program_lowering {
@@ -163,6 +164,8 @@ void as_store_number(lowering *l, slot *to, ir_operand number);
 void as_bind_parameter(lowering *l, slot *holder, ir_id parameter);
 void as_store_bits(lowering *l, slot *to, uint64_t bits, bool is_wide);
 void as_flush_constants(lowering *l);
+/* The variable that holds the slot's number, which may be changed from outside. */
+ir_operand as_expose_number(lowering *l, slot *holder, const chb_type *type);
 void as_detach_number(lowering *l, entry *number);
 
 /* objects.c */
@@ -208,6 +211,10 @@ ir_block *as_branch_around(lowering *l, ir_operand object);
 /* The same, if it is not `other`. */
 ir_block *as_branch_unless_same(lowering *l, ir_operand object, ir_operand other);
 void as_lower_body(lowering *l);
+
+/* marks.c: these do nothing unless the module is to be marked. */
+void as_mark_entry(lowering *l);
+void as_mark_statement(lowering *l);
 
 /* function.c */
 bool as_lower_function(program_lowering *whole, const as_function *source, chb_arena *scratch);

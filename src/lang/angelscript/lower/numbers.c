@@ -42,6 +42,14 @@ ir_operand as_read_number(lowering *l, slot *from, const chb_type *type) {
     return holds_constant(l, from) ? ir_number(wide, from->bits) : variable_of(l, from, class_of(type));
 }
 
+ir_operand as_expose_number(lowering *l, slot *holder, const chb_type *type) {
+    if (holder->is_unwritten) write_constant(l, holder);
+    holder->known_in = l->block;
+    holder->known = class_of(type);
+    holder->is_constant = false;
+    return variable_of(l, holder, holder->known);
+}
+
 static void copy_number(lowering *l, slot *to, slot *from, bool is_wide);
 
 void as_detach_number(lowering *l, entry *number) {

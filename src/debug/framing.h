@@ -1,0 +1,15 @@
+/* The protocol's envelope: a header with the length, an empty line, and a request in JSON. */
+#ifndef CHERUB_DEBUG_FRAMING_H
+#define CHERUB_DEBUG_FRAMING_H
+
+#include "state/json.h"
+
+enum { DEBUG_HEADER_MAX = 1024, DEBUG_MESSAGE_MAX = 4 << 20 };
+
+typedef enum debug_framing { DEBUG_INCOMPLETE, DEBUG_COMPLETE, DEBUG_MALFORMED } debug_framing;
+
+/* Reads the request that `input` starts with. If it is complete, the caller owns `*request`, which took `*size` bytes.
+ */
+debug_framing debug_read_request(chb_bytes input, json_object **request, size_t *size);
+
+#endif

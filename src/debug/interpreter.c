@@ -1,0 +1,132 @@
+/* It keeps no pointer to a program between calls, so that a reload can free any of them without a word. */
+#include "debug/interpreter.h"
+
+#include "ir/ir.h"
+#include "support/map.h"
+
+static debug_interpreter *interpreter_of(debug_target *target) {
+    return (debug_interpreter *)(void *)((char *)target - offsetof(debug_interpreter, target));
+}
+
+static const vm_entry *latest_entry(const debug_interpreter *self) {
+    return self->engine->context->vm ? self->engine->context->vm->entry : NULL;
+}
+
+static debug_point point_of(const vm_code *code, const vm_mark *mark, bool is_running) {
+    return (debug_point){mark->site, code->program->folder, mark->flags & IR_MARK_LINE, mark->flags & IR_MARK_ENTRY,
+                         is_running};
+}
+
+static void visit_program(debug_interpreter *self, vm_program *program, const chb_map *running,
+                          debug_point_visitor *visit) {
+    if (!program || program->stamp == self->stamp) return;
+    program->stamp = self->stamp;
+    for (uint32_t i = 0; i < program->function_count; i++) {
+        const vm_code *code = program->functions[i];
+        const bool is_running = !self->at || chb_map_get_pointer(running, code);
+        for (vm_mark *mark = code->marks; mark < code->marks + code->mark_count; mark++) {
+            const debug_point point = point_of(code, mark, is_running);
+            if (mark->flags) vm_arm(code, mark, visit(self->session, &point));
+        }
+    }
+}
+
+static void visit_points(debug_target *target, debug_point_visitor *visit) {
+    debug_interpreter *self = interpreter_of(target);
+    chb_arena arena = {0};
+    chb_map running = {0};
+    if (self->at) {
+        vm_activation at = *self->at;
+        do chb_map_set_pointer(&arena, &running, at.code, at.code);
+        while (vm_step_out(self->engine->context, &at));
+    }
+    self->stamp++;
+    for (const chb_loaded_module *loaded = self->engine->latest; loaded; loaded = loaded->earlier)
+        if (loaded->is_script) visit_program(self, vm_program_of(loaded->module), &running, visit);
+    for (const vm_entry *entry = latest_entry(self); entry; entry = entry->outer)
+        visit_program(self, (vm_program *)entry->program, &running, visit);
+    chb_arena_free(&arena);
+}
+
+static bool has_new_code(debug_target *target) {
+    const debug_interpreter *self = interpreter_of(target);
+    for (const chb_loaded_module *loaded = self->engine->latest; loaded; loaded = loaded->earlier) {
+        const vm_program *program = loaded->is_script ? vm_program_of(loaded->module) : NULL;
+        if (program && program->stamp != self->stamp) return true;
+    }
+    return false;
+}
+
+static debug_frame frame_of(debug_view *view, const vm_activation *at, const vm_mark *statement, bool has_begun) {
+    const chb_site *site = statement->site;
+    debug_frame frame = {site->function, site->file, site->line, at->entry->call_depth, {0}};
+    for (uint32_t i = 0; i < statement->variable_count; i++) {
+        const vm_variable *variable = &statement->variables[i];
+        const uint32_t flags =
+            variable->declared->flags | (variable->is_constant ? CHB_READ_ONLY : 0) | (has_begun ? DEBUG_IN_USE : 0);
+        APPEND(&view->arena, frame.locals,
+               (debug_value){variable->declared->name, variable->declared->type, flags,
+                             vm_variable_storage(variable, at->frame)});
+    }
+    return frame;
+}
+
+/* A function with no statements, such as a class's factory, is the compiler's own and is left out. */
+static void list_frames(debug_target *target, debug_view *view, uint32_t limit, debug_frames *frames) {
+    const debug_interpreter *self = interpreter_of(target);
+    if (!self->at) return;
+    vm_activation at = *self->at;
+    const vm_mark *reached = self->mark;
+    for (const chb_site *site = self->site; frames->count < limit; site = site->caller, reached = NULL) {
+        while (!site) {
+            if (!vm_step_out(view->context, &at)) return;
+            site = vm_site_at(at.code, at.word);
+        }
+        const vm_mark *statement = reached ? reached : vm_statement_of(&at, site);
+        if (statement) APPEND(&view->arena, *frames, frame_of(view, &at, statement, !reached));
+    }
+}
+
+static void list_modules(debug_target *target, debug_view *view, debug_modules *modules) {
+    const vm_entry *entry = latest_entry(interpreter_of(target));
+    if (entry) APPEND(&view->arena, *modules, entry->program->module);
+}
+
+static void entering(vm_observer *observer, vm_program *program) {
+    const debug_interpreter *self = (debug_interpreter *)observer;
+    debug_report_call(self->session, !self->engine->context->vm->entry->outer, program->stamp != self->stamp);
+}
+
+static void trapped(vm_observer *observer, const vm_activation *at, vm_mark *mark) {
+    debug_interpreter *self = (debug_interpreter *)observer;
+    if (self->at) return;
+    self->at = at;
+    self->site = mark->site;
+    self->mark = mark;
+    const debug_point point = point_of(at->code, mark, true);
+    debug_report_point(self->session, &point);
+    self->at = NULL;
+}
+
+static bool will_be_caught(debug_target *target) {
+    const debug_interpreter *self = interpreter_of(target);
+    return !self->engine->context->timed_out && vm_will_catch(self->engine->context, *self->at);
+}
+
+static void raised(vm_observer *observer, const vm_activation *at, const chb_site *site) {
+    debug_interpreter *self = (debug_interpreter *)observer;
+    if (self->at) return;
+    self->at = at;
+    self->site = site;
+    self->mark = NULL;
+    debug_report_exception(self->session, will_be_caught);
+    self->at = NULL;
+}
+
+void debug_interpreter_start(debug_interpreter *self, chb_engine *engine, debug_session *session) {
+    *self = (debug_interpreter){.observer = {.entering = entering, .trapped = trapped, .raised = raised},
+                                .target = {visit_points, has_new_code, list_frames, list_modules},
+                                .session = session,
+                                .engine = engine,
+                                .stamp = 1};
+}
