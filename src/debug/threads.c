@@ -15,9 +15,16 @@ typedef struct census {
     LIST(thread) threads;
 } census;
 
+/* Frames that the compiler has added have no signature. Null if there is no other. */
+static const chb_function *routine_of(const chb_task *task) {
+    const chb_object *saved = task->frames;
+    while (saved && !saved->type->signature) saved = ((const chb_frame *)saved)->inner;
+    return saved ? saved->type->signature : NULL;
+}
+
 static void count_task(void *user, chb_task *task) {
     census *self = user;
-    if (!task->frames || !task->frames->type->signature) return;
+    if (!routine_of(task)) return;
     debug_client *client = &self->session->client;
     uint32_t *id = chb_map_get_pointer(&client->thread_ids, task);
     if (!id) {
@@ -47,7 +54,7 @@ json_object *debug_threads(debug_session *session, json_object *arguments) {
     add_thread(list, DEBUG_MAIN_THREAD, "Main");
     const census found = take_census(session);
     FOR_EACH (i, found.threads) {
-        const char *routine = found.threads.items[i].task->frames->type->signature->name;
+        const char *routine = routine_of(found.threads.items[i].task)->name;
         add_thread(list, found.threads.items[i].id, chb_arena_format(&session->view.arena, "Coroutine %s", routine));
     }
     return debug_with(NULL, "threads", list);

@@ -110,7 +110,7 @@ static void lay_out_frame(const transformation *t, const point *p) {
 /* For a debugger, the frame's `signature` has the function's name, and the variable, if any, that each field holds. */
 static void describe_frame(const transformation *t, const point *p) {
     const ir_instruction *after = &p->block->instructions.items[p->at + 1];
-    if (after->op != IR_MARK) return;
+    if (after->op != IR_MARK || after->mark->flags) return;
     chb_parameter *variables = NEW_ARRAY(t->module->arena, chb_parameter, p->variables.count);
     FOR_EACH (i, p->variables)
         for (uint32_t j = 0; j < after->operand_count; j++)
