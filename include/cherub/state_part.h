@@ -1,0 +1,73 @@
+/* How something that keeps a part of the game outside any object, as the world does, joins in <cherub/state.h>.
+ *
+ * A part writes its numbers and references, and reads them back in the same order into `staged`. The game changes only
+ * once every part has been read and checked. After a failure, which is a pending exception, each `get` gives zero. */
+#ifndef CHERUB_STATE_PART_H
+#define CHERUB_STATE_PART_H
+
+#include <cherub/state.h>
+
+typedef struct chb_image_writer chb_image_writer;
+typedef struct chb_image_reader chb_image_reader;
+
+/* An object of the image, on its way into the game. */
+typedef struct chb_arrival {
+    chb_object *object;   /* the address that it will have, lent; null if it cannot be had */
+    chb_object *content;  /* where its fields are from `check` until `commit` */
+    const chb_type *type; /* its new one; for a class that is gone, null or a stand-in with no parent */
+    struct chb_image_kind *kind;
+    uint16_t state;
+    uint8_t mark; /* for the one part that knows its class */
+} chb_arrival;
+
+typedef struct chb_state_part {
+    const char *name;
+    size_t staged_size; /* it starts as zeros */
+    /* Members of its classes that are carried like fields, though scripts do not see them. None is counted. */
+    const chb_field *hidden_fields;
+    uint32_t hidden_field_count;
+
+    void (*write)(chb_context *cx, chb_image_writer *writer);
+    void (*read)(chb_context *cx, chb_image_reader *reader, void *staged);
+    /* The rest are optional. The last three cannot fail. */
+    /* Puts an empty stand-in in the place of the real thing while initialisers run, and then takes it away. */
+    void (*rehearse)(chb_context *cx, void *staged, bool begins);
+    void (*check)(chb_context *cx, chb_image_reader *reader, void *staged);
+    void (*clear)(chb_context *cx); /* lets go of the old game */
+    void (*commit)(chb_context *cx, chb_image_reader *reader, void *staged);
+    void (*discard)(chb_context *cx, void *staged); /* last, in any case */
+} chb_state_part;
+
+/* A context has room for eight. Adding is false if there is no room or no memory. */
+CHB_API bool chb_state_add_part(chb_context *cx, const chb_state_part *part);
+CHB_API void chb_state_remove_part(chb_context *cx, const chb_state_part *part);
+
+CHB_API void chb_image_put_number(chb_image_writer *writer, uint64_t number);
+CHB_API void chb_image_put_object(chb_image_writer *writer, const void *object); /* takes null */
+CHB_API void chb_image_put_type(chb_image_writer *writer, const chb_type *type);
+CHB_API void chb_image_put_value(chb_image_writer *writer, const chb_type *type, const void *value);
+
+CHB_API uint64_t chb_image_get_number(chb_image_reader *reader, uint64_t largest);
+/* A number of things that follow, each of at least one byte. */
+CHB_API uint32_t chb_image_get_count(chb_image_reader *reader);
+CHB_API chb_arrival *chb_image_get_object(chb_image_reader *reader); /* null for null */
+CHB_API const chb_type *chb_image_get_type(chb_image_reader *reader); /* null if it is gone */
+/* Replaces a valid value. False, with no change, if what was written does not convert to the type. */
+CHB_API bool chb_image_get_value(chb_image_reader *reader, const chb_type *type, void *value);
+
+/* Refuses the image as damaged unless the condition holds. False after any failure. */
+CHB_API bool chb_image_require(chb_image_reader *reader, bool condition);
+/* Zeroed memory that lasts until `discard`. Null after a failure. */
+CHB_API void *chb_image_allocate(chb_image_reader *reader, size_t count, size_t size);
+/* All of them, from `check` on. */
+CHB_API chb_arrival *chb_image_arrivals(chb_image_reader *reader, uint32_t *count);
+/* What its class or function was called when the image was written. */
+CHB_API const char *chb_arrival_name(const chb_arrival *arrival);
+/* Adds a sentence for the `note` hook. The parts end with null. */
+CHB_API void chb_image_note(chb_image_reader *reader, const char *const *parts);
+
+static inline bool chb_arrival_is_a(const chb_arrival *arrival, const chb_type *type) {
+    return arrival && arrival->object && chb_type_is_a(arrival->type, type);
+}
+
+#endif

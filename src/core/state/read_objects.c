@@ -1,0 +1,226 @@
+/* An object is made when the image first refers to it, and filled when its turn comes. */
+#include "core/state/image.h"
+
+#include <cherub/array.h>
+#include <cherub/delegate.h>
+#include <cherub/primitives.h>
+
+const char *chb_arrival_name(const chb_arrival *arrival) {
+    const image_kind *kind = arrival->kind;
+    return kind->form == IMAGE_DELEGATE && *kind->id ? kind->id : kind->name;
+}
+
+chb_arrival *chb_image_arrivals(chb_image_reader *reader, uint32_t *count) {
+    *count = reader->arrival_count;
+    return reader->arrivals;
+}
+
+static void zero_counted_fields(chb_context *releasing, const chb_type *type, void *holder) {
+    for (; type; type = type->parent)
+        for (uint32_t i = 0; i < type->field_count; i++) {
+            const chb_field *field = &type->fields[i];
+            if (!chb_type_is_counted(field->type)) continue;
+            if (releasing) chb_value_release(releasing, field->type, (char *)holder + field->offset);
+            memset((char *)holder + field->offset, 0, chb_type_stored_size(field->type));
+        }
+}
+
+void chb_image_clear_fields(chb_context *cx, const chb_type *type, void *holder) {
+    zero_counted_fields(cx, type, holder);
+}
+
+static const chb_type *native_part(const chb_type *type) {
+    while (type && type->provider && !chb_same_text(type->provider, "c")) type = type->parent;
+    return type;
+}
+
+static bool has_layout(const chb_type *old, const chb_type *part) {
+    for (; old; old = old->parent)
+        if (old == part ||
+            (chb_same_text(old->name, part->name) && chb_image_fingerprint(old) == chb_image_fingerprint(part)))
+            return true;
+    return false;
+}
+
+static void survey_class(chb_image_reader *reader, image_kind *kind, const chb_type *old) {
+    kind->is_surveyed = true;
+    if (kind->is_gone && !(kind->flags & IMAGE_FRAME) && !(old && old->flags & CHB_TYPE_STAND_IN))
+        IMAGE_NOTE(reader, "the class '", kind->name,
+                   kind->flags & IMAGE_BOUND ? "' belongs to the host, so references to it are null"
+                                             : "' no longer exists, so references to its objects are null");
+    if (kind->is_gone) return;
+    kind->native = native_part(kind->type);
+    if (!old) return;
+    kind->unchanged = kind->native;
+    while (kind->unchanged && !has_layout(old, kind->unchanged)) kind->unchanged = kind->unchanged->parent;
+    const chb_type *old_native = native_part(old);
+    const bool is_same_part = old_native && kind->native ? old_native->size == kind->native->size : !kind->native;
+    kind->keeps_address = kind->unchanged == kind->native && is_same_part && old->size == kind->type->size &&
+                          !((old->flags ^ kind->type->flags) & CHB_TYPE_CYCLIC);
+    /* What the host's object owns cannot be had twice. */
+    if (kind->keeps_address || !(kind->flags & IMAGE_BOUND)) return;
+    kind->type = NULL;
+    kind->is_gone = true;
+    IMAGE_NOTE(reader, "the class '", kind->name, "' has a new layout, so references to its objects are null");
+}
+
+static void start_native_part(chb_context *cx, const image_kind *kind, chb_object *content, const chb_object *old) {
+    const chb_type *initialised = kind->unchanged == kind->native ? NULL : kind->native;
+    while (initialised && !initialised->initialise) initialised = initialised->parent;
+    chb_slot nothing;
+    if (initialised) chb_call(cx, initialised->initialise, &(chb_slot){.object = content}, &nothing);
+    if (!kind->unchanged) return;
+    if (initialised) chb_image_clear_fields(cx, kind->unchanged, content);
+    memcpy(content + 1, old + 1, kind->unchanged->size - sizeof *old);
+    zero_counted_fields(NULL, kind->unchanged, content);
+}
+
+static void make_instance(chb_image_reader *reader, chb_arrival *arrival) {
+    image_kind *kind = arrival->kind;
+    chb_object *old = reader->is_live ? reader->departures[arrival - reader->arrivals].object : NULL;
+    if (!kind->is_surveyed) survey_class(reader, kind, old ? old->type : NULL);
+    chb_object *content = kind->type ? chb_object_take_memory(reader->cx, kind->type) : NULL;
+    if (!content) return;
+    content->state = CHB_STATE_DESTRUCTED;
+    arrival->type = kind->type;
+    arrival->content = arrival->object = content;
+    if (old && kind->keeps_address) chb_retain(arrival->object = old);
+    if (kind->native) start_native_part(reader->cx, kind, content, old);
+    for (uint32_t i = 0; i < kind->fresh.count; i++) {
+        const chb_field *field = kind->fresh.items[i];
+        chb_image_give_default(reader->cx, field, (char *)content + field->offset);
+        chb_image_add_blank(reader, (image_blank){.holder = arrival, .field = field});
+    }
+}
+
+/* `is` must still find a plain function equal to itself. */
+static chb_object *find_function_handle(chb_context *cx, const chb_function *function, const chb_type *funcdef,
+                                        const chb_module *module) {
+    const char *globals = module->globals_size ? (const char *)chb_module_globals(cx, module) : NULL;
+    for (uint32_t i = module->global_count; globals && i-- && chb_image_is_function_handle(&module->globals[i]);) {
+        chb_delegate *handle = *(chb_delegate *const *)(const void *)(globals + module->globals[i].offset);
+        if (handle && handle->function == function && handle->object.type == funcdef) return &handle->object;
+    }
+    return NULL;
+}
+
+static void make_delegate(chb_image_reader *reader, chb_arrival *arrival, const chb_type *wanted) {
+    image_kind *kind = arrival->kind;
+    if (!kind->is_surveyed) {
+        kind->is_surveyed = true;
+        kind->type = kind->funcdef->is_gone ? wanted : kind->funcdef->type;
+        if (kind->type && kind->type->kind == CHB_KIND_DELEGATE)
+            kind->function = chb_image_find_function(reader, kind, kind->type);
+        if (!kind->function)
+            IMAGE_NOTE(reader, "the function '", chb_arrival_name(arrival),
+                       "' is gone or has new parameters, so handles to it are null");
+    }
+    if (!kind->function) return;
+    for (uint32_t i = 0; !kind->element && !arrival->object && i < reader->program.module_count; i++)
+        arrival->object = find_function_handle(reader->cx, kind->function, kind->type, reader->program.modules[i]);
+    chb_retain(arrival->object);
+    if (!arrival->object && (arrival->object = chb_object_take_memory(reader->cx, kind->type)))
+        ((chb_delegate *)arrival->object)->function = kind->function;
+}
+
+static void make_object(chb_image_reader *reader, chb_arrival *arrival, const chb_type *wanted) {
+    const image_kind *kind = arrival->kind;
+    if (kind->form == IMAGE_CLASS) {
+        make_instance(reader, arrival);
+        return;
+    }
+    if (kind->form == IMAGE_DELEGATE) {
+        make_delegate(reader, arrival, wanted);
+    } else {
+        const bool converts = kind->form == IMAGE_ARRAY && wanted && wanted->kind == CHB_KIND_ARRAY &&
+                              chb_image_suits(kind, wanted);
+        const chb_type *type = converts ? wanted : kind->type;
+        if (type && (type->kind == CHB_KIND_ARRAY) == (kind->form == IMAGE_ARRAY))
+            arrival->object = chb_object_take_memory(reader->cx, type);
+    }
+    arrival->content = arrival->object;
+    arrival->type = arrival->object ? arrival->object->type : NULL;
+}
+
+/* A value that does not fit is read a second time, so a first mention may come again. */
+chb_arrival *chb_image_read_reference(chb_image_reader *reader, const chb_type *wanted) {
+    const uint64_t tag = chb_image_get_number(reader, 2 * (uint64_t)reader->object_count);
+    if (!tag) return NULL;
+    const uint32_t number = (uint32_t)((tag - 1) / 2);
+    image_kind *kind = tag & 1 ? chb_image_get_kind(reader, IMAGE_CLASS, IMAGE_DELEGATE) : NULL;
+    chb_arrival *arrival = &reader->arrivals[number];
+    if (number < reader->arrival_count) return arrival;
+    if (!chb_image_require(reader, kind && number == reader->arrival_count)) return NULL;
+    reader->arrival_count++;
+    arrival->kind = kind;
+    make_object(reader, arrival, wanted);
+    return arrival;
+}
+
+chb_arrival *chb_image_get_object(chb_image_reader *reader) { return chb_image_read_reference(reader, NULL); }
+
+static void note_contents(chb_image_reader *reader, const chb_arrival *arrival) {
+    if (arrival->kind->is_noted) return;
+    arrival->kind->is_noted = true;
+    IMAGE_NOTE(reader, "some values in a '", arrival->type->name, "' no longer fit it, so they start from zero");
+}
+
+static void read_elements(chb_image_reader *reader, const chb_arrival *arrival) {
+    const uint32_t length = chb_image_get_count(reader);
+    chb_array *array = (chb_array *)arrival->object;
+    const chb_type *type = arrival->type, *element = array ? type->element : NULL;
+    if (element && !chb_image_suits(arrival->kind->element, element)) element = NULL;
+    if (element && length) {
+        if (!chb_image_require(reader, length <= SIZE_MAX / 2 / type->element_size)) return;
+        if (!(array->items = chb_allocate(reader->cx, (size_t)length * type->element_size))) return;
+        memset(array->items, 0, (size_t)length * type->element_size);
+        array->length = array->capacity = length;
+    }
+    for (size_t i = 0; i < length && !reader->cx->failed; i++) {
+        void *place = element ? (char *)array->items + i * type->element_size : NULL;
+        if (chb_image_read_value(reader, arrival->kind->element, element, element ? type->element_flags : 0, place) ||
+            !element)
+            continue;
+        note_contents(reader, arrival);
+        if (chb_is_embedded(element, type->element_flags) && !(element->flags & CHB_TYPE_STAND_IN))
+            chb_image_add_blank(reader, (image_blank){.holder = arrival, .element = place});
+    }
+}
+
+static void read_entries(chb_image_reader *reader, const chb_arrival *arrival) {
+    chb_context *cx = reader->cx;
+    chb_string key = {0};
+    for (uint32_t count = chb_image_get_count(reader); count && chb_image_read_string(reader, &key); count--) {
+        chb_dictionary_value *place = arrival->object ? chb_dictionary_place(cx, arrival->object, &key) : NULL;
+        if (!chb_image_read_dictionary_value(reader, place) && place) note_contents(reader, arrival);
+    }
+    chb_string_release(cx, &key);
+}
+
+static void read_target(chb_image_reader *reader, const chb_arrival *arrival) {
+    const chb_arrival *target = chb_image_get_object(reader);
+    chb_delegate *delegate = (chb_delegate *)arrival->object;
+    if (!delegate || !arrival->kind->element) return;
+    if (chb_image_require(reader, target && target->object && target->type == arrival->kind->element->type))
+        chb_retain(delegate->target = target->object);
+}
+
+static void read_instance(chb_image_reader *reader, chb_arrival *arrival) {
+    const uint64_t flags = chb_image_get_number(reader, IMAGE_DESTRUCTED | IMAGE_OWNER | IMAGE_RETIRED);
+    arrival->state |= (flags & IMAGE_DESTRUCTED ? CHB_STATE_DESTRUCTED : 0u) |
+                      (flags & IMAGE_OWNER ? CHB_STATE_OWNER : 0u) | (flags & IMAGE_RETIRED ? CHB_STATE_RETIRED : 0u);
+    chb_image_read_members(reader, arrival->kind, arrival, (char *)arrival->content);
+}
+
+void chb_image_read_objects(chb_image_reader *reader) {
+    for (uint32_t i = 0; i < reader->arrival_count && !reader->cx->failed; i++) {
+        chb_arrival *arrival = &reader->arrivals[i];
+        switch (arrival->kind->form) {
+        case IMAGE_ARRAY: read_elements(reader, arrival); break;
+        case IMAGE_DICTIONARY: read_entries(reader, arrival); break;
+        case IMAGE_DELEGATE: read_target(reader, arrival); break;
+        default: read_instance(reader, arrival);
+        }
+    }
+    chb_image_require(reader, reader->arrival_count == reader->object_count && reader->at == reader->end);
+}

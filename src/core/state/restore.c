@@ -1,0 +1,292 @@
+/* The order of a restoration: all that can fail happens beside the running game, and the rest cannot. */
+#include "core/state/image.h"
+
+#include <cherub/array.h>
+#include <cherub/delegate.h>
+#include <cherub/tasks.h>
+
+enum { CARRIED_STATE = CHB_STATE_DESTRUCTED | CHB_STATE_OWNER | CHB_STATE_RETIRED };
+
+typedef struct restoration {
+    chb_context *cx;
+    chb_image_reader *reader;
+    const chb_state_part *const *parts;
+    uint32_t part_count;
+    void *staged[IMAGE_OWN_PARTS + IMAGE_MOST_PARTS];
+    uint32_t attached_count;
+} restoration;
+
+bool chb_image_check_idle(chb_context *cx) {
+    const chb_keeping *keeping = chb_image_keeping(cx);
+    if (!keeping)
+        chb_raise_fault(cx, CHB_FAULT_MEMORY);
+    else if (cx->call_depth || keeping->is_busy)
+        chb_raise(cx, "A game cannot be saved, loaded or reloaded while a script runs");
+    if (!cx->failed) chb_tasks_release_ended(cx);
+    return !cx->failed;
+}
+
+void chb_image_swap(void *a, void *b, size_t size) {
+    char *first = a, *second = b;
+    for (uint64_t word; size >= sizeof word; size -= sizeof word, first += sizeof word, second += sizeof word) {
+        chb_copy_bytes(&word, first, sizeof word);
+        chb_copy_bytes(first, second, sizeof word);
+        chb_copy_bytes(second, &word, sizeof word);
+    }
+    for (; size--; first++, second++) {
+        const char byte = *first;
+        *first = *second;
+        *second = byte;
+    }
+}
+
+static void attach_modules(restoration *self) {
+    const chb_transfer_desc *desc = self->reader->desc;
+    while (self->attached_count < desc->added_count && !self->cx->failed) {
+        const chb_module *module = desc->added[self->attached_count];
+        if (chb_module_globals(self->cx, module)) {
+            chb_raise_joined(self->cx, (const char *const[]){"The module '", module->name, "' is attached already", NULL});
+            return;
+        }
+        self->attached_count++;
+        chb_module_attach(self->cx, module);
+    }
+}
+
+static void read_image(restoration *self) {
+    chb_context *cx = self->cx;
+    chb_image_reader *reader = self->reader;
+    if (!chb_image_survey(cx, &reader->arena, &reader->program, reader->desc)) return;
+    reader->object_count = chb_image_get_count(reader);
+    reader->arrivals = IMAGE_NEW(reader, chb_arrival, reader->object_count);
+    reader->last_blank = &reader->blanks;
+    chb_image_read_kinds(reader);
+    bool is_alike = chb_image_get_count(reader) == self->part_count;
+    for (uint32_t i = 0; is_alike && i < self->part_count && !cx->failed; i++)
+        if ((is_alike = chb_same_text(chb_image_get_text(reader), self->parts[i]->name)))
+            self->parts[i]->read(cx, reader, self->staged[i]);
+    if (!is_alike) chb_raise(cx, "The save is of another kind of game: its world or its host's parts differ");
+    chb_image_read_objects(reader);
+    chb_image_follow_array_defaults(reader);
+    for (uint32_t i = 0; i < self->part_count && !cx->failed; i++)
+        if (self->parts[i]->check) self->parts[i]->check(cx, reader, self->staged[i]);
+    chb_image_fill_blanks(reader);
+}
+
+static void rehearse(restoration *self) {
+    chb_context *cx = self->cx;
+    void (*print)(void *, const char *, size_t) = cx->host.print;
+    cx->host.print = NULL;
+    uint32_t count = 0;
+    for (; count < self->part_count && !cx->failed; count++) {
+        self->staged[count] = chb_image_allocate(self->reader, 1, self->parts[count]->staged_size);
+        if (!self->staged[count]) break;
+        if (self->parts[count]->rehearse) self->parts[count]->rehearse(cx, self->staged[count], true);
+    }
+    attach_modules(self);
+    if (!cx->failed) read_image(self);
+    while (count--)
+        if (self->parts[count]->rehearse) self->parts[count]->rehearse(cx, self->staged[count], false);
+    cx->host.print = print;
+}
+
+static bool is_instance(const chb_arrival *arrival) { return arrival->kind->form == IMAGE_CLASS; }
+
+/* Each old object is held until all have been emptied. */
+static void announce_moves(const chb_image_reader *reader) {
+    const chb_transfer_desc *desc = reader->desc;
+    for (uint32_t i = 0; i < reader->arrival_count; i++) chb_retain(reader->departures[i].object);
+    for (uint32_t i = 0; desc->moved && i < reader->arrival_count; i++) {
+        const chb_arrival *arrival = &reader->arrivals[i];
+        chb_object *old = reader->departures[i].object;
+        if (is_instance(arrival) && arrival->object != old && !(old->type->flags & CHB_TYPE_STAND_IN) &&
+            !(arrival->kind->flags & IMAGE_FRAME))
+            desc->moved(desc->user, old, arrival->kind->is_gone ? NULL : arrival->object);
+    }
+}
+
+static void move_in(const chb_image_reader *reader) {
+    for (const chb_arrival *each = reader->arrivals; each < reader->arrivals + reader->arrival_count; each++) {
+        chb_object *object = each->object;
+        if (!object || !is_instance(each)) continue;
+        object->state = (object->state & ~(uint32_t)CARRIED_STATE) | each->state;
+        if (object == each->content) continue;
+        each->content->type = object->type;
+        object->type = each->type;
+        chb_image_swap(object + 1, each->content + 1, each->type->size - sizeof *object);
+    }
+}
+
+/* Breaks every cycle, so that no collection is needed. */
+static void empty_object(chb_context *cx, chb_object *object) {
+    const chb_type *type = object->type;
+    if (type->kind == CHB_KIND_CLASS) {
+        object->state |= CHB_STATE_DESTRUCTED;
+        chb_image_clear_fields(cx, type, object);
+    } else if (type->kind == CHB_KIND_DICTIONARY) {
+        chb_dictionary_clear(cx, object);
+    } else if (type->kind == CHB_KIND_ARRAY && chb_type_is_counted(type->element)) {
+        chb_array *array = (chb_array *)object;
+        while (array->length)
+            chb_value_release(cx, type->element, (char *)array->items + --array->length * type->element_size);
+    }
+}
+
+/* What the bytes of a second copy own still belongs to the first, so none of the class's hooks runs. */
+static void free_spare_contents(const chb_image_reader *reader) {
+    for (chb_arrival *each = reader->arrivals; each < reader->arrivals + reader->arrival_count; each++) {
+        if (each->content == each->object) continue;
+        chb_image_clear_fields(reader->cx, each->content->type, each->content);
+        chb_object_free_memory(reader->cx, each->content);
+        each->content = each->object;
+    }
+}
+
+static void empty_old_objects(const chb_image_reader *reader) {
+    for (uint32_t i = 0; i < reader->arrival_count; i++) {
+        chb_object *old = reader->departures[i].object;
+        if (old == reader->arrivals[i].object) continue;
+        empty_object(reader->cx, old);
+    }
+}
+
+/* Delegates go first, since they alone could not be emptied. */
+static uint32_t release_old_objects(const chb_image_reader *reader) {
+    uint32_t stranded_count = 0;
+    for (int is_first = 1; is_first >= 0; is_first--)
+        for (uint32_t i = 0; i < reader->arrival_count; i++) {
+            if ((reader->departures[i].kind->form == IMAGE_DELEGATE) != is_first) continue;
+            chb_object *old = reader->departures[i].object;
+            stranded_count += old != reader->arrivals[i].object && old->references > 1;
+            chb_release(reader->cx, old);
+        }
+    return stranded_count;
+}
+
+static void discard_parts(const restoration *self) {
+    for (uint32_t i = 0; i < self->part_count; i++)
+        if (self->staged[i] && self->parts[i]->discard) self->parts[i]->discard(self->cx, self->staged[i]);
+}
+
+static void release_arrivals(const chb_image_reader *reader) {
+    for (uint32_t i = 0; i < reader->arrival_count; i++) chb_release(reader->cx, reader->arrivals[i].object);
+}
+
+static void collect(chb_context *cx) {
+    chb_runtime_of(cx)->collector.is_running = false;
+    chb_collect(cx);
+}
+
+static void roll_back(const restoration *self) {
+    chb_context *cx = self->cx;
+    chb_image_reader *reader = self->reader;
+    discard_parts(self);
+    chb_image_empty_attic(cx, &reader->attic);
+    for (uint32_t i = 0; i < reader->arrival_count; i++)
+        if (reader->arrivals[i].content) empty_object(cx, reader->arrivals[i].content);
+    for (uint32_t i = 0; i < reader->arrival_count; i++) {
+        chb_arrival *each = &reader->arrivals[i];
+        if (each->content != each->object) chb_object_free_memory(cx, each->content);
+    }
+    release_arrivals(reader);
+    for (uint32_t i = self->attached_count; i--;) chb_module_detach(cx, reader->desc->added[i]);
+    collect(cx);
+    chb_image_free_arena(cx, &reader->attic.arena);
+}
+
+static uint32_t commit(const restoration *self) {
+    chb_context *cx = self->cx;
+    chb_image_reader *reader = self->reader;
+    const chb_transfer_desc *desc = reader->desc;
+    if (reader->is_live) announce_moves(reader);
+    for (uint32_t i = self->part_count; i--;)
+        if (self->parts[i]->clear) self->parts[i]->clear(cx);
+    move_in(reader);
+    for (uint32_t i = 0; i < self->part_count; i++)
+        if (self->parts[i]->commit) self->parts[i]->commit(cx, reader, self->staged[i]);
+    if (desc->commit) desc->commit(desc->user);
+    free_spare_contents(reader);
+    if (reader->is_live) empty_old_objects(reader);
+    discard_parts(self);
+    for (uint32_t i = 0; i < desc->removed_count; i++) chb_module_detach(cx, desc->removed[i]);
+    cx->exception.depth = 0;
+    cx->exception.refused = NULL;
+    cx->exception.cause_site = NULL;
+    return reader->is_live ? release_old_objects(reader) : 0;
+}
+
+static void swap_attics(chb_image_reader *reader, bool is_old_one_in_use) {
+    chb_keeping *keeping = chb_runtime_of(reader->cx)->keeping;
+    if (is_old_one_in_use) chb_image_join_arenas(&keeping->retired, &keeping->attic.arena);
+    chb_image_free_arena(reader->cx, &keeping->attic.arena);
+    keeping->attic = reader->attic;
+}
+
+static void tell_host(const chb_image_reader *reader) {
+    const chb_transfer_desc *desc = reader->desc;
+    const char *notes = (const char *)reader->notes.data;
+    for (size_t at = 0; desc->note && at < reader->notes.size; at += strlen(notes + at) + 1)
+        desc->note(desc->user, notes + at);
+    for (uint32_t i = 0; desc->carried && i < reader->arrival_count; i++) {
+        const chb_arrival *each = &reader->arrivals[i];
+        if (each->object && is_instance(each) && !each->kind->is_gone && each->object->references > 1)
+            desc->carried(desc->user, each->object);
+    }
+}
+
+static void finish(const restoration *self) {
+    chb_context *cx = self->cx;
+    chb_image_reader *reader = self->reader;
+    const uint32_t stranded_count = commit(self);
+    if (reader->desc->stranded_count) *reader->desc->stranded_count = stranded_count;
+    collect(cx);
+    swap_attics(reader, stranded_count || !reader->is_live);
+    /* In a reload, an object that only a cancelled coroutine held comes to its end as usual. */
+    chb_runtime_of(cx)->skips_script_destructors = !reader->is_live;
+    tell_host(reader);
+    release_arrivals(reader);
+}
+
+bool chb_image_restore(chb_image_reader *reader) {
+    chb_context *cx = reader->cx;
+    chb_runtime *runtime = chb_runtime_of(cx);
+    chb_image_list_parts(cx, &reader->program);
+    restoration self = {
+        .cx = cx, .reader = reader, .parts = reader->program.parts, .part_count = reader->program.part_count};
+    runtime->keeping->is_busy = runtime->skips_script_destructors = runtime->collector.is_running = true;
+    rehearse(&self);
+    const bool succeeded = !cx->failed;
+    (succeeded ? finish : roll_back)(&self);
+    runtime->keeping->is_busy = runtime->skips_script_destructors = false;
+    chb_image_free_bytes(cx, &reader->notes);
+    chb_image_free_arena(cx, &reader->arena);
+    return succeeded;
+}
+
+void chb_image_settle(chb_context *cx) {
+    if (cx->engine) {
+        chb_held *results = cx->engine->results;
+        cx->engine->results = NULL;
+        chb_release_held(cx, results);
+    }
+    chb_collect(cx);
+    chb_tasks_release_ended(cx);
+}
+
+bool chb_state_transfer(chb_context *cx, const chb_transfer_desc *desc) {
+    if (!chb_image_check_idle(cx)) return false;
+    chb_image_settle(cx);
+    chb_image_writer writer = {.cx = cx, .is_live = true};
+    image_bytes image = {0};
+    const bool succeeded =
+        chb_image_write(&writer, &image) &&
+        chb_image_restore(&(chb_image_reader){.cx = cx,
+                                              .at = image.data,
+                                              .end = image.data + image.size,
+                                              .departures = (const image_departure *)(void *)writer.departures.data,
+                                              .desc = desc,
+                                              .is_live = true});
+    chb_image_free_bytes(cx, &image);
+    chb_image_free_writer(&writer);
+    return succeeded;
+}
