@@ -42,6 +42,8 @@ typedef struct chb_state_part {
 CHB_API bool chb_state_add_part(chb_context *cx, const chb_state_part *part);
 CHB_API void chb_state_remove_part(chb_context *cx, const chb_state_part *part);
 
+/* Whether the image is for a reload, and not for a file. */
+CHB_API bool chb_image_is_live(const chb_image_writer *writer);
 CHB_API void chb_image_put_number(chb_image_writer *writer, uint64_t number);
 CHB_API void chb_image_put_object(chb_image_writer *writer, const void *object); /* takes null */
 CHB_API void chb_image_put_type(chb_image_writer *writer, const chb_type *type);
@@ -65,6 +67,8 @@ CHB_API chb_arrival *chb_image_arrivals(chb_image_reader *reader, uint32_t *coun
 CHB_API const char *chb_arrival_name(const chb_arrival *arrival);
 /* Adds a sentence for the `note` hook. The parts end with null. */
 CHB_API void chb_image_note(chb_image_reader *reader, const char *const *parts);
+/* The same, unless its class is gone or has had a note already. */
+CHB_API void chb_image_note_once(chb_image_reader *reader, const chb_arrival *arrival, const char *const *parts);
 
 static inline bool chb_arrival_is_a(const chb_arrival *arrival, const chb_type *type) {
     return arrival && arrival->object && chb_type_is_a(arrival->type, type);

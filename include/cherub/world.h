@@ -11,6 +11,7 @@
 #include <cherub/object.h>
 #include <cherub/registry.h>
 #include <cherub/scalar.h>
+#include <cherub/state.h>
 #include <cherub/string.h>
 #include <cherub/tasks.h>
 
@@ -255,6 +256,7 @@ typedef struct chb_world_desc {
     void (*input_changed)(void *user, const char *name, chb_fixed value);
     void *user;
     uint32_t seed; /* of the random numbers */
+    chb_storage storage; /* for <cherub/saves.h>; default: scripts cannot save */
 } chb_world_desc;
 
 /* So that a host does not link with the world of the other numbers. */

@@ -130,6 +130,16 @@ static void functions_member(initialiser *braces, const char *name, const char *
     end(braces);
 }
 
+static void types_member(initialiser *braces, const char *name, const char *count_name, const chb_type *const *types,
+                         uint32_t count) {
+    if (!begin_list(braces, name, count_name, "const chb_type *const", count)) return;
+    for (uint32_t i = 0; i < count; i++) {
+        begin_item(braces, i);
+        chb_text_add(braces->out, type_address(braces->printer, types[i]));
+    }
+    end(braces);
+}
+
 static void add_argument(const emit_printer *printer, const chb_argument *argument) {
     initialiser braces = begin(printer, "{", ", ");
     text_member(&braces, "name", argument->name);
@@ -418,13 +428,10 @@ void emit_module_descriptor(const emit_printer *printer, const char *name, const
         }
         end(&braces);
     }
-    if (begin_list(&braces, "types", "type_count", "const chb_type *const", module->type_count)) {
-        for (uint32_t i = 0; i < module->type_count; i++) {
-            begin_item(&braces, i);
-            chb_text_add(braces.out, type_address(printer, module->types[i]));
-        }
-        end(&braces);
-    }
+    types_member(&braces, "types", "type_count", module->types, module->type_count);
+    types_member(&braces, "unlisted_types", "unlisted_type_count", module->unlisted_types, module->unlisted_type_count);
+    functions_member(&braces, "unlisted_functions", "unlisted_function_count", module->unlisted_functions,
+                     module->unlisted_function_count);
     functions_member(&braces, "functions", "function_count", module->functions, module->function_count);
     fields_member(&braces, "globals", "global_count", module->globals, module->global_count);
     if (module->global_count && printer->struct_name)

@@ -107,6 +107,7 @@ void ir_finish(ir_module *module, const ir_options *options) {
                     .observed = &observed,
                     .calls = ir_find_calls(module, &lasting)};
     ir_make_coroutines(&pass);
+    ir_list_the_unnamed(module, &lasting);
     ir_find_effects(pass.calls, &observed);
     /* A body is inlined before its own counting is settled, so that the caller can settle it with more in view. */
     void (*const stages[])(const ir_pass *) = {take_in_callees, optimise};

@@ -110,6 +110,7 @@ void ir_check_stack(const ir_pass *pass);
 void ir_remove_needless_polls(const ir_pass *pass);
 void ir_note_whether_it_fails(const ir_pass *pass);
 void ir_forget_unused_variables(const ir_pass *pass);
+void ir_list_the_unnamed(ir_module *module, chb_arena *scratch);
 void ir_remove_unused_functions(ir_module *module, chb_arena *arena);
 
 #endif

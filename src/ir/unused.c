@@ -43,6 +43,7 @@ static void use_listed(search *s) {
     const chb_module *listed = s->module->descriptor;
     use(s, listed->initialise, true);
     use_all(s, listed->functions, listed->function_count);
+    use_all(s, listed->unlisted_functions, listed->unlisted_function_count);
     FOR_EACH (i, s->module->types) {
         const chb_type *type = s->module->types.items[i];
         const chb_function *const hooks[] = {type->create, type->initialise, type->destructor,

@@ -58,6 +58,24 @@ static void release_everything(chb_context *cx, bool (*release)(chb_context *cx)
 
 static size_t globals_size(const chb_module *module) { return module->globals_size ? module->globals_size : 1; }
 
+static void free_attachment(chb_context *cx, chb_attachment **link) {
+    chb_attachment *attachment = *link;
+    *link = attachment->previous;
+    chb_host_reallocate(cx, attachment->globals, globals_size(attachment->module), 0);
+    chb_host_reallocate(cx, attachment, sizeof *attachment, 0);
+}
+
+void chb_module_detach(chb_context *cx, const chb_module *module) {
+    chb_attachment **link = &chb_runtime_of(cx)->last_attachment;
+    while (*link && (*link)->module != module) link = &(*link)->previous;
+    if (!*link) return;
+    release_globals(cx, *link);
+    free_attachment(cx, link);
+    if (cx->module != module) return;
+    cx->module = NULL;
+    cx->globals = NULL;
+}
+
 void chb_context_destroy(chb_context *cx) { chb_context_close(cx, NULL, NULL); }
 
 void chb_context_close(chb_context *cx, bool (*release)(chb_context *cx), void (*finish)(chb_context *cx)) {
@@ -65,14 +83,12 @@ void chb_context_close(chb_context *cx, bool (*release)(chb_context *cx), void (
     chb_runtime *runtime = chb_runtime_of(cx);
     cx->failed = false;
     if (runtime->foreign) runtime->destroy_foreign(cx);
+    if (runtime->keeping) runtime->end_keeping(cx, false);
     release_everything(cx, release);
     if (finish) finish(cx);
     if (cx->destroy_vm) cx->destroy_vm(cx);
-    for (chb_attachment *attachment; (attachment = runtime->last_attachment);) {
-        runtime->last_attachment = attachment->previous;
-        chb_host_reallocate(cx, attachment->globals, globals_size(attachment->module), 0);
-        chb_host_reallocate(cx, attachment, sizeof *attachment, 0);
-    }
+    while (runtime->last_attachment) free_attachment(cx, &runtime->last_attachment);
+    if (runtime->keeping) runtime->end_keeping(cx, true);
     chb_exception_clear(cx);
     chb_free(cx, runtime->weak_buckets, runtime->weak_bucket_count * sizeof *runtime->weak_buckets);
     chb_free_ended_callbacks(cx);

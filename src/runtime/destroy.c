@@ -49,7 +49,7 @@ static void call_destructors(chb_context *cx, chb_object *object, const chb_type
     runtime->in_destructor = true;
     runtime->destructor_count++;
     for (; type; type = type->parent) {
-        if (!type->destructor) continue;
+        if (!type->destructor || (runtime->skips_script_destructors && chb_type_is_scripted(type))) continue;
         /* After a time-out they still run as far as their first loop, but not so many that they could go on for ever.
          */
         if (cx->timed_out && runtime->late_destructor_count < LATE_DESTRUCTORS) {

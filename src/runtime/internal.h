@@ -88,6 +88,11 @@ typedef struct chb_runtime {
 
     chb_attachment *last_attachment;
 
+    /* Of <cherub/state.h>. `end_keeping` releases what it holds, and the last time also frees it. */
+    struct chb_keeping *keeping;
+    void (*end_keeping)(chb_context *cx, bool is_last);
+    bool skips_script_destructors;
+
     /* Set once a bound library needs them, so that a program with none links none of that code. */
     struct chb_foreign_table *foreign;
     bool (*release_foreign)(chb_context *cx); /* true if the table held any reference */
@@ -104,6 +109,9 @@ static inline size_t chb_stack_reserve(const chb_context *cx) { return cx->host.
 void chb_context_close(chb_context *cx, bool (*release)(chb_context *cx), void (*finish)(chb_context *cx));
 /* Runs the initialisers of a module that is attached already, from zeroed globals. */
 bool chb_module_restart(chb_context *cx, const chb_module *module);
+
+/* Releases its globals. Does nothing if it is not attached. */
+void chb_module_detach(chb_context *cx, const chb_module *module);
 
 /* memory.c */
 void chb_memory_start(chb_context *cx);
@@ -172,6 +180,10 @@ typedef union chb_spare_value {
     max_align_t alignment;
     char bytes[CHB_COUNTED_SIZE_LIMIT];
 } chb_spare_value;
+
+static inline bool chb_type_is_scripted(const chb_type *type) {
+    return type->provider && (type->provider[0] != 'c' || type->provider[1]);
+}
 
 /* Whether a stored value is an object that belongs to its holder, and is copied deeply. */
 static inline bool chb_is_embedded(const chb_type *type, uint32_t flags) {

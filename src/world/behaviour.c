@@ -29,8 +29,8 @@ static world_record *require_living(chb_context *cx, const chb_entity *entity) {
     return chb_world_require_living(cx, entity, "behaviour");
 }
 
-/* The entity takes a reference of its own. */
-static void link_behaviour(chb_context *cx, world_record *record, chb_entity entity, chb_behaviour *behaviour) {
+void chb_world_link_behaviour(chb_world *world, chb_entity entity, chb_behaviour *behaviour) {
+    world_record *record = &world->records[entity.index];
     chb_transform *earlier = behaviour->transform;
     chb_retain(&behaviour->base.object);
     chb_retain(&record->transform->base.object);
@@ -40,7 +40,7 @@ static void link_behaviour(chb_context *cx, world_record *record, chb_entity ent
     behaviour->stage = CHB_BEHAVIOUR_STARTING;
     *(record->last_behaviour ? &record->last_behaviour->next : &record->first_behaviour) = behaviour;
     record->last_behaviour = behaviour;
-    chb_release(cx, (chb_object *)earlier);
+    chb_release(world->context, (chb_object *)earlier);
 }
 
 /* With a reference for the caller. */
@@ -54,7 +54,7 @@ static chb_behaviour *create_on(chb_context *cx, chb_entity entity, const chb_ty
         chb_release(cx, (chb_object *)behaviour);
         return NULL;
     }
-    link_behaviour(cx, record, entity, behaviour);
+    chb_world_link_behaviour(cx->world, entity, behaviour);
     return behaviour;
 }
 

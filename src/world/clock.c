@@ -54,6 +54,7 @@ static void run_frame(chb_world *world, uint32_t steps, uint32_t elapsed) {
     chb_world_restart_marks(world, MARKS_OF_FRAME);
     chb_world_run_ticks(world, WORLD_FRAME_UPDATE, frame_seconds(&world->clock, elapsed));
     chb_world_show_input(world, WORLD_BETWEEN_FRAMES);
+    chb_world_serve_saves(world);
 }
 
 void chb_world_step(chb_world *world) { run_frame(world, 1, STEP); }
@@ -74,8 +75,14 @@ void chb_time_set_paused(chb_context *cx, bool paused) {
 
 bool chb_time_is_paused(chb_context *cx) { return cx->world && cx->world->clock.is_paused; }
 
+static bool is_time_scale(chb_scalar scale) {
+    return chb_scalar_is_at_most(CHB_SCALAR(0), scale) && chb_scalar_is_at_most(scale, CHB_SCALAR(LARGEST_SCALE));
+}
+
+bool chb_clock_is_valid(const chb_clock *clock) { return is_time_scale(clock->scale) && clock->time_owed < STEP; }
+
 void chb_time_set_scale(chb_context *cx, chb_scalar scale) {
-    if (!chb_scalar_is_at_most(CHB_SCALAR(0), scale) || !chb_scalar_is_at_most(scale, CHB_SCALAR(LARGEST_SCALE)))
+    if (!is_time_scale(scale))
         chb_raise(cx, "The time scale must be from 0 to 100");
     else if (chb_world_require(cx))
         cx->world->clock.scale = scale;

@@ -15,11 +15,13 @@
 
 #ifdef CHB_FIXED_NUMBERS
 #define WORLD_SCALAR_TYPE chb_fixed_type
+#define WORLD_SCALAR_NAME "fixed"
 #define WORLD_ONE \
     { CHB_FIXED_ONE }
 #define WORLD_SCALAR_SLOT(variable) ((chb_slot){.address = &(variable)})
 #else
 #define WORLD_SCALAR_TYPE chb_float_type
+#define WORLD_SCALAR_NAME "float"
 #define WORLD_ONE 1.0f
 #define WORLD_SCALAR_SLOT(variable) ((chb_slot){.f32 = (variable)})
 #endif
@@ -78,6 +80,19 @@ typedef struct world_control {
     world_edge edges[WORLD_EDGE_KINDS];
 } world_control;
 
+/* What was on an entity until a reload took its class away. */
+typedef struct world_absentee {
+    chb_object *object;
+    chb_entity entity;
+    bool is_component;
+} world_absentee;
+
+/* Unlike the rest of a world, this outlasts the loading of a save. */
+typedef struct world_saves {
+    chb_string to_write, to_load, error;
+    uint32_t load_count;
+} world_saves;
+
 struct chb_world {
     chb_context *context;
     chb_world_desc host;
@@ -104,6 +119,13 @@ struct chb_world {
     } controls;
 
     world_drawing drawing;
+    struct {
+        world_absentee *items;
+        uint32_t count, capacity;
+    } absent;
+    world_saves saves;
+    bool is_rehearsal;
+
     chb_clock clock;
     uint64_t next_id;
     uint32_t scene_id;
@@ -112,6 +134,22 @@ struct chb_world {
     bool is_sweeping; /* no event runs, and no entity can be created */
     chb_string request;
 };
+
+/* world.c */
+
+/* Frees all that an image holds, with no events. */
+void chb_world_empty(chb_world *world);
+/* Frees the rest too, but not the struct. */
+void chb_world_end(chb_world *world);
+
+/* image.c and saves.c */
+
+extern const struct chb_state_part chb_world_part;
+void chb_world_serve_saves(chb_world *world);
+
+/* clock.c */
+
+bool chb_clock_is_valid(const chb_clock *clock);
 
 /* table.c */
 
@@ -163,6 +201,8 @@ void chb_world_leave_parent(chb_world *world, uint32_t index);
 
 /* behaviour.c */
 
+/* The entity takes a reference of its own. */
+void chb_world_link_behaviour(chb_world *world, chb_entity entity, chb_behaviour *behaviour);
 const chb_type *chb_world_find_class(chb_context *cx, const chb_string *name);
 const chb_type *chb_world_require_class(chb_context *cx, const chb_string *name);
 /* Raises the obstacle, if there is one. */
@@ -206,6 +246,10 @@ void chb_world_show_input(chb_world *world, world_moment moment);
 
 /* ticks.c */
 
+#define WORLD_NO_PLACE UINT32_MAX
+
+/* Gives it the next place, for which there must be room, if it overrides the event and has none. */
+void chb_world_place_tick(chb_world *world, chb_behaviour *behaviour, int kind);
 /* The behaviour starts out switched off. False, with an exception pending, if memory ran out. */
 bool chb_world_add_ticks(chb_world *world, chb_behaviour *behaviour);
 /* After a change to whether it is enabled or wants ticks. */

@@ -74,7 +74,7 @@ static bool reserve_record(chb_world *world) {
     world->records = records;
     if (!chb_world_reserve_name(world)) return false;
     world->first_free = world->record_count++;
-    records[world->first_free] = (world_record){.generation = 1};
+    records[world->first_free] = (world_record){.generation = world->is_rehearsal ? UINT32_MAX - 1 : 1};
     return true;
 }
 

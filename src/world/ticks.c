@@ -1,7 +1,6 @@
 /* The events of each step and frame. */
 #include "world/state.h"
 
-#define NO_PLACE UINT32_MAX
 #define LOOK_AHEAD 32
 
 static const chb_function *override_of(const chb_behaviour *behaviour, int kind) {
@@ -21,8 +20,16 @@ static bool reserve_tick(chb_world *world, world_ticks *ticks) {
     return true;
 }
 
+void chb_world_place_tick(chb_world *world, chb_behaviour *behaviour, int kind) {
+    if (behaviour->tick_places[kind] != WORLD_NO_PLACE || !override_of(behaviour, kind)) return;
+    world_ticks *ticks = &world->ticks[kind];
+    behaviour->tick_places[kind] = ticks->count;
+    ticks->members[ticks->count] = behaviour;
+    ticks->due[ticks->count++] = NULL;
+}
+
 bool chb_world_add_ticks(chb_world *world, chb_behaviour *behaviour) {
-    for (int kind = 0; kind < WORLD_TICK_KINDS; kind++) behaviour->tick_places[kind] = NO_PLACE;
+    for (int kind = 0; kind < WORLD_TICK_KINDS; kind++) behaviour->tick_places[kind] = WORLD_NO_PLACE;
     for (int kind = 0; kind < WORLD_TICK_KINDS; kind++) {
         if (!override_of(behaviour, kind)) continue;
         world_ticks *ticks = &world->ticks[kind];
@@ -30,9 +37,7 @@ bool chb_world_add_ticks(chb_world *world, chb_behaviour *behaviour) {
             chb_world_remove_ticks(world, behaviour);
             return false;
         }
-        behaviour->tick_places[kind] = ticks->count;
-        ticks->members[ticks->count] = behaviour;
-        ticks->due[ticks->count++] = NULL;
+        chb_world_place_tick(world, behaviour, kind);
     }
     return true;
 }
@@ -42,18 +47,18 @@ void chb_world_refresh_ticks(chb_world *world, chb_behaviour *behaviour) {
                             !world->records[behaviour->entity_index].skips_ticks;
     for (int kind = 0; kind < WORLD_TICK_KINDS; kind++) {
         const uint32_t place = behaviour->tick_places[kind];
-        if (place != NO_PLACE) world->ticks[kind].due[place] = is_enabled ? &behaviour->base.object : NULL;
+        if (place != WORLD_NO_PLACE) world->ticks[kind].due[place] = is_enabled ? &behaviour->base.object : NULL;
     }
 }
 
 void chb_world_remove_ticks(chb_world *world, chb_behaviour *behaviour) {
     for (int kind = 0; kind < WORLD_TICK_KINDS; kind++) {
         const uint32_t place = behaviour->tick_places[kind];
-        if (place == NO_PLACE) continue;
+        if (place == WORLD_NO_PLACE) continue;
         world->ticks[kind].members[place] = NULL;
         world->ticks[kind].due[place] = NULL;
         world->ticks[kind].hole_count++;
-        behaviour->tick_places[kind] = NO_PLACE;
+        behaviour->tick_places[kind] = WORLD_NO_PLACE;
     }
 }
 

@@ -206,7 +206,8 @@ static bool start_game(player *self, const chb_scene_data *scene) {
                                   .find_template = find_template,
                                   .input_changed = record_input,
                                   .user = self,
-                                  .seed = self->record.seed};
+                                  .seed = self->record.seed,
+                                  .storage = chb_file_storage(chb_path_join(&host->arena, self->project, "saves"))};
     if (!chb_world_create(host->context, &world))
         return chb_diagnose_error(&host->diagnostics, (chb_location){0}, "out of memory");
     self->display = (cli_display){.host = host, .project = self->project};

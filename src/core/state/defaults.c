@@ -76,10 +76,9 @@ static void fill_field(chb_image_reader *reader, const image_blank *blank, chb_o
         return;
     }
     if (chb_is_embedded(field->type, field->flags)) create_at(reader->cx, field->type, (chb_object **)(void *)place);
-    if (!(field->flags & CHB_COMPUTED) || blank->holder->kind->is_noted) return;
-    blank->holder->kind->is_noted = true;
-    IMAGE_NOTE(reader, "the initialiser of '", class->name, "::", field->name,
-               "' was not run, since the class has no default constructor");
+    if (!(field->flags & CHB_COMPUTED)) return;
+    chb_image_note_once(reader, blank->holder, (const char *const[]){"the initialiser of '", class->name, "::", field->name,
+               "' was not run, since the class has no default constructor", NULL});
 }
 
 void chb_image_fill_blanks(chb_image_reader *reader) {

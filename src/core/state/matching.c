@@ -8,15 +8,13 @@ static uint32_t element_flags(const image_kind *kind) {
     return (kind->flags & IMAGE_HANDLE ? CHB_HANDLE : 0u) | (kind->flags & IMAGE_CONST ? CHB_CONST : 0u);
 }
 
-static bool is_script_class(const chb_type *type) { return type->provider && !chb_same_text(type->provider, "c"); }
-
 static bool can_stand_for(const chb_type *type, const image_kind *kind) {
     if (type->flags & CHB_TYPE_TEMPLATE || type->element || type->kind == CHB_KIND_VOID) return false;
     if (kind->form == IMAGE_DICTIONARY) return type == &chb_dictionary_type;
     if (kind->form != IMAGE_CLASS) return chb_image_form(type) == kind->form;
     if (type->kind != CHB_KIND_CLASS || type == &chb_frame_type || type == &chb_object_type) return false;
     if (type->parent == &chb_frame_type) return chb_image_fingerprint(type) == kind->fingerprint;
-    return !(kind->flags & IMAGE_FRAME) && !(is_script_class(type) && chb_class_is_abstract(type));
+    return !(kind->flags & IMAGE_FRAME) && !(chb_type_is_scripted(type) && chb_class_is_abstract(type));
 }
 
 /* The module of the same name settles a tie. */

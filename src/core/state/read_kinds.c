@@ -60,6 +60,12 @@ void chb_image_note(chb_image_reader *reader, const char *const *parts) {
     chb_image_add(reader->cx, &reader->notes, "", 1);
 }
 
+void chb_image_note_once(chb_image_reader *reader, const chb_arrival *arrival, const char *const *parts) {
+    if (!arrival->kind->is_noted && !(arrival->kind->is_gone && arrival->kind->form == IMAGE_CLASS))
+        chb_image_note(reader, parts);
+    arrival->kind->is_noted = true;
+}
+
 static image_kind *get_mention(chb_image_reader *reader, image_kind *outer) {
     const uint64_t number = chb_image_get_number(reader, UINT32_MAX);
     image_kind *kind = number ? kind_at(reader, number - 1, IMAGE_BOOL, IMAGE_REFERENCE) : NULL;

@@ -30,7 +30,7 @@ void chb_image_clear_fields(chb_context *cx, const chb_type *type, void *holder)
 }
 
 static const chb_type *native_part(const chb_type *type) {
-    while (type && type->provider && !chb_same_text(type->provider, "c")) type = type->parent;
+    while (type && chb_type_is_scripted(type)) type = type->parent;
     return type;
 }
 
@@ -160,9 +160,7 @@ chb_arrival *chb_image_read_reference(chb_image_reader *reader, const chb_type *
 chb_arrival *chb_image_get_object(chb_image_reader *reader) { return chb_image_read_reference(reader, NULL); }
 
 static void note_contents(chb_image_reader *reader, const chb_arrival *arrival) {
-    if (arrival->kind->is_noted) return;
-    arrival->kind->is_noted = true;
-    IMAGE_NOTE(reader, "some values in a '", arrival->type->name, "' no longer fit it, so they start from zero");
+    chb_image_note_once(reader, arrival, (const char *const[]){"some values in a '", arrival->type->name, "' no longer fit it, so they start from zero", NULL});
 }
 
 static void read_elements(chb_image_reader *reader, const chb_arrival *arrival) {

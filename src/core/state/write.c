@@ -9,6 +9,8 @@ static image_departure *departure(const chb_image_writer *writer, uint32_t numbe
     return (image_departure *)(void *)writer->departures.data + number;
 }
 
+bool chb_image_is_live(const chb_image_writer *writer) { return writer->is_live; }
+
 void chb_image_put_number(chb_image_writer *writer, uint64_t number) {
     image_bytes *body = &writer->body;
     if (number < 0x80 && body->size < body->capacity)

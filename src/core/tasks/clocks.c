@@ -7,7 +7,7 @@ static unsigned highest_bit(uint64_t bits) {
     return place;
 }
 
-static void enqueue(task_clock *clock, chb_task *task) {
+void chb_task_enqueue(task_clock *clock, chb_task *task) {
     task_link_move_before(&clock->levels[highest_bit(task->due ^ clock->now)], &task->in_queue);
 }
 
@@ -17,7 +17,7 @@ void chb_task_schedule(chb_scheduler *scheduler, chb_task *task, chb_task_stage 
     task->stage = (uint8_t)stage;
     task->due = clock->now + (delay ? delay : 1);
     task->turn = ++scheduler->turn_count;
-    enqueue(clock, task);
+    chb_task_enqueue(clock, task);
 }
 
 /* The tasks that become due are in the order of their turns, and are merged with those that already are. */
@@ -27,7 +27,7 @@ static void tick(task_clock *clock, task_link *due) {
     for (task_link *place = due->next; !task_list_is_empty(level);) {
         chb_task *task = TASK_OF(level->next, in_queue);
         if (task->due != clock->now) {
-            enqueue(clock, task);
+            chb_task_enqueue(clock, task);
             continue;
         }
         while (place != due && TASK_OF(place, in_queue)->turn < task->turn) place = place->next;

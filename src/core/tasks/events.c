@@ -4,8 +4,8 @@
 
 #include <cherub/arithmetic.h>
 
-static task_channel *require_channel(chb_context *cx, const chb_type *type) {
-    task_channel **place = &cx->scheduler->channels;
+task_channel *chb_require_channel(chb_context *cx, chb_scheduler *scheduler, const chb_type *type) {
+    task_channel **place = &scheduler->channels;
     while (*place && !chb_type_same((*place)->type, type)) place = &(*place)->next;
     if (!*place && (*place = chb_allocate(cx, sizeof **place))) {
         **place = (task_channel){.type = type};
@@ -20,7 +20,7 @@ static const chb_parameter *message_of(const chb_task *listener) {
 
 bool chb_listener_start(chb_context *cx, const chb_task_desc *desc) {
     chb_task *task = chb_task_create(cx, desc, &chb_task_type, &chb_listener_type);
-    task_channel *channel = chb_task_is_running(task) ? require_channel(cx, message_of(task)->type) : NULL;
+    task_channel *channel = chb_task_is_running(task) ? chb_require_channel(cx, cx->scheduler, message_of(task)->type) : NULL;
     if (channel) {
         task->stage = CHB_TASK_LISTENS;
         task->turn = ++cx->scheduler->turn_count;

@@ -9,11 +9,13 @@ static task_link *bucket_of(const chb_scheduler *scheduler, const chb_object *ow
 }
 
 /* Each owner's tasks keep their order, so that no address decides which ends first. */
-static bool make_room(chb_context *cx, chb_scheduler *scheduler) {
+bool chb_scheduler_reserve(chb_context *cx, chb_scheduler *scheduler, uint32_t task_count) {
     enum { FIRST_COUNT = 8, TASKS_PER_BUCKET = 2 };
     task_link *old = scheduler->buckets;
-    const uint32_t old_count = scheduler->bucket_count, count = old_count ? 2 * old_count : FIRST_COUNT;
-    if (scheduler->task_count < TASKS_PER_BUCKET * old_count) return true;
+    const uint32_t old_count = scheduler->bucket_count;
+    if (task_count < TASKS_PER_BUCKET * old_count) return true;
+    uint32_t count = FIRST_COUNT;
+    while (count <= task_count / TASKS_PER_BUCKET) count *= 2;
     task_link *buckets = chb_allocate(cx, count * sizeof *buckets);
     if (!buckets) return false;
     scheduler->buckets = buckets;
@@ -35,12 +37,15 @@ static void end(chb_scheduler *scheduler, chb_task *task) {
     scheduler->task_count--;
 }
 
-/* A handle may outlive its task, and must not keep the task's objects alive. */
-static void let_go(chb_context *cx, chb_task *task) {
+void chb_task_empty(chb_context *cx, chb_task *task) {
     chb_task_clear(cx, &task->frames);
     chb_task_clear(cx, &task->condition);
     chb_task_clear(cx, &task->callback);
     chb_task_clear(cx, &task->owner);
+}
+
+static void let_go(chb_context *cx, chb_task *task) {
+    chb_task_empty(cx, task);
     chb_release(cx, &task->object);
 }
 
@@ -98,10 +103,7 @@ static void end_all(chb_scheduler *scheduler, const task_link *list) {
     while (!task_list_is_empty(list)) end_later(scheduler, TASK_OF(list->next, in_queue));
 }
 
-/* The scheduler goes first, so that a task that a destructor starts gets a new one, for the context's next sweep. */
-static void destroy_scheduler(chb_context *cx) {
-    chb_scheduler *scheduler = cx->scheduler;
-    cx->scheduler = NULL;
+void chb_scheduler_destroy(chb_context *cx, chb_scheduler *scheduler) {
     end_all(scheduler, &scheduler->tweens);
     end_all(scheduler, &scheduler->due);
     for (size_t i = 0; i < CHB_COUNT(scheduler->steps.levels); i++) {
@@ -118,9 +120,14 @@ static void destroy_scheduler(chb_context *cx) {
     chb_free(cx, scheduler, sizeof *scheduler);
 }
 
-/* A context that never starts a task pays for none of this. */
-static chb_scheduler *require_scheduler(chb_context *cx) {
-    if (cx->scheduler) return cx->scheduler;
+/* The scheduler goes first, so that a task that a destructor starts gets a new one, for the context's next sweep. */
+static void destroy_scheduler(chb_context *cx) {
+    chb_scheduler *scheduler = cx->scheduler;
+    cx->scheduler = NULL;
+    chb_scheduler_destroy(cx, scheduler);
+}
+
+chb_scheduler *chb_scheduler_create(chb_context *cx) {
     chb_scheduler *scheduler = chb_allocate(cx, sizeof *scheduler);
     if (!scheduler) return NULL;
     chb_zero_bytes(scheduler, sizeof *scheduler);
@@ -132,7 +139,21 @@ static chb_scheduler *require_scheduler(chb_context *cx) {
     task_link_clear(&scheduler->due);
     task_link_clear(&scheduler->ended);
     cx->destroy_scheduler = destroy_scheduler;
-    return cx->scheduler = scheduler;
+    return scheduler;
+}
+
+/* A context that never starts a task pays for none of this. */
+static chb_scheduler *require_scheduler(chb_context *cx) {
+    if (!cx->scheduler) cx->scheduler = chb_scheduler_create(cx);
+    return cx->scheduler;
+}
+
+void chb_task_enlist(chb_scheduler *scheduler, chb_task *task) {
+    chb_retain(&task->object);
+    task_link_clear(&task->in_queue);
+    task_link_clear(&task->by_owner);
+    task_link_move_before(bucket_of(scheduler, task->owner), &task->by_owner);
+    scheduler->task_count++;
 }
 
 static bool fits(const chb_function *function, const chb_type *delegate_type) {
@@ -172,7 +193,7 @@ static chb_object *choose_owner(const chb_context *cx, const chb_task_desc *desc
 chb_task *chb_task_create(chb_context *cx, const chb_task_desc *desc, const chb_type *type,
                           const chb_type *delegate_type) {
     chb_scheduler *scheduler = cx->failed ? NULL : require_scheduler(cx);
-    chb_object *callback = scheduler && make_room(cx, scheduler) ? make_callback(cx, desc, delegate_type) : NULL;
+    chb_object *callback = scheduler && chb_scheduler_reserve(cx, scheduler, scheduler->task_count) ? make_callback(cx, desc, delegate_type) : NULL;
     chb_task *task = callback ? (chb_task *)chb_object_new(cx, type) : NULL;
     if (!task) {
         chb_release(cx, callback);
@@ -182,11 +203,7 @@ chb_task *chb_task_create(chb_context *cx, const chb_task_desc *desc, const chb_
     task->owner = choose_owner(cx, desc, ((const chb_delegate *)callback)->target);
     task->stage = CHB_TASK_RUNNING;
     chb_retain(task->owner);
-    chb_retain(&task->object);
-    task_link_clear(&task->in_queue);
-    task_link_clear(&task->by_owner);
-    task_link_move_before(bucket_of(scheduler, task->owner), &task->by_owner);
-    scheduler->task_count++;
+    chb_task_enlist(scheduler, task);
     if (task->owner && (task->owner->state & CHB_STATE_RETIRED)) end_later(scheduler, task);
     return task;
 }

@@ -76,6 +76,15 @@ CHB_API const chb_type chb_listener_type;
 
 /* lifetime.c */
 
+/* One that is not the context's yet. Null with an exception pending. */
+chb_scheduler *chb_scheduler_create(chb_context *cx);
+void chb_scheduler_destroy(chb_context *cx, chb_scheduler *scheduler);
+bool chb_scheduler_reserve(chb_context *cx, chb_scheduler *scheduler, uint32_t task_count);
+/* Gives the scheduler its reference, once room is reserved. */
+void chb_task_enlist(chb_scheduler *scheduler, chb_task *task);
+/* A handle may outlive its task, and must not keep the task's objects alive. */
+void chb_task_empty(chb_context *cx, chb_task *task);
+
 /* A running task with a reference for the caller, or null with an exception pending. It is over already if its owner
  * is. The callback must return nothing, and take what `delegate_type` does. */
 chb_task *chb_task_create(chb_context *cx, const chb_task_desc *desc, const chb_type *type,
@@ -101,7 +110,13 @@ static inline const chb_function *chb_task_desc_function(const chb_task_desc *de
     return desc->delegate ? ((const chb_delegate *)desc->delegate)->function : desc->function;
 }
 
+/* events.c */
+
+task_channel *chb_require_channel(chb_context *cx, chb_scheduler *scheduler, const chb_type *type);
+
 /* clocks.c */
+
+void chb_task_enqueue(task_clock *clock, chb_task *task);
 
 /* Does nothing to a task that is over. */
 void chb_task_schedule(chb_scheduler *scheduler, chb_task *task, chb_task_stage stage, uint32_t delay);

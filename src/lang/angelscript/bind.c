@@ -35,7 +35,7 @@ static void define_globals(as_binder *b) {
         if (saved->initialiser)
             as_define_function(b, saved->initialiser,
                                chb_arena_format(b->arena, "initialise_%s", as_bare_name(saved->name)),
-                               chb_arena_format(b->arena, "the initialiser of %s", saved->name));
+                               chb_arena_format(b->arena, AS_INITIALISER_TITLE "%s", saved->name));
     }
 }
 

@@ -110,6 +110,9 @@ typedef struct as_function {
     LIST(as_try) tries;
 } as_function;
 
+/* With the name of a global, the title of the function that gives it its first value. */
+#define AS_INITIALISER_TITLE "the initialiser of "
+
 typedef struct as_program {
     /* With all its descriptors and types, laid out for this machine, but no bodies and no `initialise`. Lowering may
      * add globals, for which `globals` has `spare_globals` free entries: one for each function that FuncPtr names. */

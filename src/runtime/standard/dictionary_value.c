@@ -103,6 +103,15 @@ static void set_object_copy(chb_context *cx, chb_dictionary_value *self, chb_dic
     chb_dictionary_value_release(cx, &boxed);
 }
 
+void chb_dictionary_value_share(chb_context *cx, chb_dictionary_value *self, chb_object *object, const chb_type *type) {
+    chb_dictionary_value fresh = {.as.box = chb_allocate(cx, box_size(type)), .type = type, .flags = BOXED};
+    if (!fresh.as.box) return;
+    fresh.as.box->references = 1;
+    chb_retain(*(chb_object **)storage_of(&fresh) = object);
+    chb_dictionary_value_release(cx, self);
+    *self = fresh;
+}
+
 void chb_dictionary_value_set(chb_context *cx, chb_dictionary_value *self, const void *value, const chb_type *type,
                               uint32_t flags) {
     /* Values nest one deep, so that nothing here recurses without bound. */

@@ -19,7 +19,8 @@ typedef struct folder {
     const chb_type *class;
     const ir_block *block;
     constant *variables;
-    bool *is_settled; /* by field */
+    bool *is_settled;        /* by field */
+    const char *initialised; /* the global, if there is no class */
 } folder;
 
 static constant value_of(const folder *f, const ir_operand *operand) {
@@ -97,6 +98,18 @@ static void *fold_call(const folder *f, const ir_instruction *call) {
     return (callee->flags & CHB_FUNCTION_CONSTRUCTOR) && chb_type_is_vector(type) ? fold_vector(f, call, type) : NULL;
 }
 
+/* A constant needs no default: it always has the value of its initialiser. */
+static void settle_global(const folder *f, const ir_operand *place, const ir_operand *source) {
+    chb_field *global = (chb_field *)place->path->field;
+    const char *name = f->initialised;
+    if (strcmp(global->name, name) != 0 || (global->flags & (CHB_CONST | CHB_READ_ONLY))) return;
+    void *value = chb_arena_allocate(f->arena, chb_type_stored_size(global->type));
+    const bool is_known = source && !place->path->outer && write_value(f, source, global->type, value);
+    /* A second store means that the initialiser has branches. */
+    global->default_value = is_known && !*f->is_settled ? value : NULL;
+    *f->is_settled = true;
+}
+
 /* With no `source`, the field gets something unknown. */
 static void settle(folder *f, const ir_operand *place, const ir_operand *source) {
     chb_field *field = (chb_field *)place->path->field;
@@ -111,7 +124,8 @@ static void settle(folder *f, const ir_operand *place, const ir_operand *source)
 }
 
 static void store(folder *f, const ir_operand *place, const ir_operand *source) {
-    if (place->kind == IR_MEMBER) settle(f, place, source);
+    if (place->kind == IR_MEMBER && f->class) settle(f, place, source);
+    if (place->kind == IR_GLOBAL && f->initialised) settle_global(f, place, source);
     if (place->kind != IR_LOCAL && place->kind != IR_ELEMENT) return;
     constant *held = &f->variables[place->variable];
     if (source && ir_is_variable(place)) {
@@ -138,15 +152,23 @@ static void follow(folder *f, const ir_instruction *in) {
     if (folded && ir_is_variable(&in->result)) f->variables[in->result.variable] = (constant){f->block, 0, folded};
 }
 
+static bool is_constructor(const chb_function *function) {
+    const chb_type *class = function->owner;
+    if (!class || class->symbol || !(function->flags & CHB_FUNCTION_METHOD)) return false;
+    const char *bare = strrchr(class->name, ':');
+    return strcmp(function->name, bare ? bare + 1 : class->name) == 0;
+}
+
 /* Every constructor starts with the same initialisers, so a field's first store in any of them is its own. */
 void as_fold_defaults(lowering *l) {
     const chb_function *descriptor = l->function->descriptor;
     const chb_type *class = descriptor->owner;
-    if (!class || class->symbol || !(descriptor->flags & CHB_FUNCTION_METHOD)) return;
-    const char *bare = strrchr(class->name, ':');
-    if (strcmp(descriptor->name, bare ? bare + 1 : class->name) != 0) return;
+    const char *title = l->function->site->function;
+    const size_t length = strlen(AS_INITIALISER_TITLE);
+    const char *global = !class && !strncmp(title, AS_INITIALISER_TITLE, length) ? title + length : NULL;
+    if (!global && !is_constructor(descriptor)) return;
     folder f = {l->whole->arena, class, NULL, NEW_ARRAY(l->arena, constant, l->function->variables.count),
-                NEW_ARRAY(l->arena, bool, class->field_count + 1)};
+                NEW_ARRAY(l->arena, bool, class ? class->field_count + 1 : 1), global};
     IR_EACH_BLOCK (block, l->function) {
         f.block = block;
         IR_EACH_INSTRUCTION (instruction, block) follow(&f, instruction);

@@ -1,0 +1,205 @@
+/* The scheduler's part of a game's image: its clocks, and the order of its tasks. */
+#include "core/state/image.h"
+#include "core/tasks/scheduler.h"
+
+#include <cherub/frame.h>
+
+typedef enum queue { NO_MORE, TWEENS, CLOCK, CHANNEL } queue;
+enum { UNLISTED, LISTED, OWNED, CANCELLED };
+
+typedef struct staged_task {
+    struct staged_task *next;
+    chb_arrival *task, *callback, *condition, *owner;
+    const chb_arrival *lost; /* what it cannot go on without */
+    queue queue;
+    task_channel *channel;
+} staged_task;
+
+typedef struct staged_tasks {
+    chb_scheduler *real, *scheduler;
+    staged_task *first;
+    chb_arrival **by_owner;
+    uint32_t count;
+} staged_tasks;
+
+static void write_list(chb_image_writer *writer, const task_link *list, queue place) {
+    for (const task_link *link = list->next; link != list; link = link->next) {
+        const chb_task *task = TASK_OF(link, in_queue);
+        chb_image_put_number(writer, place);
+        const void *const objects[] = {task, task->callback, task->condition, task->owner};
+        for (size_t i = 0; i < CHB_COUNT(objects); i++) chb_image_put_object(writer, objects[i]);
+        for (const chb_object *frame = task->frames; frame; frame = ((const chb_frame *)frame)->inner)
+            chb_image_put_object(writer, frame);
+        chb_image_put_object(writer, NULL);
+    }
+}
+
+static void write_owned(void *writer, chb_task *task) { chb_image_put_object(writer, task); }
+
+static void write_tasks(chb_context *cx, chb_image_writer *writer) {
+    const chb_scheduler *scheduler = cx->scheduler;
+    chb_image_put_number(writer, scheduler != NULL);
+    if (!scheduler) return;
+    chb_image_put_number(writer, scheduler->steps.now);
+    chb_image_put_number(writer, scheduler->fine_time);
+    chb_image_put_number(writer, scheduler->turn_count);
+    for (const task_channel *channel = scheduler->channels; channel; channel = channel->next) {
+        chb_image_put_number(writer, CHANNEL);
+        chb_image_put_type(writer, channel->type);
+    }
+    chb_image_put_number(writer, NO_MORE);
+    write_list(writer, &scheduler->tweens, TWEENS);
+    write_list(writer, &scheduler->due, CLOCK);
+    for (size_t i = 0; i < CHB_COUNT(scheduler->steps.levels); i++) {
+        write_list(writer, &scheduler->steps.levels[i], CLOCK);
+        write_list(writer, &scheduler->time.levels[i], CLOCK);
+    }
+    for (const task_channel *channel = scheduler->channels; channel; channel = channel->next)
+        write_list(writer, &channel->listeners, CHANNEL);
+    chb_image_put_number(writer, NO_MORE);
+    chb_image_put_number(writer, scheduler->task_count);
+    chb_tasks_visit(cx, write_owned, writer);
+}
+
+static void read_task(chb_image_reader *reader, staged_task *each) {
+    chb_arrival **const objects[] = {&each->task, &each->callback, &each->condition, &each->owner};
+    for (size_t i = 0; i < CHB_COUNT(objects); i++) *objects[i] = chb_image_get_object(reader);
+    for (const chb_arrival *frame; (frame = chb_image_get_object(reader));)
+        if (!frame->object) each->lost = frame;
+    if (!chb_image_require(reader, chb_arrival_is_a(each->task, &chb_task_type) && each->callback) ||
+        !chb_image_require(reader, each->task->mark == UNLISTED))
+        return;
+    each->task->mark = LISTED;
+    if (each->condition && !each->condition->object) each->lost = each->condition;
+    if (!each->callback->object) each->lost = each->callback;
+}
+
+static void read_tasks(chb_context *cx, chb_image_reader *reader, void *staging) {
+    staged_tasks *staged = staging;
+    if (!chb_image_get_number(reader, 1) || !(staged->scheduler = chb_scheduler_create(cx))) return;
+    chb_scheduler *scheduler = staged->scheduler;
+    scheduler->steps.now = chb_image_get_number(reader, INT64_MAX);
+    scheduler->fine_time = chb_image_get_number(reader, INT64_MAX);
+    scheduler->time.now = scheduler->fine_time >> CHB_FIXED_BITS;
+    scheduler->turn_count = chb_image_get_number(reader, INT64_MAX);
+    while (chb_image_get_number(reader, CHANNEL)) {
+        const chb_type *type = chb_image_get_type(reader);
+        if (type) chb_require_channel(cx, scheduler, type);
+    }
+    staged_task **end = &staged->first;
+    for (queue place; (place = (queue)chb_image_get_number(reader, CHANNEL)); end = &(*end)->next) {
+        if (!(*end = IMAGE_NEW(reader, staged_task, 1))) return;
+        (*end)->queue = place;
+        read_task(reader, *end);
+    }
+    staged->count = chb_image_get_count(reader);
+    staged->by_owner = IMAGE_NEW(reader, chb_arrival *, staged->count);
+    for (uint32_t i = 0; i < staged->count && !cx->failed; i++) {
+        chb_arrival *task = staged->by_owner[i] = chb_image_get_object(reader);
+        if (chb_image_require(reader, chb_arrival_is_a(task, &chb_task_type) && task->mark == LISTED))
+            task->mark = OWNED;
+    }
+}
+
+static bool calls(const chb_arrival *callback, const chb_type *funcdef) {
+    return callback->type->kind == CHB_KIND_DELEGATE &&
+           chb_image_function_fits(((const chb_delegate *)callback->object)->function, funcdef);
+}
+
+static bool can_run(const staged_task *each, const chb_task *task) {
+    const chb_type *type = each->task->type;
+    if (task->callback != each->callback->object || task->condition != (each->condition ? each->condition->object : NULL))
+        return false;
+    if (task->condition && !chb_arrival_is_a(each->condition, &chb_task_type) && !calls(each->condition, &chb_condition_type))
+        return false;
+    if (each->queue == CHANNEL) return task->stage == CHB_TASK_LISTENS && calls(each->callback, &chb_listener_type);
+    if (task->stage != CHB_TASK_AWAITS_STEPS && task->stage != CHB_TASK_AWAITS_TIME) return false;
+    if (type == &chb_task_type) return each->queue == CLOCK && calls(each->callback, &chb_routine_type);
+    const tween_class *class = (const tween_class *)type;
+    const int32_t ease = ((const chb_tween *)task)->ease;
+    return ease >= 0 && ease < CHB_EASE_COUNT &&
+           (calls(each->callback, class->number_setter) || calls(each->callback, class->vector_setter));
+}
+
+static void note_cancellation(chb_image_reader *reader, const staged_task *each) {
+    const char *name = chb_arrival_name(each->callback);
+    if (each->lost->kind->flags & IMAGE_FRAME)
+        chb_image_note_once(reader, each->callback, (const char *const[]){"the coroutine '", name, "' was cancelled: the code has changed around '",
+                   chb_arrival_name(each->lost), "'", NULL});
+    else
+        chb_image_note_once(reader, each->callback, (const char *const[]){"the task that ran '", name, "' was cancelled", NULL});
+}
+
+static void check_task(chb_context *cx, chb_image_reader *reader, chb_scheduler *scheduler, staged_task *each) {
+    if (!chb_image_require(reader, each->task->mark == OWNED)) return;
+    if (each->lost) note_cancellation(reader, each);
+    if (each->lost || (each->owner && (!each->owner->object || each->owner->kind->is_gone ||
+                                       each->owner->state & CHB_STATE_RETIRED))) {
+        each->task->mark = CANCELLED;
+        return;
+    }
+    if (!chb_image_require(reader, can_run(each, (const chb_task *)each->task->content))) return;
+    if (each->queue == CHANNEL)
+        each->channel = chb_require_channel(
+            cx, scheduler, chb_last_parameter(((const chb_delegate *)each->callback->object)->function)->type);
+}
+
+static void check_tasks(chb_context *cx, chb_image_reader *reader, void *staging) {
+    const staged_tasks *staged = staging;
+    if (!staged->scheduler || !chb_scheduler_reserve(cx, staged->scheduler, staged->count)) return;
+    for (staged_task *each = staged->first; each && !cx->failed; each = each->next)
+        check_task(cx, reader, staged->scheduler, each);
+}
+
+static void clear_tasks(chb_context *cx) {
+    if (cx->scheduler) cx->destroy_scheduler(cx);
+}
+
+static void rehearse_tasks(chb_context *cx, void *staging, bool begins) {
+    staged_tasks *staged = staging;
+    if (begins)
+        staged->real = cx->scheduler;
+    else
+        clear_tasks(cx);
+    cx->scheduler = begins ? NULL : staged->real;
+}
+
+static void commit_tasks(chb_context *cx, chb_image_reader *reader, void *staging) {
+    staged_tasks *staged = staging;
+    for (const chb_arrival *each = reader->arrivals; each < reader->arrivals + reader->arrival_count; each++) {
+        if (!each->object || (each->type != &chb_task_type && each->type->parent != &chb_task_type)) continue;
+        chb_task *task = (chb_task *)each->object;
+        task_link_clear(&task->in_queue);
+        task_link_clear(&task->by_owner);
+        if (each->mark == OWNED) continue;
+        task->stage = CHB_TASK_OVER;
+        chb_task_empty(cx, task);
+    }
+    chb_scheduler *scheduler = cx->scheduler = staged->scheduler;
+    staged->scheduler = NULL;
+    for (uint32_t i = 0; i < staged->count; i++)
+        if (staged->by_owner[i]->mark == OWNED) chb_task_enlist(scheduler, (chb_task *)staged->by_owner[i]->object);
+    for (const staged_task *each = staged->first; each; each = each->next) {
+        if (each->task->mark != OWNED) continue;
+        chb_task *task = (chb_task *)each->task->object;
+        if (each->queue == CLOCK)
+            chb_task_enqueue(task->stage == CHB_TASK_AWAITS_STEPS ? &scheduler->steps : &scheduler->time, task);
+        else
+            task_link_move_before(each->channel ? &each->channel->listeners : &scheduler->tweens, &task->in_queue);
+    }
+}
+
+static void discard_tasks(chb_context *cx, void *staging) {
+    const staged_tasks *staged = staging;
+    if (staged->scheduler) chb_scheduler_destroy(cx, staged->scheduler);
+}
+
+const chb_state_part chb_tasks_part = {.name = "tasks",
+                                       .staged_size = sizeof(staged_tasks),
+                                       .write = write_tasks,
+                                       .read = read_tasks,
+                                       .rehearse = rehearse_tasks,
+                                       .check = check_tasks,
+                                       .clear = clear_tasks,
+                                       .commit = commit_tasks,
+                                       .discard = discard_tasks};
