@@ -265,10 +265,21 @@ static void *reserve(chb_world *world, void *items, uint32_t count, uint32_t *ca
     return items;
 }
 
+/* What was last drawn stays on the screen, but a constant's text ends with its module. */
+static void copy_drawn_texts(chb_context *cx, const world_drawing *drawing) {
+    for (int list = MARKS_OF_STEP; list <= MARKS_OF_FRAME; list++)
+        for (uint32_t i = 0; i < drawing->lists[list].count; i++) {
+            chb_string *text = &drawing->lists[list].items[i].text;
+            if (chb_string_form(text) != CHB_STRING_CONSTANT) continue;
+            const chb_string copy = chb_string_from_bytes(cx, chb_string_text(text), chb_string_length(text));
+            if (!cx->failed) *text = copy;
+        }
+}
+
 static void check_world(chb_context *cx, chb_image_reader *reader, void *staging) {
-    (void)cx;
     staged_world *staged = staging;
     chb_world *world = &staged->world;
+    copy_drawn_texts(cx, &staged->real->drawing);
     for (const item *each = staged->lists[BEHAVIOURS]; each; each = each->next) {
         const uint8_t stage = ((const chb_behaviour *)each->arrival->content)->stage;
         chb_image_require(reader, stage < CHB_BEHAVIOUR_DESTROYED);
@@ -293,6 +304,7 @@ static void rehearse_world(chb_context *cx, void *staging, bool begins) {
     staged->rehearsal = (chb_world){
         .context = cx, .record_count = 1, .next_id = 1, .clock = cx->world->clock, .is_rehearsal = true};
     staged->rehearsal.host.registry = cx->world->host.registry;
+    chb_world_set_screen(&staged->rehearsal, cx->world->drawing.width, cx->world->drawing.height);
     cx->world = &staged->rehearsal;
 }
 
