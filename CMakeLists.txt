@@ -14,7 +14,7 @@ if(CHERUB_TOOLS)
     foreach(folder
             src/support src/ir src/vm src/emit src/lang/c src/lang/angelscript
             tools/compile tools/extract src/world src/state src/player src/build src/debug
-            src/authoring tools/cherub)
+            src/authoring src/export tools/cherub)
         add_subdirectory(${folder})
     endforeach()
 endif()

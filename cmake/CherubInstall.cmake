@@ -65,6 +65,8 @@ if(CHERUB_TOOLS)
     install(TARGETS cherub_world_fixed EXPORT Cherub DESTINATION lib INCLUDES DESTINATION include)
     # `cherub translate` copies these sources from ../share.
     install(DIRECTORY src/runtime src/core src/world src/player DESTINATION share/cherub/src FILES_MATCHING PATTERN "*.[ch]")
+    install(DIRECTORY platforms DESTINATION share/cherub)
+    install(FILES LICENSE DESTINATION share/cherub)
     install(DIRECTORY docs examples DESTINATION share/doc/cherub REGEX "/(build|\\.cherub)$" EXCLUDE)
 
     list(TRANSFORM libraries REPLACE "^cherub_world$" cherub_world_fixed OUTPUT_VARIABLE fixed_libraries)

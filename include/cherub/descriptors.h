@@ -8,6 +8,21 @@
 
 #include <cherub/base.h>
 
+/* A member that only tools and hosts read. In a file that is compiled with CHB_NO_REFLECTION it is zero, so that a
+ * linker can drop all that no running code reaches. Such files mix freely with others. */
+#ifdef CHB_NO_REFLECTION
+#define CHB_REFLECTED(...) 0
+#else
+#define CHB_REFLECTED(...) __VA_ARGS__
+#endif
+
+/* With CHB_NO_FLOAT, the runtime leaves out its own uses of floating point, for programs that have no such value. */
+#ifdef CHB_NO_FLOAT
+#define CHB_HAS_FLOAT 0
+#else
+#define CHB_HAS_FLOAT 1
+#endif
+
 typedef enum chb_kind {
     CHB_KIND_VOID,
     CHB_KIND_BOOL,

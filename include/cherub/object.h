@@ -136,4 +136,7 @@ static inline void chb_note_rearranging(chb_context *cx, const chb_object *conta
     if (CHB_UNLIKELY(cx->scanning == container)) chb_finish_scan(cx);
 }
 
+/* Null if it has none. */
+CHB_API const chb_function *chb_type_copy_constructor(const chb_type *type);
+
 #endif

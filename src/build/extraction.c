@@ -21,6 +21,7 @@ bool chb_add_parser_flags(chb_workspace *workspace, chb_names *flags) {
     APPEND(arena, *flags, "-I");
     APPEND(arena, *flags, headers);
     chb_names_add_all(arena, flags, workspace->definitions);
+    chb_names_add_all(arena, flags, workspace->parser_flags);
     chb_names users = {0};
     chb_names_add_words(arena, &users, getenv("CHERUB_CFLAGS"));
     FOR_EACH (i, users)

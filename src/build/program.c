@@ -129,6 +129,7 @@ static bool open_program(program_state *self, const chb_program_desc *desc) {
     self->marks_statements = desc->marks_statements;
     if (program->config.has_fixed_numbers) APPEND(&self->arena, self->workspace.definitions, "-DCHB_FIXED_NUMBERS");
     if (desc->mode != CHB_MODE_DEFAULT) program->config.mode = desc->mode;
+    chb_names_add_words(&self->arena, &self->workspace.parser_flags, desc->parser_flags);
     self->c.bindings = (chb_bindings){.entries = program->config.bind,
                                       .folder = desc->project,
                                       .built_in = desc->built_in,
@@ -291,6 +292,16 @@ void chb_program_list_inputs(chb_program *program, chb_arena *arena, chb_names *
     const program_state *self = state_of(program);
     for (uint32_t i = 0; i < self->job->source_count; i++) APPEND(arena, *inputs, self->job->sources[i].path);
     chb_names_add_all(arena, inputs, self->folders);
+}
+
+bool chb_program_list_c_inputs(chb_program *program, chb_arena *arena, chb_names *inputs) {
+    program_state *self = state_of(program);
+    chb_c_objects objects = {0};
+    const bool ok = chb_project_c_compile(&self->workspace, &self->c, &objects);
+    chb_names_add_all(arena, inputs, self->c.headers);
+    chb_names_add_all(arena, inputs, self->c.sources);
+    chb_names_add_all(arena, inputs, objects.inputs);
+    return ok;
 }
 
 const char *chb_program_tools_folder(chb_program *program) { return state_of(program)->workspace.tools_folder; }

@@ -15,6 +15,7 @@ typedef struct chb_program_desc {
     const char *script;            /* ...one .as file, or... */
     const chb_source_desc *source; /* ...what a host names, which is copied */
     chb_mode mode;
+    const char *parser_flags;          /* for another target; the project's C can then be inspected, but not called */
     chb_names left_out;                /* the real paths of sources to do without */
     const chb_module *const *built_in; /* the standard library, and the world if there is one */
     uint32_t built_in_count;
@@ -54,6 +55,8 @@ bool chb_program_finish(chb_program *program);
 const struct chb_project_c *chb_program_project_c(chb_program *program);
 /* Appends the scripts that were read, and the folders that were searched, once it has been translated. */
 void chb_program_list_inputs(chb_program *program, chb_arena *arena, chb_names *inputs);
+/* Appends every file that goes into the project's C, the system's headers included. Reports a failure. */
+bool chb_program_list_c_inputs(chb_program *program, chb_arena *arena, chb_names *inputs);
 const char *chb_program_tools_folder(chb_program *program);
 
 #endif

@@ -12,8 +12,9 @@ typedef struct chb_workspace {
     const char *tools_folder;        /* holds the helper programs; default: the executable's */
     chb_progress_callback *progress; /* of the C compiler; may be null */
     void *progress_user;
-    chb_names definitions; /* options for all C that is read or compiled */
-    chb_map reported;      /* the messages of other programs that have been passed on */
+    chb_names definitions;  /* options for all C that is read or compiled */
+    chb_names parser_flags; /* options for reading alone */
+    chb_map reported;       /* the messages of other programs that have been passed on */
 } chb_workspace;
 
 /* Another program. It need not exist as long as all that it would make is in the cache. */

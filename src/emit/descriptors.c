@@ -46,18 +46,26 @@ typedef struct initialiser {
     chb_arena *arena;
     const char *separator;
     bool has_members;
+    bool is_reflection, is_wrapped; /* the members from now on go in CHB_REFLECTED; the latest one did */
 } initialiser;
 
 static initialiser begin(const emit_printer *printer, const char *opening, const char *separator) {
     chb_text_add(printer->out, opening);
-    return (initialiser){printer, printer->out, printer->out->arena, separator, false};
+    return (initialiser){printer, printer->out, printer->out->arena, separator, false, false, false};
 }
 
 static void end(const initialiser *braces) { chb_text_add(braces->out, braces->has_members ? "}" : "0}"); }
 
 static void begin_member(initialiser *braces, const char *name) {
-    chb_text_format(braces->out, "%s.%s = ", braces->has_members ? braces->separator : "", name);
+    chb_text_format(braces->out, "%s%s.%s = %s", braces->is_wrapped ? ")" : "",
+                    braces->has_members ? braces->separator : "", name, braces->is_reflection ? "CHB_REFLECTED(" : "");
     braces->has_members = true;
+    braces->is_wrapped = braces->is_reflection;
+}
+
+static void end_reflection(initialiser *braces) {
+    if (braces->is_wrapped) chb_text_add(braces->out, ")");
+    braces->is_reflection = braces->is_wrapped = false;
 }
 
 static void member(initialiser *braces, const char *name, const char *value) {
@@ -68,6 +76,12 @@ static void member(initialiser *braces, const char *name, const char *value) {
 
 static void text_member(initialiser *braces, const char *name, const char *text) {
     if (text) member(braces, name, emit_quoted(braces->arena, text));
+}
+
+static void reflected_text_member(initialiser *braces, const char *name, const char *text) {
+    braces->is_reflection = true;
+    text_member(braces, name, text);
+    end_reflection(braces);
 }
 
 static void count_member(initialiser *braces, const char *name, uint32_t count) {
@@ -167,6 +181,7 @@ static void add_attribute(const emit_printer *printer, const chb_attribute *attr
 
 static void metadata_member(initialiser *outer, const chb_metadata *metadata) {
     if (!metadata) return;
+    outer->is_reflection = true;
     begin_member(outer, "metadata");
     initialiser braces = begin(outer->printer, "&(const chb_metadata){", ", ");
     text_member(&braces, "id", metadata->id);
@@ -184,6 +199,7 @@ static void metadata_member(initialiser *outer, const chb_metadata *metadata) {
         end(&braces);
     }
     end(&braces);
+    end_reflection(outer);
 }
 
 static const char *struct_name(const emit_printer *printer, const chb_type *type) {
@@ -195,8 +211,6 @@ static const char *member_name(const emit_printer *printer, const chb_field *fie
     return field->c_name ? field->c_name : field->name;
 }
 
-static void add_value(const emit_printer *printer, const chb_type *type, const void *value);
-
 static void add_array(const emit_printer *printer, const chb_type *type, const chb_array *array) {
     chb_text *out = printer->out;
     chb_text_format(out, "(chb_object *)&(const chb_array){{%s, 1, 0}, %zu, ", type_address(printer, type),
@@ -204,13 +218,13 @@ static void add_array(const emit_printer *printer, const chb_type *type, const c
     chb_text_format(out, array->length ? "(void *)(%s const[]){" : "NULL", emit_c_type(type->element));
     for (size_t i = 0; i < array->length; i++) {
         chb_text_add(out, i ? ", " : "");
-        add_value(printer, type->element, (const char *)array->items + i * type->element_size);
+        emit_value(printer, type->element, (const char *)array->items + i * type->element_size);
     }
     chb_text_format(out, "%s, %zu}", array->length ? "}" : "", array->length);
 }
 
 /* A struct is written by its fields, so that the text suits every target. */
-static void add_value(const emit_printer *printer, const chb_type *type, const void *value) {
+void emit_value(const emit_printer *printer, const chb_type *type, const void *value) {
     chb_text *out = printer->out;
     if (chb_type_is_number(type)) {
         chb_text_add(out, emit_stored_number(out->arena, type, value));
@@ -229,7 +243,7 @@ static void add_value(const emit_printer *printer, const chb_type *type, const v
             const chb_field *field = &type->fields[i];
             if (chb_type_is_object(field->type)) continue;
             begin_member(&braces, member_name(printer, field));
-            add_value(printer, field->type, (const char *)value + field->offset);
+            emit_value(printer, field->type, (const char *)value + field->offset);
         }
         end(&braces);
     }
@@ -244,21 +258,23 @@ static void default_member(initialiser *braces, const chb_field *field) {
     if (text)
         chb_text_add(braces->out, text);
     else
-        add_value(printer, field->type, field->default_value);
+        emit_value(printer, field->type, field->default_value);
     end(braces);
+}
+
+const char *emit_field_offset(const emit_printer *printer, const chb_field *field) {
+    return chb_arena_format(printer->out->arena, "offsetof(%s, %s)", struct_name(printer, field->owner),
+                            member_name(printer, field));
 }
 
 static void add_field(const emit_printer *printer, const chb_field *field) {
     initialiser braces = begin(printer, "{", ",\n         ");
     text_member(&braces, "name", field->name);
-    text_member(&braces, "c_name", field->c_name);
+    reflected_text_member(&braces, "c_name", field->c_name);
     type_member(&braces, "owner", field->owner);
     type_member(&braces, "type", field->type);
     flags_member(&braces, "flags", field->flags, holding_flags);
-    if (field->owner || printer->struct_name)
-        member(&braces, "offset",
-               chb_arena_format(braces.arena, "offsetof(%s, %s)", struct_name(printer, field->owner),
-                                member_name(printer, field)));
+    if (field->owner || printer->struct_name) member(&braces, "offset", emit_field_offset(printer, field));
     default_member(&braces, field);
     metadata_member(&braces, field->metadata);
     end(&braces);
@@ -350,14 +366,17 @@ void emit_type_descriptor(const emit_printer *printer, const char *name, const c
     member(&braces, "kind", kinds[type->kind]);
     flags_member(&braces, "flags", type->flags, type_flags);
     text_member(&braces, "name", type->name);
-    text_member(&braces, "c_name", type->c_name);
+    reflected_text_member(&braces, "c_name", type->c_name);
     text_member(&braces, "symbol", type->symbol);
     text_member(&braces, "provider", type->provider);
     add_layout(&braces, type);
     type_member(&braces, "parent", type->parent);
     add_interfaces(&braces, type);
     fields_member(&braces, "fields", "field_count", type->fields, type->field_count);
+    /* A dictionary looks for that one while the game runs. */
+    braces.is_reflection = !chb_type_copy_constructor(type);
     functions_member(&braces, "functions", "function_count", type->functions, type->function_count);
+    end_reflection(&braces);
     functions_member(&braces, "vtable", "vtable_count", type->vtable, type->vtable_count);
     add_enumerators(&braces, type);
     add_hooks(&braces, type);
@@ -376,7 +395,7 @@ static void add_parameter(const emit_printer *printer, const chb_parameter *para
     text_member(&braces, "name", parameter->name);
     type_member(&braces, "type", parameter->type);
     flags_member(&braces, "flags", parameter->flags, holding_flags);
-    text_member(&braces, "default_text", parameter->default_text);
+    reflected_text_member(&braces, "default_text", parameter->default_text);
     end(&braces);
 }
 
@@ -389,8 +408,8 @@ void emit_function_descriptor(const emit_printer *printer, const char *name, con
     member(&braces, "entry", links.entry);
     member(&braces, "code", links.code);
     member(&braces, "module", links.module);
-    text_member(&braces, "c_name", function->c_name);
-    text_member(&braces, "symbol", function->symbol);
+    reflected_text_member(&braces, "c_name", function->c_name);
+    reflected_text_member(&braces, "symbol", function->symbol);
     text_member(&braces, "declaration", function->declaration);
     type_member(&braces, "owner", function->owner);
     flags_member(&braces, "flags", function->flags, function_flags);
@@ -421,6 +440,7 @@ static void add_aliases(initialiser *braces, const chb_module *module) {
 void emit_module_descriptor(const emit_printer *printer, const char *name, const chb_module *module) {
     initialiser braces = begin_definition(printer, "chb_module", name);
     text_member(&braces, "name", module->name ? module->name : name);
+    braces.is_reflection = true;
     if (begin_list(&braces, "headers", "header_count", "const char *const", module->header_count)) {
         for (uint32_t i = 0; i < module->header_count; i++) {
             begin_item(&braces, i);
@@ -433,6 +453,7 @@ void emit_module_descriptor(const emit_printer *printer, const char *name, const
     functions_member(&braces, "unlisted_functions", "unlisted_function_count", module->unlisted_functions,
                      module->unlisted_function_count);
     functions_member(&braces, "functions", "function_count", module->functions, module->function_count);
+    end_reflection(&braces);
     fields_member(&braces, "globals", "global_count", module->globals, module->global_count);
     if (module->global_count && printer->struct_name)
         member(&braces, "globals_size", chb_arena_format(braces.arena, "sizeof(%s)", struct_name(printer, NULL)));

@@ -148,6 +148,7 @@ emit_files emit_module(ir_module *module, const emit_options *options) {
                          program.is_split ? "the list of what the scripts declare" : "all the scripts");
     if (program.is_split) split(&self);
     emit_define_module(self.main);
+    if (options && options->add_data) emit_define_data(self.main, options);
 
     /* A file of code adds sites to its file of data, which comes after it. */
     emit_files files = {0};

@@ -17,10 +17,15 @@ typedef struct emit_file {
 
 typedef LIST(emit_file) emit_files;
 
+struct emit_printer;
+
 /* Members left at zero take their defaults. */
 typedef struct emit_options {
     /* A module with more instructions than this is split into files that compile apart. Default: 12,000. */
     uint32_t single_file_limit;
+    /* Adds definitions to the module's own file, where they can name its descriptors, which may be static. */
+    void (*add_data)(void *user, const struct emit_printer *printer);
+    void *user;
 } emit_options;
 
 /* The module has been through ir_finish. The files live in its arena. `options` may be null. */

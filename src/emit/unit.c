@@ -201,6 +201,13 @@ void emit_define_module(emit_unit *unit) {
     keep_definition(unit, &definition);
 }
 
+void emit_define_data(emit_unit *unit, const emit_options *options) {
+    chb_text definition = {.arena = &unit->program->scratch};
+    const emit_printer printer = printer_for(unit, &definition, true);
+    options->add_data(options->user, &printer);
+    keep_definition(unit, &definition);
+}
+
 void emit_define_pending(emit_unit *unit) {
     while (unit->pending_types.count || unit->pending_functions.count) {
         FOR_EACH (i, unit->pending_types) define_type(unit, unit->pending_types.items[i]);

@@ -72,6 +72,7 @@ const char *emit_entry_cast(chb_arena *arena, const chb_function *function, bool
 
 /* Each writes what was asked for and is not yet defined. */
 void emit_define_module(emit_unit *unit);
+void emit_define_data(emit_unit *unit, const emit_options *options);
 void emit_define_pending(emit_unit *unit);
 
 /* Ends the unit. */

@@ -58,10 +58,12 @@ static inline void chb_swap_bytes(void *a, void *b, size_t size) {
     } break;                                  \
     case CHB_KIND_FLOAT: {                    \
         typedef float T;                      \
+        if (!CHB_HAS_FLOAT) break;            \
         statement;                            \
     } break;                                  \
     case CHB_KIND_DOUBLE: {                   \
         typedef double T;                     \
+        if (!CHB_HAS_FLOAT) break;            \
         statement;                            \
     } break;                                  \
     default: {                                \

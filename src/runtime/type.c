@@ -79,3 +79,13 @@ const chb_function *chb_type_resolve(const chb_type *type, const chb_function *m
     bool is_virtual = method->flags & CHB_FUNCTION_EVENT && method->slot < type->vtable_count;
     return is_virtual ? type->vtable[method->slot] : method;
 }
+
+const chb_function *chb_type_copy_constructor(const chb_type *type) {
+    for (uint32_t i = 0; i < type->function_count; i++) {
+        const chb_function *function = type->functions[i];
+        if (function->flags & CHB_FUNCTION_CONSTRUCTOR && function->parameter_count == 1 &&
+            function->parameters[0].type == type)
+            return function;
+    }
+    return NULL;
+}

@@ -159,18 +159,18 @@ static const chb_function *const const_weakref_functions[] = {COMMON_FUNCTIONS(c
                                                               &chb_const_weakref_share_mutable_function,
                                                               &chb_const_weakref_equals_mutable_function};
 
-#define TEMPLATE(W)                                                              \
-    const chb_type chb_##W##_type = {.kind = CHB_KIND_VALUE,                     \
-                                     .flags = CHB_TYPE_TEMPLATE,                 \
-                                     .size = sizeof(chb_weakref),                \
-                                     .alignment = _Alignof(chb_weakref),         \
-                                     .name = #W,                                 \
-                                     .c_name = "chb_weakref",                    \
-                                     .symbol = CHB_SYMBOL(chb_##W##_type),       \
-                                     .functions = W##_functions,                 \
-                                     .function_count = CHB_COUNT(W##_functions), \
-                                     .equals = &chb_##W##_equals_function,       \
-                                     .retain = retain_value,                     \
+#define TEMPLATE(W)                                                                             \
+    const chb_type chb_##W##_type = {.kind = CHB_KIND_VALUE,                                    \
+                                     .flags = CHB_TYPE_TEMPLATE,                                \
+                                     .size = sizeof(chb_weakref),                               \
+                                     .alignment = _Alignof(chb_weakref),                        \
+                                     .name = #W,                                                \
+                                     .c_name = "chb_weakref",                                   \
+                                     .symbol = CHB_SYMBOL(chb_##W##_type),                      \
+                                     .functions = CHB_REFLECTED(W##_functions),                 \
+                                     .function_count = CHB_REFLECTED(CHB_COUNT(W##_functions)), \
+                                     .equals = &chb_##W##_equals_function,                      \
+                                     .retain = retain_value,                                    \
                                      .release = release_value}
 
 TEMPLATE(weakref);

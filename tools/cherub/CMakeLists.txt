@@ -11,7 +11,7 @@ function(add_tool name world)
     else()
         target_link_libraries(${name} PRIVATE -Wl,--whole-archive ${exported} -Wl,--no-whole-archive)
     endif()
-    target_link_libraries(${name} PRIVATE cherub_authoring cherub_debug cherub_state cherub_build)
+    target_link_libraries(${name} PRIVATE cherub_export cherub_authoring cherub_debug cherub_state cherub_build)
 endfunction()
 
 # `cherub` hands a project with fixed-point numbers to its twin.
@@ -21,3 +21,5 @@ add_tool(cherub-fixed cherub_world_fixed)
 # Where `cherub translate` finds the runtime's sources in an installation.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/cherub")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/src" "${PROJECT_BINARY_DIR}/share/cherub/src" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/platforms" "${PROJECT_BINARY_DIR}/share/cherub/platforms" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/LICENSE" "${PROJECT_BINARY_DIR}/share/cherub/LICENSE" SYMBOLIC)

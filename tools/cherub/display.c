@@ -8,17 +8,17 @@
 #include <string.h>
 #include <uv.h>
 
-static bool load_module(cli_display *self) {
-    cli_host *host = self->host;
+const chb_player_module *cli_load_player(cli_host *host, const char *users) {
     char own_path[PATH_MAX] = "";
     uv_exepath(own_path, &(size_t){sizeof own_path});
     const char *prefix = chb_path_folder(&host->arena, chb_path_folder(&host->arena, own_path));
     const char *path = chb_path_join(&host->arena, prefix, "lib/cherub/" CHB_PLAYER_MODULE_FILE);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (library && (self->module = dlsym(library, CHB_PLAYER_MODULE_SYMBOL))) return true;
-    return chb_diagnose_error(&host->diagnostics, (chb_location){0},
-                              "--window and --screenshot need the SDL2 player: %s",
-                              chb_file_exists(path) ? dlerror() : "Cherub was built without CHERUB_PLAYER");
+    const chb_player_module *module = library ? dlsym(library, CHB_PLAYER_MODULE_SYMBOL) : NULL;
+    if (!module)
+        chb_diagnose_error(&host->diagnostics, (chb_location){0}, "%s need the SDL2 player: %s", users,
+                           chb_file_exists(path) ? dlerror() : "Cherub was built without CHERUB_PLAYER");
+    return module;
 }
 
 /* A bad image is an error, but the game goes on. */
@@ -71,7 +71,8 @@ bool cli_display_open(cli_display *self, bool has_window, bool has_screenshot) {
     chb_world_set_screen(self->host->context->world, config->window.width, config->window.height);
     if (!has_window && !has_screenshot) return true;
     chb_world_enable_drawing(self->host->context->world);
-    return load_module(self) && (!has_window || (self->window = open_player(self, true))) &&
+    return (self->module = cli_load_player(self->host, "--window and --screenshot")) &&
+           (!has_window || (self->window = open_player(self, true))) &&
            (!has_screenshot || (self->offscreen = open_player(self, false)));
 }
 

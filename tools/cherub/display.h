@@ -19,4 +19,7 @@ bool cli_display_open(cli_display *display, bool has_window, bool has_screenshot
 bool cli_display_capture(cli_display *display, chb_text *png);
 void cli_display_close(cli_display *display);
 
+/* Null after reporting that `users` need it. */
+const chb_player_module *cli_load_player(cli_host *host, const char *users);
+
 #endif

@@ -39,7 +39,7 @@ static const project_file files[] = {
                          "    }\n"
                          "  ]\n"
                          "}\n"},
-    {".gitignore", ".cherub/\n"},
+    {".gitignore", ".cherub/\nexports/\n"},
 };
 
 /* Hidden files do not count, so that a fresh repository will do. */

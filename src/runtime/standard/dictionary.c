@@ -151,7 +151,7 @@ static int64_t widened(const void *value, chb_kind kind) {
 
 void chb_dictionary_add_listed(chb_context *cx, chb_object *self, const chb_string *key, const void *value,
                                const chb_type *type, uint32_t flags) {
-    if (type->kind == CHB_KIND_FLOAT)
+    if (CHB_HAS_FLOAT && type->kind == CHB_KIND_FLOAT)
         chb_dictionary_set_double(cx, self, key, &(double){*(const float *)value});
     else if (type->kind >= CHB_KIND_INT8 && type->kind <= CHB_KIND_UINT64)
         chb_dictionary_set_int64(cx, self, key, &(int64_t){widened(value, type->kind)});

@@ -61,18 +61,8 @@ bool chb_dictionary_value_visit(chb_context *cx, void *self, size_t part, chb_vi
     return true;
 }
 
-static const chb_function *copy_constructor_of(const chb_type *type) {
-    for (uint32_t i = 0; i < type->function_count; i++) {
-        const chb_function *function = type->functions[i];
-        if (function->flags & CHB_FUNCTION_CONSTRUCTOR && function->parameter_count == 1 &&
-            function->parameters[0].type == type)
-            return function;
-    }
-    return NULL;
-}
-
 static chb_object *copy_object(chb_context *cx, const chb_type *type, chb_object *source) {
-    const chb_function *constructor = copy_constructor_of(type);
+    const chb_function *constructor = chb_type_copy_constructor(type);
     chb_object *copy = NULL;
     if (constructor) {
         chb_object *held = source;
@@ -151,7 +141,7 @@ bool chb_dictionary_value_get_int64(const chb_dictionary_value *self, int64_t *t
     int32_t enumerator;
     switch (kind_of(self)) {
     case CHB_KIND_INT64: *target = self->as.integer; return true;
-    case CHB_KIND_DOUBLE: *target = chb_f64_to_i64(self->as.real); return true;
+    case CHB_KIND_DOUBLE: *target = CHB_HAS_FLOAT ? chb_f64_to_i64(self->as.real) : 0; return true;
     case CHB_KIND_BOOL: *target = self->as.integer != 0; return true;
     case CHB_KIND_ENUM:
         chb_copy_bytes(&enumerator, self->as.words, sizeof enumerator);
@@ -171,7 +161,7 @@ bool chb_dictionary_value_get_double(const chb_dictionary_value *self, double *t
 static bool get_number(const chb_dictionary_value *self, void *target, const chb_type *type) {
     bool holds_object = kind_of(self) >= CHB_KIND_VALUE;
     if (type->kind == CHB_KIND_INT64) return chb_dictionary_value_get_int64(self, target);
-    if (type->kind == CHB_KIND_DOUBLE) return chb_dictionary_value_get_double(self, target);
+    if (CHB_HAS_FLOAT && type->kind == CHB_KIND_DOUBLE) return chb_dictionary_value_get_double(self, target);
     if (type->kind == CHB_KIND_BOOL) {
         *(bool *)target = self->flags & CHB_HANDLE ? self->as.object != NULL : holds_object || self->as.integer != 0;
         return true;
@@ -179,7 +169,8 @@ static bool get_number(const chb_dictionary_value *self, void *target, const chb
     if (type->kind == CHB_KIND_ENUM && !holds_object) {
         int64_t integer;
         bool converted = chb_dictionary_value_get_int64(self, &integer);
-        *(int32_t *)target = kind_of(self) == CHB_KIND_DOUBLE ? chb_f64_to_i32(self->as.real) : (int32_t)integer;
+        *(int32_t *)target =
+            CHB_HAS_FLOAT && kind_of(self) == CHB_KIND_DOUBLE ? chb_f64_to_i32(self->as.real) : (int32_t)integer;
         return converted;
     }
     if (self->type != type) return false;

@@ -122,9 +122,9 @@ static const char *const headers[] = {"<cherub/runtime.h>"};
 const chb_module chb_standard_module = {
     .name = "standard",
     .headers = headers,
-    .types = types,
-    .functions = functions,
+    .types = CHB_REFLECTED(types),
+    .functions = CHB_REFLECTED(functions),
     .header_count = CHB_COUNT(headers),
-    .type_count = CHB_COUNT(types),
-    .function_count = CHB_COUNT(functions),
+    .type_count = CHB_REFLECTED(CHB_COUNT(types)),
+    .function_count = CHB_REFLECTED(CHB_COUNT(functions)),
 };

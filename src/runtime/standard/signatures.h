@@ -70,24 +70,24 @@
 #define EACH(f, ...) SIXTH(__VA_ARGS__, EACH_5, EACH_4, EACH_3, EACH_2, EACH_1, none)(f, __VA_ARGS__)
 
 /* A file defines OWNER as the address of the type that its list belongs to, or as NULL. */
-#define DEFINE(id, c_function, context, script_name, text, promises, returned, ...)               \
-    CHB_THUNK(id##_invoke, WRITE returned c_function PASS_##context(EACH(ARGUMENT, __VA_ARGS__))) \
-    const chb_function chb_##id##_function = {.invoke = id##_invoke,                              \
-                                              .name = script_name,                                \
-                                              .c_name = #c_function,                              \
-                                              .symbol = CHB_SYMBOL(chb_##id##_function),          \
-                                              .declaration = text,                                \
-                                              .owner = OWNER,                                     \
-                                              .result = DESCRIBE returned,                        \
-                                              .flags = FLAG_##context | (promises),               \
+#define DEFINE(id, c_function, context, script_name, text, promises, returned, ...)                     \
+    CHB_THUNK(id##_invoke, WRITE returned c_function PASS_##context(EACH(ARGUMENT, __VA_ARGS__)))       \
+    const chb_function chb_##id##_function = {.invoke = id##_invoke,                                    \
+                                              .name = script_name,                                      \
+                                              .c_name = CHB_REFLECTED(#c_function),                     \
+                                              .symbol = CHB_REFLECTED(CHB_SYMBOL(chb_##id##_function)), \
+                                              .declaration = CHB_REFLECTED(text),                       \
+                                              .owner = OWNER,                                           \
+                                              .result = DESCRIBE returned,                              \
+                                              .flags = FLAG_##context | (promises),                     \
                                               CHB_PARAMETERS(EACH(PARAMETER, __VA_ARGS__))};
 #define ADDRESS(id, ...) &chb_##id##_function,
 
 /* The members that every type here sets. */
 #define STANDARD_TYPE(id, type_kind, script_name, table)                                               \
     .kind = type_kind, .size = sizeof(chb_##id), .alignment = _Alignof(chb_##id), .name = script_name, \
-    .c_name = "chb_" #id, .symbol = CHB_SYMBOL(chb_##id##_type), .functions = table,                   \
-    .function_count = CHB_COUNT(table)
+    .c_name = "chb_" #id, .symbol = CHB_SYMBOL(chb_##id##_type), .functions = CHB_REFLECTED(table),    \
+    .function_count = CHB_REFLECTED(CHB_COUNT(table))
 
 enum {
     PURE = CHB_FUNCTION_PURE | CHB_FUNCTION_CONTAINED,

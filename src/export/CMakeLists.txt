@@ -1,0 +1,1 @@
+cherub_library(cherub_export cherub_authoring cherub_state cherub_build)
