@@ -2,6 +2,8 @@
 #ifndef CHERUB_PLATFORM_GAME_H
 #define CHERUB_PLATFORM_GAME_H
 
+#include "bindings.h"
+
 #include <cherub/canvas.h>
 #include <cherub/scene.h>
 
@@ -22,10 +24,6 @@ typedef struct chb_game {
 CHB_API const chb_game chb_exported_game;
 
 /* translated/chb_display.c has these, for targets that show the game. Each list ends with a null name. */
-typedef struct chb_game_key {
-    const char *control, *source; /* as in cherub.json */
-} chb_game_key;
-
 typedef struct chb_game_image {
     const char *name;
     uint16_t width, height;
@@ -33,7 +31,7 @@ typedef struct chb_game_image {
 } chb_game_image;
 
 CHB_API const char *const chb_game_title;
-CHB_API const chb_game_key chb_game_keys[];
+CHB_API const chb_key_binding chb_game_keys[];
 CHB_API const chb_game_image chb_game_images[];
 
 /* Null if there is none. The name may end in ".png". */

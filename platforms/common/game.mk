@@ -8,7 +8,7 @@ GAME_OBJECTS := $(CHERUB_OBJECTS) platform/game.o
 DISPLAY_OBJECTS := translated/chb_display.o platform/images.o
 
 # So that the linker can drop whatever the game does not reach. `make REFLECTION=yes` keeps the classes' metadata.
-CHERUB_COMPILE_FLAGS += -ffunction-sections -fdata-sections -DCHB_DATUM_KINDS=$(DATUM_KINDS)
+CHERUB_COMPILE_FLAGS += -iquote cherub/src -ffunction-sections -fdata-sections -DCHB_DATUM_KINDS=$(DATUM_KINDS)
 ifeq ($(REFLECTION),)
 CHERUB_COMPILE_FLAGS += -DCHB_NO_REFLECTION
 endif

@@ -8,7 +8,6 @@
 const bool display_is_visible = true;
 
 static chb_player *player;
-static chb_key_binding *bindings;
 
 static bool load_image(void *user, const char *name, chb_pixels *pixels) {
     (void)user;
@@ -25,25 +24,21 @@ static bool load_image(void *user, const char *name, chb_pixels *pixels) {
 bool display_open(chb_world *world) {
     uint32_t count = 0;
     while (chb_game_keys[count].control) count++;
-    if (!(bindings = calloc(count + 1, sizeof *bindings))) return false;
-    for (uint32_t i = 0; i < count; i++)
-        bindings[i] = (chb_key_binding){chb_game_keys[i].control, chb_game_keys[i].source};
     chb_world_enable_drawing(world);
+    char problem[CHB_PLAYER_PROBLEM_SIZE];
     player = chb_player_open(&(chb_player_desc){.title = chb_game_title,
                                                 .width = chb_exported_game.width,
                                                 .height = chb_exported_game.height,
                                                 .has_window = true,
-                                                .bindings = bindings,
+                                                .bindings = chb_game_keys,
                                                 .binding_count = count,
-                                                .load_image = load_image});
-    if (!player) fprintf(stderr, "game: error: cannot open a window: %s\n", chb_player_error());
+                                                .load_image = load_image},
+                             problem);
+    if (!player) fprintf(stderr, "game: error: cannot open a window: %s\n", problem);
     return player != NULL;
 }
 
 bool display_poll(chb_world *world) { return chb_player_poll(player, world); }
 void display_show(chb_world *world) { chb_player_show(player, world); }
 
-void display_close(void) {
-    chb_player_close(player);
-    free(bindings);
-}
+void display_close(void) { chb_player_close(player); }

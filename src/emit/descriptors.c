@@ -218,13 +218,13 @@ static void add_array(const emit_printer *printer, const chb_type *type, const c
     chb_text_format(out, array->length ? "(void *)(%s const[]){" : "NULL", emit_c_type(type->element));
     for (size_t i = 0; i < array->length; i++) {
         chb_text_add(out, i ? ", " : "");
-        emit_value(printer, type->element, (const char *)array->items + i * type->element_size);
+        emit_initialiser(printer, type->element, (const char *)array->items + i * type->element_size);
     }
     chb_text_format(out, "%s, %zu}", array->length ? "}" : "", array->length);
 }
 
 /* A struct is written by its fields, so that the text suits every target. */
-void emit_value(const emit_printer *printer, const chb_type *type, const void *value) {
+void emit_initialiser(const emit_printer *printer, const chb_type *type, const void *value) {
     chb_text *out = printer->out;
     if (chb_type_is_number(type)) {
         chb_text_add(out, emit_stored_number(out->arena, type, value));
@@ -243,7 +243,7 @@ void emit_value(const emit_printer *printer, const chb_type *type, const void *v
             const chb_field *field = &type->fields[i];
             if (chb_type_is_object(field->type)) continue;
             begin_member(&braces, member_name(printer, field));
-            emit_value(printer, field->type, (const char *)value + field->offset);
+            emit_initialiser(printer, field->type, (const char *)value + field->offset);
         }
         end(&braces);
     }
@@ -258,7 +258,7 @@ static void default_member(initialiser *braces, const chb_field *field) {
     if (text)
         chb_text_add(braces->out, text);
     else
-        emit_value(printer, field->type, field->default_value);
+        emit_initialiser(printer, field->type, field->default_value);
     end(braces);
 }
 

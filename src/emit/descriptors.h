@@ -34,7 +34,7 @@ void emit_function_descriptor(const emit_printer *printer, const char *name, con
 void emit_module_descriptor(const emit_printer *printer, const char *name, const chb_module *module);
 
 /* The static initialiser of a number, a string, or a struct or array of those. */
-void emit_value(const emit_printer *printer, const chb_type *type, const void *value);
+void emit_initialiser(const emit_printer *printer, const chb_type *type, const void *value);
 const char *emit_field_offset(const emit_printer *printer, const chb_field *field);
 
 /* Defines the static chb_invoke `name`, which calls the function's `c_name`. */

@@ -29,7 +29,7 @@ static const char *type_address(writer *self, const chb_type *type) {
 static void add_value(writer *self, chb_text *out, const chb_type *type, const void *value) {
     emit_printer printer = *self->printer;
     printer.out = out;
-    emit_value(&printer, type, value);
+    emit_initialiser(&printer, type, value);
 }
 
 /* A descriptor's own list of fields has no constant address, and the world reads only these two members. */
@@ -157,7 +157,7 @@ chb_bytes export_spell_display(chb_arena *arena, const export_game *game) {
     chb_text text = {.arena = arena};
     chb_text_format(&text,
                     EMIT_BANNER " It holds what a display needs. */\n#include \"../platform/game.h\"\n\n"
-                                "const char *const chb_game_title = %s;\n\nconst chb_game_key chb_game_keys[] = {\n",
+                                "const char *const chb_game_title = %s;\n\nconst chb_key_binding chb_game_keys[] = {\n",
                     emit_quoted(arena, config->window.title ? config->window.title : ""));
     FOR_EACH (i, config->keys) {
         const chb_key_binding *key = &config->keys.items[i];

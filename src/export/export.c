@@ -28,8 +28,9 @@ static bool copy_platform(export_output *output, const char *folder) {
 static bool copy_installed_files(export_output *output, const export_game *game) {
     chb_names folders = {0}, player = {0};
     chb_names_add_words(output->arena, &folders, game->target->folders);
+    chb_names_add_words(output->arena, &player, "bindings.c bindings.h");
     if (game->target->has_player)
-        chb_names_add_words(output->arena, &player, "bindings.c bindings.h controls.c controls.h player.c player.h");
+        chb_names_add_words(output->arena, &player, "controls.c controls.h player.c player.h");
     bool ok = export_copy(output, installed(output, game, "LICENSE"), "cherub/LICENSE", NULL);
     FOR_EACH (i, folders)
         ok = ok && copy_platform(output,

@@ -14,7 +14,6 @@ typedef struct export_target {
     const char *libraries;    /* that a project may bind, with spaces between; null for any */
     const char *parser_flags; /* with which its headers are read, if not as for the host */
     bool lacks_float, shows_images, has_player;
-    uint16_t width, height; /* of its screen, if that is not the project's to choose */
 } export_target;
 
 const export_target *export_find_target(const char *name, chb_diagnostics *diagnostics);

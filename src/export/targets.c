@@ -5,8 +5,11 @@
 
 #include <string.h>
 
+#define MIPS .libraries = "", .parser_flags = "-target mipsel-unknown-elf -ffreestanding", .lacks_float = true
+
 static const export_target targets[] = {
     {.name = "host", .folders = "common host", .shows_images = true, .has_player = true},
+    {.name = "mips1", .folders = "common mips mips1", MIPS},
 };
 
 const export_target *export_find_target(const char *name, chb_diagnostics *diagnostics) {

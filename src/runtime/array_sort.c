@@ -202,7 +202,7 @@ static void sort_by_order(chb_context *cx, chb_array *array, const chb_type *ele
         return;
     }
     chb_charge(cx, 8 * count);
-    if (chb_type_is_real(element))
+    if (CHB_HAS_FLOAT && chb_type_is_real(element))
         sort_reals(&s, array, start, start + count);
     else if (chb_type_is_number(element))
         introsort(&s, start, start + count);
