@@ -54,7 +54,7 @@ bool chb_game_read_options(char *const *words, chb_game_options *options) {
     return true;
 }
 
-bool chb_game_open(chb_session *session, const chb_context_desc *host, uint32_t seed) {
+bool chb_game_open(chb_session *session, const chb_context_desc *host, const chb_storage *storage, uint32_t seed) {
     static const char no_memory[] = "game: error: out of memory\n";
     const chb_game *game = &chb_exported_game;
     chb_context_desc desc = *host;
@@ -65,7 +65,8 @@ bool chb_game_open(chb_session *session, const chb_context_desc *host, uint32_t 
         session->world = chb_world_create(cx, &(chb_world_desc){.registry = session->registry,
                                                                 .has_scene = has_scene,
                                                                 .find_template = find_template,
-                                                                .seed = seed});
+                                                                .seed = seed,
+                                                                .storage = storage ? *storage : (chb_storage){0}});
     if (session->world)
         chb_world_set_screen(session->world, game->width, game->height);
     else

@@ -55,8 +55,9 @@ typedef struct chb_session {
     chb_world *world;
 } chb_session;
 
-/* Makes the context and the world, and runs no script. `host` needs a `report`. If any step fails, go on to the end. */
-bool chb_game_open(chb_session *session, const chb_context_desc *host, uint32_t seed);
+/* Makes the context and the world, and runs no script. `host` needs a `report`, and `storage` may be null. If any step
+ * fails, go on to the end. */
+bool chb_game_open(chb_session *session, const chb_context_desc *host, const chb_storage *storage, uint32_t seed);
 /* Runs the globals' initialisers, and loads the first scene. */
 bool chb_game_start(chb_session *session);
 /* Comes before each chb_world_step or chb_world_advance: loads the scene that was requested, if any. */

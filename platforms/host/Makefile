@@ -18,11 +18,11 @@ ifneq ($(filter i386-% i486-% i586-% i686-%,$(MACHINE))$(filter -m32,$(CC) $(CFL
 CHERUB_COMPILE_FLAGS += -msse2 -mfpmath=sse
 endif
 
-game: $(GAME_OBJECTS) platform/main.o platform/headless.o
+game: $(GAME_OBJECTS) platform/main.o platform/services.o platform/headless.o
 	$(CC) $(CFLAGS) $(LDFLAGS) $(LINK_FLAGS) $^ $(CHERUB_LIBS) $(LDLIBS) -o $@
 
 WINDOW_OBJECTS := platform/window.o platform/player.o platform/controls.o platform/bindings.o
 $(WINDOW_OBJECTS): CHERUB_COMPILE_FLAGS += $(SDL_CFLAGS)
 
-game-window: $(GAME_OBJECTS) $(DISPLAY_OBJECTS) $(WINDOW_OBJECTS) platform/main.o
+game-window: $(GAME_OBJECTS) $(DISPLAY_OBJECTS) $(WINDOW_OBJECTS) platform/main.o platform/services.o
 	$(CC) $(CFLAGS) $(LDFLAGS) $(LINK_FLAGS) $^ $(CHERUB_LIBS) $(SDL_LIBS) $(LDLIBS) -o $@

@@ -55,7 +55,7 @@ int run_game(char *const *words) {
                                    .clock = read_clock,
                                    .stack_size = STACK_SIZE};
     chb_session session;
-    const bool has_started = chb_game_open(&session, &host, options.seed) && chb_game_start(&session);
+    const bool has_started = chb_game_open(&session, &host, NULL, options.seed) && chb_game_start(&session);
     for (uint64_t frame = 0; has_started && frame < options.frames; frame++) {
         if (options.frames == UINT64_MAX)
             linux_call((long)(const long[]){0, 1000L * SECOND / CHB_STEPS_PER_SECOND}, 0, 0, LINUX_NANOSLEEP);

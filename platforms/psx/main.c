@@ -60,7 +60,7 @@ void run_game(void) {
                                    .clock = read_clock,
                                    .stack_size = (STACK_KB - 2) * 1024};
     chb_session session;
-    if (chb_game_open(&session, &host, 0)) {
+    if (chb_game_open(&session, &host, NULL, 0)) {
         chb_world_enable_drawing(session.world);
         if (!gpu_open(session.context) || !pad_open(session.context))
             print(NULL, no_memory, sizeof no_memory - 1);

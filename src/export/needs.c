@@ -25,6 +25,7 @@ static void list_class(search *self, const chb_type *type) {
 static void examine_call(search *self, const ir_instruction *call) {
     const char *c_name = call->callee->c_name;
     if (!c_name) return;
+    self->game->needs_reflection |= !strcmp(c_name, "chb_save_write") || !strcmp(c_name, "chb_save_load");
     FOR_EACH (i, self->lookups) {
         if (strcmp(c_name, self->lookups.items[i]) != 0) continue;
         const ir_operand *name = &call->operands[1];
@@ -38,8 +39,8 @@ static void examine_call(search *self, const ir_instruction *call) {
 }
 
 static void examine_c(search *self, chb_names files) {
-    static const char *const reflection[] = {"metadata", "function_count", "type_count", "chb_registry_",
-                                             "chb_field_is_"};
+    static const char *const reflection[] = {"metadata",      "function_count", "type_count", "chb_registry_",
+                                             "chb_field_is_", "chb_save_",      "chb_state_"};
     FOR_EACH (i, files) {
         chb_bytes text;
         if (chb_file_read(self->arena, files.items[i], &text)) continue;

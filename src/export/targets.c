@@ -8,7 +8,8 @@
 #define MIPS .libraries = "", .parser_flags = "-target mipsel-unknown-elf -ffreestanding", .lacks_float = true
 
 static const export_target targets[] = {
-    {.name = "host", .folders = "common host", .shows_images = true, .has_player = true},
+    {.name = "host", .folders = "common hosted host", .shows_images = true, .has_player = true},
+    {.name = "wasm", .folders = "common hosted wasm", .libraries = "m c", .shows_images = true},
     {.name = "mips1", .folders = "common mips mips1", MIPS},
 };
 

@@ -16,6 +16,16 @@
 #include <unistd.h>
 #endif
 
+/* WASI has no processes, so there a random number keeps two games' drafts apart. */
+#ifdef __wasi__
+#include <wasi/api.h>
+static long random_number(void) {
+    long number = 0;
+    return __wasi_random_get((uint8_t *)&number, sizeof number) ? 0 : number;
+}
+#define getpid random_number
+#endif
+
 enum { LONGEST_PATH = 4096 };
 
 static bool find_path(char *path, const char *folder, const char *name) {

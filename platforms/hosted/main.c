@@ -1,7 +1,8 @@
-/* The game on a desktop. */
+/* The game as a command: on a desktop, or under Node. */
 #define _POSIX_C_SOURCE 200809L
 
 #include "display.h"
+#include "services.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -11,6 +12,8 @@
 #include <fcntl.h>
 #include <io.h>
 #include <windows.h>
+#elif defined(__wasi__)
+#include <unistd.h>
 #else
 #include <sys/resource.h>
 #endif
@@ -25,30 +28,8 @@ static void interrupt(int number) {
     signal(number, SIG_DFL);
 }
 
-static void *reallocate(void *user, void *block, size_t old_size, size_t new_size) {
-    (void)user, (void)old_size;
-    if (new_size) return realloc(block, new_size);
-    free(block);
-    return NULL;
-}
-
-static void print(void *user, const char *text, size_t size) {
-    (void)user;
-    fwrite(text, 1, size, stdout);
-}
-
-static void report(void *has_failed, const char *text, size_t size) {
-    *(bool *)has_failed = true;
-    fflush(stdout);
-    fwrite(text, 1, size, stderr);
-}
-
 #ifdef _WIN32
 
-static uint64_t read_clock(void *user) {
-    (void)user;
-    return (uint64_t)clock() * SECOND / CLOCKS_PER_SEC;
-}
 static void sleep_for(uint64_t microseconds) { Sleep((DWORD)(microseconds / 1000 + 1)); }
 
 /* Gives the size of the stack, which the Makefile sets. */
@@ -59,15 +40,20 @@ static size_t prepare_system(void) {
 
 #else
 
-static uint64_t read_clock(void *user) {
-    (void)user;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec / 1000;
-}
 static void sleep_for(uint64_t microseconds) {
     nanosleep(&(struct timespec){.tv_nsec = (long)microseconds * 1000}, NULL);
 }
+
+#ifdef __wasi__
+
+/* Gives the size of the stack, which the Makefile sets. A program starts in the root folder, wherever it was run. */
+static size_t prepare_system(void) {
+    const char *folder = getenv("PWD");
+    if (folder && chdir(folder)) perror(folder);
+    return USUAL_STACK;
+}
+
+#else
 
 /* Gives the size of the stack. */
 static size_t prepare_system(void) {
@@ -77,18 +63,19 @@ static size_t prepare_system(void) {
 }
 
 #endif
+#endif
 
 /* Sleeps until the next step is due, and gives the time since `start`. */
 static uint64_t wait_for_frame(uint64_t start, uint64_t played) {
     const uint64_t due = (played * CHB_STEPS_PER_SECOND / SECOND + 1) * SECOND / CHB_STEPS_PER_SECOND + 1;
-    const uint64_t now = read_clock(NULL) - start;
+    const uint64_t now = chb_hosted_clock(NULL) - start;
     if (now < due) sleep_for(due - now);
-    return read_clock(NULL) - start;
+    return chb_hosted_clock(NULL) - start;
 }
 
 static void play(chb_session *session, uint64_t frames) {
     const bool is_real_time = frames == UINT64_MAX;
-    const uint64_t start = read_clock(NULL);
+    const uint64_t start = chb_hosted_clock(NULL);
     for (uint64_t frame = 0, played = 0; frame < frames && !was_interrupted && !ferror(stdout); frame++) {
         const uint64_t before = played;
         if (is_real_time || display_is_visible) {
@@ -115,14 +102,10 @@ int main(int count, char **words) {
     signal(SIGTERM, interrupt);
     bool has_failed = false;
     /* The arguments and the environment may take a quarter of the stack. */
-    const chb_context_desc host = {.user = &has_failed,
-                                   .reallocate = reallocate,
-                                   .print = print,
-                                   .report = report,
-                                   .clock = read_clock,
-                                   .stack_size = prepare_system() / 4 * 3};
+    const chb_context_desc host = chb_hosted_services(&has_failed, prepare_system() / 4 * 3);
+    const chb_storage storage = chb_file_storage("saves");
     chb_session session;
-    const bool is_open = chb_game_open(&session, &host, options.seed) && display_open(session.world);
+    const bool is_open = chb_game_open(&session, &host, &storage, options.seed) && display_open(session.world);
     if (is_open && chb_game_start(&session)) play(&session, options.frames);
     display_close();
     chb_game_end(&session);
