@@ -102,12 +102,17 @@ static const char *next_ending(const char *name) {
     return NULL;
 }
 
-/* An ending that two types share keeps its entry, with no answer. */
+/* An ending that two types share keeps its entry, with no answer. An addition gives way to any other type. */
 static void put_endings(chb_registry *registry, const chb_type *type) {
     for (const char *ending = type->name; (ending = next_ending(ending));) {
         const key added = make_key(TYPE_BY_ENDING, NULL, ending);
         entry *place = &registry->entries[place_of(registry, added)];
-        *place = (entry){added, place->key.text ? NULL : type};
+        const chb_type *rival = place->answer;
+        const bool is_addition = type->flags & CHB_TYPE_ADDITION;
+        if (rival && is_addition != ((rival->flags & CHB_TYPE_ADDITION) != 0))
+            place->answer = is_addition ? rival : type;
+        else
+            *place = (entry){added, place->key.text ? NULL : type};
     }
 }
 

@@ -45,6 +45,10 @@ class Files(SourceTest):
         source = '#if NO\n#include "gone.as"\n#if NESTED\n#endif\nnonsense\n#endif\nvoid main() { oops(); }'
         self.assertRegex(self.errors({"main.as": source}), r"^main.as:7:15: error: ")
 
+    def test_check_warns_that_else_brings_nothing_back(self):
+        project = self.project({"scripts/a.as": "#if NO\n#else\nint lost;\n#endif\n"})
+        self.assertRegex(self.cherub("check", project).stderr, r"a.as:2:1: warning: AngelScript has no #else")
+
     def test_an_unknown_directive_says_which_there_are(self):
         self.assertRegex(self.errors({"main.as": "#define X 1\n" + HELLO}), r"^main.as:1:1: error: .*#include")
 
@@ -113,6 +117,14 @@ class Limits(SourceTest):
     def test_absurd_nesting_is_refused_at_its_line(self):
         source = "void main() {\n int a = " + "(" * 50000 + "1" + ")" * 50000 + "; }"
         self.assertRegex(self.errors({"main.as": source}), r"^main.as:2:\d+: error: brackets are nested")
+
+    def test_a_property_as_an_out_argument_is_named_as_a_cause(self):
+        source = """
+            class Cell { int value { get { return 1; } set {} } Cell@ next { get { return this; } } }
+            void fill(int &out value) { value = 1; }
+            void main() { Cell cell; fill(cell.next.value); }
+        """
+        self.assertRegex(self.errors({"main.as": source}), r"^main.as:3:\d+: error: .*&out parameter")
 
     def test_a_function_with_too_many_parameters_is_refused_at_its_line(self):
         source = HELLO + "void wide(" + ", ".join(f"int p{i}" for i in range(65)) + ") {}"

@@ -55,3 +55,16 @@ class Names(CTest):
             }
         """
         self.assertEqual(self.script(source).stdout, "2a3true0\n")
+
+    def test_coroutines_work_beside_a_task_handle_of_the_scripts(self):
+        classes = 'class TaskHandle {} class vec2 {} void Rest() { println("resting"); Wait(1); }'
+        start = 'auto@ task = StartCoroutine(Rest); println(task.running + " " + Cherub::vec2(3, 4).length());'
+        self.assertEqual(self.lines({}, start, classes), ["resting", "true 5"])
+
+    def test_a_fixed_world_works_beside_a_variable_named_fixed(self):
+        start = 'int fixed = 1; transform.position.x += Cherub::fixed(2); println(fixed + " " + transform.position.x);'
+        self.assertEqual(self.lines({"cherub.json": {"numbers": "fixed"}}, start), ["1 2"])
+
+    def test_a_short_name_means_the_projects_class_before_an_added_one(self):
+        classes = 'namespace game { class Camera : Behaviour { void Start() { println("own"); } } }'
+        self.assertEqual(self.lines({}, 'entity.AddScript("Camera");', classes), ["own"])

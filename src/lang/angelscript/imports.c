@@ -116,10 +116,6 @@ static bool is_users_name(const as_unit *unit, const char *name) {
     return means_enumerator(unit, name) || chb_map_get_text(&unit->imports->annotated_names, name);
 }
 
-static bool is_cherubs(const chb_type *type) {
-    return type->provider && type->c_name && !strncmp(type->c_name, "chb_", 4);
-}
-
 static void note_annotated_names(as_unit *unit, const chb_module *module) {
     chb_map *names = &unit->imports->annotated_names;
     for (uint32_t i = 0; i < module->type_count; i++)
@@ -171,9 +167,10 @@ static bool import_type(as_unit *unit, const chb_module *module, const chb_type 
     if (as_is_template_funcdef(type))
         name = as_qualify(unit->arena, as_import_of(imports, type->signature->owner)->name, name);
     if (has_lost_its_name(unit, type, name)) {
-        if (!is_cherubs(type)) return true;
-        /* The world's members that have this type must go on working. */
-        name = as_qualify(unit->arena, "Cherub", name);
+        if (type->signature || !as_is_cherubs(type->c_name)) return true;
+        /* Functions and members that have this type must go on working. */
+        chb_map_set_text(unit->arena, &imports->moved, name, type);
+        name = as_qualify(unit->arena, AS_MOVED_SPACE, name);
     }
     const as_declaration *own = chb_map_get_text(&unit->declared, name);
     if (type->provider && chb_map_get_text(&imports->by_name, name))

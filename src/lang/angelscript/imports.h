@@ -13,6 +13,9 @@
 /* Ends the name of a generated declaration where the plain name is taken. No message shows it. */
 #define AS_STUB_SUFFIX "__stub"
 
+/* The namespace of each type of Cherub's whose name the project has taken. */
+#define AS_MOVED_SPACE "Cherub"
+
 /* Between the two parts of a name such as Get<Health>. */
 #define AS_SPECIALISED "__of__"
 
@@ -22,7 +25,7 @@ typedef LIST(const chb_function *) as_overloads;
 
 typedef struct as_import {
     const chb_type *type;
-    const char *name; /* a template's without `<T>`, and a hidden type's in the namespace Cherub */
+    const char *name; /* a template's without `<T>`, and a moved type's with its new namespace */
     as_form form;
     bool has_children;
     as_overloads functions; /* the constructors and methods that scripts see, operators among them */
@@ -46,6 +49,7 @@ typedef struct as_imports {
     chb_map accessed_numbers;      /* the names of the number fields that an interface has as accessors */
     chb_map annotated_names;       /* the global names that annotated C declares */
     chb_map annotated_enumerators; /* their bare names */
+    chb_map moved;                 /* the types in AS_MOVED_SPACE, by their usual names */
     chb_map last_additions;        /* the types by name: a bound library's Color hides the world's */
     chb_map words;                 /* the set of all that the scripts write */
     chb_map aliases;               /* by name: those that are rewritten, since a typedef can name only a number */
@@ -64,6 +68,8 @@ const char *as_write_stubs(as_unit *unit);
 static inline const as_import *as_import_of(const as_imports *imports, const chb_type *type) {
     return chb_map_get_pointer(&imports->by_type, type);
 }
+
+static inline bool as_is_cherubs(const char *c_name) { return c_name && strncmp(c_name, "chb_", 4) == 0; }
 
 /* A global of the host's. */
 typedef struct as_variable_import {
@@ -106,6 +112,8 @@ typedef struct as_speller {
 
 /* A reserved word gets an underscore after it, and f<T> becomes one word. */
 const char *as_spell_name(chb_arena *arena, const char *name);
+/* Copies a declaration or expression of Cherub's own, following the types that have moved. */
+void as_spell_source(as_speller *speller, const char *source);
 void as_spell_type(as_speller *speller, as_type type);
 /* With the brackets. */
 void as_spell_parameters(as_speller *speller, const chb_function *function);

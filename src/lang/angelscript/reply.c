@@ -131,7 +131,9 @@ void as_report_failure(const as_job *job, chb_bytes output, const char *reason, 
     }
     if (location.file)
         chb_diagnose_error(diagnostics, location,
-                           "AngelScript's compiler %s here; split very long or deeply nested expressions", reason);
+                           "AngelScript's compiler %s here; split very long or deeply nested expressions, and give an "
+                           "&out parameter a variable, not a property such as transform.position",
+                           reason);
     else
         chb_diagnose_error(diagnostics, first_file(job->unit), "AngelScript's compiler %s%s", reason,
                            job->unit->files.count > 1 ? ", in this file or one that is compiled with it" : "");

@@ -93,9 +93,11 @@ static void declare_constructor(writer *w, const char *parameters, const chb_met
 }
 
 static const char *parameters_of(const writer *w, const chb_function *constructor) {
-    if (constructor->declaration) return strchr(constructor->declaration, '(');
     as_speller speller = {{.arena = w->unit->arena}, w->speller.owner, w->imports};
-    as_spell_parameters(&speller, constructor);
+    if (constructor->declaration)
+        as_spell_source(&speller, strchr(constructor->declaration, '('));
+    else
+        as_spell_parameters(&speller, constructor);
     return speller.text.data;
 }
 

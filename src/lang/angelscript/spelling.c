@@ -58,6 +58,18 @@ const char *as_spell_name(chb_arena *arena, const char *name) {
     return as_is_reserved_word(bare, strlen(bare)) ? chb_arena_format(arena, "%s_", name) : name;
 }
 
+void as_spell_source(as_speller *speller, const char *source) {
+    static const char name_characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:";
+    const chb_map *moved = speller->imports ? &speller->imports->moved : NULL;
+    while (moved && moved->count && *source && *source != '"') {
+        const size_t size = strspn(source, name_characters);
+        if (size && chb_map_get(moved, source, size)) chb_text_add(&speller->text, AS_MOVED_SPACE "::");
+        chb_text_add_bytes(&speller->text, source, size ? size : 1);
+        source += size ? size : 1;
+    }
+    chb_text_add(&speller->text, source);
+}
+
 void as_spell_type(as_speller *speller, as_type seen) {
     chb_text *text = &speller->text;
     const chb_type *type = seen.type == &chb_instance_type ? speller->owner : seen.type;
@@ -68,28 +80,18 @@ void as_spell_type(as_speller *speller, as_type seen) {
         as_spell_type(speller, type_seen(type->instance_of ? type->element : &chb_element_type, type->element_flags));
         chb_text_add(text, ">");
     } else {
-        const as_import *import = speller->imports ? as_import_of(speller->imports, type) : NULL;
-        chb_text_add(text, import && type->provider ? import->name : type->name);
+        const bool has_moved = speller->imports && chb_map_get_text(&speller->imports->moved, type->name) == type;
+        chb_text_format(text, "%s%s", has_moved ? AS_MOVED_SPACE "::" : "", type->name);
     }
     if (seen.is_handle) chb_text_add(text, "@");
     if (seen.is_reference) chb_text_add(text, " &");
-}
-
-/* A default such as `Color(0, 0, 0)` follows its type, which may have lost its name to the scripts. */
-static void spell_default(as_speller *speller, const chb_parameter *parameter) {
-    const char *text = parameter->default_text, *type = parameter->type->name;
-    chb_text_add(&speller->text, " = ");
-    if (strncmp(text, type, strlen(type)) == 0 && text[strlen(type)] == '(') {
-        as_spell_type(speller, (as_type){.type = parameter->type});
-        text += strlen(type);
-    }
-    chb_text_add(&speller->text, text);
 }
 
 void as_spell_parameters(as_speller *speller, const chb_function *function) {
     static const char *const directions[] = {"", "in", "out", "inout"};
     chb_text *text = &speller->text;
     bool is_exact = (function->flags & CHB_FUNCTION_EVENT) || (speller->owner && speller->owner->signature == function);
+    const bool is_cherubs_own = as_is_cherubs(function->c_name);
     const char *separator = "";
     chb_text_add(text, "(");
     for (uint32_t i = 0; i < function->parameter_count; i++) {
@@ -101,7 +103,13 @@ void as_spell_parameters(as_speller *speller, const chb_function *function) {
         chb_text_add(text, directions[seen.direction]);
         if (parameter->name && *parameter->name)
             chb_text_format(text, " %s", as_spell_name(text->arena, parameter->name));
-        if (parameter->default_text) spell_default(speller, parameter);
+        if (parameter->default_text) {
+            chb_text_add(text, " = ");
+            if (is_cherubs_own)
+                as_spell_source(speller, parameter->default_text);
+            else
+                chb_text_add(text, parameter->default_text);
+        }
         separator = ", ";
     }
     chb_text_add(text, ")");
@@ -110,7 +118,7 @@ void as_spell_parameters(as_speller *speller, const chb_function *function) {
 void as_spell_function(as_speller *speller, const chb_function *function, const char *name) {
     chb_text *text = &speller->text;
     if (function->declaration) {
-        chb_text_add(text, function->declaration);
+        as_spell_source(speller, function->declaration);
         return;
     }
     as_spell_type(speller, as_result_seen(function));

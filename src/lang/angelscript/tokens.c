@@ -91,6 +91,10 @@ static void skip_excluded_code(scanner *s, const as_token *directive) {
             APPEND(s->unit->arena, s->unit->warnings, note);
             return;
         }
+        if (depth == 1 && is_directive(&token, "else"))
+            APPEND(s->unit->arena, s->unit->warnings,
+                   (as_note){CHB_SEVERITY_WARNING, as_token_location(s->file, &token),
+                             "AngelScript has no #else, so the lines after it are left out too"});
         depth += (uint32_t)(is_directive(&token, "if") - is_directive(&token, "endif"));
     }
     scan(s);
