@@ -5,6 +5,7 @@
 #include <cherub/annotations.h>
 #include <cherub/engine.h>
 #include <cherub/registry.h>
+#include <cherub/reload.h>
 #include <cherub/runtime.h>
 #include <cherub/standard.h>
 #include <cherub/tasks.h>

@@ -15,8 +15,10 @@ typedef struct chb_import {
     uint32_t fingerprint;
 } chb_import;
 
+typedef enum chb_loading { CHB_LOADING_ONCE, CHB_LOADING_AGAIN, CHB_LOADING_WATCHED } chb_loading;
+
 struct chb_scripts {
-    chb_status (*load)(chb_engine *engine, const chb_scripts *scripts);
+    chb_status (*load)(chb_engine *engine, const chb_scripts *scripts, chb_loading loading);
     const chb_module *const *reflected; /* annotated C, which is added first */
     uint32_t reflected_count;
 
@@ -27,9 +29,9 @@ struct chb_scripts {
     uint32_t import_count;
 };
 
-CHB_API chb_status chb_scripts_compile(chb_engine *engine, const chb_scripts *scripts);
+CHB_API chb_status chb_scripts_compile(chb_engine *engine, const chb_scripts *scripts, chb_loading loading);
 /* Finds each import in the host's modules, and refuses if any is missing or has changed. */
-CHB_API chb_status chb_scripts_link(chb_engine *engine, const chb_scripts *scripts);
+CHB_API chb_status chb_scripts_link(chb_engine *engine, const chb_scripts *scripts, chb_loading loading);
 
 /* The `invoke` of a stand-in for a function with no linkable name. Its `code` is its chb_import, and its `module` that
  * of the scripts. */

@@ -2,7 +2,7 @@
 #ifndef CHERUB_SOURCE_H
 #define CHERUB_SOURCE_H
 
-#include <cherub/engine.h>
+#include <cherub/reload.h>
 
 /* A script in memory. Its name stands for a path, in diagnostics and for #include. */
 typedef struct chb_source_buffer {
@@ -27,6 +27,15 @@ typedef struct chb_source_desc {
 /* Compiles all the sources into one module, which sees the host's modules but no other scripts, and initialises its
  * globals. Reports every error and warning. After a failure the module does not exist, and may be loaded again. */
 CHB_API chb_status chb_engine_load_source(chb_engine *engine, const chb_source_desc *desc);
+
+/* These load the module or replace it, by the rules of <cherub/reload.h>. The sources may differ from the last ones. */
+
+/* Compiles before it returns. */
+CHB_API chb_status chb_engine_reload_source(chb_engine *engine, const chb_source_desc *desc);
+/* Compiles in the background, for a later chb_engine_apply_reloads. The desc is copied. */
+CHB_API chb_status chb_engine_begin_reload(chb_engine *engine, const chb_source_desc *desc);
+/* Compiles before it returns, and even if that fails, in the background whenever a file changes. The desc is copied. */
+CHB_API chb_status chb_engine_watch_source(chb_engine *engine, const chb_source_desc *desc);
 
 /* Writes the registry dump: all that the host's modules declare, for `cherub scripts`, `check` and cherub_scripts().
  * A file that already says the same is left alone, so a host may call this whenever it starts. */

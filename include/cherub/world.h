@@ -61,6 +61,8 @@ CHB_EVENT(Batched) void chb_behaviour_FrameUpdate(chb_behaviour *self, chb_scala
 CHB_EVENT() void chb_behaviour_OnDisable(chb_behaviour *self);
 /* When its entity is destroyed. The entity is still valid. */
 CHB_EVENT() void chb_behaviour_OnDestroy(chb_behaviour *self);
+/* After each hot reload. */
+CHB_EVENT() void chb_behaviour_OnReload(chb_behaviour *self);
 
 /* While it is false, the behaviour gets no Update or FrameUpdate, and costs nothing. It stays enabled. */
 CHB_FUNCTION(Name = "get_wantsTick", Accessor, Pure, NeverFails)
@@ -242,6 +244,7 @@ enum { CHB_MAX_STEPS_PER_FRAME = 8 };
 
 typedef struct chb_world chb_world;
 typedef struct chb_scene_data chb_scene_data;
+struct chb_entity_data;
 
 CHB_API const chb_module chb_world_module;
 CHB_API const chb_type chb_entity_type, chb_transform_type, chb_behaviour_type, chb_component_type;
@@ -254,6 +257,8 @@ typedef struct chb_world_desc {
     const chb_scene_data *(*find_template)(void *user, const char *name);
     /* Told of each change that <cherub/input.h> is fed, for a recording. */
     void (*input_changed)(void *user, const char *name, chb_fixed value);
+    /* Told of each entity that a scene or a template makes, before it has its parts. */
+    void (*entity_made)(void *user, chb_entity entity, const struct chb_entity_data *data);
     void *user;
     uint32_t seed; /* of the random numbers */
     chb_storage storage; /* for <cherub/saves.h>; default: scripts cannot save */

@@ -167,6 +167,7 @@ static void add_input(chb_cache *cache, chb_hash *key, const char *path) {
         if (chb_file_read(&arena, path, &content) == 0) chb_hash_add(hash, content.data, content.size);
         chb_arena_free(&arena);
         chb_map_set_text(cache->arena, &cache->input_hashes, path, hash);
+        APPEND(cache->arena, cache->inputs, path);
     }
     chb_hash_add_text(key, path);
     chb_hash_add(key, hash, sizeof *hash);

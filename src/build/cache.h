@@ -16,6 +16,7 @@ typedef struct chb_cache {
     const char *scratch;
     chb_hash version;
     chb_map input_hashes;
+    chb_names inputs;  /* its keys */
     int64_t opened_at; /* in nanoseconds */
     uint32_t scratch_count;
     bool is_temporary, has_grown;

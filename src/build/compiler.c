@@ -17,6 +17,13 @@ enum { TIME_LIMIT_MS = 10 * 60 * 1000 };
 #define CHECKING_FLAGS ""
 #endif
 
+/* macOS does so unasked, and AddressSanitizer forbids it. */
+#if defined(RTLD_DEEPBIND) && !defined(CHERUB_SANITIZE)
+#define PREFER_LINKED RTLD_DEEPBIND
+#else
+#define PREFER_LINKED 0
+#endif
+
 typedef struct unit {
     const char *name; /* of the user's file, or of a generated one */
     const chb_generated_file *generated;
@@ -244,8 +251,8 @@ const char *chb_c_find_library(chb_workspace *workspace, chb_hash key) {
     return chb_cache_path(cache, key, "so");
 }
 
-void *chb_library_open(chb_arena *arena, const char *path, const char **error) {
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+void *chb_library_open(chb_arena *arena, const char *path, bool prefers_linked, const char **error) {
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL | (prefers_linked ? PREFER_LINKED : 0));
     if (!library) *error = chb_arena_format(arena, "%s", dlerror());
     return library;
 }

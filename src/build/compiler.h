@@ -37,8 +37,9 @@ const char *chb_c_find_library(chb_workspace *workspace, chb_hash key);
 bool chb_c_find_undefined(chb_workspace *workspace, const chb_c_objects *objects, const char *subject,
                           chb_names *names);
 
-/* Null, with `*error` set, if it cannot be loaded. Its names stay private to it. */
-void *chb_library_open(chb_arena *arena, const char *path, const char **error);
+/* Null, with `*error` set, if it cannot be loaded. Its names stay private to it. With `prefers_linked`, the names of
+ * the libraries that it was linked with hide those of the C library. */
+void *chb_library_open(chb_arena *arena, const char *path, bool prefers_linked, const char **error);
 /* Takes null. */
 void chb_library_close(void *library);
 const void *chb_library_find(void *library, const char *name);

@@ -205,7 +205,7 @@ typedef struct scan {
     chb_map seen; /* by real path */
 } scan;
 
-static bool is_hidden_or_backup(const char *name) {
+bool chb_name_is_ignored(const char *name) {
     return name[0] == '.' || name[0] == '#' || name[0] == '~' || chb_path_ends_with(name, "~");
 }
 
@@ -231,7 +231,7 @@ static bool scan_path(scan *self, const char *path, uint32_t depth) {
     if (self->folders) APPEND(self->arena, *self->folders, path);
     bool ok = true;
     FOR_EACH (i, names)
-        if (!is_hidden_or_backup(names.items[i]))
+        if (!chb_name_is_ignored(names.items[i]))
             ok &= scan_path(self, chb_path_join(self->arena, path, names.items[i]), depth + 1);
     return ok;
 }
@@ -277,6 +277,10 @@ void chb_names_add_words(chb_arena *arena, chb_names *names, const char *text) {
 
 void chb_names_add_all(chb_arena *arena, chb_names *names, chb_names more) {
     FOR_EACH (i, more) APPEND(arena, *names, more.items[i]);
+}
+
+void chb_names_copy_all(chb_arena *arena, chb_names *names, chb_names more) {
+    FOR_EACH (i, more) APPEND(arena, *names, chb_arena_text(arena, more.items[i], strlen(more.items[i])));
 }
 
 const char *chb_path_join(chb_arena *arena, const char *folder, const char *name) {

@@ -56,6 +56,8 @@ int chb_folder_list(chb_arena *arena, const char *folder, chb_names *names);
 /* Removes a file, or a folder and all that is in it. Follows no symbolic link. */
 void chb_path_remove(const char *path);
 
+/* Whether it is that of a hidden file, or of an editor's backup. */
+bool chb_name_is_ignored(const char *name);
 /* Appends the paths of the files at any depth in `folder`, in the order of their names' bytes. It skips hidden files
  * and editors' backups, and lists once what symbolic links reach twice. A folder that does not exist is empty. */
 bool chb_folder_scan(chb_arena *arena, const char *folder, chb_names *files, chb_diagnostics *diagnostics);
@@ -69,6 +71,8 @@ int chb_dependencies_read(chb_arena *arena, const char *path, chb_names *files);
 /* Appends the words of `text`, which spaces separate. Takes null. */
 void chb_names_add_words(chb_arena *arena, chb_names *names, const char *text);
 void chb_names_add_all(chb_arena *arena, chb_names *names, chb_names more);
+/* The same, with the texts copied too. */
+void chb_names_copy_all(chb_arena *arena, chb_names *names, chb_names more);
 
 /* `name` itself if it is absolute, or if `folder` is null or ".". */
 const char *chb_path_join(chb_arena *arena, const char *folder, const char *name);

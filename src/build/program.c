@@ -21,10 +21,27 @@ typedef struct program_state {
     const as_job *job;
     chb_tool script_compiler;
     void *native_library;
-    bool reports_warnings, marks_statements;
+    bool reports_warnings, marks_statements, is_reloadable;
+    chb_watch_list *inputs;
+    chb_arena *inputs_arena;
 } program_state;
 
 static program_state *state_of(chb_program *program) { return (program_state *)program; }
+
+static void note_input(const program_state *self, const char *path, bool is_tree) {
+    if (self->inputs)
+        chb_names_copy_all(self->inputs_arena, is_tree ? &self->inputs->trees : &self->inputs->files,
+                           (chb_names){&path, 1, 1});
+}
+
+static void note_script(void *self, const char *path) { note_input(self, path, false); }
+
+/* The cache knows all that the C includes. */
+static void close_cache(program_state *self) {
+    chb_cache *cache = &self->workspace.cache;
+    FOR_EACH (i, cache->inputs) note_input(self, cache->inputs.items[i], false);
+    chb_cache_close(cache);
+}
 
 static bool check_target(const chb_program_desc *desc) {
     const char *path = desc->project ? desc->project : desc->script;
@@ -42,6 +59,13 @@ bool chb_folder_is_project(chb_arena *arena, const char *folder) {
     return chb_file_exists(chb_path_join(arena, folder, "cherub.json")) ||
            chb_folder_exists(chb_path_join(arena, folder, "scripts")) ||
            chb_folder_exists(chb_path_join(arena, folder, "scenes"));
+}
+
+bool chb_name_is_source(const char *name) {
+    static const char *const endings[] = {".as", ".c", ".h", ".yaml", ".yml", ".lua", ".graph.json"};
+    for (size_t i = 0; i < CHB_COUNT(endings); i++)
+        if (chb_path_ends_with(name, endings[i])) return true;
+    return false;
 }
 
 static bool is_left_out(chb_arena *arena, const char *path, chb_names left_out) {
@@ -64,7 +88,8 @@ static bool find_sources(program_state *self, const char *project, chb_names lef
     bool ok = chb_folder_scan(arena, self->c.folder, &files, diagnostics);
     FOR_EACH (i, files) {
         const char *path = files.items[i];
-        if (is_left_out(arena, path, left_out)) continue;
+        if (!chb_name_is_source(path) || is_left_out(arena, path, left_out)) continue;
+        if (!chb_path_ends_with(path, ".as")) note_input(self, path, false);
         if (chb_path_ends_with(path, ".as")) APPEND(arena, self->scripts, path);
         if (chb_path_ends_with(path, ".h")) APPEND(arena, self->c.headers, path);
         if (chb_path_ends_with(path, ".yaml") || chb_path_ends_with(path, ".yml"))
@@ -77,13 +102,39 @@ static bool find_sources(program_state *self, const char *project, chb_names lef
     return ok;
 }
 
-static const char *copy_text(program_state *self, const char *text) {
-    return text ? chb_arena_text(&self->arena, text, strlen(text)) : NULL;
+static const char *copy_text(chb_arena *arena, const char *text) {
+    return text ? chb_arena_text(arena, text, strlen(text)) : NULL;
+}
+
+static const char *const *copy_texts(chb_arena *arena, const char *const *texts, uint32_t count) {
+    const char **copies = NEW_ARRAY(arena, const char *, count);
+    for (uint32_t i = 0; i < count; i++) copies[i] = copy_text(arena, texts[i]);
+    return copies;
+}
+
+const chb_source_desc *chb_source_copy(chb_arena *arena, const chb_source_desc *source) {
+    chb_source_desc *copy = chb_arena_copy(arena, source, sizeof *source);
+    chb_source_buffer *buffers = NEW_ARRAY(arena, chb_source_buffer, source->buffer_count);
+    for (uint32_t i = 0; i < source->buffer_count; i++) {
+        const chb_source_buffer *buffer = &source->buffers[i];
+        const size_t size = buffer->size ? buffer->size : strlen(buffer->text);
+        buffers[i] =
+            (chb_source_buffer){copy_text(arena, buffer->name), chb_arena_text(arena, buffer->text, size), size};
+    }
+    copy->buffers = buffers;
+    copy->module = copy_text(arena, source->module);
+    copy->paths = copy_texts(arena, source->paths, source->path_count);
+    copy->defines = copy_texts(arena, source->defines, source->define_count);
+    copy->root = copy_text(arena, source->root);
+    copy->tools_folder = copy_text(arena, source->tools_folder);
+    copy->cache_folder = copy_text(arena, source->cache_folder);
+    return copy;
 }
 
 /* The scripts are named from the root, so that their errors do not depend on where that is. */
 static bool add_host_path(program_state *self, const char *path) {
     const char *on_disk = chb_path_join(&self->arena, self->options.folder, path);
+    if (!chb_file_exists(on_disk)) note_input(self, on_disk, true);
     if (!chb_folder_exists(on_disk)) {
         APPEND(&self->arena, self->scripts, path);
         return true;
@@ -98,23 +149,20 @@ static bool add_host_path(program_state *self, const char *path) {
     return ok;
 }
 
-static bool take_host_sources(program_state *self, const chb_source_desc *source) {
+static bool take_host_sources(program_state *self, const chb_source_desc *given) {
     chb_arena *arena = &self->arena;
-    const char **defines = NEW_ARRAY(arena, const char *, source->define_count);
+    const chb_source_desc *source = chb_source_copy(arena, given);
     as_source *buffers = NEW_ARRAY(arena, as_source, source->buffer_count);
-    self->options = (as_options){.module_name = copy_text(self, source->module),
-                                 .folder = copy_text(self, source->root),
-                                 .defines = defines,
+    self->options = (as_options){.module_name = source->module,
+                                 .folder = source->root,
+                                 .defines = source->defines,
                                  .define_count = source->define_count,
                                  .buffers = buffers,
                                  .buffer_count = source->buffer_count};
-    for (uint32_t i = 0; i < source->define_count; i++) defines[i] = copy_text(self, source->defines[i]);
     bool ok = true;
-    for (uint32_t i = 0; i < source->path_count; i++) ok &= add_host_path(self, copy_text(self, source->paths[i]));
+    for (uint32_t i = 0; i < source->path_count; i++) ok &= add_host_path(self, source->paths[i]);
     for (uint32_t i = 0; i < source->buffer_count; i++) {
-        const chb_source_buffer *buffer = &source->buffers[i];
-        const size_t size = buffer->size ? buffer->size : strlen(buffer->text);
-        buffers[i] = (as_source){copy_text(self, buffer->name), {chb_arena_text(arena, buffer->text, size), size}};
+        buffers[i] = (as_source){source->buffers[i].name, {source->buffers[i].text, source->buffers[i].size}};
         APPEND(arena, self->scripts, buffers[i].path);
     }
     return ok;
@@ -122,6 +170,10 @@ static bool take_host_sources(program_state *self, const chb_source_desc *source
 
 static bool open_program(program_state *self, const chb_program_desc *desc) {
     chb_program *program = &self->program;
+    if (desc->project) {
+        note_input(self, chb_path_join(&self->arena, desc->project, "cherub.json"), false);
+        note_input(self, chb_path_join(&self->arena, desc->project, "scripts"), true);
+    }
     if ((!desc->source && !check_target(desc)) ||
         !chb_config_load(&self->arena, desc->project, &program->config, desc->diagnostics))
         return false;
@@ -156,6 +208,9 @@ chb_program *chb_program_open(const chb_program_desc *desc) {
                                       .tools_folder = desc->tools_folder,
                                       .progress = desc->progress,
                                       .progress_user = desc->progress_user};
+    self->is_reloadable = desc->is_reloadable;
+    self->inputs = desc->inputs;
+    self->inputs_arena = desc->inputs_arena;
     if (open_program(self, desc)) return &self->program;
     chb_program_destroy(&self->program);
     return NULL;
@@ -170,6 +225,8 @@ static bool prepare_scripts(program_state *self) {
     options->import_count = self->import_count;
     options->reports_warnings = self->reports_warnings;
     options->marks_statements = self->marks_statements && self->program.config.mode != CHB_MODE_NATIVE;
+    options->opens = note_script;
+    options->user = self;
     self->script_compiler = chb_find_helper(&self->workspace, "cherub-compile");
     self->job = as_prepare(&self->arena, options, self->workspace.diagnostics);
     return self->job != NULL;
@@ -225,6 +282,7 @@ bool chb_program_translate(chb_program *program) {
 static chb_hash native_key(const program_state *self) {
     chb_hash key = request_key(self);
     chb_hash_add(&key, &self->c.key, sizeof self->c.key);
+    if (self->is_reloadable) chb_hash_add_text(&key, self->c.library ? self->c.library_path : "no C");
     for (uint32_t i = 0; i < self->job->source_count; i++) {
         const as_source *source = &self->job->sources[i];
         chb_hash_add_text(&key, source->path);
@@ -233,7 +291,7 @@ static chb_hash native_key(const program_state *self) {
     return key;
 }
 
-/* The project's C is linked in, so that the scripts call it directly. */
+/* Unless they are reloadable, the project's C is linked in, so that the scripts call it directly. */
 static const char *build_native_library(program_state *self) {
     if (!chb_program_translate(&self->program)) return NULL;
     ir_finish(self->program.ir, &(ir_options){0});
@@ -244,17 +302,34 @@ static const char *build_native_library(program_state *self) {
     FOR_EACH (i, files)
         APPEND(&self->arena, job.generated, (chb_generated_file){files.items[i].name, files.items[i].text});
     chb_c_objects objects = {0};
-    if (!chb_project_c_compile(&self->workspace, &self->c, &objects) ||
-        !chb_c_compile(&self->workspace, &job, &objects))
-        return NULL;
+    if (!self->is_reloadable && !chb_project_c_compile(&self->workspace, &self->c, &objects)) return NULL;
+    if (!chb_c_compile(&self->workspace, &job, &objects)) return NULL;
+    if (self->is_reloadable && self->c.library) APPEND(&self->arena, objects.paths, self->c.library_path);
     return chb_c_link(&self->workspace, native_key(self), &objects);
+}
+
+/* The system loads a file only once, and a reload needs a second module even if nothing has changed. */
+static const char *copy_library(program_state *self, const char *path) {
+    const char *folder = chb_cache_scratch(&self->workspace.cache);
+    if (!folder) return NULL;
+    const char *copy = chb_path_join(&self->arena, folder, "scripts.so");
+    chb_arena arena = {0};
+    chb_bytes library;
+    int error = chb_file_read(&arena, path, &library);
+    if (!error) error = chb_file_write(copy, library);
+    chb_arena_free(&arena);
+    if (!error) return copy;
+    chb_diagnose_error(self->workspace.diagnostics, (chb_location){.file = path}, "cannot copy it: %s",
+                       chb_file_error(error));
+    return NULL;
 }
 
 static bool load_native(program_state *self) {
     if (!prepare_scripts(self)) return false;
     const char *path = chb_c_find_library(&self->workspace, native_key(self)), *error;
     if (!path && !(path = build_native_library(self))) return false;
-    if (!(self->native_library = chb_library_open(&self->arena, path, &error)))
+    if (self->is_reloadable && !(path = copy_library(self, path))) return false;
+    if (!(self->native_library = chb_library_open(&self->arena, path, self->is_reloadable, &error)))
         return chb_diagnose_error(self->workspace.diagnostics, (chb_location){0},
                                   "cannot load the translated scripts: %s", error);
     const chb_module **last = &self->program.modules[self->import_count];
@@ -275,7 +350,7 @@ bool chb_program_finish(chb_program *program) {
     program_state *self = state_of(program);
     const bool ok = program->config.mode == CHB_MODE_NATIVE ? load_native(self) : load_interpreted(self);
     /* Now, since a game may run for hours and end by a signal. */
-    chb_cache_close(&self->workspace.cache);
+    close_cache(self);
     return ok;
 }
 
@@ -309,7 +384,7 @@ const char *chb_program_tools_folder(chb_program *program) { return state_of(pro
 void chb_program_destroy(chb_program *program) {
     if (!program) return;
     program_state *self = state_of(program);
-    chb_cache_close(&self->workspace.cache);
+    close_cache(self);
     chb_library_close(self->native_library);
     chb_library_close(self->c.library);
     chb_arena_free(&self->arena);

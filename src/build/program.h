@@ -4,6 +4,7 @@
 
 #include "build/config.h"
 #include "build/process.h"
+#include "build/watcher.h"
 
 #include <cherub/source.h>
 
@@ -25,6 +26,11 @@ typedef struct chb_program_desc {
     const char *tools_folder;        /* holds cherub-compile and cherub-extract; default: the executable's folder */
     chb_progress_callback *progress; /* told of each C file that is compiled */
     void *progress_user;
+    /* In native mode the scripts get a library of their own, so that replacing them leaves the project's C alone. */
+    bool is_reloadable;
+    /* If not null, gets all whose change could give another result, even when this one is a failure. */
+    chb_watch_list *inputs;
+    chb_arena *inputs_arena;
 } chb_program_desc;
 
 typedef struct chb_program {
@@ -36,7 +42,11 @@ typedef struct chb_program {
     ir_module *ir; /* the scripts before ir_finish, once chb_program_translate has run */
 } chb_program;
 
+const chb_source_desc *chb_source_copy(chb_arena *arena, const chb_source_desc *source);
+
 bool chb_folder_is_project(chb_arena *arena, const char *folder);
+/* Whether a file of this name among the scripts is part of the program. */
+bool chb_name_is_source(const char *name);
 
 /* All the steps below. Null if any reported an error. Destroy the program after every context that uses its modules. */
 chb_program *chb_program_load(const chb_program_desc *desc);

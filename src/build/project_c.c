@@ -200,7 +200,8 @@ bool chb_project_c_load(chb_workspace *workspace, chb_project_c *project) {
     if (!path && chb_project_c_compile(workspace, project, &objects))
         path = chb_c_link(workspace, project->key, &objects);
     if (!path) return false;
-    if (!(project->library = chb_library_open(arena, path, &error))) return report_loading_error(&self, error);
+    if (!(project->library = chb_library_open(arena, path, false, &error))) return report_loading_error(&self, error);
+    project->library_path = path;
     project->module = chb_library_find(project->library, CHB_PROJECT_MODULE_SYMBOL);
     project->bindings_module = chb_library_find(project->library, CHB_BINDINGS_MODULE_SYMBOL);
     return true;

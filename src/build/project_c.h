@@ -18,6 +18,7 @@ typedef struct chb_project_c {
     chb_c_job job, bindings_job;
     chb_hash key; /* changes with the descriptors, but not always with what the sources hold or include */
     void *library;
+    const char *library_path;
     const chb_module *module;          /* none if nothing is annotated */
     const chb_module *bindings_module; /* none if no library is bound */
 } chb_project_c;

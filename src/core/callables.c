@@ -42,7 +42,7 @@ static search search_for(const chb_engine *engine, const chb_callable_state *cal
         return self;
     }
     for (const chb_loaded_module *loaded = engine->latest; loaded && !self.found; loaded = loaded->earlier)
-        if (!loaded->has_failed && (!*callable->module || chb_same_text(callable->module, loaded->module->name)))
+        if (!loaded->is_hidden && (!*callable->module || chb_same_text(callable->module, loaded->module->name)))
             search_among(&self, loaded->module->functions, loaded->module->function_count);
     return self;
 }

@@ -59,6 +59,11 @@ chb_engine *chb_engine_create_freestanding(const chb_engine_desc *desc) {
 /* Called by the context once no more script code can run: until then, destructors may use the engine. */
 static void free_tables(chb_context *cx) {
     chb_engine *engine = cx->engine;
+    if (engine->background) engine->stop_background(engine);
+    for (chb_loaded_module *record; (record = engine->put_off);) {
+        engine->put_off = record->earlier;
+        chb_engine_discard(engine, record);
+    }
     for (uint32_t i = 0; i < engine->callable_count; i++) chb_callable_free(engine, engine->callables[i]);
     chb_host_reallocate(cx, engine->callables, engine->callable_capacity * sizeof(chb_callable_state *), 0);
     chb_host_reallocate(cx, engine->slots, engine->slot_capacity * sizeof *engine->slots, 0);
@@ -70,12 +75,16 @@ static void free_tables(chb_context *cx) {
     }
 }
 
+void chb_engine_forget_results(chb_engine *engine) {
+    chb_held *results = engine->results;
+    engine->results = NULL;
+    chb_release_held(engine->context, results);
+}
+
 static bool release_holdings(chb_context *cx) {
     chb_engine *engine = cx->engine;
-    chb_held *results = engine->results;
-    bool held_something = results != NULL;
-    engine->results = NULL;
-    chb_release_held(cx, results);
+    bool held_something = engine->results != NULL;
+    chb_engine_forget_results(engine);
     for (uint32_t i = 0; i < engine->slot_count; i++) {
         held_something |= engine->slots[i].object != NULL;
         chb_instance_destroy(engine, (chb_instance){i, engine->slots[i].generation});
@@ -102,11 +111,12 @@ void chb_engine_destroy(chb_engine *engine) {
 chb_status chb_engine_step(chb_engine *engine) {
     chb_context *cx = engine->context;
     if (cx->call_depth) return chb_engine_fail(engine, CHB_ERROR_ARGUMENT, "a step cannot begin while a script runs");
+    const chb_status status = engine->apply_reloads ? engine->apply_reloads(engine) : CHB_OK;
     if (engine->observer) engine->observer->stepping(engine->observer);
     const uint32_t reports_before = cx->report_count;
     chb_tasks_begin_step(cx, chb_fixed_from_int(1));
     chb_tasks_resume(cx);
-    return cx->report_count == reports_before ? CHB_OK : CHB_ERROR_EXCEPTION;
+    return cx->report_count == reports_before ? status : CHB_ERROR_EXCEPTION;
 }
 
 void *chb_engine_user(const chb_engine *engine) { return engine->host.user; }

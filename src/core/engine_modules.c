@@ -6,7 +6,7 @@
 
 chb_loaded_module *chb_engine_loaded(const chb_engine *engine, const char *name) {
     for (chb_loaded_module *loaded = engine->latest; loaded; loaded = loaded->earlier)
-        if (!loaded->has_failed && chb_same_text(loaded->module->name, name)) return loaded;
+        if (!loaded->is_hidden && chb_same_text(loaded->module->name, name)) return loaded;
     return NULL;
 }
 
@@ -21,7 +21,7 @@ chb_status chb_engine_check_name_is_free(chb_engine *engine, const char *name) {
     return chb_engine_fail(engine, CHB_ERROR_ARGUMENT, "a module named '%s' is loaded already", name);
 }
 
-static void forget_searches(chb_engine *engine) {
+void chb_engine_forget_searches(chb_engine *engine) {
     chb_registry_destroy(engine->registry);
     engine->registry = NULL;
     for (uint32_t i = 0; i < engine->callable_count; i++) {
@@ -31,54 +31,91 @@ static void forget_searches(chb_engine *engine) {
     }
 }
 
-chb_status chb_engine_attach(chb_engine *engine, chb_loaded_module loaded) {
+static void release_owned(chb_engine *engine, const chb_loaded_module *loaded) {
+    chb_registry_destroy(loaded->registry);
+    if (loaded->linked)
+        chb_host_reallocate(engine->context, loaded->linked, loaded->scripts->import_count * sizeof(chb_function *), 0);
+    if (loaded->dispose) loaded->dispose(loaded->owner);
+}
+
+chb_loaded_module *chb_engine_record(chb_engine *engine, chb_loaded_module loaded) {
+    chb_loaded_module *record = chb_host_reallocate(engine->context, NULL, 0, sizeof *record);
+    if (record) return memcpy(record, &loaded, sizeof loaded);
+    release_owned(engine, &loaded);
+    chb_engine_lacks_memory(engine);
+    return NULL;
+}
+
+void chb_engine_discard(chb_engine *engine, chb_loaded_module *record) {
+    release_owned(engine, record);
+    chb_host_reallocate(engine->context, record, sizeof *record, 0);
+}
+
+void chb_engine_rest_in(chb_engine *engine, const chb_module *module) {
     chb_context *cx = engine->context;
-    chb_loaded_module *record = chb_host_reallocate(cx, NULL, 0, sizeof *record);
-    if (!record) {
-        if (loaded.linked)
-            chb_host_reallocate(cx, loaded.linked, loaded.scripts->import_count * sizeof(chb_function *), 0);
-        if (loaded.dispose) loaded.dispose(loaded.owner);
-        return chb_engine_lacks_memory(engine);
-    }
-    *record = loaded;
+    if (!cx->call_depth) cx->globals = chb_module_globals(cx, cx->module = module);
+}
+
+chb_status chb_engine_attach(chb_engine *engine, chb_loaded_module loaded) {
+    chb_loaded_module *record = chb_engine_record(engine, loaded);
+    return record ? chb_engine_attach_record(engine, record) : CHB_ERROR_MEMORY;
+}
+
+chb_status chb_engine_attach_record(chb_engine *engine, chb_loaded_module *record) {
+    chb_context *cx = engine->context;
     record->earlier = engine->latest;
     engine->latest = record;
-    forget_searches(engine);
+    chb_engine_forget_searches(engine);
     /* Translated scripts whose initialiser failed before are still attached. */
     const chb_module *module = record->module;
     if (chb_module_globals(cx, module) ? chb_module_restart(cx, module) : chb_module_attach(cx, module)) {
-        /* Calls from the host then find the latest module running already, and need not look for its globals. */
-        if (!cx->call_depth) cx->globals = chb_module_globals(cx, cx->module = module);
+        chb_engine_rest_in(engine, module);
         return CHB_OK;
     }
-    record->has_failed = true;
-    forget_searches(engine);
+    record->is_hidden = true;
+    chb_engine_forget_searches(engine);
     return chb_engine_settle(engine);
+}
+
+chb_status chb_engine_check_module(chb_engine *engine, const chb_module *module) {
+    const char *subject, *fault = chb_module_check(module, &subject);
+    if (!fault) return CHB_OK;
+    return chb_engine_fail(engine, CHB_ERROR_TYPE, "in the module '%s', '%s' %s", module->name, subject, fault);
 }
 
 chb_status chb_engine_add_module(chb_engine *engine, const chb_module *module) {
     if (!module) return chb_engine_fail(engine, CHB_ERROR_ARGUMENT, "the module is null");
     if (chb_engine_find_module(engine, module->name) == module) return CHB_OK;
-    const chb_status status = chb_engine_check_name_is_free(engine, module->name);
-    if (status != CHB_OK) return status;
-    const char *subject, *fault = chb_module_check(module, &subject);
-    if (fault)
-        return chb_engine_fail(engine, CHB_ERROR_TYPE, "in the module '%s', '%s' %s", module->name, subject, fault);
-    return chb_engine_attach(engine, (chb_loaded_module){.module = module});
+    chb_status status = chb_engine_check_name_is_free(engine, module->name);
+    if (status == CHB_OK) status = chb_engine_check_module(engine, module);
+    return status == CHB_OK ? chb_engine_attach(engine, (chb_loaded_module){.module = module}) : status;
 }
 
-chb_status chb_engine_load(chb_engine *engine, const chb_scripts *scripts) {
+chb_status chb_engine_add_reflected(chb_engine *engine, const chb_scripts *scripts) {
     chb_status status = CHB_OK;
     for (uint32_t i = 0; status == CHB_OK && i < scripts->reflected_count; i++)
         status = chb_engine_add_module(engine, scripts->reflected[i]);
-    return status == CHB_OK ? scripts->load(engine, scripts) : status;
+    return status;
+}
+
+static chb_status load(chb_engine *engine, const chb_scripts *scripts, chb_loading loading) {
+    const chb_status status = chb_engine_add_reflected(engine, scripts);
+    return status == CHB_OK ? scripts->load(engine, scripts, loading) : status;
+}
+
+chb_status chb_engine_load(chb_engine *engine, const chb_scripts *scripts) {
+    return load(engine, scripts, CHB_LOADING_ONCE);
+}
+
+chb_status chb_engine_watch(chb_engine *engine, const chb_scripts *scripts) {
+    return load(engine, scripts, CHB_LOADING_WATCHED);
 }
 
 uint32_t chb_engine_modules(const chb_engine *engine, bool with_scripts, const chb_module **modules) {
     const uint32_t total = modules ? chb_engine_modules(engine, with_scripts, NULL) : 0;
     uint32_t count = 0;
     for (const chb_loaded_module *loaded = engine->latest; loaded; loaded = loaded->earlier) {
-        if (loaded->has_failed || (loaded->is_script && !with_scripts)) continue;
+        if (loaded->is_hidden || (loaded->is_script && !with_scripts)) continue;
         count++;
         if (modules) modules[total - count] = loaded->module;
     }

@@ -3,6 +3,7 @@
 #define CHERUB_CORE_ENGINE_STATE_H
 
 #include <cherub/object.h>
+#include <cherub/reload.h>
 #include <cherub/scripts.h>
 
 enum { CHB_MESSAGE_CAPACITY = 4096 };
@@ -16,11 +17,16 @@ typedef struct chb_loaded_module {
     const chb_scripts *scripts;
     const chb_function **linked;
 
-    /* What the module lives in. It is disposed of after the context. */
+    /* Of scripts: the modules that come with them in a reload, of which the last `owned_count` live in `owner`. */
+    const chb_module *const *reflected;
+    uint32_t reflected_count, owned_count;
+
+    /* What the module lives in. It is disposed of after the context, or when a reload has replaced the module. */
     void *owner;
     void (*dispose)(void *owner);
 
-    bool has_failed; /* its initialiser threw, so it is kept only for the context's sake */
+    bool is_hidden;  /* it failed or was replaced, and is kept only for the context's sake */
+    bool is_leaving; /* during a reload, which discards it at the end */
     struct chb_loaded_module *earlier;
 } chb_loaded_module;
 
@@ -78,6 +84,15 @@ struct chb_engine {
     chb_held *results;
     chb_observer *observer;
 
+    /* The functions are set when they have work, so that a game that never reloads does not link them. */
+    chb_status (*apply_reloads)(chb_engine *engine);
+    chb_reload_listener *listeners;
+    chb_loaded_module *put_off;
+    bool is_reloading;
+    struct chb_background *background; /* sources that are compiling, or watched */
+    chb_status (*poll_background)(chb_engine *engine);
+    void (*stop_background)(chb_engine *engine);
+
     chb_engine_desc host;
     size_t report_size;
     char report[CHB_MESSAGE_CAPACITY]; /* an exception's, while its pieces arrive */
@@ -99,6 +114,7 @@ void chb_engine_receive_report(void *user, const char *text, size_t size);
 
 /* engine.c */
 
+void chb_engine_forget_results(chb_engine *engine);
 /* Makes room for one more item. Null if there is no memory, which leaves the list as it was. */
 void *chb_engine_grow(chb_engine *engine, void *items, uint32_t *capacity, size_t item_size);
 
@@ -106,6 +122,16 @@ void *chb_engine_grow(chb_engine *engine, void *items, uint32_t *capacity, size_
 
 /* Takes over what `loaded` owns, even if it fails. */
 chb_status chb_engine_attach(chb_engine *engine, chb_loaded_module loaded);
+/* Its two halves. The record is null after a report, and is in no list. */
+chb_loaded_module *chb_engine_record(chb_engine *engine, chb_loaded_module loaded);
+chb_status chb_engine_attach_record(chb_engine *engine, chb_loaded_module *record);
+/* Frees a record that is in no list, and what it owns. */
+void chb_engine_discard(chb_engine *engine, chb_loaded_module *record);
+void chb_engine_forget_searches(chb_engine *engine);
+/* Calls from the host then find this module running already, and need not look for its globals. */
+void chb_engine_rest_in(chb_engine *engine, const chb_module *module);
+chb_status chb_engine_check_module(chb_engine *engine, const chb_module *module);
+chb_status chb_engine_add_reflected(chb_engine *engine, const chb_scripts *scripts);
 chb_status chb_engine_check_name_is_free(chb_engine *engine, const char *name);
 chb_loaded_module *chb_engine_loaded(const chb_engine *engine, const char *name);
 /* Stores the modules in the order of their loading, if `modules` is not null, and gives their number. */
@@ -113,6 +139,11 @@ uint32_t chb_engine_modules(const chb_engine *engine, bool with_scripts, const c
 /* Of one module, or given null, of all. */
 chb_status chb_engine_scope(chb_engine *engine, const char *module, const chb_registry **registry);
 chb_status chb_engine_require_type(chb_engine *engine, const char *module, const char *name, const chb_type **type);
+
+/* engine_reload.c */
+
+/* As chb_engine_attach, but in place of any scripts of that name, and put off if a script is running. */
+chb_status chb_engine_replace(chb_engine *engine, chb_loaded_module loaded);
 
 /* instances.c */
 
@@ -183,6 +214,9 @@ chb_status chb_value_load(chb_engine *engine, const chb_type *type, const void *
                           chb_value *out);
 
 /* linking.c */
+
+/* Gives what chb_engine_attach or chb_engine_replace takes. */
+chb_status chb_engine_link(chb_engine *engine, const chb_scripts *scripts, chb_loaded_module *loaded);
 
 /* The functions of a type that translated code may name: its own, and then its hooks, which may be null. */
 uint32_t chb_type_linked_count(const chb_type *type);

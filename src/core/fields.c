@@ -73,7 +73,7 @@ static chb_status step_to_global(walk *self) {
         name = read_name(self);
     }
     for (const chb_loaded_module *loaded = self->engine->latest; loaded; loaded = loaded->earlier) {
-        if (loaded->has_failed || (module.text && !chb_span_is(module, loaded->module->name))) continue;
+        if (loaded->is_hidden || (module.text && !chb_span_is(module, loaded->module->name))) continue;
         const chb_field *global = find_among(name, loaded->module->globals, loaded->module->global_count);
         if (!global) continue;
         char *globals = (char *)chb_module_globals(self->engine->context, loaded->module);

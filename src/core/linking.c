@@ -103,11 +103,18 @@ static bool find(linker *self, const chb_import *import, const chb_function **fu
     return false;
 }
 
+/* In a reload, the engine still has the last version of those that come with the scripts. */
+static const chb_module *imported_module(chb_engine *engine, const chb_scripts *scripts, const char *name) {
+    for (uint32_t i = 0; i < scripts->reflected_count; i++)
+        if (chb_same_text(scripts->reflected[i]->name, name)) return scripts->reflected[i];
+    return chb_engine_find_module(engine, name);
+}
+
 static chb_status link_all(chb_engine *engine, const chb_scripts *scripts, const chb_function **linked) {
     linker self = {0};
     for (uint32_t i = 0; i < scripts->import_count; i++) {
         const chb_import *import = &scripts->imports[i];
-        if (!(self.module = chb_engine_find_module(engine, import->module)))
+        if (!(self.module = imported_module(engine, scripts, import->module)))
             return chb_engine_fail(engine, CHB_ERROR_LOAD, "the scripts '%s' need the module '%s'; add it first",
                                    scripts->module->name, import->module);
         linked[i] = NULL;
@@ -121,9 +128,8 @@ static chb_status link_all(chb_engine *engine, const chb_scripts *scripts, const
     return CHB_OK;
 }
 
-chb_status chb_scripts_link(chb_engine *engine, const chb_scripts *scripts) {
-    chb_status status = chb_engine_check_name_is_free(engine, scripts->module->name);
-    if (status != CHB_OK) return status;
+chb_status chb_engine_link(chb_engine *engine, const chb_scripts *scripts, chb_loaded_module *loaded) {
+    chb_status status;
     const size_t size = scripts->import_count * sizeof(chb_function *);
     const chb_function **linked = size ? chb_host_reallocate(engine->context, NULL, 0, size) : NULL;
     if (size && !linked) return chb_engine_lacks_memory(engine);
@@ -131,10 +137,21 @@ chb_status chb_scripts_link(chb_engine *engine, const chb_scripts *scripts) {
         chb_host_reallocate(engine->context, linked, size, 0);
         return status;
     }
-    return chb_engine_attach(engine, (chb_loaded_module){.module = scripts->module,
-                                                         .is_script = true,
-                                                         .scripts = linked ? scripts : NULL,
-                                                         .linked = linked});
+    *loaded = (chb_loaded_module){.module = scripts->module,
+                                  .is_script = true,
+                                  .scripts = linked ? scripts : NULL,
+                                  .linked = linked,
+                                  .reflected = scripts->reflected,
+                                  .reflected_count = scripts->reflected_count};
+    return CHB_OK;
+}
+
+chb_status chb_scripts_link(chb_engine *engine, const chb_scripts *scripts, chb_loading loading) {
+    (void)loading;
+    chb_loaded_module loaded;
+    chb_status status = chb_engine_check_name_is_free(engine, scripts->module->name);
+    if (status == CHB_OK) status = chb_engine_link(engine, scripts, &loaded);
+    return status == CHB_OK ? chb_engine_attach(engine, loaded) : status;
 }
 
 void chb_invoke_import(chb_context *cx, const chb_function *function, const chb_slot *arguments, void *result) {

@@ -73,7 +73,7 @@ static debug_values script_globals(debug_session *session) {
     FOR_EACH (i, running) debug_list_globals(&session->view, running.items[i], &globals);
     for (const chb_loaded_module *loaded = session->context->engine->latest; loaded && !running.count;
          loaded = loaded->earlier)
-        if (loaded->is_script && !loaded->has_failed) debug_list_globals(&session->view, loaded->module, &globals);
+        if (loaded->is_script && !loaded->is_hidden) debug_list_globals(&session->view, loaded->module, &globals);
     return globals;
 }
 

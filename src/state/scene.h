@@ -10,9 +10,10 @@ typedef struct chb_scene chb_scene;
 
 /* What is an error, besides a scene that is malformed. */
 typedef enum chb_scene_purpose {
-    CHB_SCENE_PLAY,  /* all that is wrong, but that an orphan which was once saved for a field is a warning */
-    CHB_SCENE_CHECK, /* all that is wrong */
-    CHB_SCENE_EDIT   /* nothing: what is wrong with a class or a value is a warning. The registry may be null */
+    CHB_SCENE_PLAY,   /* all that is wrong, but that an orphan which was once saved for a field is a warning */
+    CHB_SCENE_RELOAD, /* the same, and so is any value that does not fit, since the scripts are being edited */
+    CHB_SCENE_CHECK,  /* all that is wrong */
+    CHB_SCENE_EDIT    /* nothing: what is wrong with a class or a value is a warning. The registry may be null */
 } chb_scene_purpose;
 
 /* Reads a scene and checks all of it, and runs no script. Null if it reported any error. */

@@ -199,7 +199,8 @@ static chb_standing check_value(checker *self, const scene_behaviour *behaviour,
 /* A value with an id was once right, and it is the class that has changed. One without may be a slip of the hand. */
 static void report_field(checker *self, scene_field *given) {
     const bool was_saved = given->standing != CHB_DANGLING && chb_json_text(given->json, "id");
-    const bool is_allowed = is_editing(self) || (was_saved && self->scene->purpose == CHB_SCENE_PLAY);
+    const bool is_allowed = is_editing(self) || self->scene->purpose == CHB_SCENE_RELOAD ||
+                            (was_saved && self->scene->purpose == CHB_SCENE_PLAY);
     const char *advice = "; the value is kept as an orphan, until `cherub scene migrate` or `discard`";
     given->problem = self->codec->problem;
     given->path = self->codec->path;

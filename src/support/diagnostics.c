@@ -42,3 +42,5 @@ bool chb_diagnose_error(chb_diagnostics *diagnostics, chb_location location, con
     va_end(arguments);
     return false;
 }
+
+void chb_ignore_diagnostic(void *user, const chb_diagnostic *diagnostic) { (void)user, (void)diagnostic; }

@@ -17,4 +17,7 @@ void chb_diagnose(chb_diagnostics *diagnostics, chb_severity severity, chb_locat
 /* Always false, so that a check can end with `return chb_diagnose_error(...)`. */
 bool chb_diagnose_error(chb_diagnostics *diagnostics, chb_location location, const char *format, ...) CHB_PRINTF(3, 4);
 
+/* A callback for problems that another step will report. */
+void chb_ignore_diagnostic(void *user, const chb_diagnostic *diagnostic);
+
 #endif

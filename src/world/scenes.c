@@ -49,6 +49,8 @@ static void create_entity(instantiation *self, const chb_entity_data *data, chb_
     transform->rotation = data->rotation;
     chb_transform_set_scale(cx, transform, data->scale);
     if (!data->parent) self->root = *entity;
+    const chb_world_desc *host = &self->world->host;
+    if (host->entity_made) host->entity_made(host->user, *entity, data);
 }
 
 static void set_parent(instantiation *self, const chb_entity_data *data, chb_entity *entity) {

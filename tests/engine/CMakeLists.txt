@@ -20,7 +20,7 @@ foreach(mode vm native)
     cherub_scripts(${host} NAME task_scripts DIR tasks MODE ${mode} REGISTRY "${registry}" FIXED_SECONDS)
     cherub_scripts(${host} NAME relay_scripts DIR relay MODE ${mode} REGISTRY "${registry}" FIXED_SECONDS)
 
-    foreach(subject calls reflection limits tasks ${${mode}_tests})
+    foreach(subject calls reflection limits tasks reload ${${mode}_tests})
         set(name engine_${subject}_${mode}_test)
         add_executable(${name} ${subject}_test.c)
         set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
@@ -29,6 +29,7 @@ foreach(mode vm native)
         add_test(NAME ${name} COMMAND ${name})
         set_tests_properties(${name} PROPERTIES ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
     endforeach()
+    target_link_libraries(engine_reload_${mode}_test PRIVATE Cherub::vm)
 endforeach()
 
 # The libraries and both hosts again, under ThreadSanitizer.

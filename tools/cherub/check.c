@@ -28,7 +28,7 @@ static int check(const cli_arguments *arguments) {
         chb_project_scenes(&host.arena, arguments->operand, &host.program->config, &host.diagnostics);
     FOR_EACH (i, scenes)
         chb_scene_free(chb_scene_load(scenes.items[i], host.registry, CHB_SCENE_CHECK, &host.diagnostics));
-    cli_load_templates(&host, arguments->operand, CHB_SCENE_CHECK);
+    cli_templates_load(&host.templates, arguments->operand, host.registry, CHB_SCENE_CHECK, &host.diagnostics);
     const uint32_t skipped = chb_bindings_skipped(&host.arena, &chb_program_project_c(host.program)->bindings).count;
     if (skipped)
         fprintf(stderr,

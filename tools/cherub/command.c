@@ -118,7 +118,10 @@ bool cli_read_mode(const cli_arguments *arguments, chb_mode *mode) {
 
 bool cli_read_count(const cli_arguments *arguments, const char *name, uint64_t *count) {
     const char *value = cli_value(arguments, name);
-    if (!value) return true;
+    return !value || cli_parse_count(arguments, name, value, count);
+}
+
+bool cli_parse_count(const cli_arguments *arguments, const char *name, const char *value, uint64_t *count) {
     errno = 0;
     *count = strtoull(value, NULL, 10);
     if (!errno && !value[strspn(value, "0123456789")]) return true;

@@ -47,6 +47,16 @@ static bool load_image(void *user, const char *name, chb_pixels *pixels) {
     return !problem;
 }
 
+/* The player keeps them, and a reload frees the configuration. */
+static const chb_key_binding *copy_bindings(chb_arena *arena, const chb_config *config) {
+    chb_key_binding *copies = NEW_ARRAY(arena, chb_key_binding, config->keys.count);
+    FOR_EACH (i, config->keys) {
+        copies[i] = config->keys.items[i];
+        copies[i].control = chb_arena_format(arena, "%s", copies[i].control);
+    }
+    return copies;
+}
+
 static chb_player *open_player(cli_display *self, bool has_window) {
     cli_host *host = self->host;
     const chb_config *config = &host->program->config;
@@ -55,7 +65,7 @@ static chb_player *open_player(cli_display *self, bool has_window) {
                                                                .width = config->window.width,
                                                                .height = config->window.height,
                                                                .has_window = has_window,
-                                                               .bindings = config->keys.items,
+                                                               .bindings = copy_bindings(&host->arena, config),
                                                                .binding_count = config->keys.count,
                                                                .load_image = load_image,
                                                                .user = self},

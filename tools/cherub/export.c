@@ -34,13 +34,13 @@ static void load_scenes(exporter *self) {
     cli_host *host = &self->host;
     chb_arena *arena = &host->arena;
     const chb_config *config = &host->program->config;
-    cli_load_templates(host, ".", CHB_SCENE_CHECK);
+    cli_templates_load(&host->templates, ".", host->registry, CHB_SCENE_CHECK, &host->diagnostics);
     chb_names paths = {0};
     chb_folder_scan(arena, "templates", &paths, &host->diagnostics);
     FOR_EACH (i, paths) {
         if (!chb_path_ends_with(paths.items[i], ".json")) continue;
         const char *name = stem_within(arena, paths.items[i], ".json");
-        APPEND(arena, self->game.templates, (export_scene){name, chb_map_get_text(&host->templates_by_name, name)});
+        APPEND(arena, self->game.templates, (export_scene){name, chb_map_get_text(&host->templates.by_name, name)});
     }
     paths = chb_project_scenes(arena, ".", config, &host->diagnostics);
     if (!paths.count || strcmp(paths.items[0], config->scene) != 0)
@@ -48,7 +48,7 @@ static void load_scenes(exporter *self) {
     FOR_EACH (i, paths) {
         chb_scene *scene = chb_scene_load(paths.items[i], host->registry, CHB_SCENE_CHECK, &host->diagnostics);
         if (!scene) continue;
-        APPEND(arena, host->templates, scene); /* which the host frees */
+        APPEND(&host->templates.arena, host->templates.scenes, scene); /* which the host frees */
         APPEND(arena, self->game.scenes, (export_scene){paths.items[i], chb_scene_describe(scene, paths.items[i])});
     }
 }

@@ -73,12 +73,17 @@ bool cli_host_attach(cli_host *host) {
     return chb_engine_load(host->engine, &scripts) == CHB_OK;
 }
 
-int cli_host_close(cli_host *host) {
+void cli_host_reset(cli_host *host) {
     if (host->context) chb_world_destroy(host->context->world);
-    FOR_EACH (i, host->templates) chb_scene_free(host->templates.items[i]);
+    cli_templates_free(&host->templates);
     chb_registry_destroy(host->registry);
     chb_engine_destroy(host->engine);
-    chb_program_destroy(host->program);
+    if (!host->borrows_program) chb_program_destroy(host->program);
+    *host = (cli_host){.arena = host->arena, .diagnostics = host->diagnostics, .script_failed = host->script_failed};
+}
+
+int cli_host_close(cli_host *host) {
+    cli_host_reset(host);
     chb_arena_free(&host->arena);
     return host->diagnostics.error_count ? CLI_BAD_INPUT : host->script_failed ? CLI_SCRIPT_FAILED : CLI_SUCCESS;
 }

@@ -4,7 +4,7 @@
 
 #include "build/program.h"
 #include "command.h"
-#include "support/map.h"
+#include "templates.h"
 
 #include <cherub/context.h>
 #include <cherub/engine.h>
@@ -16,9 +16,9 @@ typedef struct cli_host {
     chb_engine *engine;
     chb_context *context;
     chb_registry *registry;
-    LIST(struct chb_scene *) templates;
-    chb_map templates_by_name; /* to their data */
-    bool script_failed;        /* an exception was reported */
+    cli_templates templates;
+    bool borrows_program; /* which is then the reloader's or the engine's */
+    bool script_failed;   /* an exception was reported */
 } cli_host;
 
 /* One script, with the standard library alone. */
@@ -32,6 +32,8 @@ bool cli_host_open(cli_host *host, chb_program *program, const cli_arguments *ar
 const char *cli_first_scene(cli_host *host, const cli_arguments *arguments, const chb_config *config);
 /* Runs the initialisers of the globals, and reports an exception. */
 bool cli_host_attach(cli_host *host);
+/* Undoes cli_host_open and all that came after it, so that it can be called again. */
+void cli_host_reset(cli_host *host);
 /* Frees everything, however far opening got, which runs destructors. Gives the exit status. */
 int cli_host_close(cli_host *host);
 

@@ -1,6 +1,7 @@
 #include "debugging.h"
 #include "display.h"
 #include "host.h"
+#include "reloader.h"
 #include "state/recording.h"
 #include "state/scene.h"
 #include "state/snapshot.h"
@@ -20,6 +21,7 @@
 typedef struct player {
     cli_host host;
     cli_display display;
+    cli_reloader reloader;
     const char *project;
     bool is_traced, is_real_time, has_window;
     uint64_t frame_limit;
@@ -66,10 +68,15 @@ static bool has_scene(void *user, const char *name) {
 }
 
 static const chb_scene_data *find_template(void *user, const char *name) {
-    return chb_map_get_text(&((const player *)user)->host.templates_by_name, name);
+    return chb_map_get_text(&((const player *)user)->host.templates.by_name, name);
 }
 
-/* A scene is checked before the old one is destroyed. */
+static void note_overrides(void *user, chb_entity entity, const chb_entity_data *data) {
+    cli_reloader *reloader = &((player *)user)->reloader;
+    if (reloader->desc.is_reloadable) cli_overrides_note(&reloader->overrides, entity, data);
+}
+
+/* A scene is checked before the old one is destroyed. A bad one ends the game, unless that is being edited. */
 static bool serve_request(player *self) {
     cli_host *host = &self->host;
     chb_string name;
@@ -77,12 +84,13 @@ static bool serve_request(player *self) {
     chb_arena arena = {0};
     const char *path = find_requested_scene(&arena, self->project, chb_string_text(&name));
     fflush(stdout);
-    chb_scene *scene =
-        chb_scene_load(path ? path : chb_string_text(&name), host->registry, CHB_SCENE_PLAY, &host->diagnostics);
+    const bool is_watched = self->reloader.builder != NULL;
+    chb_scene *scene = chb_scene_load(path ? path : chb_string_text(&name), host->registry,
+                                      is_watched ? CHB_SCENE_RELOAD : CHB_SCENE_PLAY, &host->diagnostics);
     if (scene) chb_world_load(host->context->world, chb_scene_describe(scene, path ? path : chb_string_text(&name)));
     chb_string_release(host->context, &name);
     chb_arena_free(&arena);
-    if (!scene) return false;
+    if (!scene) return is_watched;
     chb_scene_free(scene);
     return true;
 }
@@ -151,6 +159,7 @@ static bool play_frames(player *self) {
         if (!begin_frame(self, &microseconds) || (self->has_window && !attend_window(self, microseconds))) break;
         if (self->record_path) chb_recording_add_frame(&self->record, microseconds);
         trace_frame(self, frame + 1);
+        cli_reloader_attend(&self->reloader, frame + 1);
         if (!serve_request(self)) return false;
         if (microseconds == CHB_ONE_STEP)
             chb_world_step(world);
@@ -201,10 +210,10 @@ static bool check_output_path(cli_host *host, const char *path) {
 
 static bool start_game(player *self, const chb_scene_data *scene) {
     cli_host *host = &self->host;
-    const chb_world_desc world = {.registry = host->registry,
-                                  .has_scene = has_scene,
+    const chb_world_desc world = {.has_scene = has_scene,
                                   .find_template = find_template,
                                   .input_changed = record_input,
+                                  .entity_made = note_overrides,
                                   .user = self,
                                   .seed = self->record.seed,
                                   .storage = chb_file_storage(chb_path_join(&host->arena, self->project, "saves"))};
@@ -214,7 +223,7 @@ static bool start_game(player *self, const chb_scene_data *scene) {
     if (!cli_display_open(&self->display, self->has_window, self->screenshot_path != NULL)) return false;
     catch_interrupts();
     trace_frame(self, 0);
-    if (!cli_host_attach(host)) return false;
+    if (!cli_reloader_attach(&self->reloader)) return false;
     chb_world_load(host->context->world, scene);
     trace_state(self);
     return true;
@@ -234,6 +243,33 @@ static bool open_recordings(player *self, const cli_arguments *arguments) {
            chb_diagnose_error(&host->diagnostics, (chb_location){0}, "--seed is at most %" PRIu32, UINT32_MAX);
 }
 
+static bool try_to_start(player *self, const cli_arguments *arguments) {
+    cli_host *host = &self->host;
+    if (!cli_host_open(host, cli_reloader_first_program(&self->reloader, &was_interrupted), arguments, true) ||
+        !cli_start_debugger(host, arguments, may_hold))
+        return false;
+    const char *scene_path = cli_first_scene(host, arguments, &host->program->config);
+    chb_scene *scene = chb_scene_load(scene_path, host->registry, CHB_SCENE_PLAY, &host->diagnostics);
+    const bool has_started =
+        cli_templates_load(&host->templates, self->project, host->registry, CHB_SCENE_PLAY, &host->diagnostics) &&
+        scene && start_game(self, chb_scene_describe(scene, scene_path));
+    chb_scene_free(scene);
+    return has_started;
+}
+
+static bool start(player *self, const cli_arguments *arguments) {
+    if (self->reloader.builder) catch_interrupts();
+    while (!try_to_start(self, arguments)) {
+        if (!self->reloader.builder || was_interrupted) return false;
+        cli_display_close(&self->display);
+        self->display = (cli_display){0};
+        cli_host_reset(&self->host);
+        fflush(stdout);
+        fputs("cherub: waiting for a change to the scripts\n", stderr);
+    }
+    return true;
+}
+
 static int run(const cli_arguments *arguments) {
     player self = {.project = arguments->operand,
                    .is_traced = cli_value(arguments, "trace") != NULL,
@@ -246,29 +282,24 @@ static int run(const cli_arguments *arguments) {
     chb_mode mode = CHB_MODE_DEFAULT;
     if (!cli_read_mode(arguments, &mode) || !cli_read_count(arguments, "frames", &self.frame_limit))
         return CLI_BAD_INPUT;
-    if (self.is_real_time || self.has_window) setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    if (self.is_real_time || self.has_window || cli_value(arguments, "watch")) setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
 
     cli_host *host = &self.host;
-    if (!open_recordings(&self, arguments)) {
+    const char *dump_path = cli_value(arguments, "dump");
+    chb_program_desc project = cli_describe_project(host, self.project, mode);
+    if (!open_recordings(&self, arguments) || !cli_prepare_debugging(arguments, &project) ||
+        !check_output_path(host, dump_path) || !check_output_path(host, self.screenshot_path) ||
+        !cli_reloader_open(&self.reloader, host, &project, arguments)) {
         cli_host_close(host);
         return CLI_BAD_INPUT;
     }
-    const char *dump_path = cli_value(arguments, "dump");
-    chb_program_desc project = cli_describe_project(host, self.project, mode);
-    if (!cli_prepare_debugging(arguments, &project) || !check_output_path(host, dump_path) ||
-        !check_output_path(host, self.screenshot_path) ||
-        !cli_host_open(host, chb_program_load(&project), arguments, true) ||
-        !cli_start_debugger(host, arguments, may_hold))
-        return cli_host_close(host);
-    const char *scene_path = cli_first_scene(host, arguments, &host->program->config);
-    chb_scene *scene = chb_scene_load(scene_path, host->registry, CHB_SCENE_PLAY, &host->diagnostics);
-    const bool has_started = cli_load_templates(host, self.project, CHB_SCENE_PLAY) && scene &&
-                             start_game(&self, chb_scene_describe(scene, scene_path));
-    chb_scene_free(scene);
+    const bool has_started = start(&self, arguments);
     if (has_started && play_frames(&self) && dump_path) dump(host, dump_path);
     if (has_started && self.record_path) save_recording(&self);
     if (has_started && self.screenshot_path) save_screenshot(&self);
     cli_display_close(&self.display);
+    cli_host_reset(host);
+    cli_reloader_close(&self.reloader);
     return cli_host_close(host);
 }
 
@@ -280,6 +311,8 @@ const cli_command cli_run = {
     .options = {CLI_MODE_OPTION,
                 CLI_SCENE_OPTION,
                 {"frames", "N", "run N frames of exactly one fixed step each, without sleeping", false},
+                {"watch", NULL, "reload the scripts and C whenever they are saved, and keep the game's state", false},
+                {"reload-at", "N", "reload before frame N, to check that this changes nothing; may be repeated", false},
                 {"window", NULL, "show the game, at its real speed, and take the keyboard and gamepads", false},
                 {"screenshot", "FILE", "write the last frame as a PNG; it needs no display", false},
                 {"dump", "FILE", "write the final state as a scene", false},

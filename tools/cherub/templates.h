@@ -2,10 +2,19 @@
 #ifndef CHERUB_TOOL_TEMPLATES_H
 #define CHERUB_TOOL_TEMPLATES_H
 
-#include "host.h"
 #include "state/scene.h"
+#include "support/map.h"
 
-/* Reads and checks them all into the host, so that a bad one is found before the game and none is read during it. */
-bool cli_load_templates(cli_host *host, const char *project, chb_scene_purpose purpose);
+/* Zero is none. */
+typedef struct cli_templates {
+    chb_arena arena;
+    LIST(chb_scene *) scenes;
+    chb_map by_name; /* to their data */
+} cli_templates;
+
+/* Reads and checks them all, so that a bad one is found before the game and none is read during it. */
+bool cli_templates_load(cli_templates *templates, const char *project, const chb_registry *registry,
+                        chb_scene_purpose purpose, chb_diagnostics *diagnostics);
+void cli_templates_free(cli_templates *templates);
 
 #endif

@@ -11,9 +11,6 @@
 #include <unistd.h>
 #include <uv.h>
 
-/* The command reads the configuration again, and reports what is wrong with it. */
-static void ignore(void *user, const chb_diagnostic *diagnostic) { (void)user, (void)diagnostic; }
-
 /* Returns only if it fails. */
 static void become(chb_arena *arena, const char *name, char **words) {
     char own_path[PATH_MAX] = "";
@@ -31,7 +28,8 @@ static void become(chb_arena *arena, const char *name, char **words) {
 bool cli_match_numbers(const char *operand, char **words) {
     chb_arena arena = {0};
     chb_config config;
-    chb_diagnostics diagnostics = {.callback = ignore};
+    /* The command reads the configuration again, and reports what is wrong with it. */
+    chb_diagnostics diagnostics = {.callback = chb_ignore_diagnostic};
     const char *project =
         chb_file_exists(operand) && !chb_path_ends_with(operand, ".as") ? chb_project_find(&arena, operand) : operand;
     const bool matches = !project || !chb_folder_exists(project) ||

@@ -180,7 +180,7 @@ static bool builds(const cli_arguments *arguments, chb_mode mode) {
     cli_host host = {0};
     const chb_program_desc project = cli_describe_project(&host, arguments->operand, mode);
     if (cli_host_open(&host, chb_program_load(&project), arguments, false) && mode == CHB_MODE_VM &&
-        cli_load_templates(&host, arguments->operand, CHB_SCENE_PLAY))
+        cli_templates_load(&host.templates, arguments->operand, host.registry, CHB_SCENE_PLAY, &host.diagnostics))
         chb_scene_free(chb_scene_load(cli_first_scene(&host, arguments, &host.program->config), host.registry,
                                       CHB_SCENE_PLAY, &host.diagnostics));
     return cli_host_close(&host) == CLI_SUCCESS;
@@ -199,6 +199,8 @@ const cli_command cli_verify = {
     .summary = "Run both modes and name their first difference",
     .details = "After each frame it compares the output, the exceptions, and every entity, field and global, private\n"
                "ones included. The exit status is 0 if the modes agree, and 1 if they differ.",
-    .options = {{"frames", "N", "how many frames to compare", true}, CLI_SCENE_OPTION, {"replay", "FILE", "feed both runs this recording", false}},
+    .options = {{"frames", "N", "how many frames to compare", true},
+                CLI_SCENE_OPTION,
+                {"replay", "FILE", "feed both runs this recording", false}},
     .run = verify,
 };

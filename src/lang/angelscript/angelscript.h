@@ -25,6 +25,8 @@ typedef struct as_options {
     const chb_module *const *imports; /* what scripts may use: the standard library first, each after those it uses */
     const as_source *buffers;         /* read in place of the files that have their paths; each ends with a NUL */
     uint32_t file_count, buffer_count, define_count, import_count;
+    void (*opens)(void *user, const char *path); /* told of each file that is wanted, even a missing one; may be null */
+    void *user;
     bool reports_warnings; /* they follow the errors */
     bool marks_statements; /* for a debugger: see IR_MARK */
 } as_options;

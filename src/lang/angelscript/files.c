@@ -125,6 +125,7 @@ static bool load(loader *l, as_include wanted) {
         return add_file(l, buffer->path, buffer->content);
     }
     const char *path = path_on_disk(unit, wanted.name);
+    if (unit->options.opens) unit->options.opens(unit->options.user, path);
     struct stat status;
     chb_bytes content = {0};
     const char *fault = stat(path, &status) != 0 ? strerror(errno) : NULL;
