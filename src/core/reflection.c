@@ -58,7 +58,12 @@ const char *chb_class_obstacle(const chb_type *type) {
 
 chb_object *chb_class_create(chb_context *cx, const chb_type *type) {
     const char *obstacle = chb_class_obstacle(type);
-    if (!obstacle) return chb_object_create(cx, type);
-    chb_raise_joined(cx, (const char *const[]){"The class '", type->name, "' ", obstacle, NULL});
+    chb_slot created = {.object = NULL};
+    /* Unlike chb_object_create, which follows the stock containers, this keeps an exception's message and stack. */
+    if (obstacle)
+        chb_raise_joined(cx, (const char *const[]){"The class '", type->name, "' ", obstacle, NULL});
+    else if (chb_call(cx, type->create, NULL, &created))
+        return created.object;
+    chb_release(cx, created.object);
     return NULL;
 }

@@ -179,6 +179,8 @@ static void send_report(chb_context *cx, const char *where) {
     const chb_metadata *refused = exception->refused ? exception->refused->metadata : NULL;
     if (exception->depth)
         put_place(&out, "", exception->trace[0], ": ");
+    else if (exception->cause_site)
+        put_place(&out, "", exception->cause_site, ": ");
     else if (refused && refused->location.file)
         put_place(&out, "", &(chb_site){.file = refused->location.file, .line = refused->location.line}, ": ");
     put_span(&out, (span){exception->message, exception->message_size});

@@ -29,7 +29,7 @@ chb_component *chb_entity_attach_component(chb_context *cx, const chb_entity *se
     if (!record || !chb_world_check_class(cx, type, chb_component_obstacle(type))) return NULL;
     chb_component *component = *find_exact_link(record, type);
     if (!component) {
-        chb_component *made = (chb_component *)chb_object_create(cx, type);
+        chb_component *made = (chb_component *)chb_class_create(cx, type);
         /* The constructor may have destroyed the entity, or given it such a component. */
         record = made ? chb_world_require_living(cx, &entity, "component") : NULL;
         chb_component **link = record ? find_exact_link(record, type) : NULL;

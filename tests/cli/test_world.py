@@ -155,6 +155,16 @@ class World(CherubTest):
         self.assertEqual(result.stdout, "false\n")
         self.assertRegex(result.stderr, r"\Ascripts/game.as:1: The call timed out after 50 ms\n.*\n.*game.as:2\)\n\Z")
 
+    def test_an_exception_in_a_constructor_keeps_its_line_and_stack(self):
+        script = """
+            int Share(int parts) { return 6 / parts; }
+            class Broken : Behaviour { int share = Share(0); }
+            class Part : Component { Part() { throw("no part"); } }
+            class Builder : Behaviour { void Start() { entity.Add<Part>(); } }"""
+        errors = self.play(game(script, entity("a", "Broken"), entity("b", "Builder")), status=1).stderr
+        self.assertRegex(errors, r"^\S+:1: Divide by zero\n  at Share .*\n  at Broken::Broken ")
+        self.assertRegex(errors, r"\n\S+:3: no part\n  at Part::Part ")
+
     def test_a_failed_constructor_loses_only_its_behaviour(self):
         script = LOGGER + 'class Broken : Behaviour { [Serialize] int n; Broken() { throw("no"); } }'
         result = self.play(game(script, entity("a", behaviour("Broken", n=1), "Logger")), status=1)

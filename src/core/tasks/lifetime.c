@@ -1,6 +1,8 @@
 /* How tasks and the scheduler begin and end, and who owns a task. */
 #include "core/tasks/scheduler.h"
 
+#include <cherub/registry.h>
+
 #include <cherub/primitives.h>
 
 static task_link *bucket_of(const chb_scheduler *scheduler, const chb_object *owner) {
@@ -63,7 +65,7 @@ static void end_later(chb_scheduler *scheduler, chb_task *task) {
 chb_object *chb_owner_create(chb_context *cx, const chb_type *type) {
     chb_object *outer_owner = cx->owner;
     cx->owner = NULL;
-    chb_object *owner = chb_object_create(cx, type);
+    chb_object *owner = chb_class_create(cx, type);
     cx->owner = outer_owner;
     if (owner) chb_tasks_adopt(owner);
     return owner;
@@ -193,7 +195,9 @@ static chb_object *choose_owner(const chb_context *cx, const chb_task_desc *desc
 chb_task *chb_task_create(chb_context *cx, const chb_task_desc *desc, const chb_type *type,
                           const chb_type *delegate_type) {
     chb_scheduler *scheduler = cx->failed ? NULL : require_scheduler(cx);
-    chb_object *callback = scheduler && chb_scheduler_reserve(cx, scheduler, scheduler->task_count) ? make_callback(cx, desc, delegate_type) : NULL;
+    chb_object *callback = scheduler && chb_scheduler_reserve(cx, scheduler, scheduler->task_count)
+                               ? make_callback(cx, desc, delegate_type)
+                               : NULL;
     chb_task *task = callback ? (chb_task *)chb_object_new(cx, type) : NULL;
     if (!task) {
         chb_release(cx, callback);
