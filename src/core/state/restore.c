@@ -132,12 +132,18 @@ static void empty_object(chb_context *cx, chb_object *object) {
     }
 }
 
+/* The collector takes any block with a count of references for an object. */
+static void free_content(chb_context *cx, chb_object *content) {
+    content->references = 0;
+    chb_object_free_memory(cx, content);
+}
+
 /* What the bytes of a second copy own still belongs to the first, so none of the class's hooks runs. */
 static void free_spare_contents(const chb_image_reader *reader) {
     for (chb_arrival *each = reader->arrivals; each < reader->arrivals + reader->arrival_count; each++) {
         if (each->content == each->object) continue;
         chb_image_clear_fields(reader->cx, each->content->type, each->content);
-        chb_object_free_memory(reader->cx, each->content);
+        free_content(reader->cx, each->content);
         each->content = each->object;
     }
 }
@@ -186,7 +192,7 @@ static void roll_back(const restoration *self) {
         if (reader->arrivals[i].content) empty_object(cx, reader->arrivals[i].content);
     for (uint32_t i = 0; i < reader->arrival_count; i++) {
         chb_arrival *each = &reader->arrivals[i];
-        if (each->content != each->object) chb_object_free_memory(cx, each->content);
+        if (each->content != each->object) free_content(cx, each->content);
     }
     release_arrivals(reader);
     for (uint32_t i = self->attached_count; i--;) chb_module_detach(cx, reader->desc->added[i]);
