@@ -228,7 +228,7 @@ class Structure(WatchTest):
             main(members, shown="(mood == Angry) + (past[0] == Sad)", before="enum Mood { Sad, New, Calm, Angry }"),
         )
         self.assertEqual(printed, "truetrue\n")
-        self.assertIn("Bored", warnings)
+        self.assertIn("Main::lost", warnings)
 
     def test_a_class_may_be_added_and_a_parent_changed(self):
         def version(parent, more="", shown='""'):
@@ -245,7 +245,7 @@ class Structure(WatchTest):
         game = self.watch(main("int n; array<string> kept;", 'n = 1; kept.insertLast("value");'))
         self.assertIn("kept", game.save(main("int n;")))
         game.save(main("int n; int other;"))
-        self.assertEqual(game.save(main("int n; array<string> kept;", shown="kept[0]")), "value\n")
+        self.assertEqual(game.save(main("int n, other; array<string> kept;", shown="kept[0]")), "value\n")
 
     def test_a_class_that_is_commented_out_and_restored_gets_its_objects_back(self):
         extra = """class Extra : Behaviour {

@@ -113,7 +113,12 @@ static bool swap_in(cli_reloader *self, chb_build *build) {
     }
     cli_templates_load(&self->next_templates, self->desc.project, self->next_registry, CHB_SCENE_RELOAD,
                        &(chb_diagnostics){.callback = warn, .user = &diagnostics});
-    const bool has_swapped = chb_engine_adopt(self->host->engine, build) == CHB_OK;
+    cli_host *host = self->host;
+    const bool had_failed = host->script_failed;
+    const uint32_t exception_count = host->context->report_count;
+    const bool has_swapped = chb_engine_adopt(host->engine, build) == CHB_OK;
+    /* The host takes any report for an exception, and most of these are warnings. */
+    host->script_failed = had_failed || host->context->report_count != exception_count;
     forget_next(self);
     return has_swapped;
 }
