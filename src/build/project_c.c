@@ -103,7 +103,7 @@ static bool extract(extraction *self) {
         APPEND(workspace->arena, project->job.generated, file);
         if (i != REGISTRATION) APPEND(workspace->arena, project->declarations.generated, file);
     }
-    chb_names_add_words(workspace->arena, &project->job.flags, "-include " OUTPUT "_prelude.h");
+    chb_names_add_words(workspace->arena, &project->job.flags, "-DCHB_LISTS_MEMBERS -include " OUTPUT "_prelude.h");
     return true;
 }
 

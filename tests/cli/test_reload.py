@@ -304,6 +304,8 @@ class ProjectC(WatchTest):
         self.assertRegex(game.save({"scripts/turret.h": self.HEADER + "oops"}, fails=True), r"turret\.h:\d+:\d+: error")
         wider = self.HEADER.replace("base;", "base; CHB_PROPERTY() double range;")
         self.assertRegex(game.save({"scripts/turret.h": wider}), r"^moved\n78 4 5 false 1\n$")
+        retyped = wider.replace("int hits", "long long spare, hits")
+        self.assertRegex(game.save({"scripts/turret.h": retyped}), r"'Turret::hits'.*\n(moved\n)?68 1 5 false 1\n$")
         game.stop()
 
 

@@ -2,6 +2,7 @@
 
 #include "build/engine_source.h"
 #include "build/project_c.h"
+#include "members.h"
 #include "templates.h"
 
 #include <inttypes.h>
@@ -66,6 +67,7 @@ static void switch_over(void *user) {
     cli_host *host = self->host;
     const cli_templates templates = host->templates;
     chb_registry *registry = host->registry;
+    cli_members_report(host->program, self->next_program, &(chb_diagnostics){0});
     host->program = self->next_program;
     host->templates = self->next_templates;
     host->registry = self->next_registry;
@@ -76,6 +78,7 @@ static void switch_over(void *user) {
 
 static void moved(void *user, chb_object *from, chb_object *to) {
     const cli_reloader *self = user;
+    if (to) cli_members_carry(self->host->program, self->next_program, from, to);
     void *library = chb_program_project_c(self->next_program)->library;
     const void *symbol = library ? chb_library_find(library, "chb_project_object_moved") : NULL;
     void (*hook)(chb_context *, chb_object *, chb_object *);

@@ -235,6 +235,10 @@ static enum CXChildVisitResult visit_member(CXCursor cursor, CXCursor parent, CX
         if (member->annotation || (!owner->members.count && !member->offset))
             member->type = read_use(self, clang_getCursorType(cursor));
         if (clang_Cursor_isBitField(cursor)) member->type.problem = "a bit-field has no address";
+        const CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+        const long long size = clang_Type_getSizeOf(type);
+        member->size = size < 0 || clang_Cursor_isBitField(cursor) ? 0 : (uint32_t)size;
+        member->spelling = extract_text(self->unit, clang_getTypeSpelling(type));
     }
     APPEND(self->unit->arena, owner->members, member);
     return CXChildVisit_Continue;

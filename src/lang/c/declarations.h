@@ -40,7 +40,7 @@ struct c_declaration {
 
     c_declarations members; /* a struct's fields, an enum's enumerators, or a function's parameters */
     c_use type;             /* of a field or parameter, or a function's result */
-    const char *spelling;   /* of a type: "Turret" or "struct Turret" */
+    const char *spelling;   /* of a type or a field's type: "Turret" or "struct Turret" */
     uint32_t size, alignment, offset;
     int64_t value; /* of an enumerator */
 };

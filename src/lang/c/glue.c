@@ -1,5 +1,8 @@
 /* The functions that are generated between a module's C and its descriptors. */
+#include "emit/spelling.h"
 #include "lang/c/model.h"
+
+#include <string.h>
 
 const char *c_argument_name(chb_arena *arena, const chb_function *function, uint32_t index) {
     return !index && (function->flags & CHB_FUNCTION_METHOD) ? "self" : chb_arena_format(arena, "argument_%u", index);
@@ -44,6 +47,30 @@ void c_write_hooks(chb_text *out, const c_type *class_type) {
     chb_text_format(
         out, " {\n    %s *self = (%s *)chb_object_new(cx, &%s);\n    if (self) %s(cx, self);\n    return self;\n}\n\n",
         type->c_name, type->c_name, type->symbol, type->initialise->c_name);
+}
+
+void c_write_plain_members(chb_text *out, const c_model *model) {
+    chb_text rows = {.arena = out->arena};
+    FOR_EACH (i, model->types) {
+        const c_type *type = model->types.items[i];
+        if (type->declaration->is_imported || !type->descriptor.initialise) continue;
+        FOR_EACH (j, type->declaration->members) {
+            const c_declaration *member = type->declaration->members.items[j];
+            if (!j || member->annotation || !member->size) continue;
+            /* The spelling of a type with no name has its file and line. */
+            const chb_bytes spelling = {member->spelling, strstr(member->spelling, "(unnamed")
+                                                              ? strcspn(member->spelling, "(")
+                                                              : strlen(member->spelling)};
+            chb_text_format(&rows, "    {&%s, %s, %s, %u, %u},\n", type->descriptor.symbol,
+                            emit_quoted(out->arena, member->name), emit_string_literal(out->arena, spelling),
+                            member->offset, member->size);
+        }
+    }
+    if (!rows.size) return;
+    chb_text_format(out,
+                    "\n#ifdef CHB_LISTS_MEMBERS\n#include <cherub/plain_members.h>\n\n"
+                    "const chb_plain_member %s_plain_members[] = {\n%s    {0}};\n#endif\n",
+                    model->options->module_symbol, rows.data);
 }
 
 void c_write_counting(chb_text *out, const chb_type *type) {

@@ -136,6 +136,8 @@ void c_write_adapter(chb_text *out, const c_function *function);
 const char *c_argument_name(chb_arena *arena, const chb_function *function, uint32_t index);
 void c_write_hook_prototypes(chb_text *out, const chb_type *type);
 void c_write_hooks(chb_text *out, const c_type *class_type);
+/* See <cherub/plain_members.h>. */
+void c_write_plain_members(chb_text *out, const c_model *model);
 /* The retain and release functions of a struct that holds references. */
 void c_write_counting(chb_text *out, const chb_type *type);
 

@@ -118,6 +118,7 @@ static chb_text write_source(const c_model *model, chb_module *module) {
                            .functions = model->globals.items,
                            .function_count = model->globals.count};
     emit_module_descriptor(&printer, options->module_symbol, module);
+    c_write_plain_members(&out, model);
     return out;
 }
 
