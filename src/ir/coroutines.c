@@ -280,13 +280,29 @@ static void restore_order(const transformation *t, uint32_t original_count) {
     FOR_EACH (id, function->blocks) function->blocks.items[id]->id = id;
 }
 
+/* A repeated call must reach the function that left the frame, so a method's shape also names the classes that
+ * override it. */
+static const char *full_shape(const ir_pass *pass, const ir_module *module) {
+    const chb_function *method = pass->function->descriptor;
+    chb_text shape = {.arena = module->arena};
+    chb_text_add(&shape, ir_shape_of(pass->function, module->arena, pass->scratch));
+    if (!(method->flags & CHB_FUNCTION_EVENT) || !method->owner) return shape.data;
+    FOR_EACH (i, module->types) {
+        const chb_type *class = module->types.items[i];
+        if (class->vtable_count > method->slot && class->vtable[method->slot] != method &&
+            chb_type_is_a(class, method->owner))
+            chb_text_format(&shape, " not %s", class->name);
+    }
+    return shape.data;
+}
+
 static void transform(const ir_pass *pass, ir_module *module) {
     transformation t = {.pass = pass, .module = module};
     uint32_t original_count = pass->function->blocks.count;
     mark_waits(pass);
     find_points(&t);
     const chb_argument shape = {.kind = CHB_ARGUMENT_STRING,
-                                .text = ir_shape_of(pass->function, module->arena, pass->scratch)};
+                                .text = full_shape(pass, module)};
     t.shape = (chb_attribute){"Shape", chb_arena_copy(module->arena, &shape, sizeof shape), 1};
     /* There is no reference to return while it waits. */
     bool can_wait = !(pass->function->descriptor->result.flags & CHB_BY_ADDRESS);

@@ -1,0 +1,6 @@
+add_compile_definitions("TOOLS=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
+cherub_tests(cherub_build cherub_world)
+foreach(name carrying_test refusal_test)
+    add_dependencies(${name} cherub-compile)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
+endforeach()

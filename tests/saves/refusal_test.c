@@ -1,0 +1,148 @@
+/* Whatever goes wrong in a reload or a load leaves the game as it was. */
+#include "game_fixture.h"
+
+enum { CHECKSUM_AT = 16, HEADER_SIZE = 20 };
+
+/* Two games with equal saves are the same game. */
+typedef struct picture {
+    unsigned char *bytes;
+    size_t size;
+} picture;
+
+static picture take_picture(game *self) {
+    assert_true(chb_state_save(self->cx, &self->storage, "slot"));
+    return (picture){memcpy(malloc(self->save_size), self->save, self->save_size), self->save_size};
+}
+
+static void assert_untouched(game *self, picture before) {
+    assert_true(chb_state_save(self->cx, &self->storage, "slot"));
+    assert_int_equal(self->save_size, before.size);
+    assert_memory_equal(self->save, before.bytes, before.size);
+    assert_string_equal(self->printed, "");
+}
+
+static game *start_busy_game(const char *text, picture *before) {
+    game *self = start_game(text);
+    play(self, 5);
+    self->printed[0] = 0;
+    *before = take_picture(self);
+    return self;
+}
+
+static bool load(game *self) {
+    self->reports[0] = 0;
+    const bool succeeded = chb_state_load(self->cx, &self->storage, "slot");
+    self->allocations_left = -1;
+    chb_report_exception(self->cx);
+    return succeeded;
+}
+
+static void initialiser_that_throws_or_loops_changes_nothing(void **state) {
+    (void)state;
+#define MISCHIEF "int Bad() { println('x'); Random::Next(); Scene::CreateEntity('x'); Timer::After(1, Begin);"
+    static const char *const versions[] = {
+        BUSY_GAME MISCHIEF "throw('no'); return 0; } class Extra {} Extra@ e; int g = Bad();",
+        BUSY_GAME MISCHIEF "while (true) {} return 0; } class Extra {} Extra@ e; int g = Bad();",
+        BUSY_GAME MISCHIEF "throw('no'); return 0; } class Extra { int n = Bad(); } Extra@ e;"};
+    picture before;
+    game *self = start_game(BUSY_GAME "class Extra {} Extra@ e; void More() { @e = Extra(); } // LOOPS");
+    call(self, "More");
+    before = take_picture(self);
+    for (size_t i = 0; i < CHB_COUNT(versions); i++) {
+        self->reports[0] = 0;
+        assert_false(reload(self, versions[i]));
+        assert_contains(self->reports, "game.as:");
+        assert_untouched(self, before);
+    }
+    free(before.bytes);
+    end_game(self);
+}
+
+static void lack_of_memory_at_any_point_changes_nothing(void **state) {
+    (void)state;
+    picture before;
+    game *self = start_busy_game(BUSY_GAME "class Extra { int gone; } Extra e; string lost;", &before);
+    long budget = 0;
+    for (; self->allocations_left = budget, !load(self); budget++) assert_untouched(self, before);
+    assert_true(budget > 50);
+    const version next = compile(self, BUSY_GAME "class Extra { array<int> fresh; } Extra e;");
+    for (budget = 0; self->allocations_left = budget, !switch_to(self, next); budget++) assert_untouched(self, before);
+    assert_true(budget > 50);
+    free(before.bytes);
+    end_game(self);
+}
+
+static void assert_refused(game *self, picture before, const char *reason) {
+    assert_false(load(self));
+    assert_contains(self->reports, reason);
+    assert_untouched(self, before);
+}
+
+static void truncated_changed_or_foreign_file_is_refused(void **state) {
+    (void)state;
+    picture before;
+    game *self = start_busy_game(BUSY_GAME, &before);
+    for (size_t size = 0; size < before.size; size += size < 2 * HEADER_SIZE ? 1 : 37) {
+        self->save_size = size;
+        assert_refused(self, before, size ? "'slot' is cut short" : "does not exist");
+    }
+    self->save[before.size / 2] ^= 1;
+    assert_refused(self, before, "is damaged");
+    self->save[8] = 2;
+    assert_refused(self, before, "another version");
+    write_save(self, "slot", "{\"version\": 1, \"entities\": []}", 30);
+    assert_refused(self, before, "is not a saved game");
+    free(before.bytes);
+    end_game(self);
+}
+
+static uint32_t next_random(uint32_t *seed) {
+    *seed = *seed * 1664525u + 1013904223u;
+    return *seed >> 8;
+}
+
+/* The checksum is made right again, so that the damage reaches the reader. */
+static void mutate(game *self, uint32_t *seed) {
+    for (uint32_t count = 1 + next_random(seed) % 3; count--;) {
+        const size_t span = next_random(seed) % 2 ? self->save_size - HEADER_SIZE : self->save_size / 4;
+        unsigned char *byte = self->save + self->save_size - 1 - next_random(seed) % span;
+        *byte = (unsigned char)(next_random(seed) % 2 ? next_random(seed) : *byte + next_random(seed) % 5 - 2);
+    }
+    uint32_t hash = 2166136261u;
+    for (size_t i = HEADER_SIZE; i < self->save_size; i++) hash = (hash ^ self->save[i]) * 16777619u;
+    for (int i = 0; i < 4; i++) self->save[CHECKSUM_AT + i] = (unsigned char)(hash >> 8 * i);
+}
+
+/* Set CHERUB_MUTATIONS for a longer run. */
+static void mutated_save_is_refused_or_gives_a_game_that_can_be_saved(void **state) {
+    (void)state;
+    const char *asked = getenv("CHERUB_MUTATIONS");
+    picture before;
+    game *self = start_busy_game(BUSY_GAME, &before);
+    uint32_t seed = 1, refused = 0, accepted = 0;
+    for (long count = asked ? strtol(asked, NULL, 10) : 4000; count--;) {
+        mutate(self, &seed);
+        if (load(self)) {
+            accepted++;
+            assert_true(chb_state_save(self->cx, &self->storage, "slot"));
+            write_save(self, "slot", before.bytes, before.size);
+            assert_true(load(self));
+        } else {
+            refused++;
+        }
+        assert_untouched(self, before);
+    }
+    assert_true(refused && accepted);
+    free(before.bytes);
+    end_game(self);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(initialiser_that_throws_or_loops_changes_nothing),
+        cmocka_unit_test(lack_of_memory_at_any_point_changes_nothing),
+        cmocka_unit_test(truncated_changed_or_foreign_file_is_refused),
+        cmocka_unit_test(mutated_save_is_refused_or_gives_a_game_that_can_be_saved),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
