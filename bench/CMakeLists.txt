@@ -10,7 +10,7 @@ foreach(mode vm native)
 endforeach()
 
 # bench/compare builds the peers. This target only tells editors and clang-tidy how.
-add_library(boundary_peers OBJECT EXCLUDE_FROM_ALL boundary/angelscript.cpp boundary/lua.c)
+add_library(boundary_peers OBJECT EXCLUDE_FROM_ALL boundary/angelscript.cpp boundary/lua.c transfer/angelscript.cpp)
 pkg_check_modules(LUAJIT QUIET luajit)
 target_include_directories(boundary_peers SYSTEM PRIVATE ${LUAJIT_INCLUDE_DIRS})
 target_compile_definitions(boundary_peers PRIVATE AS_USE_NAMESPACE)
@@ -18,3 +18,7 @@ target_compile_definitions(boundary_peers PRIVATE AS_USE_NAMESPACE)
 add_executable(time_scene time_scene.c)
 set_target_properties(time_scene PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench/bin")
 target_link_libraries(time_scene PRIVATE cherub_authoring cherub_state cherub_world)
+
+add_executable(time_transfer transfer/cherub.c)
+set_target_properties(time_transfer PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench/bin")
+target_link_libraries(time_transfer PRIVATE cherub_build)

@@ -8,6 +8,9 @@ void chb_image_set_aside(chb_image_reader *reader, image_kind *kind, const chb_a
                          image_leftover leftover) {
     chb_context *cx = reader->cx;
     const bool is_kept = reader->is_live && (leftover.module || (holder && holder->object));
+    /* An object may no longer be what its field was declared as. */
+    image_kind any_object = {.form = IMAGE_REFERENCE, .type = &chb_object_type};
+    if (kind->form == IMAGE_REFERENCE && !kind->element) kind = &any_object;
     if (!chb_image_read_any(reader, kind, CHB_HANDLE, is_kept ? &leftover.value : NULL)) return;
     image_leftover *added = chb_image_take(cx, &reader->attic.arena, 1, sizeof leftover);
     if (!added) {

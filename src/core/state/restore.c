@@ -221,9 +221,11 @@ static uint32_t commit(const restoration *self) {
     return reader->is_live ? release_old_objects(reader) : 0;
 }
 
-static void swap_attics(chb_image_reader *reader, bool is_old_one_in_use) {
+/* A load leaves the host's later instances as they are, and those may be stand-ins. */
+static void swap_attics(chb_image_reader *reader, bool has_stranded) {
     chb_keeping *keeping = chb_runtime_of(reader->cx)->keeping;
-    if (is_old_one_in_use) chb_image_join_arenas(&keeping->retired, &keeping->attic.arena);
+    if (!reader->is_live) chb_image_join_arenas(&reader->attic.arena, &keeping->attic.arena);
+    if (has_stranded) chb_image_join_arenas(&keeping->retired, &keeping->attic.arena);
     chb_image_free_arena(reader->cx, &keeping->attic.arena);
     keeping->attic = reader->attic;
 }
@@ -246,7 +248,7 @@ static void finish(const restoration *self) {
     const uint32_t stranded_count = commit(self);
     if (reader->desc->stranded_count) *reader->desc->stranded_count = stranded_count;
     collect(cx);
-    swap_attics(reader, stranded_count || !reader->is_live);
+    swap_attics(reader, stranded_count);
     /* In a reload, an object that only a cancelled coroutine held comes to its end as usual. */
     chb_runtime_of(cx)->skips_script_destructors = !reader->is_live;
     tell_host(reader);

@@ -101,6 +101,13 @@ void chb_tasks_visit(chb_context *cx, void (*visit)(void *user, chb_task *task),
             visit(user, TASK_OF(link, by_owner));
 }
 
+const chb_task *chb_task_next_owned(const chb_scheduler *scheduler, const chb_object *owner, const chb_task *previous) {
+    const task_link *bucket = bucket_of(scheduler, owner);
+    for (const task_link *link = previous ? previous->by_owner.next : bucket->next; link != bucket; link = link->next)
+        if (TASK_OF(link, by_owner)->owner == owner) return TASK_OF(link, by_owner);
+    return NULL;
+}
+
 static void end_all(chb_scheduler *scheduler, const task_link *list) {
     while (!task_list_is_empty(list)) end_later(scheduler, TASK_OF(list->next, in_queue));
 }

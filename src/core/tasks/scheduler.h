@@ -82,6 +82,8 @@ void chb_scheduler_destroy(chb_context *cx, chb_scheduler *scheduler);
 bool chb_scheduler_reserve(chb_context *cx, chb_scheduler *scheduler, uint32_t task_count);
 /* Gives the scheduler its reference, once room is reserved. */
 void chb_task_enlist(chb_scheduler *scheduler, chb_task *task);
+/* The first follows null, and null follows the last. */
+const chb_task *chb_task_next_owned(const chb_scheduler *scheduler, const chb_object *owner, const chb_task *previous);
 /* A handle may outlive its task, and must not keep the task's objects alive. */
 void chb_task_empty(chb_context *cx, chb_task *task);
 

@@ -34,7 +34,28 @@ static void write_list(chb_image_writer *writer, const task_link *list, queue pl
     }
 }
 
-static void write_owned(void *writer, chb_task *task) { chb_image_put_object(writer, task); }
+/* Each owner's tasks come with its first, so that no address decides their place in a save. */
+static void write_owned(chb_image_writer *writer, const task_link *list, queue place) {
+    (void)place;
+    const chb_scheduler *scheduler = writer->cx->scheduler;
+    for (const task_link *link = list->next; link != list; link = link->next) {
+        const chb_task *task = TASK_OF(link, in_queue);
+        if (task != chb_task_next_owned(scheduler, task->owner, NULL)) continue;
+        for (; task; task = chb_task_next_owned(scheduler, task->owner, task)) chb_image_put_object(writer, task);
+    }
+}
+
+static void write_lists(chb_image_writer *writer, void (*write)(chb_image_writer *, const task_link *, queue)) {
+    const chb_scheduler *scheduler = writer->cx->scheduler;
+    write(writer, &scheduler->tweens, TWEENS);
+    write(writer, &scheduler->due, CLOCK);
+    for (size_t i = 0; i < CHB_COUNT(scheduler->steps.levels); i++) {
+        write(writer, &scheduler->steps.levels[i], CLOCK);
+        write(writer, &scheduler->time.levels[i], CLOCK);
+    }
+    for (const task_channel *channel = scheduler->channels; channel; channel = channel->next)
+        write(writer, &channel->listeners, CHANNEL);
+}
 
 static void write_tasks(chb_context *cx, chb_image_writer *writer) {
     const chb_scheduler *scheduler = cx->scheduler;
@@ -48,17 +69,10 @@ static void write_tasks(chb_context *cx, chb_image_writer *writer) {
         chb_image_put_type(writer, channel->type);
     }
     chb_image_put_number(writer, NO_MORE);
-    write_list(writer, &scheduler->tweens, TWEENS);
-    write_list(writer, &scheduler->due, CLOCK);
-    for (size_t i = 0; i < CHB_COUNT(scheduler->steps.levels); i++) {
-        write_list(writer, &scheduler->steps.levels[i], CLOCK);
-        write_list(writer, &scheduler->time.levels[i], CLOCK);
-    }
-    for (const task_channel *channel = scheduler->channels; channel; channel = channel->next)
-        write_list(writer, &channel->listeners, CHANNEL);
+    write_lists(writer, write_list);
     chb_image_put_number(writer, NO_MORE);
     chb_image_put_number(writer, scheduler->task_count);
-    chb_tasks_visit(cx, write_owned, writer);
+    write_lists(writer, write_owned);
 }
 
 static void read_task(chb_image_reader *reader, staged_task *each) {
