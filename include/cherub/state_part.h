@@ -52,7 +52,7 @@ CHB_API void chb_image_put_value(chb_image_writer *writer, const chb_type *type,
 CHB_API uint64_t chb_image_get_number(chb_image_reader *reader, uint64_t largest);
 /* A number of things that follow, each of at least one byte. */
 CHB_API uint32_t chb_image_get_count(chb_image_reader *reader);
-CHB_API chb_arrival *chb_image_get_object(chb_image_reader *reader); /* null for null */
+CHB_API chb_arrival *chb_image_get_object(chb_image_reader *reader);  /* null for null */
 CHB_API const chb_type *chb_image_get_type(chb_image_reader *reader); /* null if it is gone */
 /* Replaces a valid value. False, with no change, if what was written does not convert to the type. */
 CHB_API bool chb_image_get_value(chb_image_reader *reader, const chb_type *type, void *value);

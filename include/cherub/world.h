@@ -260,7 +260,7 @@ typedef struct chb_world_desc {
     /* Told of each entity that a scene or a template makes, before it has its parts. */
     void (*entity_made)(void *user, chb_entity entity, const struct chb_entity_data *data);
     void *user;
-    uint32_t seed; /* of the random numbers */
+    uint32_t seed;       /* of the random numbers */
     chb_storage storage; /* for <cherub/saves.h>; default: scripts cannot save */
 } chb_world_desc;
 

@@ -301,8 +301,7 @@ static void transform(const ir_pass *pass, ir_module *module) {
     uint32_t original_count = pass->function->blocks.count;
     mark_waits(pass);
     find_points(&t);
-    const chb_argument shape = {.kind = CHB_ARGUMENT_STRING,
-                                .text = full_shape(pass, module)};
+    const chb_argument shape = {.kind = CHB_ARGUMENT_STRING, .text = full_shape(pass, module)};
     t.shape = (chb_attribute){"Shape", chb_arena_copy(module->arena, &shape, sizeof shape), 1};
     /* There is no reference to return while it waits. */
     bool can_wait = !(pass->function->descriptor->result.flags & CHB_BY_ADDRESS);

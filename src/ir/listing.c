@@ -24,7 +24,6 @@ static void give_id(listing *l, const ir_function *function) {
     if (++*count > 1) chb_text_format(&id, " %u", *count);
     const chb_metadata metadata = {.id = id.data, .location = {function->site->file, function->site->line, 1}};
     descriptor->metadata = chb_arena_copy(arena, &metadata, sizeof metadata);
-    APPEND(arena, l->functions, descriptor);
 }
 
 static void list_functions(listing *l) {
@@ -35,9 +34,13 @@ static void list_functions(listing *l) {
                 for (uint32_t i = 0; call->op == IR_CALL && i < call->operand_count; i++)
                     if (call->operands[i].kind == IR_FUNCTION)
                         chb_map_set_pointer(l->scratch, &l->seen, call->operands[i].function, l);
+    for (uint32_t i = 0; i < module->descriptor->function_count; i++)
+        chb_map_set_pointer(l->scratch, &l->seen, module->descriptor->functions[i], NULL);
     FOR_EACH (id, module->functions) {
         const ir_function *function = module->functions.items[id];
-        if (!function->descriptor->metadata && chb_map_get_pointer(&l->seen, function->descriptor)) give_id(l, function);
+        if (function->descriptor->owner || !chb_map_get_pointer(&l->seen, function->descriptor)) continue;
+        if (!function->descriptor->metadata) give_id(l, function);
+        APPEND(module->arena, l->functions, function->descriptor);
     }
     module->descriptor->unlisted_functions = l->functions.items;
     module->descriptor->unlisted_function_count = l->functions.count;
@@ -47,7 +50,8 @@ void ir_list_the_unnamed(ir_module *module, chb_arena *scratch) {
     listing l = {.module = module, .scratch = scratch};
     chb_module *descriptor = module->descriptor;
     LIST(const chb_type *) types = {0};
-    for (uint32_t i = 0; i < descriptor->type_count; i++) chb_map_set_pointer(scratch, &l.seen, descriptor->types[i], &l);
+    for (uint32_t i = 0; i < descriptor->type_count; i++)
+        chb_map_set_pointer(scratch, &l.seen, descriptor->types[i], &l);
     FOR_EACH (i, module->types)
         if (!chb_map_get_pointer(&l.seen, module->types.items[i])) APPEND(module->arena, types, module->types.items[i]);
     descriptor->unlisted_types = types.items;

@@ -1,4 +1,5 @@
-/* The world's part of a game's image. It has each list in order and no link, so whatever is read makes a sound world. */
+/* The world's part of a game's image. It has each list in order and no link, so whatever is read makes a sound world.
+ */
 #include "world/state.h"
 
 #include <cherub/state_part.h>
@@ -29,9 +30,11 @@ static void write_entity(const chb_world *world, chb_image_writer *writer, uint3
     chb_image_put_number(writer, (record->is_switched_on ? SWITCHED_ON : 0u) | (record->is_active ? ACTIVE : 0u) |
                                      (record->skips_ticks ? SKIPS_TICKS : 0u));
     chb_image_put_object(writer, record->transform);
-    for (const chb_behaviour *each = record->first_behaviour; each; each = each->next) chb_image_put_object(writer, each);
+    for (const chb_behaviour *each = record->first_behaviour; each; each = each->next)
+        chb_image_put_object(writer, each);
     chb_image_put_object(writer, NULL);
-    for (const chb_component *each = record->first_component; each; each = each->next) chb_image_put_object(writer, each);
+    for (const chb_component *each = record->first_component; each; each = each->next)
+        chb_image_put_object(writer, each);
     chb_image_put_object(writer, NULL);
 }
 
@@ -41,7 +44,8 @@ static void write_descendants(const chb_world *world, chb_image_writer *writer, 
         chb_image_put_number(writer, index);
         chb_image_put_number(writer, world->records[index].parent);
         uint32_t next = world->records[index].first_child;
-        for (; !next && index != root; index = world->records[index].parent) next = chb_world_next_sibling(world, index);
+        for (; !next && index != root; index = world->records[index].parent)
+            next = chb_world_next_sibling(world, index);
         index = next;
     }
 }
@@ -135,8 +139,8 @@ static void claim(chb_image_reader *reader, staged_world *staged, int list, chb_
     }
     chb_world *world = &staged->world;
     if (!chb_image_require(reader, arrival && list != TRANSFORMS) || !arrival->object) return;
-    world_absentee *items = chb_world_make_room(world, world->absent.items, world->absent.count,
-                                                &world->absent.capacity, sizeof *items);
+    world_absentee *items =
+        chb_world_make_room(world, world->absent.items, world->absent.count, &world->absent.capacity, sizeof *items);
     if (!items) return;
     world->absent.items = items;
     items[world->absent.count++] =
@@ -168,7 +172,8 @@ static void read_entity(chb_image_reader *reader, staged_world *staged, uint32_t
     chb_world_ring_add(world, WORLD_EVERYONE, &world->oldest, index);
     claim(reader, staged, TRANSFORMS, chb_image_get_object(reader), index);
     for (int list = BEHAVIOURS; list <= COMPONENTS; list++)
-        for (chb_arrival *arrival; (arrival = chb_image_get_object(reader));) claim(reader, staged, list, arrival, index);
+        for (chb_arrival *arrival; (arrival = chb_image_get_object(reader));)
+            claim(reader, staged, list, arrival, index);
 }
 
 static void read_records(chb_image_reader *reader, chb_world *world) {
@@ -178,7 +183,8 @@ static void read_records(chb_image_reader *reader, chb_world *world) {
         if (!records) return;
         world->records = records;
         if (!chb_world_reserve_name(world)) return;
-        records[world->record_count++] = (world_record){.generation = (uint32_t)chb_image_get_number(reader, UINT32_MAX)};
+        records[world->record_count++] =
+            (world_record){.generation = (uint32_t)chb_image_get_number(reader, UINT32_MAX)};
     }
 }
 
@@ -301,8 +307,8 @@ static void rehearse_world(chb_context *cx, void *staging, bool begins) {
         return;
     }
     staged->real = cx->world;
-    staged->rehearsal = (chb_world){
-        .context = cx, .record_count = 1, .next_id = 1, .clock = cx->world->clock, .is_rehearsal = true};
+    staged->rehearsal =
+        (chb_world){.context = cx, .record_count = 1, .next_id = 1, .clock = cx->world->clock, .is_rehearsal = true};
     staged->rehearsal.host.registry = cx->world->host.registry;
     chb_world_set_screen(&staged->rehearsal, cx->world->drawing.width, cx->world->drawing.height);
     cx->world = &staged->rehearsal;
@@ -386,9 +392,10 @@ static void discard_world(chb_context *cx, void *staging) {
     chb_world_empty(world);
 }
 
-#define HIDDEN(class, member, member_type)                                                                            \
-    {                                                                                                                 \
-        .name = "#" #member, .owner = &chb_##class##_type, .type = &(member_type), .offset = offsetof(chb_##class, member) \
+#define HIDDEN(class, member, member_type)                                         \
+    {                                                                              \
+        .name = "#" #member, .owner = &chb_##class##_type, .type = &(member_type), \
+        .offset = offsetof(chb_##class, member)                                    \
     }
 
 static const chb_field hidden_fields[] = {

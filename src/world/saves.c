@@ -56,7 +56,8 @@ chb_string chb_save_error(chb_context *cx) {
 
 uint32_t chb_save_load_count(chb_context *cx) { return chb_world_require(cx) ? cx->world->saves.load_count : 0; }
 
-static bool serve(chb_world *world, chb_string *request, bool (*act)(chb_context *, const chb_storage *, const char *)) {
+static bool serve(chb_world *world, chb_string *request,
+                  bool (*act)(chb_context *, const chb_storage *, const char *)) {
     chb_context *cx = world->context;
     chb_string name = *request;
     if (!chb_string_length(&name)) return false;

@@ -120,18 +120,26 @@ static void coroutine_goes_on_unless_more_than_constants_changed(void **state) {
 
 static void coroutine_is_cancelled_if_its_call_may_now_reach_another_override(void **state) {
     (void)state;
-#define BASE \
+#define BASE                                                                                            \
     "class Base { void Go() { string s = 'x' + Random::Int(1, 1); WaitSteps(5); print(s); } } Base@ b;" \
-    "void Run() { b.Go(); } void Begin() { @b = Kid(); StartCoroutine(Run); }" \
+    "void Run() { b.Go(); } void Begin() { @b = Kid(); StartCoroutine(Run); }"                          \
     "class Third : Base { void Go() { WaitSteps(1); } }"
     check(BASE "class Kid : Base {}", BASE "class Kid : Base { void Go() { WaitSteps(1); print('kid'); } }", "",
           "the coroutine 'Run()' was cancelled: the code has changed around 'Base::Go(Base) wait 0'\n");
 }
 
+static void timer_follows_a_behaviour_that_is_renamed(void **state) {
+    (void)state;
+#define TICKER " : Behaviour { void Start() { Timer::Every(0.1, Routine(this.Tick)); } void Tick() { print('tick'); } }"
+    check("class Old" TICKER "void Begin() { Scene::CreateEntity('e').AddScript('Old'); }",
+          "[FormerName(\"Old\")] class New" TICKER, "tick", "");
+}
+
 static void behaviour_that_gains_an_update_gets_it(void **state) {
     (void)state;
     check("class B : Behaviour {} void Begin() { Scene::CreateEntity('e').AddScript('B'); }",
-          "class B : Behaviour { void Start() { print('start'); } void Update(float dt) { print('u'); } }", "uuuuuu", "");
+          "class B : Behaviour { void Start() { print('start'); } void Update(float dt) { print('u'); } }", "uuuuuu",
+          "");
 }
 
 static void what_was_commented_out_comes_back(void **state) {
@@ -158,7 +166,9 @@ static void what_was_commented_out_comes_back(void **state) {
 
 static void long_chain_needs_no_stack(void **state) {
     (void)state;
-#define CHAIN "class N { N@ next; } N@ head; void Begin() { for (int i = 0; i < 100000; i++) { N n; @n.next = head; @head = n; } }"
+#define CHAIN                                                                                                          \
+    "class N { N@ next; } N@ head; void Begin() { for (int i = 0; i < 100000; i++) { N n; @n.next = head; @head = n; " \
+    "} }"
     check(CHAIN, CHAIN "void Show() { int c = 0; for (N@ n = head; n !is null; @n = n.next) c++; print('' + c); }",
           "100000", "");
 }
@@ -206,7 +216,8 @@ static void memory_is_flat_over_reloads_and_loads(void **state) {
     size_t settled = 0;
     for (int i = 0; i < 6; i++) {
         assert_true(reload(self, BUSY_GAME));
-        assert_true(chb_state_save(self->cx, &self->storage, "slot") && chb_state_load(self->cx, &self->storage, "slot"));
+        assert_true(chb_state_save(self->cx, &self->storage, "slot") &&
+                    chb_state_load(self->cx, &self->storage, "slot"));
         if (i == 1) settled = self->bytes_in_use;
     }
     assert_int_equal(self->bytes_in_use, settled);
@@ -225,6 +236,7 @@ int main(void) {
         cmocka_unit_test(delegate_runs_the_new_body_or_fails),
         cmocka_unit_test(coroutine_goes_on_unless_more_than_constants_changed),
         cmocka_unit_test(coroutine_is_cancelled_if_its_call_may_now_reach_another_override),
+        cmocka_unit_test(timer_follows_a_behaviour_that_is_renamed),
         cmocka_unit_test(behaviour_that_gains_an_update_gets_it),
         cmocka_unit_test(what_was_commented_out_comes_back),
         cmocka_unit_test(long_chain_needs_no_stack),

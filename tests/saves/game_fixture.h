@@ -40,8 +40,12 @@ static inline void append(char *buffer, const char *text, size_t size) {
     const size_t used = strlen(buffer);
     snprintf(buffer + used, TEXT_SIZE - used, "%.*s", (int)size, text);
 }
-static inline void keep_printed(void *user, const char *text, size_t size) { append(((game *)user)->printed, text, size); }
-static inline void keep_report(void *user, const char *text, size_t size) { append(((game *)user)->reports, text, size); }
+static inline void keep_printed(void *user, const char *text, size_t size) {
+    append(((game *)user)->printed, text, size);
+}
+static inline void keep_report(void *user, const char *text, size_t size) {
+    append(((game *)user)->reports, text, size);
+}
 static inline void keep_note(void *user, const char *message) {
     append(((game *)user)->notes, message, strlen(message));
     append(((game *)user)->notes, "\n", 1);
@@ -197,14 +201,16 @@ static inline game *resume(game *old, const char *text) {
     "    Tween::Number(0, 60, 1, Tween::NumberSetter(this.Ease)); }\n"                                                 \
     "  void Ease(float value) { eased = value; } void Hear(int n) { print(entity.name + n + ' '); }\n"                 \
     "  void Pause(int n) { string kept = 'a long text that is counted ' + n; WaitSteps(n); print(kept + ' '); }\n"     \
-    "  void Walk() { for (int i = 1;; i++) { Pause(i); WaitUntil(function() { return Time::StepCount() % 2 == 0; }); } }\n" \
+    "  void Walk() { for (int i = 1;; i++) { Pause(i); WaitUntil(function() { return Time::StepCount() % 2 == 0; }); " \
+    "} }\n"                                                                                                            \
     "  void Update(float dt) { steps++; transform.position.x += 1; } void OnDestroy() { println('destroyed'); } }\n"   \
     "Node@ a; dictionary d; Op@ plain; Op@ bound; Op@ lambda; Entity parent, child, dead;\n"                           \
     "int Twice(int x) { return 2 * x; }\n"                                                                             \
     "void Begin() { @a = Node(); Node b; @a.other = b; @b.other = a; array<int> list = {1, 2};\n"                      \
     "  @a.shared = list; @b.shared = list; b.Hide('a secret of more than 14 bytes'); a.weak = weakref<Node>(b);\n"     \
     "  a.mood = Angry; a.at = vec3(1, 2, 3); a.big = -9000000000; a.small = 200; a.real = 0.1;\n"                      \
-    "  a.words = {{'x'}, {}, {'y', 'z'}}; d['n'] = 4; d['r'] = 0.5; d['s'] = 'text'; @d['node'] = b; d['list'] = list;\n" \
+    "  a.words = {{'x'}, {}, {'y', 'z'}}; d['n'] = 4; d['r'] = 0.5; d['s'] = 'text'; @d['node'] = b; d['list'] = "     \
+    "list;\n"                                                                                                          \
     "  d['v'] = vec3(4, 5, 6); d['mood'] = Angry; @plain = Twice; @bound = Op(a.Add);\n"                               \
     "  @lambda = function(x) { return x + 7; };\n"                                                                     \
     "  dead = Scene::CreateEntity('dead'); parent = Scene::CreateEntity('p'); child = Scene::CreateEntity('c');\n"     \
@@ -212,7 +218,8 @@ static inline game *resume(game *old, const char *text) {
     "  cast<Tag>(child.Add('Tag')).n = 3; }\n"                                                                         \
     "void Show() { Node@ b = a.other; a.shared.insertLast(3); Named@ named = cast<Named>(d['node']); vec3 v;\n"        \
     "  d.get('v', v); Walker@ w = cast<Walker>(child.GetScript('Walker'));\n"                                          \
-    "  println((b.other is a) + ' ' + b.shared.length() + b.Name() + (a.weak.get() is b) + a.mood + a.at.z + a.big +\n" \
+    "  println((b.other is a) + ' ' + b.shared.length() + b.Name() + (a.weak.get() is b) + a.mood + a.at.z + a.big "   \
+    "+\n"                                                                                                              \
     "    a.real + a.words[2][1] + int(d['n']) + double(d['r']) + string(d['s']) + named.Name() + v.y +\n"              \
     "    cast<array<int>>(d['list']).length() + join(d.getKeys(), ',') + plain(1) + (plain is Twice) + bound(1) +\n"   \
     "    lambda(1) + dead.valid + child.parent.name + Scene::Find('c').id + w.steps + ' ' + w.eased + ' ' +\n"         \

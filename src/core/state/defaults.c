@@ -1,8 +1,8 @@
 /* The first values of fields that an image does not fill. */
 #include "core/state/image.h"
 
-#include <cherub/primitives.h>
 #include <cherub/array.h>
+#include <cherub/primitives.h>
 
 static bool is_zero(const chb_type *type, const void *value) {
     for (uint32_t i = 0; i < chb_type_stored_size(type); i++)
@@ -77,8 +77,9 @@ static void fill_field(chb_image_reader *reader, const image_blank *blank, chb_o
     }
     if (chb_is_embedded(field->type, field->flags)) create_at(reader->cx, field->type, (chb_object **)(void *)place);
     if (!(field->flags & CHB_COMPUTED)) return;
-    chb_image_note_once(reader, blank->holder, (const char *const[]){"the initialiser of '", class->name, "::", field->name,
-               "' was not run, since the class has no default constructor", NULL});
+    chb_image_note_once(reader, blank->holder,
+                        (const char *const[]){"the initialiser of '", class->name, "::", field->name,
+                                              "' was not run, since the class has no default constructor", NULL});
 }
 
 void chb_image_fill_blanks(chb_image_reader *reader) {

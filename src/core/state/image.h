@@ -1,7 +1,7 @@
 /* What the writer and the reader of a game's image share. docs/saves.md gives the format.
  *
- * An image is "live" if it goes straight from one version of a program to the next. It may then lean on the old objects,
- * which are still there, for what no descriptor describes. */
+ * An image is "live" if it goes straight from one version of a program to the next. It may then lean on the old
+ * objects, which are still there, for what no descriptor describes. */
 #ifndef CHERUB_CORE_STATE_IMAGE_H
 #define CHERUB_CORE_STATE_IMAGE_H
 
@@ -208,11 +208,11 @@ void chb_image_empty_attic(chb_context *cx, image_attic *attic);
 
 void chb_image_list_parts(chb_context *cx, image_program *program);
 /* The compiler keeps the one delegate of each plain function in a global that no script declares. */
-static inline bool chb_image_is_function_handle(const chb_field *global) {
-    return global->flags & CHB_HIDDEN;
-}
+static inline bool chb_image_is_function_handle(const chb_field *global) { return global->flags & CHB_HIDDEN; }
 /* Whether its objects stand for something of the host's, which no file can hold. */
-static inline bool chb_image_is_bound(const chb_type *class) { return class->flags & CHB_TYPE_OPAQUE || class->release; }
+static inline bool chb_image_is_bound(const chb_type *class) {
+    return class->flags & CHB_TYPE_OPAQUE || class->release;
+}
 /* The attached modules, but for those that `desc` removes. */
 bool chb_image_survey(chb_context *cx, image_arena *arena, image_program *program, const chb_transfer_desc *desc);
 /* How well a declaration answers to an id and a name: zero if not at all. */

@@ -122,7 +122,8 @@ bool chb_image_suits(const image_kind *kind, const chb_type *type) {
     if (kind->form <= IMAGE_ENUM) return form <= IMAGE_ENUM && (form == IMAGE_BOOL) == (kind->form == IMAGE_BOOL);
     if (kind->form == IMAGE_STRUCT) return kind->type == type;
     if (kind->form == IMAGE_ARRAY || (kind->form == IMAGE_REFERENCE && kind->element))
-        return type == &chb_object_type || (type->kind == CHB_KIND_ARRAY && chb_image_suits(kind->element, type->element));
+        return type == &chb_object_type ||
+               (type->kind == CHB_KIND_ARRAY && chb_image_suits(kind->element, type->element));
     return form == kind->form;
 }
 
@@ -160,7 +161,8 @@ void chb_image_match_members(chb_image_reader *reader, image_kind *kind, image_f
 
 /* The scheduler's own funcdefs also take a function that wants its argument by reference. */
 static bool parameter_fits(const chb_parameter *taken, const chb_parameter *given, bool is_lenient) {
-    const chb_type *own = taken->type ? taken->type : &chb_void_type, *other = given->type ? given->type : &chb_void_type;
+    const chb_type *own = taken->type ? taken->type : &chb_void_type,
+                   *other = given->type ? given->type : &chb_void_type;
     if (other != &chb_any_type && !chb_type_same(own, other)) return false;
     if (is_lenient) return !(taken->flags & CHB_BY_ADDRESS) || taken->flags & CHB_CONST;
     return !((taken->flags ^ given->flags) & (CHB_BY_ADDRESS | CHB_OUT));
@@ -189,11 +191,12 @@ static void consider(function_search *search, const chb_function *function, cons
     const image_kind *kind = search->kind;
     const int likeness = chb_image_likeness(function->name, function->metadata, kind->name, kind->id);
     const bool is_method = function->flags & CHB_FUNCTION_METHOD;
-    if (!likeness || is_method != (search->class != NULL) || !chb_image_function_fits(function, search->funcdef)) return;
+    if (!likeness || is_method != (search->class != NULL) || !chb_image_function_fits(function, search->funcdef))
+        return;
     if (is_method && !chb_type_is_a(search->class, function->parameters[0].type)) return;
     if (link && !chb_same_text(link->key, likeness == IMAGE_BY_ID ? kind->id : kind->name)) return;
-    const int own_rank = 2 * (link ? rank(link, kind, likeness) : 2 * likeness) +
-                         (chb_image_signature(function) == kind->fingerprint);
+    const int own_rank =
+        2 * (link ? rank(link, kind, likeness) : 2 * likeness) + (chb_image_signature(function) == kind->fingerprint);
     if (own_rank > search->best_rank) search->best = function, search->best_rank = own_rank;
 }
 
@@ -207,5 +210,7 @@ const chb_function *chb_image_find_function(const chb_image_reader *reader, cons
             consider(&search, link->item, link);
     for (const chb_type *class = search.class; class; class = class->parent)
         for (uint32_t i = 0; i < class->function_count; i++) consider(&search, class->functions[i], NULL);
-    return search.best && search.class ? chb_type_resolve(search.class, search.best) : search.best;
+    const chb_function *found = search.best && search.class ? chb_type_resolve(search.class, search.best) : search.best;
+    /* A script's own funcdef reaches C only through a wrapper. */
+    return found && !found->entry && !found->code && !funcdef->symbol ? NULL : found;
 }

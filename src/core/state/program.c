@@ -62,8 +62,11 @@ static void index_module(indexer to, image_program *program) {
     to.table = &program->functions;
     for (uint32_t i = 0; i < module->function_count; i++)
         add_keys(&to, module->functions[i]->name, module->functions[i]->metadata, module->functions[i]);
-    for (uint32_t i = 0; i < module->unlisted_function_count; i++)
-        add_keys(&to, NULL, module->unlisted_functions[i]->metadata, module->unlisted_functions[i]);
+    for (uint32_t i = 0; i < module->unlisted_function_count; i++) {
+        /* Lambdas all have one name, so only a method's wrapper is also found by that. */
+        const chb_function *function = module->unlisted_functions[i];
+        add_keys(&to, function->flags & CHB_FUNCTION_METHOD ? function->name : NULL, function->metadata, function);
+    }
 }
 
 static bool is_removed(const chb_transfer_desc *desc, const chb_module *module) {

@@ -30,7 +30,8 @@ static void note_loss(chb_image_reader *reader, const image_kind *kind, image_me
         member->id = chb_image_copy_text(reader->cx, &reader->attic.arena, member->id);
     }
     /* A class that is gone has a note of its own, and so has a coroutine. */
-    if (kind->is_gone || (member->field && (member->field->owner == &chb_task_type || member->field->owner == &chb_frame_type)))
+    if (kind->is_gone ||
+        (member->field && (member->field->owner == &chb_task_type || member->field->owner == &chb_frame_type)))
         return;
     const char *reason = member->is_retyped ? "' has a new type, so it starts from its default"
                          : member->field    ? "' had a value that it can no longer hold, so it starts from its default"
@@ -110,7 +111,8 @@ void chb_image_read_members(chb_image_reader *reader, image_kind *kind, const ch
             chb_image_read_value(reader, member->kind, NULL, 0, NULL);
         } else if (field && holder && reader->is_live && skip_null(reader, member, fields)) {
             continue;
-        } else if (field && chb_image_read_value(reader, member->kind, field->type, field->flags, fields + field->offset)) {
+        } else if (field &&
+                   chb_image_read_value(reader, member->kind, field->type, field->flags, fields + field->offset)) {
             if (was_at_default) keep_default(reader, holder, field, fields + field->offset);
         } else {
             reader->at = start;

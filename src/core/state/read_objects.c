@@ -132,8 +132,8 @@ static void make_object(chb_image_reader *reader, chb_arrival *arrival, const ch
     if (kind->form == IMAGE_DELEGATE) {
         make_delegate(reader, arrival, wanted);
     } else {
-        const bool converts = kind->form == IMAGE_ARRAY && wanted && wanted->kind == CHB_KIND_ARRAY &&
-                              chb_image_suits(kind, wanted);
+        const bool converts =
+            kind->form == IMAGE_ARRAY && wanted && wanted->kind == CHB_KIND_ARRAY && chb_image_suits(kind, wanted);
         const chb_type *type = converts ? wanted : kind->type;
         if (type && (type->kind == CHB_KIND_ARRAY) == (kind->form == IMAGE_ARRAY))
             arrival->object = chb_object_take_memory(reader->cx, type);
@@ -160,7 +160,9 @@ chb_arrival *chb_image_read_reference(chb_image_reader *reader, const chb_type *
 chb_arrival *chb_image_get_object(chb_image_reader *reader) { return chb_image_read_reference(reader, NULL); }
 
 static void note_contents(chb_image_reader *reader, const chb_arrival *arrival) {
-    chb_image_note_once(reader, arrival, (const char *const[]){"some values in a '", arrival->type->name, "' no longer fit it, so they start from zero", NULL});
+    chb_image_note_once(reader, arrival,
+                        (const char *const[]){"some values in a '", arrival->type->name,
+                                              "' no longer fit it, so they start from zero", NULL});
 }
 
 static void read_elements(chb_image_reader *reader, const chb_arrival *arrival) {

@@ -124,9 +124,9 @@ static bool read_weak(chb_image_reader *reader, const chb_type *type, chb_weakre
 static bool read_struct(chb_image_reader *reader, image_kind *kind, const chb_type *type, void *place) {
     const uint32_t size = chb_image_get_count(reader);
     const uint8_t *bytes = chb_image_get_bytes(reader, size);
-    const bool takes_bytes = bytes && type && size == type->size &&
-                             (reader->is_live ? kind->fingerprint == chb_image_fingerprint(type)
-                                              : !type->release && !type->field_count);
+    const bool takes_bytes =
+        bytes && type && size == type->size &&
+        (reader->is_live ? kind->fingerprint == chb_image_fingerprint(type) : !type->release && !type->field_count);
     if (takes_bytes) {
         chb_image_store(reader->cx, type, place, bytes);
         chb_image_order_words(type, place);

@@ -45,7 +45,8 @@ static void attach_modules(restoration *self) {
     while (self->attached_count < desc->added_count && !self->cx->failed) {
         const chb_module *module = desc->added[self->attached_count];
         if (chb_module_globals(self->cx, module)) {
-            chb_raise_joined(self->cx, (const char *const[]){"The module '", module->name, "' is attached already", NULL});
+            chb_raise_joined(self->cx,
+                             (const char *const[]){"The module '", module->name, "' is attached already", NULL});
             return;
         }
         self->attached_count++;

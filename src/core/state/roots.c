@@ -86,7 +86,7 @@ typedef struct holdings {
     struct holding {
         chb_instance instance;
         chb_arrival *arrival;
-    } *items;
+    } * items;
     uint32_t count;
 } holdings;
 

@@ -106,7 +106,8 @@ void chb_image_put_value(chb_image_writer *writer, const chb_type *type, const v
 }
 
 void chb_image_put_any(chb_image_writer *writer, const chb_dictionary_value *value) {
-    const uint32_t flags = (value->flags & CHB_HANDLE ? IMAGE_HANDLE : 0u) | (value->flags & CHB_CONST ? IMAGE_CONST : 0u);
+    const uint32_t flags =
+        (value->flags & CHB_HANDLE ? IMAGE_HANDLE : 0u) | (value->flags & CHB_CONST ? IMAGE_CONST : 0u);
     chb_image_put_number(writer, value->type ? flags + 1 : 0);
     if (value->type) chb_image_put_value(writer, value->type, chb_dictionary_value_storage(value));
 }
@@ -163,7 +164,8 @@ bool chb_image_write(chb_image_writer *writer, image_bytes *image) {
         program->parts[i]->write(cx, writer);
     }
     for (uint32_t i = 0; i < writer->object_count && !cx->failed; i++) put_content(writer, *departure(writer, i));
-    for (uint32_t i = 0; i < writer->object_count; i++) departure(writer, i)->object->state = departure(writer, i)->state;
+    for (uint32_t i = 0; i < writer->object_count; i++)
+        departure(writer, i)->object->state = departure(writer, i)->state;
 
     chb_image_add_number(cx, image, writer->object_count);
     chb_image_add_number(cx, image, writer->kind_count);

@@ -66,7 +66,8 @@ static image_written *add(chb_image_writer *writer, const void *key, image_writt
     kind->number = writer->kind_count++;
     kind->form = what->form;
     kind->fields = what->fields;
-    chb_image_link(writer->cx, &writer->arena, &writer->written, (image_link){NULL, key, kind, NULL, chb_image_hash_address(key)});
+    chb_image_link(writer->cx, &writer->arena, &writer->written,
+                   (image_link){NULL, key, kind, NULL, chb_image_hash_address(key)});
     return writer->cx->failed ? NULL : kind;
 }
 
@@ -132,8 +133,7 @@ const image_written *chb_image_object_kind(chb_image_writer *writer, const chb_o
 }
 
 const image_written *chb_image_globals_kind(chb_image_writer *writer, const chb_module *module) {
-    const description what = {.form = IMAGE_GLOBALS,
-                              .module = module,
-                              .fields = chb_image_globals(writer->cx, &writer->arena, module)};
+    const description what = {
+        .form = IMAGE_GLOBALS, .module = module, .fields = chb_image_globals(writer->cx, &writer->arena, module)};
     return add(writer, module, (image_written){0}, &what);
 }

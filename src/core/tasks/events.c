@@ -20,7 +20,8 @@ static const chb_parameter *message_of(const chb_task *listener) {
 
 bool chb_listener_start(chb_context *cx, const chb_task_desc *desc) {
     chb_task *task = chb_task_create(cx, desc, &chb_task_type, &chb_listener_type);
-    task_channel *channel = chb_task_is_running(task) ? chb_require_channel(cx, cx->scheduler, message_of(task)->type) : NULL;
+    task_channel *channel =
+        chb_task_is_running(task) ? chb_require_channel(cx, cx->scheduler, message_of(task)->type) : NULL;
     if (channel) {
         task->stage = CHB_TASK_LISTENS;
         task->turn = ++cx->scheduler->turn_count;

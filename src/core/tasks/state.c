@@ -7,9 +7,15 @@
 typedef enum queue { NO_MORE, TWEENS, CLOCK, CHANNEL } queue;
 enum { UNLISTED, LISTED, OWNED, CANCELLED };
 
+typedef struct staged_frame {
+    struct staged_frame *next;
+    const chb_arrival *frame;
+} staged_frame;
+
 typedef struct staged_task {
     struct staged_task *next;
     chb_arrival *task, *callback, *condition, *owner;
+    staged_frame *frames;
     const chb_arrival *lost; /* what it cannot go on without */
     queue queue;
     task_channel *channel;
@@ -78,8 +84,15 @@ static void write_tasks(chb_context *cx, chb_image_writer *writer) {
 static void read_task(chb_image_reader *reader, staged_task *each) {
     chb_arrival **const objects[] = {&each->task, &each->callback, &each->condition, &each->owner};
     for (size_t i = 0; i < CHB_COUNT(objects); i++) *objects[i] = chb_image_get_object(reader);
-    for (const chb_arrival *frame; (frame = chb_image_get_object(reader));)
+    staged_frame **end = &each->frames;
+    for (chb_arrival *frame; (frame = chb_image_get_object(reader)); end = &(*end)->next) {
         if (!frame->object) each->lost = frame;
+        const bool is_frame = !frame->object || frame->type->parent == &chb_frame_type;
+        if (!chb_image_require(reader, is_frame && frame->mark == UNLISTED)) return;
+        if (!(*end = IMAGE_NEW(reader, staged_frame, 1))) return;
+        frame->mark = LISTED;
+        (*end)->frame = frame;
+    }
     if (!chb_image_require(reader, chb_arrival_is_a(each->task, &chb_task_type) && each->callback) ||
         !chb_image_require(reader, each->task->mark == UNLISTED))
         return;
@@ -120,11 +133,30 @@ static bool calls(const chb_arrival *callback, const chb_type *funcdef) {
            chb_image_function_fits(((const chb_delegate *)callback->object)->function, funcdef);
 }
 
+/* The name of a frame's class ends with its place. */
+static uint32_t point_of(const chb_type *class) {
+    uint32_t point = 0;
+    for (const char *c = class->name; *c; c++) point = *c >= '0' && *c <= '9' ? 10 * point + (uint32_t)(*c - '0') : 0;
+    return point;
+}
+
+static bool has_its_frames(const staged_task *each, const chb_object *next) {
+    for (const staged_frame *listed = each->frames; listed; listed = listed->next) {
+        const chb_frame *frame = (const chb_frame *)listed->frame->content;
+        if (next != listed->frame->object || frame->point != point_of(listed->frame->type)) return false;
+        next = frame->inner;
+    }
+    return !next;
+}
+
 static bool can_run(const staged_task *each, const chb_task *task) {
     const chb_type *type = each->task->type;
-    if (task->callback != each->callback->object || task->condition != (each->condition ? each->condition->object : NULL))
+    if (!has_its_frames(each, task->frames)) return false;
+    if (task->callback != each->callback->object ||
+        task->condition != (each->condition ? each->condition->object : NULL))
         return false;
-    if (task->condition && !chb_arrival_is_a(each->condition, &chb_task_type) && !calls(each->condition, &chb_condition_type))
+    if (task->condition && !chb_arrival_is_a(each->condition, &chb_task_type) &&
+        !calls(each->condition, &chb_condition_type))
         return false;
     if (each->queue == CHANNEL) return task->stage == CHB_TASK_LISTENS && calls(each->callback, &chb_listener_type);
     if (task->stage != CHB_TASK_AWAITS_STEPS && task->stage != CHB_TASK_AWAITS_TIME) return false;
@@ -138,10 +170,13 @@ static bool can_run(const staged_task *each, const chb_task *task) {
 static void note_cancellation(chb_image_reader *reader, const staged_task *each) {
     const char *name = chb_arrival_name(each->callback);
     if (each->lost->kind->flags & IMAGE_FRAME)
-        chb_image_note_once(reader, each->callback, (const char *const[]){"the coroutine '", name, "' was cancelled: the code has changed around '",
-                   chb_arrival_name(each->lost), "'", NULL});
+        chb_image_note_once(reader, each->callback,
+                            (const char *const[]){"the coroutine '", name,
+                                                  "' was cancelled: the code has changed around '",
+                                                  chb_arrival_name(each->lost), "'", NULL});
     else
-        chb_image_note_once(reader, each->callback, (const char *const[]){"the task that ran '", name, "' was cancelled", NULL});
+        chb_image_note_once(reader, each->callback,
+                            (const char *const[]){"the task that ran '", name, "' was cancelled", NULL});
 }
 
 static void check_task(chb_context *cx, chb_image_reader *reader, chb_scheduler *scheduler, staged_task *each) {

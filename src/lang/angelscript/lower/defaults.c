@@ -167,8 +167,12 @@ void as_fold_defaults(lowering *l) {
     const size_t length = strlen(AS_INITIALISER_TITLE);
     const char *global = !class && !strncmp(title, AS_INITIALISER_TITLE, length) ? title + length : NULL;
     if (!global && !is_constructor(descriptor)) return;
-    folder f = {l->whole->arena, class, NULL, NEW_ARRAY(l->arena, constant, l->function->variables.count),
-                NEW_ARRAY(l->arena, bool, class ? class->field_count + 1 : 1), global};
+    folder f = {l->whole->arena,
+                class,
+                NULL,
+                NEW_ARRAY(l->arena, constant, l->function->variables.count),
+                NEW_ARRAY(l->arena, bool, class ? class->field_count + 1 : 1),
+                global};
     IR_EACH_BLOCK (block, l->function) {
         f.block = block;
         IR_EACH_INSTRUCTION (instruction, block) follow(&f, instruction);

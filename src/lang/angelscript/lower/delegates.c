@@ -27,7 +27,8 @@ static chb_function *describe_wrapper(const as_callee *callee, const chb_functio
     if (receivers) parameters[0] = (chb_parameter){"this", callee->owner, 0, NULL};
     for (uint32_t i = 0; i < signature->parameter_count; i++) parameters[receivers + i] = signature->parameters[i];
     chb_function *descriptor = NEW(arena, chb_function);
-    *descriptor = (chb_function){.name = chb_arena_format(arena, "%s (handle)", callee->name),
+    *descriptor = (chb_function){.name = callee->name,
+                                 .metadata = callee->kind == AS_CALL_FUNCTION ? callee->function->metadata : NULL,
                                  .parameters = parameters,
                                  .parameter_count = signature->parameter_count + receivers,
                                  .result = signature->result,
@@ -56,7 +57,8 @@ const chb_function *as_delegate_target(lowering *l, const as_callee *callee, con
     wrapper->descriptor->module = whole->program->module->descriptor;
     wrapper->signature = *callee;
     wrapper->signature.is_stub = true;
-    const chb_site site = {wrapper->descriptor->name, as_current(l)->site->file, as_current(l)->site->line, NULL};
+    const chb_site site = {chb_arena_format(whole->arena, "%s (handle)", callee->name), as_current(l)->site->file,
+                           as_current(l)->site->line, NULL};
     wrapper->site = chb_arena_copy(whole->arena, &site, sizeof site);
     write_forwarding_code(wrapper, callee, whole->arena);
     chb_map_set_pointer(whole->arena, &whole->wrappers, callee, wrapper);
