@@ -248,12 +248,13 @@ static void finish(const restoration *self) {
     chb_image_reader *reader = self->reader;
     const uint32_t stranded_count = commit(self);
     if (reader->desc->stranded_count) *reader->desc->stranded_count = stranded_count;
-    collect(cx);
+    if (reader->is_live) collect(cx);
     swap_attics(reader, stranded_count);
     /* In a reload, an object that only a cancelled coroutine held comes to its end as usual. */
     chb_runtime_of(cx)->skips_script_destructors = !reader->is_live;
     tell_host(reader);
     release_arrivals(reader);
+    if (!reader->is_live) collect(cx);
 }
 
 bool chb_image_restore(chb_image_reader *reader) {
