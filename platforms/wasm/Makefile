@@ -17,6 +17,7 @@ game: platform/node.js game.wasm web/index.html web/page.js web/page.wasm
 game.wasm: $(GAME_OBJECTS) platform/services.o platform/main.o platform/headless.o
 	$(LINK) -Wl,-z,stack-size=8388608 -lwasi-emulated-signal
 
+platform/raster.o: CHERUB_COMPILE_FLAGS += -msimd128
 PAGE_OBJECTS := platform/services.o platform/page.o platform/raster.o platform/keys.o platform/bindings.o
 
 web/page.wasm: $(GAME_OBJECTS) $(DISPLAY_OBJECTS) $(PAGE_OBJECTS) | web

@@ -15,7 +15,7 @@
 #endif
 
 void FROM_PAGE(set_title)(const char *title);
-void FROM_PAGE(show)(const chb_color *pixels, int32_t width, int32_t height);
+void FROM_PAGE(show)(const uint32_t *pixels, int32_t width, int32_t height);
 bool FROM_PAGE(write_save)(void *user, const char *name, const void *bytes, size_t size);
 size_t FROM_PAGE(read_save)(void *user, const char *name, void *bytes, size_t capacity);
 
@@ -23,7 +23,10 @@ enum {
     /* A browser gives the engine's own stack about 1 MB, and it must not run out first: see chb_check_stack. */
     STACK_SIZE = 256 << 10,
     /* A screen up to this size is drawn twice as large, which smooths its edges and fills a large window. */
-    MOST_OVERSAMPLED_PIXELS = CHB_DEFAULT_SCREEN_WIDTH * CHB_DEFAULT_SCREEN_HEIGHT
+    MOST_OVERSAMPLED_PIXELS = CHB_DEFAULT_SCREEN_WIDTH * CHB_DEFAULT_SCREEN_HEIGHT,
+    /* That is given up after so many frames in a row whose drawing took longer than this. */
+    MOST_SLOW_FRAMES = 10,
+    SLOW_MICROSECONDS = 12000
 };
 
 /* An instance of the module is one game. */
@@ -32,6 +35,7 @@ static struct {
     bool has_failed;
     chb_controls controls;
     chb_raster raster;
+    uint32_t slow_frames;
     chb_texture font, *textures; /* one for each of chb_game_images */
     chb_color font_texels[CHB_FONT_WIDTH * CHB_FONT_HEIGHT];
 } page;
@@ -52,7 +56,7 @@ static bool prepare_drawing(void) {
     const chb_game *game = &chb_exported_game;
     const int32_t scale = game->width * game->height <= MOST_OVERSAMPLED_PIXELS ? 2 : 1;
     page.raster = (chb_raster){.width = game->width * scale, .height = game->height * scale, .scale = scale};
-    page.raster.pixels = calloc((size_t)page.raster.width * (size_t)page.raster.height, sizeof(chb_color));
+    page.raster.pixels = calloc((size_t)page.raster.width * (size_t)page.raster.height, sizeof(uint32_t));
 
     page.font = (chb_texture){{CHB_FONT_WIDTH, CHB_FONT_HEIGHT}, page.font_texels};
     for (uint32_t i = 0; i < CHB_COUNT(page.font_texels); i++)
@@ -78,6 +82,17 @@ static const chb_image *find_image(void *user, const char *name) {
 
 static void draw(void *raster, const chb_primitive *primitive) { chb_raster_draw(raster, primitive); }
 
+static void paint(void) {
+    const uint64_t start = chb_hosted_clock(NULL);
+    chb_world_paint(
+        page.session.world,
+        &(chb_canvas){.draw = draw, .find_image = find_image, .font = &page.font.image, .user = &page.raster});
+    show(page.raster.pixels, page.raster.width, page.raster.height);
+    page.slow_frames = chb_hosted_clock(NULL) - start > SLOW_MICROSECONDS ? page.slow_frames + 1 : 0;
+    if (page.slow_frames == MOST_SLOW_FRAMES)
+        page.raster = (chb_raster){page.raster.pixels, chb_exported_game.width, chb_exported_game.height, 1};
+}
+
 static void print_note(void *user, const char *message) {
     (void)user;
     fprintf(stderr, "game: warning: %s\n", message);
@@ -95,10 +110,7 @@ bool FOR_PAGE(start_game)(uint32_t seed) {
 void FOR_PAGE(play_frame)(double elapsed_milliseconds) {
     chb_game_begin_frame(&page.session);
     chb_world_advance(page.session.world, (uint64_t)(elapsed_milliseconds * 1000 + 0.5));
-    chb_world_paint(
-        page.session.world,
-        &(chb_canvas){.draw = draw, .find_image = find_image, .font = &page.font.image, .user = &page.raster});
-    show(page.raster.pixels, page.raster.width, page.raster.height);
+    paint();
 }
 
 /* Frees `code`, which is from malloc. True if the game uses the key, so that the browser should not. */

@@ -33,23 +33,38 @@ static span cross_row(const point *corners, uint32_t count, double y, int32_t wi
 
 static uint8_t product(uint32_t a, uint32_t b) { return (uint8_t)((a * b + UINT8_MAX / 2) / UINT8_MAX); }
 
-static uint8_t mix(uint32_t below, uint32_t above, uint32_t alpha) {
-    return (uint8_t)((below * (UINT8_MAX - alpha) + above * alpha + UINT8_MAX / 2) / UINT8_MAX);
+/* A colour that is ready to blend: already multiplied by its alpha, with two channels in each word. */
+typedef struct ink {
+    uint32_t red_blue, green_alpha;
+    uint32_t clearness; /* of 256 */
+} ink;
+
+static ink make_ink(chb_color color) {
+    const uint32_t alpha = color.a + (color.a >> 7u);
+    return (ink){(color.r | (uint32_t)color.b << 16) * alpha + 0x800080, (color.g | 0xff0000u) * alpha + 0x800080,
+                 256 - alpha};
 }
 
-static chb_color blend(chb_color below, chb_color above) {
-    return (chb_color){mix(below.r, above.r, above.a), mix(below.g, above.g, above.a), mix(below.b, above.b, above.a),
-                       UINT8_MAX};
+static uint32_t blend(uint32_t below, ink above) {
+    return (((below & 0xff00ff) * above.clearness + above.red_blue) >> 8 & 0xff00ff) |
+           (((below >> 8 & 0xff00ff) * above.clearness + above.green_alpha) & 0xff00ff00);
 }
 
-static void fill(chb_color *row, span columns, chb_color color) {
-    if (color.a == UINT8_MAX)
-        for (int32_t x = columns.start; x < columns.end; x++) row[x] = color;
-    else
-        for (int32_t x = columns.start; x < columns.end; x++) row[x] = blend(row[x], color);
+static void fill(uint32_t *row, span columns, chb_color color) {
+    const ink above = make_ink(color);
+    if (!above.clearness)
+        for (int32_t x = columns.start; x < columns.end; x++) row[x] = blend(0, above);
+    else if (color.a)
+        for (int32_t x = columns.start; x < columns.end; x++) row[x] = blend(row[x], above);
 }
 
-static void fill_with_image(chb_color *row, span columns, double y, const point *corners,
+/* How many more pixels show the same texel, along one axis. */
+static double pixels_left(double at, int32_t texel, double pixels_per_texel) {
+    return isinf(pixels_per_texel) ? INFINITY : (texel + (pixels_per_texel > 0) - at) * pixels_per_texel;
+}
+
+/* An enlarged texel is filled as one run of pixels. */
+static void fill_with_image(uint32_t *row, span columns, double y, const point *corners,
                             const chb_primitive *primitive) {
     const chb_texture *texture = (const chb_texture *)primitive->image;
     const point across = {corners[1].x - corners[0].x, corners[1].y - corners[0].y};
@@ -60,16 +75,21 @@ static void fill_with_image(chb_color *row, span columns, double y, const point 
 
     const point offset = {columns.start + 0.5 - corners[0].x, y - corners[0].y};
     const point step = {width * down.y / area, -height * across.y / area};
-    point at = {width * (offset.x * down.y - offset.y * down.x) / area,
-                height * (across.x * offset.y - across.y * offset.x) / area};
+    const point run = {1 / step.x, 1 / step.y};
+    const point first = {width * (offset.x * down.y - offset.y * down.x) / area,
+                         height * (across.x * offset.y - across.y * offset.x) / area};
     const chb_color *source =
         texture->texels + (size_t)primitive->source.y * texture->image.width + primitive->source.x;
     const chb_color tint = primitive->color;
-    for (int32_t x = columns.start; x < columns.end; x++, at.x += step.x, at.y += step.y) {
-        const chb_color texel = source[clamped(at.y, height - 1) * texture->image.width + clamped(at.x, width - 1)];
-        if (texel.a)
-            row[x] = blend(row[x], (chb_color){product(texel.r, tint.r), product(texel.g, tint.g),
-                                               product(texel.b, tint.b), product(texel.a, tint.a)});
+    for (int32_t x = columns.start, end; x < columns.end; x = end) {
+        const point at = {first.x + (x - columns.start) * step.x, first.y + (x - columns.start) * step.y};
+        const int32_t u = clamped(at.x, width - 1), v = clamped(at.y, height - 1);
+        const double along_x = pixels_left(at.x, u, run.x), along_y = pixels_left(at.y, v, run.y);
+        end = x + 1 + clamped(ceil(along_x < along_y ? along_x : along_y) - 1, columns.end - x - 1);
+        const chb_color texel = source[v * texture->image.width + u];
+        fill(row, (span){x, end},
+             (chb_color){product(texel.r, tint.r), product(texel.g, tint.g), product(texel.b, tint.b),
+                         product(texel.a, tint.a)});
     }
 }
 
@@ -84,7 +104,7 @@ void chb_raster_draw(const chb_raster *raster, const chb_primitive *primitive) {
     }
     const span rows = centres_between(top, bottom, raster->height);
     for (int32_t y = rows.start; y < rows.end; y++) {
-        chb_color *row = raster->pixels + (size_t)y * (size_t)raster->width;
+        uint32_t *row = raster->pixels + (size_t)y * (size_t)raster->width;
         const span columns = cross_row(corners, primitive->corner_count, y + 0.5, raster->width);
         if (primitive->image)
             fill_with_image(row, columns, y + 0.5, corners, primitive);

@@ -10,7 +10,7 @@ typedef struct chb_texture {
 } chb_texture;
 
 typedef struct chb_raster {
-    chb_color *pixels; /* in rows from the top */
+    uint32_t *pixels; /* in rows from the top; red is the lowest byte, and alpha the highest */
     int32_t width, height;
     int32_t scale; /* its pixels along one of the screen's */
 } chb_raster;

@@ -11,13 +11,7 @@ SCRIPT = """
     int depth;
     int endless(int n) { depth = n; return endless(n + 1) + 1; }
 
-    class Sorter {
-        int opCmp(const Sorter &in other) const {
-            array<Sorter> inner(2);
-            inner.sortAsc();
-            return 0;
-        }
-    }
+    class Nest { Nest() { array<Nest> inner(1); } }
 
     class Ship : Behaviour {
         fixed last, drift = 1;
@@ -25,7 +19,7 @@ SCRIPT = """
 
         void Start() {
             try { endless(0); } catch { println(getExceptionInfo() + " " + (depth > 500)); }
-            try { array<Sorter> all(2); all.sortAsc(); } catch { println(getExceptionInfo()); }
+            try { Nest nest; } catch { println(getExceptionInfo()); }
             println("prêt " + Random::Int(0, 1000000));
         }
 
@@ -49,10 +43,10 @@ SCRIPT = """
 
 
 class Export(CherubTest):
-    def build(self, project):
+    def build(self, project, level="-O0"):
         self.cherub("export", project, "--target", "wasm", "--out", "export")
         folder = (self.scratch / "export").rename(self.scratch / "my gamé")
-        self.command("make", "-j2", "CFLAGS=-O2 -Wall -Wextra -Werror -Wno-unused-const-variable", cwd=folder, timeout=1200)
+        self.command("make", "-j2", f"CFLAGS={level} -Wall -Wextra -Werror -Wno-unused-const-variable", cwd=folder, timeout=1200)
         return folder
 
     def assert_same_as_cherub(self, project, folder, *options, status=0):
@@ -88,10 +82,10 @@ class Export(CherubTest):
             entity("ship", "Ship", components=[behaviour("Shape", width=4, height=4, color="#0000ff")]),
         ) | {
             "images/tile.png": png([RED, GREEN], [WHITE, "ffffff00"]),
-            "cherub.json": {"numbers": "fixed", "input": {"fire": ["x", "pad:lefttrigger"]},
+            "cherub.json": {"numbers": "fixed", "timeoutMs": 0, "input": {"fire": ["x", "pad:lefttrigger"]},
                             "window": {"title": "</title> & é", "width": 80, "height": 40}},
         })
-        folder = self.build(project)
+        folder = self.build(project, "-O2")
         self.assert_same_as_cherub(project, folder, "--frames", 5000)
         failed = self.assert_same_as_cherub(project, folder, "--frames", 7, "--seed", 9, status=1)
         self.assertRegex(failed.stderr, r"game\.as:\d+.*unlucky")
@@ -124,7 +118,7 @@ class Export(CherubTest):
                 array<int> coins;
                 void Update(float dt) {
                     if (coins.length() > 0) return;
-                    if (Save::Exists("slot")) return Save::Load("slot");
+                    if (Save::Exists("slot")) { Save::Load("slot"); return; }
                     coins = {-1, 200, 70000};
                     Save::Write("slot");
                 }
@@ -141,6 +135,16 @@ class Export(CherubTest):
             browser.open()
             self.assertEqual(browser.next_line(), f"loads {loads}, sum 70199")
         self.assertEqual((self.scratch / "saves/slot.sav").read_bytes(), (project / "saves/slot.sav").read_bytes())
+
+    def test_the_arcade_game_prints_the_same(self):
+        project = self.example("breakout")
+        self.assertTrue(self.assert_same_as_cherub(project, self.build(project), "--frames", 3000).stdout)
+
+    def test_a_library_that_wasi_lacks_is_refused_by_name(self):
+        project = self.project(game("") | {"cherub.json": {"bind": [{"header": "zlib.h", "link": ["z"]}]}})
+        result = self.cherub("export", project, "--target", "wasm", "--out", "export", status=2)
+        self.assertIn("the target wasm lacks the library 'z'", result.stderr)
+        self.assertFalse((self.scratch / "export").exists())
 
     def test_the_example_with_its_c_classes_and_floats(self):
         project = self.example("planet-defence")
