@@ -41,4 +41,8 @@ CHB_API chb_status chb_engine_watch_source(chb_engine *engine, const chb_source_
  * A file that already says the same is left alone, so a host may call this whenever it starts. */
 CHB_API chb_status chb_engine_write_registry(chb_engine *engine, const char *path);
 
+/* Writes as.predefined, from which the AngelScript language server learns the standard library and the host's modules.
+ * It too leaves a file alone that already says the same. */
+CHB_API chb_status chb_engine_write_definitions(chb_engine *engine, const char *path);
+
 #endif

@@ -16,6 +16,15 @@ CHB_API const chb_module chb_standard_module;
 CHB_API void chb_print(chb_context *cx, const chb_string *text);
 CHB_API void chb_println(chb_context *cx, const chb_string *text);
 
+/* The scripts' Assert. One that does not hold raises an exception, which shows the values. */
+#define CHB_COMPARED const void *actual, const chb_type *actual_type, uint32_t actual_flags, const void *expected, const chb_type *expected_type, uint32_t expected_flags
+CHB_API void chb_assert_fail(chb_context *cx, const chb_string *message);
+CHB_API void chb_assert_is_true(chb_context *cx, bool condition, const chb_string *message);
+CHB_API void chb_assert_is_false(chb_context *cx, bool condition, const chb_string *message);
+CHB_API void chb_assert_equal(chb_context *cx, CHB_COMPARED, const chb_string *message);
+CHB_API void chb_assert_not_equal(chb_context *cx, CHB_COMPARED, const chb_string *message);
+CHB_API void chb_assert_near(chb_context *cx, CHB_COMPARED, double tolerance, const chb_string *message);
+
 CHB_API void chb_throw(chb_context *cx, const chb_string *message);
 
 /* The message of the latest exception. */

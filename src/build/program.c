@@ -216,8 +216,7 @@ chb_program *chb_program_open(const chb_program_desc *desc) {
     return NULL;
 }
 
-static bool prepare_scripts(program_state *self) {
-    if (self->job) return true;
+static const as_options *script_options(program_state *self) {
     as_options *options = &self->options;
     options->files = self->scripts.items;
     options->file_count = self->scripts.count;
@@ -227,8 +226,13 @@ static bool prepare_scripts(program_state *self) {
     options->marks_statements = self->marks_statements && self->program.config.mode != CHB_MODE_NATIVE;
     options->opens = note_script;
     options->user = self;
+    return options;
+}
+
+static bool prepare_scripts(program_state *self) {
+    if (self->job) return true;
     self->script_compiler = chb_find_helper(&self->workspace, "cherub-compile");
-    self->job = as_prepare(&self->arena, options, self->workspace.diagnostics);
+    self->job = as_prepare(&self->arena, script_options(self), self->workspace.diagnostics);
     return self->job != NULL;
 }
 
@@ -359,6 +363,10 @@ chb_program *chb_program_load(const chb_program_desc *desc) {
     if (!program || chb_program_finish(program)) return program;
     chb_program_destroy(program);
     return NULL;
+}
+
+bool chb_program_write_definitions(chb_program *program, const char *path, chb_diagnostics *diagnostics) {
+    return chb_write_definitions(script_options(state_of(program)), path, diagnostics);
 }
 
 const chb_project_c *chb_program_project_c(chb_program *program) { return &state_of(program)->c; }

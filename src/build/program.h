@@ -61,6 +61,13 @@ bool chb_program_translate(chb_program *program);
  * It is the last step: call it once. */
 bool chb_program_finish(chb_program *program);
 
+#define CHB_DEFINITIONS_FILE "as.predefined"
+/* Writes as.predefined for a program that is open, unless the file already says the same. */
+bool chb_program_write_definitions(chb_program *program, const char *path, chb_diagnostics *diagnostics);
+/* The same for any imports. */
+struct as_options;
+bool chb_write_definitions(const struct as_options *options, const char *path, chb_diagnostics *diagnostics);
+
 /* For tools that write a program out. */
 const struct chb_project_c *chb_program_project_c(chb_program *program);
 /* Appends the scripts that were read, and the folders that were searched, once it has been translated. */

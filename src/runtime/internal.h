@@ -60,9 +60,16 @@ typedef struct chb_attachment {
     struct chb_globals *globals;
 } chb_attachment;
 
+/* A profiler's. `sample` is told of the allocation that brings `countdown` to zero, and sets that again. */
+typedef struct chb_allocation_sampler {
+    uint32_t countdown;
+    void (*sample)(struct chb_allocation_sampler *self, size_t size);
+} chb_allocation_sampler;
+
 typedef struct chb_runtime {
     chb_context context;
     size_t host_bytes;
+    chb_allocation_sampler *sampler;
     size_t largest_pooled; /* zero if nothing is */
     chb_chunk chunks[2];   /* the heads of two rings; the second holds every cyclic object */
     chb_collector collector;
@@ -100,6 +107,17 @@ typedef struct chb_runtime {
 } chb_runtime;
 
 static inline chb_runtime *chb_runtime_of(chb_context *cx) { return (chb_runtime *)cx; }
+
+/* chb_object_new, which a sampler sees even when it takes the quick way. */
+static inline chb_object *chb_object_new_sampled(chb_context *cx, const chb_type *type) {
+    chb_allocation_sampler *sampler = chb_runtime_of(cx)->sampler;
+    if (CHB_LIKELY(!sampler)) return chb_object_new(cx, type);
+    const uint32_t left = sampler->countdown - 1;
+    if (!left) return chb_object_allocate(cx, type);
+    chb_object *object = chb_object_new(cx, type);
+    sampler->countdown = left;
+    return object;
+}
 
 /* The stack that the limit leaves free for C functions. Destructors may use half. */
 static inline size_t chb_stack_reserve(const chb_context *cx) { return cx->host.stack_size - cx->stack_reach; }

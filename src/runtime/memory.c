@@ -113,6 +113,8 @@ static void *take_pooled(chb_context *cx, bool is_cyclic, size_t size) {
 }
 
 static void *account(chb_context *cx, void *block, size_t old_size, size_t new_size) {
+    chb_allocation_sampler *sampler = chb_runtime_of(cx)->sampler;
+    if (CHB_UNLIKELY(sampler) && !--sampler->countdown) sampler->sample(sampler, new_size);
     if (CHB_LIKELY(block))
         cx->live_bytes += new_size - old_size;
     else

@@ -82,7 +82,7 @@ typedef struct vm_failure {
     bool is_caught; /* by a `catch` of this function */
 } vm_failure;
 
-/* The instructions from `position` on come from `site`. */
+/* The instructions from `position` on come from `site`. Code that is marked has one for each instruction. */
 typedef struct vm_line {
     uint32_t position;
     const chb_site *site;

@@ -119,8 +119,10 @@ static void encode_instruction(encoder *out, vm_instruction *instruction) {
     }
     if (instruction->effect == VM_REMOVED) return;
     out->lacks_instruction = false;
-    if (instruction->site && (!out->lines.count || out->lines.items[out->lines.count - 1].site != instruction->site))
-        APPEND(out->compiler->arena, out->lines, (vm_line){start, instruction->site});
+    const chb_site *last = out->lines.count ? out->lines.items[out->lines.count - 1].site : NULL;
+    const chb_site *site = instruction->site ? instruction->site : last;
+    if (site && (site != last || out->compiler->loader->module->is_marked))
+        APPEND(out->compiler->arena, out->lines, (vm_line){start, site});
     vm_opcode opcode = vm_select(instruction);
     assert(opcode != VM_OPCODE_COUNT);
     add_word(out, vm_handler_word(opcode));

@@ -1,4 +1,5 @@
 /* The interpreter's loop, and the way into it from C. */
+#include "runtime/internal.h"
 #include "vm/access.h"
 #include "vm/failure.h"
 #include "vm/inspect.h"
@@ -296,7 +297,7 @@ static CHB_COLD void run_marked(chb_context *cx, const chb_function *function, c
     const vm_entry entry = {vm->entry, code->program, vm->noted, vm->top, cx->call_depth};
     vm->entry = &entry;
     vm_observer *observer = vm_observer_of(cx);
-    if (observer) observer->entering(observer, (vm_program *)code->program);
+    if (observer && observer->entering) observer->entering(observer, (vm_program *)code->program);
     if (has_room(vm, code))
         run(cx, function, arguments, result);
     else

@@ -20,7 +20,7 @@ static const vm_failure *first_failure(const vm_code *code, const vm_word *word)
 
 static const vm_word *take_handler(chb_context *cx, const vm_code *code, const vm_failure *failure) {
     vm_observer *observer = code->is_marked && !cx->exception.depth ? vm_observer_of(cx) : NULL;
-    if (observer)
+    if (observer && observer->raised)
         observer->raised(observer, &(vm_activation){code, cx->vm->top, code->words + failure->start, cx->vm->entry},
                          failure->site);
     chb_trace(cx, failure->site);

@@ -32,7 +32,7 @@ OPERATION(RETAIN_VALUE, ONE_RARE, next++->type->retain(a))
 OPERATION(RELEASE_VALUE, ONE_RARE, next++->type->release(cx, a))
 
 /* Objects */
-OPERATION(NEW, ONE, chb_object *made = chb_object_new(cx, next++->type); put_object(a, made); REQUIRE(made))
+OPERATION(NEW, ONE, chb_object *made = chb_object_new_sampled(cx, next++->type); put_object(a, made); REQUIRE(made))
 OPERATION(CAST, TWO, put_object(a, chb_object_cast(get_object(b), next++->type)))
 OPERATION(CHECK_NULL, ONE, CHECK(get_object(a)))
 OPERATION(CHECK_INDEX, ELEMENT, (void)a)

@@ -27,6 +27,7 @@ typedef struct as_options {
     uint32_t file_count, buffer_count, define_count, import_count;
     void (*opens)(void *user, const char *path); /* told of each file that is wanted, even a missing one; may be null */
     void *user;
+    bool imports_all; /* even what no script mentions */
     bool reports_warnings; /* they follow the errors */
     bool marks_statements; /* for a debugger: see IR_MARK */
 } as_options;
@@ -43,6 +44,9 @@ const as_job *as_prepare(chb_arena *arena, const as_options *options, chb_diagno
 
 /* The module, ready for ir_finish, or null after reporting errors. Call it once for a job. */
 ir_module *as_translate(const as_job *job, chb_bytes reply, chb_diagnostics *diagnostics);
+
+/* The text of as.predefined: all that the files could use of the imports. Null after reporting errors in those. */
+const char *as_write_definitions(chb_arena *arena, const as_options *options, chb_diagnostics *diagnostics);
 
 /* Reports one error for a helper that failed. If its `output` does not say where, the error names the first file and
  * gives `reason`, such as "was stopped after 60 seconds". */

@@ -30,11 +30,15 @@ static bool is_hidden(const as_imports *imports, const chb_type *type) {
     return type != &chb_object_type && is_invisible(imports, type);
 }
 
+static bool is_mentioned(const as_imports *imports, const char *word) {
+    return imports->takes_all || chb_map_get_text(&imports->words, word);
+}
+
 /* A bound library adds thousands of functions, and the compiler's time grows with each that it is told of. */
 static bool is_unused_addition(const as_imports *imports, const chb_function *function) {
     if (!(function->flags & CHB_FUNCTION_ADDITION)) return false;
     const char *name = as_bare_name(function->name);
-    if (chb_map_get_text(&imports->words, name) || as_is_reserved_word(name, strlen(name))) return false;
+    if (is_mentioned(imports, name) || as_is_reserved_word(name, strlen(name))) return false;
     return !(function->flags & CHB_FUNCTION_ACCESSOR) || !chb_map_get_text(&imports->words, name + strlen("get_"));
 }
 
@@ -213,7 +217,7 @@ static void import_variable(as_unit *unit, chb_field field, const chb_function *
     const bool is_hidden_by_script =
         !locate && (chb_map_get_text(&unit->declared, field.name) || chb_map_get_text(&unit->enumerators, field.name));
     field.name = as_spell_name(unit->arena, field.name);
-    if (is_hidden_by_script || !chb_map_get_text(&imports->words, as_bare_name(field.name)) ||
+    if (is_hidden_by_script || !is_mentioned(imports, as_bare_name(field.name)) ||
         !as_field_is_visible(imports, &field) || chb_map_get_text(&imports->variables_by_name, field.name))
         return;
     as_variable_import *import = NEW(unit->arena, as_variable_import);
@@ -351,15 +355,18 @@ static void note_words(as_unit *unit, const as_file *file) {
 static void import_alias(as_unit *unit, const chb_alias *alias) {
     as_imports *imports = unit->imports;
     const char *name = alias->name, *bare = as_bare_name(name);
-    if (!chb_map_get_text(&imports->words, bare) || is_users_name(unit, name) || names_a_variable(unit, bare)) return;
-    if (alias->type->kind != CHB_KIND_ENUM && chb_type_is_number(alias->type))
+    if (!is_mentioned(imports, bare) || is_users_name(unit, name) || names_a_variable(unit, bare)) return;
+    if (alias->type->kind != CHB_KIND_ENUM && chb_type_is_number(alias->type)) {
         APPEND(unit->arena, imports->number_aliases, alias);
-    else if (as_import_of(imports, alias->type))
+    } else if (as_import_of(imports, alias->type)) {
+        APPEND(unit->arena, imports->type_aliases, alias);
         chb_map_set_text(unit->arena, &imports->aliases, name, alias);
+    }
 }
 
 bool as_plan_imports(as_unit *unit) {
     as_imports *imports = unit->imports = NEW(unit->arena, as_imports);
+    imports->takes_all = unit->options.imports_all;
     bool succeeded = true;
     FOR_EACH (i, unit->files) note_words(unit, unit->files.items[i]);
     for (uint32_t i = 0; i < unit->options.import_count; i++) note_annotated_names(unit, unit->options.imports[i]);

@@ -53,13 +53,16 @@ typedef struct as_imports {
     chb_map last_additions;        /* the types by name: a bound library's Color hides the world's */
     chb_map words;                 /* the set of all that the scripts write */
     chb_map aliases;               /* by name: those that are rewritten, since a typedef can name only a number */
-    LIST(const chb_alias *) number_aliases;
+    LIST(const chb_alias *) number_aliases, type_aliases;
+    bool takes_all; /* as if the scripts wrote every word */
     LIST(as_origin) stub_lines;
     LIST(const chb_metadata *) records; /* what each record of the request stands for, if that is known */
 } as_imports;
 
 /* Decides what the scripts see of the modules that they import, and in which form. */
 bool as_plan_imports(as_unit *unit);
+/* Reads the files, and then does that. Null after reporting errors. */
+as_unit *as_plan(chb_arena *arena, const as_options *options, chb_diagnostics *diagnostics);
 /* The request for cherub-compile. */
 chb_bytes as_write_request(as_unit *unit);
 /* The source of the stubs. */
@@ -86,6 +89,9 @@ static inline bool as_is_template_funcdef(const chb_type *type) {
     return type->signature && type->signature->owner && (type->signature->owner->flags & CHB_TYPE_TEMPLATE);
 }
 
+/* Whether the type has that method, or else constructor, with no parameter or with one of its own type. */
+bool as_has_own(const chb_type *type, const char *method, bool takes_own_type);
+
 bool as_type_is_visible(const as_imports *imports, const chb_type *type);
 bool as_field_is_visible(const as_imports *imports, const chb_field *field);
 bool as_function_is_visible(const as_imports *imports, const chb_function *function);
@@ -108,6 +114,7 @@ typedef struct as_speller {
     chb_text text;
     const chb_type *owner; /* what chb_instance_type stands for */
     const as_imports *imports;
+    bool is_for_editors; /* an in-out parameter keeps its type */
 } as_speller;
 
 /* A reserved word gets an underscore after it, and f<T> becomes one word. */

@@ -9,12 +9,17 @@ static void index_declarations(as_unit *unit) {
     }
 }
 
-const as_job *as_prepare(chb_arena *arena, const as_options *options, chb_diagnostics *diagnostics) {
+as_unit *as_plan(chb_arena *arena, const as_options *options, chb_diagnostics *diagnostics) {
     as_unit *unit = NEW(arena, as_unit);
     *unit = (as_unit){.arena = arena, .options = *options, .diagnostics = diagnostics};
     if (!as_read_files(unit)) return NULL;
     index_declarations(unit);
-    if (!as_plan_imports(unit)) return NULL;
+    return as_plan_imports(unit) ? unit : NULL;
+}
+
+const as_job *as_prepare(chb_arena *arena, const as_options *options, chb_diagnostics *diagnostics) {
+    as_unit *unit = as_plan(arena, options, diagnostics);
+    if (!unit) return NULL;
     as_rewrite(unit);
     as_job *job = NEW(arena, as_job);
     *job = (as_job){as_write_request(unit), unit->sources.items, unit->sources.count, unit};

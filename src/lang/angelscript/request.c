@@ -93,7 +93,7 @@ static void declare_constructor(writer *w, const char *parameters, const chb_met
 }
 
 static const char *parameters_of(const writer *w, const chb_function *constructor) {
-    as_speller speller = {{.arena = w->unit->arena}, w->speller.owner, w->imports};
+    as_speller speller = {{.arena = w->unit->arena}, w->speller.owner, w->imports, false};
     if (constructor->declaration)
         as_spell_source(&speller, strchr(constructor->declaration, '('));
     else
@@ -101,8 +101,7 @@ static const char *parameters_of(const writer *w, const chb_function *constructo
     return speller.text.data;
 }
 
-/* Whether the type has that constructor or method, with no parameter or with one of its own type. */
-static bool has_own(const chb_type *type, const char *method, bool takes_own_type) {
+bool as_has_own(const chb_type *type, const char *method, bool takes_own_type) {
     for (uint32_t i = 0; i < type->function_count; i++) {
         const chb_function *function = type->functions[i];
         if (method ? !as_same_text(function->name, method) : !(function->flags & CHB_FUNCTION_CONSTRUCTOR)) continue;
@@ -125,14 +124,14 @@ static void declare_derived_members(writer *w, const chb_type *type) {
                    NULL);
     if (type == &chb_dictionary_type)
         add_record(w, AS_REQUEST_LIST_FACTORY, "dictionary@ f(int&in) {repeat {string, ?}}", 0, NULL);
-    if (type->kind == CHB_KIND_CLASS && type->create && !has_own(type, NULL, false))
+    if (type->kind == CHB_KIND_CLASS && type->create && !as_has_own(type, NULL, false))
         declare_constructor(w, "()", type->metadata);
     if (type->kind != CHB_KIND_VALUE) return;
-    if (!has_own(type, NULL, false)) declare_constructor(w, "()", type->metadata);
+    if (!as_has_own(type, NULL, false)) declare_constructor(w, "()", type->metadata);
     if (!type->release) return;
     const char *copied = chb_arena_format(arena, "(const %s &in)", w->type);
-    if (!is_used_as_handle(type) && !has_own(type, NULL, true)) declare_constructor(w, copied, type->metadata);
-    if (!has_own(type, "opAssign", true))
+    if (!is_used_as_handle(type) && !as_has_own(type, NULL, true)) declare_constructor(w, copied, type->metadata);
+    if (!as_has_own(type, "opAssign", true))
         add_record(w, AS_REQUEST_METHOD, chb_arena_format(arena, "%s &opAssign%s", w->type, copied), 0, type->metadata);
 }
 
@@ -228,7 +227,7 @@ chb_bytes as_write_request(as_unit *unit) {
     /* An instance copies its template when it is first named, so templates must be complete before that. */
     static void (*const steps[])(writer *, const as_import *) = {
         declare_type, declare_template_funcdef, declare_template_members, declare_other_funcdef, declare_other_members};
-    writer w = {unit, unit->imports, {.arena = unit->arena}, {{.arena = unit->arena}, NULL, unit->imports}, "", ""};
+    writer w = {unit, unit->imports, {.arena = unit->arena}, {{.arena = unit->arena}, NULL, unit->imports, false}, "", ""};
     for (size_t step = 0; step < CHB_COUNT(steps); step++) {
         FOR_EACH (i, w.imports->types) {
             enter(&w, w.imports->types.items[i]);

@@ -98,6 +98,7 @@ void as_spell_parameters(as_speller *speller, const chb_function *function) {
         if (!as_parameter_is_written(function, i)) continue;
         const chb_parameter *parameter = &function->parameters[i];
         as_parameter seen = as_parameter_seen(parameter, is_exact);
+        if (speller->is_for_editors && (parameter->flags & CHB_IN_OUT)) seen.type.type = parameter->type;
         chb_text_add(text, separator);
         as_spell_type(speller, seen.type);
         chb_text_add(text, directions[seen.direction]);

@@ -102,7 +102,19 @@ enum { ADDITION = TOTAL | CHB_FUNCTION_ADDITION, PRINTS = CHB_FUNCTION_CONTAINED
     X(lerp, chb_lerp, PLAIN, "lerp", "float lerp(float a, float b, float t)", ADDITION, FLOAT, FLOAT, FLOAT, FLOAT) \
     VECTOR_HELPERS(X, vec2, float) VECTOR_HELPERS(X, vec3, float) FIXED_FUNCTIONS(X)
 
-#define FUNCTIONS(X) TEXT_FUNCTIONS(X) MATH_FUNCTIONS(X) SERVICES(X) ADDITIONS(X)
+#define ASSERTION(X, id, name, parameters, ...) \
+    X(assert_##id, chb_assert_##id, CX, "Assert::" name, \
+      "void " name "(" parameters "const string &in message = \"\")", CHB_FUNCTION_ADDITION, VOID, __VA_ARGS__)
+#define COMPARED "const ?&in actual, const ?&in expected, "
+#define ASSERTIONS(X) \
+    ASSERTION(X, fail, "Fail", "", IN(string)) \
+    ASSERTION(X, is_true, "True", "bool condition, ", BOOL, IN(string)) \
+    ASSERTION(X, is_false, "False", "bool condition, ", BOOL, IN(string)) \
+    ASSERTION(X, equal, "Equal", COMPARED, ANY(IN), ANY(IN), IN(string)) \
+    ASSERTION(X, not_equal, "NotEqual", COMPARED, ANY(IN), ANY(IN), IN(string)) \
+    ASSERTION(X, near, "Near", COMPARED "double tolerance = 0.001, ", ANY(IN), ANY(IN), DOUBLE, IN(string))
+
+#define FUNCTIONS(X) ASSERTIONS(X) TEXT_FUNCTIONS(X) MATH_FUNCTIONS(X) SERVICES(X) ADDITIONS(X)
 /* clang-format on */
 
 FUNCTIONS(DEFINE)

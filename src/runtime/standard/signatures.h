@@ -66,8 +66,11 @@
 #define EACH_3(f, a, b, c) EACH_2(f, a, b), f(c, 2)
 #define EACH_4(f, a, b, c, d) EACH_3(f, a, b, c), f(d, 3)
 #define EACH_5(f, a, b, c, d, e) EACH_4(f, a, b, c, d), f(e, 4)
-#define SIXTH(a, b, c, d, e, sixth, ...) sixth
-#define EACH(f, ...) SIXTH(__VA_ARGS__, EACH_5, EACH_4, EACH_3, EACH_2, EACH_1, none)(f, __VA_ARGS__)
+#define EACH_6(f, a, b, c, d, e, g) EACH_5(f, a, b, c, d, e), f(g, 5)
+#define EACH_7(f, a, b, c, d, e, g, h) EACH_6(f, a, b, c, d, e, g), f(h, 6)
+#define EACH_8(f, a, b, c, d, e, g, h, i) EACH_7(f, a, b, c, d, e, g, h), f(i, 7)
+#define NINTH(a, b, c, d, e, f, g, h, ninth, ...) ninth
+#define EACH(f, ...) NINTH(__VA_ARGS__, EACH_8, EACH_7, EACH_6, EACH_5, EACH_4, EACH_3, EACH_2, EACH_1, none)(f, __VA_ARGS__)
 
 /* A file defines OWNER as the address of the type that its list belongs to, or as NULL. */
 #define DEFINE(id, c_function, context, script_name, text, promises, returned, ...)                     \
