@@ -6,7 +6,7 @@ CTEST_FLAGS ?= --label-exclude slow
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 DEMO_FLAGS ?= $(if $(DISPLAY)$(WAYLAND_DISPLAY),--window,--replay examples/planet-defence/recordings/victory.json)
 
-.PHONY: all demo test bench clean
+.PHONY: all demo test bench vscode test-vscode clean
 .NOTPARALLEL:
 # Some tests run make themselves, and must not inherit these variables.
 unexport MAKEFLAGS MAKELEVEL BUILD
@@ -28,6 +28,18 @@ bench: all
 	@scripts/require bench
 	@cmake --build $(BUILD) --parallel $(JOBS) --target asref time_scene time_translation boundary_vm boundary_native
 	bench/compare --build $(BUILD) $(BENCH_FLAGS)
+
+vscode:
+	@scripts/require node
+	@mkdir -p $(BUILD)
+	@scripts/with-packages vscode npm run --silent build
+	@scripts/with-packages vscode vsce package --no-dependencies --allow-missing-repository --skip-license \
+	    --out "$(abspath $(BUILD))/cherub.vsix"
+
+# It needs code-server on the PATH, which Debian does not package.
+test-vscode: all vscode
+	@scripts/require browser
+	CHERUB="$(abspath $(BUILD))/bin/cherub" CHERUB_VSIX="$(abspath $(BUILD))/cherub.vsix" node vscode/out/editor.test.js
 
 clean:
 	rm -rf $(BUILD)

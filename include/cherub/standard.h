@@ -17,7 +17,9 @@ CHB_API void chb_print(chb_context *cx, const chb_string *text);
 CHB_API void chb_println(chb_context *cx, const chb_string *text);
 
 /* The scripts' Assert. One that does not hold raises an exception, which shows the values. */
-#define CHB_COMPARED const void *actual, const chb_type *actual_type, uint32_t actual_flags, const void *expected, const chb_type *expected_type, uint32_t expected_flags
+#define CHB_COMPARED                                                                              \
+    const void *actual, const chb_type *actual_type, uint32_t actual_flags, const void *expected, \
+        const chb_type *expected_type, uint32_t expected_flags
 CHB_API void chb_assert_fail(chb_context *cx, const chb_string *message);
 CHB_API void chb_assert_is_true(chb_context *cx, bool condition, const chb_string *message);
 CHB_API void chb_assert_is_false(chb_context *cx, bool condition, const chb_string *message);

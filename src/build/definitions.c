@@ -10,7 +10,8 @@ bool chb_write_definitions(const as_options *options, const char *path, chb_diag
     const char *text = as_write_definitions(&arena, options, diagnostics);
     const int error = text ? chb_file_update(path, (chb_bytes){text, strlen(text)}) : 0;
     chb_arena_free(&arena);
-    if (error) chb_diagnose_error(diagnostics, (chb_location){.file = path}, "cannot write it: %s", chb_file_error(error));
+    if (error)
+        chb_diagnose_error(diagnostics, (chb_location){.file = path}, "cannot write it: %s", chb_file_error(error));
     return text && !error;
 }
 

@@ -6,7 +6,7 @@
 #include "build/files.h"
 
 enum { CLI_SUCCESS = 0, CLI_SCRIPT_FAILED = 1, CLI_BAD_INPUT = 2 };
-enum { CLI_MAX_OPTIONS = 16, CLI_MAX_OTHERS = 4 };
+enum { CLI_MAX_OPTIONS = 24, CLI_MAX_OTHERS = 4 };
 
 typedef struct cli_option {
     const char *name;  /* without its dashes */
@@ -20,6 +20,9 @@ typedef struct cli_option {
 
 #define CLI_SCENE_OPTION \
     { .name = "scene", .value = "FILE", .help = "start with this scene, named from here or from the project" }
+
+#define CLI_SEED_OPTION \
+    { .name = "seed", .value = "N", .help = "start the random numbers from N, not 0" }
 
 typedef struct cli_arguments cli_arguments;
 
@@ -47,7 +50,7 @@ struct cli_arguments {
 };
 
 extern const cli_command cli_exec, cli_run, cli_check, cli_verify, cli_classes, cli_translate, cli_export,
-    cli_new_project, cli_bind, cli_reflect, cli_scripts;
+    cli_new_project, cli_bind, cli_reflect, cli_scripts, cli_defs, cli_test;
 extern const cli_command cli_new_class, cli_scene_save, cli_scene_set, cli_scene_reset, cli_scene_attach,
     cli_scene_detach, cli_scene_discard, cli_scene_migrate, cli_scene_merge;
 

@@ -6,6 +6,7 @@
 #include <cherub/standard.h>
 #include <cherub/world.h>
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <uv.h>
 
@@ -64,14 +65,15 @@ const char *cli_first_scene(cli_host *host, const cli_arguments *arguments, cons
     return given && (chb_file_exists(given) || !chb_file_exists(within)) ? given : within;
 }
 
-bool cli_host_attach(cli_host *host) {
-    const chb_program *program = host->program;
+bool cli_load_program(chb_engine *engine, const chb_program *program) {
     const chb_scripts scripts = {.load = chb_scripts_link,
                                  .reflected = program->modules,
                                  .reflected_count = program->module_count - 1,
                                  .module = program->modules[program->module_count - 1]};
-    return chb_engine_load(host->engine, &scripts) == CHB_OK;
+    return chb_engine_load(engine, &scripts) == CHB_OK;
 }
+
+bool cli_host_attach(cli_host *host) { return cli_load_program(host->engine, host->program); }
 
 void cli_host_reset(cli_host *host) {
     if (host->context) chb_world_destroy(host->context->world);
@@ -86,4 +88,37 @@ int cli_host_close(cli_host *host) {
     cli_host_reset(host);
     chb_arena_free(&host->arena);
     return host->diagnostics.error_count ? CLI_BAD_INPUT : host->script_failed ? CLI_SCRIPT_FAILED : CLI_SUCCESS;
+}
+
+bool cli_mark_statements(cli_host *host, chb_program_desc *program, const char *option) {
+    if (program->mode == CHB_MODE_NATIVE)
+        return chb_diagnose_error(&host->diagnostics, (chb_location){0}, "--%s needs --mode vm", option);
+    program->mode = CHB_MODE_VM;
+    program->marks_statements = true;
+    return true;
+}
+
+bool cli_read_seed(cli_host *host, const cli_arguments *arguments, uint64_t *seed) {
+    if (!cli_read_count(arguments, "seed", seed)) {
+        host->diagnostics.error_count++;
+        return false;
+    }
+    return *seed <= UINT32_MAX ||
+           chb_diagnose_error(&host->diagnostics, (chb_location){0}, "--seed is at most %" PRIu32, UINT32_MAX);
+}
+
+bool cli_check_output_path(cli_host *host, const char *path) {
+    if (!path) return true;
+    const char *problem = chb_folder_exists(path)                                   ? "it is a folder"
+                          : !chb_folder_exists(chb_path_folder(&host->arena, path)) ? "its folder does not exist"
+                                                                                    : NULL;
+    return !problem ||
+           chb_diagnose_error(&host->diagnostics, (chb_location){.file = path}, "cannot write it: %s", problem);
+}
+
+void cli_write_output(cli_host *host, const char *path, chb_text text) {
+    const int error = chb_file_write(path, (chb_bytes){text.data, text.size});
+    if (error)
+        chb_diagnose_error(&host->diagnostics, (chb_location){.file = path}, "cannot write it: %s",
+                           chb_file_error(error));
 }

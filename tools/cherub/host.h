@@ -37,4 +37,17 @@ void cli_host_reset(cli_host *host);
 /* Frees everything, however far opening got, which runs destructors. Gives the exit status. */
 int cli_host_close(cli_host *host);
 
+/* As cli_host_attach, for another engine. */
+bool cli_load_program(chb_engine *engine, const chb_program *program);
+
+/* These report what is wrong. */
+
+/* For an option that looks into the running interpreter. */
+bool cli_mark_statements(cli_host *host, chb_program_desc *program, const char *option);
+/* It leaves `seed` alone without --seed. */
+bool cli_read_seed(cli_host *host, const cli_arguments *arguments, uint64_t *seed);
+/* Before the game, so that a slip does not cost a whole run. Takes null. */
+bool cli_check_output_path(cli_host *host, const char *path);
+void cli_write_output(cli_host *host, const char *path, chb_text text);
+
 #endif

@@ -39,6 +39,18 @@ static const project_file files[] = {
                          "    }\n"
                          "  ]\n"
                          "}\n"},
+    {".vscode/launch.json",
+     "{\n"
+     "  \"version\": \"0.2.0\",\n"
+     "  \"configurations\": [\n"
+     "    { \"type\": \"cherub\", \"request\": \"launch\", \"name\": \"Run the project\", "
+     "\"project\": \"${workspaceFolder}\" },\n"
+     "    { \"type\": \"cherub\", \"request\": \"attach\", \"name\": \"Attach to a game\", \"port\": 4711 }\n"
+     "  ]\n"
+     "}\n"},
+    {".vscode/settings.json", "{\n"
+                              "  \"angelScript.implicitMutualInclusion\": true\n"
+                              "}\n"},
     {".gitignore", ".cherub/\nexports/\n"},
 };
 

@@ -90,10 +90,20 @@ static bool is_overridden(void *user, const chb_object *object, const chb_field 
     return cli_overrides_have(&((cli_reloader *)user)->overrides, object, field);
 }
 
+/* Only for a project that has the file. Failing to write it does not fail the game. */
+static void update_definitions(const cli_reloader *self) {
+    chb_arena arena = {0};
+    const char *path = chb_path_join(&arena, self->desc.project, CHB_DEFINITIONS_FILE);
+    if (self->builder && chb_file_exists(path))
+        chb_program_write_definitions(self->host->program, path, &(chb_diagnostics){0});
+    chb_arena_free(&arena);
+}
+
 bool cli_reloader_attach(cli_reloader *self) {
     chb_build *build = self->first;
     if (!build) return cli_host_attach(self->host);
     self->first = NULL;
+    update_definitions(self);
     self->listener =
         (chb_reload_listener){.user = self, .switching = switch_over, .moved = moved, .is_overridden = is_overridden};
     chb_engine_add_reload_listener(self->host->engine, &self->listener);
@@ -129,6 +139,7 @@ static bool swap_in(cli_reloader *self, chb_build *build) {
 static void reload(cli_reloader *self, chb_build *build) {
     const uint64_t started_at = build->started_at;
     const bool has_swapped = swap_in(self, build);
+    if (has_swapped) update_definitions(self);
     fflush(stdout);
     if (has_swapped)
         fprintf(stderr, "cherub: reloaded in %" PRIu64 " ms\n", (uv_hrtime() - started_at) / 1000000);

@@ -1,7 +1,9 @@
 #include "debugging.h"
 #include "display.h"
 #include "host.h"
+#include "profiler.h"
 #include "reloader.h"
+#include "scene_requests.h"
 #include "state/recording.h"
 #include "state/scene.h"
 #include "state/snapshot.h"
@@ -25,7 +27,8 @@ typedef struct player {
     const char *project;
     bool is_traced, is_real_time, has_window;
     uint64_t frame_limit;
-    const char *record_path, *replay_path, *screenshot_path;
+    const char *record_path, *replay_path, *screenshot_path, *profile_path;
+    cli_profiler *profiler;
     chb_recording record, replay;
     uint64_t started_at, played; /* in real time: nanoseconds, and microseconds since then */
 } player;
@@ -51,21 +54,7 @@ static void catch_interrupts(void) {
     sigaction(SIGTERM, &action, NULL);
 }
 
-/* "arena" is scenes/arena.json. A script may also give the file's name, or its path within the project. */
-static const char *find_requested_scene(chb_arena *arena, const char *project, const char *name) {
-    if (name[0] == '/' || strstr(name, "../")) return NULL;
-    const char *file = chb_path_ends_with(name, ".json") ? name : chb_arena_format(arena, "%s.json", name);
-    const char *path = chb_path_join(arena, chb_path_join(arena, project, "scenes"), file);
-    if (!chb_file_exists(path) && strchr(name, '/')) path = chb_path_join(arena, project, file);
-    return chb_file_exists(path) ? path : NULL;
-}
-
-static bool has_scene(void *user, const char *name) {
-    chb_arena arena = {0};
-    const bool exists = find_requested_scene(&arena, ((const player *)user)->project, name) != NULL;
-    chb_arena_free(&arena);
-    return exists;
-}
+static bool has_scene(void *user, const char *name) { return cli_has_scene(((const player *)user)->project, name); }
 
 static const chb_scene_data *find_template(void *user, const char *name) {
     return chb_map_get_text(&((const player *)user)->host.templates.by_name, name);
@@ -76,23 +65,12 @@ static void note_overrides(void *user, chb_entity entity, const chb_entity_data 
     if (reloader->desc.is_reloadable) cli_overrides_note(&reloader->overrides, entity, data);
 }
 
-/* A scene is checked before the old one is destroyed. A bad one ends the game, unless that is being edited. */
+/* A bad scene ends the game, unless that is being edited. */
 static bool serve_request(player *self) {
-    cli_host *host = &self->host;
-    chb_string name;
-    if (!chb_world_take_request(host->context->world, &name)) return true;
-    chb_arena arena = {0};
-    const char *path = find_requested_scene(&arena, self->project, chb_string_text(&name));
-    fflush(stdout);
     const bool is_watched = self->reloader.builder != NULL;
-    chb_scene *scene = chb_scene_load(path ? path : chb_string_text(&name), host->registry,
-                                      is_watched ? CHB_SCENE_RELOAD : CHB_SCENE_PLAY, &host->diagnostics);
-    if (scene) chb_world_load(host->context->world, chb_scene_describe(scene, path ? path : chb_string_text(&name)));
-    chb_string_release(host->context, &name);
-    chb_arena_free(&arena);
-    if (!scene) return is_watched;
-    chb_scene_free(scene);
-    return true;
+    return cli_serve_scene_request(&self->host, self->host.context, self->project,
+                                   is_watched ? CHB_SCENE_RELOAD : CHB_SCENE_PLAY) ||
+           is_watched;
 }
 
 static void trace_frame(const player *self, uint64_t frame) {
@@ -171,41 +149,44 @@ static bool play_frames(player *self) {
     return true;
 }
 
-static void write_output(cli_host *host, const char *path, chb_text text) {
-    const int error = chb_file_write(path, (chb_bytes){text.data, text.size});
-    if (error)
-        chb_diagnose_error(&host->diagnostics, (chb_location){.file = path}, "cannot write it: %s",
-                           chb_file_error(error));
-}
-
 static void dump(cli_host *host, const char *path) {
     fflush(stdout);
     json_object *document = chb_scene_capture(host->context, host->registry, path, &host->diagnostics);
     chb_text text = {.arena = &host->arena};
     chb_json_format(document, &text);
     json_object_put(document);
-    write_output(host, path, text);
+    cli_write_output(host, path, text);
 }
 
 static void save_screenshot(player *self) {
     chb_text png;
-    if (cli_display_capture(&self->display, &png)) write_output(&self->host, self->screenshot_path, png);
+    if (cli_display_capture(&self->display, &png)) cli_write_output(&self->host, self->screenshot_path, png);
 }
 
 static void save_recording(player *self) {
     chb_text text = {.arena = &self->host.arena};
     chb_recording_format(&self->record, &text);
-    write_output(&self->host, self->record_path, text);
+    cli_write_output(&self->host, self->record_path, text);
 }
 
-/* Before the game, so that a slip does not cost a whole run. */
-static bool check_output_path(cli_host *host, const char *path) {
-    if (!path) return true;
-    const char *problem = chb_folder_exists(path)                                   ? "it is a folder"
-                          : !chb_folder_exists(chb_path_folder(&host->arena, path)) ? "its folder does not exist"
-                                                                                    : NULL;
-    return !problem ||
-           chb_diagnose_error(&host->diagnostics, (chb_location){.file = path}, "cannot write it: %s", problem);
+static bool prepare_profiling(player *self, const cli_arguments *arguments, chb_program_desc *project) {
+    cli_host *host = &self->host;
+    if (!(self->profile_path = cli_value(arguments, "profile"))) return true;
+    if (cli_value(arguments, "debug") || cli_value(arguments, "watch") || cli_value(arguments, "reload-at"))
+        return chb_diagnose_error(&host->diagnostics, (chb_location){0},
+                                  "--profile cannot be used with --debug, --watch or --reload-at");
+    return cli_check_output_path(host, self->profile_path) && cli_mark_statements(host, project, "profile");
+}
+
+static void save_profile(player *self) {
+    cli_profile profile = cli_profiler_stop(self->profiler);
+    chb_text summary = {.arena = &profile.arena}, trace = summary;
+    cli_profile_summarise(&profile, self->host.registry, &summary);
+    fflush(stdout);
+    fputs(summary.data, stderr);
+    cli_profile_format(&profile, &trace);
+    cli_write_output(&self->host, self->profile_path, trace);
+    chb_arena_free(&profile.arena);
 }
 
 static bool start_game(player *self, const chb_scene_data *scene) {
@@ -223,6 +204,7 @@ static bool start_game(player *self, const chb_scene_data *scene) {
     if (!cli_display_open(&self->display, self->has_window, self->screenshot_path != NULL)) return false;
     catch_interrupts();
     trace_frame(self, 0);
+    if (self->profile_path) self->profiler = cli_profiler_start(host);
     if (!cli_reloader_attach(&self->reloader)) return false;
     chb_world_load(host->context->world, scene);
     trace_state(self);
@@ -233,14 +215,13 @@ static bool start_game(player *self, const chb_scene_data *scene) {
 static bool open_recordings(player *self, const cli_arguments *arguments) {
     cli_host *host = &self->host;
     self->record.arena = self->replay.arena = &host->arena;
-    if (!check_output_path(host, self->record_path) ||
+    if (!cli_check_output_path(host, self->record_path) ||
         (self->replay_path && !chb_recording_load(&self->replay, self->replay_path, &host->diagnostics)))
         return false;
     uint64_t seed = self->replay.seed;
-    if (!cli_read_count(arguments, "seed", &seed)) return false;
+    if (!cli_read_seed(host, arguments, &seed)) return false;
     self->record.seed = (uint32_t)seed;
-    return seed <= UINT32_MAX ||
-           chb_diagnose_error(&host->diagnostics, (chb_location){0}, "--seed is at most %" PRIu32, UINT32_MAX);
+    return true;
 }
 
 static bool try_to_start(player *self, const cli_arguments *arguments) {
@@ -288,13 +269,16 @@ static int run(const cli_arguments *arguments) {
     const char *dump_path = cli_value(arguments, "dump");
     chb_program_desc project = cli_describe_project(host, self.project, mode);
     if (!open_recordings(&self, arguments) || !cli_prepare_debugging(arguments, &project) ||
-        !check_output_path(host, dump_path) || !check_output_path(host, self.screenshot_path) ||
+        !prepare_profiling(&self, arguments, &project) || !cli_check_output_path(host, dump_path) ||
+        !cli_check_output_path(host, self.screenshot_path) ||
         !cli_reloader_open(&self.reloader, host, &project, arguments)) {
         cli_host_close(host);
         return CLI_BAD_INPUT;
     }
     const bool has_started = start(&self, arguments);
-    if (has_started && play_frames(&self) && dump_path) dump(host, dump_path);
+    const bool has_played = has_started && play_frames(&self);
+    if (self.profiler) save_profile(&self);
+    if (has_played && dump_path) dump(host, dump_path);
     if (has_started && self.record_path) save_recording(&self);
     if (has_started && self.screenshot_path) save_screenshot(&self);
     cli_display_close(&self.display);
@@ -318,7 +302,8 @@ const cli_command cli_run = {
                 {"dump", "FILE", "write the final state as a scene", false},
                 {"record", "FILE", "write the seed, and each frame's input and length", false},
                 {"replay", "FILE", "play a recording, without sleeping", false},
-                {"seed", "N", "start the random numbers from N, not 0", false},
+                CLI_SEED_OPTION,
+                {"profile", "FILE", "print the hottest functions and classes, and write a trace for speedscope", false},
                 CLI_DEBUG_OPTIONS,
                 {"trace", NULL, "after each frame, write every entity, field and global to stderr", false}},
     .run = run,

@@ -27,7 +27,7 @@ typedef struct as_options {
     uint32_t file_count, buffer_count, define_count, import_count;
     void (*opens)(void *user, const char *path); /* told of each file that is wanted, even a missing one; may be null */
     void *user;
-    bool imports_all; /* even what no script mentions */
+    bool imports_all;      /* even what no script mentions */
     bool reports_warnings; /* they follow the errors */
     bool marks_statements; /* for a debugger: see IR_MARK */
 } as_options;

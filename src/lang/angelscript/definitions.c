@@ -65,8 +65,8 @@ static void write_generic_form(writer *w, const chb_function *function, uint32_t
                     chb_type_is_object(result.type) ? "@" : "", (int)strcspn(name, "<"), name);
     as_spell_parameters(&speller, &form);
     if (as_method_is_const(function)) chb_text_add(&speller.text, " const");
-    const char *key = chb_arena_format(w->arena, "%s %s %s", w->space, speller.owner ? speller.owner->name : "",
-                                       speller.text.data);
+    const char *key =
+        chb_arena_format(w->arena, "%s %s %s", w->space, speller.owner ? speller.owner->name : "", speller.text.data);
     if (chb_map_get_text(&w->generic_forms, key)) return;
     chb_map_set_text(w->arena, &w->generic_forms, key, function);
     begin_line(w, function->metadata);
@@ -79,13 +79,14 @@ static void write_function(writer *w, const chb_function *function) {
         write_generic_form(w, function, 0);
         return;
     }
+    /* First, since the server takes a name's type parameters from its first overload. */
+    if (metadata && function->parameter_count &&
+        chb_attributes_find(metadata->attributes, metadata->attribute_count, "Generic"))
+        write_generic_form(w, function, 1);
     begin_line(w, metadata);
     if (function->flags & CHB_FUNCTION_PROTECTED) chb_text_add(w->text, "protected ");
     as_spell_function(&w->speller, function, as_bare_name(function->name));
     chb_text_add(w->text, ";\n");
-    if (metadata && function->parameter_count &&
-        chb_attributes_find(metadata->attributes, metadata->attribute_count, "Generic"))
-        write_generic_form(w, function, 1);
 }
 
 /* A template's constructor is declared with a first parameter that scripts do not write. */
@@ -96,7 +97,8 @@ static void write_constructor(writer *w, const char *name, const chb_function *f
         const char *parameters = strchr(function->declaration, '(') + 1;
         const bool has_instance = !strncmp(parameters, "int&in", 6) || !strncmp(parameters, "int &in", 7);
         if (has_instance && (w->speller.owner->flags & CHB_TYPE_TEMPLATE)) parameters += strcspn(parameters, ",)");
-        chb_text_format(w->text, "(%s", parameters + strspn(parameters, ", "));
+        chb_text_add(w->text, "(");
+        as_spell_source(&w->speller, parameters + strspn(parameters, ", "));
     } else {
         as_spell_parameters(&w->speller, function);
     }
@@ -112,11 +114,18 @@ static void write_variable(writer *w, const chb_field *field) {
     chb_text_format(w->text, " %s;\n", as_spell_name(w->arena, as_bare_name(field->name)));
 }
 
+static void remove_all(char *text, const char *unwanted) {
+    const size_t size = strlen(unwanted);
+    for (char *at = text; (at = strstr(at, unwanted));) memmove(at, at + size, strlen(at + size) + 1);
+}
+
 static void write_funcdef(writer *w, const as_import *import) {
     begin_line(w, import->type->metadata);
-    chb_text_add(w->text, "funcdef ");
-    as_spell_function(&w->speller, import->type->signature, as_bare_name(import->name));
-    chb_text_add(w->text, ";\n");
+    as_speller speller = {{.arena = w->arena}, w->speller.owner, w->imports, true};
+    as_spell_function(&speller, import->type->signature, as_bare_name(import->name));
+    if (as_is_template_funcdef(import->type))
+        remove_all(speller.text.data, chb_arena_format(w->arena, "%s<T>::", as_space_of(w->arena, import->name)));
+    chb_text_format(w->text, "funcdef %s;\n", speller.text.data);
 }
 
 static void write_enum(writer *w, const chb_type *type) {
@@ -211,5 +220,6 @@ const char *as_write_definitions(chb_arena *arena, const as_options *options, ch
         write_function(&w, w.imports->functions.items[i]);
     }
     enter_space_of(&w, "");
+    remove_all(w.text->data, " if_handle_then_const"); /* a word for the compiler alone */
     return w.text->data;
 }

@@ -227,7 +227,8 @@ chb_bytes as_write_request(as_unit *unit) {
     /* An instance copies its template when it is first named, so templates must be complete before that. */
     static void (*const steps[])(writer *, const as_import *) = {
         declare_type, declare_template_funcdef, declare_template_members, declare_other_funcdef, declare_other_members};
-    writer w = {unit, unit->imports, {.arena = unit->arena}, {{.arena = unit->arena}, NULL, unit->imports, false}, "", ""};
+    writer w = {unit, unit->imports, {.arena = unit->arena}, {{.arena = unit->arena}, NULL, unit->imports, false}, "",
+                ""};
     for (size_t step = 0; step < CHB_COUNT(steps); step++) {
         FOR_EACH (i, w.imports->types) {
             enter(&w, w.imports->types.items[i]);

@@ -27,7 +27,10 @@ static int64_t whole_of(operand value) {
     if (kind == CHB_KIND_INT8) return slot.i8;
     if (kind == CHB_KIND_INT16) return slot.i16;
     if (kind == CHB_KIND_INT32 || kind == CHB_KIND_ENUM) return slot.i32;
-    return value.type->size == 1 ? slot.u8 : value.type->size == 2 ? slot.u16 : value.type->size == 4 ? slot.u32 : slot.i64;
+    return value.type->size == 1   ? slot.u8
+           : value.type->size == 2 ? slot.u16
+           : value.type->size == 4 ? slot.u32
+                                   : slot.i64;
 }
 
 static bool is_negative(operand value) { return value.type->kind != CHB_KIND_UINT64 && whole_of(value) < 0; }
@@ -40,7 +43,8 @@ static double real_of(operand value) {
 
 /* A float equals the literal 0.1, which is a double. */
 static bool numbers_match(operand a, operand b, double tolerance) {
-    if (is_whole(a) && is_whole(b) && tolerance == 0) return whole_of(a) == whole_of(b) && is_negative(a) == is_negative(b);
+    if (is_whole(a) && is_whole(b) && tolerance == 0)
+        return whole_of(a) == whole_of(b) && is_negative(a) == is_negative(b);
     const double x = real_of(a), y = real_of(b);
     if ((a.type->kind == CHB_KIND_FLOAT || b.type->kind == CHB_KIND_FLOAT) && (float)x == (float)y) return true;
     return x == y || (x - y <= tolerance && y - x <= tolerance);
@@ -51,7 +55,8 @@ static bool find_member(const chb_type *type, const void *base, uint32_t index, 
     if (type->kind == CHB_KIND_ARRAY) {
         const chb_array *array = base;
         if (index >= array->length) return false;
-        *member = (operand){(const char *)array->items + (size_t)index * type->element_size, type->element, type->element_flags};
+        *member = (operand){(const char *)array->items + (size_t)index * type->element_size, type->element,
+                            type->element_flags};
         return true;
     }
     uint32_t end = 0;
@@ -79,7 +84,8 @@ static bool objects_match(chb_context *cx, operand a, operand b, double toleranc
     if (left == right) return true;
     if (!left || !right || (a.flags & b.flags & CHB_HANDLE) || !chb_type_same(left->type, right->type)) return false;
     const chb_type *type = left->type;
-    const bool is_transparent = type->kind == CHB_KIND_ARRAY || (type->kind == CHB_KIND_CLASS && !(type->flags & CHB_TYPE_OPAQUE));
+    const bool is_transparent =
+        type->kind == CHB_KIND_ARRAY || (type->kind == CHB_KIND_CLASS && !(type->flags & CHB_TYPE_OPAQUE));
     return is_transparent && members_match(cx, type, left, right, tolerance);
 }
 

@@ -70,7 +70,8 @@
 #define EACH_7(f, a, b, c, d, e, g, h) EACH_6(f, a, b, c, d, e, g), f(h, 6)
 #define EACH_8(f, a, b, c, d, e, g, h, i) EACH_7(f, a, b, c, d, e, g, h), f(i, 7)
 #define NINTH(a, b, c, d, e, f, g, h, ninth, ...) ninth
-#define EACH(f, ...) NINTH(__VA_ARGS__, EACH_8, EACH_7, EACH_6, EACH_5, EACH_4, EACH_3, EACH_2, EACH_1, none)(f, __VA_ARGS__)
+#define EACH(f, ...) \
+    NINTH(__VA_ARGS__, EACH_8, EACH_7, EACH_6, EACH_5, EACH_4, EACH_3, EACH_2, EACH_1, none)(f, __VA_ARGS__)
 
 /* A file defines OWNER as the address of the type that its list belongs to, or as NULL. */
 #define DEFINE(id, c_function, context, script_name, text, promises, returned, ...)                     \
