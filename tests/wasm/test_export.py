@@ -33,11 +33,8 @@ SCRIPT = """
             Draw::Image("tile", fixed3(-12, 0, 0), 8, Color(0xffff00));
             Draw::Box(fixed3(15, 0, 0), 4, 4, Color(255, 255, 255, 128));
             Screen::Text("_", 70, 0, 8, Color(0x00ffff));
-        }
-
-        void OnDestroy() {
-            println("state " + hash + " " + drift.raw);
-            if (Time::StepCount() == 7) throw("unlucky");
+            if (Time::StepCount() == 100000) println("state " + hash + " " + drift.raw);
+            if (Time::StepCount() == 100001) throw("unlucky");
         }
     }"""
 
@@ -86,8 +83,8 @@ class Export(CherubTest):
                             "window": {"title": "</title> & é", "width": 80, "height": 40}},
         })
         folder = self.build(project, "-O2")
-        self.assert_same_as_cherub(project, folder, "--frames", 5000)
-        failed = self.assert_same_as_cherub(project, folder, "--frames", 7, "--seed", 9, status=1)
+        self.assertIn("state ", self.assert_same_as_cherub(project, folder, "--frames", 100000).stdout)
+        failed = self.assert_same_as_cherub(project, folder, "--frames", 100002, "--seed", 9, status=1)
         self.assertRegex(failed.stderr, r"game\.as:\d+.*unlucky")
         self.assertIn("usage", self.command("node", folder / "game", "--frames", status=2).stderr)
 
