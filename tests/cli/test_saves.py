@@ -29,6 +29,42 @@ class Main : Behaviour {
 }
 """
 SCENE = {"version": 1, "entities": [{"name": "Main", "behaviours": [{"name": "Main"}]}]}
+HOST = """
+#include "chb_modules.h"
+#include <cherub/world.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void *reallocate(void *user, void *block, size_t old_size, size_t new_size) {
+    if (new_size) return realloc(block, new_size);
+    free(block);
+    return NULL;
+}
+static void print(void *user, const char *text, size_t size) { fwrite(text, 1, size, stdout); }
+
+int main(void) {
+    const chb_module *modules[] = {CHB_TRANSLATED_MODULES};
+    chb_context *cx = chb_context_create(&(chb_context_desc){.reallocate = reallocate, .print = print, .report = print});
+    const chb_storage storage = chb_file_storage("saves");
+    chb_world *world = chb_world_create(cx, &(chb_world_desc){.storage = storage});
+    for (size_t i = 0; i < CHB_COUNT(modules); i++) chb_module_attach(cx, modules[i]);
+    if (chb_state_load(cx, &storage, "slot")) {
+        for (int step = 0; step < 3; step++) chb_world_step(world);
+        chb_state_save(cx, &storage, "slot");
+    }
+    chb_report_exception(cx);
+    return sizeof(void *) != 4;
+}
+"""
+MAKEFILE = b"""include out/cherub.mk
+game: host.c $(CHERUB_OBJECTS)
+\t$(CC) $(CFLAGS) $(CHERUB_COMPILE_FLAGS) $^ $(CHERUB_LIBS) -o $@
+"""
+
+
+def after_the_save(output):
+    """The tween of the third step comes after its Update, and before the save."""
+    return output.split("saving\n")[1].split("\n", 1)[1]
 
 
 class Saves(CherubTest):
@@ -45,12 +81,45 @@ class Saves(CherubTest):
             saves.append((project / "saves/slot.sav").read_bytes())
             self.assertEqual([path.name for path in (project / "saves").iterdir()], ["slot.sav"])
             resumed = self.play(project, second, 7)
-            # The tween of the third step comes after its Update, and before the save.
-            self.assertEqual(resumed.stdout, whole.split("saving\n")[1].split("\n", 1)[1])
+            self.assertEqual(resumed.stdout, after_the_save(whole))
             self.assertIn("\n6 ", resumed.stdout)
             self.assertEqual(resumed.stderr, "")
             (project / "saves/slot.sav").unlink()
         self.assertEqual(saves[0], saves[1])
+
+    def test_a_game_goes_on_through_a_32_bit_build_and_back(self):
+        files = {"scripts/main.as": SCRIPT, "scenes/main.json": SCENE, "cherub.json": {}}
+        project = self.project({**files, "host.c": HOST, "Makefile": MAKEFILE})
+        whole = self.play(project, "vm", 9).stdout
+        self.cherub("translate", ".", "--out", "out", cwd=project)
+        self.command("make", "-j2", "CC=gcc", "CFLAGS=-std=c11 -m32 -msse2 -mfpmath=sse", cwd=project)
+        middle = self.command(project / "game", cwd=project).stdout
+        self.assertEqual(middle + self.play(project, "vm", 4).stdout, after_the_save(whole))
+
+    def test_a_class_in_c_keeps_its_annotated_fields(self):
+        header = """
+            #include <cherub/cherub.h>
+            typedef struct CHB_CLASS(Blueprintable) Turret {
+                chb_behaviour base;
+                CHB_PROPERTY() int ammo;
+                CHB_PROPERTY() chb_string label;
+            } Turret;
+        """
+        script = """
+            class Main : Turret {
+                void Start() {
+                    if (Save::Exists("slot")) { Save::Load("slot"); return; }
+                    ammo = 7;
+                    label = "a label too long to be stored in place";
+                    Save::Write("slot");
+                }
+                void Update(float dt) { if (Save::LoadCount() == 1) println(ammo + " " + label); }
+            }
+        """
+        files = {"scripts/turret.h": header, "scripts/main.as": script, "scenes/main.json": SCENE, "cherub.json": {}}
+        project = self.project(files)
+        self.play(project, "vm", 1)
+        self.assertEqual(self.play(project, "vm", 2).stdout, "7 a label too long to be stored in place\n")
 
     def test_a_damaged_save_is_refused_and_the_game_goes_on(self):
         project = self.game()
