@@ -1,5 +1,7 @@
 #include "game.h"
 
+#include <cherub/standard.h>
+
 /* What follows `start` in `text`, or null. Takes null. */
 static const char *after(const char *text, const char *start) {
     for (; text && *start; start++) text = *text == *start ? text + 1 : NULL;
@@ -61,12 +63,14 @@ bool chb_game_open(chb_session *session, const chb_context_desc *host, const chb
     desc.timeout_ms = game->timeout_ms;
     chb_context *cx = chb_context_create(&desc);
     *session = (chb_session){.context = cx};
-    if (cx && (!game->named_classes || (session->registry = chb_registry_create(cx, &game->named_classes, 1))))
-        session->world = chb_world_create(cx, &(chb_world_desc){.registry = session->registry,
-                                                                .has_scene = has_scene,
-                                                                .find_template = find_template,
-                                                                .seed = seed,
-                                                                .storage = storage ? *storage : (chb_storage){0}});
+    if (cx && (!CHB_USES(LOOKUPS) || !game->named_classes ||
+               (session->registry = chb_registry_create(cx, &game->named_classes, 1))))
+        session->world =
+            chb_world_create(cx, &(chb_world_desc){.registry = session->registry,
+                                                   .has_scene = CHB_USES(SCENE_REQUESTS) ? has_scene : NULL,
+                                                   .find_template = find_template,
+                                                   .seed = seed,
+                                                   .storage = storage ? *storage : (chb_storage){0}});
     if (session->world)
         chb_world_set_screen(session->world, game->width, game->height);
     else
@@ -76,8 +80,11 @@ bool chb_game_open(chb_session *session, const chb_context_desc *host, const chb
 
 bool chb_game_start(chb_session *session) {
     chb_context *cx = session->context;
+    /* A save finds its types in the attached modules. These have no code to run, so other games do without them. */
+    if (CHB_USES(SAVES) && chb_module_attach(cx, &chb_standard_module) && chb_module_attach(cx, &CHB_TASK_MODULE))
+        chb_module_attach(cx, &chb_world_module);
     for (const chb_module *const *module = chb_exported_game.modules; *module; module++) {
-        if (!chb_module_attach(cx, *module)) {
+        if (cx->failed || !chb_module_attach(cx, *module)) {
             chb_report_exception(cx);
             return false;
         }
@@ -91,13 +98,15 @@ bool chb_game_start(chb_session *session) {
 
 void chb_game_begin_frame(chb_session *session) {
     chb_string name;
-    if (!chb_world_take_request(session->world, &name)) return;
+    if (!CHB_USES(SCENE_REQUESTS) || !chb_world_take_request(session->world, &name)) return;
     chb_world_load(session->world, find_scene(chb_string_text(&name)));
     chb_string_release(session->context, &name);
 }
 
 void chb_game_end(chb_session *session) {
+    /* On bare hardware, only a destructor could tell the difference. */
+    if (!__STDC_HOSTED__ && !CHB_USES(DESTRUCTORS)) return;
     chb_world_destroy(session->world);
-    if (chb_exported_game.named_classes) chb_registry_destroy(session->registry);
+    if (CHB_USES(LOOKUPS)) chb_registry_destroy(session->registry);
     chb_context_destroy(session->context);
 }

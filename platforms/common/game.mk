@@ -7,11 +7,9 @@ GAME_OBJECTS := $(CHERUB_OBJECTS) platform/game.o
 # For a target that shows the game.
 DISPLAY_OBJECTS := translated/chb_display.o platform/images.o
 
-# So that the linker can drop whatever the game does not reach. `make REFLECTION=yes` keeps the classes' metadata.
-CHERUB_COMPILE_FLAGS += -iquote cherub/src -ffunction-sections -fdata-sections -DCHB_DATUM_KINDS=$(DATUM_KINDS)
-ifeq ($(REFLECTION),)
-CHERUB_COMPILE_FLAGS += -DCHB_NO_REFLECTION
-endif
+# So that the linker can drop whatever the game does not reach. `make WITHOUT=` keeps all the features.
+CHERUB_COMPILE_FLAGS += -iquote cherub/src -ffunction-sections -fdata-sections \
+    '-DCHB_LEFT_OUT=0 $(WITHOUT:%=| CHB_FEATURE_%)' $(if $(filter REFLECTION,$(WITHOUT)),-DCHB_NO_REFLECTION)
 
 %.o: %.c
 	$(CC) $(CPPFLAGS) $(CFLAGS) $(CHERUB_COMPILE_FLAGS) -MMD -MP -c $< -o $@

@@ -2,8 +2,8 @@
 # built for later processors.
 CROSS ?= mipsel-linux-gnu-
 CC := $(CROSS)gcc
-CFLAGS ?= -Os -flto -flto-partition=one
-override CFLAGS += -march=mips1 -mabi=32 -EL -msoft-float -mno-abicalls -fno-pic -G0 -ffreestanding \
+CFLAGS ?= -Os -flto -flto-partition=one -fschedule-insns2 -fno-move-loop-invariants -fno-partial-inlining -fno-tree-dominator-opts
+override CFLAGS += -march=mips1 -mabi=32 -EL -msoft-float -mno-abicalls -fno-pic -G0 -ffreestanding -fbuiltin \
     -mno-check-zero-division -fno-stack-protector -fno-asynchronous-unwind-tables
 include platform/game.mk
 
@@ -11,7 +11,7 @@ include platform/game.mk
 SCRIPT_CFLAGS ?= -O2
 $(CHERUB_SCRIPT_SOURCES:.c=.o) $(CHERUB_PROJECT_SOURCES:.c=.o): CHERUB_COMPILE_FLAGS += $(SCRIPT_CFLAGS)
 
-GAME_OBJECTS += platform/start.o platform/main.o platform/heap.o
+GAME_OBJECTS += platform/start.o platform/main.o platform/heap.o platform/storage.o
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -nostdlib -static -no-pie -Wl,--build-id=none $(CHERUB_LIBS)
 
 %.o: %.S

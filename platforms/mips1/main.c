@@ -1,29 +1,23 @@
 /* The game as a Linux program with no C library. */
 #include "game.h"
 #include "heap.h"
+#include "system.h"
 
-enum { LINUX_WRITE = 4004, LINUX_BRK = 4045, LINUX_NANOSLEEP = 4166, LINUX_CLOCK_GETTIME = 4263, MONOTONIC_CLOCK = 1 };
-enum { STACK_SIZE = 6 << 20, SECOND = 1000000 };
+enum { STACK_SIZE = 6 << 20, SECOND = 1000000, MONOTONIC_CLOCK = 1 };
 
-long linux_call(long a, long b, long c, long number);
 int run_game(char *const *words);
 
 static bool has_failed;
 
-static void write_all(int file, const char *text, size_t size) {
-    for (long done; size && (done = linux_call(file, (long)text, (long)size, LINUX_WRITE)) > 0; text += done)
-        size -= (size_t)done;
-}
-
 static void print(void *user, const char *text, size_t size) {
     (void)user;
-    write_all(1, text, size);
+    linux_write(1, text, size);
 }
 
 static void report(void *user, const char *text, size_t size) {
     (void)user;
     has_failed = true;
-    write_all(2, text, size);
+    linux_write(2, text, size);
 }
 
 static uint64_t read_clock(void *user) {
@@ -54,8 +48,9 @@ int run_game(char *const *words) {
                                    .report = report,
                                    .clock = read_clock,
                                    .stack_size = STACK_SIZE};
+    const chb_storage storage = CHB_USES(SAVES) ? chb_game_storage() : (chb_storage){0};
     chb_session session;
-    const bool has_started = chb_game_open(&session, &host, NULL, options.seed) && chb_game_start(&session);
+    const bool has_started = chb_game_open(&session, &host, &storage, options.seed) && chb_game_start(&session);
     for (uint64_t frame = 0; has_started && frame < options.frames; frame++) {
         if (options.frames == UINT64_MAX)
             linux_call((long)(const long[]){0, 1000L * SECOND / CHB_STEPS_PER_SECOND}, 0, 0, LINUX_NANOSLEEP);

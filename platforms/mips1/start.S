@@ -9,7 +9,7 @@ __start:
     move $a0, $v0
     li $a3, 4001 /* exit */
 
-/* long linux_call(long a, long b, long c, long number), which gives -1 for an error. */
+/* See system.h. */
 linux_call:
     move $v0, $a3
     syscall

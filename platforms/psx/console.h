@@ -3,8 +3,13 @@
 #define CHERUB_PLATFORM_CONSOLE_H
 
 #include "game.h"
+#include "heap.h"
 
 #define PORT(type, offset) (*(volatile type *)(uintptr_t)(0x1F801000u + (offset)))
+
+extern chb_heap console_heap;
+
+chb_storage chb_game_storage(void);
 
 /* Also reports each image that video memory has no room for. False if there is no memory. */
 bool gpu_open(chb_context *cx);

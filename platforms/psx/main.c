@@ -1,6 +1,5 @@
 /* The game on the PlayStation. */
 #include "console.h"
-#include "heap.h"
 
 #define INTERRUPT_MASK PORT(uint16_t, 0x74)
 #define LINE_COUNTER PORT(uint16_t, 0x110)
@@ -12,6 +11,8 @@ enum { COUNT_LINES = 0x100, LINE_MICROSECONDS = 64, BLANK_MICROSECONDS = 16667, 
 extern char heap_start[];
 int bios_write(int file, const char *text, size_t size);
 void run_game(void);
+
+chb_heap console_heap;
 
 /* In short pieces, as emulators' terminals expect. */
 static void print(void *user, const char *text, size_t size) {
@@ -52,15 +53,16 @@ void run_game(void) {
     static const char no_memory[] = "game: error: out of memory\n", ended[] = "game: ended\n";
     INTERRUPT_MASK = 0;
     LINE_COUNTER_MODE = COUNT_LINES;
-    chb_heap heap = chb_heap_over(heap_start, STACK_TOP - STACK_KB * 1024 - (uintptr_t)heap_start);
-    const chb_context_desc host = {.user = &heap,
+    console_heap = chb_heap_over(heap_start, STACK_TOP - STACK_KB * 1024 - (uintptr_t)heap_start);
+    const chb_context_desc host = {.user = &console_heap,
                                    .reallocate = chb_heap_reallocate,
                                    .print = print,
                                    .report = print,
                                    .clock = read_clock,
                                    .stack_size = (STACK_KB - 2) * 1024};
+    const chb_storage storage = CHB_USES(SAVES) ? chb_game_storage() : (chb_storage){0};
     chb_session session;
-    if (chb_game_open(&session, &host, NULL, 0)) {
+    if (chb_game_open(&session, &host, &storage, 0)) {
         chb_world_enable_drawing(session.world);
         if (!gpu_open(session.context) || !pad_open(session.context))
             print(NULL, no_memory, sizeof no_memory - 1);

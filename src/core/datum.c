@@ -1,15 +1,11 @@
 /* Data into values. A container is filled while only this code knows of it, since a constructor may do anything. */
+#include "runtime/features.h"
+
 #include <cherub/binding.h>
 #include <cherub/datum.h>
 #include <cherub/registry.h>
 #include <cherub/runtime.h>
 #include <cherub/standard.h>
-
-/* A bit for each kind that the program's data has. An export sets it, to link no code for the others. */
-#ifndef CHB_DATUM_KINDS
-#define CHB_DATUM_KINDS UINT32_MAX
-#endif
-#define IS_USED(kind) (CHB_DATUM_KINDS >> (kind)&1)
 
 /* Gives the reference to `storage`, or drops it if an exception is pending. */
 static void publish(chb_context *cx, chb_object *object, chb_object **storage) {
@@ -98,17 +94,17 @@ bool chb_datum_read(const chb_datum_reader *reader, const chb_datum *datum, cons
     case CHB_DATUM_BYTES: chb_copy_bytes(storage, datum->bytes, type->size); break;
     case CHB_DATUM_TEXT: chb_string_replace(cx, storage, chb_string_from_bytes(cx, datum->bytes, datum->count)); break;
     case CHB_DATUM_LIST:
-        if (IS_USED(CHB_DATUM_LIST)) publish(cx, read_list(reader, datum, type), storage);
+        if (CHB_USES(SCENE_LISTS)) publish(cx, read_list(reader, datum, type), storage);
         break;
     case CHB_DATUM_DICTIONARY:
-        if (IS_USED(CHB_DATUM_DICTIONARY)) publish(cx, read_dictionary(reader, datum), storage);
+        if (CHB_USES(SCENE_DICTIONARIES)) publish(cx, read_dictionary(reader, datum), storage);
         break;
     case CHB_DATUM_REFERENCE: reader->resolve(reader->user, type, datum->number, storage); break;
     case CHB_DATUM_KEY:
-        if (IS_USED(CHB_DATUM_KEY)) read_key(reader, datum, type, storage);
+        if (CHB_USES(SCENE_KEYS)) read_key(reader, datum, type, storage);
         break;
     case CHB_DATUM_MEMBERS:
-        if (!IS_USED(CHB_DATUM_MEMBERS)) break;
+        if (!CHB_USES(SCENE_OBJECTS)) break;
         if (chb_type_is_object(type))
             publish(cx, read_object(reader, datum, type, *(chb_object **)storage), storage);
         else

@@ -66,7 +66,6 @@ static const char *define_data(writer *self, const chb_datum *data, uint32_t cou
     chb_text items = {.arena = self->arena};
     for (uint32_t i = 0; i < count; i++) {
         const chb_datum *datum = &data[i];
-        self->game->datum_kinds |= 1u << datum->kind;
         chb_text_format(&items, "    {.kind = CHB_DATUM_%s", kinds[datum->kind]);
         if (datum->count) chb_text_format(&items, ", .count = %u", datum->count);
         if (datum->number) chb_text_format(&items, ", .number = %u", datum->number);

@@ -71,19 +71,12 @@ static bool copy_project_c(export_output *output, chb_program *program) {
     return ok;
 }
 
-static bool write_settings(export_output *output, const export_game *game) {
-    const char *text = chb_arena_format(output->arena,
-                                        "# Written by `cherub export`: what this game can do without.\n"
-                                        "REFLECTION := %s\nDATUM_KINDS := 0x%x\n",
-                                        game->needs_reflection ? "yes" : "", game->datum_kinds);
-    return export_write(output, "platform/needs.mk", (chb_bytes){text, strlen(text)}, NULL);
-}
-
 static bool write_files(export_output *output, export_game *game) {
     return copy_project_c(output, game->program) &&
            export_translate(output, game->program, true, &(emit_options){.add_data = export_add_data, .user = game}) &&
            export_write(output, "translated/chb_display.c", export_spell_display(output->arena, game), NULL) &&
-           write_settings(output, game) && copy_installed_files(output, game);
+           export_write(output, "platform/needs.mk", export_spell_needs(output->arena, game), NULL) &&
+           copy_installed_files(output, game);
 }
 
 static bool refuse_place(export_output *output, const char *place, const char *cause) {

@@ -3,6 +3,7 @@
 #define CHERUB_EXPORT_EXPORT_H
 
 #include "export/output.h"
+#include "runtime/features.h"
 
 #include <cherub/scene.h>
 
@@ -39,9 +40,7 @@ typedef struct export_game {
 
     /* Set by export_find_needs. */
     LIST(const chb_type *) named_classes; /* those that it may look up by name */
-    bool needs_reflection;
-    /* Set by export_add_data: a bit for each chb_datum_kind. */
-    uint32_t datum_kinds;
+    uint32_t features;                    /* those of runtime/features.h that it uses */
 } export_game;
 
 /* `output->out` is a folder that is empty or does not exist. The export appears there whole, or not at all. */
@@ -52,6 +51,7 @@ bool export_check_libraries(const export_target *target, const chb_config *confi
                             chb_diagnostics *diagnostics);
 bool export_check_floats(export_output *output, const export_game *game);
 void export_find_needs(chb_arena *arena, export_game *game);
+chb_bytes export_spell_needs(chb_arena *arena, const export_game *game);
 /* An emit_options.add_data, whose user is the game. */
 void export_add_data(void *game, const struct emit_printer *printer);
 chb_bytes export_spell_display(chb_arena *arena, const export_game *game);

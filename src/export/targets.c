@@ -11,6 +11,7 @@ static const export_target targets[] = {
     {.name = "host", .folders = "common hosted host", .shows_images = true, .has_player = true},
     {.name = "wasm", .folders = "common hosted wasm", .libraries = "m c", .shows_images = true},
     {.name = "mips1", .folders = "common mips mips1", MIPS},
+    {.name = "psx", .folders = "common mips psx", MIPS, .shows_images = true},
 };
 
 const export_target *export_find_target(const char *name, chb_diagnostics *diagnostics) {

@@ -272,10 +272,14 @@ void chb_collector_keep_up(chb_context *cx) {
     size_t growth = cx->live_bytes - cx->collect_at + STEP_BYTES;
     size_t work =
         growth < CHB_COLLECTOR_LONGEST_STEP / WORK_PER_BYTE ? growth * WORK_PER_BYTE : CHB_COLLECTOR_LONGEST_STEP;
-    chb_collect_step(cx, work);
+    if (CHB_USES(CYCLES))
+        chb_collect_step(cx, work);
+    else
+        cx->collect_at = SIZE_MAX;
 }
 
 void chb_collect(chb_context *cx) {
+    if (!CHB_USES(CYCLES)) return;
     /* A round that is under way may already have acquitted what is garbage now. */
     if (collector_of(cx)->phase != CHB_COLLECTOR_IDLE) chb_collect_step(cx, SIZE_MAX);
     chb_collect_step(cx, SIZE_MAX);

@@ -84,7 +84,7 @@ static void cut_ties(chb_context *cx, chb_object *object) {
 
 /* The most derived class whose destructor has yet to run. */
 static inline const chb_type *first_to_destruct(chb_context *cx, const chb_object *object) {
-    const chb_type *type = object->type;
+    const chb_type *type = CHB_USES(DESTRUCTORS) ? object->type : NULL;
     while (type && !type->destructor) type = type->parent;
     return type && !(object->state & CHB_STATE_DESTRUCTED) && !chb_runtime_of(cx)->skips_destructors ? type : NULL;
 }

@@ -2,6 +2,7 @@
 #ifndef CHERUB_RUNTIME_INTERNAL_H
 #define CHERUB_RUNTIME_INTERNAL_H
 
+#include "features.h"
 #include "freestanding.h"
 
 #include <cherub/weakref.h>

@@ -50,7 +50,7 @@ static chb_behaviour *create_on(chb_context *cx, chb_entity entity, const chb_ty
     /* The constructor may have destroyed the entity. */
     world_record *record = behaviour ? require_living(cx, &entity) : NULL;
     if (!record || !chb_world_add_ticks(cx->world, behaviour)) {
-        if (behaviour) chb_tasks_retire(cx, &behaviour->base.object);
+        if (CHB_USES(TASKS) && behaviour) chb_tasks_retire(cx, &behaviour->base.object);
         chb_release(cx, (chb_object *)behaviour);
         return NULL;
     }

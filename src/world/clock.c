@@ -39,10 +39,10 @@ static void run_step(chb_world *world) {
     const chb_scalar dt = step_seconds(&world->clock);
     world->clock.step_count++;
     chb_world_show_input(world, WORLD_STEP);
-    chb_tasks_begin_step(world->context, chb_scalar_to_fixed(world->clock.scale));
+    if (CHB_USES(TASKS)) chb_tasks_begin_step(world->context, chb_scalar_to_fixed(world->clock.scale));
     chb_world_restart_marks(world, MARKS_OF_STEP);
     chb_world_run_ticks(world, WORLD_UPDATE, dt);
-    chb_tasks_resume(world->context);
+    if (CHB_USES(TASKS)) chb_tasks_resume(world->context);
     chb_world_release_destroyed(world);
 }
 
@@ -54,7 +54,7 @@ static void run_frame(chb_world *world, uint32_t steps, uint32_t elapsed) {
     chb_world_restart_marks(world, MARKS_OF_FRAME);
     chb_world_run_ticks(world, WORLD_FRAME_UPDATE, frame_seconds(&world->clock, elapsed));
     chb_world_show_input(world, WORLD_BETWEEN_FRAMES);
-    chb_world_serve_saves(world);
+    if (CHB_USES(SAVES)) chb_world_serve_saves(world);
 }
 
 void chb_world_step(chb_world *world) { run_frame(world, 1, STEP); }

@@ -42,7 +42,7 @@ static void dismantle(chb_world *world, uint32_t index) {
     for (*end = record->first_behaviour; *end; end = &(*end)->next) {
         (*end)->stage = CHB_BEHAVIOUR_DESTROYED;
         chb_world_remove_ticks(world, *end);
-        chb_tasks_retire(world->context, &(*end)->base.object);
+        if (CHB_USES(TASKS)) chb_tasks_retire(world->context, &(*end)->base.object);
     }
     world->destroyed_end = end;
     for (chb_component *component = record->first_component, *next; component; component = next) {
@@ -64,7 +64,7 @@ void chb_world_release_destroyed(chb_world *world) {
     world->first_destroyed = NULL;
     world->first_destroyed_component = NULL;
     world->has_destroyed = false;
-    chb_tasks_release_ended(world->context);
+    if (CHB_USES(TASKS)) chb_tasks_release_ended(world->context);
     for (chb_behaviour *next; behaviour; behaviour = next) {
         next = behaviour->next;
         behaviour->next = NULL;

@@ -55,11 +55,11 @@ static void create_entity(instantiation *self, const chb_entity_data *data, chb_
 
 static void set_parent(instantiation *self, const chb_entity_data *data, chb_entity *entity) {
     const chb_entity parent = data->parent ? entity_numbered(self, data->parent) : self->root_parent;
-    if (parent.index) chb_entity_set_parent(self->world->context, entity, parent);
+    if (CHB_USES(SCENE_PARENTS) && parent.index) chb_entity_set_parent(self->world->context, entity, parent);
 }
 
 static void set_activation(instantiation *self, const chb_entity_data *data, chb_entity *entity) {
-    if (data->is_switched_off) chb_entity_set_active(self->world->context, entity, false);
+    if (CHB_USES(SCENE_SWITCHES) && data->is_switched_off) chb_entity_set_active(self->world->context, entity, false);
 }
 
 static void create_parts(instantiation *self, const chb_entity_data *data, chb_entity *entity) {
@@ -67,7 +67,7 @@ static void create_parts(instantiation *self, const chb_entity_data *data, chb_e
     for (uint32_t i = 0; i < data->part_count && chb_world_report(self->world); i++) {
         const chb_type *type = data->parts[i].type;
         chb_object **part = &self->parts[self->next_part++];
-        if (chb_type_is_a(type, &chb_component_type))
+        if (CHB_USES(SCENE_COMPONENTS) && chb_type_is_a(type, &chb_component_type))
             *part = (chb_object *)chb_entity_attach_component(cx, entity, type);
         else
             chb_retain(*part = (chb_object *)chb_entity_attach(cx, entity, type));
@@ -107,7 +107,7 @@ static void instantiate(instantiation *self) {
     if (!(self->parts = chb_allocate(cx, size))) return;
     chb_zero_bytes(self->parts, size);
     self->entities = (chb_entity *)(void *)(self->parts + held_count);
-    self->reader = (chb_datum_reader){cx, self->parts + part_count, resolve, self};
+    self->reader = (chb_datum_reader){cx, self->parts + part_count, CHB_USES(SCENE_REFERENCES) ? resolve : NULL, self};
     const uint32_t first_unstarted = self->world->unstarted.count;
     run_stages(self);
     for (size_t i = 0; i < held_count; i++) chb_release(cx, self->parts[i]);
@@ -131,7 +131,7 @@ static void renumber(chb_world *world) {
 void chb_world_load(chb_world *world, const chb_scene_data *scene) {
     chb_context *cx = world->context;
     /* What the initialisers of globals have created joins the first scene, with new ids. */
-    if (world->scene_id) chb_world_clear(world);
+    if (CHB_USES(SCENE_REQUESTS) && world->scene_id) chb_world_clear(world);
     world->scene_id++;
     chb_world_restart_marks(world, MARKS_OF_STEP);
     chb_world_restart_marks(world, MARKS_OF_FRAME);

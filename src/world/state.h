@@ -5,7 +5,9 @@
 #ifndef CHERUB_WORLD_STATE_H
 #define CHERUB_WORLD_STATE_H
 
+#include "runtime/features.h"
 #include "world/drawing/drawing.h"
+
 #include <cherub/batch.h>
 
 #include <cherub/clock.h>

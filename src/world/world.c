@@ -9,7 +9,8 @@ const chb_vector chb_unit_scale = {WORLD_ONE, WORLD_ONE, WORLD_ONE};
 chb_world *chb_world_create(chb_context *cx, const chb_world_desc *desc) {
     chb_world *world = chb_host_reallocate(cx, NULL, 0, sizeof *world);
     if (!world) return NULL;
-    if (!chb_state_add_part(cx, &chb_world_part)) return chb_host_reallocate(cx, world, sizeof *world, 0), NULL;
+    if (CHB_USES(SAVES) && !chb_state_add_part(cx, &chb_world_part))
+        return chb_host_reallocate(cx, world, sizeof *world, 0), NULL;
     *world = (chb_world){.context = cx, .host = *desc, .record_count = 1, .next_id = 1, .clock.scale = CHB_SCALAR(1)};
     cx->world = world;
     chb_world_set_screen(world, CHB_DEFAULT_SCREEN_WIDTH, CHB_DEFAULT_SCREEN_HEIGHT);
@@ -54,7 +55,7 @@ void chb_world_destroy(chb_world *world) {
     if (!world) return;
     chb_context *cx = world->context;
     chb_world_end(world);
-    chb_state_remove_part(cx, &chb_world_part);
+    if (CHB_USES(SAVES)) chb_state_remove_part(cx, &chb_world_part);
     chb_host_reallocate(cx, world, sizeof *world, 0);
     cx->world = NULL;
 }

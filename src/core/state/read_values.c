@@ -19,7 +19,7 @@ static number get_number(chb_image_reader *reader, image_form form) {
         const uint8_t *bytes = chb_image_get_bytes(reader, type->size);
         chb_slot slot = {.u64 = 0};
         if (bytes) chb_image_order_words(type, memcpy(&slot, bytes, form == IMAGE_FLOAT ? 4 : 8));
-        return (number){.is_real = true, .real = form == IMAGE_FLOAT ? slot.f32 : slot.f64};
+        return (number){.is_real = true, .real = !CHB_HAS_FLOAT ? 0 : form == IMAGE_FLOAT ? slot.f32 : slot.f64};
     }
     const uint64_t bits = chb_image_get_number(reader, form == IMAGE_BOOL ? 1 : UINT64_MAX);
     if (form == IMAGE_BOOL || form == IMAGE_UNSIGNED) return (number){.magnitude = bits};
@@ -27,6 +27,7 @@ static number get_number(chb_image_reader *reader, image_form form) {
 }
 
 static bool store_real(number value, const chb_type *type, void *place) {
+    if (!CHB_HAS_FLOAT) return false;
     if (!value.is_real) {
         const double size = (double)value.magnitude;
         if (size >= TWO_TO_THE_64 || (uint64_t)size != value.magnitude) return false;
@@ -45,6 +46,7 @@ static bool store_real(number value, const chb_type *type, void *place) {
 
 static bool store_integer(number value, const chb_type *type, void *place) {
     if (value.is_real) {
+        if (!CHB_HAS_FLOAT) return false;
         const double size = value.real < 0 ? -value.real : value.real;
         if (!(size < TWO_TO_THE_64) || (double)(uint64_t)size != size) return false;
         value = (number){.is_negative = value.real < 0, .magnitude = (uint64_t)size};

@@ -78,8 +78,8 @@ enum { HAIRS_PER_STEP = 64 };
         SHARED_TYPES, &chb_number_setter_##S##_type, &chb_vector_setter_##S##_type}; \
     static const chb_type *const unlisted_types[] = {&tweens.type, &chb_listener_type}; \
     static const char *const headers[] = {"<cherub/tasks.h>"}; \
-    const chb_module module = {.name = "standard tasks", .headers = headers, .types = CHB_REFLECTED(types), .functions = CHB_REFLECTED(functions), \
-                               .header_count = CHB_COUNT(headers), .type_count = CHB_REFLECTED(CHB_COUNT(types)), \
+    const chb_module module = {.name = "standard tasks", .headers = headers, .types = types, .functions = CHB_REFLECTED(functions), \
+                               .header_count = CHB_COUNT(headers), .type_count = CHB_COUNT(types), \
                                .function_count = CHB_REFLECTED(CHB_COUNT(functions)), .unlisted_types = unlisted_types, \
                                .unlisted_type_count = CHB_COUNT(unlisted_types)}
 /* clang-format on */

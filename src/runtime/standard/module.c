@@ -126,17 +126,20 @@ static const chb_function *const functions[] = {&chb_exception_info_function, FU
 
 static const chb_type *const types[] = {&chb_array_type,      &chb_string_type,  &chb_dictionary_value_type,
                                         &chb_dictionary_type, &chb_weakref_type, &chb_const_weakref_type,
-                                        &chb_vec3_type,       &chb_vec2_type,    &chb_fixed_type,
-                                        &chb_fixed2_type,     &chb_fixed3_type};
+
+#if CHB_HAS_FLOAT
+                                        &chb_vec3_type,       &chb_vec2_type,
+#endif
+                                        &chb_fixed_type,      &chb_fixed2_type,  &chb_fixed3_type};
 
 static const char *const headers[] = {"<cherub/runtime.h>"};
 
 const chb_module chb_standard_module = {
     .name = "standard",
     .headers = headers,
-    .types = CHB_REFLECTED(types),
+    .types = types,
     .functions = CHB_REFLECTED(functions),
     .header_count = CHB_COUNT(headers),
-    .type_count = CHB_REFLECTED(CHB_COUNT(types)),
+    .type_count = CHB_COUNT(types),
     .function_count = CHB_REFLECTED(CHB_COUNT(functions)),
 };
