@@ -51,6 +51,7 @@ static debug_value convert_number(debug_view *view, debug_value value, debug_num
 }
 
 debug_value debug_convert(debug_view *view, debug_value value, const chb_type *type) {
+    if (value.fields) return debug_fail(view, "that %s is a temporary, which nothing can refer to", value.type->name);
     if (!value.type || chb_type_same(value.type, type)) return value;
     debug_number number;
     if (chb_type_is_numeric(type) && debug_read_number(value, &number) &&
@@ -86,19 +87,29 @@ static const char *obstacle_to_assigning(debug_value target) {
     return NULL;
 }
 
-bool debug_assign(debug_view *view, debug_value target, debug_value source, chb_held **retired) {
+/* With no memory for the list, the object is never freed. */
+static void keep(chb_context *cx, chb_held **list, chb_object *object) {
+    const bool had_failed = cx->failed;
+    chb_retain(object);
+    chb_object **kept = object ? chb_hold(cx, list, &chb_object_type) : NULL;
+    if (kept) *kept = object;
+    cx->failed = had_failed;
+}
+
+bool debug_assign(debug_view *view, debug_value target, debug_value source, debug_retired *retired) {
     const char *obstacle = obstacle_to_assigning(target);
     if (obstacle) return debug_fail(view, "it cannot be set: %s", obstacle), false;
     source = debug_convert(view, source, target.type);
     if (!source.type) return false;
     if (target.type == &chb_string_type)
-        return assign_string(view->context, target.storage, source.storage, retired) ||
+        return assign_string(view->context, target.storage, source.storage, &retired->replaced) ||
                debug_fail(view, "Out of memory").type;
-    chb_object *old = debug_object_of(target);
-    chb_retain(debug_object_of(source));
+    chb_object *old = debug_object_of(target), *object = debug_object_of(source);
     memmove(target.storage, source.storage, chb_type_stored_size(target.type));
-    chb_note_move(old);
-    chb_object **kept = old ? chb_hold(view->context, retired, target.type) : NULL;
-    if (kept) *kept = old;
+    if (target.flags & DEBUG_LENT) keep(view->context, &retired->lent, object);
+    if (target.flags & DEBUG_UNCOUNTED) return true;
+    chb_retain(object);
+    keep(view->context, &retired->replaced, old);
+    chb_release(view->context, old);
     return true;
 }

@@ -39,7 +39,8 @@ static void closing(chb_observer *observer) {
     cx->host = self->services;
     cx->engine->observer = NULL;
     debug_server_close(session->server);
-    chb_release_held(cx, session->retired);
+    chb_release_held(cx, session->retired.replaced);
+    chb_release_held(cx, session->retired.lent);
     chb_arena_free(&session->view.arena);
     free(self);
 }

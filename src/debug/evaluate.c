@@ -186,7 +186,7 @@ static debug_value parse_primary(parser *p) {
     }
     if (is_digit(*p->next) || (*p->next == '.' && is_digit(p->next[1]))) return parse_number(p);
     if (*p->next == '"' || *p->next == '\'') return parse_string(p);
-    if (accept(p, "null")) return (debug_value){NULL, &chb_void_type, CHB_READ_ONLY, NULL};
+    if (accept(p, "null")) return (debug_value){NULL, &chb_void_type, CHB_READ_ONLY, NULL, NULL};
     const bool is_true = accept(p, "true");
     if (is_true || accept(p, "false")) return debug_constant(p->view, &chb_bool_type, &is_true);
     const bool is_global = is_next(p, "::");

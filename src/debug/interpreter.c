@@ -57,17 +57,31 @@ static bool has_new_code(debug_target *target) {
     return false;
 }
 
+/* Reads one of a mark's variables, and moves past it. */
+static debug_value read_variable(debug_view *view, const vm_variable **next, const char *frame, uint32_t flags) {
+    const vm_variable *variable = (*next)++;
+    const chb_parameter *declared = variable->declared;
+    debug_value value = {.name = declared->name,
+                         .type = declared->type,
+                         .flags = flags | (declared->flags & (CHB_HANDLE | CHB_READ_ONLY)) |
+                                  (variable->is_constant ? CHB_READ_ONLY : 0),
+                         .storage = vm_variable_storage(variable, frame)};
+    if (declared->flags & IR_LENT) value.flags |= DEBUG_LENT | (variable->is_owner ? 0 : DEBUG_UNCOUNTED);
+    if (!(declared->flags & IR_DISSOLVED)) return value;
+    const uint32_t count = chb_type_total_field_count(value.type);
+    debug_value *fields = NEW_ARRAY(&view->arena, debug_value, count + 1);
+    for (uint32_t i = 0; i < count; i++) fields[i] = read_variable(view, next, frame, flags);
+    const chb_object *header = chb_arena_copy(&view->arena, &(chb_object){.type = value.type}, sizeof *header);
+    value.storage = debug_constant(view, value.type, &header).storage;
+    value.fields = fields;
+    return value;
+}
+
 static debug_frame frame_of(debug_view *view, const vm_activation *at, const vm_mark *statement, bool has_begun) {
     const chb_site *site = statement->site;
     debug_frame frame = {site->function, site->file, site->line, at->entry->call_depth, {0}};
-    for (uint32_t i = 0; i < statement->variable_count; i++) {
-        const vm_variable *variable = &statement->variables[i];
-        const uint32_t flags =
-            variable->declared->flags | (variable->is_constant ? CHB_READ_ONLY : 0) | (has_begun ? DEBUG_IN_USE : 0);
-        APPEND(&view->arena, frame.locals,
-               (debug_value){variable->declared->name, variable->declared->type, flags,
-                             vm_variable_storage(variable, at->frame)});
-    }
+    for (const vm_variable *next = statement->variables; next < statement->variables + statement->variable_count;)
+        APPEND(&view->arena, frame.locals, read_variable(view, &next, at->frame, has_begun ? DEBUG_IN_USE : 0));
     return frame;
 }
 

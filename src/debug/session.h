@@ -78,7 +78,7 @@ struct debug_session {
     debug_client client;
     debug_stop stop;
     debug_view view; /* of a stop, or else of one request or condition */
-    chb_held *retired;
+    debug_retired retired;
     uint64_t held_microseconds;
 };
 

@@ -149,7 +149,7 @@ void debug_report_idle(debug_session *session) {
     } else {
         session->has_polled = true;
     }
-    chb_held *retired = session->retired;
-    session->retired = NULL;
+    chb_held *retired = session->retired.replaced;
+    session->retired.replaced = NULL;
     chb_release_held(session->context, retired);
 }

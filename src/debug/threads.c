@@ -68,8 +68,9 @@ static debug_frame frame_of(debug_view *view, chb_object *saved) {
         const chb_parameter *variable = &type->signature->parameters[i];
         if (variable->name)
             APPEND(&view->arena, frame.locals,
-                   (debug_value){variable->name, variable->type, variable->flags | DEBUG_IN_USE,
-                                 (char *)saved + type->fields[i].offset});
+                   (debug_value){variable->name, variable->type,
+                                 (variable->flags & (CHB_HANDLE | CHB_READ_ONLY)) | DEBUG_IN_USE,
+                                 (char *)saved + type->fields[i].offset, NULL});
     }
     return frame;
 }

@@ -28,7 +28,8 @@ debug_value debug_fail(debug_view *view, const char *format, ...) {
 }
 
 debug_value debug_constant(debug_view *view, const chb_type *type, const void *bytes) {
-    return (debug_value){NULL, type, CHB_READ_ONLY, chb_arena_copy(&view->arena, bytes, chb_type_stored_size(type))};
+    return (debug_value){NULL, type, CHB_READ_ONLY, chb_arena_copy(&view->arena, bytes, chb_type_stored_size(type)),
+                         NULL};
 }
 
 debug_value debug_string(debug_view *view, const char *text, size_t size) {
@@ -109,7 +110,7 @@ debug_value debug_call(debug_view *view, const chb_function *function, const deb
     const bool is_writable = (flags & (CHB_BY_ADDRESS | CHB_CONST)) == CHB_BY_ADDRESS &&
                              !chb_metadata_find_attribute(function->metadata, "Validated");
     return (debug_value){NULL, result ? function->result.type : NULL,
-                         (flags & CHB_HANDLE) | (is_writable ? 0 : CHB_READ_ONLY), result};
+                         (flags & CHB_HANDLE) | (is_writable ? 0 : CHB_READ_ONLY), result, NULL};
 }
 
 /* The methods of a type, its own first. Null after the last. */
@@ -158,13 +159,18 @@ static debug_value object_value(debug_view *view, const char *name, chb_object *
 static void list_fields(debug_view *view, debug_value value, debug_values *members) {
     if (debug_type_of(value)->resolve) value = try_call(view, debug_type_of(value)->resolve, value);
     if (!value.type) return;
+    if (value.fields) {
+        for (uint32_t i = 0; i < chb_type_total_field_count(value.type); i++)
+            APPEND(&view->arena, *members, value.fields[i]);
+        return;
+    }
     char *start = chb_type_is_object(value.type) ? (char *)debug_object_of(value) : value.storage;
     const uint32_t inherited = chb_type_is_object(value.type) ? 0 : value.flags & CHB_READ_ONLY;
     const chb_field *field;
     for (uint32_t i = 0; (field = chb_type_field_at(debug_type_of(value), i)); i++)
         APPEND(&view->arena, *members,
                (debug_value){field->name, field->type, (field->flags & (CHB_HANDLE | CHB_READ_ONLY)) | inherited,
-                             start + field->offset});
+                             start + field->offset, NULL});
 }
 
 /* Calls only the getter of that name, if one is given. */
@@ -207,14 +213,14 @@ uint32_t debug_element_count(debug_value value) {
 static debug_value array_element(const chb_object *array, size_t index) {
     const chb_type *type = array->type;
     return (debug_value){NULL, type->element, type->element_flags & CHB_HANDLE,
-                         (char *)((const chb_array *)array)->items + index * type->element_size};
+                         (char *)((const chb_array *)array)->items + index * type->element_size, NULL};
 }
 
 static debug_value stored_value(const chb_dictionary_value *value) {
-    if (!value->type) return (debug_value){NULL, &chb_void_type, CHB_READ_ONLY, NULL};
+    if (!value->type) return (debug_value){NULL, &chb_void_type, CHB_READ_ONLY, NULL, NULL};
     return (debug_value){NULL, value->type,
                          chb_type_is_number(value->type) || value->type == &chb_string_type ? 0 : CHB_READ_ONLY,
-                         (void *)chb_dictionary_value_storage(value)};
+                         (void *)chb_dictionary_value_storage(value), NULL};
 }
 
 static debug_value next_entry(debug_view *view, const chb_object *dictionary, uint32_t *position) {
@@ -295,6 +301,6 @@ void debug_list_globals(debug_view *view, const chb_module *module, debug_values
         if ((!start && !is_constant) || strchr(global->name, ' ')) continue;
         APPEND(&view->arena, *globals,
                (debug_value){global->name, global->type, (global->flags & CHB_HANDLE) | (is_fixed ? CHB_READ_ONLY : 0),
-                             is_constant ? (void *)global->default_value : start + global->offset});
+                             is_constant ? (void *)global->default_value : start + global->offset, NULL});
     }
 }

@@ -8,12 +8,23 @@
 typedef struct debug_value {
     const char *name;
     const chb_type *type; /* null for none; void for the literal null */
-    uint32_t flags;       /* CHB_HANDLE, CHB_READ_ONLY and the one below */
+    uint32_t flags;       /* CHB_HANDLE, CHB_READ_ONLY and those below */
     void *storage;
+    /* Of an object that the optimiser has replaced by its fields: those, beside an object that has only its header. */
+    const struct debug_value *fields;
 } debug_value;
 
-/* A variable whose object a statement that has begun may have checked already. */
-enum { DEBUG_IN_USE = 1 << 30 };
+enum {
+    DEBUG_LENT = 1 << 28,      /* something else must keep its object alive */
+    DEBUG_UNCOUNTED = 1 << 29, /* it holds no reference */
+    DEBUG_IN_USE = 1 << 30     /* a statement that has begun may have checked its object already */
+};
+
+/* What assignments have to keep alive. */
+typedef struct debug_retired {
+    chb_held *replaced; /* until the host's call ends, since running code may have borrowed it */
+    chb_held *lent;     /* for good */
+} debug_retired;
 
 typedef LIST(debug_value) debug_values;
 
@@ -66,8 +77,7 @@ typedef struct debug_number {
 bool debug_read_number(debug_value value, debug_number *number);
 /* A value of exactly that type, or none with a problem. */
 debug_value debug_convert(debug_view *view, debug_value value, const chb_type *type);
-/* What it replaces stays alive, since running code may have borrowed it. It goes to `retired`. */
-bool debug_assign(debug_view *view, debug_value target, debug_value source, chb_held **retired);
+bool debug_assign(debug_view *view, debug_value target, debug_value source, debug_retired *retired);
 
 /* describe.c */
 
@@ -84,7 +94,7 @@ typedef struct debug_scope {
     debug_values locals;              /* later ones hide earlier ones; the members of `this` come next */
     const chb_module *const *modules; /* then their globals, enumerators and functions, the latest first */
     uint32_t module_count;
-    chb_held **retired; /* if set, the expression may assign */
+    debug_retired *retired; /* if set, the expression may assign */
 } debug_scope;
 
 debug_value debug_evaluate(debug_view *view, const debug_scope *scope, const char *expression);

@@ -32,7 +32,7 @@ static const debug_reference *requested_reference(debug_session *session, json_o
 /* It keeps to its object, even if the variable is given another. */
 static uint32_t add_reference(debug_session *session, debug_reference reference) {
     if (debug_object_of(reference.value))
-        reference.value = debug_constant(&session->view, reference.value.type, reference.value.storage);
+        reference.value.storage = debug_constant(&session->view, reference.value.type, reference.value.storage).storage;
     APPEND(&session->view.arena, session->stop.references, reference);
     return session->stop.references.count;
 }

@@ -136,6 +136,12 @@ enum {
     IR_MARK_ONLY_HOLDS = 1 << 2 /* no statement: it keeps its operands alive */
 };
 
+/* More flags of a mark's variables. */
+enum {
+    IR_LENT = 1 << 28,     /* a parameter that counts on its caller to keep its object alive */
+    IR_DISSOLVED = 1 << 29 /* its object has been replaced by its fields, which are the variables that follow */
+};
+
 typedef struct ir_mark {
     uint32_t flags;
     const chb_parameter *variables; /* as the script declared them */

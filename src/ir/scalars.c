@@ -23,9 +23,15 @@ static bool can_be_replaced(const ir_pass *pass, const chb_type *type) {
     return !(type->flags & CHB_TYPE_CYCLIC) && ir_is_quiet(pass, type) && count_fields(type) <= MOST_FIELDS;
 }
 
+static bool can_dissolve(const ir_instruction *user, uint32_t operand) {
+    return user->op == IR_MARK && !ir_changes_operand(user, operand) &&
+           user->operand_count * (1 + MOST_FIELDS) <= IR_MAX_OPERANDS;
+}
+
 static void inspect(const ir_pass *pass, candidate *candidates, const ir_instruction *instruction) {
     for (uint32_t i = 0; i < instruction->operand_count; i++)
-        if (instruction->operands[i].kind == IR_LOCAL) candidates[instruction->operands[i].variable].escapes = true;
+        if (instruction->operands[i].kind == IR_LOCAL && !can_dissolve(instruction, i))
+            candidates[instruction->operands[i].variable].escapes = true;
     if (instruction->result.kind != IR_LOCAL || instruction->op == IR_DROP) return;
     candidate *written = &candidates[instruction->result.variable];
     if (instruction->op == IR_NEW && can_be_replaced(pass, instruction->type) &&
@@ -42,7 +48,35 @@ static ir_operand as_variable(const ir_pass *pass, const candidate *object, cons
                     object->first_field + count_fields(owner->parent) + (ir_id)(path->field - owner->fields));
 }
 
+static void rewrite_mark(const ir_pass *pass, const candidate *candidates, ir_instruction *mark) {
+    LIST(ir_operand) operands = {0};
+    LIST(chb_parameter) variables = {0};
+    for (uint32_t i = 0; i < mark->operand_count; i++) {
+        const ir_operand *operand = &mark->operands[i];
+        const candidate *object = operand->kind == IR_LOCAL ? &candidates[operand->variable] : &(candidate){0};
+        const chb_parameter *variable = &mark->mark->variables[i];
+        APPEND(pass->scratch, operands, object->type ? ir_zero(operand->type) : *operand);
+        APPEND(pass->scratch, variables,
+               object->type ? (chb_parameter){variable->name, object->type, CHB_READ_ONLY | IR_DISSOLVED, NULL}
+                            : *variable);
+        for (uint32_t j = 0; object->type && variable->name && j < count_fields(object->type); j++) {
+            const chb_field *field = field_at(object->type, j);
+            const bool is_fixed = chb_type_is_object(field->type) && !(field->flags & CHB_HANDLE);
+            APPEND(pass->scratch, operands, ir_local(pass->function, object->first_field + j));
+            APPEND(
+                pass->scratch, variables,
+                (chb_parameter){field->name, field->type, is_fixed ? CHB_READ_ONLY : field->flags & CHB_HANDLE, NULL});
+        }
+    }
+    const ir_mark grown = {mark->mark->flags,
+                           chb_arena_copy(pass->arena, variables.items, variables.count * sizeof(chb_parameter))};
+    mark->mark = chb_arena_copy(pass->arena, &grown, sizeof grown);
+    mark->operands = chb_arena_copy(pass->arena, operands.items, operands.count * sizeof(ir_operand));
+    mark->operand_count = operands.count;
+}
+
 static void rewrite(const ir_pass *pass, const candidate *candidates, ir_block *block, ir_instruction instruction) {
+    if (instruction.op == IR_MARK) rewrite_mark(pass, candidates, &instruction);
     for (uint32_t i = 0; i <= instruction.operand_count; i++) {
         ir_operand *place = i < instruction.operand_count ? &instruction.operands[i] : &instruction.result;
         if (place->kind == IR_MEMBER && candidates[place->variable].type)

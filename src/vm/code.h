@@ -88,6 +88,12 @@ typedef struct vm_line {
     const chb_site *site;
 } vm_line;
 
+/* In a marked function, code from `position` on has passed `latest`, on one of the paths that lead to it. */
+typedef struct vm_passage {
+    uint32_t position;
+    const vm_mark *latest;
+} vm_passage;
+
 typedef struct vm_program {
     const vm_code **functions; /* in the order of their addresses */
     uint32_t function_count;
@@ -105,9 +111,10 @@ struct vm_code {
     uint32_t result_size;
     uint32_t narrow_parameters; /* a bit for each of the first 32 that has at most four bytes */
     bool is_marked;
-    uint32_t failure_count, line_count, mark_count, word_count;
+    uint32_t failure_count, line_count, mark_count, passage_count, word_count;
     const vm_line *lines;
     vm_mark *marks;
+    const vm_passage *passages;
     const vm_failure *failures; /* in the order of their instructions */
     const chb_function *function;
     const chb_site *site; /* to blame when C cannot enter it */

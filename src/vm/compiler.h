@@ -194,6 +194,8 @@ void vm_translate_mark(vm_compiler *compiler, const ir_instruction *source);
 /* Lets a debugger find this frame from a destructor or hook that the instruction runs. */
 void vm_note_position(vm_compiler *compiler, const ir_instruction *source);
 vm_mark vm_encode_mark(const vm_compiler *compiler, const vm_instruction *instruction, uint32_t position);
+/* Gives the code its passages, from the position and the first mark of each block. */
+void vm_link_marks(const vm_compiler *compiler, vm_code *code, const uint32_t *positions, const uint32_t *first_marks);
 
 /* select.c: the opcode whose shape is closest to the operands, which it may swap; VM_OPCODE_COUNT if none fits. */
 vm_opcode vm_select(vm_instruction *instruction);

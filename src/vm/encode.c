@@ -16,7 +16,8 @@ typedef struct encoder {
     LIST(vm_failure) failures; /* until the end, with blocks as their handlers */
     LIST(vm_line) lines;
     LIST(vm_mark) marks;
-    bool lacks_instruction; /* for a trap to replace */
+    uint32_t *positions, *first_marks; /* of each block */
+    bool lacks_instruction;            /* for a trap to replace */
 } encoder;
 
 static void add_word(encoder *out, vm_word word) { APPEND(out->compiler->arena, out->words, word); }
@@ -147,12 +148,18 @@ static void end_block(encoder *out) {
 
 static void encode_blocks(encoder *out) {
     vm_compiler *compiler = out->compiler;
-    uint32_t *positions = NEW_ARRAY(compiler->arena, uint32_t, compiler->function->blocks.count), block = 0;
+    uint32_t *positions = out->positions = NEW_ARRAY(compiler->arena, uint32_t, compiler->function->blocks.count);
+    out->first_marks = NEW_ARRAY(compiler->arena, uint32_t, compiler->function->blocks.count + 1);
+    uint32_t block = 0;
     FOR_EACH (at, compiler->instructions) {
         if (compiler->block_starts[block] == at) end_block(out);
-        while (compiler->block_starts[block] == at) positions[block++] = out->words.count;
+        for (; compiler->block_starts[block] == at; block++) {
+            positions[block] = out->words.count;
+            out->first_marks[block] = out->marks.count;
+        }
         encode_instruction(out, &compiler->instructions.items[at]);
     }
+    out->first_marks[block] = out->marks.count;
     FOR_EACH (i, out->jumps) {
         const jump *from = &out->jumps.items[i];
         int32_t distance = (int32_t)positions[from->target] - (int32_t)from->instruction;
@@ -199,5 +206,6 @@ vm_code *vm_encode(vm_compiler *compiler) {
         code->marks[i] = out.marks.items[i];
         code->marks[i].original = code->words[code->marks[i].position];
     }
+    if (code->mark_count) vm_link_marks(compiler, code, out.positions, out.first_marks);
     return code;
 }

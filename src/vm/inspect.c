@@ -83,9 +83,12 @@ static bool is_same_site(const chb_site *a, const chb_site *b) {
 }
 
 const vm_mark *vm_statement_of(const vm_activation *at, const chb_site *site) {
-    for (uint32_t i = marks_up_to(at->code, (uint32_t)(at->word - at->code->words)); i-- > 0;)
-        if (is_same_site(at->code->marks[i].site, site)) return &at->code->marks[i];
-    return NULL;
+    const vm_code *code = at->code;
+    const uint32_t count =
+        count_up_to(code->passages, code->passage_count, sizeof(vm_passage), (uint32_t)(at->word - code->words));
+    const vm_mark *mark = count ? code->passages[count - 1].latest : NULL;
+    while (mark && !is_same_site(mark->site, site)) mark = mark->previous;
+    return mark;
 }
 
 static bool step_out_to_c(vm_activation *at) {

@@ -9,7 +9,7 @@
 typedef struct vm_variable {
     const chb_parameter *declared;
     int32_t slot, offset;
-    bool is_constant;
+    bool is_constant, is_owner;
 } vm_variable;
 
 /* The start of a statement, in a module that `is_marked`. Several may be at one instruction. */
@@ -19,6 +19,7 @@ struct vm_mark {
     const chb_site *site;
     const vm_variable *variables; /* the outermost first */
     uint32_t variable_count;
+    const vm_mark *previous; /* on one path to it */
     bool is_armed;
     vm_word original;
     void *user; /* the observer's */

@@ -38,11 +38,54 @@ vm_mark vm_encode_mark(const vm_compiler *compiler, const vm_instruction *instru
         const int32_t slot = compiler->registers.items[place->base].slot;
         variables[i] =
             (vm_variable){&source->mark->variables[i], place->is_indirect ? slot : (int32_t)offsetof(vm_frame, self),
-                          place->offset + (place->is_indirect ? 0 : slot), place->base == VM_CONSTANTS};
+                          place->offset + (place->is_indirect ? 0 : slot), place->base == VM_CONSTANTS,
+                          compiler->registers.items[place->base].is_owner};
     }
     return (vm_mark){.position = position,
                      .flags = source->mark->flags,
                      .site = source->site,
                      .variables = variables,
                      .variable_count = source->operand_count};
+}
+
+typedef struct arrival {
+    const ir_block *block;
+    const vm_mark *latest;
+} arrival;
+
+/* The blocks are not laid out in the order in which they run, so this follows the jumps, depth first. A coroutine's
+ * own start is its first target, and so wins over the path that resumes it. */
+static const vm_mark **follow_paths(const vm_compiler *compiler, vm_code *code, const uint32_t *first_marks) {
+    const ir_function *function = compiler->function;
+    const vm_mark **at_entries = NEW_ARRAY(compiler->arena, const vm_mark *, function->blocks.count);
+    bool *is_reached = NEW_ARRAY(compiler->arena, bool, function->blocks.count);
+    LIST(arrival) pending = {0};
+    IR_EACH_BLOCK (root, function) {
+        APPEND(compiler->arena, pending, (arrival){root, NULL});
+        while (pending.count) {
+            arrival next = pending.items[--pending.count];
+            const ir_id id = next.block->id;
+            if (is_reached[id]) continue;
+            is_reached[id] = true;
+            at_entries[id] = next.latest;
+            for (uint32_t i = first_marks[id]; i < first_marks[id + 1]; next.latest = &code->marks[i++])
+                code->marks[i].previous = next.latest;
+            const ir_instruction *last = ir_terminator(next.block);
+            for (uint32_t i = last->target_count; i-- > 0;)
+                APPEND(compiler->arena, pending, (arrival){last->targets[i], next.latest});
+        }
+    }
+    return at_entries;
+}
+
+void vm_link_marks(const vm_compiler *compiler, vm_code *code, const uint32_t *positions, const uint32_t *first_marks) {
+    const vm_mark **at_entries = follow_paths(compiler, code, first_marks);
+    vm_passage *passages =
+        NEW_ARRAY(compiler->loader->module->arena, vm_passage, compiler->function->blocks.count + code->mark_count);
+    FOR_EACH (id, compiler->function->blocks) {
+        passages[code->passage_count++] = (vm_passage){positions[id], at_entries[id]};
+        for (uint32_t i = first_marks[id]; i < first_marks[id + 1]; i++)
+            passages[code->passage_count++] = (vm_passage){code->marks[i].position, &code->marks[i]};
+    }
+    code->passages = passages;
 }

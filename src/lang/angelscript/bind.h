@@ -44,6 +44,8 @@ as_program *as_bind(as_unit *unit, const saved_module *saved);
 
 void as_bind_error(as_binder *b, chb_location location, const char *format, ...) CHB_PRINTF(3, 4);
 
+/* Null unless one of the author's starts there. */
+const as_token *as_token_at(const as_unit *unit, saved_place place);
 /* Where the author would look: for generated code, at the C declaration. */
 chb_location as_locate(const as_unit *unit, saved_place place);
 /* Null for a place in a script. */

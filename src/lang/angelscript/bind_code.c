@@ -1,6 +1,8 @@
 /* Resolves the indices in a function's bytecode, and works out its lines and the scopes of its variables. */
 #include "lang/angelscript/bind.h"
 
+#include <string.h>
+
 /* An instruction has 16 bits for the index of a field. */
 enum { FIELD_INDEX_MASK = 0xFFFF };
 
@@ -183,9 +185,37 @@ static void bind_variables(as_binder *b, const saved_body *body, as_function *fu
         APPEND(b->arena, walk.open, function->variables.count);
         APPEND(b->arena, function->variables,
                (as_variable){saved->name, saved->slot, as_bind_use(b, saved->use), saved->first,
-                             body->instructions.count});
+                             body->instructions.count, 0});
     }
     pass_marks(b->arena, &walk, body->marks.count);
+}
+
+/* Whether the first part of a `for`, which starts at `token`, declares the name. */
+static bool declares(const as_token *token, const char *name) {
+    if (!token || token[-1].kind != '(' || !as_token_is(token - 2, "for")) return false;
+    for (token++; token->kind != ';' && token->kind != AS_TOKEN_END;
+         token += 1 + (token->partner > 0 ? token->partner : 0))
+        if (as_token_is(token, name) && strchr("w@>],", token[-1].kind) && strchr("=,;(", token[1].kind)) return true;
+    return false;
+}
+
+/* A `for` is its first part, a jump to its condition, and a body that the condition jumps back to. */
+static void find_loop_variables(const as_binder *b, const saved_body *body, as_function *function) {
+    const as_instruction *code = body->instructions.items;
+    for (uint32_t end = 1; end <= body->instructions.count; end++) {
+        const as_instruction *back = &code[end - 1];
+        const bool jumps = (back->op >= AS_JMP && back->op <= AS_JNP) || back->op == AS_JLowZ || back->op == AS_JLowNZ;
+        if (!jumps || back->value >= end || back->value < 1) continue;
+        const saved_line *start = NULL;
+        for (uint32_t i = 0; i < body->lines.count && body->lines.items[i].first < back->value; i++)
+            start = &body->lines.items[i];
+        const as_token *token = start ? as_token_at(b->unit, start->place) : NULL;
+        for (uint32_t i = 0; token && i < function->variables.count; i++) {
+            as_variable *variable = &function->variables.items[i];
+            if (variable->first >= start->first && variable->first < back->value && declares(token, variable->name))
+                variable->loop_end = end;
+        }
+    }
 }
 
 /* A factory has no place of its own. */
@@ -211,6 +241,7 @@ as_function *as_bind_body(as_binder *b, const saved_function *saved) {
                (as_object_slot){slot->slot, as_bind_plain(b, slot->type), slot->is_on_heap});
     }
     bind_variables(b, body, function);
+    if (b->unit->options.marks_statements) find_loop_variables(b, body, function);
     FOR_EACH (i, body->tries) APPEND(b->arena, function->tries, body->tries.items[i]);
     return function;
 }

@@ -23,6 +23,23 @@ chb_location as_locate(const as_unit *unit, saved_place place) {
     return origin && origin->metadata ? origin->metadata->location : (chb_location){0};
 }
 
+const as_token *as_token_at(const as_unit *unit, saved_place place) {
+    const as_file *file = file_of(unit, place);
+    if (!file) return NULL;
+    const uint32_t column = as_original_column(file, place.line, place.column);
+    uint32_t low = 0, high = file->token_count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        const as_token *token = &file->tokens[middle];
+        if (token->line == place.line && token->column == column) return token;
+        if (token->line < place.line || (token->line == place.line && token->column < column))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
 const char *as_without_stub_suffix(chb_arena *arena, const char *text) {
     for (const char *found; (found = strstr(text, AS_STUB_SUFFIX));)
         text = chb_arena_format(arena, "%.*s%s", (int)(found - text), text, found + strlen(AS_STUB_SUFFIX));

@@ -90,6 +90,7 @@ typedef struct as_variable {
     int32_t slot;
     as_type type;
     uint32_t first, end;
+    uint32_t loop_end; /* if a `for` declares it, the end of that, which the compiler does not count as a block */
 } as_variable;
 
 /* Instructions from `first` to just before `handler` are protected. An outer range comes before those inside it. */

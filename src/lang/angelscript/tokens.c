@@ -160,6 +160,7 @@ bool as_tokenise(as_unit *unit, as_file *file) {
         if (token.kind != '#' || !apply_condition(&s, &token)) APPEND(unit->arena, tokens, token);
     } while (token.kind != AS_TOKEN_END);
     file->tokens = tokens.items + 1;
+    file->token_count = tokens.count - 2;
     if (s.line > MAX_LINES)
         return chb_diagnose_error(unit->diagnostics, (chb_location){file->path, MAX_LINES, 1},
                                   "a script can have at most %d lines; split this one", MAX_LINES);

@@ -43,6 +43,7 @@ typedef struct as_file {
     char *text;
     size_t size;
     as_token *tokens; /* an AS_TOKEN_END comes before the first and after the last */
+    uint32_t token_count;
     LIST(as_include) includes;
     LIST(as_scope_change) scopes;
     LIST(as_insertion) insertions;

@@ -12,15 +12,29 @@ static void add_object_slots(lowering *l) {
     }
 }
 
-/* A script may change a parameter that it takes by value, so one that is only lent is copied. */
-static void add_parameter(lowering *l, slot *holder, ir_id id, const as_parameter *declared) {
+static bool may_change(const lowering *l, int32_t number) {
+    FOR_EACH (at, l->source->instructions) {
+        const as_instruction *in = &l->source->instructions.items[at];
+        const as_opcode op = in->op;
+        if (in->a == number && (op == AS_PSF || op == AS_VAR || op == AS_LDV || op == AS_RefCpyV || op == AS_LOADOBJ ||
+                                op == AS_STOREOBJ || op == AS_ClrVPtr))
+            return true;
+    }
+    return false;
+}
+
+/* A script may change a parameter that it takes by value, so one that is only lent is copied. The passes remove a
+ * needless copy, unless a mark names it. */
+static void add_parameter(lowering *l, int32_t number, ir_id id, const as_parameter *declared) {
+    slot *holder = as_slot(l, number);
+    const bool stays_lent = l->whole->program->module->is_marked && declared->type.is_handle && !may_change(l, number);
     ir_variable *parameter = &l->function->variables.items[id];
     parameter->rank = (int32_t)(l->source->object_slots.count + 1 + id);
-    if (declared->direction != AS_BY_VALUE || parameter->is_owner) {
+    if (declared->direction != AS_BY_VALUE || parameter->is_owner || stays_lent) {
         holder->variable = id;
     } else if (chb_type_is_number(parameter->type)) {
         const char *name = parameter->name;
-        const as_variable whole = {name, 0, declared->type, 0, l->source->instructions.count};
+        const as_variable whole = {name, 0, declared->type, 0, l->source->instructions.count, 0};
         as_bind_parameter(l, holder, id);
         APPEND(l->arena, holder->names, chb_arena_copy(l->arena, &whole, sizeof whole));
     } else {
@@ -42,7 +56,7 @@ static void add_parameters(lowering *l) {
         l->result = as_temporary(l, result, true).variable;
     if (as_returns_on_stack(signature)) as_slot(l, next_slot--)->variable = l->result;
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
-        add_parameter(l, as_slot(l, next_slot), next_id++, &signature->parameters[i]);
+        add_parameter(l, next_slot, next_id++, &signature->parameters[i]);
         next_slot -= as_is_wide(&signature->parameters[i].type) ? 2 : 1;
     }
 }

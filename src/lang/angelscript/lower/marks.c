@@ -9,13 +9,14 @@ typedef struct scope {
 
 static void add_variable(lowering *l, scope *seen, const char *name, const as_type *type, slot *holder) {
     if (!name || !*name || seen->count == IR_MAX_OPERANDS) return;
-    bool is_fixed = type->is_const && !type->is_handle;
+    bool is_fixed = type->is_const && !type->is_handle, is_lent = false;
     ir_operand place;
     if (holder->variable != IR_NO_ID) {
         const ir_variable *variable = &l->function->variables.items[holder->variable];
         place = as_content_of(l, holder).operand;
+        is_lent = type->is_handle && !variable->is_pointer && !variable->is_owner;
         is_fixed |=
-            chb_type_is_object(variable->type) && !variable->is_pointer && (!variable->is_owner || !type->is_handle);
+            chb_type_is_object(variable->type) && !variable->is_pointer && (!type->is_handle || type->is_reference);
     } else if (chb_type_is_number(type->type)) {
         place = as_expose_number(l, holder, type->type);
     } else {
@@ -23,8 +24,9 @@ static void add_variable(lowering *l, scope *seen, const char *name, const as_ty
         is_fixed = true;
     }
     seen->operands[seen->count] = place;
-    seen->variables[seen->count++] =
-        (chb_parameter){name, type->type, (type->is_handle ? CHB_HANDLE : 0) | (is_fixed ? CHB_READ_ONLY : 0), NULL};
+    seen->variables[seen->count++] = (chb_parameter){
+        name, type->type, (type->is_handle ? CHB_HANDLE : 0) | (is_fixed ? CHB_READ_ONLY : 0) | (is_lent ? IR_LENT : 0),
+        NULL};
 }
 
 static void add_parameters(lowering *l, scope *seen) {
@@ -55,7 +57,8 @@ static void mark_scope(lowering *l, uint32_t flags) {
     FOR_EACH (i, l->source->variables) {
         const as_variable *variable = &l->source->variables.items[i];
         slot *holder = as_slot(l, variable->slot);
-        if (variable->first < l->at && as_variable_in(l, holder) == variable)
+        const bool has_left_loop = variable->loop_end && l->at >= variable->loop_end;
+        if (variable->first < l->at && !has_left_loop && as_variable_in(l, holder) == variable)
             add_variable(l, &seen, variable->name, &variable->type, holder);
     }
     add_mark(l, &seen, flags);

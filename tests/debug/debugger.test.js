@@ -1,0 +1,5 @@
+// One process for all, since reading the specification takes longer than most tests.
+import "./breakpoints.js";
+import "./connections.js";
+import "./stepping.js";
+import "./values.js";
