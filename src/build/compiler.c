@@ -1,6 +1,7 @@
 #include "build/compiler.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,8 +44,29 @@ typedef struct compilation {
     chb_c_objects *objects;
 } compilation;
 
+/* A file of /proc has no size to go by. It is empty if it cannot be read. */
+static const char *read_start(chb_arena *arena, const char *path) {
+    enum { SIZE = 1024 };
+    char *text = chb_arena_allocate(arena, SIZE + 1);
+    FILE *file = fopen(path, "r");
+    if (!file) return text;
+    text[fread(text, 1, SIZE, file)] = 0;
+    fclose(file);
+    return text;
+}
+
+/* Only Linux says so. */
+static bool is_under_debugger(chb_arena *arena) {
+    static const char label[] = "TracerPid:";
+    const char *found = strstr(read_start(arena, "/proc/self/status"), label);
+    const long tracer = found ? strtol(found + strlen(label), NULL, 10) : 0;
+    const char *name = tracer ? read_start(arena, chb_arena_format(arena, "/proc/%ld/comm", tracer)) : "";
+    return strstr(name, "gdb") || strstr(name, "lldb");
+}
+
 static void add_user_flags(chb_arena *arena, chb_names *flags) {
     chb_names_add_words(arena, flags, CHECKING_FLAGS);
+    if (is_under_debugger(arena)) chb_names_add_words(arena, flags, "-g -O0");
     chb_names_add_words(arena, flags, getenv("CHERUB_CFLAGS"));
 }
 

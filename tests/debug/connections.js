@@ -114,7 +114,7 @@ test("in native mode gdb stops at a script's line, and names its functions", (t)
   });
   const commands = ["set debuginfod enabled off", "set breakpoint pending on", `break main.as:${game.line("tick")}`, "run", "backtrace"];
   const args = ["-nx", "-batch", ...commands.flatMap((each) => ["-ex", each]), "--args", cherub, "run", "game", "--mode", "native", "--frames", "1"];
-  const output = execFileSync("gdb", args, { cwd: game.folder, env: { ...process.env, CHERUB_CFLAGS: `${process.env.CHERUB_CFLAGS ?? ""} -g` }, encoding: "utf8", stdio: "pipe" });
+  const output = execFileSync("gdb", args, { cwd: game.folder, env: { ...process.env, ASAN_OPTIONS: "detect_leaks=0" }, encoding: "utf8", stdio: "pipe" });
   assert.match(output, /#0 .*Main_Update.* at .*main\.as:4\n/);
   assert.match(output, /\n4\s+println\("tick "/);
 });
