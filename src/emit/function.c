@@ -68,11 +68,8 @@ void emit_function(emit_unit *unit, const ir_function *function) {
         chb_text_add(&code, emit_definition(&body, storage, name));
         callee = name;
     }
-    if (emit_is_batched(function->descriptor)) {
-        /* Or a breakpoint on one of the script's next lines would land in it. */
-        chb_text_add(&code, "#line 1 \"<generated>\"\n");
+    if (emit_is_batched(function->descriptor))
         emit_batch(&code, function->descriptor, symbol->name, symbol->code_home != NULL);
-    }
     if (sites.list.count) add_sites(unit, symbol->data_home, &sites);
     symbol->code = chb_arena_text(&unit->arena, code.data, code.size);
     chb_arena_reset(&program->scratch);
