@@ -180,6 +180,19 @@ static chb_text begin_function(emit_body *body, const char *storage, const char 
     return head;
 }
 
+/* Gives all of these lines to the function's first, or a breakpoint on a line that follows it would land in them. */
+static const char *pinned(emit_body *body, const char *lines) {
+    const chb_site *site = body->function->site;
+    if (!body->unit->program->pins_lines || !has_line(site)) return lines;
+    chb_text text = {.arena = body->arena};
+    chb_text_add(&text, "");
+    for (size_t size; *lines; lines += size) {
+        size = 1 + strcspn(lines + 1, "\n");
+        chb_text_format(&text, "\n#line %u %s%.*s", site->line, emit_quoted(body->arena, site->file), (int)size, lines);
+    }
+    return text.data;
+}
+
 const char *emit_definition(emit_body *body, const char *storage, const char *name) {
     emit_program *program = body->unit->program;
     const ir_function *function = body->function;
@@ -195,8 +208,12 @@ const char *emit_definition(emit_body *body, const char *storage, const char *na
 
     chb_text head = begin_function(body, storage, name);
     add_blocks(body);
+    const size_t head_size = head.size, statements_size = body->code.size;
     add_failure_paths(body);
+    chb_text_add(&body->code, "\n}");
     declare_variables(body, &head);
     mark_unused(body, &head);
-    return TEXT(body, "%s%s\n}\n", head.data, body->code.data);
+    return TEXT(body, "%.*s%s%.*s%s\n%s", (int)head_size, head.data, pinned(body, head.data + head_size),
+                (int)statements_size, body->code.data, pinned(body, body->code.data + statements_size),
+                program->pins_lines ? "#line 1 \"<generated>\"\n" : "");
 }
