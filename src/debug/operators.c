@@ -60,8 +60,9 @@ static uint64_t calculate_whole(char sign, uint64_t a, uint64_t b, bool is_signe
 static debug_value apply_to_whole(debug_view *view, const char *symbol, int64_t a, int64_t b, bool is_signed) {
     if (is_comparison(symbol))
         return compare(view, symbol, a == b ? 0 : (is_signed ? a < b : (uint64_t)a < (uint64_t)b) ? -1 : 1);
-    if (!b && strchr("/%", symbol[0])) return debug_fail(view, "Divide by zero");
-    const uint64_t result = calculate_whole(symbol[0], (uint64_t)a, (uint64_t)b, is_signed);
+    const char sign = symbol[0];
+    if (!b && (sign == '/' || sign == '%')) return debug_fail(view, "Divide by zero");
+    const uint64_t result = calculate_whole(sign, (uint64_t)a, (uint64_t)b, is_signed);
     return debug_constant(view, is_signed ? &chb_int64_type : &chb_uint64_type, &result);
 }
 

@@ -4,7 +4,8 @@ add_executable(debug_host host.c)
 set_target_properties(debug_host PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 target_link_libraries(debug_host PRIVATE Cherub::vm)
 
-add_test(NAME debug/protocol COMMAND ./with-packages node debugger.test.js WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+add_test(NAME debug/protocol COMMAND "${PROJECT_SOURCE_DIR}/scripts/with-packages" "${CMAKE_CURRENT_SOURCE_DIR}"
+    node debugger.test.js)
 set_tests_properties(debug/protocol PROPERTIES TIMEOUT 900
     ENVIRONMENT "${test_environment};CHERUB_DEBUG_HOST=$<TARGET_FILE:debug_host>")
 
