@@ -21,7 +21,9 @@ class Validation(WatchTest):
     def test_a_syntax_error_changes_nothing_and_the_next_reload_works(self):
         ticking = 'int n; void Update(float dt) { if (++frames % 10 == 0) println("tick"); } int frames;'
         game = self.watch(main(ticking, "n = 7;"))
-        self.assertRegex(game.save("// First.\nclass Main { int x = ; }", fails=True), r"scripts/main\.as:2:\d+: error: ")
+        self.assertRegex(
+            game.save("// First.\nclass Main { int x = ; }", fails=True), r"scripts/main\.as:2:\d+: error: "
+        )
         game.until("tick")
         self.assertTrue(game.save(main("int n;", shown="n")).endswith("7\n"))
         game.stop()

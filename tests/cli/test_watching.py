@@ -80,6 +80,8 @@ class Saves(WatchTest):
         self.assertEqual(self.game.save({"scripts/kit/deep/er/more.as": word("edited")}), "2 edited\n")
         (self.scripts / "kit").replace(self.scratch / "kit")
         self.assertIn("Word", self.game.until(FAILED, RELOADED))
+        (self.scripts / "new").mkdir()
+        self.assertIn("Word", self.game.until(FAILED, RELOADED))
         self.assertEqual(self.game.save({"scripts/new/word.as": word("new")}), "3 new\n")
         (self.scripts / "new/word.as").unlink()
         self.assertIn("Word", self.game.until(FAILED, RELOADED))
