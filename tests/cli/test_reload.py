@@ -310,6 +310,32 @@ class ProjectC(WatchTest):
         self.assertRegex(game.save({"scripts/turret.h": retyped}), r"'Turret::hits'.*\n(moved\n)?68 1 5 false 1\n$")
         game.stop()
 
+    def test_an_object_that_c_holds_is_followed_by_the_hook_or_else_stays_safe(self):
+        header = """
+            #include <cherub/cherub.h>
+            typedef struct CHB_CLASS(Blueprintable) Hero { chb_base base; CHB_PROPERTY() int level; } Hero;
+            CHB_FUNCTION() void Crown(Hero *hero);
+            CHB_FUNCTION() int ChampionLevel(void);
+            """
+        source = """
+            #include "hero.h"
+            static chb_object *champion;
+            void Crown(Hero *hero) { chb_retain(champion = (chb_object *)hero); }
+            int ChampionLevel(void) { return champion->type->name[0] == 'K' ? ((Hero *)champion)->level : -1; }
+            """
+        hook = """void chb_project_object_moved(chb_context *cx, chb_object *from, chb_object *to) {
+                if (champion != from) return;
+                chb_retain(champion = to);
+                chb_release(cx, from);
+            }"""
+        script = main(
+            "Knight hero;", "Crown(hero);", "(++hero.level * 10 + ChampionLevel())", "class Knight : Hero { /**/ }"
+        )
+        for text, expected in (source + hook, ["11\n", "22\n"]), (source, ["10\n", "20\n"]):
+            game = self.watch({"scripts/hero.h": header, "scripts/hero.c": text, "scripts/main.as": script})
+            self.assertEqual([game.save(script.replace("/**/", more)) for more in ("vec3 a;", "vec3 a, b;")], expected)
+            game.stop()
+
 
 class NoChange(WatchTest):
     """A reload of the same code, at any frame, never alters what a game prints."""
