@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-#define MIPS .libraries = "", .parser_flags = "-target mipsel-unknown-elf -ffreestanding", .lacks_float = true
+#define MIPS \
+    .libraries = "", .parser_flags = "-target mipsel-unknown-elf -ffreestanding -nostdlibinc", .lacks_float = true
 
 static const export_target targets[] = {
     {.name = "host", .folders = "common hosted host", .shows_images = true, .has_player = true},

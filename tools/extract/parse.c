@@ -22,14 +22,11 @@ chb_location extract_location(extract_unit *unit, CXSourceLocation location, ext
 }
 
 CXTranslationUnit extract_parse_text(extract_unit *unit, const chb_text *source) {
-    static const char *const own_flags[] = {"-xc",
-                                            "-std=gnu11",
-                                            "-DCHB_EXTRACTING",
-                                            "-fparse-all-comments",
-                                            "-ferror-limit=0",
-                                            "-fno-spell-checking",
-                                            "-resource-dir",
-                                            EXTRACT_RESOURCES};
+    static const char *const own_flags[] = {"-xc", "-std=gnu11", "-DCHB_EXTRACTING", "-fparse-all-comments",
+                                            "-ferror-limit=0", "-fno-spell-checking", "-resource-dir",
+                                            EXTRACT_RESOURCES,
+                                            /* A target with no operating system would not look there. */
+                                            "-idirafter", (EXTRACT_RESOURCES "/include")};
     extract_words flags = {0};
     for (size_t i = 0; i < CHB_COUNT(own_flags); i++) APPEND(unit->arena, flags, own_flags[i]);
     FOR_EACH (i, unit->flags) APPEND(unit->arena, flags, unit->flags.items[i]);
