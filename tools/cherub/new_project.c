@@ -51,7 +51,7 @@ static const project_file files[] = {
     {".vscode/settings.json", "{\n"
                               "  \"angelScript.implicitMutualInclusion\": true\n"
                               "}\n"},
-    {".gitignore", ".cherub/\nexports/\n"},
+    {".gitignore", ".cherub/\nexports/\nsaves/\n"},
 };
 
 /* Hidden files do not count, so that a fresh repository will do. */
