@@ -80,6 +80,12 @@ class Dump(CherubTest):
         self.project({"scripts/a.as": 'void F() { Shout("twice"); }'})
         self.assertRegex(self.check(status=2), r"^scripts/a.as:1:\d+: error: ")
 
+    def test_it_gives_editors_the_definitions(self):
+        self.cherub("defs", "scripts", "--registry", self.dump, cwd=self.folder)
+        text = (self.folder / "scripts/as.predefined").read_text()
+        self.assertIn(" Shout(", text)
+        self.assertNotIn("Entity", text)
+
     def test_the_names_of_the_world_stay_free_for_the_host(self):
         self.assertNotIn("Entity", self.dump.read_text())
 

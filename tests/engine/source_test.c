@@ -90,11 +90,27 @@ static void helper_is_found_on_the_path_or_is_asked_for(void **state) {
     assert_ok(chb_engine_load_source(self->engine, &desc));
 }
 
+static void definitions_have_the_library_and_the_hosts_modules(void **state) {
+    host *self = *state;
+    char path[] = "/tmp/cherub-definitions-XXXXXX", text[1 << 16] = {0};
+    close(mkstemp(path));
+    assert_ok(chb_engine_write_definitions(self->engine, path));
+    FILE *file = fopen(path, "rb");
+    assert_true(file && fread(text, 1, sizeof text - 1, file) && fclose(file) == 0 && remove(path) == 0);
+    assert_non_null(strstr(text, "class array<T> {"));
+    assert_non_null(strstr(text, "class Actor "));
+    assert_int_equal(chb_engine_write_definitions(self->engine, "/dev/null/as.predefined"), CHB_ERROR_LOAD);
+    assert_says(self, "cannot write it");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        HOST_TEST(buffers_include_each_other_and_are_not_kept), HOST_TEST(module_that_failed_can_be_loaded_again),
-        HOST_TEST(script_has_only_what_the_host_grants),        HOST_TEST(file_reached_in_many_ways_compiles_once),
+        HOST_TEST(buffers_include_each_other_and_are_not_kept),
+        HOST_TEST(module_that_failed_can_be_loaded_again),
+        HOST_TEST(script_has_only_what_the_host_grants),
+        HOST_TEST(file_reached_in_many_ways_compiles_once),
         HOST_TEST(helper_is_found_on_the_path_or_is_asked_for),
+        HOST_TEST(definitions_have_the_library_and_the_hosts_modules),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
