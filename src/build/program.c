@@ -21,6 +21,7 @@ typedef struct program_state {
     const as_job *job;
     chb_tool script_compiler;
     void *native_library;
+    bool is_profiled;
     bool reports_warnings, marks_statements, is_reloadable;
     chb_watch_list *inputs;
     chb_arena *inputs_arena;
@@ -178,6 +179,7 @@ static bool open_program(program_state *self, const chb_program_desc *desc) {
         !chb_config_load(&self->arena, desc->project, &program->config, desc->diagnostics))
         return false;
     self->reports_warnings = desc->reports_warnings;
+    self->is_profiled = desc->is_profiled;
     self->marks_statements = desc->marks_statements;
     if (program->config.has_fixed_numbers) APPEND(&self->arena, self->workspace.definitions, "-DCHB_FIXED_NUMBERS");
     if (desc->mode != CHB_MODE_DEFAULT) program->config.mode = desc->mode;
@@ -346,6 +348,7 @@ static bool load_native(program_state *self) {
 static bool load_interpreted(program_state *self) {
     if (!chb_program_translate(&self->program)) return false;
     ir_finish(self->program.ir, &(ir_options){.keep_named_variables = true});
+    self->program.ir->is_marked |= self->is_profiled;
     vm_load(self->program.ir);
     return true;
 }

@@ -21,6 +21,7 @@ typedef struct chb_program_desc {
     const chb_module *const *built_in; /* the standard library, and the world if there is one */
     uint32_t built_in_count;
     bool reports_warnings;           /* those of the scripts' compiler; they follow its errors */
+    bool is_profiled;                /* the interpreter's stack can be read, and its code is otherwise the usual */
     bool marks_statements;           /* for a debugger; only the interpreter heeds it */
     chb_diagnostics *diagnostics;    /* required */
     const char *tools_folder;        /* holds cherub-compile and cherub-extract; default: the executable's folder */

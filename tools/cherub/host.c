@@ -90,11 +90,10 @@ int cli_host_close(cli_host *host) {
     return host->diagnostics.error_count ? CLI_BAD_INPUT : host->script_failed ? CLI_SCRIPT_FAILED : CLI_SUCCESS;
 }
 
-bool cli_mark_statements(cli_host *host, chb_program_desc *program, const char *option) {
+bool cli_require_interpreter(cli_host *host, chb_program_desc *program, const char *option) {
     if (program->mode == CHB_MODE_NATIVE)
         return chb_diagnose_error(&host->diagnostics, (chb_location){0}, "--%s needs --mode vm", option);
     program->mode = CHB_MODE_VM;
-    program->marks_statements = true;
     return true;
 }
 

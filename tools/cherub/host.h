@@ -43,7 +43,7 @@ bool cli_load_program(chb_engine *engine, const chb_program *program);
 /* These report what is wrong. */
 
 /* For an option that looks into the running interpreter. */
-bool cli_mark_statements(cli_host *host, chb_program_desc *program, const char *option);
+bool cli_require_interpreter(cli_host *host, chb_program_desc *program, const char *option);
 /* It leaves `seed` alone without --seed. */
 bool cli_read_seed(cli_host *host, const cli_arguments *arguments, uint64_t *seed);
 /* Before the game, so that a slip does not cost a whole run. Takes null. */

@@ -156,7 +156,6 @@ static void note_allocation(chb_allocation_sampler *sampler, size_t size) {
     sampler->countdown = (uint32_t)self->allocation_period;
 }
 
-/* In place of the statements' own. */
 static void mark_every_instruction(cli_profiler *self, vm_code *code) {
     code->marks = NEW_ARRAY(&self->profile.arena, vm_mark, code->line_count);
     code->mark_count = code->line_count;

@@ -37,7 +37,7 @@ typedef struct cli_profile {
 
 typedef struct cli_profiler cli_profiler;
 
-/* The host is open, with its statements marked. One runs at a time, on the thread that started it. */
+/* The host is open, with a program that `is_profiled`. One runs at a time, on the thread that started it. */
 cli_profiler *cli_profiler_start(cli_host *host);
 /* Frees the profiler. The caller frees the profile's arena. */
 cli_profile cli_profiler_stop(cli_profiler *profiler);

@@ -175,7 +175,8 @@ static bool prepare_profiling(player *self, const cli_arguments *arguments, chb_
     if (cli_value(arguments, "debug") || cli_value(arguments, "watch") || cli_value(arguments, "reload-at"))
         return chb_diagnose_error(&host->diagnostics, (chb_location){0},
                                   "--profile cannot be used with --debug, --watch or --reload-at");
-    return cli_check_output_path(host, self->profile_path) && cli_mark_statements(host, project, "profile");
+    project->is_profiled = true;
+    return cli_check_output_path(host, self->profile_path) && cli_require_interpreter(host, project, "profile");
 }
 
 static void save_profile(player *self) {

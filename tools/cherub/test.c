@@ -170,9 +170,10 @@ static int test(const cli_arguments *arguments) {
     chb_mode mode = CHB_MODE_DEFAULT;
     if (!cli_read_mode(arguments, &mode)) return CLI_BAD_INPUT;
     chb_program_desc project = cli_describe_project(host, arguments->operand, mode);
+    project.marks_statements = coverage_path != NULL;
     if (!cli_read_seed(host, arguments, &self.seed) || !cli_check_output_path(host, junit_path) ||
         !cli_check_output_path(host, coverage_path) ||
-        (coverage_path && !cli_mark_statements(host, &project, "coverage")) ||
+        (coverage_path && !cli_require_interpreter(host, &project, "coverage")) ||
         !cli_host_open(host, chb_program_load(&project), arguments, false))
         return cli_host_close(host);
     const chb_module *scripts = host->program->modules[host->program->module_count - 1];
