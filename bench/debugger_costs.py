@@ -82,5 +82,5 @@ def measure_debugger(cherub: Path, stems: list[Path], scratch: Path, runs: int) 
         attached = median(attached_seconds(cherub, stem, scratch) for _ in range(runs))
         table[stem.name] = {"vm": alone, "attached": attached, "attached/vm": attached / alone}
     table[MEAN] = {"attached/vm": geometric_mean(row["attached/vm"] for row in table.values())}
-    table[EXPAND] = {"wall ms": expansion_milliseconds(cherub, scratch)}
+    table[EXPAND] = {"wall ms": median(expansion_milliseconds(cherub, scratch) for _ in range(5))}
     return table
