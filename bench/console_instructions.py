@@ -26,8 +26,7 @@ def measure_console(cherub: Path, scratch: Path) -> Table:
     execute(["make", "-j2", "-C", out])
     tracing = ["qemu-mipsel", "-singlestep", "-d", "exec,nochain,strace", "-D", trace]
     lines = execute([*tracing, out / "game", "--frames", "0"]).output.splitlines()
-    # A line takes two writes: its text, and its end.
-    counts = stretches(trace)[::2]
+    counts = stretches(trace)
     table: Table = {}
     results: dict[str, str] = {}
     for line, count in zip(lines[1:], counts[1:]):
