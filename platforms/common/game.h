@@ -2,7 +2,7 @@
 #ifndef CHERUB_PLATFORM_GAME_H
 #define CHERUB_PLATFORM_GAME_H
 
-#include "../cherub/src/runtime/features.h"
+#include "runtime/features.h"
 #include "bindings.h"
 
 #include <cherub/canvas.h>

@@ -1,4 +1,4 @@
-"""Just enough PNG for tests: eight-bit RGBA, with no interlacing."""
+"""Just enough PNG for tests: eight-bit RGB or RGBA, with no interlacing."""
 
 import struct
 import zlib
@@ -31,17 +31,18 @@ class Picture:
             length, kind = struct.unpack(">I4s", file[place : place + 8])
             packed += file[place + 8 : place + 8 + length] * (kind == b"IDAT")
             place += length + 12
-        data, pitch = zlib.decompress(packed), 4 * width + 1
+        self.depth = depth = 3 if file[25] == 2 else 4
+        data, pitch = zlib.decompress(packed), depth * width + 1
         self.rows, above = [], bytes(pitch + 3)
         for y in range(height):
-            row = bytearray(4) + data[y * pitch + 1 : (y + 1) * pitch]
-            for i in range(4, len(row)):
-                row[i] = (row[i] + predict(data[y * pitch], row[i - 4], above[i], above[i - 4])) % 256
-            self.rows.append(row[4:])
+            row = bytearray(depth) + data[y * pitch + 1 : (y + 1) * pitch]
+            for i in range(depth, len(row)):
+                row[i] = (row[i] + predict(data[y * pitch], row[i - depth], above[i], above[i - depth])) % 256
+            self.rows.append(row[depth:])
             above = row
 
     def __getitem__(self, place):
-        parts = self.rows[place[1]][4 * place[0] :][:3]
+        parts = self.rows[place[1]][self.depth * place[0] :][:3]
         if any(60 < part < 195 for part in parts):
             return "?"
         return "KRGYBMCW"[sum(1 << i for i, part in enumerate(parts) if part > 127)]
