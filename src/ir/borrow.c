@@ -282,7 +282,8 @@ void ir_protect_returned_address(const ir_pass *pass) {
         ir_operand *place = last->operands, root = ir_local(pass->function, place->variable);
         if (place->kind == IR_MEMBER && ir_is_parameter(pass, root.variable)) continue;
         for (ir_instruction *at = last;
-             at-- > block->instructions.items && (at->op == IR_DROP || at->op == IR_CHECK_INDEX || at->op == IR_MOVE);)
+             at-- > block->instructions.items &&
+             (at->op == IR_DROP || at->op == IR_CHECK_INDEX || at->op == IR_MOVE || at->op == IR_KEEP);)
             if (at->op == IR_DROP && chb_type_is_object(at->result.type))
                 *at = release_later(pass, at->result, at->site);
         if (!ir_variable_of(pass, root.variable)->is_owner) continue;

@@ -87,12 +87,17 @@ static void fold_operand(const ir_pass *pass, const ir_block *block, ir_instruct
 }
 
 void ir_fold_operands(const ir_pass *pass) {
+    IR_EACH_BLOCK (block, pass->function) {
+        IR_EACH_INSTRUCTION (instruction, block)
+            if (instruction->op == IR_KEEP) ir_remove(instruction);
+        ir_sweep(block);
+    }
     const ir_usage *usage = ir_count_usage(pass);
     forward_results(pass, usage, true);
     IR_EACH_BLOCK (block, pass->function) {
         IR_EACH_INSTRUCTION (user, block) {
             if (user->op == IR_MARK) continue;
-            if (user->op == IR_POLL) user->operand_count = 0;
+
             for (uint32_t i = user->operand_count; i-- > 0;)
                 if (user->operands[i].kind == IR_LOCAL && is_carrier(pass, usage, user->operands[i].variable))
                     fold_operand(pass, block, user, i);

@@ -97,9 +97,8 @@ typedef enum ir_op {
     IR_CHECK_NULL,  /* fails if the object a is null; with CHB_FAULT_UNBOUND if `type` is a delegate */
     IR_CHECK_INDEX, /* fails unless the 32-bit b, unsigned, is below the length of the array a, which is not null */
     IR_CHECK_STACK, /* before a call that may recurse: fails if the stack is nearly full, and then acts as POLL */
-    /* Counts down toward the time-out, and fails when it has come. Until the passes end, its operands keep owners
-       alive. */
-    IR_POLL,
+    IR_POLL,        /* counts down toward the time-out, and fails when it has come */
+    IR_KEEP,        /* does nothing, but its operands are alive up to here; the passes remove it */
     /* A statement starts, and does nothing. The operands are the variables that `mark` describes: a debugger may read
      * them, and change those that are not CHB_READ_ONLY. Only the interpreter accepts it. */
     IR_MARK,

@@ -18,8 +18,8 @@ static bool ends_step(const ir_block *block, const ir_block *head, ir_id *counte
     if (block->instructions.count < 3 || test->op != IR_BRANCH || test->targets[0] != head ||
         test->targets[1]->id <= block->id || (test->condition != IR_LESS && test->condition != IR_AT_MOST) ||
         !ir_is_variable(test->operands) || !is_small_constant(test->operands + 1) ||
-        (int32_t)test->operands[1].bits < 0 || test[-1].op != IR_POLL || test[-1].operand_count ||
-        !is_increment(test - 2) || !ir_same_operand(&test[-2].result, test->operands))
+        (int32_t)test->operands[1].bits < 0 || test[-1].op != IR_POLL || !is_increment(test - 2) ||
+        !ir_same_operand(&test[-2].result, test->operands))
         return false;
     if (*counter_id == IR_NO_ID) *counter_id = test->operands->variable;
     return *counter_id == test->operands->variable;

@@ -4,11 +4,11 @@
 #include <string.h>
 
 static const char *const op_names[] = {
-    "move",        "init",    "assign",  "drop",   "add",          "subtract",      "multiply",    "divide",
-    "modulo",      "power",   "and",     "or",     "xor",          "shift_left",    "shift_right", "negate",
-    "complement",  "convert", "compare", "length", "new",          "cast",          "check_null",  "check_index",
-    "check_stack", "poll",    "mark",    "call",   "call_virtual", "call_delegate", "jump",        "branch",
-    "switch",      "catch",   "return",  "unwind"};
+    "move",        "init",    "assign",  "drop",   "add",   "subtract",     "multiply",      "divide",
+    "modulo",      "power",   "and",     "or",     "xor",   "shift_left",   "shift_right",   "negate",
+    "complement",  "convert", "compare", "length", "new",   "cast",         "check_null",    "check_index",
+    "check_stack", "poll",    "keep",    "mark",   "call",  "call_virtual", "call_delegate", "jump",
+    "branch",      "switch",  "catch",   "return", "unwind"};
 _Static_assert(CHB_COUNT(op_names) == IR_UNWIND + 1, "each operation has a name");
 
 static void print_variable(const ir_function *function, ir_id id, chb_text *text) {

@@ -25,10 +25,24 @@ ir_operand as_type_flags(const as_type *type) {
 
 static bool is_barrier(const chb_function *function) { return !(function->flags & CHB_FUNCTION_PURE); }
 
+/* The address that a call returns may point into any argument, which must therefore last until it has been used. */
+static void keep_root(lowering *l, const ir_operand *argument) {
+    if (!ir_is_place(argument) || argument->kind == IR_GLOBAL || argument->kind == IR_POINTED) return;
+    ir_operand root = ir_local(l->function, argument->variable);
+    if (root.variable < l->function->descriptor->parameter_count || chb_type_is_number(root.type)) return;
+    if (chb_type_is_object(root.type)) {
+        const ir_operand original = root;
+        root = as_temporary(l, root.type, false);
+        as_emit(l, ir_make_store(l->arena, IR_MOVE, root, original));
+    }
+    as_postpone(l, root.variable, true);
+}
+
 ir_operand as_emit_call(lowering *l, ir_instruction made, const chb_type *result_type) {
     const chb_function *function = made.callee;
     if (is_barrier(function)) as_before_barrier(l);
     if (function->result.flags & CHB_BY_ADDRESS) {
+        for (uint32_t i = 0; i < made.operand_count; i++) keep_root(l, &made.operands[i]);
         const ir_variable pointer = {.type = result_type, .is_pointer = true};
         made.result = ir_local(l->function, ir_add_variable(l->arena, l->function, pointer));
         if (function->result.flags & CHB_CONST)

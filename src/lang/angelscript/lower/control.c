@@ -75,7 +75,8 @@ static void poll(lowering *l) {
     FOR_EACH (i, l->parameters) poll_holding(l, l->parameters.items[i], held, &count);
     FOR_EACH (i, l->locals)
         if (as_variable_in(l, l->locals.items[i])) poll_holding(l, l->locals.items[i], held, &count);
-    as_emit_failing(l, ir_make(l->arena, IR_POLL, NULL, count, held));
+    if (count) as_emit(l, ir_make(l->arena, IR_KEEP, NULL, count, held));
+    as_emit_failing(l, ir_make(l->arena, IR_POLL, NULL, 0, NULL));
 }
 
 static void end_block(lowering *l, ir_instruction terminator, const uint32_t *targets, uint32_t count) {

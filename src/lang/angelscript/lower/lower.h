@@ -49,6 +49,7 @@ typedef struct entry {
 
 typedef struct postponed_drop {
     ir_id variable;
+    bool only_keeps; /* the variable owns nothing yet, or has its own release */
     const struct postponed_drop *earlier;
 } postponed_drop;
 
@@ -153,6 +154,7 @@ void as_before_barrier(lowering *l);
 void as_after_barrier(lowering *l);
 bool as_holds_returned_address(const lowering *l, const entry *held);
 void as_stabilise(lowering *l);
+void as_postpone(lowering *l, ir_id variable, bool only_keeps);
 void as_release_postponed(lowering *l, bool at_once);
 
 /* numbers.c */

@@ -164,10 +164,16 @@ void as_stabilise(lowering *l) {
     }
 }
 
+void as_postpone(lowering *l, ir_id variable, bool only_keeps) {
+    const postponed_drop drop = {variable, only_keeps, l->machine.postponed};
+    l->machine.postponed = chb_arena_copy(l->arena, &drop, sizeof drop);
+}
+
 static void drop_in_order(lowering *l, const postponed_drop *drop) {
     if (!drop) return;
     drop_in_order(l, drop->earlier);
-    as_emit(l, ir_make_drop(ir_local(l->function, drop->variable)));
+    const ir_operand variable = ir_local(l->function, drop->variable);
+    as_emit(l, drop->only_keeps ? ir_make(l->arena, IR_KEEP, NULL, 1, &variable) : ir_make_drop(variable));
 }
 
 void as_release_postponed(lowering *l, bool at_once) {

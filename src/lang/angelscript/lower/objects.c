@@ -129,8 +129,13 @@ void as_drop(lowering *l, ir_operand place) {
     if (chb_type_is_object(place.type) && awaits_returned_address(l)) {
         ir_operand kept = as_temporary(l, place.type, true);
         as_emit(l, ir_make_store(l->arena, IR_INIT, kept, ir_taken(place)));
-        const postponed_drop drop = {kept.variable, l->machine.postponed};
-        l->machine.postponed = chb_arena_copy(l->arena, &drop, sizeof drop);
+        as_postpone(l, kept.variable, false);
+        return;
+    }
+    /* The address may lie inside the variable itself, so that stays where it is. */
+    for (const postponed_drop *held = l->machine.postponed; held && ir_is_variable(&place); held = held->earlier) {
+        if (held->variable != place.variable) continue;
+        as_postpone(l, place.variable, false);
         return;
     }
     as_emit(l, ir_make_drop(place));
