@@ -8,7 +8,7 @@ override CFLAGS += -march=mips1 -mabi=32 -EL -msoft-float -mno-abicalls -fno-pic
 include platform/game.mk
 
 # The runtime is compiled for size, and the game for speed.
-SCRIPT_CFLAGS ?= -O2
+SCRIPT_CFLAGS ?= -O2 -fmove-loop-invariants -ftree-dominator-opts
 $(CHERUB_SCRIPT_SOURCES:.c=.o) $(CHERUB_PROJECT_SOURCES:.c=.o): CHERUB_COMPILE_FLAGS += $(SCRIPT_CFLAGS)
 
 GAME_OBJECTS += platform/start.o platform/main.o platform/heap.o platform/storage.o

@@ -26,9 +26,20 @@ static emit_blocks *find_predecessors(chb_arena *arena, const ir_function *funct
     return lists;
 }
 
+/* Such as `+=` on a vector: note_effects sees all that it changes. */
+static bool changes_only_plain_values(const ir_instruction *call) {
+    if (!(call->callee->flags & CHB_FUNCTION_CONTAINED) || !(call->callee->flags & CHB_FUNCTION_RETURNS_SELF))
+        return false;
+    for (uint32_t i = 0; i < call->operand_count; i++)
+        if (chb_type_is_counted(call->operands[i].type)) return false;
+    return true;
+}
+
 static bool is_quiet(const search *self, const ir_instruction *instruction) {
     switch (instruction->op) {
-    case IR_CALL: return instruction->callee->symbol && instruction->callee->flags & CHB_FUNCTION_PURE;
+    case IR_CALL:
+        return instruction->callee->symbol &&
+               (instruction->callee->flags & CHB_FUNCTION_PURE || changes_only_plain_values(instruction));
     case IR_ASSIGN:
     case IR_DROP: return !ir_is_observed(self->observed, instruction->result.type);
     case IR_NEW: return !(instruction->type->flags & CHB_TYPE_CYCLIC);

@@ -32,8 +32,12 @@ BUILTIN void *memmove(void *target, const void *source, size_t size) {
 
 BUILTIN void *memset(void *target, int byte, size_t size) {
     unsigned char *to = target;
-    if (!byte && !((uintptr_t)to % sizeof(word)))
-        for (; size >= sizeof(word); size -= sizeof(word), to += sizeof(word)) *(word *)(void *)to = 0;
+    if (!byte && !((uintptr_t)to % sizeof(word))) {
+        word *at = target;
+        for (; size >= 4 * sizeof(word); size -= 4 * sizeof(word), at += 4) at[0] = at[1] = at[2] = at[3] = 0;
+        for (; size >= sizeof(word); size -= sizeof(word)) *at++ = 0;
+        to = (unsigned char *)at;
+    }
     while (size--) *to++ = (unsigned char)byte;
     return target;
 }
