@@ -82,13 +82,13 @@ void chb_context_close(chb_context *cx, bool (*release)(chb_context *cx), void (
     if (!cx) return;
     chb_runtime *runtime = chb_runtime_of(cx);
     cx->failed = false;
-    if (runtime->foreign) runtime->destroy_foreign(cx);
     if (runtime->keeping) runtime->end_keeping(cx, false);
     release_everything(cx, release);
     if (finish) finish(cx);
     if (cx->destroy_vm) cx->destroy_vm(cx);
     while (runtime->last_attachment) free_attachment(cx, &runtime->last_attachment);
     if (runtime->keeping) runtime->end_keeping(cx, true);
+    if (runtime->foreign) runtime->destroy_foreign(cx);
     chb_exception_clear(cx);
     chb_free(cx, runtime->weak_buckets, runtime->weak_bucket_count * sizeof *runtime->weak_buckets);
     chb_free_ended_callbacks(cx);
