@@ -223,6 +223,11 @@ static void add_array(const emit_printer *printer, const chb_type *type, const c
     chb_text_format(out, "%s, %zu}", array->length ? "}" : "", array->length);
 }
 
+/* Its only constant is zero, and the braces that zero needs depend on members that Cherub does not know. */
+static bool is_opaque(const chb_type *type) {
+    return type->kind == CHB_KIND_VALUE && type != &chb_string_type && !type->field_count;
+}
+
 /* A struct is written by its fields, so that the text suits every target. */
 void emit_initialiser(const emit_printer *printer, const chb_type *type, const void *value) {
     chb_text *out = printer->out;
@@ -241,7 +246,7 @@ void emit_initialiser(const emit_printer *printer, const chb_type *type, const v
         initialiser braces = begin(printer, "{", ", ");
         for (uint32_t i = 0; i < type->field_count; i++) {
             const chb_field *field = &type->fields[i];
-            if (chb_type_is_object(field->type)) continue;
+            if (chb_type_is_object(field->type) || is_opaque(field->type)) continue;
             begin_member(&braces, member_name(printer, field));
             emit_initialiser(printer, field->type, (const char *)value + field->offset);
         }
@@ -252,7 +257,7 @@ void emit_initialiser(const emit_printer *printer, const chb_type *type, const v
 static void default_member(initialiser *braces, const chb_field *field) {
     const emit_printer *printer = braces->printer;
     const char *text = printer->default_text ? printer->default_text(printer->user, field) : NULL;
-    if (!text && !field->default_value) return;
+    if (!text && (!field->default_value || is_opaque(field->type))) return;
     begin_member(braces, "default_value");
     chb_text_format(braces->out, "(%s const[]){", emit_c_type(field->type));
     if (text)
