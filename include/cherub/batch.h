@@ -29,22 +29,22 @@ static inline void chb_batch_look_ahead(chb_object *const *receivers, size_t nex
 }
 
 /* Runs the statement `call` for each `receiver`. */
-#define CHB_RUN_BATCH(cx, batch, receiver, call) \
-    do { \
-        chb_object *const *receivers = (batch)->receivers; \
-        size_t next = (batch)->next, end = (batch)->end; \
-        const chb_type *type = receivers[next]->type; \
-        while (next < end) { \
-            chb_batch_look_ahead(receivers, next, end); \
-            (receiver) = receivers[next]; \
+#define CHB_RUN_BATCH(cx, batch, receiver, call)                             \
+    do {                                                                     \
+        chb_object *const *receivers = (batch)->receivers;                   \
+        size_t next = (batch)->next, end = (batch)->end;                     \
+        const chb_type *type = receivers[next]->type;                        \
+        while (next < end) {                                                 \
+            chb_batch_look_ahead(receivers, next, end);                      \
+            (receiver) = receivers[next];                                    \
             if (CHB_UNLIKELY((receiver) && (receiver)->type != type)) break; \
-            next++; \
-            if (CHB_UNLIKELY(!(receiver))) continue; \
-            (cx)->owner = (receiver); \
-            call; \
-            if (!chb_batch_goes_on(cx, batch)) break; \
-        } \
-        (batch)->next = next; \
+            next++;                                                          \
+            if (CHB_UNLIKELY(!(receiver))) continue;                         \
+            (cx)->owner = (receiver);                                        \
+            call;                                                            \
+            if (!chb_batch_goes_on(cx, batch)) break;                        \
+        }                                                                    \
+        (batch)->next = next;                                                \
     } while (0)
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef CHERUB_PLATFORM_GAME_H
 #define CHERUB_PLATFORM_GAME_H
 
-#include "runtime/features.h"
 #include "bindings.h"
+#include "runtime/features.h"
 
 #include <cherub/canvas.h>
 #include <cherub/scene.h>

@@ -38,8 +38,8 @@ static void split_bucket(chb_world *world, uint32_t bucket, uint32_t old_count) 
 
 bool chb_world_reserve_name(chb_world *world) {
     const uint32_t old_count = world->bucket_count;
-    uint32_t *buckets =
-        chb_world_make_room(world, world->buckets, world->record_count * BUCKETS_PER_RECORD, &world->bucket_count, sizeof *buckets);
+    uint32_t *buckets = chb_world_make_room(world, world->buckets, world->record_count * BUCKETS_PER_RECORD,
+                                            &world->bucket_count, sizeof *buckets);
     if (!buckets) return false;
     world->buckets = buckets;
     if (world->bucket_count == old_count) return true;

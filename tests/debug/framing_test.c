@@ -58,7 +58,7 @@ static void the_verdict_on_damaged_input_does_not_depend_on_how_it_arrives(void 
     for (int round = 0; round < 50000; round++) {
         char bytes[sizeof request + 4];
         size_t size = strlen(request), taken;
-        memcpy(bytes, request, size);
+        memcpy(bytes, request, sizeof request);
         for (int edit = 0; edit <= round % 4; edit++) size = mutate(bytes, size, &seed);
         const debug_framing whole = read_copy(bytes, size, &taken);
         const debug_framing part = read_copy(bytes, next_random(&seed) % size, &taken);

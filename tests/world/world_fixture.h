@@ -86,7 +86,8 @@ static inline void declare_classes(game *self) {
 static inline int set_up_with(void **state, bool is_pooled) {
     game *self = *state = calloc(1, sizeof *self);
     declare_classes(self);
-    self->cx = chb_context_create(&(chb_context_desc){.user = self, .reallocate = count_memory, .unpooled = !is_pooled});
+    self->cx =
+        chb_context_create(&(chb_context_desc){.user = self, .reallocate = count_memory, .unpooled = !is_pooled});
     self->registry = chb_registry_create(self->cx, (const chb_module *[]){&chb_world_module, &self->module}, 2);
     self->world = chb_world_create(self->cx, &(chb_world_desc){.registry = self->registry});
     return !self->world;
