@@ -316,21 +316,22 @@ class ProjectC(WatchTest):
             typedef struct CHB_CLASS(Blueprintable) Hero { chb_base base; CHB_PROPERTY() int level; } Hero;
             CHB_FUNCTION() void Crown(Hero *hero);
             CHB_FUNCTION() int ChampionLevel(void);
+            CHB_FUNCTION() void Abdicate(chb_context *cx);
             """
         source = """
             #include "hero.h"
             static chb_object *champion;
             void Crown(Hero *hero) { chb_retain(champion = (chb_object *)hero); }
             int ChampionLevel(void) { return champion->type->name[0] == 'K' ? ((Hero *)champion)->level : -1; }
+            void Abdicate(chb_context *cx) { chb_release(cx, champion); champion = NULL; }
             """
         hook = """void chb_project_object_moved(chb_context *cx, chb_object *from, chb_object *to) {
                 if (champion != from) return;
                 chb_retain(champion = to);
                 chb_release(cx, from);
             }"""
-        script = main(
-            "Knight hero;", "Crown(hero);", "(++hero.level * 10 + ChampionLevel())", "class Knight : Hero { /**/ }"
-        )
+        classes = "class Knight : Hero { /**/ } class Court { ~Court() { Abdicate(); } }"
+        script = main("Knight hero; Court court;", "Crown(hero);", "(++hero.level * 10 + ChampionLevel())", classes)
         for text, expected in (source + hook, ["11\n", "22\n"]), (source, ["10\n", "20\n"]):
             game = self.watch({"scripts/hero.h": header, "scripts/hero.c": text, "scripts/main.as": script})
             self.assertEqual([game.save(script.replace("/**/", more)) for more in ("vec3 a;", "vec3 a, b;")], expected)
