@@ -5,7 +5,7 @@
 
 #include <cherub/descriptors.h>
 
-/* Fields left at zero take their defaults. Each service gets `user`. */
+/* Fields left at zero take their defaults. Each service gets `user`, and must not raise an exception. */
 typedef struct chb_context_desc {
     void *user;
     /* Required. Like realloc: a null block is a new one, a new size of zero frees, and null means failure. */

@@ -40,7 +40,9 @@ static bool hook_says_less(sorter *s, const void *a, const void *b) {
 static inline bool precedes(sorter *s, size_t i, size_t j) {
     const void *a = at(s, s->is_descending ? j : i), *b = at(s, s->is_descending ? i : j);
     if (s->kind > CHB_KIND_DOUBLE) return hook_says_less(s, a, b);
-    CHB_WITH_NUMBER_TYPE(s->kind, return *(const T *)a < *(const T *)b)
+    bool is_less = false;
+    CHB_WITH_NUMBER_TYPE(s->kind, is_less = *(const T *)a < *(const T *)b)
+    return is_less;
 }
 
 static void sift_down(sorter *s, size_t base, size_t root, size_t count) {

@@ -18,10 +18,12 @@ settings = {
     "CHERUB_EXECUTABLE": os.environ["CHERUB"],
 }
 source = Path(__file__).resolve().parents[2]
+suppressions = source / "tests/engine/thread_sanitizer.suppressions"
 definitions = [f"-D{name}={value}" for name, value in settings.items()]
 subprocess.run(["cmake", "-S", source, "-B", build, "-G", "Ninja", *definitions], check=True)
 subprocess.run(["cmake", "--build", build, "--parallel", "2", "--target", *programs], check=True)
 for program in programs:
     # The cache starts empty, so that each thread runs the compiler.
     with tempfile.TemporaryDirectory() as cache:
-        subprocess.run([build / "tests/bin" / program], env={**os.environ, "XDG_CACHE_HOME": cache}, check=True)
+        environment = {**os.environ, "XDG_CACHE_HOME": cache, "TSAN_OPTIONS": f"suppressions='{suppressions}'"}
+        subprocess.run([build / "tests/bin" / program], env=environment, check=True)
