@@ -4,6 +4,8 @@
 #include "vm/failure.h"
 #include "vm/inspect.h"
 
+#include <stdlib.h>
+
 #ifdef VM_COMPUTED_GOTO
 #define HANDLER(opcode) do_##opcode:
 #define DISPATCH() goto * pc->label
@@ -140,7 +142,7 @@ static VM_FLATTEN const void *const *execute(chb_context *cx, char *frame, const
     if (!cx) return labels;
 #endif
     chb_vm *const vm = cx->vm;
-    const vm_word *pc = entry->words, *next;
+    const vm_word *pc = entry->words, *next = pc;
     const vm_code *callee;
     const chb_function *target;
     chb_slot *arguments;
@@ -164,6 +166,9 @@ dispatch:
 #include "vm/operations.h"
 #undef OPERATION
 #undef VARIANT
+#ifndef VM_COMPUTED_GOTO
+    default: abort();
+#endif
     }
 
 #define CALL_TARGET()                                                                                 \
@@ -171,7 +176,8 @@ dispatch:
     callee = target->code;                                                                            \
     ENTER(callee->frame_size)
 
-    call_virtual : next += 2;
+call_virtual:
+    next += 2;
     arguments = below(frame, next[-1].at.offset);
     target = get_object(arguments)->type->vtable[next[-2].bits];
     CALL_TARGET();

@@ -81,7 +81,9 @@ static void simple_coroutines_are_small_and_steps_allocate_nothing(void **state)
     assert_true((self.bytes - before) / COUNT < 256);
     assert_ok(chb_engine_call(self.engine, method(&self, "Begin"), create(&self, "Busy"), NULL, 0, NULL));
     step(&self, 5);
+#ifndef __SANITIZE_ADDRESS__ /* which turns the pools off */
     self.allocations_left = 0;
+#endif
     step(&self, 100);
     finish(&self);
 }
