@@ -28,7 +28,10 @@ static bool set_capacity(chb_context *cx, chb_array *array, uint64_t capacity) {
 static bool make_room(chb_context *cx, chb_array *array, size_t extra) {
     uint64_t needed = (uint64_t)array->length + extra;
     if (needed <= array->capacity) return true;
-    uint64_t ample = array->capacity ? 2 * (uint64_t)array->capacity : extra == 1 ? 4 : 0;
+    /* An array that starts with one element will most likely grow, and a small one grows fast. */
+    enum { FIRST_CAPACITY = 4, SMALL_CAPACITY = 16 };
+    uint64_t ample = (uint64_t)array->capacity * (array->capacity < SMALL_CAPACITY ? 4 : 2);
+    if (!array->capacity && extra == 1) ample = FIRST_CAPACITY;
     if (ample > longest(array->object.type)) ample = longest(array->object.type);
     return set_capacity(cx, array, needed > ample ? needed : ample);
 }

@@ -1,6 +1,8 @@
 /* Finding elements, and comparing arrays. */
 #include "array_internal.h"
 
+#include <cherub/string.h>
+
 /* Elements that are const can be compared only by a hook that changes neither. */
 static const chb_function *if_usable(const chb_function *hook, const chb_type *instance) {
     if (!hook || !(instance->element_flags & CHB_CONST)) return hook;
@@ -51,6 +53,7 @@ static bool hooks_say_equal(chb_comparer *comparer, const void *a, const void *b
 
 /* `a` and `b` are read at once. A value type's hooks are written in C, and leave arrays alone. */
 static bool are_equal(chb_comparer *comparer, const chb_type *instance, const void *a, const void *b) {
+    if (comparer->element == &chb_string_type) return chb_string_equals(a, b);
     if (!chb_type_is_object(comparer->element)) return hooks_say_equal(comparer, a, b);
     chb_object *first = *(chb_object *const *)a, *second = *(chb_object *const *)b;
     if (first == second && !chb_is_embedded(instance->element, instance->element_flags)) return true;

@@ -5,6 +5,8 @@
  * contradicts itself, can spoil nothing but the order. */
 #include "array_internal.h"
 
+#include <cherub/string.h>
+
 enum { SHORT_RUN = 16 };
 
 typedef struct sorter {
@@ -31,6 +33,7 @@ static bool callback_says_less(sorter *s, const void *a, const void *b) {
 }
 
 static bool hook_says_less(sorter *s, const void *a, const void *b) {
+    if (s->comparer.element == &chb_string_type) return chb_string_compare(a, b) < 0;
     if (chb_type_is_object(s->comparer.element) && !*(chb_object *const *)a) return true;
     if (chb_type_is_object(s->comparer.element) && !*(chb_object *const *)b) return false;
     chb_slot result;
