@@ -142,7 +142,7 @@ static VM_FLATTEN const void *const *execute(chb_context *cx, char *frame, const
     if (!cx) return labels;
 #endif
     chb_vm *const vm = cx->vm;
-    const vm_word *pc = entry->words, *next = pc;
+    const vm_word *pc = entry->words, *next;
     const vm_code *callee;
     const chb_function *target;
     chb_slot *arguments;
