@@ -113,6 +113,7 @@ class Export(CherubTest):
         project = self.project(game("""
             class Purse : Behaviour {
                 array<int> coins;
+                int frames;
                 void Update(float dt) {
                     if (coins.length() > 0) return;
                     if (Save::Exists("slot")) { Save::Load("slot"); return; }
@@ -120,13 +121,17 @@ class Export(CherubTest):
                     Save::Write("slot");
                 }
                 void FrameUpdate(float elapsed) {
-                    if (Time::StepCount() < 5 || coins.length() != 3) return;
+                    if (coins.length() != 3 || ++frames < 5) return;
                     coins.insertLast(coins[0] + coins[1] + coins[2]);
                     println("loads " + Save::LoadCount() + ", sum " + coins[3] + Save::Error());
                 }
             }""", entity("purse", "Purse")))
         folder = self.build(project)
         browser = Browser(self, folder / "web", 80, 40)
+        # Late frames hold several steps each, as on a busy machine.
+        browser.call("Page.enable")
+        browser.call("Page.addScriptToEvaluateOnNewDocument",
+                     source="requestAnimationFrame = (next) => setTimeout(() => next(performance.now()), 150)")
         for loads in (0, 1):
             self.assertEqual(self.assert_same_as_cherub(project, folder, "--frames", 9).stdout, f"loads {loads}, sum 70199\n")
             browser.open()
