@@ -10,11 +10,27 @@
 #include "ir/ir.h"
 #include "support/diagnostics.h"
 
-/* A file that was read: one of `files`, or one that they include. */
+/* A file that was read: one of `files` or `generated`, or one that they include. */
 typedef struct as_source {
     const char *path;
-    chb_bytes content; /* as it is on disk */
+    chb_bytes content; /* as it is on disk; or generated text, and after a NUL its origins */
 } as_source;
+
+/* Where a line of generated text comes from. */
+typedef struct as_line_origin {
+    uint32_t line, column;
+    const char *subject; /* such as "node 'open'", which messages and stack traces then name; may be null */
+    bool is_glue;        /* a debugger does not stop on it */
+} as_line_origin;
+
+/* AngelScript that another provider wrote for one of its files. Every location in it is told as its origin. */
+typedef struct as_generated {
+    const char *path;     /* of the author's file, which is not read */
+    const char *provider; /* of the types that it declares */
+    chb_bytes text;       /* ends with a NUL */
+    const as_line_origin *lines;
+    uint32_t line_count; /* any later line counts as the last */
+} as_generated;
 
 /* Everything that these point to must outlive the module. */
 typedef struct as_options {
@@ -24,6 +40,8 @@ typedef struct as_options {
     const char *const *defines;       /* the words that `#if` accepts */
     const chb_module *const *imports; /* what scripts may use: the standard library first, each after those it uses */
     const as_source *buffers;         /* read in place of the files that have their paths; each ends with a NUL */
+    const as_generated *generated;    /* compiled after the files */
+    uint32_t generated_count;
     uint32_t file_count, buffer_count, define_count, import_count;
     void (*opens)(void *user, const char *path); /* told of each file that is wanted, even a missing one; may be null */
     void *user;
@@ -44,6 +62,10 @@ const as_job *as_prepare(chb_arena *arena, const as_options *options, chb_diagno
 
 /* The module, ready for ir_finish, or null after reporting errors. Call it once for a job. */
 ir_module *as_translate(const as_job *job, chb_bytes reply, chb_diagnostics *diagnostics);
+
+/* In place of as_translate: descriptors alone, with no defaults, for a provider that has still to write its bodies.
+ * So a class may lack abstract events. Null after reporting errors. */
+const chb_module *as_declare(const as_job *job, chb_bytes reply, chb_diagnostics *diagnostics);
 
 /* The text of as.predefined: all that the files could use of the imports. Null after reporting errors in those. */
 const char *as_write_definitions(chb_arena *arena, const as_options *options, chb_diagnostics *diagnostics);

@@ -115,7 +115,7 @@ as_program *as_bind(as_unit *unit, const saved_module *saved) {
     define_globals(&b);
     define_functions(&b);
     if (!b.has_failed) as_check_ids(&b);
-    if (!b.has_failed) bind_bodies(&b);
+    if (!b.has_failed && !unit->only_declares) bind_bodies(&b);
     if (b.has_failed) return NULL;
 
     ir_module *module = b.program->module;

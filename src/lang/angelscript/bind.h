@@ -48,6 +48,8 @@ void as_bind_error(as_binder *b, chb_location location, const char *format, ...)
 const as_token *as_token_at(const as_unit *unit, saved_place place);
 /* Where the author would look: for generated code, at the C declaration. */
 chb_location as_locate(const as_unit *unit, saved_place place);
+/* Null unless the place is in text that another provider generated. */
+const as_line_origin *as_generated_origin(const as_unit *unit, saved_place place);
 /* Null for a place in a script. */
 const as_origin *as_origin_of(const as_unit *unit, saved_place place);
 /* The name without AS_STUB_SUFFIX, wherever that is in it. */

@@ -165,7 +165,7 @@ static void define_methods(builder *c) {
         else
             c->class->binding->slots[i] = c->parent->binding->slots[i];
     }
-    for (uint32_t i = 0; i < c->vtable.count && !c->class->is_abstract; i++) {
+    for (uint32_t i = 0; i < c->vtable.count && !c->class->is_abstract && !c->binder->unit->only_declares; i++) {
         const chb_function *event = c->vtable.items[i];
         if (event && (event->flags & CHB_FUNCTION_ABSTRACT))
             as_bind_error(c->binder, c->type->metadata->location,

@@ -6,13 +6,18 @@
 /* An instruction has 16 bits for the index of a field. */
 enum { FIELD_INDEX_MASK = 0xFFFF };
 
-static const chb_site *site_at(as_binder *b, const as_binding *binding, saved_place place) {
+/* Glue has sites of its own, so that the statement after it starts its line. `origin` is null but in generated text. */
+static const chb_site *site_at(as_binder *b, const as_binding *binding, saved_place place,
+                               const as_line_origin *origin) {
     chb_location location = as_locate(b->unit, place);
-    uintptr_t key[] = {(uintptr_t)binding, (uintptr_t)location.file, location.line};
+    const char *subject = origin ? origin->subject : NULL;
+    uintptr_t key[] = {(uintptr_t)binding, (uintptr_t)location.file, location.line, (uintptr_t)subject,
+                       origin && origin->is_glue};
     chb_site *site = chb_map_get(&b->sites, key, sizeof key);
     if (site) return site;
     site = NEW(b->arena, chb_site);
-    *site = (chb_site){binding->title, location.file ? location.file : "", location.line, NULL};
+    const char *title = subject ? chb_arena_format(b->arena, "%s, %s", binding->title, subject) : binding->title;
+    *site = (chb_site){title, location.file ? location.file : "", location.line, NULL};
     chb_map_set(b->arena, &b->sites, key, sizeof key, site);
     return site;
 }
@@ -125,12 +130,15 @@ static void bind_instruction(as_binder *b, const saved_body *body, uint32_t inde
 
 static void bind_instructions(as_binder *b, const saved_function *saved, as_function *function) {
     const saved_body *body = saved->body;
-    const chb_site *site = body->lines.count ? site_at(b, saved->binding, body->lines.items[0].place) : function->site;
+    const chb_site *site =
+        body->lines.count ? site_at(b, saved->binding, body->lines.items[0].place, NULL) : function->site;
     uint32_t next_line = 0;
     FOR_EACH (i, body->instructions) {
         while (next_line < body->lines.count && body->lines.items[next_line].first <= i) {
-            site = site_at(b, saved->binding, body->lines.items[next_line++].place);
-            body->instructions.items[i].starts_statement = site->line != 0;
+            const saved_place place = body->lines.items[next_line++].place;
+            const as_line_origin *origin = as_generated_origin(b->unit, place);
+            site = site_at(b, saved->binding, place, origin);
+            body->instructions.items[i].starts_statement = site->line != 0 && !(origin && origin->is_glue);
         }
         body->instructions.items[i].site = site;
         bind_instruction(b, body, i);
@@ -233,7 +241,7 @@ as_function *as_bind_body(as_binder *b, const saved_function *saved) {
     function->descriptor = saved->binding->own;
     as_bind_signature(b, saved, &function->signature);
     function->signature.function = function->descriptor;
-    function->site = site_at(b, saved->binding, place_of(saved));
+    function->site = site_at(b, saved->binding, place_of(saved), NULL);
     bind_instructions(b, saved, function);
     FOR_EACH (i, body->slots) {
         const saved_slot *slot = &body->slots.items[i];

@@ -16,9 +16,13 @@ const as_origin *as_origin_of(const as_unit *unit, saved_place place) {
                                                             : &unknown;
 }
 
+const as_line_origin *as_generated_origin(const as_unit *unit, saved_place place) {
+    return as_origin_of_line(file_of(unit, place), place.line);
+}
+
 chb_location as_locate(const as_unit *unit, saved_place place) {
     const as_file *file = file_of(unit, place);
-    if (file) return (chb_location){file->path, place.line, as_original_column(file, place.line, place.column)};
+    if (file) return as_file_location(file, place.line, as_original_column(file, place.line, place.column));
     const as_origin *origin = as_origin_of(unit, place);
     return origin && origin->metadata ? origin->metadata->location : (chb_location){0};
 }
@@ -73,8 +77,10 @@ static const as_declaration *declaration_of_abstract(const as_binder *b, const s
 
 const as_declaration *as_declaration_of(const as_binder *b, const saved_function *function) {
     if (!function->body) return declaration_of_abstract(b, function);
-    chb_location location = as_locate(b->unit, function->body->place);
-    uintptr_t key[] = {(uintptr_t)location.file, location.line, location.column};
+    const saved_place place = function->body->place;
+    const as_file *file = file_of(b->unit, place);
+    if (!file) return NULL;
+    uintptr_t key[] = {(uintptr_t)file->path, place.line, as_original_column(file, place.line, place.column)};
     return chb_map_get(&b->by_position, key, sizeof key);
 }
 

@@ -26,7 +26,7 @@ static void declare_type(as_binder *b, saved_class *class) {
                       .size = size,
                       .alignment = size ? size : 1,
                       .name = name,
-                      .provider = "angelscript",
+                      .provider = as_provider_of(declaration),
                       .enumerators = class->enumerators.items,
                       .enumerator_count = class->enumerators.count,
                       .metadata = as_metadata(b, declaration, name)});
@@ -80,7 +80,7 @@ static chb_type *add_delegate_type(as_binder *b, saved_type *saved) {
                                             .alignment = _Alignof(chb_delegate),
                                             .name = name,
                                             .c_name = "chb_delegate",
-                                            .provider = declaration ? "angelscript" : NULL,
+                                            .provider = declaration ? as_provider_of(declaration) : NULL,
                                             .metadata = declaration ? as_metadata(b, declaration, name) : NULL});
     APPEND(b->arena, b->program->module->types, type);
     saved->bound = type;

@@ -82,12 +82,23 @@ static const char *included_path(chb_arena *arena, const char *from, const char 
     return path;
 }
 
-static bool add_file(loader *l, const char *path, chb_bytes content) {
+/* Translated code depends on both. */
+static chb_bytes text_and_origins(chb_arena *arena, const as_generated *generated) {
+    chb_text all = {.arena = arena};
+    chb_text_add_bytes(&all, generated->text.data, generated->text.size + 1);
+    for (const as_line_origin *origin = generated->lines; origin < generated->lines + generated->line_count; origin++)
+        chb_text_format(&all, "%u:%u %s\n", origin->line, origin->column, origin->subject ? origin->subject : "");
+    return (chb_bytes){all.data, all.size};
+}
+
+static bool add_file(loader *l, const char *path, chb_bytes content, const as_generated *generated) {
     as_unit *unit = l->unit;
-    APPEND(unit->arena, unit->sources, (as_source){path, content});
+    APPEND(unit->arena, unit->sources,
+           (as_source){path, generated ? text_and_origins(unit->arena, generated) : content});
     if (!check_encoding(unit, path, content)) return false;
     as_file *file = NEW(unit->arena, as_file);
     file->path = path;
+    file->generated = generated;
     set_text(unit->arena, file, content);
     APPEND(unit->arena, unit->files, file);
     if (!as_tokenise(unit, file) || !as_outline(unit, file) || !check_characters(unit, file)) return false;
@@ -122,7 +133,7 @@ static bool load(loader *l, as_include wanted) {
     if (buffer) {
         if (chb_map_get_pointer(&l->seen, buffer)) return true;
         chb_map_set_pointer(unit->arena, &l->seen, buffer, buffer);
-        return add_file(l, buffer->path, buffer->content);
+        return add_file(l, buffer->path, buffer->content, NULL);
     }
     const char *path = path_on_disk(unit, wanted.name);
     if (unit->options.opens) unit->options.opens(unit->options.user, path);
@@ -135,7 +146,7 @@ static bool load(loader *l, as_include wanted) {
         chb_map_set(unit->arena, &l->seen, identity, sizeof identity, path);
         fault = read_content(unit->arena, path, &status, &content);
     }
-    if (!fault) return add_file(l, wanted.name, content);
+    if (!fault) return add_file(l, wanted.name, content, NULL);
     if (wanted.location.file)
         return chb_diagnose_error(unit->diagnostics, wanted.location, "cannot include '%s': %s", wanted.name, fault);
     return chb_diagnose_error(unit->diagnostics, (chb_location){.file = wanted.name}, "cannot read the file: %s",
@@ -156,5 +167,9 @@ bool as_read_files(as_unit *unit) {
         APPEND(unit->arena, l.pending, (as_include){.name = unit->options.files[i]});
     bool succeeded = true;
     while (l.pending.count) succeeded &= load(&l, l.pending.items[--l.pending.count]);
+    for (uint32_t i = 0; i < unit->options.generated_count; i++) {
+        const as_generated *generated = &unit->options.generated[i];
+        succeeded &= add_file(&l, generated->path, generated->text, generated);
+    }
     return succeeded;
 }

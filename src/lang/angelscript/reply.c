@@ -34,7 +34,8 @@ static bool starts_with(const char *text, const char *start) { return strncmp(te
 
 static bool is_at(const as_declaration *declaration, chb_location location) {
     const chb_location *own = &declaration->metadata.location;
-    return own->file == location.file && declaration->first->line <= location.line && location.line <= own->line;
+    return own->file == location.file &&
+           as_token_location(declaration->file, declaration->first).line <= location.line && location.line <= own->line;
 }
 
 /* The compiler reports a wrong override at its class, and quotes the method as `void Parent::Name(...)`. */
@@ -90,11 +91,15 @@ static uint32_t read_messages(as_unit *unit, chb_bytes *rest) {
         if (m.tag == AS_REPLY_NOTE && starts_with(m.text, "Compiling ")) continue;
         if (starts_with(m.text, "The script section is empty")) continue; /* it may hold only includes */
         if (m.tag != AS_REPLY_NOTE) subject = m.tag;
-        if (subject != AS_REPLY_ERROR && (subject != AS_REPLY_WARNING || as_origin_of(unit, m.place))) continue;
+        const bool is_authors = !as_origin_of(unit, m.place) && !as_generated_origin(unit, m.place);
+        if (subject != AS_REPLY_ERROR && (subject != AS_REPLY_WARNING || !is_authors)) continue;
         chb_severity severity = m.tag == AS_REPLY_ERROR     ? CHB_SEVERITY_ERROR
                                 : m.tag == AS_REPLY_WARNING ? CHB_SEVERITY_WARNING
                                                             : CHB_SEVERITY_NOTE;
         as_note note = {severity, place_of_message(unit, &m), as_without_stub_suffix(unit->arena, m.text)};
+        const as_line_origin *origin = as_generated_origin(unit, m.place);
+        if (origin && origin->subject)
+            note.message = chb_arena_format(unit->arena, "%s: %s", origin->subject, note.message);
         if (subject == AS_REPLY_ERROR)
             report(unit, note);
         else

@@ -12,3 +12,9 @@ ir_module *as_translate(const as_job *job, chb_bytes reply, chb_diagnostics *dia
     as_report_warnings(job->unit);
     return succeeded ? program->module : NULL;
 }
+
+const chb_module *as_declare(const as_job *job, chb_bytes reply, chb_diagnostics *diagnostics) {
+    job->unit->only_declares = true;
+    const as_program *program = as_read_reply(job, reply, diagnostics);
+    return program ? program->module->descriptor : NULL;
+}

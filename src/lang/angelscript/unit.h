@@ -40,6 +40,7 @@ typedef struct as_include {
 /* What the compiler must not see is overwritten with spaces, so that lines and columns stay as they are. */
 typedef struct as_file {
     const char *path;
+    const as_generated *generated; /* null for what an author wrote */
     char *text;
     size_t size;
     as_token *tokens; /* an AS_TOKEN_END comes before the first and after the last */
@@ -89,6 +90,7 @@ typedef struct as_unit {
     chb_map enumerators;    /* the set of their bare names */
     LIST(as_note) warnings; /* held back until the errors are out */
     struct as_imports *imports;
+    bool only_declares;
 } as_unit;
 
 /* Reads the unit's files and those that they include, as far as their outlines. */
@@ -124,8 +126,25 @@ static inline bool as_token_is(const as_token *token, const char *word) {
     return token->kind == AS_TOKEN_WORD && token->size == strlen(word) && memcmp(token->text, word, token->size) == 0;
 }
 
+/* Null unless the file is generated. */
+static inline const as_line_origin *as_origin_of_line(const as_file *file, uint32_t line) {
+    const as_generated *generated = file ? file->generated : NULL;
+    if (!generated || !generated->line_count || !line) return NULL;
+    return &generated->lines[(line < generated->line_count ? line : generated->line_count) - 1];
+}
+
+/* Where the author would look for a place in the file's text. */
+static inline chb_location as_file_location(const as_file *file, uint32_t line, uint32_t column) {
+    const as_line_origin *origin = as_origin_of_line(file, line);
+    return (chb_location){file->path, origin ? origin->line : line, origin ? origin->column : column};
+}
+
 static inline chb_location as_token_location(const as_file *file, const as_token *token) {
-    return (chb_location){file->path, token->line, token->column};
+    return as_file_location(file, token->line, token->column);
+}
+
+static inline const char *as_provider_of(const as_declaration *declaration) {
+    return declaration && declaration->file->generated ? declaration->file->generated->provider : "angelscript";
 }
 
 #endif
