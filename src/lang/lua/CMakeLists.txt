@@ -1,0 +1,1 @@
+cherub_library(cherub_lua_provider cherub_angelscript cherub_ir cherub_support)
