@@ -38,6 +38,8 @@ typedef struct chb_reload_listener {
     void (*moved)(void *user, chb_object *from, chb_object *to);
     /* Whether the field was set on purpose, as by a scene, and so keeps its value though that is its old default. */
     bool (*is_overridden)(void *user, const chb_object *object, const chb_field *field);
+    /* For a host that replaces its own C: whether a class has changed in members that are not annotated. */
+    bool (*is_rearranged)(void *user, const chb_type *old, const chb_type *fresh);
     /* Last, after every OnReload. It may use the engine freely. */
     void (*reloaded)(void *user, const chb_reload_event *event);
 

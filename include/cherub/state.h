@@ -43,6 +43,9 @@ typedef struct chb_transfer_desc {
     /* Whether a field that is still at its old default was set to that on purpose, as by a scene, and so is to keep it.
      * `object` is the old one and `field` the new. It is asked only if the default has changed. */
     bool (*is_overridden)(void *user, const chb_object *object, const chb_field *field);
+    /* Whether two versions of a C class, alike in their descriptors, differ in members that have none. Instances then
+     * move, and those members start from zero. */
+    bool (*is_rearranged)(void *user, const chb_type *old, const chb_type *fresh);
     /* Gets each instance of a class that was carried over, once the game is whole again. It may run scripts. */
     void (*carried)(void *user, chb_object *object);
     /* Called once nothing can fail, and before any new code runs in the real game: the time to switch registries. */

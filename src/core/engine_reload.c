@@ -40,6 +40,12 @@ static void moved(void *user, chb_object *from, chb_object *to) {
     if (listener->moved) listener->moved(listener->user, from, to);
 }
 
+static bool is_rearranged(void *user, const chb_type *old, const chb_type *fresh) {
+    EACH_LISTENER(listener, ((exchange *)user)->engine)
+    if (listener->is_rearranged && listener->is_rearranged(listener->user, old, fresh)) return true;
+    return false;
+}
+
 static bool is_overridden(void *user, const chb_object *object, const chb_field *field) {
     EACH_LISTENER(listener, ((exchange *)user)->engine)
     if (listener->is_overridden && listener->is_overridden(listener->user, object, field)) return true;
@@ -157,6 +163,7 @@ static chb_status transfer(exchange *self, uint32_t *stranded_count) {
                                     .note = note,
                                     .moved = moved,
                                     .is_overridden = is_overridden,
+                                    .is_rearranged = is_rearranged,
                                     .carried = send_on_reload,
                                     .commit = commit,
                                     .stranded_count = stranded_count};

@@ -115,7 +115,10 @@ bool chb_module_restart(chb_context *cx, const chb_module *module) {
 }
 
 bool chb_module_attach(chb_context *cx, const chb_module *module) {
-    if (chb_module_globals(cx, module)) return true;
+    return chb_module_globals(cx, module) || chb_module_attach_anew(cx, module);
+}
+
+bool chb_module_attach_anew(chb_context *cx, const chb_module *module) {
     chb_runtime *runtime = chb_runtime_of(cx);
     chb_attachment *attachment = chb_host_reallocate(cx, NULL, 0, sizeof *attachment);
     void *globals = attachment ? chb_host_reallocate(cx, NULL, 0, globals_size(module)) : NULL;

@@ -131,6 +131,8 @@ bool chb_module_restart(chb_context *cx, const chb_module *module);
 
 /* Releases its globals. Does nothing if it is not attached. */
 void chb_module_detach(chb_context *cx, const chb_module *module);
+/* If the module is attached already, the new globals hide the old ones until it is detached once. */
+bool chb_module_attach_anew(chb_context *cx, const chb_module *module);
 
 /* memory.c */
 void chb_memory_start(chb_context *cx);

@@ -228,7 +228,7 @@ unwind : {
     pc--;
 }
 failed:
-    pc = vm_fail(cx, entry->program, pc);
+    pc = vm_fail(cx, entry->program, pc, next);
     DISPATCH();
 
 check_failed:

@@ -14,8 +14,7 @@ static const vm_failure *first_failure(const vm_code *code, const vm_word *word)
         else
             high = middle;
     }
-    assert(low < code->failure_count && code->failures[low].start <= position);
-    return &code->failures[low];
+    return low < code->failure_count && code->failures[low].start <= position ? &code->failures[low] : NULL;
 }
 
 static const vm_word *take_handler(chb_context *cx, const vm_code *code, const vm_failure *failure) {
@@ -27,11 +26,12 @@ static const vm_word *take_handler(chb_context *cx, const vm_code *code, const v
     return code->words + failure->handler;
 }
 
-const vm_word *vm_fail(chb_context *cx, const vm_program *program, const vm_word *word) {
+const vm_word *vm_fail(chb_context *cx, const vm_program *program, const vm_word *word, const vm_word *next) {
     const vm_code *code = vm_code_at(program, word);
-    const vm_failure *failure = first_failure(code, word);
-    while (failure->kind != VM_FAILS_ITSELF) failure++;
-    return take_handler(cx, code, failure);
+    const vm_failure *first = first_failure(code, word), *end = code->failures + code->failure_count;
+    for (const vm_failure *each = first; each && each < end && each->start == first->start; each++)
+        if (each->kind == VM_FAILS_ITSELF) return take_handler(cx, code, each);
+    return next;
 }
 
 static bool check_fails(const vm_failure *check, const char *frame) {

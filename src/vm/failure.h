@@ -4,8 +4,9 @@
 
 #include "vm/code.h"
 
-/* The instruction that holds `word` has raised an exception. Traces it, and gives the instruction's handler. */
-CHB_COLD const vm_word *vm_fail(chb_context *cx, const vm_program *program, const vm_word *word);
+/* The instruction that holds `word` has raised an exception. Traces it, and gives the instruction's handler. A C
+ * function that promised never to fail has none, so the code goes on at `next` until it looks, as translated C does. */
+CHB_COLD const vm_word *vm_fail(chb_context *cx, const vm_program *program, const vm_word *word, const vm_word *next);
 
 /* An operand of the instruction found null, or an index out of bounds. Raises that, and goes on as vm_fail does. */
 CHB_COLD const vm_word *vm_fail_check(chb_context *cx, const vm_program *program, const vm_word *word,

@@ -132,6 +132,15 @@ class Classes(CTest):
         classes = 'class Late : Turret { void FrameUpdate(float elapsed) { println("" + elapsed); } }'
         self.assertEqual(self.lines({**TURRET, "scripts/turret.c": source}, "Late().Damage(100);", classes), ["0.5"])
 
+    def test_a_function_that_breaks_its_promise_never_to_fail_is_reported_at_the_next_check(self):
+        files = {
+            "scripts/a.h": in_c("CHB_FUNCTION(NeverFails) void lie(chb_context *cx);\nCHB_FUNCTION() void honest(chb_context *cx);"),
+            "scripts/a.c": '#include "a.h"\nvoid lie(chb_context *cx) { chb_raise(cx, "untrue"); }\nvoid honest(chb_context *cx) {}',
+        }
+        result = self.play(files, 'try { lie(); honest(); } catch { println(getExceptionInfo()); } lie();', status=1)
+        self.assertEqual(result.stdout, "untrue\n")
+        self.assertIn("untrue", result.stderr)
+
     def test_an_exception_in_an_override_passes_through_c(self):
         classes = 'class Frail : Turret { void Defeated() { throw("broken"); } }'
         start = 'Frail frail; try { frail.Damage(100); println("missed"); } catch { println(getExceptionInfo()); }'

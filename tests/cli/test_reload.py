@@ -310,6 +310,16 @@ class ProjectC(WatchTest):
         self.assertRegex(game.save({"scripts/turret.h": retyped}), r"'Turret::hits'.*\n(moved\n)?68 1 5 false 1\n$")
         game.stop()
 
+    def test_members_that_are_not_annotated_follow_their_names_though_the_size_stays(self):
+        header = self.HEADER.replace("int hits;", "int hits; int spare; int more;")
+        source = self.SOURCE.replace("to->type->size > from", "to->type->size == from")
+        game = self.watch({"scripts/turret.h": header, "scripts/turret.c": source, "scripts/main.as": self.SCRIPT}, "Cannon")
+        swapped = header.replace("int hits; int spare;", "int spare; int hits;")
+        self.assertEqual(game.save({"scripts/turret.h": swapped}), "moved\n98 2 5 false 1\n")
+        retyped = swapped.replace("int hits", "unsigned hits")
+        self.assertRegex(game.save({"scripts/turret.h": retyped}), r"'Turret::hits'.*\n(moved\n)?97 1 5 false 1\n$")
+        game.stop()
+
     def test_an_object_that_c_holds_is_followed_by_the_hook_or_else_stays_safe(self):
         header = """
             #include <cherub/cherub.h>

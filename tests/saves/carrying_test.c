@@ -164,6 +164,22 @@ static void what_was_commented_out_comes_back(void **state) {
     end_game(self);
 }
 
+static void elements_of_a_class_that_was_commented_out_come_back_to_their_places(void **state) {
+    (void)state;
+#define HERD                                                                                                  \
+    "class Base { int n; } array<Base@> herd, grown; void Grow() { grown.insertAt(0, null); }"                \
+    "void Show() { for (uint i = 0; i < 2; i++) print((herd[i] is null ? -1 : herd[i].n) + ' '); print('' + " \
+    "(grown[0] is null)); }"
+#define RARE "class Rare : Base {} void Begin() { herd = {Base(), Rare()}; herd[1].n = 7; grown = {Rare()}; }"
+    game *self = start_game(HERD RARE);
+    for (int i = 0; i < 2; i++) assert_true(reload(self, HERD));
+    assert_string_equal(call(self, "Show"), "0 -1 true");
+    call(self, "Grow");
+    assert_true(reload(self, HERD RARE));
+    assert_string_equal(call(self, "Show"), "0 7 true");
+    end_game(self);
+}
+
 static void long_chain_needs_no_stack(void **state) {
     (void)state;
 #define CHAIN                                                                                                          \
@@ -239,6 +255,7 @@ int main(void) {
         cmocka_unit_test(timer_follows_a_behaviour_that_is_renamed),
         cmocka_unit_test(behaviour_that_gains_an_update_gets_it),
         cmocka_unit_test(what_was_commented_out_comes_back),
+        cmocka_unit_test(elements_of_a_class_that_was_commented_out_come_back_to_their_places),
         cmocka_unit_test(long_chain_needs_no_stack),
         cmocka_unit_test(host_keeps_its_handles_and_learns_of_moves),
         cmocka_unit_test(memory_is_flat_over_reloads_and_loads),

@@ -58,6 +58,22 @@ static void initialiser_that_throws_or_loops_changes_nothing(void **state) {
     end_game(self);
 }
 
+static void constructor_that_changes_globals_and_throws_in_a_load_changes_nothing(void **state) {
+    (void)state;
+    game *old = start_game("class Extra {} Extra@ e = Extra();");
+    const picture saved = take_picture(old);
+    end_game(old);
+    game *self = start_game("int n; array<int> list; int Bad() { n++; list.insertLast(1); throw('no'); return 0; }"
+                            "class Extra { int more = Bad(); } Extra@ e;");
+    const picture before = take_picture(self);
+    write_save(self, "slot", saved.bytes, saved.size);
+    assert_false(load(self));
+    assert_untouched(self, before);
+    free(saved.bytes);
+    free(before.bytes);
+    end_game(self);
+}
+
 static void lack_of_memory_at_any_point_changes_nothing(void **state) {
     (void)state;
     picture before;
@@ -140,6 +156,7 @@ static void mutated_save_is_refused_or_gives_a_game_that_can_be_saved(void **sta
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(initialiser_that_throws_or_loops_changes_nothing),
+        cmocka_unit_test(constructor_that_changes_globals_and_throws_in_a_load_changes_nothing),
         cmocka_unit_test(lack_of_memory_at_any_point_changes_nothing),
         cmocka_unit_test(truncated_changed_or_foreign_file_is_refused),
         cmocka_unit_test(mutated_save_is_refused_or_gives_a_game_that_can_be_saved),

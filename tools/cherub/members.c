@@ -20,6 +20,20 @@ static const chb_plain_member *find_heir(const chb_plain_member *list, const chb
     return NULL;
 }
 
+static bool any_is_displaced(const chb_plain_member *list, const chb_type *class, const chb_plain_member *others) {
+    EACH_MEMBER(member, list) {
+        if (!chb_type_is_a(class, member->owner)) continue;
+        const chb_plain_member *other = find_heir(others, member);
+        if (!other || other->offset != member->offset) return true;
+    }
+    return false;
+}
+
+bool cli_members_differ(chb_program *old, chb_program *fresh, const chb_type *old_class, const chb_type *fresh_class) {
+    const chb_plain_member *before = list_of(old), *after = list_of(fresh);
+    return any_is_displaced(before, old_class, after) || any_is_displaced(after, fresh_class, before);
+}
+
 void cli_members_carry(chb_program *old, chb_program *fresh, const chb_object *from, chb_object *to) {
     const chb_plain_member *before = list_of(old), *after = list_of(fresh);
     EACH_MEMBER(member, before == after ? NULL : before) {

@@ -5,6 +5,8 @@
 
 #include "build/program.h"
 
+/* Whether any member of the class, or of a parent, is new, gone, retyped or at another place. */
+bool cli_members_differ(chb_program *old, chb_program *fresh, const chb_type *old_class, const chb_type *fresh_class);
 /* Copies those that still have their name, type and size. */
 void cli_members_carry(chb_program *old, chb_program *fresh, const chb_object *from, chb_object *to);
 /* Warns of the others. */

@@ -86,6 +86,11 @@ static void moved(void *user, chb_object *from, chb_object *to) {
     if (hook) hook(self->host->context, from, to);
 }
 
+static bool is_rearranged(void *user, const chb_type *old, const chb_type *fresh) {
+    const cli_reloader *self = user;
+    return cli_members_differ(self->host->program, self->next_program, old, fresh);
+}
+
 static bool is_overridden(void *user, const chb_object *object, const chb_field *field) {
     return cli_overrides_have(&((cli_reloader *)user)->overrides, object, field);
 }
@@ -104,8 +109,11 @@ bool cli_reloader_attach(cli_reloader *self) {
     if (!build) return cli_host_attach(self->host);
     self->first = NULL;
     update_definitions(self);
-    self->listener =
-        (chb_reload_listener){.user = self, .switching = switch_over, .moved = moved, .is_overridden = is_overridden};
+    self->listener = (chb_reload_listener){.user = self,
+                                           .switching = switch_over,
+                                           .moved = moved,
+                                           .is_overridden = is_overridden,
+                                           .is_rearranged = is_rearranged};
     chb_engine_add_reload_listener(self->host->engine, &self->listener);
     return chb_engine_adopt(self->host->engine, build) == CHB_OK;
 }

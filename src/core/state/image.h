@@ -56,7 +56,8 @@ typedef struct image_leftover {
     chb_weakref holder;
     const char *module; /* of a global */
     const char *name, *id;
-    bool is_displaced; /* the field is still there, but what it referred to does not fit it */
+    bool is_displaced;      /* the field is still there, but what it referred to does not fit it */
+    uint32_t index, length; /* of an element, and of its array */
     chb_dictionary_value value;
     struct image_leftover *next;
 } image_leftover;
@@ -163,6 +164,13 @@ typedef struct image_blank {
     chb_object **element;
 } image_blank;
 
+/* An object that goes back from the attic into an array, if its place is still there and empty. */
+typedef struct image_returning {
+    struct image_returning *next;
+    const chb_arrival *array, *element;
+    uint32_t index, length;
+} image_returning;
+
 struct chb_image_reader {
     chb_context *cx;
     const uint8_t *at, *end;
@@ -176,6 +184,7 @@ struct chb_image_reader {
     uint32_t nesting; /* of dictionary values */
     struct image_globals *globals;
     image_blank *blanks, **last_blank, *untouched_arrays;
+    image_returning *returning;
     image_table old_delegates;
     image_attic attic;
     image_bytes notes;
@@ -277,6 +286,7 @@ const chb_function *chb_image_find_function(const chb_image_reader *reader, cons
 /* As chb_image_get_value. With no type, it passes over the value. */
 bool chb_image_read_value(chb_image_reader *reader, image_kind *kind, const chb_type *type, uint32_t flags,
                           void *place);
+bool chb_image_fits(const chb_arrival *arrival, const chb_type *type, uint32_t flags);
 bool chb_image_read_any(chb_image_reader *reader, image_kind *kind, uint32_t flags, chb_dictionary_value *value);
 bool chb_image_read_string(chb_image_reader *reader, chb_string *place);
 bool chb_image_read_dictionary_value(chb_image_reader *reader, chb_dictionary_value *place);

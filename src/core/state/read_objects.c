@@ -34,11 +34,12 @@ static const chb_type *native_part(const chb_type *type) {
     return type;
 }
 
-static bool has_layout(const chb_type *old, const chb_type *part) {
-    for (; old; old = old->parent)
-        if (old == part ||
-            (chb_same_text(old->name, part->name) && chb_image_fingerprint(old) == chb_image_fingerprint(part)))
-            return true;
+static bool has_layout(const chb_transfer_desc *desc, const chb_type *old, const chb_type *part) {
+    for (; old; old = old->parent) {
+        if (old == part) return true;
+        if (chb_same_text(old->name, part->name) && chb_image_fingerprint(old) == chb_image_fingerprint(part))
+            return !desc->is_rearranged || !desc->is_rearranged(desc->user, old, part);
+    }
     return false;
 }
 
@@ -52,7 +53,8 @@ static void survey_class(chb_image_reader *reader, image_kind *kind, const chb_t
     kind->native = native_part(kind->type);
     if (!old) return;
     kind->unchanged = kind->native;
-    while (kind->unchanged && !has_layout(old, kind->unchanged)) kind->unchanged = kind->unchanged->parent;
+    while (kind->unchanged && !has_layout(reader->desc, old, kind->unchanged))
+        kind->unchanged = kind->unchanged->parent;
     const chb_type *old_native = native_part(old);
     const bool is_same_part = old_native && kind->native ? old_native->size == kind->native->size : !kind->native;
     kind->keeps_address = kind->unchanged == kind->native && is_same_part && old->size == kind->type->size &&
@@ -178,10 +180,16 @@ static void read_elements(chb_image_reader *reader, const chb_arrival *arrival) 
     }
     for (size_t i = 0; i < length && !reader->cx->failed; i++) {
         void *place = element ? (char *)array->items + i * type->element_size : NULL;
+        const uint8_t *start = reader->at;
         if (chb_image_read_value(reader, arrival->kind->element, element, element ? type->element_flags : 0, place) ||
             !element)
             continue;
         note_contents(reader, arrival);
+        if (type->element_flags & CHB_HANDLE && element->kind != CHB_KIND_ARRAY) {
+            reader->at = start;
+            chb_image_set_aside(reader, &(image_kind){.form = IMAGE_REFERENCE}, arrival,
+                                (image_leftover){.index = (uint32_t)i, .length = length});
+        }
         if (chb_is_embedded(element, type->element_flags) && !(element->flags & CHB_TYPE_STAND_IN))
             chb_image_add_blank(reader, (image_blank){.holder = arrival, .element = place});
     }
@@ -212,6 +220,15 @@ static void read_instance(chb_image_reader *reader, chb_arrival *arrival) {
     chb_image_read_members(reader, arrival->kind, arrival, (char *)arrival->content);
 }
 
+static void return_elements(const chb_image_reader *reader) {
+    for (const image_returning *each = reader->returning; each; each = each->next) {
+        const chb_array *array = (const chb_array *)each->array->object;
+        chb_object **items = array->items;
+        if (array->length == each->length && !items[each->index])
+            chb_retain(items[each->index] = each->element->object);
+    }
+}
+
 void chb_image_read_objects(chb_image_reader *reader) {
     for (uint32_t i = 0; i < reader->arrival_count && !reader->cx->failed; i++) {
         chb_arrival *arrival = &reader->arrivals[i];
@@ -222,5 +239,6 @@ void chb_image_read_objects(chb_image_reader *reader) {
         default: read_instance(reader, arrival);
         }
     }
+    if (!reader->cx->failed) return_elements(reader);
     chb_image_require(reader, reader->arrival_count == reader->object_count && reader->at == reader->end);
 }

@@ -98,7 +98,7 @@ bool chb_image_read_string(chb_image_reader *reader, chb_string *place) {
     return true;
 }
 
-static bool fits(const chb_arrival *arrival, const chb_type *type, uint32_t flags) {
+bool chb_image_fits(const chb_arrival *arrival, const chb_type *type, uint32_t flags) {
     if (!arrival->object) return false;
     if (arrival->type == type) return true;
     if (type->flags & CHB_TYPE_STAND_IN) return flags & CHB_HANDLE || arrival->type->flags & CHB_TYPE_STAND_IN;
@@ -109,7 +109,7 @@ static bool fits(const chb_arrival *arrival, const chb_type *type, uint32_t flag
 
 static bool read_reference(chb_image_reader *reader, const chb_type *type, uint32_t flags, chb_object **place) {
     const chb_arrival *arrival = chb_image_read_reference(reader, type);
-    if (!type || (arrival ? !fits(arrival, type, flags) : chb_is_embedded(type, flags))) return false;
+    if (!type || (arrival ? !chb_image_fits(arrival, type, flags) : chb_is_embedded(type, flags))) return false;
     chb_object *replaced = *place;
     chb_retain(*place = arrival ? arrival->object : NULL);
     chb_release(reader->cx, replaced);
@@ -118,7 +118,7 @@ static bool read_reference(chb_image_reader *reader, const chb_type *type, uint3
 
 static bool read_weak(chb_image_reader *reader, const chb_type *type, chb_weakref *place) {
     const chb_arrival *arrival = chb_image_read_reference(reader, type ? type->element : NULL);
-    if (!type || (arrival && !fits(arrival, type->element, CHB_HANDLE))) return false;
+    if (!type || (arrival && !chb_image_fits(arrival, type->element, CHB_HANDLE))) return false;
     chb_weakref_set(reader->cx, place, arrival ? arrival->object : NULL);
     return true;
 }

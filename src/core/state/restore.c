@@ -54,6 +54,17 @@ static void attach_modules(restoration *self) {
     }
 }
 
+/* In a load, constructors get globals of their own, as in a reload, so that one that throws has changed nothing. */
+static void fill_blanks_apart(chb_image_reader *reader) {
+    chb_context *cx = reader->cx;
+    chb_runtime *runtime = chb_runtime_of(cx);
+    const chb_attachment *last = runtime->last_attachment;
+    for (uint32_t i = reader->program.module_count; !reader->is_live && reader->blanks && !cx->failed && i--;)
+        if (reader->program.modules[i]->globals_size) chb_module_attach_anew(cx, reader->program.modules[i]);
+    chb_image_fill_blanks(reader);
+    while (runtime->last_attachment != last) chb_module_detach(cx, runtime->last_attachment->module);
+}
+
 static void read_image(restoration *self) {
     chb_context *cx = self->cx;
     chb_image_reader *reader = self->reader;
@@ -71,7 +82,7 @@ static void read_image(restoration *self) {
     chb_image_follow_array_defaults(reader);
     for (uint32_t i = 0; i < self->part_count && !cx->failed; i++)
         if (self->parts[i]->check) self->parts[i]->check(cx, reader, self->staged[i]);
-    chb_image_fill_blanks(reader);
+    fill_blanks_apart(reader);
 }
 
 static void rehearse(restoration *self) {

@@ -196,6 +196,8 @@ static void write_attic(chb_context *cx, chb_image_writer *writer) {
         chb_image_add_text(cx, &writer->body, each->module);
         chb_image_add_text(cx, &writer->body, each->name);
         chb_image_add_text(cx, &writer->body, each->id);
+        chb_image_put_number(writer, each->index);
+        chb_image_put_number(writer, each->length);
         chb_image_put_any(writer, &each->value);
     }
     chb_image_put_number(writer, NO_MORE);
@@ -212,8 +214,19 @@ static const chb_field *find_field(image_fields fields, const image_leftover *le
     return best;
 }
 
+static bool give_element_back(chb_image_reader *reader, const chb_arrival *array, const image_leftover *leftover) {
+    const chb_arrival *element = chb_image_get_object(reader);
+    if (!element || !array->object || !chb_image_fits(element, array->type->element, CHB_HANDLE)) return false;
+    image_returning *added = IMAGE_NEW(reader, image_returning, 1);
+    if (!added) return false;
+    *added = (image_returning){reader->returning, array, element, leftover->index, leftover->length};
+    reader->returning = added;
+    return true;
+}
+
 static bool give_back(chb_image_reader *reader, image_kind *kind, const chb_arrival *holder,
                       const image_leftover *leftover) {
+    if (leftover->length) return give_element_back(reader, holder, leftover);
     const image_globals *globals = holder ? NULL : stage_globals(reader, leftover->module);
     char *values = holder ? (char *)holder->content : globals ? globals->values : NULL;
     const chb_field *field = values ? find_field(holder ? holder->kind->fields : globals->fields, leftover) : NULL;
@@ -232,6 +245,8 @@ static void read_attic(chb_context *cx, chb_image_reader *reader, void *staged) 
         image_leftover leftover = {.module = chb_image_get_text(reader), .is_displaced = tag == DISPLACED};
         leftover.name = chb_image_get_text(reader);
         leftover.id = chb_image_get_text(reader);
+        leftover.index = (uint32_t)chb_image_get_number(reader, UINT32_MAX);
+        leftover.length = (uint32_t)chb_image_get_number(reader, UINT32_MAX);
         uint32_t flags;
         image_kind *kind = chb_image_get_any_kind(reader, &flags);
         const uint8_t *start = reader->at;
