@@ -12,6 +12,8 @@ export interface DocumentCommands {
   save: () => Promise<void>;
   /** Drops the unsaved edits, when the user closes the tab without saving. */
   discard?: () => Promise<void>;
+  /** Play then starts the game for debugging, and the document must attach to it. */
+  wantsDebugger?: boolean;
 }
 
 /** Where to look in a file. Each request is a new object, so that an effect can follow it. */

@@ -105,7 +105,17 @@ export interface GraphNode {
 
 /** What decides a pin's colour. An array has its element's. */
 export type Family =
-  | "exec" | "bool" | "integer" | "real" | "string" | "enum" | "vector" | "struct" | "entity" | "object" | "delegate"
+  | "exec"
+  | "bool"
+  | "integer"
+  | "real"
+  | "string"
+  | "enum"
+  | "vector"
+  | "struct"
+  | "entity"
+  | "object"
+  | "delegate"
   | "any";
 
 export interface PinType {
@@ -222,7 +232,10 @@ interface About {
 export interface GraphRequests {
   "graph/list": [Record<string, never>, { graphs: { path: string; name: string }[] }];
   /** `draft` is what was last given to `graph/draft` and not saved since, with the revision that it was made from. */
-  "graph/read": [{ path: string }, Stored & { document: GraphDocument; draft?: { document: GraphDocument; revision: string } }];
+  "graph/read": [
+    { path: string },
+    Stored & { document: GraphDocument; draft?: { document: GraphDocument; revision: string } },
+  ];
   /** Writes only if the file still has `revision`. Otherwise `conflict` is what it holds now, and nothing is written. */
   "graph/save": [About & { revision: string }, Stored & { conflict?: { document: GraphDocument | null } }];
   /** Keeps unsaved work across a restart of the server. With no document, drops it. */

@@ -1,0 +1,105 @@
+import { useCallback, useEffect, useRef, useState } from "react";
+import { create } from "zustand";
+import type { EventBatch, Failure, Method, Params, Reply, Result, ServerEvent } from "./protocol";
+import { describeFailure } from "./ui/notices";
+
+export const CLIENT = crypto.randomUUID();
+const RETRY_MS = 1000;
+
+export const useConnection = create(() => ({ isLost: false }));
+
+export class RequestFailure extends Error {
+  constructor(
+    readonly code: Failure["code"] | "unreachable",
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+async function fetchJson<Answer>(url: string, options?: RequestInit): Promise<Answer> {
+  const response = await fetch(url, options).catch(() => null);
+  // Another server on this port has another token.
+  const isLost = !response || response.status === 403;
+  if (isLost !== useConnection.getState().isLost) useConnection.setState({ isLost });
+  if (isLost) throw new RequestFailure("unreachable", "The editor's server does not answer.");
+  if (!response.ok) throw new RequestFailure("refused", (await response.text()) || response.statusText);
+  return (await response.json()) as Answer;
+}
+
+export async function call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+  const reply = await fetchJson<Reply<M>>("api", {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify({ method, params, client: CLIENT }),
+  });
+  if ("error" in reply) throw new RequestFailure(reply.error.code, reply.error.message);
+  return reply.result;
+}
+
+/** `isHistory` marks an event from before the page was loaded. */
+type Listener = (event: ServerEvent, isHistory: boolean) => void;
+const listeners = new Set<Listener>();
+
+/** Gives the function that stops listening. */
+export function onEvent(listener: Listener): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** Hands the server's events to the listeners, for as long as the page lives. */
+export async function followEvents(onGap: () => void): Promise<never> {
+  for (let after = 0; ;) {
+    const batch = await fetchJson<EventBatch>(`events?after=${after}`).catch(() => null);
+    if (!batch) {
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      continue;
+    }
+    after = batch.last;
+    for (const event of batch.events) listeners.forEach((listener) => listener(event, batch.isHistory));
+    if (batch.hasGap || batch.isHistory) onGap();
+  }
+}
+
+/**
+ * Gives a function that runs the latest `work`, never twice at once. However often it is called during a run, one more
+ * run follows, and the promise waits for that one.
+ */
+export function useLatest(work: () => Promise<void>): () => Promise<void> {
+  const state = useRef({ work, running: Promise.resolve(), isQueued: false }).current;
+  useEffect(() => {
+    state.work = work;
+  });
+  return useCallback(() => {
+    const run = () => {
+      state.isQueued = false;
+      return state.work();
+    };
+    if (!state.isQueued) state.running = state.running.then(run, run);
+    state.isQueued = true;
+    return state.running;
+  }, [state]);
+}
+
+interface Answer<M extends Method> {
+  /** The last answer stays until the next comes, so these say what it answers. */
+  params?: Params<M>;
+  result?: Result<M>;
+  failure?: string;
+}
+
+/** Asks again whenever `params` or `version` change. Null asks nothing. */
+export function useQuery<M extends Method>(method: M, params: Params<M> | null, version: unknown) {
+  const [answer, setAnswer] = useState<Answer<M>>({});
+  const refresh = useLatest(async () => {
+    try {
+      setAnswer(params ? { params, result: await call(method, params) } : {});
+    } catch (failure) {
+      const isUnreachable = failure instanceof RequestFailure && failure.code === "unreachable";
+      if (!isUnreachable) setAnswer({ failure: describeFailure(failure) });
+    }
+  });
+  const key = JSON.stringify(params);
+  useEffect(() => void refresh(), [refresh, key, version]);
+  return { ...answer, refresh };
+}

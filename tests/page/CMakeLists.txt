@@ -1,0 +1,8 @@
+# The editor's page, in Chromium. The tests are beside the page, whose packages they use.
+file(GLOB page_tests CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/editor/tests/*.test.js")
+foreach(file ${page_tests})
+    get_filename_component(subject "${file}" NAME_WE)
+    add_test(NAME page/${subject} COMMAND "${PROJECT_SOURCE_DIR}/scripts/with-packages" "${PROJECT_SOURCE_DIR}/editor"
+        node "${file}")
+    set_tests_properties(page/${subject} PROPERTIES LABELS slow TIMEOUT 1800 ENVIRONMENT "${test_environment}")
+endforeach()
