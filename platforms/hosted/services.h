@@ -4,10 +4,9 @@
 
 #include "game.h"
 
+#include <cherub/hosted.h>
+
 /* Any report sets `*has_failed`. */
 chb_context_desc chb_hosted_services(bool *has_failed, size_t stack_size);
-
-/* In microseconds. */
-uint64_t chb_hosted_clock(void *unused);
 
 #endif

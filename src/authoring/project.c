@@ -3,6 +3,7 @@
 #include "support/map.h"
 
 #include <cherub/context.h>
+#include <cherub/hosted.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,13 +37,6 @@ chb_names chb_project_scenes(chb_arena *arena, const char *project, const chb_co
     return scenes;
 }
 
-static void *reallocate(void *user, void *block, size_t old_size, size_t new_size) {
-    (void)user, (void)old_size;
-    if (new_size) return realloc(block, new_size);
-    free(block);
-    return NULL;
-}
-
 bool chb_classes_load(chb_classes *classes, const chb_program_desc *desc) {
     const uint32_t errors_before = desc->diagnostics->error_count;
     chb_program *program = chb_program_open(desc);
@@ -52,7 +46,7 @@ bool chb_classes_load(chb_classes *classes, const chb_program_desc *desc) {
         return false;
     }
     *classes = (chb_classes){.is_whole = true, .program = program};
-    classes->context = chb_context_create(&(chb_context_desc){.reallocate = reallocate});
+    classes->context = chb_context_create(&(chb_context_desc){.reallocate = chb_hosted_reallocate});
     if (classes->context)
         classes->registry = chb_registry_create(classes->context, program->modules, program->module_count);
     if (!classes->registry) abort();

@@ -2,6 +2,7 @@
 
 #include "state/scene.h"
 
+#include <cherub/hosted.h>
 #include <cherub/scripts.h>
 #include <cherub/standard.h>
 #include <cherub/world.h>
@@ -12,8 +13,7 @@
 
 static void report(void *user, const char *text, size_t size) {
     ((cli_host *)user)->script_failed = true;
-    fflush(stdout);
-    fwrite(text, 1, size, stderr);
+    chb_hosted_report(NULL, text, size);
 }
 
 static void show_progress(void *user, uint32_t done, uint32_t total) {
