@@ -1,7 +1,6 @@
 #include "support/attributes.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,11 +67,8 @@ static bool read_integer(chb_argument *argument, const char *digits) {
 }
 
 static bool read_number(chb_argument *argument) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), previous = uselocale(plain);
     char *rest;
-    double number = strtod(argument->text, &rest);
-    uselocale(previous);
-    freelocale(plain);
+    double number = chb_read_double(argument->text, &rest);
     if (rest == argument->text || rest[(*rest | 32) == 'f'] || !isfinite(number)) return false;
     argument->number = number;
     return true;

@@ -1,6 +1,8 @@
 #include "support/text.h"
 
+#include <locale.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void reserve(chb_text *text, size_t more) {
@@ -41,4 +43,18 @@ void chb_text_format(chb_text *text, const char *format, ...) {
 
 void chb_text_add_make_word(chb_text *text, const char *path) {
     for (; *path; path++) chb_text_format(text, "%s%c", *path == '$' ? "$" : strchr(" #", *path) ? "\\" : "", *path);
+}
+
+double chb_read_double(const char *text, char **rest) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), previous = uselocale(plain);
+    const double number = strtod(text, rest);
+    uselocale(previous);
+    freelocale(plain);
+    return number;
+}
+
+const char *chb_describe_stray_character(const char *text) {
+    if (strncmp(text, "\xC2\xA0", 2) == 0) return "a no-break space";
+    if (strncmp(text, "\xE2\x80", 2) == 0 && (text[2] & 0xF8) == 0x98) return "a curly quote";
+    return *text & 0x80 ? "a character that is not ASCII" : "a control character";
 }

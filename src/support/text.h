@@ -25,4 +25,9 @@ void chb_text_format_list(chb_text *text, const char *format, va_list arguments)
 /* A path, as a depfile spells it. */
 void chb_text_add_make_word(chb_text *text, const char *path);
 
+/* As strtod, whatever the host's locale is. */
+double chb_read_double(const char *text, char **rest);
+/* What to call the character at `text`, which is no printable ASCII. It is often invisible, or looks like another. */
+const char *chb_describe_stray_character(const char *text);
+
 #endif

@@ -57,18 +57,14 @@ static void set_text(chb_arena *arena, as_file *file, chb_bytes content) {
     file->size = (size_t)(next - file->text);
 }
 
-/* Such a character is often invisible, or looks like another, and the compiler would only call it unrecognised. */
+/* The compiler would only call such a character unrecognised. */
 static bool check_characters(const as_unit *unit, const as_file *file) {
     for (const as_token *token = file->tokens; token->kind; token++) {
         const char *text = token->text;
         if (*text >= ' ' && *text <= '~') continue;
-        bool is_curly_quote = strncmp(text, "\xE2\x80", 2) == 0 && (text[2] & 0xF8) == 0x98;
-        const char *what = strncmp(text, "\xC2\xA0", 2) == 0 ? "a no-break space"
-                           : is_curly_quote                  ? "a curly quote"
-                           : *text & 0x80                    ? "a character that is not ASCII"
-                                                             : "a control character";
         return chb_diagnose_error(unit->diagnostics, as_token_location(file, token),
-                                  "this is %s, which can only be in a string or a comment", what);
+                                  "this is %s, which can only be in a string or a comment",
+                                  chb_describe_stray_character(text));
     }
     return true;
 }

@@ -39,7 +39,8 @@ typedef struct lua_annotations {
     const char *class_name, *parent_name; /* ---@class A : B */
     chb_location class_location;
     lua_member_hints fields, parameters, results;
-    lua_member_hints types; /* ---@type A, B */
+    lua_member_hints types;   /* ---@type A, B */
+    lua_member_hints aliases; /* ---@alias Name T */
     const char *documentation;
     const char *attributes; /* what is between the brackets, joined with commas; none if there are none */
     bool is_private;        /* ---@private, ---@protected or ---@package */
