@@ -2,6 +2,8 @@
 #include "build/c_text.h"
 #include "export/export.h"
 
+#include <cherub/timeline.h>
+
 #include <string.h>
 
 #define LOOKUPS                                                                                      \
@@ -45,6 +47,7 @@ static void examine_text(export_game *game, const char *text) {
 
 static bool is_of_tasks(const chb_function *function) {
     const chb_module *const modules[] = {&chb_task_module, &chb_fixed_task_module};
+    if (function->owner == &chb_timeline_float_type || function->owner == &chb_timeline_fixed_type) return true;
     for (size_t i = 0; i < CHB_COUNT(modules); i++)
         for (uint32_t j = 0; j < modules[i]->function_count; j++)
             if (modules[i]->functions[j] == function) return true;

@@ -51,7 +51,10 @@ void chb_tasks_resume(chb_context *cx) {
         task_link_remove(&task->in_queue);
         task->stage = CHB_TASK_RUNNING;
         chb_retain(&task->object);
-        (task->object.type == &chb_task_type ? chb_routine_advance : chb_tween_advance)(cx, task);
+        if (task->object.type == &chb_task_type)
+            chb_routine_advance(cx, task);
+        else
+            (task->object.type == &chb_ticker_type ? chb_ticker_advance : chb_tween_advance)(cx, task);
         chb_release(cx, &task->object);
     }
     chb_tasks_release_ended(cx);

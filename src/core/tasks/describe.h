@@ -30,7 +30,7 @@ enum { ADDED = CHB_FUNCTION_ADDITION, WAITS = ADDED | CHB_FUNCTION_WAITS };
 /* What both modules list. */
 #define SHARED_TYPES                                                                                            \
     &chb_task_type, &chb_routine_type, &chb_condition_type, &chb_short_routine_type, &chb_short_condition_type, \
-        &chb_ease_type
+        &chb_ease_type, &chb_interpolation_type
 #define SHARED_FUNCTIONS                                                                                             \
     &chb_start_coroutine_function, &chb_stop_coroutine_function, &chb_wait_steps_function, &chb_wait_until_function, \
         &chb_wait_for_function, &chb_listen_function, &chb_broadcast_function

@@ -2,6 +2,7 @@
 #include "core/tasks/describe.h"
 
 #include <cherub/frame.h>
+#include <cherub/timeline.h>
 
 /* The functions take the long names, and AngelScript converts between funcdefs of one signature. So a script that has
  * a `Condition` of its own can still call WaitUntil. */
@@ -18,15 +19,22 @@ FUNCDEF(listener, "Events::Listener", "void Listener(T message)", .result = {.ty
 static const chb_enumerator eases[] = {{"Linear", CHB_EASE_LINEAR}, EASE("Quad", QUAD), EASE("Cubic", CUBIC),
                                        EASE("Sine", SINE),          EASE("Back", BACK), EASE("Bounce", BOUNCE)};
 
-const chb_type chb_ease_type = {.kind = CHB_KIND_ENUM,
-                                .flags = CHB_TYPE_ADDITION,
-                                .size = sizeof(int32_t),
-                                .alignment = _Alignof(int32_t),
-                                .name = "Tween::Ease",
-                                .c_name = "int32_t",
-                                .symbol = CHB_SYMBOL(chb_ease_type),
-                                .enumerators = eases,
-                                .enumerator_count = CHB_COUNT(eases)};
+static const chb_enumerator interpolations[] = {
+    {"Constant", CHB_KEYS_CONSTANT}, {"Linear", CHB_KEYS_LINEAR}, {"Smooth", CHB_KEYS_SMOOTH}};
+
+#define ENUM(id, script_name, members)                                       \
+    const chb_type chb_##id##_type = {.kind = CHB_KIND_ENUM,                 \
+                                      .flags = CHB_TYPE_ADDITION,            \
+                                      .size = sizeof(int32_t),               \
+                                      .alignment = _Alignof(int32_t),        \
+                                      .name = script_name,                   \
+                                      .c_name = "int32_t",                   \
+                                      .symbol = CHB_SYMBOL(chb_##id##_type), \
+                                      .enumerators = members,                \
+                                      .enumerator_count = CHB_COUNT(members)}
+
+ENUM(ease, "Tween::Ease", eases);
+ENUM(interpolation, "Keys::Interpolation", interpolations);
 
 /* clang-format off */
 #define METHODS(X) \

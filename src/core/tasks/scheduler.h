@@ -123,6 +123,9 @@ void chb_task_enqueue(task_clock *clock, chb_task *task);
 /* Does nothing to a task that is over. */
 void chb_task_schedule(chb_scheduler *scheduler, chb_task *task, chb_task_stage stage, uint32_t delay);
 
+/* A time that is a hair over a whole number of steps, as 0.1f is, does not take one more. */
+enum { HAIRS_PER_STEP = 64 };
+
 /* coroutines.c */
 
 void chb_routine_advance(chb_context *cx, chb_task *task);
@@ -139,6 +142,9 @@ typedef union tween_value {
     chb_fixed3 fixed;
 } tween_value;
 
+typedef tween_value tween_blend(const tween_value *from, const tween_value *to, int32_t progress);
+tween_blend chb_blend_float, chb_blend_fixed;
+
 typedef struct chb_tween {
     chb_task task;
     tween_value from, to;
@@ -151,10 +157,18 @@ typedef struct chb_tween {
 typedef struct tween_class {
     chb_type type;
     const chb_type *number_setter, *vector_setter;
-    tween_value (*blend)(const chb_tween *tween, int32_t progress);
+    tween_blend *blend;
 } tween_class;
 
 bool chb_tween_start(chb_context *cx, const chb_task_desc *desc, const tween_class *class_, const chb_tween *settings);
 void chb_tween_advance(chb_context *cx, chb_task *task);
+/* From rest to rest. */
+int32_t chb_smooth_progress(int32_t progress);
+
+/* A task that calls a `void ()` in each step, among the tweens. */
+CHB_API const chb_type chb_ticker_type;
+void chb_ticker_advance(chb_context *cx, chb_task *task);
+/* Lists a tween or a ticker for the next step, unless it is over. */
+void chb_task_await_tick(chb_scheduler *scheduler, chb_task *task);
 
 #endif

@@ -161,6 +161,7 @@ static bool can_run(const staged_task *each, const chb_task *task) {
     if (each->queue == CHANNEL) return task->stage == CHB_TASK_LISTENS && calls(each->callback, &chb_listener_type);
     if (task->stage != CHB_TASK_AWAITS_STEPS && task->stage != CHB_TASK_AWAITS_TIME) return false;
     if (type == &chb_task_type) return each->queue == CLOCK && calls(each->callback, &chb_routine_type);
+    if (type == &chb_ticker_type) return each->queue == TWEENS && calls(each->callback, &chb_routine_type);
     const tween_class *class = (const tween_class *)type;
     const int32_t ease = ((const chb_tween *)task)->ease;
     return ease >= 0 && ease < CHB_EASE_COUNT &&

@@ -1,14 +1,11 @@
 /* All that depends on the kind of number, for one file of each kind, so that a fixed-point program links no floating
- * point. The file defines `blend` and its chb_sixtieths_of function, and then expands DEFINE_TIMED. */
+ * point. The file defines its chb_blend and chb_sixtieths_of functions, and then expands DEFINE_TIMED. */
 #ifndef CHERUB_CORE_TASKS_TIMED_H
 #define CHERUB_CORE_TASKS_TIMED_H
 
 #include "core/tasks/describe.h"
+#include "core/tasks/timeline_class.h"
 
-/* A time that is a hair over a whole number of steps, as 0.1f is, does not take one more. */
-enum { HAIRS_PER_STEP = 64 };
-
-#define OWNER NULL
 #define EASE (int32_t, NUMBER, chb_ease_type, 0)
 
 /* clang-format off */
@@ -44,7 +41,7 @@ enum { HAIRS_PER_STEP = 64 };
         {.kind = CHB_KIND_CLASS, .flags = CHB_TYPE_FINAL, .size = sizeof(chb_tween), \
          .alignment = _Alignof(chb_tween), .name = "tween", .parent = &chb_task_type, .fields = tween_fields, \
          .field_count = CHB_COUNT(tween_fields)}, \
-        &chb_number_setter_##S##_type, &chb_vector_setter_##S##_type, blend}; \
+        &chb_number_setter_##S##_type, &chb_vector_setter_##S##_type, chb_blend_##S}; \
     \
     bool chb_tween_start_##S(chb_context *cx, const chb_task_desc *desc, chb_##V from, chb_##V to, \
                              uint32_t duration, chb_ease ease) { \
@@ -75,9 +72,10 @@ enum { HAIRS_PER_STEP = 64 };
     TIMED_FUNCTIONS(DEFINE, S, V) \
     static const chb_function *const functions[] = {SHARED_FUNCTIONS, TIMED_FUNCTIONS(ADDRESS, S, V)}; \
     static const chb_type *const types[] = { \
-        SHARED_TYPES, &chb_number_setter_##S##_type, &chb_vector_setter_##S##_type}; \
-    static const chb_type *const unlisted_types[] = {&tweens.type, &chb_listener_type}; \
-    static const char *const headers[] = {"<cherub/tasks.h>"}; \
+        SHARED_TYPES, &chb_number_setter_##S##_type, &chb_vector_setter_##S##_type, &chb_timeline_##S##_type}; \
+    static const chb_type *const unlisted_types[] = { \
+        &tweens.type, &chb_listener_type, &chb_ticker_type, &key_type, &key_list_type}; \
+    static const char *const headers[] = {"<cherub/tasks.h>", "<cherub/timeline.h>"}; \
     const chb_module module = {.name = "standard tasks", .headers = headers, .types = types, .functions = CHB_REFLECTED(functions), \
                                .header_count = CHB_COUNT(headers), .type_count = CHB_COUNT(types), \
                                .function_count = CHB_REFLECTED(CHB_COUNT(functions)), .unlisted_types = unlisted_types, \

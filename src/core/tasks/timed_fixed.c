@@ -12,10 +12,20 @@ static chb_fixed between(chb_fixed from, chb_fixed to, int32_t progress) {
     return chb_fixed_saturate(from.raw + (way + (way < 0 ? -TWEEN_END : TWEEN_END) / 2) / TWEEN_END);
 }
 
-static tween_value blend(const chb_tween *tween, int32_t progress) {
-    const chb_fixed3 from = tween->from.fixed, to = tween->to.fixed;
+tween_value chb_blend_fixed(const tween_value *start, const tween_value *end, int32_t progress) {
+    const chb_fixed3 from = start->fixed, to = end->fixed;
     return (tween_value){
         .fixed = {between(from.x, to.x, progress), between(from.y, to.y, progress), between(from.z, to.z, progress)}};
 }
 
+static int64_t time_of(chb_fixed seconds) { return (int64_t)seconds.raw * CHB_STEPS_PER_SECOND; }
+static chb_fixed seconds_of(int32_t time) { return chb_fixed_from_raw(time / CHB_STEPS_PER_SECOND); }
+static chb_fixed fixed_of(chb_fixed number) { return number; }
+static chb_fixed number_of(chb_fixed number) { return number; }
+
+#define OWNER &chb_timeline_fixed_type
+DEFINE_TIMELINE(fixed, chb_fixed, fixed3, fixed)
+#undef OWNER
+
+#define OWNER NULL
 DEFINE_TIMED(chb_fixed_task_module, fixed, chb_fixed, fixed3, fixed);

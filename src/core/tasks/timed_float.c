@@ -6,8 +6,22 @@ uint32_t chb_sixtieths_of_float(float seconds) {
     return steps >= UINT32_MAX ? UINT32_MAX : steps >= 1 ? (uint32_t)steps : 1;
 }
 
-static tween_value blend(const chb_tween *tween, int32_t progress) {
-    return (tween_value){.real = chb_vec3_lerp(tween->from.real, tween->to.real, (float)progress / TWEEN_END)};
+tween_value chb_blend_float(const tween_value *from, const tween_value *to, int32_t progress) {
+    return (tween_value){.real = chb_vec3_lerp(from->real, to->real, (float)progress / TWEEN_END)};
 }
 
+/* What is no number is out of range too. */
+static int64_t time_of(float seconds) {
+    if (seconds > CHB_TIMELINE_MAX_SECONDS) return INT32_MAX;
+    return seconds >= 0 ? (int64_t)((double)seconds * TIMELINE_SECOND + 0.5) : -1;
+}
+static float seconds_of(int32_t time) { return (float)((double)time / TIMELINE_SECOND); }
+static chb_fixed fixed_of(float number) { return chb_fixed_from_double(number); }
+static float number_of(chb_fixed number) { return chb_fixed_to_float(number); }
+
+#define OWNER &chb_timeline_float_type
+DEFINE_TIMELINE(float, float, vec3, real)
+#undef OWNER
+
+#define OWNER NULL
 DEFINE_TIMED(chb_task_module, float, float, vec3, real);

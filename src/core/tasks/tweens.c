@@ -39,6 +39,14 @@ static int32_t eased(chb_ease ease, int32_t t) {
     }
 }
 
+int32_t chb_smooth_progress(int32_t t) { return product(quadratic(t), 3 * TWEEN_END - 2 * t); }
+
+void chb_task_await_tick(chb_scheduler *scheduler, chb_task *task) {
+    if (task->stage == CHB_TASK_OVER) return;
+    task->stage = CHB_TASK_AWAITS_STEPS;
+    task_link_move_before(&scheduler->tweens, &task->in_queue);
+}
+
 static bool takes_vector(const chb_function *setter) {
     return setter && setter->parameter_count && chb_last_parameter(setter)->type->size == sizeof(tween_value);
 }
@@ -50,14 +58,26 @@ void chb_tween_advance(chb_context *cx, chb_task *task) {
     tween_value value = elapsed ? tween->to : tween->from;
     if (elapsed && !is_last) {
         const int32_t t = (int32_t)((elapsed << (TWEEN_BITS - CHB_FIXED_BITS)) / tween->duration);
-        value = ((const tween_class *)task->object.type)->blend(tween, eased((chb_ease)tween->ease, t));
+        value =
+            ((const tween_class *)task->object.type)->blend(&tween->from, &tween->to, eased((chb_ease)tween->ease, t));
     }
     const chb_parameter *parameter = chb_last_parameter(((const chb_delegate *)task->callback)->function);
     chb_slot arguments[2] = {{0}, chb_argument_of(parameter, parameter->type, &value)}, unused;
     if (!chb_task_call(cx, task, task->callback, arguments, &unused) || is_last) chb_task_stop(cx, task);
-    if (task->stage == CHB_TASK_OVER) return;
-    task->stage = CHB_TASK_AWAITS_STEPS;
-    task_link_move_before(&cx->scheduler->tweens, &task->in_queue);
+    chb_task_await_tick(cx->scheduler, task);
+}
+
+const chb_type chb_ticker_type = {.kind = CHB_KIND_CLASS,
+                                  .flags = CHB_TYPE_FINAL,
+                                  .size = sizeof(chb_task),
+                                  .alignment = _Alignof(chb_task),
+                                  .name = "ticker",
+                                  .parent = &chb_task_type};
+
+void chb_ticker_advance(chb_context *cx, chb_task *task) {
+    chb_slot spare, unused;
+    if (!chb_task_call(cx, task, task->callback, &spare, &unused)) chb_task_stop(cx, task);
+    chb_task_await_tick(cx->scheduler, task);
 }
 
 bool chb_tween_start(chb_context *cx, const chb_task_desc *desc, const tween_class *class_, const chb_tween *settings) {
