@@ -4,7 +4,7 @@
 
 #include <cherub/reload.h>
 
-/* A script in memory. Its name stands for a path, in diagnostics and for #include. */
+/* A script in memory. Its name stands for a path, in diagnostics and for #include, and ends with .lua for Lua. */
 typedef struct chb_source_buffer {
     const char *name;
     const char *text;
@@ -14,7 +14,7 @@ typedef struct chb_source_buffer {
 /* Members left at zero take their defaults. */
 typedef struct chb_source_desc {
     const char *module;       /* default: "scripts" */
-    const char *const *paths; /* files, and folders to search at any depth for .as files */
+    const char *const *paths; /* files, and folders to search at any depth for .as and .lua files */
     const chb_source_buffer *buffers;
     const char *const *defines; /* the words that `#if` accepts */
     uint32_t path_count, buffer_count, define_count;

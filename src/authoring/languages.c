@@ -1,6 +1,7 @@
 /* A new class keeps all that its parent does. Only Behaviour does nothing, so only its children get an Update. */
 #include "authoring/languages.h"
 
+#include "lang/lua/provider.h"
 #include "state/catalogue.h"
 
 #include <cherub/world.h>
@@ -33,6 +34,19 @@ static void write_angelscript(const chb_class_draft *draft, chb_new_files *files
     add_missing_events(draft, &text, "    // ", "");
     chb_text_add(&text, "}\n");
     add_file(draft, files, ".as", text.data);
+}
+
+static void write_lua(const chb_class_draft *draft, chb_new_files *files) {
+    const char *name = draft->name, *parent = lua_dotted_name(draft->arena, draft->parent->name);
+    chb_text text = {.arena = draft->arena};
+    chb_text_format(&text, "---[Id(\"%s\")%s]\n---@class %s : %s\nlocal %s = %s:extend()\n\n", draft->id,
+                    chb_class_missing_event(draft->parent) ? ", Abstract" : "", name, parent, name, parent);
+    if (draft->parent == &chb_behaviour_type)
+        chb_text_format(&text, "---@param dt %s\nfunction %s:Update(dt)\nend\n\n",
+                        has_fixed_numbers() ? "fixed" : "number", name);
+    add_missing_events(draft, &text, "-- ", "\n");
+    chb_text_format(&text, "return %s\n", name);
+    add_file(draft, files, ".lua", text.data);
 }
 
 static const char *c_obstacle(const chb_type *parent) {
@@ -70,7 +84,8 @@ static void write_c(const chb_class_draft *draft, chb_new_files *files) {
 }
 
 const chb_language *chb_language_find(const char *name, chb_diagnostics *diagnostics) {
-    static const chb_language languages[] = {{"as", NULL, write_angelscript}, {"c", c_obstacle, write_c}};
+    static const chb_language languages[] = {
+        {"as", NULL, write_angelscript}, {"c", c_obstacle, write_c}, {"lua", NULL, write_lua}};
     for (size_t i = 0; i < CHB_COUNT(languages); i++)
         if (!name || !strcmp(name, languages[i].name)) return &languages[i];
     chb_arena arena = {0};

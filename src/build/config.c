@@ -48,8 +48,7 @@ static chb_mode read_any_mode(reader *self) {
 
 static void read_mode(reader *self) { self->config->mode = read_any_mode(self); }
 
-/* It only says how Lua files run, and each of those is refused by itself. */
-static void read_lua(reader *self) { read_any_mode(self); }
+static void read_lua(reader *self) { self->config->lua = read_any_mode(self); }
 
 static void read_numbers(reader *self) {
     self->config->has_fixed_numbers = is_word(self, "fixed");

@@ -14,6 +14,7 @@ typedef enum chb_mode {
 typedef struct chb_config {
     const char *scene; /* named from the project's folder */
     chb_mode mode;     /* never CHB_MODE_DEFAULT */
+    chb_mode lua;      /* CHB_MODE_DEFAULT follows `mode` */
     bool has_fixed_numbers;
     uint32_t timeout_ms; /* zero for no limit */
     struct {
@@ -23,6 +24,10 @@ typedef struct chb_config {
     LIST(chb_key_binding) keys;
     chb_bind_entries bind;
 } chb_config;
+
+static inline chb_mode chb_config_lua_mode(const chb_config *config) {
+    return config->lua ? config->lua : config->mode;
+}
 
 /* Gives the defaults if `project_folder` is null or has no cherub.json. Reports every problem in the file. */
 bool chb_config_load(chb_arena *arena, const char *project_folder, chb_config *config, chb_diagnostics *diagnostics);

@@ -1,5 +1,6 @@
 #include "build/program.h"
 
+#include "build/lua.h"
 #include "build/project_c.h"
 #include "emit/emit.h"
 #include "lang/angelscript/angelscript.h"
@@ -17,6 +18,7 @@ typedef struct program_state {
     chb_names scripts, folders;
     as_options options; /* those that a host's sources set */
     chb_project_c c;
+    chb_lua_part lua;
     uint32_t import_count; /* the modules that come before the scripts */
     const as_job *job;
     chb_tool script_compiler;
@@ -69,6 +71,23 @@ bool chb_name_is_source(const char *name) {
     return false;
 }
 
+bool chb_name_is_script(const char *name) {
+    return chb_path_ends_with(name, ".as") || chb_path_ends_with(name, ".lua");
+}
+
+/* `inner_path` is the path from the folder that was searched. With no content, it is on disk. */
+static void add_script(program_state *self, const char *path, const char *inner_path, chb_bytes content) {
+    if (chb_path_ends_with(path, ".lua"))
+        chb_lua_add(&self->arena, &self->lua, path, inner_path, content);
+    else
+        APPEND(&self->arena, self->scripts, path);
+}
+
+static void add_single_script(program_state *self, const char *path) {
+    const char *slash = strrchr(path, '/');
+    add_script(self, path, slash ? slash + 1 : path, (chb_bytes){0});
+}
+
 static bool is_left_out(chb_arena *arena, const char *path, chb_names left_out) {
     const char *real = left_out.count ? chb_path_real(arena, path) : NULL;
     FOR_EACH (i, left_out)
@@ -90,15 +109,17 @@ static bool find_sources(program_state *self, const char *project, chb_names lef
     FOR_EACH (i, files) {
         const char *path = files.items[i];
         if (!chb_name_is_source(path) || is_left_out(arena, path, left_out)) continue;
-        if (!chb_path_ends_with(path, ".as")) note_input(self, path, false);
-        if (chb_path_ends_with(path, ".as")) APPEND(arena, self->scripts, path);
+        if (chb_name_is_script(path))
+            add_script(self, path, path + strlen(self->c.folder), (chb_bytes){0});
+        else
+            note_input(self, path, false);
         if (chb_path_ends_with(path, ".h")) APPEND(arena, self->c.headers, path);
         if (chb_path_ends_with(path, ".yaml") || chb_path_ends_with(path, ".yml"))
             APPEND(arena, self->c.yaml_files, path);
         if (chb_path_ends_with(path, ".c")) APPEND(arena, self->c.sources, path);
-        if (chb_path_ends_with(path, ".lua") || chb_path_ends_with(path, ".graph.json"))
+        if (chb_path_ends_with(path, ".graph.json"))
             ok = chb_diagnose_error(diagnostics, (chb_location){.file = path},
-                                    "this version of Cherub runs AngelScript and C, but not Lua or graphs");
+                                    "this version of Cherub does not run graphs");
     }
     return ok;
 }
@@ -137,15 +158,15 @@ static bool add_host_path(program_state *self, const char *path) {
     const char *on_disk = chb_path_join(&self->arena, self->options.folder, path);
     if (!chb_file_exists(on_disk)) note_input(self, on_disk, true);
     if (!chb_folder_exists(on_disk)) {
-        APPEND(&self->arena, self->scripts, path);
+        add_single_script(self, path);
         return true;
     }
     chb_names files = {0};
     const bool ok = chb_folder_scan_tree(&self->arena, on_disk, &files, &self->folders, self->workspace.diagnostics);
     FOR_EACH (i, files) {
         const char *inner = files.items[i] + (strcmp(on_disk, ".") ? strlen(on_disk) : 0);
-        if (chb_path_ends_with(inner, ".as"))
-            APPEND(&self->arena, self->scripts, chb_path_join(&self->arena, path, inner + strspn(inner, "/")));
+        if (chb_name_is_script(inner))
+            add_script(self, chb_path_join(&self->arena, path, inner + strspn(inner, "/")), inner, (chb_bytes){0});
     }
     return ok;
 }
@@ -164,7 +185,7 @@ static bool take_host_sources(program_state *self, const chb_source_desc *given)
     for (uint32_t i = 0; i < source->path_count; i++) ok &= add_host_path(self, source->paths[i]);
     for (uint32_t i = 0; i < source->buffer_count; i++) {
         buffers[i] = (as_source){source->buffers[i].name, {source->buffers[i].text, source->buffers[i].size}};
-        APPEND(arena, self->scripts, buffers[i].path);
+        add_script(self, buffers[i].path, buffers[i].path, buffers[i].content);
     }
     return ok;
 }
@@ -188,7 +209,7 @@ static bool open_program(program_state *self, const chb_program_desc *desc) {
                                       .folder = desc->project,
                                       .built_in = desc->built_in,
                                       .built_in_count = desc->built_in_count};
-    if (desc->script) APPEND(&self->arena, self->scripts, desc->script);
+    if (desc->script) add_single_script(self, desc->script);
     if (desc->project && !find_sources(self, desc->project, desc->left_out)) return false;
     if (desc->source && !take_host_sources(self, desc->source)) return false;
     if (!chb_workspace_open(&self->workspace, desc->source ? desc->source->cache_folder : desc->project) ||
@@ -234,7 +255,9 @@ static const as_options *script_options(program_state *self) {
 static bool prepare_scripts(program_state *self) {
     if (self->job) return true;
     self->script_compiler = chb_find_helper(&self->workspace, "cherub-compile");
-    self->job = as_prepare(&self->arena, script_options(self), self->workspace.diagnostics);
+    script_options(self);
+    if (chb_lua_prepare(&self->arena, &self->lua, &self->options, self->workspace.diagnostics))
+        self->job = as_prepare(&self->arena, &self->options, self->workspace.diagnostics);
     return self->job != NULL;
 }
 
@@ -281,6 +304,10 @@ bool chb_program_translate(chb_program *program) {
                                  self->job->sources[i].content.data);
         return false;
     }
+    if (!chb_lua_join(&self->lua, program->ir, chb_config_lua_mode(&program->config), self->workspace.diagnostics)) {
+        program->ir = NULL;
+        return false;
+    }
     set_script_module(self, program->ir->descriptor);
     return true;
 }
@@ -288,6 +315,7 @@ bool chb_program_translate(chb_program *program) {
 static chb_hash native_key(const program_state *self) {
     chb_hash key = request_key(self);
     chb_hash_add(&key, &self->c.key, sizeof self->c.key);
+    chb_lua_add_to_key(&self->lua, chb_config_lua_mode(&self->program.config), &key);
     if (self->is_reloadable) chb_hash_add_text(&key, self->c.library ? self->c.library_path : "no C");
     for (uint32_t i = 0; i < self->job->source_count; i++) {
         const as_source *source = &self->job->sources[i];

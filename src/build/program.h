@@ -13,7 +13,7 @@ typedef struct ir_module ir_module;
 /* The strings, modules and diagnostics must outlive the program. */
 typedef struct chb_program_desc {
     const char *project;           /* a folder, or else... */
-    const char *script;            /* ...one .as file, or... */
+    const char *script;            /* ...one .as or .lua file, or... */
     const chb_source_desc *source; /* ...what a host names, which is copied */
     chb_mode mode;
     const char *parser_flags;          /* for another target; the project's C can then be inspected, but not called */
@@ -48,6 +48,8 @@ const chb_source_desc *chb_source_copy(chb_arena *arena, const chb_source_desc *
 bool chb_folder_is_project(chb_arena *arena, const char *folder);
 /* Whether a file of this name among the scripts is part of the program. */
 bool chb_name_is_source(const char *name);
+/* Whether it is AngelScript or Lua. */
+bool chb_name_is_script(const char *name);
 
 /* All the steps below. Null if any reported an error. Destroy the program after every context that uses its modules. */
 chb_program *chb_program_load(const chb_program_desc *desc);

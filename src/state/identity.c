@@ -10,7 +10,7 @@
 static const struct {
     const char *name;
     int version;
-} providers[] = {{"angelscript", 1}, {"c", 1}};
+} providers[] = {{"angelscript", 1}, {"c", 1}, {"lua", 1}};
 
 /* Zero if this build does not have it. */
 static int provider_version(const char *name) {

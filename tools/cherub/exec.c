@@ -26,8 +26,10 @@ static int exec(const cli_arguments *arguments) {
     const bool is_open = cli_prepare_debugging(arguments, &script) &&
                          cli_host_open(&host, chb_program_load(&script), arguments, false) &&
                          cli_start_debugger(&host, arguments, NULL);
-    const chb_function *entry = is_open ? find_main(&host, arguments->operand) : NULL;
-    if (!entry || !cli_host_attach(&host)) return cli_host_close(&host);
+    /* A Lua file runs as it is attached. */
+    const bool is_lua = chb_path_ends_with(arguments->operand, ".lua");
+    const chb_function *entry = is_open && !is_lua ? find_main(&host, arguments->operand) : NULL;
+    if (!is_open || (!entry && !is_lua) || !cli_host_attach(&host) || is_lua) return cli_host_close(&host);
 
     /* Main alone decides the status: as in stock AngelScript, an exception that ends a destructor does not. */
     chb_slot status = {.i32 = CLI_SUCCESS};
@@ -41,9 +43,9 @@ static int exec(const cli_arguments *arguments) {
 
 const cli_command cli_exec = {
     .name = "exec",
-    .operand = "FILE.as",
+    .operand = "FILE.as|FILE.lua",
     .summary = "Run one script's main(), with no world and no time limit",
-    .details = "`int main()` gives the exit status.",
+    .details = "`int main()` gives the exit status. A Lua file has no main, and runs from its top.",
     .options = {CLI_MODE_OPTION, CLI_DEBUG_OPTIONS},
     .run = exec,
 };

@@ -4,7 +4,7 @@
 static int translate(const cli_arguments *arguments) {
     cli_host host = {0};
     export_output self = {.arena = &host.arena, .diagnostics = &host.diagnostics, .out = cli_value(arguments, "out")};
-    const bool is_project = chb_folder_exists(arguments->operand) || !chb_path_ends_with(arguments->operand, ".as");
+    const bool is_project = chb_folder_exists(arguments->operand) || !chb_name_is_script(arguments->operand);
     const chb_program_desc desc =
         (is_project ? cli_describe_project : cli_describe_script)(&host, arguments->operand, CHB_MODE_NATIVE);
     host.program = chb_program_open(&desc);

@@ -31,7 +31,7 @@ bool cli_match_numbers(const char *operand, char **words) {
     /* The command reads the configuration again, and reports what is wrong with it. */
     chb_diagnostics diagnostics = {.callback = chb_ignore_diagnostic};
     const char *project =
-        chb_file_exists(operand) && !chb_path_ends_with(operand, ".as") ? chb_project_find(&arena, operand) : operand;
+        chb_file_exists(operand) && !chb_name_is_script(operand) ? chb_project_find(&arena, operand) : operand;
     const bool matches = !project || !chb_folder_exists(project) ||
                          !chb_config_load(&arena, project, &config, &diagnostics) ||
                          config.has_fixed_numbers == (chb_vector_type == &chb_fixed3_type);

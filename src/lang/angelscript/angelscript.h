@@ -10,6 +10,8 @@
 #include "ir/ir.h"
 #include "support/diagnostics.h"
 
+struct as_unit;
+
 /* A file that was read: one of `files` or `generated`, or one that they include. */
 typedef struct as_source {
     const char *path;
@@ -21,6 +23,7 @@ typedef struct as_line_origin {
     uint32_t line, column;
     const char *subject; /* such as "node 'open'", which messages and stack traces then name; may be null */
     bool is_glue;        /* a debugger does not stop on it */
+    bool is_foreign;     /* a function that starts on it gets no body: its provider gives it one before ir_finish */
 } as_line_origin;
 
 /* AngelScript that another provider wrote for one of its files. Every location in it is told as its origin. */
@@ -42,6 +45,9 @@ typedef struct as_options {
     const as_source *buffers;         /* read in place of the files that have their paths; each ends with a NUL */
     const as_generated *generated;    /* compiled after the files */
     uint32_t generated_count;
+    /* Runs once all those have been outlined, and may add more with as_add_generated. False after reporting errors. */
+    bool (*generate)(void *generator, struct as_unit *unit);
+    void *generator;
     uint32_t file_count, buffer_count, define_count, import_count;
     void (*opens)(void *user, const char *path); /* told of each file that is wanted, even a missing one; may be null */
     void *user;

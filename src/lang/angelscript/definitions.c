@@ -204,6 +204,7 @@ const char *as_write_definitions(chb_arena *arena, const as_options *options, ch
     wanted.imports_all = true;
     const as_unit *unit = as_plan(arena, &wanted, &(chb_diagnostics){.callback = ignore});
     wanted.file_count = 0;
+    wanted.generate = NULL;
     if (!unit && !(unit = as_plan(arena, &wanted, diagnostics))) return NULL;
 
     writer w = {arena, unit->imports, {{.arena = arena}, NULL, unit->imports, true}, &w.speller.text, .space = ""};

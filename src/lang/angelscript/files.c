@@ -149,6 +149,10 @@ static bool load(loader *l, as_include wanted) {
                               fault);
 }
 
+bool as_add_generated(as_unit *unit, const as_generated *generated) {
+    return add_file(&(loader){.unit = unit}, generated->path, generated->text, generated);
+}
+
 bool as_read_files(as_unit *unit) {
     loader l = {.unit = unit};
     for (uint32_t i = 0; i < unit->options.buffer_count; i++) {
@@ -163,9 +167,7 @@ bool as_read_files(as_unit *unit) {
         APPEND(unit->arena, l.pending, (as_include){.name = unit->options.files[i]});
     bool succeeded = true;
     while (l.pending.count) succeeded &= load(&l, l.pending.items[--l.pending.count]);
-    for (uint32_t i = 0; i < unit->options.generated_count; i++) {
-        const as_generated *generated = &unit->options.generated[i];
-        succeeded &= add_file(&l, generated->path, generated->text, generated);
-    }
+    for (uint32_t i = 0; i < unit->options.generated_count; i++)
+        succeeded &= as_add_generated(unit, &unit->options.generated[i]);
     return succeeded;
 }

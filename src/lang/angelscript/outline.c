@@ -56,9 +56,12 @@ static const char *documentation_of(const walker *w) {
     return text.size ? text.data : NULL;
 }
 
-static const char *explicit_id(const chb_attribute_list *attributes) {
-    const chb_attribute *id = chb_attributes_find(attributes->items, attributes->count, "Id");
-    return id && id->argument_count == 1 && id->arguments[0].kind == CHB_ARGUMENT_STRING ? id->arguments[0].text : NULL;
+void as_set_attributes(as_declaration *declaration, const chb_attribute *attributes, uint32_t count) {
+    const chb_attribute *id = chb_attributes_find(attributes, count, "Id");
+    const bool has_id = id && id->argument_count == 1 && id->arguments[0].kind == CHB_ARGUMENT_STRING;
+    declaration->metadata.id = has_id ? id->arguments[0].text : NULL;
+    declaration->metadata.attributes = attributes;
+    declaration->metadata.attribute_count = count;
 }
 
 static as_declaration *declare(walker *w, as_declaration_kind kind, const as_token *name) {
@@ -70,11 +73,11 @@ static as_declaration *declare(walker *w, as_declaration_kind kind, const as_tok
         .name_token = name,
         .name = as_qualify(unit->arena, w->owner ? w->owner->name : w->space, bare),
         .space = w->space,
-        .metadata = {explicit_id(&w->attributes), documentation_of(w), as_token_location(w->file, name),
-                     w->attributes.items, w->attributes.count},
+        .metadata = {.documentation = documentation_of(w), .location = as_token_location(w->file, name)},
         .file = w->file,
         .first = w->first,
     };
+    as_set_attributes(declaration, w->attributes.items, w->attributes.count);
     APPEND(unit->arena, unit->declarations, declaration);
     return declaration;
 }

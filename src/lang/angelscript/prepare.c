@@ -2,6 +2,7 @@
 #include "lang/angelscript/imports.h"
 
 static void index_declarations(as_unit *unit) {
+    unit->declared = (chb_map){0};
     for (uint32_t i = unit->declarations.count; i--;) {
         as_declaration *declaration = unit->declarations.items[i];
         declaration->overload = chb_map_get_text(&unit->declared, declaration->name);
@@ -14,6 +15,10 @@ as_unit *as_plan(chb_arena *arena, const as_options *options, chb_diagnostics *d
     *unit = (as_unit){.arena = arena, .options = *options, .diagnostics = diagnostics};
     if (!as_read_files(unit)) return NULL;
     index_declarations(unit);
+    if (options->generate) {
+        if (!options->generate(options->generator, unit)) return NULL;
+        index_declarations(unit);
+    }
     return as_plan_imports(unit) ? unit : NULL;
 }
 

@@ -109,6 +109,7 @@ typedef struct as_function {
     LIST(as_object_slot) object_slots; /* in the compiler's order, which is the order of unwinding */
     LIST(as_variable) variables;       /* without the parameters */
     LIST(as_try) tries;
+    bool is_foreign; /* its code only stands in for what another provider supplies */
 } as_function;
 
 /* With the name of a global, the title of the function that gives it its first value. */

@@ -95,6 +95,9 @@ typedef struct as_unit {
 
 /* Reads the unit's files and those that they include, as far as their outlines. */
 bool as_read_files(as_unit *unit);
+/* Adds one more file, and outlines it. It must outlive the unit. */
+bool as_add_generated(as_unit *unit, const as_generated *generated);
+void as_set_attributes(as_declaration *declaration, const chb_attribute *attributes, uint32_t count);
 /* Splits the file into tokens, and applies #if. */
 bool as_tokenise(as_unit *unit, as_file *file);
 /* Finds the file's includes and declarations, and takes its attributes away. */

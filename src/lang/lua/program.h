@@ -32,6 +32,7 @@ typedef struct lua_field {
     chb_location location;
     const lua_node *statement, *value; /* none if it is only annotated */
     const lua_hint *hint;              /* as annotated, or else as its constant default implies; or none */
+    const lua_hint *annotated;
     const char *documentation, *attributes;
     bool is_private;
     /* Each object then has it, and gets its default from generated code: a back end skips `statement`, or ignores what
@@ -49,6 +50,7 @@ struct lua_class {
     lua_class *parent; /* the nearest ancestor that is written in Lua */
     LIST(lua_field *) fields;
     LIST(lua_function *) functions;
+    chb_map fields_by_name, functions_by_name; /* of two functions with one name, the later */
     /* Its `new`, or else its parent's, unless a class of another language lies between. It is one of the `functions` of
      * the class that has it; its descriptor, if it has one, is a method that is called directly. */
     lua_function *constructor;
@@ -63,6 +65,7 @@ struct lua_file {
     const lua_chunk *chunk;
     lua_class *class; /* none in a plain module */
     LIST(lua_function *) globals;
+    bool is_declared;
 };
 
 typedef struct lua_program {
@@ -76,10 +79,10 @@ typedef struct lua_program {
 
     /* The rest is set by lua_bind, as are all descriptors above. */
     ir_module *module;
-    /* void (): runs each file that a `require` has not run yet. The module calls it before it initialises its other
-     * globals. The back end gives it a body. */
+    /* void (): runs each file that a `require` has not run yet. The module calls it as it initialises its other
+     * globals, before any that may need it. The back end gives it a body. */
     chb_function *start;
-    struct lua_joint *joint;
+    chb_map types_by_name;
 } lua_program;
 
 /* A back end. It gives `start` and each function's descriptor a body, with ir_add_function and ir_accept, and may add
@@ -91,13 +94,7 @@ typedef bool lua_back_end(lua_program *program, chb_diagnostics *diagnostics);
 const chb_type *lua_find_type(const lua_program *program, const char *name);
 /* Null unless the class is written in Lua. */
 lua_class *lua_class_of(const lua_program *program, const chb_type *type);
-/* Adds a private field that starts as zero, and moves those of the class's descendants. There is room for as many as
- * the class's file has nodes of the kind INDEX that are assigned, and annotated fields, and four more. Null past that.
- */
-chb_field *lua_add_field(lua_program *program, lua_class *class, const char *name, const chb_type *type,
-                         uint32_t flags);
-/* Adds a private global that starts as zero. There is room for one for each variable, assignment and table entry of the
- * program, and for sixteen more. Null past that. */
-chb_field *lua_add_global(lua_program *program, const char *name, const chb_type *type, uint32_t flags);
+/* The file that `require` means by "a.b" or "a/b", or null. */
+lua_file *lua_find_file(const lua_program *program, const char *name);
 
 #endif

@@ -133,6 +133,8 @@ const lua_chunk *lua_parse(chb_arena *arena, const char *path, chb_bytes content
 /* As Lua spells it. */
 const char *lua_operation_symbol(lua_operation operation);
 bool lua_is_keyword(const char *text, size_t size);
+/* Whether it has the form of a name or a keyword. */
+bool lua_is_name(const char *text);
 
 static inline chb_location lua_locate(const lua_chunk *chunk, const lua_node *node) {
     return (chb_location){chunk->path, node->line, node->column};

@@ -11,6 +11,12 @@ bool lua_is_keyword(const char *text, size_t size) {
     return false;
 }
 
+bool lua_is_name(const char *text) {
+    if (!lua_is_letter(*text)) return false;
+    while (lua_is_word_character(*text)) text++;
+    return !*text;
+}
+
 void lua_syntax_error(lua_scanner *scanner, uint32_t line, uint32_t column, const char *format, ...) {
     if (scanner->has_failed) return;
     chb_text message = {.arena = scanner->arena};

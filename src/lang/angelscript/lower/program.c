@@ -138,6 +138,7 @@ bool as_lower(as_program *program, chb_diagnostics *diagnostics) {
     bool succeeded = true;
     /* Wrappers join the list as it is walked. */
     FOR_EACH (i, program->functions) {
+        if (program->functions.items[i]->is_foreign) continue;
         succeeded &= as_lower_function(&whole, program->functions.items[i], &scratch);
         chb_arena_reset(&scratch);
     }

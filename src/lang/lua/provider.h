@@ -1,0 +1,30 @@
+/* The steps of the Lua provider, for whoever builds a program. It starts no process and reads no file. */
+#ifndef CHERUB_LUA_PROVIDER_H
+#define CHERUB_LUA_PROVIDER_H
+
+#include "lang/lua/program.h"
+
+struct as_unit;
+
+typedef struct lua_source {
+    const char *path;
+    const char *name; /* for require */
+    chb_bytes content;
+} lua_source;
+
+/* Parses the files and finds what they declare. Null after reporting errors. */
+lua_program *lua_declare(chb_arena *arena, const lua_source *sources, uint32_t count, chb_diagnostics *diagnostics);
+
+/* The `generate` of as_options, for a lua_program: shows the compiler all that has static types. */
+bool lua_generate(void *program, struct as_unit *unit);
+
+/* Finds the descriptors in the module that as_translate gave, and has the back end supply their bodies. */
+bool lua_bind(lua_program *program, ir_module *module, lua_back_end *back_end, chb_diagnostics *diagnostics);
+
+/* A name of the registry's as Lua writes it: "Tween.Ease". */
+const char *lua_dotted_name(chb_arena *arena, const char *name);
+
+/* LuaLS definitions of all that the modules declare, but for what is written in Lua. */
+const char *lua_write_definitions(chb_arena *arena, const chb_module *const *modules, uint32_t module_count);
+
+#endif
