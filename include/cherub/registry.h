@@ -22,6 +22,8 @@ CHB_API const chb_type *chb_registry_find_type(const chb_registry *registry, con
 CHB_API const chb_type *chb_registry_find_type_by_id(const chb_registry *registry, const char *id);
 /* As chb_registry_find_type, but the name may also leave out namespaces from the left, if only one type then fits. */
 CHB_API const chb_type *chb_registry_resolve_type(const chb_registry *registry, const char *name, size_t length);
+/* The first whose FormerName is that. It looks at every type. */
+CHB_API const chb_type *chb_registry_find_renamed_type(const chb_registry *registry, const char *name);
 
 /* The members of `owner` and then of its parents, or with no owner, the globals. Of overloads, the first is found. */
 CHB_API const chb_field *chb_registry_find_field(const chb_registry *registry, const chb_type *owner, const char *name);
@@ -43,6 +45,7 @@ CHB_API const chb_field *chb_type_field_at(const chb_type *type, uint32_t index)
 /* These take a null `metadata` too. */
 CHB_API const char *chb_metadata_id(const chb_metadata *metadata);
 CHB_API const chb_attribute *chb_metadata_find_attribute(const chb_metadata *metadata, const char *name);
+CHB_API bool chb_metadata_was_named(const chb_metadata *metadata, const char *former_name);
 /* The argument written as `name = value`. */
 CHB_API const chb_argument *chb_attribute_find_argument(const chb_attribute *attribute, const char *name);
 

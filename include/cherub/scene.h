@@ -20,7 +20,48 @@ CHB_API chb_entity chb_scene_spawn(chb_context *cx, const chb_string *name, chb_
 CHB_FUNCTION(Addition, Namespace = "Scene", Name = "Spawn", Defaults(parent = Entity()))
 CHB_API chb_entity chb_scene_spawn_at(chb_context *cx, const chb_string *name, chb_vector position, chb_entity parent);
 
+/* Names a class, and goes on doing so when that is renamed and has an Id or a FormerName. Zero is no class. */
+typedef struct CHB_STRUCT(Name = "ClassRef", Addition) chb_class_ref {
+    CHB_PROPERTY(Private) chb_string class_name;
+    CHB_PROPERTY(Private) chb_string class_id;
+} chb_class_ref;
+
+/* An exception if there is no such class. */
+CHB_FUNCTION(Constructor) CHB_API chb_class_ref chb_class_ref_named(chb_context *cx, const chb_string *name);
+CHB_FUNCTION(FromKey, Private) CHB_API chb_class_ref chb_class_ref_from_key(chb_context *cx, const chb_string *name);
+/* Whether the class exists. */
+CHB_FUNCTION(Accessor, Pure, NeverFails)
+CHB_API bool chb_class_ref_get_valid(chb_context *cx, const chb_class_ref *self);
+/* The class's present name, or an empty one. */
+CHB_FUNCTION(Accessor, Pure, ToKey)
+CHB_API chb_string chb_class_ref_get_name(chb_context *cx, const chb_class_ref *self);
+/* Whether the class is the other, extends it or implements it. */
+CHB_FUNCTION(Name = "IsA", Pure, NeverFails)
+CHB_API bool chb_class_ref_is_a(chb_context *cx, const chb_class_ref *self, const chb_class_ref *other);
+CHB_FUNCTION(Name = "opEquals", Pure, NeverFails)
+CHB_API bool chb_class_ref_equals(chb_context *cx, const chb_class_ref *self, const chb_class_ref *other);
+
+/* Creates an entity that has a behaviour of the class, with the class's template if it has one, and starts it. */
+CHB_FUNCTION(Addition, Namespace = "Scene", Name = "Spawn", Defaults(parent = Entity()))
+CHB_API chb_entity chb_scene_spawn_class(chb_context *cx, const chb_class_ref *kind, chb_entity parent);
+/* The same, with the root at `position` before any Start runs. */
+CHB_FUNCTION(Addition, Namespace = "Scene", Name = "Spawn", Defaults(parent = Entity()))
+CHB_API chb_entity chb_scene_spawn_class_at(chb_context *cx, const chb_class_ref *kind, chb_vector position,
+                                            chb_entity parent);
+/* Spawns the class of that name at `position`, and gives the behaviour; or null, if that was destroyed at once. */
+CHB_FUNCTION(Addition, Namespace = "Scene", Name = "SpawnScript", Generic)
+CHB_API chb_behaviour *chb_scene_spawn_script(chb_context *cx, chb_vector position, const chb_string *name);
+
 /* The rest is for C alone. */
+
+/* A world asks `find_template` for a class's template by the class's name, after this. No file's name starts so. */
+#define CHB_CLASS_TEMPLATE_PREFIX "/"
+
+/* Null for no class, and for one that is gone. */
+CHB_API const chb_type *chb_class_ref_find(chb_context *cx, const chb_class_ref *self);
+/* As chb_scene_spawn_class_at. Without `position`, the root has the template's own. */
+CHB_API chb_entity chb_scene_spawn_type(chb_context *cx, const chb_type *type, const chb_vector *position,
+                                        chb_entity parent);
 
 /* A behaviour or a component. */
 typedef struct chb_part_data {

@@ -1,5 +1,6 @@
 /* Attaching and detaching. */
-#include "authoring/editing.h"
+#include "authoring/instances.h"
+#include "state/instances.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,13 +45,16 @@ bool chb_document_attach(chb_document *self, chb_node *entity, const char *class
     const char *key = is_component ? "components" : "behaviours";
     if (!json_object_object_get(draft, key)) json_object_object_add(draft, key, json_object_new_array());
     json_object_array_add(json_object_object_get(draft, key), part);
-    return chb_edit_commit(self, "Attach");
+    return chb_edit_commit_placement(self, entity, "Attach");
 }
 
 bool chb_document_detach(chb_document *self, chb_node *entity, const char *behaviour) {
     uint32_t index = 0;
     if (!chb_behaviour_find(self, entity, behaviour, &index)) return false;
     const scene_behaviour *parts = entity->plan->behaviours;
+    if (parts[index].model && chb_entry_is_inherited(parts[index].json))
+        return REFUSE(self, "%s has %s from its template, so it cannot be detached here: edit the template",
+                      chb_node_describe(self, entity), behaviour);
     const uint32_t count = scene_part_count(entity->plan);
     scene_entity remaining = {.behaviours = chb_arena_copy(&self->scratch, parts, count * sizeof *parts),
                               .behaviour_count = count - 1};
@@ -58,5 +62,5 @@ bool chb_document_detach(chb_document *self, chb_node *entity, const char *behav
     chb_edit_release(self, (chb_nodes){&entity, 1, 1}, &remaining);
     json_object *list = chb_draft_list(chb_edit_draft(self, entity), &index);
     json_object_array_del_idx(list, index, 1);
-    return chb_edit_commit(self, "Detach");
+    return chb_edit_commit_placement(self, entity, "Detach");
 }

@@ -1,5 +1,5 @@
 /* Opening, saving and searching a document. */
-#include "authoring/editing.h"
+#include "authoring/instances.h"
 #include "state/numbers.h"
 
 #include <stdlib.h>
@@ -14,7 +14,8 @@ static uint64_t unused_id(const chb_document *self) {
 
 static chb_node *add_node(chb_document *self, scene_entity *plan) {
     chb_node *node = plan->owner = NEW(&self->arena, chb_node);
-    *node = (chb_node){.id = plan->has_id ? plan->id : unused_id(self), .index = self->nodes.count, .plan = plan};
+    *node = (chb_node){
+        .id = plan->has_id || plan->id ? plan->id : unused_id(self), .index = self->nodes.count, .plan = plan};
     APPEND(&self->arena, self->nodes, node);
     return node;
 }
@@ -159,10 +160,29 @@ void chb_document_close(chb_document *self) {
 
 static json_object *assemble(chb_document *self) {
     json_object *entities = json_object_new_array_ext((int)self->nodes.count + 1);
-    for (const chb_node *node = NULL; (node = chb_document_next(self, node));)
-        json_object_array_add(entities, json_object_get(node->json));
+    for (const chb_node *node = NULL; (node = chb_document_next(self, node));) {
+        json_object *json = chb_node_saved_json(self, node);
+        if (json) json_object_array_add(entities, json);
+    }
     json_object_object_add(self->scene->document, "entities", entities);
     return self->scene->document;
+}
+
+/* Each entity keeps its node. The parts of templates may come and go. */
+static void move_nodes(chb_document *self, chb_scene *scene) {
+    for (scene_entity *plan = scene->entities; plan < scene->entities + scene->entity_count; plan++)
+        plan->owner = chb_document_find_id(self, plan->id);
+    FOR_EACH (i, self->nodes) {
+        chb_node *node = self->nodes.items[i];
+        scene_entity *plan = node->json ? chb_map_get(&scene->by_id, &node->id, sizeof node->id) : NULL;
+        json_object_put(node->json);
+        node->json = plan ? json_object_get(plan->json) : NULL;
+        node->plan = plan ? plan : NEW(&scene->arena, scene_entity);
+        node->plan->owner = node;
+        if (!plan) set_parent(node, NULL);
+    }
+    for (scene_entity *plan = scene->entities; plan < scene->entities + scene->entity_count; plan++)
+        if (!plan->owner) add_node(self, plan)->json = json_object_get(plan->json);
 }
 
 void chb_document_use_registry(chb_document *self, const chb_registry *registry) {
@@ -171,14 +191,9 @@ void chb_document_use_registry(chb_document *self, const chb_registry *registry)
         chb_scene_from_json(json_object_get(assemble(self)), self->path, registry, CHB_SCENE_EDIT, &errors);
     /* It is malformed only where a class that was missing has kept that from being seen. */
     if (!scene) scene = chb_scene_from_json(json_object_get(assemble(self)), self->path, NULL, CHB_SCENE_EDIT, &errors);
+    move_nodes(self, scene);
     chb_scene_free(self->scene);
     self->scene = scene;
-    scene_entity *next = scene->entities;
-    FOR_EACH (i, self->nodes) {
-        chb_node *node = self->nodes.items[i];
-        node->plan = node->json ? next++ : NEW(&scene->arena, scene_entity);
-        node->plan->owner = node;
-    }
     upgrade(self);
 }
 
@@ -276,6 +291,19 @@ chb_node *chb_document_find_id(const chb_document *self, uint64_t id) {
     return plan ? plan->owner : NULL;
 }
 
+/* Whether the path ends with the node's name, after its parent's path or id and a slash, or after nothing. */
+static bool has_path(const chb_node *node, const char *path, size_t length) {
+    for (; node; node = node->parent) {
+        const char *name = chb_json_text(node->json, "name"), *id = chb_json_text(node->json, "id");
+        const size_t size = strlen(name);
+        if (id && strlen(id) == length && !memcmp(id, path, length)) return true;
+        if (size > length || memcmp(path + length - size, name, size) != 0) return false;
+        if (size == length) return true;
+        if (path[length -= size + 1] != '/') return false;
+    }
+    return false;
+}
+
 chb_node *chb_document_find(chb_document *self, const char *name_or_id) {
     json_object *text = json_object_new_string(name_or_id);
     uint64_t id;
@@ -285,7 +313,7 @@ chb_node *chb_document_find(chb_document *self, const char *name_or_id) {
     if (found) return found;
     uint32_t count = 0;
     for (chb_node *node = NULL; (node = chb_document_next(self, node));)
-        if (!strcmp(chb_json_text(node->json, "name"), name_or_id) && !count++) found = node;
+        if (has_path(node, name_or_id, strlen(name_or_id)) && !count++) found = node;
     if (count == 1) return found;
     if (count)
         REFUSE(self, "%u entities are named '%s': give an id, which each has once the scene is saved", count,

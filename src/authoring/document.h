@@ -33,7 +33,7 @@ uint64_t chb_document_revision(const chb_document *document);
 /* The entities in the file's order. Start from null. */
 chb_node *chb_document_next(const chb_document *document, const chb_node *previous);
 chb_node *chb_document_find_id(const chb_document *document, uint64_t id);
-/* By id, or by a name that only one entity has. Reports a failure. */
+/* By id, or by a name or a path such as "Gate/Panel" that only one entity has. Reports a failure. */
 chb_node *chb_document_find(chb_document *document, const char *name_or_id);
 /* Its JSON, parent and behaviours, and the standing of each value. It lasts until the next change. Null if the entity
  * is deleted. */

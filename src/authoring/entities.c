@@ -1,5 +1,5 @@
 /* Edits of the hierarchy. */
-#include "authoring/editing.h"
+#include "authoring/instances.h"
 
 #include <stdlib.h>
 
@@ -27,6 +27,7 @@ bool chb_document_rename(chb_document *self, chb_node *entity, const char *name)
 bool chb_document_reparent(chb_document *self, chb_node *entity, chb_node *parent) {
     if (!chb_node_require(self, entity) || (parent && !chb_node_require(self, parent))) return false;
     if (parent == entity->parent) return true;
+    if (!chb_node_check_own(self, entity, "get another parent")) return false;
     for (const chb_node *ancestor = parent; ancestor; ancestor = ancestor->parent)
         if (ancestor == entity)
             return REFUSE(self, "a cycle: %s would be its own ancestor", chb_node_describe(self, entity));
@@ -81,16 +82,19 @@ static json_object *copy_entity(chb_document *self, chb_node *original, const ch
     json_object *json = chb_json_share(original->json);
     chb_json_retarget(json, &targets);
     json_object_object_add(json, "id", chb_node_id_json(chb_map_get_pointer(copies, original)));
+    if (plan->instance)
+        json_object_object_add(json, "instance", chb_node_id_json(chb_map_get_pointer(copies, plan->instance->owner)));
     const chb_node *parent = chb_map_get_pointer(copies, original->parent);
     if (parent) json_object_object_add(json, "parent", chb_node_id_json(parent));
     return json;
 }
 
 chb_node *chb_document_duplicate(chb_document *self, chb_node *entity) {
-    if (!chb_node_require(self, entity)) return NULL;
+    if (!chb_node_check_own(self, entity, "be duplicated")) return NULL;
     const chb_nodes family = family_of(self, entity);
     chb_map copies = {0}, numbers = {0};
     FOR_EACH (i, family) chb_map_set_pointer(&self->scratch, &copies, family.items[i], chb_node_add(self));
+    FOR_EACH (i, family) chb_name_copy_of_part(self, family.items[i], &copies);
     FOR_EACH (i, family) {
         json_object *json = copy_entity(self, family.items[i], &copies);
         renumber_shared(self, json, &numbers);
@@ -128,6 +132,7 @@ void chb_edit_release(chb_document *self, chb_nodes entities, const scene_entity
 
 bool chb_document_delete(chb_document *self, chb_node *entity) {
     if (!chb_node_require(self, entity)) return false;
+    if (!entity->plan->is_orphan && !chb_node_check_own(self, entity, "be deleted")) return false;
     const chb_nodes family = family_of(self, entity);
     chb_edit_release(self, family, NULL);
     FOR_EACH (i, family) chb_edit_replace(self, family.items[i], NULL);

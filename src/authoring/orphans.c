@@ -1,6 +1,6 @@
 /* The only two ways in which an orphan leaves a scene. */
 #include "authoring/conversion.h"
-#include "authoring/editing.h"
+#include "authoring/instances.h"
 
 #include <string.h>
 
@@ -89,7 +89,8 @@ static void discard_values(sweep *self) {
 
 bool chb_document_discard(chb_document *document, chb_orphans which, uint32_t *count) {
     sweep self = {.document = document, .which = which};
-    if (!sweep_behaviours(&self, discard_values)) return chb_edit_cancel(document);
+    if (!sweep_behaviours(&self, discard_values) || !chb_edit_discard_parts(document, which, &self.count))
+        return chb_edit_cancel(document);
     *count += self.count;
     return chb_edit_commit(document, "Discard");
 }
@@ -168,7 +169,8 @@ bool chb_document_migrate(chb_document *document, chb_orphans which, const char 
         return REFUSE(document, "name the class or field that goes to '%s'", heir);
     sweep self = {.document = document, .which = which, .heir = heir};
     const uint32_t errors_before = document->diagnostics->error_count;
-    const bool has_classes = which.field || sweep_behaviours(&self, migrate_class);
+    const bool has_classes =
+        chb_edit_migrate_parts(document, which, &self.count) && (which.field || sweep_behaviours(&self, migrate_class));
     if (heir && !which.field) self.which.behaviour = heir;
     if (!has_classes || !sweep_behaviours(&self, migrate_values) || document->diagnostics->error_count != errors_before)
         return chb_edit_cancel(document);

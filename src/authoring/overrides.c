@@ -1,5 +1,5 @@
 /* Setting and resetting fields, and the keys of an entity itself. */
-#include "authoring/editing.h"
+#include "authoring/instances.h"
 #include "state/numbers.h"
 
 #include <string.h>
@@ -17,7 +17,8 @@ static bool find_key(chb_document *self, const char *key, place *found) {
         const char *key;
         const chb_type *type;
     } keys[] = {{"name", &chb_string_type},    {"parent", &chb_entity_type},  {"active", &chb_bool_type},
-                {"position", chb_vector_type}, {"rotation", chb_vector_type}, {"scale", chb_vector_type}};
+                {"position", chb_vector_type}, {"rotation", chb_vector_type}, {"scale", chb_vector_type},
+                {"template", &chb_string_type}};
     chb_text known = {.arena = &self->scratch};
     for (size_t i = 0; i < CHB_COUNT(keys); i++) {
         chb_text_format(&known, "%s%s", i ? ", " : "", keys[i].key);
@@ -114,7 +115,11 @@ static bool set_key(chb_document *self, const place *at, json_object *value) {
                       codec->problem);
     if (at->type == &chb_entity_type)
         return chb_document_reparent(self, at->node, value ? chb_scene_find_entity(codec, value)->owner : NULL);
+    const bool places = !strcmp(at->key, "template");
+    if (at->type == &chb_string_type && !chb_node_check_own(self, at->node, places ? "place one" : "be renamed"))
+        return false;
     chb_json_put_before(chb_edit_draft(self, at->node), at->key, json_object_get(value), "behaviours");
+    if (places) return chb_edit_commit_placement(self, at->node, "Place");
     return chb_edit_commit(self, at->type == &chb_string_type ? "Rename" : "Set");
 }
 
@@ -166,9 +171,11 @@ bool chb_document_set_text(chb_document *self, chb_node *entity, const char *beh
 bool chb_document_reset(chb_document *self, chb_node *entity, const char *behaviour, const char *field) {
     place at;
     if (!find_place(self, entity, behaviour, field, &at)) return false;
-    if (at.key && at.type == &chb_string_type) return REFUSE(self, "an entity's name has no default");
+    if (at.key && !strcmp(at.key, "name")) return REFUSE(self, "an entity's name has no default");
+    if (at.type == &chb_entity_type && at.key && entity->plan->instance) return true;
     if (at.key) {
         json_object_object_del(chb_edit_draft(self, entity), at.key);
+        if (at.type == &chb_string_type) return chb_edit_commit_placement(self, entity, "Reset");
     } else {
         const scene_behaviour *plan = &entity->plan->behaviours[at.behaviour];
         const uint32_t index = find_override(plan, at.field);

@@ -67,3 +67,20 @@ chb_object *chb_class_create(chb_context *cx, const chb_type *type) {
     chb_release(cx, created.object);
     return NULL;
 }
+
+bool chb_metadata_was_named(const chb_metadata *metadata, const char *former_name) {
+    for (uint32_t i = 0; metadata && i < metadata->attribute_count; i++) {
+        const chb_attribute *attribute = &metadata->attributes[i];
+        if (!chb_same_text(attribute->name, "FormerName")) continue;
+        for (uint32_t j = 0; j < attribute->argument_count; j++)
+            if (chb_same_text(attribute->arguments[j].text, former_name)) return true;
+    }
+    return false;
+}
+
+const chb_type *chb_registry_find_renamed_type(const chb_registry *registry, const char *name) {
+    for (uint32_t i = 0; i < chb_registry_type_count(registry); i++)
+        if (chb_metadata_was_named(chb_registry_type_at(registry, i)->metadata, name))
+            return chb_registry_type_at(registry, i);
+    return NULL;
+}

@@ -1,6 +1,7 @@
 /* What a game uses, where no linker can tell. */
 #include "build/c_text.h"
 #include "export/export.h"
+#include "state/requirements.h"
 
 #include <cherub/timeline.h>
 
@@ -8,7 +9,7 @@
 
 #define LOOKUPS                                                                                      \
     "chb_entity_get_script chb_entity_add_script chb_entity_get_component chb_entity_add_component " \
-    "chb_entity_remove_component"
+    "chb_entity_remove_component chb_class_ref_named chb_scene_spawn_script"
 
 enum { ALL_FEATURES = 2 * CHB_FEATURE_SCENE_KEYS - 1 };
 
@@ -65,7 +66,7 @@ static void examine_call(search *self, const ir_instruction *call) {
     examine_use(self->game, call->callee);
     FOR_EACH (i, self->lookups) {
         if (strcmp(c_name, self->lookups.items[i]) != 0) continue;
-        const ir_operand *name = &call->operands[1];
+        const ir_operand *name = &call->operands[call->operand_count - 1];
         const chb_type *type = name->kind == IR_TEXT
                                    ? chb_registry_resolve_type(self->game->registry, name->text->data, name->text->size)
                                    : NULL;
@@ -130,6 +131,24 @@ static uint32_t features_of_scene(const chb_scene_data *scene) {
     return features;
 }
 
+/* A ClassRef finds its class by name. `type` is that of an item with no field or type of its own. */
+static void list_referred_classes(search *self, const chb_datum *data, uint32_t count, const chb_type *type) {
+    for (const chb_datum *datum = data; data && datum < data + count; datum++) {
+        const chb_type *own = datum->field ? datum->field->type : datum->entry_type ? datum->entry_type : type;
+        if (datum->kind != CHB_DATUM_KEY)
+            list_referred_classes(self, datum->items, datum->count, own->element);
+        else if (datum->count && chb_type_is_class_reference(own))
+            list_class(self, chb_registry_find_type(self->game->registry, datum->items->bytes));
+    }
+}
+
+static void examine_scene(search *self, const chb_scene_data *scene) {
+    self->game->features |= features_of_scene(scene);
+    for (const chb_entity_data *entity = scene->entities; entity < scene->entities + scene->entity_count; entity++)
+        for (uint32_t i = 0; i < entity->part_count; i++)
+            list_referred_classes(self, entity->parts[i].fields, entity->parts[i].field_count, NULL);
+}
+
 void export_find_needs(chb_arena *arena, export_game *game) {
     search self = {.arena = arena, .game = game};
     chb_names_add_words(arena, &self.lookups, LOOKUPS);
@@ -138,8 +157,8 @@ void export_find_needs(chb_arena *arena, export_game *game) {
         IR_EACH_BLOCK (block, module->functions.items[i])
             IR_EACH_INSTRUCTION (instruction, block) examine_instruction(&self, instruction);
     FOR_EACH (i, module->types) game->features |= features_of_type(module->types.items[i]);
-    FOR_EACH (i, game->scenes) game->features |= features_of_scene(game->scenes.items[i].data);
-    FOR_EACH (i, game->templates) game->features |= features_of_scene(game->templates.items[i].data);
+    FOR_EACH (i, game->scenes) examine_scene(&self, game->scenes.items[i].data);
+    FOR_EACH (i, game->templates) examine_scene(&self, game->templates.items[i].data);
 
     const chb_project_c *project = chb_program_project_c(game->program);
     examine_c(&self, project->sources);

@@ -2,6 +2,7 @@
 
 #include "state/catalogue.h"
 #include "state/numbers.h"
+#include "state/requirements.h"
 #include "state/scene_plan.h"
 
 #include <string.h>
@@ -90,7 +91,8 @@ static const char *saved_form(chb_arena *arena, const chb_type *type) {
     if (type->kind == CHB_KIND_ARRAY) return chb_arena_format(arena, "array<%s>", saved_form(arena, type->element));
     if (chb_scene_covers(type)) return "Entity";
     const bool is_nested = type->kind == CHB_KIND_CLASS || type->kind == CHB_KIND_INTERFACE ||
-                           (type->kind == CHB_KIND_VALUE && type->field_count && !chb_type_is_vector(type));
+                           (type->kind == CHB_KIND_VALUE && type->field_count && !chb_type_is_vector(type) &&
+                            !chb_type_is_class_reference(type));
     return is_nested ? "object" : type->name;
 }
 

@@ -7,6 +7,7 @@
 #include <cherub/scene.h>
 
 typedef struct chb_scene chb_scene;
+typedef struct chb_templates chb_templates;
 
 /* What is an error, besides a scene that is malformed. */
 typedef enum chb_scene_purpose {
@@ -16,7 +17,8 @@ typedef enum chb_scene_purpose {
     CHB_SCENE_EDIT    /* nothing: what is wrong with a class or a value is a warning. The registry may be null */
 } chb_scene_purpose;
 
-/* Reads a scene and checks all of it, and runs no script. Null if it reported any error. */
+/* Reads a scene and checks all of it, and runs no script. Null if it reported any error. The templates that it places
+ * are those of the project that it is in. */
 chb_scene *chb_scene_load(const char *path, const chb_registry *registry, chb_scene_purpose purpose,
                           chb_diagnostics *diagnostics);
 /* The same for a document, which it takes. */
@@ -31,7 +33,7 @@ void chb_scene_free(chb_scene *scene);
  * not be one for editing. */
 const chb_scene_data *chb_scene_describe(chb_scene *scene, const char *path);
 /* Reports a scene that cannot serve as an entity template. */
-bool chb_scene_check_template(const chb_scene *scene, const char *path, chb_diagnostics *diagnostics);
+bool chb_scene_check_template(chb_scene *scene, const char *path, chb_diagnostics *diagnostics);
 
 /* The context's world as a scene of version 2. A field that cannot be saved is left out, with a warning at `file`. */
 json_object *chb_scene_capture(chb_context *cx, const chb_registry *registry, const char *file,

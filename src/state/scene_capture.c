@@ -1,6 +1,7 @@
 /* From a world to a scene's JSON. */
 #include "state/numbers.h"
 #include "state/scene_plan.h"
+#include "state/templates.h"
 
 typedef struct capture {
     chb_codec codec;
@@ -97,8 +98,12 @@ static json_object *write_entity(capture *self, chb_entity entity) {
     add_components(self, json, name, entity);
     json_object_object_add(json, "behaviours", behaviours);
     const chb_behaviour *behaviour = chb_entity_find_behaviour(cx, &entity, &chb_behaviour_type);
-    for (; behaviour; behaviour = behaviour->next)
+    for (; behaviour; behaviour = behaviour->next) {
         json_object_array_add(behaviours, write_part(self, name, "behaviour", &behaviour->base.object));
+        /* What the class's template once made is in the list already, as it is now. */
+        if (chb_class_template(behaviour->base.object.type, NULL))
+            chb_json_put_before(json, "template", NULL, "behaviours");
+    }
     return json;
 }
 

@@ -1,5 +1,7 @@
 /* From a scene's JSON to its plan. It goes on after an error, so that one run shows them all. */
-#include "state/scene_plan.h"
+#include "state/instances.h"
+#include "state/requirements.h"
+#include "state/templates.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -99,7 +101,8 @@ static void check_class(checker *self, scene_behaviour *behaviour) {
     const char *what = self->is_component ? "a component" : "a behaviour";
     if (!check_object(self, json, what)) return;
     if (!(self->behaviour = json_object_get_string(get_name(self, json, what)))) return;
-    check_keys(self, json, (const char *const[]){"name", "id", "provider", "providerVersion", "fields", NULL});
+    check_keys(self, json,
+               (const char *const[]){"name", "id", "provider", "providerVersion", "inherited", "fields", NULL});
     get_member(self, json, "id", json_type_string);
     if (!(behaviour->type = (self->is_component ? chb_identify_component : chb_identify_class)(self->codec, json,
                                                                                                &behaviour->namesake))) {
@@ -159,12 +162,32 @@ static void check_entity(checker *self, scene_entity *entity) {
     check_id(self, entity);
     check_keys(self, json,
                (const char *const[]){"id", "name", "parent", "active", "position", "rotation", "scale", "components",
-                                     "behaviours", NULL});
+                                     "behaviours", "template", "instance", "part", NULL});
+    get_member(self, json, "template", json_type_string);
     read_setting(self, json, "active", &chb_bool_type, &entity->is_active);
     read_setting(self, json, "position", chb_vector_type, &entity->position);
     read_setting(self, json, "rotation", chb_vector_type, &entity->rotation);
     check_scale(self, entity);
     check_parts(self, entity);
+}
+
+static void check_models(checker *self, scene_entity *entity) {
+    json_object *instance = chb_json_get(entity->json, "instance");
+    if (instance && !(entity->instance = chb_scene_find_entity(self->codec, instance))) {
+        refuse_value(self, "instance");
+        return;
+    }
+    const char *problem = chb_bind_models(self->scene, entity);
+    if (problem) report(self, is_editing(self) ? CHB_SEVERITY_WARNING : CHB_SEVERITY_ERROR, "%s", problem);
+    entity->problem = problem;
+    for (uint32_t i = 0; i < scene_part_count(entity); i++) {
+        if (!entity->behaviours[i].is_orphan) continue;
+        self->is_component = i >= entity->behaviour_count;
+        self->behaviour = chb_json_text(entity->behaviours[i].json, "name");
+        report(self, chb_scene_allows_orphan(self->scene, true) ? CHB_SEVERITY_WARNING : CHB_SEVERITY_ERROR,
+               "the template no longer has it; its values are kept as orphans, until `cherub scene discard`");
+        self->behaviour = NULL;
+    }
 }
 
 /* So that a class or member inside the value can be renamed too. */
@@ -184,23 +207,32 @@ static chb_standing check_value(checker *self, const scene_behaviour *behaviour,
         return CHB_REPEATED;
     }
     if (!given->has_value) return CHB_BOUND;
-    const bool is_nested =
-        json_object_is_type(given->value, json_type_object) || given->field->type->kind == CHB_KIND_ARRAY;
+    const bool is_nested = json_object_is_type(given->value, json_type_object) ||
+                           given->field->type->kind == CHB_KIND_ARRAY ||
+                           chb_type_is_class_reference(given->field->type);
     codec->saved_ids = is_nested ? chb_json_get(given->json, "ids") : NULL;
     codec->met_ids = is_nested && is_editing(self) ? json_object_new_array() : NULL;
+    codec->field = given->field;
     self->scene->has_dangled = false;
     const bool fits = chb_value_parse(codec, given->field->type, given->field->flags, given->value, &given->datum);
     if (fits) stamp_inner_ids(self, given->json);
+    self->scene->was_stamped |= codec->has_renamed;
     json_object_put(codec->met_ids);
     codec->saved_ids = codec->met_ids = NULL;
+    codec->field = NULL;
     return fits ? CHB_BOUND : self->scene->has_dangled ? CHB_DANGLING : CHB_UNFIT;
+}
+
+bool chb_scene_allows_orphan(const chb_scene *scene, bool was_saved) {
+    return scene->purpose == CHB_SCENE_EDIT || scene->purpose == CHB_SCENE_RELOAD ||
+           (was_saved && scene->purpose == CHB_SCENE_PLAY);
 }
 
 /* A value with an id was once right, and it is the class that has changed. One without may be a slip of the hand. */
 static void report_field(checker *self, scene_field *given) {
-    const bool was_saved = given->standing != CHB_DANGLING && chb_json_text(given->json, "id");
-    const bool is_allowed = is_editing(self) || self->scene->purpose == CHB_SCENE_RELOAD ||
-                            (was_saved && self->scene->purpose == CHB_SCENE_PLAY);
+    const bool was_saved =
+        given->standing != CHB_DANGLING && !self->codec->breaks_requirement && chb_json_text(given->json, "id");
+    const bool is_allowed = chb_scene_allows_orphan(self->scene, was_saved);
     const char *advice = "; the value is kept as an orphan, until `cherub scene migrate` or `discard`";
     given->problem = self->codec->problem;
     given->path = self->codec->path;
@@ -260,6 +292,15 @@ static void check_ancestors(checker *self, scene_entity *entity) {
     self->field = NULL;
 }
 
+/* Instances name a template's entities by id, also before the template has been saved with any. */
+static void give_id(checker *self, scene_entity *entity) {
+    if (entity->has_id) return;
+    chb_scene *scene = self->scene;
+    do entity->id = chb_default_id(scene, json_object_get_string(entity->name));
+    while (chb_map_get(&scene->by_id, &entity->id, sizeof entity->id));
+    chb_map_set(&scene->arena, &scene->by_id, &entity->id, sizeof entity->id, entity);
+}
+
 static void check_each_entity(checker *self, void (*check)(checker *, scene_entity *)) {
     json_object *entities = chb_json_get(self->scene->document, "entities");
     for (uint32_t i = 0; i < self->scene->entity_count && self->error_count <= MOST_REPORTS; i++) {
@@ -290,7 +331,8 @@ bool chb_scene_recheck_entity(chb_scene *scene, scene_entity *entity, const char
 
 bool chb_scene_recheck_references(chb_scene *scene, scene_entity *entity, const char *file,
                                   chb_diagnostics *diagnostics) {
-    return recheck(scene, entity, file, diagnostics, check_references);
+    return recheck(scene, entity, file, diagnostics, check_models) &&
+           recheck(scene, entity, file, diagnostics, check_references);
 }
 
 static bool check_version(checker *self, json_object *version) {
@@ -306,30 +348,42 @@ static void check_scene(checker *self) {
     if (!check_object(self, scene->document, "a scene")) return;
     if (!check_version(self, chb_json_get(scene->document, "version"))) return;
     check_keys(self, scene->document, (const char *const[]){"version", "entities", "$schema", NULL});
+    if (!chb_complete_instances(scene, self->file, self->diagnostics)) self->error_count++;
     json_object *entities = get_member(self, scene->document, "entities", json_type_array);
     scene->entity_count = chb_json_length(entities);
     scene->entities = NEW_ARRAY(&scene->arena, scene_entity, scene->entity_count);
     for (uint32_t i = 0; i < scene->entity_count; i++)
         scene->entities[i] = unchecked_entity(json_object_array_get_idx(entities, i));
     check_each_entity(self, check_entity);
+    if (scene->has_instances) check_each_entity(self, check_models);
     check_each_entity(self, check_references);
     check_each_entity(self, check_ancestors);
+    if (scene->template_name && !self->error_count) check_each_entity(self, give_id);
 }
 
-chb_scene *chb_scene_from_json(json_object *document, const char *file, const chb_registry *registry,
-                               chb_scene_purpose purpose, chb_diagnostics *diagnostics) {
+chb_scene *chb_scene_check(chb_scene settings, const char *file, chb_diagnostics *diagnostics) {
     chb_scene *scene = malloc(sizeof *scene);
     if (!scene) abort();
-    *scene = (chb_scene){.document = document, .registry = registry, .purpose = purpose};
+    *scene = settings;
+    scene->template_diagnostics = scene->purpose == CHB_SCENE_EDIT ? NULL : diagnostics;
     scene->checker = chb_scene_reader(scene);
     checker self = {.scene = scene, .codec = &scene->checker, .file = file, .diagnostics = diagnostics};
     check_scene(&self);
+    scene->template_diagnostics = NULL;
     if (self.error_count > MOST_REPORTS || self.warning_count > MOST_REPORTS)
         chb_diagnose(diagnostics, CHB_SEVERITY_NOTE, (chb_location){.file = file}, "there are more %s",
                      self.error_count > MOST_REPORTS ? "errors" : "warnings");
     if (!self.error_count) return scene;
     chb_scene_free(scene);
     return NULL;
+}
+
+chb_scene *chb_scene_from_json(json_object *document, const char *file, const chb_registry *registry,
+                               chb_scene_purpose purpose, chb_diagnostics *diagnostics) {
+    chb_scene settings = {.document = document, .registry = registry, .purpose = purpose, .owns_templates = true};
+    settings.templates = chb_templates_around(file, registry, purpose == CHB_SCENE_EDIT ? CHB_SCENE_RELOAD : purpose,
+                                              &settings.template_name);
+    return chb_scene_check(settings, file, diagnostics);
 }
 
 chb_scene *chb_scene_load(const char *path, const chb_registry *registry, chb_scene_purpose purpose,
@@ -343,6 +397,7 @@ void chb_scene_free(chb_scene *scene) {
     if (!scene) return;
     json_object_put(scene->document);
     chb_codec_close(&scene->checker);
+    if (scene->owns_templates) chb_templates_free(scene->templates);
     chb_arena_free(&scene->arena);
     free(scene);
 }

@@ -31,6 +31,9 @@ typedef struct scene_behaviour {
     json_object *json;
     scene_field *fields;
     uint32_t field_count;
+    const struct scene_behaviour *model; /* in the template that it comes from */
+    bool is_orphan;                      /* it overrides what the template no longer has */
+    const chb_part_data *data;           /* once the scene is described */
 } scene_behaviour;
 
 typedef struct scene_entity {
@@ -45,6 +48,14 @@ typedef struct scene_entity {
     uint32_t behaviour_count, component_count;
     LIST(scene_reference) references; /* only for editing */
     void *owner;                      /* the editor's own */
+
+    /* See instances.h. */
+    struct scene_entity *instance;    /* of a part: the entity that places the template */
+    const chb_scene *placed;          /* that template, for the parts and for that entity */
+    const struct scene_entity *model; /* within it */
+    bool is_orphan;                   /* a part with no model */
+    const char *problem;              /* with what it places */
+    struct instance_numbers *numbers; /* while the scene is described */
 } scene_entity;
 
 struct chb_scene {
@@ -59,7 +70,20 @@ struct chb_scene {
     scene_entity *referrer; /* gets the references that are met, if it is set */
     bool has_dangled;       /* an id was sought in vain */
     bool was_stamped;       /* editing: the JSON got a name or id that the file does not have */
+
+    chb_templates *templates;
+    chb_diagnostics *template_diagnostics; /* for what is wrong within those, while the scene is first checked */
+    bool owns_templates, has_instances;
+    const char *template_name; /* if it is a template */
+    const scene_entity *root;  /* once it has been checked as one */
+    chb_map default_ids;
+    const chb_scene_data *data; /* once it is described */
 };
+
+/* Checks the document of `settings`, which it takes. They also give the registry, the purpose and the templates. */
+chb_scene *chb_scene_check(chb_scene settings, const char *file, chb_diagnostics *diagnostics);
+/* Whether an orphan is only a warning. One that `was_saved` has the id of what it overrides. */
+bool chb_scene_allows_orphan(const chb_scene *scene, bool was_saved);
 
 static inline uint32_t scene_part_count(const scene_entity *entity) {
     return entity->behaviour_count + entity->component_count;

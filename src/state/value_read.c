@@ -1,6 +1,6 @@
 /* JSON into data, with all the checks. No script runs until the data is read. */
 #include "state/numbers.h"
-#include "state/values.h"
+#include "state/requirements.h"
 
 #include <cherub/canvas.h>
 #include <cherub/runtime.h>
@@ -80,8 +80,11 @@ static bool parse_members(chb_codec *codec, const chb_type *type, json_object *j
             return chb_codec_refuse(codec, "the field '%s' of %s is not saved: mark it Serialize", member.key,
                                     type->name);
         items[out->count].field = field;
-        if (!parse_value(codec, field->type, field->flags, member.val, &items[out->count++]))
-            return chb_codec_fail_within(codec, ".%s", field->name);
+        const chb_field *outer = codec->field;
+        codec->field = field;
+        const bool fits = parse_value(codec, field->type, field->flags, member.val, &items[out->count++]);
+        codec->field = outer;
+        if (!fits) return chb_codec_fail_within(codec, ".%s", field->name);
     }
     return true;
 }
@@ -217,11 +220,40 @@ static bool parse_key(chb_codec *codec, const chb_type *type, json_object *json,
     return !json || parse_value(codec, type->from_key->parameters[0].type, 0, json, key);
 }
 
+/* Its key is the name that the class has now. Editing also writes that name. */
+static bool parse_class_reference(chb_codec *codec, json_object *json, chb_datum *out) {
+    chb_datum *key = make_items(codec, CHB_DATUM_KEY, 1, out);
+    if (!json) return true;
+    if (!json_object_is_type(json, json_type_string))
+        return chb_codec_expected(codec, "the name of a class, or null", json);
+    json_object *met_ids = codec->met_ids;
+    codec->met_ids = NULL;
+    const chb_type *type = chb_codec_find_type(codec, json_object_get_string(json));
+    codec->met_ids = met_ids;
+    const char *misfit =
+        type ? chb_class_misfit(&codec->arena, type, chb_field_requirement(codec->registry, codec->field))
+             : chb_arena_format(&codec->arena, "there is no class named '%s'", json_object_get_string(json));
+    if (misfit) {
+        chb_codec_refuse(codec, "%s", misfit);
+        codec->breaks_requirement = true;
+        return false;
+    }
+    if (met_ids && strcmp(type->name, json_object_get_string(json)) != 0) {
+        json_object_set_string(json, type->name);
+        codec->has_renamed = true;
+    }
+    chb_codec_note_id(codec, type->name, type->metadata);
+    out->count = 1;
+    *key = (chb_datum){.kind = CHB_DATUM_TEXT, .count = (uint32_t)strlen(type->name), .bytes = type->name};
+    return true;
+}
+
 static bool parse_by_kind(chb_codec *codec, const chb_type *type, uint32_t flags, json_object *json, chb_datum *out) {
     const bool is_handle = flags & CHB_HANDLE;
     if (chb_type_is_numeric(type)) return parse_number(codec, type, json, make_bytes(codec, type, out));
     if (type == &chb_string_type) return parse_string(codec, json, out);
     if (chb_type_is_color(type)) return parse_color(codec, json, make_bytes(codec, type, out));
+    if (chb_type_is_class_reference(type)) return parse_class_reference(codec, json, out);
     if (type->from_key) return parse_key(codec, type, json, out);
     if (chb_type_is_vector(type)) return parse_vector(codec, type, json, make_bytes(codec, type, out));
     if (chb_type_is_object(type) && is_handle && !json) return true;

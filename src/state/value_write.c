@@ -1,6 +1,6 @@
 /* Values into JSON. No script runs. Each function leaves what it has made in `*json`, even when it fails. */
 #include "state/numbers.h"
-#include "state/values.h"
+#include "state/requirements.h"
 
 #include <cherub/canvas.h>
 #include <cherub/runtime.h>
@@ -145,6 +145,10 @@ static bool write_key(chb_codec *codec, const chb_type *type, const void *storag
     void *key = chb_arena_allocate(&codec->arena, key_type->size);
     const bool ok =
         chb_call(codec->context, type->to_key, &argument, key) && write_value(codec, key_type, 0, key, json);
+    if (ok && chb_type_is_class_reference(type) && chb_string_is_empty(key)) {
+        json_object_put(*json);
+        *json = NULL;
+    }
     chb_value_release(codec->context, key_type, key);
     return ok;
 }

@@ -20,6 +20,7 @@ bool chb_codec_refuse(chb_codec *codec, const char *format, ...) {
     va_end(arguments);
     codec->problem = problem.data;
     codec->path = "";
+    codec->breaks_requirement = false;
     return false;
 }
 
@@ -49,29 +50,17 @@ bool chb_member_is_saved(const chb_type *type, const chb_field *field) {
     return !(field->flags & (CHB_PRIVATE | CHB_PROTECTED));
 }
 
-static bool was_named(const chb_metadata *metadata, const char *name) {
-    for (uint32_t i = 0; metadata && i < metadata->attribute_count; i++) {
-        const chb_attribute *attribute = &metadata->attributes[i];
-        if (strcmp(attribute->name, "FormerName")) continue;
-        for (uint32_t j = 0; j < attribute->argument_count; j++)
-            if (!strcmp(attribute->arguments[j].text, name)) return true;
-    }
-    return false;
-}
-
 const chb_field *chb_find_saved_field(const chb_registry *registry, const chb_type *type, const char *name) {
     const chb_field *field = chb_registry_find_field(registry, type, name);
     for (; !field && type; type = type->parent)
         for (uint32_t i = 0; i < type->field_count; i++)
-            if (was_named(type->fields[i].metadata, name)) return &type->fields[i];
+            if (chb_metadata_was_named(type->fields[i].metadata, name)) return &type->fields[i];
     return field;
 }
 
 const chb_type *chb_find_saved_type(const chb_registry *registry, const char *name) {
     const chb_type *type = chb_registry_resolve_type(registry, name, strlen(name));
-    for (uint32_t i = 0; !type && i < chb_registry_type_count(registry); i++)
-        if (was_named(chb_registry_type_at(registry, i)->metadata, name)) type = chb_registry_type_at(registry, i);
-    return type;
+    return type ? type : chb_registry_find_renamed_type(registry, name);
 }
 
 /* The id in that place of the saved ones, or null if it is for another name. */
@@ -81,7 +70,7 @@ static const char *saved_id(const chb_codec *codec, uint32_t index, const char *
     return saved_name && !strcmp(saved_name, name) ? chb_json_text(pair, "id") : NULL;
 }
 
-static void note_id(chb_codec *codec, const char *name, const chb_metadata *metadata) {
+void chb_codec_note_id(chb_codec *codec, const char *name, const chb_metadata *metadata) {
     if (!codec->met_ids || !chb_metadata_find_attribute(metadata, "Id")) return;
     for (uint32_t i = 0; i < chb_json_length(codec->met_ids); i++) {
         json_object *met = json_object_array_get_idx(codec->met_ids, i);
@@ -100,7 +89,7 @@ const chb_field *chb_codec_find_member(chb_codec *codec, const chb_type *type, c
         if (id) field = chb_registry_find_field_by_id(codec->registry, type, id);
     }
     if (!field) field = chb_find_saved_field(codec->registry, type, name);
-    if (field) note_id(codec, name, field->metadata);
+    if (field) chb_codec_note_id(codec, name, field->metadata);
     return field;
 }
 
@@ -111,6 +100,6 @@ const chb_type *chb_codec_find_type(chb_codec *codec, const char *name) {
         if (id) type = chb_registry_find_type_by_id(codec->registry, id);
     }
     if (!type) type = chb_find_saved_type(codec->registry, name);
-    if (type) note_id(codec, name, type->metadata);
+    if (type) chb_codec_note_id(codec, name, type->metadata);
     return type;
 }

@@ -29,12 +29,15 @@ struct chb_codec {
     /* Lists of {"name", "id"}: the Ids that the classes and members named inside a value had when it was saved, and
      * those that they turn out to have. The second is kept only if the caller has made it. */
     json_object *saved_ids, *met_ids;
+    bool has_renamed;           /* with `met_ids`: the JSON of a ClassRef got its class's new name */
+    const chb_field *field;     /* whose value is being read, for its Has or Extends */
     bool redefines_shared;      /* an "$id" may be seen again, as when a value is checked twice */
     bool drops_unknown_members; /* from the JSON of nested objects, in place of refusing it */
 
     /* Why the last call failed, and where within its value, as ".stats.armour[2]". No problem means that a script
      * exception is pending. */
     const char *problem, *path;
+    bool breaks_requirement; /* the problem is a reference that its field does not allow */
 
     chb_arena arena;
     uint32_t depth;
@@ -78,5 +81,7 @@ const chb_type *chb_find_saved_type(const chb_registry *registry, const char *na
 /* The same for a name inside a value, but the codec's `saved_ids` come first. */
 const chb_field *chb_codec_find_member(chb_codec *codec, const chb_type *type, const char *name);
 const chb_type *chb_codec_find_type(chb_codec *codec, const char *name);
+/* Adds to `met_ids`, as those two do. */
+void chb_codec_note_id(chb_codec *codec, const char *name, const chb_metadata *metadata);
 
 #endif

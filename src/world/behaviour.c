@@ -7,9 +7,13 @@ const char *chb_behaviour_obstacle(const chb_type *type) {
     return chb_type_is_a(type, &chb_behaviour_type) ? chb_class_obstacle(type) : "does not extend Behaviour";
 }
 
-const chb_type *chb_world_find_class(chb_context *cx, const chb_string *name) {
+const chb_registry *chb_world_registry(chb_context *cx) {
     const chb_registry *registry = cx->world ? cx->world->host.registry : NULL;
-    if (!registry && cx->engine) registry = chb_engine_registry(cx->engine);
+    return !registry && cx->engine ? chb_engine_registry(cx->engine) : registry;
+}
+
+const chb_type *chb_world_find_class(chb_context *cx, const chb_string *name) {
+    const chb_registry *registry = chb_world_registry(cx);
     return registry ? chb_registry_resolve_type(registry, chb_string_text(name), chb_string_length(name)) : NULL;
 }
 

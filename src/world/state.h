@@ -205,6 +205,7 @@ void chb_world_leave_parent(chb_world *world, uint32_t index);
 
 /* The entity takes a reference of its own. */
 void chb_world_link_behaviour(chb_world *world, chb_entity entity, chb_behaviour *behaviour);
+const chb_registry *chb_world_registry(chb_context *cx);
 const chb_type *chb_world_find_class(chb_context *cx, const chb_string *name);
 const chb_type *chb_world_require_class(chb_context *cx, const chb_string *name);
 /* Raises the obstacle, if there is one. */

@@ -144,17 +144,14 @@ class Playing(TaskTest):
             frames=6,
         )
 
-    def test_a_copy_has_keys_of_its_own_and_misuse_is_an_exception(self):
+    def test_misuse_is_an_exception(self):
         self.play(
             """
             class Main : Behaviour {
                 void Start() {
                     Timeline first;
                     first.AddKey("x", 1, 5);
-                    first.Play();
-                    Timeline copy = first;
                     first.Clear();
-                    say(copy.Number("x") + " " + copy.playing);
                     try { first.Number("x"); } catch { say(getExceptionInfo()); }
                     try { first.AddKey("x", -1, 0); } catch { say(getExceptionInfo()); }
                     try { first.length = 3601; } catch { say(getExceptionInfo()); }
@@ -164,7 +161,6 @@ class Playing(TaskTest):
             }
             """,
             """
-            0 5 false
             0 The timeline has no track 'x'
             0 A timeline's times must be from 0 to 3600 seconds
             0 A timeline's times must be from 0 to 3600 seconds
@@ -221,4 +217,4 @@ class Lasting(CherubTest):
             self.command("make", "-j2", cwd=out)
             played = self.command(out / "game", "--frames", 9).stdout
             self.assertEqual(played, self.cherub("run", project, "--frames", 9).stdout)
-            self.assertEqual(b"timeline" in (out / "game").read_bytes().lower(), is_used)
+            self.assertEqual("timeline" in self.command("nm", out / "game").stdout, is_used)

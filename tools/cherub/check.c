@@ -26,9 +26,9 @@ static int check(const cli_arguments *arguments) {
     if (!cli_host_open(&host, chb_program_load(&project), arguments, false)) return cli_host_close(&host);
     const chb_names scenes =
         chb_project_scenes(&host.arena, arguments->operand, &host.program->config, &host.diagnostics);
-    FOR_EACH (i, scenes)
-        chb_scene_free(chb_scene_load(scenes.items[i], host.registry, CHB_SCENE_CHECK, &host.diagnostics));
     cli_templates_load(&host.templates, arguments->operand, host.registry, CHB_SCENE_CHECK, &host.diagnostics);
+    FOR_EACH (i, scenes)
+        chb_scene_free(chb_templates_load_scene(host.templates, scenes.items[i], CHB_SCENE_CHECK, &host.diagnostics));
     const uint32_t skipped = chb_bindings_skipped(&host.arena, &chb_program_project_c(host.program)->bindings).count;
     if (skipped)
         fprintf(stderr,

@@ -35,20 +35,18 @@ static void load_scenes(exporter *self) {
     chb_arena *arena = &host->arena;
     const chb_config *config = &host->program->config;
     cli_templates_load(&host->templates, ".", host->registry, CHB_SCENE_CHECK, &host->diagnostics);
-    chb_names paths = {0};
-    chb_folder_scan(arena, "templates", &paths, &host->diagnostics);
-    FOR_EACH (i, paths) {
-        if (!chb_path_ends_with(paths.items[i], ".json")) continue;
-        const char *name = stem_within(arena, paths.items[i], ".json");
-        APPEND(arena, self->game.templates, (export_scene){name, chb_map_get_text(&host->templates.by_name, name)});
-    }
-    paths = chb_project_scenes(arena, ".", config, &host->diagnostics);
+    uint32_t count;
+    const chb_spawnable *spawnables = chb_templates_list(host->templates, &count);
+    for (uint32_t i = 0; i < count; i++)
+        APPEND(arena, self->game.templates, (export_scene){spawnables[i].name, spawnables[i].data});
+    const chb_names paths = chb_project_scenes(arena, ".", config, &host->diagnostics);
     if (!paths.count || strcmp(paths.items[0], config->scene) != 0)
         chb_diagnose_error(&host->diagnostics, (chb_location){.file = config->scene}, "the first scene is missing");
     FOR_EACH (i, paths) {
-        chb_scene *scene = chb_scene_load(paths.items[i], host->registry, CHB_SCENE_CHECK, &host->diagnostics);
+        chb_scene *scene =
+            chb_templates_load_scene(host->templates, paths.items[i], CHB_SCENE_CHECK, &host->diagnostics);
         if (!scene) continue;
-        APPEND(&host->templates.arena, host->templates.scenes, scene); /* which the host frees */
+        chb_templates_adopt(host->templates, scene);
         APPEND(arena, self->game.scenes, (export_scene){paths.items[i], chb_scene_describe(scene, paths.items[i])});
     }
 }

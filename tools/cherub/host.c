@@ -77,7 +77,8 @@ bool cli_host_attach(cli_host *host) { return cli_load_program(host->engine, hos
 
 void cli_host_reset(cli_host *host) {
     if (host->context) chb_world_destroy(host->context->world);
-    cli_templates_free(&host->templates);
+    chb_templates_free(host->templates);
+    host->templates = NULL;
     chb_registry_destroy(host->registry);
     chb_engine_destroy(host->engine);
     if (!host->borrows_program) chb_program_destroy(host->program);

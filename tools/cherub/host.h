@@ -16,7 +16,7 @@ typedef struct cli_host {
     chb_engine *engine;
     chb_context *context;
     chb_registry *registry;
-    cli_templates templates;
+    chb_templates *templates;
     bool borrows_program; /* which is then the reloader's or the engine's */
     bool script_failed;   /* an exception was reported */
 } cli_host;

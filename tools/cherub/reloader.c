@@ -57,7 +57,8 @@ chb_program *cli_reloader_first_program(cli_reloader *self, const volatile sig_a
 }
 
 static void forget_next(cli_reloader *self) {
-    cli_templates_free(&self->next_templates);
+    chb_templates_free(self->next_templates);
+    self->next_templates = NULL;
     chb_registry_destroy(self->next_registry);
     self->next_registry = NULL;
 }
@@ -65,7 +66,7 @@ static void forget_next(cli_reloader *self) {
 static void switch_over(void *user) {
     cli_reloader *self = user;
     cli_host *host = self->host;
-    const cli_templates templates = host->templates;
+    chb_templates *templates = host->templates;
     chb_registry *registry = host->registry;
     cli_members_report(host->program, self->next_program, &(chb_diagnostics){0});
     host->program = self->next_program;

@@ -20,7 +20,7 @@ typedef struct cli_reloader {
     /* What takes the place of the host's own, if the reload that is under way succeeds. */
     chb_program *next_program;
     chb_registry *next_registry;
-    cli_templates next_templates;
+    chb_templates *next_templates;
 } cli_reloader;
 
 /* With neither option, the functions below do as a plain run does. */

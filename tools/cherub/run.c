@@ -57,7 +57,7 @@ static void catch_interrupts(void) {
 static bool has_scene(void *user, const char *name) { return cli_has_scene(((const player *)user)->project, name); }
 
 static const chb_scene_data *find_template(void *user, const char *name) {
-    return chb_map_get_text(&((const player *)user)->host.templates.by_name, name);
+    return chb_templates_find(((const player *)user)->host.templates, name);
 }
 
 static void note_overrides(void *user, chb_entity entity, const chb_entity_data *data) {
@@ -231,10 +231,10 @@ static bool try_to_start(player *self, const cli_arguments *arguments) {
         !cli_start_debugger(host, arguments, may_hold))
         return false;
     const char *scene_path = cli_first_scene(host, arguments, &host->program->config);
-    chb_scene *scene = chb_scene_load(scene_path, host->registry, CHB_SCENE_PLAY, &host->diagnostics);
-    const bool has_started =
-        cli_templates_load(&host->templates, self->project, host->registry, CHB_SCENE_PLAY, &host->diagnostics) &&
-        scene && start_game(self, chb_scene_describe(scene, scene_path));
+    const bool has_templates =
+        cli_templates_load(&host->templates, self->project, host->registry, CHB_SCENE_PLAY, &host->diagnostics);
+    chb_scene *scene = chb_templates_load_scene(host->templates, scene_path, CHB_SCENE_PLAY, &host->diagnostics);
+    const bool has_started = has_templates && scene && start_game(self, chb_scene_describe(scene, scene_path));
     chb_scene_free(scene);
     return has_started;
 }

@@ -195,7 +195,7 @@ static int new_class(const cli_arguments *arguments) {
 #define PLACES                                                                                                    \
     NAMING                                                                                                        \
     "\nBEHAVIOUR FIELD may also be BEHAVIOUR.FIELD, or one of the entity's own name, parent, active, position,\n" \
-    "rotation and scale."
+    "rotation, scale and template. GATE/PANEL names a child."
 #define DRY_RUN \
     { "dry-run", NULL, "say what would change, and write nothing", false }
 

@@ -20,7 +20,7 @@ bool cli_has_scene(const char *project, const char *name) {
 
 bool cli_enter_scene(cli_host *host, chb_world *world, const char *path, chb_scene_purpose purpose) {
     fflush(stdout);
-    chb_scene *scene = chb_scene_load(path, host->registry, purpose, &host->diagnostics);
+    chb_scene *scene = chb_templates_load_scene(host->templates, path, purpose, &host->diagnostics);
     if (!scene) return false;
     chb_world_load(world, chb_scene_describe(scene, path));
     chb_scene_free(scene);

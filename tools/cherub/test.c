@@ -83,7 +83,7 @@ static bool has_scene(void *user, const char *name) {
 }
 
 static const chb_scene_data *find_template(void *user, const char *name) {
-    return chb_map_get_text(&((runner *)user)->host.templates.by_name, name);
+    return chb_templates_find(((runner *)user)->host.templates, name);
 }
 
 static void fail(cli_test_case *test, const char *reason) {

@@ -181,8 +181,9 @@ static bool builds(const cli_arguments *arguments, chb_mode mode) {
     const chb_program_desc project = cli_describe_project(&host, arguments->operand, mode);
     if (cli_host_open(&host, chb_program_load(&project), arguments, false) && mode == CHB_MODE_VM &&
         cli_templates_load(&host.templates, arguments->operand, host.registry, CHB_SCENE_PLAY, &host.diagnostics))
-        chb_scene_free(chb_scene_load(cli_first_scene(&host, arguments, &host.program->config), host.registry,
-                                      CHB_SCENE_PLAY, &host.diagnostics));
+        chb_scene_free(chb_templates_load_scene(host.templates,
+                                                cli_first_scene(&host, arguments, &host.program->config),
+                                                CHB_SCENE_PLAY, &host.diagnostics));
     return cli_host_close(&host) == CLI_SUCCESS;
 }
 

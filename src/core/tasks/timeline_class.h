@@ -130,7 +130,7 @@ enum {
     TIMELINE_METHODS(DEFINE, S, V) \
     static const chb_function *const timeline_functions[] = { \
         &chb_timeline_create_##S##_function, TIMELINE_METHODS(ADDRESS, S, V)}; \
-    /* A copy has the same keys and time, and is not playing. */ \
+    /* In a copy of a script's object, it is not playing. */ \
     static const chb_field timeline_fields[] = { \
         TIMELINE_FIELD(keys, key_list_type, 0), TIMELINE_FIELD(events, key_list_type, 0), \
         TIMELINE_FIELD(update, chb_routine_type, CHB_HANDLE), TIMELINE_FIELD(finished, chb_routine_type, CHB_HANDLE), \
