@@ -42,7 +42,7 @@ static bool sweep_behaviours(sweep *self, void (*visit)(sweep *)) {
 static bool selects_value(const sweep *self, const scene_field *given) {
     if (given->standing == CHB_BOUND) return false;
     const char *name = self->which.field;
-    if (!name) return given->standing != CHB_DANGLING;
+    if (!name) return !chb_standing_is_bad_reference(given->standing);
     return !strcmp(name, chb_json_text(given->json, "name")) || (given->field && !strcmp(name, given->field->name));
 }
 

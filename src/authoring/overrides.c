@@ -62,7 +62,8 @@ static uint32_t find_override(const scene_behaviour *behaviour, const chb_field 
     uint32_t found = behaviour->field_count;
     for (uint32_t i = behaviour->field_count; i--;) {
         const scene_field *given = &behaviour->fields[i];
-        if (given->field != field || (given->standing != CHB_BOUND && given->standing != CHB_DANGLING)) continue;
+        if (given->field != field || (given->standing != CHB_BOUND && !chb_standing_is_bad_reference(given->standing)))
+            continue;
         if (found == behaviour->field_count || given->has_value) found = i;
     }
     return found;

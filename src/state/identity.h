@@ -5,16 +5,20 @@
 
 #include "state/values.h"
 
-/* All but the first and the last are orphans. */
+/* All but the first and the last two are orphans. */
 typedef enum chb_standing {
     CHB_BOUND,
     CHB_UNCLAIMED,    /* no saved field has its id or name */
     CHB_REIDENTIFIED, /* the field of its name has another Id */
     CHB_RETYPED,
-    CHB_UNFIT,    /* the field's type cannot hold it */
-    CHB_REPEATED, /* an earlier value has the field */
-    CHB_DANGLING  /* it refers to an entity that the scene does not have */
+    CHB_UNFIT,      /* the field's type cannot hold it */
+    CHB_REPEATED,   /* an earlier value has the field */
+    CHB_DANGLING,   /* it refers to an entity that the scene does not have */
+    CHB_MISDIRECTED /* it refers to a missing class, or to what the field's Has or Extends rules out */
 } chb_standing;
+
+/* Such a value is still its field's override, and setting or resetting the field repairs it. */
+static inline bool chb_standing_is_bad_reference(chb_standing standing) { return standing >= CHB_DANGLING; }
 
 /* Null, with the codec's problem set, unless the class can be put on an entity. `namesake` gets the class that only
  * its Id keeps from being the one, or null. The codec need have no registry. */

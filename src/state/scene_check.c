@@ -220,7 +220,10 @@ static chb_standing check_value(checker *self, const scene_behaviour *behaviour,
     json_object_put(codec->met_ids);
     codec->saved_ids = codec->met_ids = NULL;
     codec->field = NULL;
-    return fits ? CHB_BOUND : self->scene->has_dangled ? CHB_DANGLING : CHB_UNFIT;
+    return fits                        ? CHB_BOUND
+           : self->scene->has_dangled  ? CHB_DANGLING
+           : codec->breaks_requirement ? CHB_MISDIRECTED
+                                       : CHB_UNFIT;
 }
 
 bool chb_scene_allows_orphan(const chb_scene *scene, bool was_saved) {
@@ -230,8 +233,7 @@ bool chb_scene_allows_orphan(const chb_scene *scene, bool was_saved) {
 
 /* A value with an id was once right, and it is the class that has changed. One without may be a slip of the hand. */
 static void report_field(checker *self, scene_field *given) {
-    const bool was_saved =
-        given->standing != CHB_DANGLING && !self->codec->breaks_requirement && chb_json_text(given->json, "id");
+    const bool was_saved = !chb_standing_is_bad_reference(given->standing) && chb_json_text(given->json, "id");
     const bool is_allowed = chb_scene_allows_orphan(self->scene, was_saved);
     const char *advice = "; the value is kept as an orphan, until `cherub scene migrate` or `discard`";
     given->problem = self->codec->problem;
