@@ -13,7 +13,7 @@ if(CHERUB_TOOLS)
     find_package(PkgConfig REQUIRED)
     foreach(folder
             src/support src/ir src/vm src/emit src/lang/c src/lang/angelscript src/lang/lua
-            tools/compile tools/extract src/world src/state src/player src/build src/debug
+            tools/compile tools/extract src/world src/state src/lang/graph src/player src/build src/debug
             src/authoring src/export tools/cherub)
         add_subdirectory(${folder})
     endforeach()

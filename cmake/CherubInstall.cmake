@@ -5,7 +5,7 @@ set(programs cherub cherub-fixed cherub-compile cherub-extract)
 # Those that the public headers declare, in the order in which to link them.
 set(libraries cherub_world cherub_core cherub_runtime)
 # Those behind <cherub/source.h> and <cherub/json.h>, which a native build does without.
-set(tool_libraries cherub_debug cherub_build cherub_state cherub_lua_provider cherub_angelscript cherub_vm cherub_emit cherub_ir cherub_json cherub_support)
+set(tool_libraries cherub_debug cherub_build cherub_state cherub_graph cherub_lua_provider cherub_angelscript cherub_vm cherub_emit cherub_ir cherub_json cherub_support)
 
 if(NOT CHERUB_TOOLS)
     set(programs)

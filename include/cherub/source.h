@@ -14,7 +14,7 @@ typedef struct chb_source_buffer {
 /* Members left at zero take their defaults. */
 typedef struct chb_source_desc {
     const char *module;       /* default: "scripts" */
-    const char *const *paths; /* files, and folders to search at any depth for .as and .lua files */
+    const char *const *paths; /* files, and folders to search at any depth for .as, .lua and graph files */
     const chb_source_buffer *buffers;
     const char *const *defines; /* the words that `#if` accepts */
     uint32_t path_count, buffer_count, define_count;

@@ -1,6 +1,7 @@
 /* A new class keeps all that its parent does. Only Behaviour does nothing, so only its children get an Update. */
 #include "authoring/languages.h"
 
+#include "lang/graph/files.h"
 #include "lang/lua/provider.h"
 #include "state/catalogue.h"
 
@@ -49,6 +50,15 @@ static void write_lua(const chb_class_draft *draft, chb_new_files *files) {
     add_file(draft, files, ".lua", text.data);
 }
 
+static void write_graph(const chb_class_draft *draft, chb_new_files *files) {
+    json_object *graph =
+        graph_new_document(draft->name, draft->id, draft->parent, draft->parent == &chb_behaviour_type);
+    chb_text text = {.arena = draft->arena};
+    chb_json_format(graph, &text);
+    json_object_put(graph);
+    add_file(draft, files, GRAPH_ENDING, text.data);
+}
+
 static const char *c_obstacle(const chb_type *parent) {
     return is_c(parent) ? NULL : "is not written in C, and a class in C can extend only one that is";
 }
@@ -84,8 +94,10 @@ static void write_c(const chb_class_draft *draft, chb_new_files *files) {
 }
 
 const chb_language *chb_language_find(const char *name, chb_diagnostics *diagnostics) {
-    static const chb_language languages[] = {
-        {"as", NULL, write_angelscript}, {"c", c_obstacle, write_c}, {"lua", NULL, write_lua}};
+    static const chb_language languages[] = {{"as", NULL, write_angelscript},
+                                             {"c", c_obstacle, write_c},
+                                             {"lua", NULL, write_lua},
+                                             {"graph", NULL, write_graph}};
     for (size_t i = 0; i < CHB_COUNT(languages); i++)
         if (!name || !strcmp(name, languages[i].name)) return &languages[i];
     chb_arena arena = {0};

@@ -1,7 +1,7 @@
 pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET GLOBAL libuv)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 
-cherub_library(cherub_build cherub_lua_provider cherub_angelscript cherub_vm cherub_emit cherub_ir cherub_json cherub_support cherub_core
+cherub_library(cherub_build cherub_graph cherub_lua_provider cherub_angelscript cherub_vm cherub_emit cherub_ir cherub_json cherub_support cherub_core
     PkgConfig::LIBUV PkgConfig::XXHASH ${CMAKE_DL_LIBS})
 if(CHERUB_SANITIZE)
     target_compile_definitions(cherub_build PRIVATE CHERUB_SANITIZE)

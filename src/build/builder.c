@@ -10,7 +10,8 @@ struct chb_builder {
     chb_program_desc desc;
     chb_watcher *watcher;
     chb_arena good_arena;
-    chb_names good_files; /* what the last build that succeeded read; one that fails may not get as far */
+    chb_names good_files;        /* what the last build that succeeded read; one that fails may not get as far */
+    chb_program_edition edition; /* of the last build, if that succeeded */
 
     uv_thread_t thread;
     uv_mutex_t mutex;
@@ -90,11 +91,22 @@ static void publish(chb_builder *self, chb_build *build) {
     chb_build_free(untaken);
 }
 
+/* Moving a node is no reason to reload. */
+static bool changes_only_layout(chb_builder *self, const chb_build *build) {
+    const chb_program_edition last = self->edition;
+    self->edition = build->program ? chb_program_edition_of(build->program) : (chb_program_edition){0};
+    return build->program && chb_hash_equal(last.code, self->edition.code) &&
+           !chb_hash_equal(last.graph_files, self->edition.graph_files);
+}
+
 static void work(void *user) {
     chb_builder *self = user;
     do {
         chb_build *build = build_once(self);
-        if (build) publish(self, build);
+        if (build && changes_only_layout(self, build))
+            chb_build_free(build);
+        else if (build)
+            publish(self, build);
     } while (self->watcher && chb_watcher_wait(self->watcher));
 }
 

@@ -1,5 +1,6 @@
 #include "build/program.h"
 
+#include "build/graphs.h"
 #include "build/lua.h"
 #include "build/project_c.h"
 #include "emit/emit.h"
@@ -19,6 +20,7 @@ typedef struct program_state {
     as_options options; /* those that a host's sources set */
     chb_project_c c;
     chb_lua_part lua;
+    chb_graphs graphs;
     uint32_t import_count; /* the modules that come before the scripts */
     const as_job *job;
     chb_tool script_compiler;
@@ -72,13 +74,16 @@ bool chb_name_is_source(const char *name) {
 }
 
 bool chb_name_is_script(const char *name) {
-    return chb_path_ends_with(name, ".as") || chb_path_ends_with(name, ".lua");
+    return chb_path_ends_with(name, ".as") || chb_path_ends_with(name, ".lua") ||
+           chb_path_ends_with(name, GRAPH_ENDING);
 }
 
 /* `inner_path` is the path from the folder that was searched. With no content, it is on disk. */
 static void add_script(program_state *self, const char *path, const char *inner_path, chb_bytes content) {
     if (chb_path_ends_with(path, ".lua"))
         chb_lua_add(&self->arena, &self->lua, path, inner_path, content);
+    else if (chb_path_ends_with(path, GRAPH_ENDING))
+        APPEND(&self->arena, self->graphs.paths, path);
     else
         APPEND(&self->arena, self->scripts, path);
 }
@@ -105,7 +110,7 @@ static bool find_sources(program_state *self, const char *project, chb_names lef
     /* A compiler would take these for an option, and for a file of options. */
     self->c.folder = folder[0] == '-' || folder[0] == '@' ? chb_arena_format(arena, "./%s", folder) : folder;
     chb_names files = {0};
-    bool ok = chb_folder_scan(arena, self->c.folder, &files, diagnostics);
+    const bool ok = chb_folder_scan(arena, self->c.folder, &files, diagnostics);
     FOR_EACH (i, files) {
         const char *path = files.items[i];
         if (!chb_name_is_source(path) || is_left_out(arena, path, left_out)) continue;
@@ -117,9 +122,6 @@ static bool find_sources(program_state *self, const char *project, chb_names lef
         if (chb_path_ends_with(path, ".yaml") || chb_path_ends_with(path, ".yml"))
             APPEND(arena, self->c.yaml_files, path);
         if (chb_path_ends_with(path, ".c")) APPEND(arena, self->c.sources, path);
-        if (chb_path_ends_with(path, ".graph.json"))
-            ok = chb_diagnose_error(diagnostics, (chb_location){.file = path},
-                                    "this version of Cherub does not run graphs");
     }
     return ok;
 }
@@ -252,37 +254,70 @@ static const as_options *script_options(program_state *self) {
     return options;
 }
 
-static bool prepare_scripts(program_state *self) {
-    if (self->job) return true;
-    self->script_compiler = chb_find_helper(&self->workspace, "cherub-compile");
-    script_options(self);
-    if (chb_lua_prepare(&self->arena, &self->lua, &self->options, self->workspace.diagnostics))
-        self->job = as_prepare(&self->arena, &self->options, self->workspace.diagnostics);
-    return self->job != NULL;
-}
-
-static chb_hash request_key(const program_state *self) {
+static chb_hash request_key(const program_state *self, const as_job *job) {
     chb_hash key = self->script_compiler.identity;
-    chb_hash_add(&key, self->job->request.data, self->job->request.size);
+    chb_hash_add(&key, job->request.data, job->request.size);
     return key;
 }
 
-static bool run_script_compiler(program_state *self, chb_bytes *reply) {
+static bool run_script_compiler(program_state *self, const as_job *job, chb_bytes *reply) {
     chb_workspace *workspace = &self->workspace;
+    if (chb_cache_read(&workspace->cache, request_key(self, job), "reply", reply)) return true;
     if (!chb_require_tool(workspace, &self->script_compiler, "compile AngelScript")) return false;
     chb_process process = chb_tool_process(workspace, &self->script_compiler, (COMPILE_SECONDS + 5) * 1000);
     APPEND(&self->arena, process.arguments, chb_arena_format(&self->arena, "%d", COMPILE_SECONDS));
-    process.input = self->job->request;
+    process.input = job->request;
     chb_processes_run(&self->arena, &process, 1, NULL, NULL);
     *reply = process.output;
-    if (chb_process_succeeded(&process)) return chb_cache_write(&workspace->cache, request_key(self), "reply", *reply);
+    if (chb_process_succeeded(&process))
+        return chb_cache_write(&workspace->cache, request_key(self, job), "reply", *reply);
     const char *reason = process.failure;
     if (!reason)
         reason = chb_arena_format(&self->arena, "exited with status %d%s%.*s", process.exit_status,
                                   process.errors.size ? ": " : "", (int)strcspn(process.errors.data, "\n"),
                                   process.errors.data);
-    as_report_failure(self->job, process.output, reason, workspace->diagnostics);
+    as_report_failure(job, process.output, reason, workspace->diagnostics);
     return false;
+}
+
+static void explain_unbound(program_state *self, const as_job *job) {
+    for (uint32_t i = 0; i < job->source_count; i++)
+        chb_bindings_explain(&self->workspace, &self->c.bindings, job->sources[i].path, job->sources[i].content.data);
+}
+
+static const chb_module *declare_scripts(void *user, const as_options *options) {
+    program_state *self = user;
+    const as_job *job = as_prepare(&self->arena, options, self->workspace.diagnostics);
+    chb_bytes reply;
+    if (!job || !run_script_compiler(self, job, &reply)) return NULL;
+    const chb_module *module = as_declare(job, reply, self->workspace.diagnostics);
+    if (!module) explain_unbound(self, job);
+    return module;
+}
+
+static bool declare_sources(program_state *self, bool wants_graphs) {
+    self->script_compiler = chb_find_helper(&self->workspace, "cherub-compile");
+    script_options(self);
+    const bool has_lua = chb_lua_prepare(&self->arena, &self->lua, &self->options, self->workspace.diagnostics);
+    self->graphs.arena = &self->arena;
+    self->graphs.declare = declare_scripts;
+    self->graphs.user = self;
+    if (!wants_graphs && (!has_lua || !self->graphs.paths.count)) return has_lua;
+    return chb_graphs_declare(&self->graphs, &self->options, self->workspace.diagnostics) && has_lua;
+}
+
+const chb_graphs *chb_program_declare_graphs(chb_program *program) {
+    declare_sources(state_of(program), true);
+    return &state_of(program)->graphs;
+}
+
+static bool prepare_scripts(program_state *self) {
+    if (self->job) return true;
+    chb_diagnostics *diagnostics = self->workspace.diagnostics;
+    if (!declare_sources(self, false)) return false;
+    if (self->graphs.paths.count && !chb_graphs_compile(&self->graphs, &self->options, diagnostics)) return false;
+    self->job = as_prepare(&self->arena, &self->options, diagnostics);
+    return self->job != NULL;
 }
 
 static void set_script_module(program_state *self, const chb_module *module) {
@@ -294,14 +329,9 @@ bool chb_program_translate(chb_program *program) {
     program_state *self = state_of(program);
     chb_bytes reply;
     if (program->ir) return true;
-    if (!prepare_scripts(self)) return false;
-    if (!chb_cache_read(&self->workspace.cache, request_key(self), "reply", &reply) &&
-        !run_script_compiler(self, &reply))
-        return false;
+    if (!prepare_scripts(self) || !run_script_compiler(self, self->job, &reply)) return false;
     if (!(program->ir = as_translate(self->job, reply, self->workspace.diagnostics))) {
-        for (uint32_t i = 0; i < self->job->source_count; i++)
-            chb_bindings_explain(&self->workspace, &self->c.bindings, self->job->sources[i].path,
-                                 self->job->sources[i].content.data);
+        explain_unbound(self, self->job);
         return false;
     }
     if (!chb_lua_join(&self->lua, program->ir, chb_config_lua_mode(&program->config), self->workspace.diagnostics)) {
@@ -313,7 +343,7 @@ bool chb_program_translate(chb_program *program) {
 }
 
 static chb_hash native_key(const program_state *self) {
-    chb_hash key = request_key(self);
+    chb_hash key = request_key(self, self->job);
     chb_hash_add(&key, &self->c.key, sizeof self->c.key);
     chb_lua_add_to_key(&self->lua, chb_config_lua_mode(&self->program.config), &key);
     if (self->is_reloadable) chb_hash_add_text(&key, self->c.library ? self->c.library_path : "no C");
@@ -400,6 +430,11 @@ bool chb_program_write_definitions(chb_program *program, const char *path, chb_d
     return chb_write_definitions(script_options(state_of(program)), path, diagnostics);
 }
 
+chb_program_edition chb_program_edition_of(chb_program *program) {
+    const program_state *self = state_of(program);
+    return (chb_program_edition){native_key(self), self->graphs.edition};
+}
+
 const chb_project_c *chb_program_project_c(chb_program *program) { return &state_of(program)->c; }
 
 void chb_program_list_inputs(chb_program *program, chb_arena *arena, chb_names *inputs) {
@@ -424,6 +459,7 @@ void chb_program_destroy(chb_program *program) {
     if (!program) return;
     program_state *self = state_of(program);
     close_cache(self);
+    chb_graphs_close(&self->graphs);
     chb_library_close(self->native_library);
     chb_library_close(self->c.library);
     chb_arena_free(&self->arena);

@@ -3,6 +3,7 @@
 #define CHERUB_BUILD_PROGRAM_H
 
 #include "build/config.h"
+#include "build/hash.h"
 #include "build/process.h"
 #include "build/watcher.h"
 
@@ -63,6 +64,15 @@ bool chb_program_translate(chb_program *program);
 /* Makes the scripts callable, in the program's mode. It translates them first if that is needed and not yet done.
  * It is the last step: call it once. */
 bool chb_program_finish(chb_program *program);
+
+/* In place of chb_program_translate, for an editor of graphs: what they can use, as far as that compiles. */
+const struct chb_graphs *chb_program_declare_graphs(chb_program *program);
+
+/* Of a program that has been loaded. If only `graph_files` differs, no more than a graph's layout was changed. */
+typedef struct chb_program_edition {
+    chb_hash code, graph_files;
+} chb_program_edition;
+chb_program_edition chb_program_edition_of(chb_program *program);
 
 #define CHB_DEFINITIONS_FILE "as.predefined"
 /* Writes as.predefined for a program that is open, unless the file already says the same. */

@@ -11,7 +11,7 @@
 static const struct {
     const char *name;
     int version;
-} providers[] = {{"angelscript", 1}, {"c", 1}, {"lua", 1}};
+} providers[] = {{"angelscript", 1}, {"c", 1}, {"lua", 1}, {"graph", 1}};
 
 /* Zero if this build does not have it. */
 static int provider_version(const char *name) {

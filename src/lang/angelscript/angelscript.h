@@ -69,6 +69,9 @@ const as_job *as_prepare(chb_arena *arena, const as_options *options, chb_diagno
 /* The module, ready for ir_finish, or null after reporting errors. Call it once for a job. */
 ir_module *as_translate(const as_job *job, chb_bytes reply, chb_diagnostics *diagnostics);
 
+/* The names and kinds of the types that the files declare, and nothing else. It compiles and reports nothing. */
+const chb_module *as_name_types(chb_arena *arena, const as_options *options);
+
 /* In place of as_translate: descriptors alone, with no defaults, for a provider that has still to write its bodies.
  * So a class may lack abstract events. Null after reporting errors. */
 const chb_module *as_declare(const as_job *job, chb_bytes reply, chb_diagnostics *diagnostics);

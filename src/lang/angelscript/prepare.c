@@ -10,16 +10,19 @@ static void index_declarations(as_unit *unit) {
     }
 }
 
+bool as_outline_all(as_unit *unit) {
+    if (!as_read_files(unit)) return false;
+    index_declarations(unit);
+    if (!unit->options.generate) return true;
+    if (!unit->options.generate(unit->options.generator, unit)) return false;
+    index_declarations(unit);
+    return true;
+}
+
 as_unit *as_plan(chb_arena *arena, const as_options *options, chb_diagnostics *diagnostics) {
     as_unit *unit = NEW(arena, as_unit);
     *unit = (as_unit){.arena = arena, .options = *options, .diagnostics = diagnostics};
-    if (!as_read_files(unit)) return NULL;
-    index_declarations(unit);
-    if (options->generate) {
-        if (!options->generate(options->generator, unit)) return NULL;
-        index_declarations(unit);
-    }
-    return as_plan_imports(unit) ? unit : NULL;
+    return as_outline_all(unit) && as_plan_imports(unit) ? unit : NULL;
 }
 
 const as_job *as_prepare(chb_arena *arena, const as_options *options, chb_diagnostics *diagnostics) {

@@ -95,6 +95,8 @@ typedef struct as_unit {
 
 /* Reads the unit's files and those that they include, as far as their outlines. */
 bool as_read_files(as_unit *unit);
+/* The same, and then all that is generated from them. It fills `declared`. */
+bool as_outline_all(as_unit *unit);
 /* Adds one more file, and outlines it. It must outlive the unit. */
 bool as_add_generated(as_unit *unit, const as_generated *generated);
 void as_set_attributes(as_declaration *declaration, const chb_attribute *attributes, uint32_t count);

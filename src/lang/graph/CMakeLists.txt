@@ -1,0 +1,1 @@
+cherub_library(cherub_graph cherub_angelscript cherub_json cherub_support cherub_core PkgConfig::XXHASH)

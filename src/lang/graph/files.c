@@ -1,0 +1,154 @@
+#include "lang/graph/files.h"
+
+#include "lang/graph/library.h"
+
+#include <cherub/registry.h>
+
+static void put_text(json_object *object, const char *key, const char *text) {
+    if (text) json_object_object_add(object, key, json_object_new_string(text));
+}
+
+json_object *graph_new_document(const char *name, const char *id, const chb_type *parent, bool has_events) {
+    json_object *graph = json_object_new_object();
+    json_object_object_add(graph, "version", json_object_new_int(GRAPH_VERSION));
+    put_text(graph, "class", name);
+    put_text(graph, "id", id);
+    put_text(graph, "parent", parent->name);
+    put_text(graph, "parentId", graph_id_of(parent->metadata));
+    if (chb_class_missing_event(parent)) json_object_object_add(graph, "abstract", json_object_new_boolean(true));
+    json_object_object_add(graph, "variables", json_object_new_array());
+    json_object_object_add(
+        graph, "nodes",
+        json_tokener_parse(!has_events ? "[]"
+                                       : "[{\"id\": \"start\", \"kind\": \"event\", \"name\": \"Start\"}, {\"id\": "
+                                         "\"update\", \"kind\": \"event\", \"name\": \"Update\"}]"));
+    json_object_object_add(graph, "layout",
+                           json_tokener_parse(has_events ? "{\"start\": [0, 0], \"update\": [0, 200]}" : "{}"));
+    return graph;
+}
+
+/* A page's numbers are doubles, so 1.0 comes back as 1. */
+static bool is_same(json_object *a, json_object *b, const char *but_for) {
+    const json_type type = json_object_get_type(a), other = json_object_get_type(b);
+    if (type != other)
+        return (type == json_type_int || type == json_type_double) &&
+               (other == json_type_int || other == json_type_double) &&
+               json_object_get_double(a) == json_object_get_double(b);
+    if (type == json_type_array) {
+        for (uint32_t i = 0; chb_json_length(a) == chb_json_length(b) && i < chb_json_length(a); i++)
+            if (!is_same(json_object_array_get_idx(a, i), json_object_array_get_idx(b, i), NULL)) return false;
+        return chb_json_length(a) == chb_json_length(b);
+    }
+    if (type != json_type_object) return json_object_equal(a, b);
+    int unmatched = json_object_object_length(b) - (but_for && chb_json_get(b, but_for));
+    json_object_iter member;
+    json_object_object_foreachC(a, member) {
+        json_object *value;
+        if (graph_same_text(member.key, but_for)) continue;
+        if (!chb_json_find(b, member.key, &value) || !is_same(member.val, value, NULL)) return false;
+        unmatched--;
+    }
+    return !unmatched;
+}
+
+/* Copies a text that is known to be JSON, with some of its values replaced. */
+typedef struct splicer {
+    chb_text out;
+    const char *copied; /* how far */
+    const char *newline;
+} splicer;
+
+static const char *skip_space(const char *at) { return at + strspn(at, " \t\r\n"); }
+
+static const char *skip_value(const char *at) {
+    if (!strchr("{[\"", *at)) return at + strcspn(at, ",]} \t\r\n");
+    int depth = 0;
+    do {
+        if (*at == '"')
+            for (at++; *at != '"';) at += *at == '\\' ? 2 : 1;
+        depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
+        at++;
+    } while (depth);
+    return at;
+}
+
+/* From the brace or the end of a member's value, to the start of the next one's. */
+static const char *next_value(const char *at) { return skip_space(skip_space(skip_value(strchr(at, '"'))) + 1); }
+
+static void copy_to(splicer *self, const char *end) {
+    chb_text_add_bytes(&self->out, self->copied, (size_t)(end - self->copied));
+    self->copied = end;
+}
+
+static void add_value(splicer *self, json_object *value) {
+    chb_json_format(value, &self->out);
+    self->out.size--;
+}
+
+static void add_new_positions(splicer *self, json_object *old, json_object *layout, bool is_first) {
+    json_object_iter entry;
+    json_object_object_foreachC(layout, entry) {
+        if (chb_json_get(old, entry.key)) continue;
+        json_object *key = json_object_new_string(entry.key);
+        chb_text_format(&self->out, "%s%s    %s: ", is_first ? "" : ",", self->newline,
+                        json_object_to_json_string(key));
+        json_object_put(key);
+        add_value(self, entry.val);
+        is_first = false;
+    }
+}
+
+/* False if an entry has gone. */
+static bool splice_layout(splicer *self, const char *at, json_object *old, json_object *layout) {
+    json_object_iter entry;
+    at++;
+    json_object_object_foreachC(old, entry) {
+        json_object *position = chb_json_get(layout, entry.key);
+        const char *start = next_value(at);
+        at = skip_value(start);
+        if (!position || !entry.val) return false;
+        if (is_same(entry.val, position, NULL)) continue;
+        copy_to(self, start);
+        add_value(self, position);
+        self->copied = at;
+    }
+    copy_to(self, at);
+    add_new_positions(self, old, layout, !json_object_object_length(old));
+    return true;
+}
+
+static bool splice(splicer *self, json_object *old, json_object *layout) {
+    const char *at = strchr(self->copied, '{') + 1;
+    json_object_iter member;
+    json_object_object_foreachC(old, member) {
+        const char *start = next_value(at);
+        if (graph_same_text(member.key, "layout"))
+            return *start == '{' && layout && splice_layout(self, start, member.val, layout);
+        at = skip_value(start);
+    }
+    if (!layout || !json_object_object_length(layout)) return true;
+    copy_to(self, at);
+    chb_text_format(&self->out, "%s%s  \"layout\": {", json_object_object_length(old) ? "," : "", self->newline);
+    add_new_positions(self, NULL, layout, true);
+    chb_text_format(&self->out, "%s  }", self->newline);
+    return true;
+}
+
+chb_bytes graph_file_text(chb_arena *arena, chb_bytes old_text, json_object *document) {
+    json_object *old, *layout = chb_json_get(document, "layout");
+    chb_json_parse(old_text, NULL, &(chb_diagnostics){.callback = chb_ignore_diagnostic}, &old);
+    splicer self = {{.arena = arena}, old_text.data, old && strstr(old_text.data, "\r\n") ? "\r\n" : "\n"};
+    const bool is_spliced = old && is_same(old, document, "layout") && splice(&self, old, layout);
+    json_object_put(old);
+    if (is_spliced) {
+        copy_to(&self, old_text.data + old_text.size);
+    } else {
+        /* Last, so that a new position moves no node's line. */
+        json_object_get(layout);
+        json_object_object_del(document, "layout");
+        if (layout) json_object_object_add(document, "layout", layout);
+        self.out.size = 0;
+        chb_json_format(document, &self.out);
+    }
+    return (chb_bytes){self.out.data, self.out.size};
+}
