@@ -5,12 +5,14 @@ export default typescript.config(
   { ignores: ["dist", "eslint.config.js"] },
   {
     files: ["**/*.ts", "**/*.tsx"],
-    extends: [typescript.configs.strictTypeChecked, hooks.configs["recommended-latest"]],
+    extends: [typescript.configs.strictTypeChecked],
+    plugins: { "react-hooks": hooks },
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
       "react-hooks/exhaustive-deps": "error",
+      "react-hooks/rules-of-hooks": "error",
       "no-restricted-syntax": [
         "error",
         {

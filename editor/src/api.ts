@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { create } from "zustand";
 import type { EventBatch, Failure, Method, Params, Reply, Result, ServerEvent } from "./protocol";
 import { describeFailure } from "./ui/notices";
@@ -61,24 +61,28 @@ export async function followEvents(onGap: () => void): Promise<never> {
   }
 }
 
-/**
- * Gives a function that runs the latest `work`, never twice at once. However often it is called during a run, one more
- * run follows, and the promise waits for that one.
- */
+/** Never runs `work` twice at once. However often it is called during a run, one more follows, and is waited for. */
+export function oneAtATime(work: () => Promise<void>): () => Promise<void> {
+  let running = Promise.resolve();
+  let isQueued = false;
+  const run = () => {
+    isQueued = false;
+    return work();
+  };
+  return () => {
+    if (!isQueued) running = running.then(run, run);
+    isQueued = true;
+    return running;
+  };
+}
+
+/** The same, for the `work` of the latest render. */
 export function useLatest(work: () => Promise<void>): () => Promise<void> {
-  const state = useRef({ work, running: Promise.resolve(), isQueued: false }).current;
+  const latest = useRef(work);
   useEffect(() => {
-    state.work = work;
+    latest.current = work;
   });
-  return useCallback(() => {
-    const run = () => {
-      state.isQueued = false;
-      return state.work();
-    };
-    if (!state.isQueued) state.running = state.running.then(run, run);
-    state.isQueued = true;
-    return state.running;
-  }, [state]);
+  return useState(() => oneAtATime(() => latest.current()))[0];
 }
 
 interface Answer<M extends Method> {

@@ -1,18 +1,13 @@
 import "./theme.css";
 import "./ui/ui.css";
 import "./shell/shell.css";
+import "./shell/panels.css";
+import "./inspector/inspector.css";
 import { createRoot } from "react-dom/client";
-import { Documents } from "./documents/Documents";
-import { CurrentDialog } from "./ui/Dialog";
-import { Notices } from "./ui/notices";
+import { App } from "./shell/App";
+import { connect } from "./state/connect";
+import { attempt } from "./ui/notices";
 
+attempt(connect());
 const root = document.getElementById("root");
-if (root) {
-  createRoot(root).render(
-    <>
-      <Documents />
-      <CurrentDialog />
-      <Notices />
-    </>,
-  );
-}
+if (root) createRoot(root).render(<App />);

@@ -1,5 +1,17 @@
 import type { ComponentType } from "react";
+import { Image } from "./Image";
+import { Source } from "./Source";
 import type { DocumentProps } from "./store";
 
-/** The first whose suffix ends a file's name shows the file. */
-export const editors: { suffix: string; view: ComponentType<DocumentProps> }[] = [];
+interface DocumentEditor {
+  suffix: string;
+  view: ComponentType<DocumentProps>;
+  /** It takes the room of the Hierarchy and the Inspector. */
+  wide?: boolean;
+}
+
+const editors: DocumentEditor[] = [{ suffix: ".png", view: Image }];
+
+export function editorOf(path: string): DocumentEditor {
+  return editors.find(({ suffix }) => path.endsWith(suffix)) ?? { suffix: "", view: Source };
+}

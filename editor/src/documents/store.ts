@@ -1,5 +1,6 @@
 import { useEffect } from "react";
 import { create } from "zustand";
+import { createJSONStorage, persist } from "zustand/middleware";
 
 /** What the menus, the shortcuts and the tab need of a document that can be edited. */
 export interface DocumentCommands {
@@ -37,7 +38,13 @@ interface Documents {
   commands: Record<string, DocumentCommands | undefined>;
 }
 
-export const useDocuments = create<Documents>(() => ({ open: [], active: null, commands: {} }));
+export const useDocuments = create<Documents>()(
+  persist((): Documents => ({ open: [], active: null, commands: {} }), {
+    name: "documents",
+    storage: createJSONStorage(() => sessionStorage),
+    partialize: ({ open, active }) => ({ open, active }),
+  }),
+);
 
 /** Opens a file of the project in a tab, or brings its tab to the front. */
 export function openDocument(path: string, place: Place = {}): void {
@@ -58,6 +65,12 @@ export function closeDocument(path: string): void {
 
 export function showViewport(): void {
   useDocuments.setState({ active: null });
+}
+
+export async function saveDocuments(): Promise<void> {
+  for (const commands of Object.values(useDocuments.getState().commands)) {
+    if (commands?.dirty) await commands.save();
+  }
 }
 
 function setCommands(path: string, value: DocumentCommands | undefined): void {

@@ -1,6 +1,14 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ChevronRight } from "lucide-react";
-import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from "react";
+import {
+  type ComponentProps,
+  type KeyboardEvent,
+  type ReactNode,
+  useEffect,
+  useId,
+  useImperativeHandle,
+  useRef,
+} from "react";
 
 export const ROW_HEIGHT = 24;
 const INDENT = 14;
@@ -76,10 +84,11 @@ interface TreeProps<Row extends TreeRow> extends Omit<ComponentProps<"div">, "ch
 
 /** Only the rows in view exist, so it costs the same for any number of them. */
 export function Tree<Row extends TreeRow>(props: TreeProps<Row>) {
-  const { label, model, renderRow, rowProps, onRange, scrollTo, flat, ...rest } = props;
+  const { label, model, renderRow, rowProps, onRange, scrollTo, flat, ref, ...rest } = props;
   const ownId = useId();
   const id = rest.id ?? ownId;
   const scroller = useRef<HTMLDivElement>(null);
+  useImperativeHandle(ref, () => scroller.current as HTMLDivElement, []);
   const { count, cursor } = model;
   const virtualizer = useVirtualizer({
     count,
@@ -92,10 +101,14 @@ export function Tree<Row extends TreeRow>(props: TreeProps<Row>) {
   const last = items.at(-1)?.index ?? 0;
   useEffect(() => onRange?.(first, last), [onRange, first, last]);
   const target = scrollTo ?? cursor;
+  const reached = useRef<typeof target>(null);
   useEffect(() => {
+    // The row may come into being only with the next rows that are fetched.
     const index = typeof target === "number" ? target : target.index;
+    if (reached.current === target || index >= count) return;
+    reached.current = target;
     if (index >= 0) virtualizer.scrollToIndex(index);
-  }, [virtualizer, target]);
+  }, [virtualizer, target, count]);
 
   const renderItem = (index: number, row: Row) => (
     <div

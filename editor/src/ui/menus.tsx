@@ -26,7 +26,7 @@ function Items({ kit, entries, choose }: { kit: Kit; entries: MenuEntries; choos
       <kit.Item key={index} disabled={entry.disabled} onSelect={() => choose(entry)}>
         {entry.icon ? <entry.icon /> : <span />}
         <span className="ellipsis">{entry.label}</span>
-        <kbd aria-hidden>{entry.shortcut}</kbd>
+        <kbd aria-hidden>{entry.shortcut?.replace("Arrow", "")}</kbd>
       </kit.Item>
     ),
   );
@@ -89,7 +89,7 @@ export function MenuBar({ menus }: { menus: Record<string, MenuEntries> }) {
 type KeyPress = Pick<KeyboardEvent, "key" | "ctrlKey" | "metaKey" | "shiftKey" | "altKey" | "preventDefault">;
 
 /** Runs the command whose shortcut was pressed, and says whether there was one. */
-export function runShortcut(event: KeyPress, entries: ReturnType<MenuEntries>): boolean {
+export function runShortcut(event: KeyPress, entries: ReturnType<MenuEntries>, prepare?: () => void): boolean {
   const keys = [
     (event.ctrlKey || event.metaKey) && "Ctrl",
     event.altKey && "Alt",
@@ -100,6 +100,7 @@ export function runShortcut(event: KeyPress, entries: ReturnType<MenuEntries>): 
   const command = entries.find((entry) => entry !== "separator" && entry.shortcut?.toLowerCase() === pressed);
   if (typeof command !== "object") return false;
   event.preventDefault();
+  prepare?.();
   if (!command.disabled) command.run();
   return true;
 }

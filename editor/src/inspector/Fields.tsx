@@ -1,0 +1,54 @@
+import { RotateCcw } from "lucide-react";
+import type { Field } from "../protocol";
+import { edit } from "../state/edits";
+import { IconButton } from "../ui/controls";
+import { usePending } from "../ui/fields";
+import { attempt } from "../ui/notices";
+import { Property } from "./Property";
+import { Sections } from "./Sections";
+import { labelOf, type Slot, textOf, useInspected, withValueAt } from "./values";
+
+/** A change shows at once, and stays until the server has said what became of it. */
+export function useFieldSlot(field: Field, part?: string): Slot {
+  const { scene, id: entity, refresh } = useInspected();
+  const [value, hold] = usePending(field.value);
+  return {
+    ...field,
+    label: labelOf(field.name),
+    value,
+    set: (next, { gesture, path = [] } = {}) => {
+      const change = { scene, entity, part, field: field.name, value: next, gesture };
+      const stored = edit("field.set", path.length > 0 ? { ...change, path } : change);
+      hold(withValueAt(value, path, next), stored.then(refresh));
+    },
+  };
+}
+
+function FieldRows({ field, part }: { field: Field; part?: string }) {
+  const { scene, id: entity } = useInspected();
+  const slot = useFieldSlot(field, part);
+  const reset = field.isOverridden && !field.isReadOnly && (
+    <IconButton
+      icon={RotateCcw}
+      className="reset"
+      label={`Reset ${slot.label} to Inherited`}
+      title={field.inherited === undefined ? "Reset to Inherited" : `Reset to Inherited: ${textOf(field.inherited)}`}
+      onClick={(event) => {
+        // This button is about to go, and the keyboard would lose its place.
+        event.currentTarget.parentElement?.querySelector<HTMLElement>("input, select, textarea, button")?.focus();
+        attempt(edit("field.reset", { scene, entity, part, field: field.name }));
+      }}
+    />
+  );
+  const tooltip = [field.tooltip, `${field.type} ${field.name}`].filter(Boolean).join("\n");
+  return (
+    <>
+      <Property slot={slot} title={slot.label} tooltip={tooltip} isOverridden={field.isOverridden} action={reset} />
+      {field.note !== undefined && <p className="property-note">{field.note}</p>}
+    </>
+  );
+}
+
+export function Fields({ fields, part }: { fields: Field[]; part?: string }) {
+  return <Sections members={fields}>{(field) => <FieldRows field={field} part={part} />}</Sections>;
+}

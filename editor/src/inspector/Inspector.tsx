@@ -1,0 +1,117 @@
+import { Box, FilePlus, MousePointerClick, Move3d, Plus } from "lucide-react";
+import { useQuery } from "../api";
+import { ClassPicker } from "../project/classes";
+import { openNewScript } from "../project/NewScript";
+import type { Field } from "../protocol";
+import { Pane } from "../shell/Pane";
+import { useDropTarget } from "../state/dragging";
+import { canRestructure, inspectedEntity, isHost, isLive, shownScene, shownVersion, useEditor } from "../state/editor";
+import { edit } from "../state/edits";
+import { Button, Callout, Empty } from "../ui/controls";
+import { TextField } from "../ui/fields";
+import { attempt } from "../ui/notices";
+import { Popover } from "../ui/Picker";
+import { Card } from "./Card";
+import { Fields, useFieldSlot } from "./Fields";
+import { PartCard } from "./PartCard";
+import { ScalarControl } from "./scalars";
+import { Inspected, textOf, useInspected } from "./values";
+
+function ActiveSwitch({ field }: { field: Field }) {
+  return <ScalarControl slot={useFieldSlot(field)} type={{ kind: "bool", zero: false }} />;
+}
+
+function NameField({ field }: { field: Field }) {
+  const { value, isReadOnly, set } = useFieldSlot(field);
+  return <TextField aria-label="Name" disabled={isReadOnly} value={textOf(value)} onCommit={set} />;
+}
+
+function AddComponent({ attach }: { attach: (className: string) => void }) {
+  const trigger = (
+    <Button className="add-component">
+      <Plus />
+      Add Component
+    </Button>
+  );
+  return (
+    <Popover label="Add Component" trigger={trigger}>
+      {(close) => (
+        <>
+          <ClassPicker
+            onPick={(className) => {
+              close();
+              attach(className);
+            }}
+          />
+          <Button
+            className="popover-footer"
+            onClick={() => {
+              close();
+              openNewScript();
+            }}
+          >
+            <FilePlus />
+            New Script…
+          </Button>
+        </>
+      )}
+    </Popover>
+  );
+}
+
+function Sheet() {
+  const { scene, id, name, fields, parts } = useInspected();
+  const isEditable = useEditor(canRestructure);
+  const others = useEditor((editor) => editor.selection.length - 1);
+  const attach = (className: string) => attempt(edit("part.attach", { scene, entity: id, class: className }));
+  const drop = useDropTarget(({ className }) => (className && isEditable ? { drop: () => attach(className) } : null));
+  const nameField = fields.find((field) => field.name === "name");
+  const activeField = fields.find((field) => field.name === "active");
+  const transform = fields.filter((field) => field !== nameField && field !== activeField);
+  return (
+    <div className="sheet" {...drop}>
+      <div className="sheet-title" title={`Id ${id}`}>
+        <Box className="entity-icon" />
+        {nameField ? <NameField field={nameField} /> : <b className="ellipsis">{name}</b>}
+        {activeField && (
+          <label>
+            <ActiveSwitch field={activeField} /> Active
+          </label>
+        )}
+      </div>
+      {others > 0 && <p className="property-note">{others + 1} entities are selected. Fields change only this one.</p>}
+      {transform.length > 0 && (
+        <Card title="Transform" icon={Move3d}>
+          <Fields fields={transform} />
+        </Card>
+      )}
+      {parts.map((part) => (
+        <PartCard key={part.key} part={part} />
+      ))}
+      {isEditable && <AddComponent attach={attach} />}
+    </div>
+  );
+}
+
+export function Inspector() {
+  const [scene, entity] = [useEditor(shownScene), useEditor(inspectedEntity)];
+  const subject = scene === undefined || entity === undefined ? null : { scene, entity };
+  const { params, result, failure, refresh } = useQuery("entity.inspect", subject, useEditor(shownVersion));
+  const live = useEditor(isLive);
+  const noun = useEditor(isHost) ? "instance" : "entity";
+  return (
+    <Pane title="Inspector" tools={live && <span className="badge live">Live values</span>}>
+      {params && result ? (
+        <Inspected value={{ ...result, scene: params.scene, refresh }}>
+          <Sheet key={result.id} />
+        </Inspected>
+      ) : failure !== undefined ? (
+        <Callout tone="error">{failure}</Callout>
+      ) : (
+        <Empty icon={MousePointerClick}>
+          {result === null ? `The selected ${noun} no longer exists` : `Select an ${noun} to see its fields`}
+        </Empty>
+      )}
+    </Pane>
+  );
+}

@@ -1,0 +1,21 @@
+import { File, FileCode, FileImage, FileJson, Layers, type LucideIcon, Workflow } from "lucide-react";
+import { openDocument, type Place } from "../documents/store";
+import { openScene, useEditor } from "./editor";
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+export function iconOfFile(path: string): LucideIcon {
+  if (path.endsWith(".graph.json")) return Workflow;
+  if (useEditor.getState().session?.scenes.includes(path)) return Layers;
+  if (/\.(as|lua|c|h)$/.test(path)) return FileCode;
+  if (path.endsWith(".png")) return FileImage;
+  return path.endsWith(".json") ? FileJson : File;
+}
+
+/** A scene opens for editing, unless a line of it is asked for. */
+export function openFile(path: string, place: Place = {}): void {
+  if (!place.line && useEditor.getState().session?.scenes.includes(path)) openScene(path);
+  else openDocument(path, place);
+}
