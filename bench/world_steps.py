@@ -16,6 +16,8 @@ SCENES = {
     "wakers": ("a coroutine resumes and waits again, of 100,000", 100_000),
     "churn_1000": ("find, destroy and spawn, among 1,000", 1000),
     "churn_1000000": ("find, destroy and spawn, among 1,000,000", 1000),
+    "spawned": ("spawn and destroy a template of three entities", 1000),
+    "handmade": ("make and destroy the same by hand", 1000),
 }
 
 

@@ -67,6 +67,10 @@ static void follow_inputs(chb_builder *self, chb_build *build, int64_t read_at) 
     } else {
         chb_names_add_all(&build->arena, &inputs->files, self->good_files);
     }
+    /* A host reads the templates again at each reload. */
+    if (self->desc.project)
+        chb_folder_scan(&build->arena, chb_path_join(&build->arena, self->desc.project, "templates"), &inputs->files,
+                        &(chb_diagnostics){.callback = chb_ignore_diagnostic});
     chb_watcher_follow(self->watcher, *inputs, read_at, &build->diagnostics);
     *inputs = (chb_watch_list){0};
 }

@@ -13,7 +13,13 @@ static const char script[] = "class Part { int mass; Entity maker; Part@ twin; }
                              "class Tag : Component { [Serialize] int count; [Serialize] Entity target; }\n"
                              "class Ship : Behaviour {\n"
                              "  [Serialize] int count; [Serialize] string label; [Serialize] Entity target;\n"
-                             "  [Serialize] Ship@ escort; [Serialize] array<Entity> fleet; [Serialize] Part@ part; }\n";
+                             "  [Serialize] Ship@ escort; [Serialize] array<Entity> fleet; [Serialize] Part@ part; }\n"
+                             "[Template(\"carrier\")] class Carrier : Behaviour {}\n";
+
+#define CARRIER(more)                                                                                               \
+    "{\"entities\": [{\"id\": 1, \"name\": \"hull\", \"behaviours\": [{\"name\": \"Carrier\"}]},"                   \
+    "{\"id\": 2, \"name\": \"deck\", \"parent\": 1, \"components\": [{\"name\": \"Tag\"}]}," more "]}"
+#define PLANE "{\"id\": 3, \"name\": \"plane\", \"parent\": 2, \"behaviours\": [{\"name\": \"Ship\"}]}"
 
 #define ORPHAN "{\"name\": \"gone\", \"id\": \"Ship::gone\", \"value\": \"an orphan\"}"
 #define FOREIGN "{\"name\": \"Alien\", \"provider\": \"cobol\", \"fields\": [\"foreign\"]}"
@@ -67,6 +73,7 @@ static int set_up(void **state) {
     self->folder = chb_folder_create_unique(&self->arena, "document-test-");
     self->path = chb_path_join(&self->arena, self->folder, "scenes/main.json");
     write_file(self, "scripts/game.as", script);
+    write_file(self, "templates/carrier.json", CARRIER(PLANE));
     self->project = (chb_program_desc){.project = self->folder,
                                        .built_in = modules,
                                        .built_in_count = CHB_COUNT(modules),
@@ -197,6 +204,69 @@ static void random_edits_are_undone_redone_and_saved_exactly(void **state) {
     assert_true(step_count > SEEDS * MOVES / 4);
 }
 
+static chb_node *add_carrier(fixture *self, const char *name) {
+    chb_node *root = chb_document_create(self->document, name, NULL);
+    assert_true(chb_document_attach(self->document, root, "Carrier"));
+    return root;
+}
+
+static uint32_t count_nodes(const chb_document *document) {
+    uint32_t count = 0;
+    for (const chb_node *node = NULL; (node = chb_document_next(document, node));) count++;
+    return count;
+}
+
+static void random_edits_of_instances_load_again_and_are_undone(void **state) {
+    enum { SEEDS = 30, MOVES = 80 };
+    fixture *self = *state;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        start_again(self);
+        self->seed = seed;
+        chb_document *document = self->document;
+        const char *first = text_of(self, document);
+        add_carrier(self, "flagship");
+        for (int move = 0; move < MOVES; move++) {
+            const uint32_t choice = below(self, 16);
+            uint32_t count = 0;
+            if (choice == 0) chb_document_attach(document, any_entity(self), "Carrier");
+            if (choice == 1) chb_document_detach(document, any_entity(self), "Carrier");
+            if (choice == 2) chb_document_use_registry(document, self->classes.registry);
+            if (choice == 3 && undo(document) && below(self, 2)) assert_true(redo(document));
+            if (choice == 4) assert_true(chb_document_migrate(document, (chb_orphans){0}, NULL, &count));
+            if (choice == 5) assert_true(chb_document_discard(document, (chb_orphans){0}, &count));
+            if (choice > 5) edit_at_random(self);
+        }
+        if (!chb_document_save(document)) fail_msg("%s", self->last_error);
+        chb_document *again = open_scene(self);
+        assert_int_equal(count_nodes(again), count_nodes(document));
+        chb_document_close(again);
+        while (undo(document)) continue;
+        assert_string_equal(text_of(self, document), first);
+    }
+}
+
+static void an_open_scene_follows_its_templates_and_keeps_the_overrides(void **state) {
+    fixture *self = *state;
+    chb_document *document = self->document;
+    chb_node *original = add_carrier(self, "first");
+    assert_true(chb_document_set_text(document, chb_document_find(document, "plane"), "Ship", "count", "7"));
+    assert_true(chb_document_rename(document, chb_document_duplicate(document, original), "second"));
+    chb_node *plane = chb_document_find(document, "second/deck/plane");
+    assert_false(chb_document_delete(document, plane));
+    assert_null(strstr(text_of(self, document), "deck"));
+
+    write_file(self, "templates/carrier.json", CARRIER("{\"name\": \"mast\", \"parent\": 1}"));
+    chb_document_use_registry(document, self->classes.registry);
+    assert_non_null(chb_document_find(document, "second/mast"));
+    assert_true(chb_document_inspect(document, plane)->is_orphan);
+
+    write_file(self, "templates/carrier.json", CARRIER(PLANE));
+    chb_document_use_registry(document, self->classes.registry);
+    assert_null(chb_document_find(document, "second/mast"));
+    assert_ptr_equal(chb_document_find(document, "second/deck/plane"), plane);
+    assert_int_equal(json_object_get_int(chb_document_inspect(document, plane)->behaviours[0].fields[0].value), 7);
+}
+
 static void a_duplicate_refers_to_its_own_family(void **state) {
     chb_document *document = ((fixture *)*state)->document;
     chb_node *copy = chb_document_duplicate(document, chb_document_find(document, "b"));
@@ -282,6 +352,8 @@ static void undoing_an_attachment_keeps_the_source(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(random_edits_are_undone_redone_and_saved_exactly),
+        TEST(random_edits_of_instances_load_again_and_are_undone),
+        TEST(an_open_scene_follows_its_templates_and_keeps_the_overrides),
         TEST(a_duplicate_refers_to_its_own_family),
         TEST(deleting_takes_the_descendants_and_clears_references),
         TEST(discarding_and_migrating_are_undone),
