@@ -9,6 +9,7 @@
 #include <cherub/runtime.h>
 #include <cherub/standard.h>
 #include <cherub/tasks.h>
+#include <cherub/timeline.h>
 
 /* These are annotated, and must not become part of a host's own module. */
 #ifndef CHB_WITHOUT_WORLD

@@ -16,8 +16,8 @@ static const char script[] = "class Part { int mass; Entity maker; Part@ twin; }
                              "  [Serialize] Ship@ escort; [Serialize] array<Entity> fleet; [Serialize] Part@ part; }\n"
                              "[Template(\"carrier\")] class Carrier : Behaviour {}\n";
 
-#define CARRIER(more)                                                                                               \
-    "{\"entities\": [{\"id\": 1, \"name\": \"hull\", \"behaviours\": [{\"name\": \"Carrier\"}]},"                   \
+#define CARRIER(more)                                                                             \
+    "{\"entities\": [{\"id\": 1, \"name\": \"hull\", \"behaviours\": [{\"name\": \"Carrier\"}]}," \
     "{\"id\": 2, \"name\": \"deck\", \"parent\": 1, \"components\": [{\"name\": \"Tag\"}]}," more "]}"
 #define PLANE "{\"id\": 3, \"name\": \"plane\", \"parent\": 2, \"behaviours\": [{\"name\": \"Ship\"}]}"
 

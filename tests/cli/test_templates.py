@@ -4,6 +4,7 @@ import copy
 import json
 
 from harness import CherubTest, user_files
+from watching import WatchTest
 
 SCRIPT = """
 class Lamp : Component { [EditAnywhere] int watts = 1; [EditAnywhere] string tint = "white"; }
@@ -297,6 +298,39 @@ class References(TemplateTest):
         self.spawner(source=SPAWNER.replace('Has("Hinge")', 'Has("Hnige")'))
         self.assertRegex(self.refusal(), r"spawner\.as:\d+:\d+: error: field target: Has names 'Hnige'")
 
+    def test_check_finds_a_wrong_name_in_a_script(self):
+        self.spawner(source=SPAWNER + 'class Typo { ClassRef kind = ClassRef("Dor"); }')
+        for mode in "vm", "native":
+            errors = self.tool("check", ".", "--mode", mode, status=2).stderr
+            self.assertRegex(errors, r"spawner\.as:\d+:\d+: error: there is no class named 'Dor'")
+
+    def test_an_export_keeps_only_the_classes_that_references_name(self):
+        source = """class Named : Behaviour { void Start() { println(entity.name); } }
+            class Unnamed : Behaviour { void Start() { println("never spawned"); } }
+            class Spawner : Behaviour { [Serialize] ClassRef kind; void Start() { Scene::Spawn(kind); } }"""
+        main = scene({"name": "Nest", "behaviours": [part("Spawner", kind="Named")]})
+        files = {"scripts/main.as": source, "scenes/main.json": main, "cherub.json": {"numbers": "fixed"}}
+        self.folder = self.project(files)
+        self.assertEqual(self.exported(), "Named\n")
+        symbols = self.command("nm", self.folder / "out/game").stdout
+        self.assertEqual(("Named" in symbols, "Unnamed" in symbols), (True, False))
+
+    def test_a_class_in_c_has_a_template_and_typed_references(self):
+        header = """
+            #include <cherub/cherub.h>
+            typedef struct CHB_CLASS(Template = "shed") Shed {
+                chb_behaviour base;
+                CHB_PROPERTY(EditAnywhere, Extends = "Door") chb_class_ref kind;
+            } Shed;
+            CHB_EVENT(Override) static inline void Shed_Start(Shed *self) {
+                chb_scene_spawn_class(self->base.base.context, &self->kind, self->base.entity);
+            }
+        """
+        shed = scene({"name": "Shed", "behaviours": [part("Shed", kind="Hatch")]})
+        main = scene({"name": "Yard", "behaviours": [part("Shed")]})
+        self.game({"scripts/shed.h": header, "templates/shed.json": shed, "scenes/main.json": main})
+        self.assertEqual(self.both(), "Hatch 2 80 40 white 3 true Panel\n")
+
     def test_editing_accepts_only_fitting_targets(self):
         self.spawner({"name": "Front", "behaviours": [part("Door")]}, {"name": "Post", "behaviours": [part("Hinge")]})
         self.edit("set", "Nest", "Spawner.target", "Front", status=2)
@@ -332,3 +366,12 @@ class References(TemplateTest):
         for entities in self.saved(), json.loads((self.folder / "dump.json").read_text())["entities"]:
             values = [field["value"] for field in entities[0]["behaviours"][0]["fields"]]
             self.assertEqual(values[:2], ["Chute", ["Simple"]])
+
+
+class Watching(WatchTest):
+    def test_an_edited_template_is_what_the_running_game_spawns_next(self):
+        main = 'class Main : Behaviour { void OnReload() { Scene::Spawn(ClassRef("Hatch")); } }'
+        game = self.watch({"scripts/main.as": main, "scripts/door.as": SCRIPT, "templates/door.json": DOOR})
+        printed = game.save(door(lambda entities: entities[1].update(name="Leaf")))
+        game.stop()
+        self.assertEqual(printed, "Hatch 2 80 40 white 3 true Leaf\n")

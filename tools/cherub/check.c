@@ -1,5 +1,6 @@
 #include "authoring/project.h"
 #include "build/project_c.h"
+#include "class_literals.h"
 #include "embed.h"
 #include "state/scene.h"
 #include "templates.h"
@@ -23,7 +24,10 @@ static int check(const cli_arguments *arguments) {
     cli_host host = {0};
     chb_program_desc project = cli_describe_project(&host, arguments->operand, mode);
     project.reports_warnings = true;
-    if (!cli_host_open(&host, chb_program_load(&project), arguments, false)) return cli_host_close(&host);
+    cli_class_literals literals = {0};
+    if (!cli_host_open(&host, cli_load_with_class_literals(&project, &host.arena, &literals), arguments, false))
+        return cli_host_close(&host);
+    cli_check_class_literals(literals, host.registry, &host.diagnostics);
     const chb_names scenes =
         chb_project_scenes(&host.arena, arguments->operand, &host.program->config, &host.diagnostics);
     cli_templates_load(&host.templates, arguments->operand, host.registry, CHB_SCENE_CHECK, &host.diagnostics);
