@@ -11,6 +11,7 @@
 typedef struct chb_lua_part {
     LIST(lua_source) sources; /* those with no content are still to be read */
     lua_program *program;
+    bool has_no_bodies; /* only its declarations are wanted */
 } chb_lua_part;
 
 /* `inner_path` is the end of `path` that `require` knows it by. With no `content.data`, the file is read later. */

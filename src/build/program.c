@@ -435,6 +435,22 @@ chb_program_edition chb_program_edition_of(chb_program *program) {
     return (chb_program_edition){native_key(self), self->graphs.edition};
 }
 
+bool chb_program_write_lua_definitions(chb_program *program, const char *path, chb_diagnostics *diagnostics) {
+    program_state *self = state_of(program);
+    if (program->module_count == self->import_count) {
+        chb_diagnostics *own = self->workspace.diagnostics, unheard = {.callback = chb_ignore_diagnostic};
+        self->workspace.diagnostics = &unheard;
+        self->lua.has_no_bodies = true;
+        const bool compiles = chb_program_translate(program);
+        self->workspace.diagnostics = own;
+        if (!compiles)
+            chb_diagnose(diagnostics, CHB_SEVERITY_WARNING, (chb_location){.file = path},
+                         "the scripts do not compile, so their own declarations are not up to date");
+        if (!compiles && chb_file_exists(path)) return true;
+    }
+    return chb_write_lua_definitions(program->modules, program->module_count, path, diagnostics);
+}
+
 const chb_project_c *chb_program_project_c(chb_program *program) { return &state_of(program)->c; }
 
 void chb_program_list_inputs(chb_program *program, chb_arena *arena, chb_names *inputs) {

@@ -77,7 +77,12 @@ chb_program_edition chb_program_edition_of(chb_program *program);
 #define CHB_DEFINITIONS_FILE "as.predefined"
 /* Writes as.predefined for a program that is open, unless the file already says the same. */
 bool chb_program_write_definitions(chb_program *program, const char *path, chb_diagnostics *diagnostics);
-/* The same for any imports. */
+#define CHB_LUA_DEFINITIONS_FILE "cherub.d.lua"
+/* The same for lua-language-server, with the scripts' own declarations. A program that had not been translated is good
+ * for nothing else afterwards. */
+bool chb_program_write_lua_definitions(chb_program *program, const char *path, chb_diagnostics *diagnostics);
+/* The same for any modules, and for any imports. */
+bool chb_write_lua_definitions(const chb_module *const *modules, uint32_t count, const char *path, chb_diagnostics *diagnostics);
 struct as_options;
 bool chb_write_definitions(const struct as_options *options, const char *path, chb_diagnostics *diagnostics);
 

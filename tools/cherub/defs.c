@@ -3,6 +3,12 @@
 
 #include <stdio.h>
 
+static void write_file(cli_host *host, const char *path) {
+    const bool is_lua = chb_path_ends_with(path, ".lua");
+    if ((is_lua ? chb_program_write_lua_definitions : chb_program_write_definitions)(host->program, path, &host->diagnostics))
+        fprintf(stderr, "%s: up to date\n", path);
+}
+
 /* Appends what it read to `inputs`, whether or not it succeeds. */
 static int write_once(const cli_arguments *arguments, chb_arena *arena, chb_watch_list *inputs) {
     cli_host host = {0};
@@ -15,10 +21,9 @@ static int write_once(const cli_arguments *arguments, chb_arena *arena, chb_watc
     desc.inputs = inputs;
     desc.inputs_arena = arena;
     const char *path = cli_value(arguments, "out");
-    if (!path) path = chb_path_join(&host.arena, arguments->operand, CHB_DEFINITIONS_FILE);
-    if ((host.program = chb_program_open(&desc)) &&
-        chb_program_write_definitions(host.program, path, &host.diagnostics))
-        fprintf(stderr, "%s: up to date\n", path);
+    if (!(host.program = chb_program_open(&desc))) return cli_host_close(&host);
+    write_file(&host, path ? path : chb_path_join(&host.arena, arguments->operand, CHB_DEFINITIONS_FILE));
+    if (!path) write_file(&host, chb_path_join(&host.arena, arguments->operand, CHB_LUA_DEFINITIONS_FILE));
     return cli_host_close(&host);
 }
 
@@ -44,10 +49,10 @@ static int defs(const cli_arguments *arguments) {
 const cli_command cli_defs = {
     .name = "defs",
     .operand = "PROJECT",
-    .summary = "Write as.predefined, for the AngelScript language server",
-    .details = "It declares the standard library, the world, the project's C and its bound libraries.\n"
+    .summary = "Write as.predefined and cherub.d.lua, for the language servers",
+    .details = "They declare the standard library, the world, the project's C and its bound libraries.\n"
                "With --registry, PROJECT is a folder of a host's scripts, which see its declarations and no world.",
-    .options = {{"out", "FILE", "write this file, not PROJECT/as.predefined", false},
+    .options = {{"out", "FILE", "write only this file: for Lua if it ends with .lua", false},
                 {"watch", NULL, "write it again whenever its sources change, until interrupted", false},
                 CLI_REGISTRY_OPTION,
                 CLI_DEFINE_OPTION,

@@ -96,12 +96,15 @@ static bool is_overridden(void *user, const chb_object *object, const chb_field 
     return cli_overrides_have(&((cli_reloader *)user)->overrides, object, field);
 }
 
-/* Only for a project that has the file. Failing to write it does not fail the game. */
+/* Only for a project that has the files. Failing to write them does not fail the game. */
 static void update_definitions(const cli_reloader *self) {
     chb_arena arena = {0};
     const char *path = chb_path_join(&arena, self->desc.project, CHB_DEFINITIONS_FILE);
     if (self->builder && chb_file_exists(path))
         chb_program_write_definitions(self->host->program, path, &(chb_diagnostics){0});
+    path = chb_path_join(&arena, self->desc.project, CHB_LUA_DEFINITIONS_FILE);
+    if (self->builder && chb_file_exists(path))
+        chb_program_write_lua_definitions(self->host->program, path, &(chb_diagnostics){0});
     chb_arena_free(&arena);
 }
 

@@ -19,7 +19,7 @@ const PATIENCE_MS = 2000;
 
 /** Starts a game that waits for its debugger on a port of its own choice. */
 export function startGame({ tool, project, args, cwd, onOutput }: Launch): Game {
-  const command = project.endsWith(".as") ? "exec" : "run";
+  const command = /\.(as|lua)$/.test(project) ? "exec" : "run";
   const child = spawn(tool, [command, project, "--mode", "vm", "--debug", "0", "--wait", ...args], { cwd });
   child.stdout.setEncoding("utf8").on("data", onOutput);
   child.stderr.setEncoding("utf8").on("data", onOutput);

@@ -4,7 +4,14 @@
 
 #include "lang/lua/program.h"
 
+#include <string.h>
+
 struct as_unit;
+
+static inline bool lua_is_path(const char *path) {
+    const char *ending = strrchr(path, '.');
+    return ending && strcmp(ending, ".lua") == 0;
+}
 
 typedef struct lua_source {
     const char *path;
