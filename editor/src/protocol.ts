@@ -10,6 +10,8 @@
  * Files are named from the project's folder. The page may load only its own files: no inline script, nothing remote.
  */
 
+import type { GraphRequests } from "./graph/protocol";
+
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 type Nothing = Record<string, never>;
 
@@ -279,7 +281,9 @@ export interface Session {
   play: PlayState;
 }
 
-export interface Requests {
+type ForGraphs = { [M in keyof GraphRequests]: Request<GraphRequests[M][0], GraphRequests[M][1]> };
+
+export interface Requests extends ForGraphs {
   "session.get": Request<Nothing, Session>;
   "project.files": Request<Nothing, { files: string[] }>;
   "project.problems": Request<Nothing, { problems: Problem[] }>;
@@ -295,8 +299,8 @@ export interface Requests {
 
   /** Any request opens its scene, and one that is open stays so. */
   "scene.open": Request<{ scene: string }, SceneState>;
-  /** Writes scenes/NAME.json. */
-  "scene.create": Request<{ name: string }, SceneState>;
+  /** Writes scenes/NAME.json, or for the class `template`, templates/NAME.json with a root that has the class. */
+  "scene.create": Request<{ name: string; template?: string }, SceneState>;
   "scene.save": Request<Edit & { overwrite?: boolean }, Edited>;
   /** Drops the unsaved edits, and reads the file again. */
   "scene.revert": Request<Edit, Edited>;

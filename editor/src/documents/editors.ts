@@ -1,4 +1,4 @@
-import type { ComponentType } from "react";
+import { type ComponentType, lazy } from "react";
 import { Image } from "./Image";
 import { Source } from "./Source";
 import type { DocumentProps } from "./store";
@@ -10,7 +10,10 @@ interface DocumentEditor {
   wide?: boolean;
 }
 
-const editors: DocumentEditor[] = [{ suffix: ".png", view: Image }];
+const editors: DocumentEditor[] = [
+  { suffix: ".graph.json", view: lazy(() => import("../graph/GraphDocument")), wide: true },
+  { suffix: ".png", view: Image },
+];
 
 export function editorOf(path: string): DocumentEditor {
   return editors.find(({ suffix }) => path.endsWith(suffix)) ?? { suffix: "", view: Source };

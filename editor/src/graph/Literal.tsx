@@ -1,0 +1,74 @@
+import { NumberField, type Numeric, TextField } from "../ui/fields";
+import type { Json, PinType } from "./protocol";
+
+const AXES = ["x", "y", "z", "w"];
+
+interface LiteralProps {
+  label: string;
+  type: PinType;
+  value: Json | undefined;
+  /** What it is while it has no value. */
+  placeholder?: string;
+  tabIndex?: number;
+  onCommit: (value: Json) => void;
+}
+
+function asNumber(value: Json | undefined): Numeric {
+  return typeof value === "number" || typeof value === "string" ? value : 0;
+}
+
+function asText(value: Json | undefined): string {
+  return typeof value === "string" ? value : value === undefined || value === null ? "" : JSON.stringify(value);
+}
+
+function Vector({ label, type, value, placeholder = "", ...rest }: LiteralProps) {
+  const given = Array.isArray(value) ? value : (placeholder.match(/(?<![\w.])-?\d+(\.\d+)?/g) ?? []).map(Number);
+  const parts = AXES.slice(0, type.size).map((_, index) => asNumber(given[index]));
+  return parts.map((part, index) => (
+    <NumberField
+      key={index}
+      aria-label={`${label} ${AXES[index] ?? ""}`}
+      data-axis={AXES[index]}
+      value={part}
+      tabIndex={rest.tabIndex}
+      onCommit={(number) => rest.onCommit(parts.with(index, number))}
+    />
+  ));
+}
+
+/** The control for the value of an input, or the default of a variable. */
+export function Literal(props: LiteralProps) {
+  const { label, type, value, placeholder, tabIndex, onCommit } = props;
+  const common = { "aria-label": label, tabIndex };
+  switch (type.control) {
+    case "bool": {
+      const checked = value === undefined ? placeholder === "true" : value === true;
+      return <input type="checkbox" {...common} checked={checked} onChange={() => onCommit(!checked)} />;
+    }
+    case "integer":
+    case "number": {
+      const stepping = { integer: type.control === "integer" };
+      const number = asNumber(value ?? placeholder?.replace(/(?<=\d)f$/, ""));
+      return <NumberField {...common} value={number} stepping={stepping} onCommit={onCommit} />;
+    }
+    case "text": {
+      const hint = value === undefined && placeholder !== '""' ? placeholder : undefined;
+      return <TextField {...common} value={asText(value)} placeholder={hint} onCommit={onCommit} />;
+    }
+    case "choice": {
+      const options = type.options ?? [];
+      const chosen = asText(value ?? placeholder?.replace(/^.*::/, "") ?? options[0]);
+      return (
+        <select className="input" {...common} value={chosen} onChange={(event) => onCommit(event.target.value)}>
+          {(options.includes(chosen) ? options : [chosen, ...options]).map((option) => (
+            <option key={option}>{option}</option>
+          ))}
+        </select>
+      );
+    }
+    case "vector":
+      return <Vector {...props} />;
+    case undefined:
+      return <span className="muted ellipsis">{value === undefined ? placeholder : asText(value)}</span>;
+  }
+}
