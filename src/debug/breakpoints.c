@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Two spellings of a path are one source, also before the file exists. */
-static debug_source *source_at(debug_client *client, const char *path) {
+debug_source *debug_source_at(debug_client *client, const char *path) {
     chb_arena *arena = &client->arena;
     const char *real = chb_path_real(arena, path), *slash = strrchr(path, '/');
     const char *folder = !real && slash ? chb_path_real(arena, chb_path_folder(arena, path)) : NULL;
@@ -20,11 +20,11 @@ static debug_source *source_at(debug_client *client, const char *path) {
     return source;
 }
 
-static debug_source *source_of(debug_client *client, const debug_point *point) {
+debug_source *debug_source_of(debug_client *client, const debug_point *point) {
     const char *file = point->site->file;
     debug_source *source = chb_map_get_text(&client->sources_by_file, file);
     if (source) return source;
-    source = source_at(client, chb_path_join(&client->arena, point->folder, file));
+    source = debug_source_at(client, chb_path_join(&client->arena, point->folder, file));
     chb_map_set_text(&client->arena, &client->sources_by_file, file, source);
     return source;
 }
@@ -42,7 +42,8 @@ json_object *debug_describe_source(debug_session *session, const char *file) {
 
 /* "Update" is that of every class. "Door.Update" and "Door::Update" are the same. */
 static bool is_function(const char *title, const char *name) {
-    const char *a = title + strlen(title), *b = name + strcspn(name, "(");
+    const char *subject = strstr(title, DEBUG_BEFORE_SUBJECT);
+    const char *a = subject ? subject : title + strlen(title), *b = name + strcspn(name, "(");
     while (a > title && b > name) {
         a--, b--;
         if (*b == '.' && *a == ':' && a > title)
@@ -55,7 +56,7 @@ static bool is_function(const char *title, const char *name) {
 
 static bool note_point(debug_session *session, const debug_point *point) {
     debug_client *client = &session->client;
-    debug_source *source = source_of(client, point);
+    debug_source *source = debug_source_of(client, point);
     const uint32_t line = point->site->line;
     if (point->starts_line && source->breakpoints.count) APPEND(&client->arena, source->lines, line);
     for (uint32_t i = 0; point->starts_function && i < client->function_breakpoints.count; i++) {
@@ -176,7 +177,7 @@ static json_object *replace_breakpoints(debug_session *session, debug_source *so
 json_object *debug_set_breakpoints(debug_session *session, json_object *arguments) {
     const char *path = copy_text(&session->client, debug_get(arguments, "source", json_type_object), "path");
     if (!path) return debug_fail(&session->view, "the source needs a path"), NULL;
-    debug_source *source = source_at(&session->client, path);
+    debug_source *source = debug_source_at(&session->client, path);
     source->path = path;
     return replace_breakpoints(session, source, debug_get(arguments, "breakpoints", json_type_array));
 }
@@ -204,7 +205,7 @@ json_object *debug_set_exception_breakpoints(debug_session *session, json_object
 /* The breakpoints at a point, one for each call, with `*next` starting at zero. */
 static debug_breakpoint *next_breakpoint(debug_client *client, const debug_point *point, uint32_t *next) {
     if (!client->connection) return NULL;
-    const debug_breakpoints *lines = &source_of(client, point)->breakpoints, *functions = &client->function_breakpoints;
+    const debug_breakpoints *lines = &debug_source_of(client, point)->breakpoints, *functions = &client->function_breakpoints;
     while (*next < lines->count + functions->count) {
         const uint32_t i = (*next)++;
         debug_breakpoint *each = i < lines->count ? &lines->items[i] : &functions->items[i - lines->count];

@@ -121,6 +121,7 @@ static const command commands[] = {
     {"pause", debug_pause, false, NULL},
     {"continue", debug_continue, false, NULL},
     {"evaluate", debug_evaluate_request, false, NULL},
+    {"cherub/trace", debug_take_trace, false, NULL},
     {"next", debug_step_over, true, NULL},
     {"stepIn", debug_step_in, true, NULL},
     {"stepOut", debug_step_out, true, NULL},

@@ -31,6 +31,12 @@ typedef struct debug_source {
     LIST(uint32_t) lines; /* that have code, while breakpoints are bound */
 } debug_source;
 
+/* When a traced line last ran. A turn of zero is not since the client asked. */
+typedef struct debug_passage {
+    uint32_t line;
+    uint64_t turn;
+} debug_passage;
+
 typedef enum debug_motion { DEBUG_RUN, DEBUG_PAUSE, DEBUG_STEP_IN, DEBUG_STEP_OVER, DEBUG_STEP_OUT } debug_motion;
 
 /* What a `variablesReference` stands for: a value, or else a list of variables. */
@@ -58,6 +64,11 @@ typedef struct debug_client {
     LIST(debug_source *) sources;
     debug_breakpoints function_breakpoints;
     uint32_t last_breakpoint_id, last_thread_id;
+    debug_source *traced;
+    const char *traced_path;
+    LIST(debug_passage *) passages;
+    chb_map passages_by_line;
+    uint64_t last_turn;
     bool stops_on_caught, stops_on_uncaught;
 } debug_client;
 
@@ -108,6 +119,9 @@ uint32_t debug_get_count(json_object *object, const char *key);
 /* breakpoints.c */
 
 debug_handler debug_set_breakpoints, debug_set_function_breakpoints, debug_set_exception_breakpoints;
+/* `path` must last as long as the client. */
+debug_source *debug_source_at(debug_client *client, const char *path);
+debug_source *debug_source_of(debug_client *client, const debug_point *point);
 json_object *debug_describe_source(debug_session *session, const char *file);
 /* Finds each breakpoint's line, and tells the client of changes. */
 void debug_bind(debug_session *session);
@@ -123,6 +137,12 @@ void debug_arm(debug_session *session);
 void debug_set_motion(debug_session *session, debug_motion motion);
 /* Between the host's calls. */
 void debug_report_idle(debug_session *session);
+
+/* trace.c */
+
+debug_handler debug_take_trace;
+bool debug_is_traced(debug_session *session, const debug_point *point);
+void debug_trace(debug_session *session, const debug_point *point);
 
 /* threads.c */
 

@@ -6,6 +6,9 @@
 
 typedef struct debug_session debug_session;
 
+/* In generated code, a site's function is followed by this and its subject: "Door::Start, node 'open'". */
+#define DEBUG_BEFORE_SUBJECT ", "
+
 /* A place where the program can stop. */
 typedef struct debug_point {
     const chb_site *site;

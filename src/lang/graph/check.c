@@ -122,6 +122,7 @@ static graph_pin *find_far_pin(graph_node *node, const char *near, const char *r
         graph_blame(node, near, "'%s' is linked to '%s', but there is no such node in this graph", near, reference);
         return NULL;
     }
+    far->is.is_led_to |= is_execution;
     const graph_pins *pins = is_execution ? &far->is.inputs : &far->is.outputs;
     graph_pin *pin = name ? graph_find_pin(pins, name) : graph_first_pin(pins, is_execution);
     if (pin) return pin;
@@ -206,7 +207,7 @@ static void review_use(graph_node *node) {
                     node->is.outputs.items[i]->name);
         return;
     }
-    if (!graph_is_pure(node) && node->kind->style != GRAPH_EVENT) warn(node, "nothing runs it");
+    if (!graph_is_pure(node) && !node->is.is_led_to && node->kind->style != GRAPH_EVENT) warn(node, "nothing runs it");
 }
 
 static void check_body(graph_class *graph, graph_body *body) {

@@ -82,7 +82,7 @@ void graph_describe_class(graph_library *library, graph_class *graph) {
                               .metadata = describe_metadata(graph, NULL, graph->json)};
 }
 
-static const char *parent_obstacle(const graph_class *graph, const chb_type *parent) {
+const char *graph_parent_obstacle(const graph_class *graph, const chb_type *parent) {
     if (!parent) return "does not exist";
     if (parent->kind != CHB_KIND_CLASS) return "is not a class";
     if (parent->flags & CHB_TYPE_FINAL)
@@ -96,7 +96,7 @@ static const char *parent_obstacle(const graph_class *graph, const chb_type *par
 void graph_describe_parent(graph_class *graph) {
     const char *name = chb_json_text(graph->json, "parent");
     const chb_type *parent = graph_find_type(graph->library, name, chb_json_text(graph->json, "parentId"));
-    const char *obstacle = name ? parent_obstacle(graph, parent) : NULL;
+    const char *obstacle = name ? graph_parent_obstacle(graph, parent) : NULL;
     if (obstacle) graph_blame_declaration(graph, NULL, graph->json, "the parent '%s' %s", name, obstacle);
     if (name && !obstacle) graph->type->parent = parent;
     LIST(chb_implementation) interfaces = {0};

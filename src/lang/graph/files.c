@@ -4,19 +4,15 @@
 
 #include <cherub/registry.h>
 
-static void put_text(json_object *object, const char *key, const char *text) {
-    if (text) json_object_object_add(object, key, json_object_new_string(text));
-}
-
 json_object *graph_new_document(const char *name, const char *id, const chb_type *parent, bool has_events) {
     json_object *graph = json_object_new_object();
     json_object_object_add(graph, "version", json_object_new_int(GRAPH_VERSION));
-    put_text(graph, "class", name);
-    put_text(graph, "id", id);
-    put_text(graph, "parent", parent->name);
-    put_text(graph, "parentId", graph_id_of(parent->metadata));
-    if (chb_class_missing_event(parent)) json_object_object_add(graph, "abstract", json_object_new_boolean(true));
-    json_object_object_add(graph, "variables", json_object_new_array());
+    chb_json_put_text(graph, "class", name);
+    chb_json_put_text(graph, "id", id);
+    chb_json_put_text(graph, "parent", parent->name);
+    chb_json_put_text(graph, "parentId", graph_id_of(parent->metadata));
+    if (chb_class_missing_event(parent)) chb_json_put_flag(graph, "abstract", true);
+    chb_json_put_list(graph, "variables");
     json_object_object_add(
         graph, "nodes",
         json_tokener_parse(!has_events ? "[]"

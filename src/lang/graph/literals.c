@@ -127,10 +127,17 @@ static const char *spell_delegate(const graph_class *graph, const chb_type *type
     return NULL;
 }
 
+static const char *spell_class(graph_library *library, const chb_type *type, const char *name) {
+    const chb_type *named = graph_find_type(library, name, name);
+    if (!named || (named->kind != CHB_KIND_CLASS && named->kind != CHB_KIND_INTERFACE)) return NULL;
+    return chb_arena_format(library->arena, "%s(\"%s\")", graph_spell_type(library, type), named->name);
+}
+
 static const char *spell_text(const graph_class *graph, const chb_type *type, json_object *value) {
     const char *text = json_object_get_string(value);
     if (type == &chb_string_type)
         return graph_spell_string(graph->arena, (chb_bytes){text, (size_t)json_object_get_string_len(value)});
+    if (graph_refers_to_class(type)) return spell_class(graph->library, type, text);
     if (type->kind == CHB_KIND_ENUM) return spell_enumerator(graph->library, type, text);
     return type->kind == CHB_KIND_DELEGATE ? spell_delegate(graph, type, text)
                                            : spell_color(graph->library, type, text);

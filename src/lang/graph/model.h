@@ -75,6 +75,7 @@ typedef struct graph_meaning {
     graph_pins missing; /* those that only the file has; one may be here twice */
     bool is_broken;     /* its pins are unknown */
     bool is_in_cycle;
+    bool is_led_to; /* by an execution wire */
     const chb_function *function;
     const graph_property *property;
     const chb_type *type;
@@ -156,6 +157,8 @@ bool graph_has_error(const graph_node *node);
 void graph_describe_class(graph_library *library, graph_class *graph);
 void graph_describe_parent(graph_class *graph);
 void graph_describe_members(graph_class *graph);
+/* Why the class cannot extend it, as the end of a sentence, or null. */
+const char *graph_parent_obstacle(const graph_class *graph, const chb_type *parent);
 /* Null if it has no name or type. A variable, parameter, result or local, with its default as `default_text`. It joins
  * the set `taken`. */
 const chb_parameter *graph_describe_value(graph_class *graph, const char *list, json_object *owner, json_object *json,
@@ -170,6 +173,8 @@ const char *graph_spell_zero(graph_library *library, const chb_type *type);
 const char *graph_spell_string(chb_arena *arena, chb_bytes text);
 /* The type that a value has when nothing else tells, or null. */
 const chb_type *graph_type_of_value(graph_library *library, json_object *value);
+/* Whether its values are written as the names of classes. */
+static inline bool graph_refers_to_class(const chb_type *type) { return graph_same_text(type->c_name, "chb_class_ref"); }
 /* How many numbers make a value of the type, or zero if it is not written as a list of them. */
 uint32_t graph_vector_size(const chb_type *type);
 

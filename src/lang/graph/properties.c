@@ -60,12 +60,9 @@ static const graph_pin *write_set(graph_writer *writer, graph_node *node, const 
     const graph_slot *local = node->is.local;
     graph_slot *output = graph_output(node, "value");
     const char *value = graph_input(writer, node, "value");
-    if (output->readers.evaluator) {
-        graph_store(writer, output, "%s", value);
-        value = output->name;
-    }
     const bool is_handle = local ? chb_type_is_object(local->type) && !local->owns : node->is.property->is_handle;
     graph_assign(writer, graph_property_place(writer, node, true), is_handle, value);
+    if (output->readers.evaluator) graph_store(writer, output, "%s", value);
     return graph_first_pin(&node->is.outputs, true);
 }
 
