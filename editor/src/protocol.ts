@@ -89,6 +89,8 @@ export interface Row {
   parts: string[];
   /** It has an orphan, or a behaviour that cannot be loaded. */
   hasProblem: boolean;
+  /** It comes from a template that the scene places. */
+  isFromTemplate?: boolean;
 }
 
 export interface RowQuery {
@@ -121,6 +123,8 @@ export type TypeInfo = { /** A value for a new element. */ zero: Json } & (
   | { kind: "vector"; axes: string[] }
   /** An entity's id, or null. Give the type's name as `accepts`. */
   | { kind: "entity" }
+  /** A class's name, or null. The member lists the choices. */
+  | { kind: "class" }
   | { kind: "array"; element: string }
   /** A plain entry is shown by its JSON type; any other is `{$type, value}`, and `types` has that type. */
   | { kind: "dictionary" }
@@ -139,6 +143,10 @@ export interface Member {
   group?: string;
   header?: string;
   tooltip?: string;
+  /** For its entity references: what the picker gives as `accepts`, in place of the type's name. */
+  accepts?: string;
+  /** For its class references: the classes that fit. */
+  classes?: string[];
 }
 
 export interface Field extends Member {
@@ -214,7 +222,16 @@ export interface View {
  */
 export type Primitive =
   | [owner: number, color: number, points: number[]]
-  | [owner: number, color: number, points: number[], image: number, x: number, y: number, width: number, height: number];
+  | [
+      owner: number,
+      color: number,
+      points: number[],
+      image: number,
+      x: number,
+      y: number,
+      width: number,
+      height: number,
+    ];
 
 /** Where an entity's origin is, in pixels. One that draws nothing needs a mark of the page's. */
 export type Anchor = [id: EntityId, name: string, x: number, y: number];
@@ -358,7 +375,14 @@ export type ServerEvent =
   | { type: "console"; severity: "output" | Problem["severity"]; text: string; file?: string; line?: number }
   /** For a toast: a reload, a crash, a scene that was read again. */
   | { type: "notice"; isSuccess: boolean; text: string }
-  | { type: "export"; status: "running" | "done" | "failed"; done: number; total: number; text: string; folder?: string }
+  | {
+      type: "export";
+      status: "running" | "done" | "failed";
+      done: number;
+      total: number;
+      text: string;
+      folder?: string;
+    }
   | { type: "debug"; message: Json };
 
 export interface EventBatch {

@@ -83,6 +83,7 @@ export function EntityTree({ scene }: { scene: string }) {
     "aria-label": row.name,
     "aria-selected": selected.has(row.id),
     "data-inactive": row.isActive ? undefined : "",
+    "data-from-template": row.isFromTemplate ? "" : undefined,
     "data-drop": dropMark?.row === row.id ? dropMark.mark : undefined,
     onClick: (event: MouseEvent) => onRowClick(row, event),
     onContextMenu: (event: MouseEvent) => onRowClick(row, event),

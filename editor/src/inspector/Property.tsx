@@ -242,9 +242,17 @@ function ObjectProperty({ slot, type, look }: { slot: Slot; type: TypeOfKind<"ob
       {hasMembers && isOpen && (
         <div className="nested">
           <Sections members={actual.members}>
-            {({ name, type, isReadOnly, range, tooltip }) => {
+            {({ name, type, isReadOnly, range, accepts, classes, tooltip }) => {
               const value = object[name] ?? types[type]?.zero ?? null;
-              const member = innerSlot(slot, [name], { label: labelOf(name), type, value, isReadOnly, range });
+              const member = innerSlot(slot, [name], {
+                label: labelOf(name),
+                type,
+                value,
+                isReadOnly,
+                range,
+                accepts,
+                classes,
+              });
               return <Property slot={member} title={labelOf(name)} tooltip={tooltip} />;
             }}
           </Sections>

@@ -134,7 +134,7 @@ function EntityControl({ slot }: { slot: Slot }) {
     <button type="button" className="input reference" aria-label={label} disabled={isReadOnly} {...drop}>
       <Box className={id === null ? "muted" : "entity-icon"} />
       <span className={`ellipsis spacer ${id === null ? "muted" : ""}`}>
-        {id === null ? `None (${slot.type.replace(/@$/, "")})` : (names[id] ?? `#${id}`)}
+        {id === null ? `None (${(slot.accepts ?? slot.type).replace(/@$/, "")})` : (names[id] ?? `#${id}`)}
       </span>
       <ChevronDown />
     </button>
@@ -145,7 +145,7 @@ function EntityControl({ slot }: { slot: Slot }) {
         {(close) => (
           <EntityPicker
             scene={scene}
-            accepts={slot.type}
+            accepts={slot.accepts ?? slot.type}
             onPick={(entity) => {
               close();
               slot.set(entity);
@@ -180,6 +180,17 @@ export function ScalarControl({ slot, type }: { slot: Slot; type: ScalarType }) 
       return <ColorControl slot={slot} />;
     case "enum":
       return <Choice label={label} disabled={isReadOnly} choices={type.values} value={textOf(value)} onChange={set} />;
+    case "class":
+      return (
+        <Choice
+          isNullable
+          label={label}
+          disabled={isReadOnly}
+          choices={slot.classes ?? []}
+          value={typeof value === "string" ? value : null}
+          onChange={set}
+        />
+      );
     case "entity":
       return <EntityControl slot={slot} />;
     case "opaque":

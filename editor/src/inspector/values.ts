@@ -1,20 +1,19 @@
 /** Values as the Inspector holds them: the JSON of a scene. */
 import { createContext, use } from "react";
-import type { Inspection, Json, TypeInfo } from "../protocol";
+import type { Inspection, Json, Member, TypeInfo } from "../protocol";
 
 export type Path = (string | number)[];
 export type JsonObject = Record<string, Json>;
 export type TypeOfKind<Kind> = TypeInfo & { kind: Kind };
 
 /** A field, or a place inside one. */
-export interface Slot {
+export interface Slot extends Pick<Member, "range" | "accepts" | "classes"> {
   /** For people, as "Waves 2 Count". */
   label: string;
   /** A key of the inspection's `types`. */
   type: string;
   value: Json;
   isReadOnly: boolean;
-  range?: [number, number];
   /** With a path, it sets only that part of the value. */
   set: (value: Json, options?: { gesture?: string; path?: Path }) => void;
 }
@@ -44,7 +43,7 @@ export function innerSlot(
   inner: Pick<Slot, "label" | "type" | "value"> & Partial<Slot>,
 ): Slot {
   return {
-    range: outer.range,
+    ...outer,
     ...inner,
     label: `${outer.label} ${inner.label}`,
     isReadOnly: outer.isReadOnly || inner.isReadOnly === true,

@@ -112,7 +112,10 @@ const panelCommands: Command[] = [
 
 function helpCommands(): Command[] {
   const show = () => openDialog(<Shortcuts commands={Object.values(menus).flatMap((entries) => entries())} />);
-  return [{ label: "Keyboard and Mouse", icon: Keyboard, shortcut: "F1", run: show }];
+  return [
+    { label: "Keyboard and Mouse", icon: Keyboard, shortcut: "F1", run: show },
+    { label: "Licences", run: () => window.open("licenses.txt") },
+  ];
 }
 
 export const menus: Record<string, MenuEntries> = {
