@@ -47,7 +47,7 @@ static bool is_function(const char *title, const char *name) {
     while (a > title && b > name) {
         a--, b--;
         if (*b == '.' && *a == ':' && a > title)
-            a--;
+            a -= a[-1] == ':';
         else if (*a != *b)
             return false;
     }
@@ -205,7 +205,8 @@ json_object *debug_set_exception_breakpoints(debug_session *session, json_object
 /* The breakpoints at a point, one for each call, with `*next` starting at zero. */
 static debug_breakpoint *next_breakpoint(debug_client *client, const debug_point *point, uint32_t *next) {
     if (!client->connection) return NULL;
-    const debug_breakpoints *lines = &debug_source_of(client, point)->breakpoints, *functions = &client->function_breakpoints;
+    const debug_breakpoints *lines = &debug_source_of(client, point)->breakpoints,
+                            *functions = &client->function_breakpoints;
     while (*next < lines->count + functions->count) {
         const uint32_t i = (*next)++;
         debug_breakpoint *each = i < lines->count ? &lines->items[i] : &functions->items[i - lines->count];
@@ -248,8 +249,7 @@ static bool hits(debug_session *session, const debug_point *point, debug_breakpo
     session->target->list_frames(session->target, view, 1, &top);
     const debug_scope scope = debug_scope_of(session, top.items);
     view->problem = NULL;
-    const bool holds =
-        !breakpoint->condition || debug_truth_of(view, debug_evaluate(view, &scope, breakpoint->condition));
+    const bool holds = !breakpoint->condition || debug_holds(view, debug_evaluate(view, &scope, breakpoint->condition));
     if (view->problem) {
         print_line(
             session, point,

@@ -97,6 +97,7 @@ static void keep(chb_context *cx, chb_held **list, chb_object *object) {
 }
 
 bool debug_assign(debug_view *view, debug_value target, debug_value source, debug_retired *retired) {
+    if (target.foreign && target.foreign->assign) return target.foreign->assign(view, target.foreign, source);
     const char *obstacle = obstacle_to_assigning(target);
     if (obstacle) return debug_fail(view, "it cannot be set: %s", obstacle), false;
     source = debug_convert(view, source, target.type);

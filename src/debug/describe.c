@@ -82,7 +82,9 @@ static void add_members(debug_view *view, chb_text *text, debug_value value) {
 
 const char *debug_describe(debug_view *view, debug_value value) {
     const chb_type *type = debug_type_of(value);
-    if (type == &chb_void_type || (chb_type_is_object(type) && !debug_object_of(value))) return "null";
+    if (type == &chb_void_type || (chb_type_is_object(type) && !debug_object_of(value)))
+        return value.flags & DEBUG_LUA ? "nil" : "null";
+    if (value.foreign && value.foreign->description) return value.foreign->description;
     chb_text text = {.arena = &view->arena};
     if (chb_type_is_numeric(type)) {
         add_number(&text, value);

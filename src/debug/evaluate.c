@@ -125,19 +125,25 @@ static debug_value find_in_module(debug_view *view, const chb_module *module, co
     return found;
 }
 
-static debug_value find_local(const debug_scope *scope, const char *name) {
+debug_value debug_find_local(const debug_scope *scope, const char *name) {
     for (uint32_t i = scope->locals.count; i-- > 0;)
         if (!strcmp(scope->locals.items[i].name, name)) return scope->locals.items[i];
     return none;
 }
 
-static debug_value find(const parser *p, const char *name, bool is_global) {
-    const debug_value self = is_global ? none : find_local(p->scope, "this");
-    debug_value found = is_global ? none : find_local(p->scope, name);
-    if (!found.type && self.type) found = debug_member(p->view, self, name);
+debug_value debug_find_global(debug_view *view, const debug_scope *scope, const char *name) {
+    debug_value found = none;
     for (int is_exact = 1; is_exact >= 0; is_exact--)
-        for (uint32_t i = p->scope->module_count; !found.type && i-- > 0;)
-            found = find_in_module(p->view, p->scope->modules[i], name, is_exact);
+        for (uint32_t i = scope->module_count; !found.type && i-- > 0;)
+            found = find_in_module(view, scope->modules[i], name, is_exact);
+    return found;
+}
+
+static debug_value find(const parser *p, const char *name, bool is_global) {
+    const debug_value self = is_global ? none : debug_find_local(p->scope, "this");
+    debug_value found = is_global ? none : debug_find_local(p->scope, name);
+    if (!found.type && self.type) found = debug_member(p->view, self, name);
+    if (!found.type) found = debug_find_global(p->view, p->scope, name);
     return found.type ? found : debug_fail(p->view, "there is no '%s' here", name);
 }
 
@@ -154,19 +160,20 @@ static bool try_overloads(debug_view *view, const chb_function *const *functions
     return false;
 }
 
-static debug_value call_function(const parser *p, const char *name, const debug_values *arguments) {
+debug_value debug_call_global(debug_view *view, const debug_scope *scope, const char *name,
+                              const debug_values *arguments) {
     debug_value result;
-    for (uint32_t m = p->scope->module_count; m-- > 0;) {
-        const chb_module *module = p->scope->modules[m];
-        if (try_overloads(p->view, module->functions, module->function_count, name, arguments, &result)) return result;
+    for (uint32_t m = scope->module_count; m-- > 0;) {
+        const chb_module *module = scope->modules[m];
+        if (try_overloads(view, module->functions, module->function_count, name, arguments, &result)) return result;
         for (uint32_t i = 0; i < module->type_count; i++) {
             const chb_type *type = module->types[i];
             if (!strcmp(type->name, name) &&
-                try_overloads(p->view, type->functions, type->function_count, NULL, arguments, &result))
+                try_overloads(view, type->functions, type->function_count, NULL, arguments, &result))
                 return result;
         }
     }
-    return debug_fail(p->view, "there is no function '%s' that can be called here", name);
+    return debug_fail(view, "there is no function '%s' that can be called here", name);
 }
 
 static void parse_arguments(parser *p, debug_values *arguments) {
@@ -186,7 +193,7 @@ static debug_value parse_primary(parser *p) {
     }
     if (is_digit(*p->next) || (*p->next == '.' && is_digit(p->next[1]))) return parse_number(p);
     if (*p->next == '"' || *p->next == '\'') return parse_string(p);
-    if (accept(p, "null")) return (debug_value){NULL, &chb_void_type, CHB_READ_ONLY, NULL, NULL};
+    if (accept(p, "null")) return debug_null();
     const bool is_true = accept(p, "true");
     if (is_true || accept(p, "false")) return debug_constant(p->view, &chb_bool_type, &is_true);
     const bool is_global = is_next(p, "::");
@@ -194,7 +201,7 @@ static debug_value parse_primary(parser *p) {
     if (!accept(p, "(")) return is_live(p) ? find(p, name, is_global) : none;
     debug_values arguments = {0};
     parse_arguments(p, &arguments);
-    return is_live(p) ? call_function(p, name, &arguments) : none;
+    return is_live(p) ? debug_call_global(p->view, p->scope, name, &arguments) : none;
 }
 
 static debug_value parse_member(parser *p, debug_value holder) {
@@ -302,6 +309,7 @@ static debug_value parse_expression(parser *p) { return nested(p, parse_choice);
 
 debug_value debug_evaluate(debug_view *view, const debug_scope *scope, const char *expression) {
     if (strlen(expression) > LENGTH_MAX) return debug_fail(view, "the expression is too long");
+    if (scope->is_lua) return debug_evaluate_lua(view, scope, expression);
     parser p = {.view = view, .scope = scope, .next = expression};
     const debug_value value = parse_expression(&p);
     const bool assigns = scope->retired && accept(&p, "=");

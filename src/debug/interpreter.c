@@ -79,7 +79,7 @@ static debug_value read_variable(debug_view *view, const vm_variable **next, con
 
 static debug_frame frame_of(debug_view *view, const vm_activation *at, const vm_mark *statement, bool has_begun) {
     const chb_site *site = statement->site;
-    debug_frame frame = {site->function, site->file, site->line, at->entry->call_depth, {0}};
+    debug_frame frame = {site->function, site->file, site->line, .call_depth = at->entry->call_depth};
     for (const vm_variable *next = statement->variables; next < statement->variables + statement->variable_count;)
         APPEND(&view->arena, frame.locals, read_variable(view, &next, at->frame, has_begun ? DEBUG_IN_USE : 0));
     return frame;

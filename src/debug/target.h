@@ -22,6 +22,7 @@ typedef struct debug_frame {
     uint32_t line;
     uint32_t call_depth; /* the context's, when C called it or its nearest caller */
     debug_values locals;
+    debug_values outer; /* what else only this frame sees, such as the variables of its file */
 } debug_frame;
 
 typedef LIST(debug_frame) debug_frames;

@@ -63,14 +63,15 @@ json_object *debug_threads(debug_session *session, json_object *arguments) {
 /* The function goes on in the middle of a statement, so its objects are in use. */
 static debug_frame frame_of(debug_view *view, chb_object *saved) {
     const chb_type *type = saved->type;
-    debug_frame frame = {type->signature->name, type->metadata->location.file, type->metadata->location.line, 0, {0}};
+    debug_frame frame = {type->signature->name, type->metadata->location.file, type->metadata->location.line,
+                         .call_depth = 0};
     for (uint32_t i = 0; i < type->field_count; i++) {
         const chb_parameter *variable = &type->signature->parameters[i];
         if (variable->name)
             APPEND(&view->arena, frame.locals,
                    (debug_value){variable->name, variable->type,
                                  (variable->flags & (CHB_HANDLE | CHB_READ_ONLY)) | DEBUG_IN_USE,
-                                 (char *)saved + type->fields[i].offset, NULL});
+                                 (char *)saved + type->fields[i].offset, NULL, NULL});
     }
     return frame;
 }

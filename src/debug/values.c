@@ -29,7 +29,7 @@ debug_value debug_fail(debug_view *view, const char *format, ...) {
 
 debug_value debug_constant(debug_view *view, const chb_type *type, const void *bytes) {
     return (debug_value){NULL, type, CHB_READ_ONLY, chb_arena_copy(&view->arena, bytes, chb_type_stored_size(type)),
-                         NULL};
+                         NULL, NULL};
 }
 
 debug_value debug_string(debug_view *view, const char *text, size_t size) {
@@ -109,8 +109,12 @@ debug_value debug_call(debug_view *view, const chb_function *function, const deb
     if (result && (flags & CHB_BY_ADDRESS)) result = *(void **)result;
     const bool is_writable = (flags & (CHB_BY_ADDRESS | CHB_CONST)) == CHB_BY_ADDRESS &&
                              !chb_metadata_find_attribute(function->metadata, "Validated");
-    return (debug_value){NULL, result ? function->result.type : NULL,
-                         (flags & CHB_HANDLE) | (is_writable ? 0 : CHB_READ_ONLY), result, NULL};
+    return (debug_value){NULL,
+                         result ? function->result.type : NULL,
+                         (flags & CHB_HANDLE) | (is_writable ? 0 : CHB_READ_ONLY),
+                         result,
+                         NULL,
+                         NULL};
 }
 
 /* The methods of a type, its own first. Null after the last. */
@@ -170,7 +174,7 @@ static void list_fields(debug_view *view, debug_value value, debug_values *membe
     for (uint32_t i = 0; (field = chb_type_field_at(debug_type_of(value), i)); i++)
         APPEND(&view->arena, *members,
                (debug_value){field->name, field->type, (field->flags & (CHB_HANDLE | CHB_READ_ONLY)) | inherited,
-                             start + field->offset, NULL});
+                             start + field->offset, NULL, NULL});
 }
 
 /* Calls only the getter of that name, if one is given. */
@@ -193,7 +197,10 @@ static void list_members(debug_view *view, debug_value value, const char *name, 
 }
 
 void debug_list_members(debug_view *view, debug_value value, debug_values *members) {
+    const uint32_t first = members->count;
     list_members(view, value, NULL, members);
+    if (value.foreign && value.foreign->list_members) value.foreign->list_members(view, value.foreign, members);
+    for (uint32_t i = first; i < members->count; i++) members->items[i].flags |= value.flags & DEBUG_LUA;
 }
 
 debug_value debug_member(debug_view *view, debug_value value, const char *name) {
@@ -212,15 +219,22 @@ uint32_t debug_element_count(debug_value value) {
 
 static debug_value array_element(const chb_object *array, size_t index) {
     const chb_type *type = array->type;
-    return (debug_value){NULL, type->element, type->element_flags & CHB_HANDLE,
-                         (char *)((const chb_array *)array)->items + index * type->element_size, NULL};
+    return (debug_value){NULL,
+                         type->element,
+                         type->element_flags & CHB_HANDLE,
+                         (char *)((const chb_array *)array)->items + index * type->element_size,
+                         NULL,
+                         NULL};
 }
 
 static debug_value stored_value(const chb_dictionary_value *value) {
-    if (!value->type) return (debug_value){NULL, &chb_void_type, CHB_READ_ONLY, NULL, NULL};
-    return (debug_value){NULL, value->type,
+    if (!value->type) return debug_null();
+    return (debug_value){NULL,
+                         value->type,
                          chb_type_is_number(value->type) || value->type == &chb_string_type ? 0 : CHB_READ_ONLY,
-                         (void *)chb_dictionary_value_storage(value), NULL};
+                         (void *)chb_dictionary_value_storage(value),
+                         NULL,
+                         NULL};
 }
 
 static debug_value next_entry(debug_view *view, const chb_object *dictionary, uint32_t *position) {
@@ -240,7 +254,8 @@ void debug_list_elements(debug_view *view, debug_value value, uint32_t first, ui
     for (uint32_t i = 0; !is_array && i < first; i++) chb_dictionary_next(object, &position);
     for (uint32_t i = first; i < length && i - first < count; i++) {
         debug_value element = is_array ? array_element(object, i) : next_entry(view, object, &position);
-        if (is_array) element.name = chb_arena_format(&view->arena, "[%u]", i);
+        if (is_array) element.name = chb_arena_format(&view->arena, "[%u]", i + !!(value.flags & DEBUG_LUA));
+        element.flags |= value.flags & DEBUG_LUA;
         APPEND(&view->arena, *elements, element);
     }
 }
@@ -301,6 +316,6 @@ void debug_list_globals(debug_view *view, const chb_module *module, debug_values
         if ((!start && !is_constant) || strchr(global->name, ' ')) continue;
         APPEND(&view->arena, *globals,
                (debug_value){global->name, global->type, (global->flags & CHB_HANDLE) | (is_fixed ? CHB_READ_ONLY : 0),
-                             is_constant ? (void *)global->default_value : start + global->offset, NULL});
+                             is_constant ? (void *)global->default_value : start + global->offset, NULL, NULL});
     }
 }

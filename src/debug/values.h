@@ -12,9 +12,11 @@ typedef struct debug_value {
     void *storage;
     /* Of an object that the optimiser has replaced by its fields: those, beside an object that has only its header. */
     const struct debug_value *fields;
+    const struct debug_foreign *foreign;
 } debug_value;
 
 enum {
+    DEBUG_LUA = 1 << 27,       /* it is seen from Lua, where null is nil and elements count from one */
     DEBUG_LENT = 1 << 28,      /* something else must keep its object alive */
     DEBUG_UNCOUNTED = 1 << 29, /* it holds no reference */
     DEBUG_IN_USE = 1 << 30     /* a statement that has begun may have checked its object already */
@@ -36,6 +38,19 @@ typedef struct debug_view {
     const char *problem; /* the first */
 } debug_view;
 
+/* What descriptors cannot tell of a value that another virtual machine holds. Any member may be zero. */
+typedef struct debug_foreign debug_foreign;
+struct debug_foreign {
+    /* Of what has no type of the registry's, such as a table. */
+    const char *description;
+    const void *identity;
+    int64_t length;
+    /* Members beyond those that its type has. */
+    void (*list_members)(debug_view *view, const debug_foreign *self, debug_values *members);
+    debug_value (*find)(debug_view *view, const debug_foreign *self, debug_value key);
+    bool (*assign)(debug_view *view, const debug_foreign *self, debug_value source);
+};
+
 /* Ends its values. It can be used again, until its arena is freed. */
 void debug_view_clear(debug_view *view);
 /* Notes the problem, and gives none. */
@@ -43,6 +58,7 @@ debug_value debug_fail(debug_view *view, const char *format, ...) CHB_PRINTF(2, 
 
 /* values.c */
 
+static inline debug_value debug_null(void) { return (debug_value){.type = &chb_void_type, .flags = CHB_READ_ONLY}; }
 debug_value debug_constant(debug_view *view, const chb_type *type, const void *bytes);
 debug_value debug_string(debug_view *view, const char *text, size_t size);
 /* Null unless it is an object. */
@@ -95,9 +111,23 @@ typedef struct debug_scope {
     const chb_module *const *modules; /* then their globals, enumerators and functions, the latest first */
     uint32_t module_count;
     debug_retired *retired; /* if set, the expression may assign */
+    bool is_lua;
 } debug_scope;
 
 debug_value debug_evaluate(debug_view *view, const debug_scope *scope, const char *expression);
+
+/* Each gives none, and no problem, if there is no such variable. */
+debug_value debug_find_local(const debug_scope *scope, const char *name);
+debug_value debug_find_global(debug_view *view, const debug_scope *scope, const char *name);
+/* A function or a constructor. */
+debug_value debug_call_global(debug_view *view, const debug_scope *scope, const char *name,
+                              const debug_values *arguments);
+
+/* lua_expressions.c */
+
+debug_value debug_evaluate_lua(debug_view *view, const debug_scope *scope, const char *expression);
+/* By the rules of the language that the condition was written in. */
+bool debug_holds(debug_view *view, debug_value condition);
 
 /* operators.c */
 

@@ -1,10 +1,21 @@
 /* The requests that read and set values. */
 #include "debug/session.h"
+#include "lang/lua/provider.h"
 
 #include <string.h>
 
 /* For a client that does not ask for a page. */
 enum { ELEMENTS_UNASKED = 1000, ELEMENTS_MAX = 100000 };
+
+static bool is_lua(const debug_frame *frame) { return frame && frame->file && lua_is_path(frame->file); }
+
+/* Appends the variables as the frame's language sees them. */
+static void add_seen(debug_view *view, const debug_frame *frame, debug_values variables, debug_values *seen) {
+    FOR_EACH (i, variables) {
+        APPEND(&view->arena, *seen, variables.items[i]);
+        if (is_lua(frame)) seen->items[seen->count - 1].flags |= DEBUG_LUA;
+    }
+}
 
 debug_scope debug_scope_of(debug_session *session, const debug_frame *frame) {
     const chb_engine *engine = session->context->engine;
@@ -12,7 +23,10 @@ debug_scope debug_scope_of(debug_session *session, const debug_frame *frame) {
     modules.items = NEW_ARRAY(&session->view.arena, const chb_module *, modules.capacity = modules.count + 1);
     modules.count = chb_engine_modules(engine, true, modules.items);
     session->target->list_modules(session->target, &session->view, &modules);
-    return (debug_scope){frame ? frame->locals : (debug_values){0}, modules.items, modules.count, NULL};
+    debug_scope scope = {.modules = modules.items, .module_count = modules.count, .is_lua = is_lua(frame)};
+    if (frame) add_seen(&session->view, frame, frame->outer, &scope.locals);
+    if (frame) add_seen(&session->view, frame, frame->locals, &scope.locals);
+    return scope;
 }
 
 /* Null if none is named, or with a problem if there is no such frame. */
@@ -41,7 +55,8 @@ static json_object *describe(debug_session *session, const char *key, debug_valu
     debug_view *view = &session->view;
     json_object *json = debug_with_text(NULL, key, debug_describe(view, value));
     debug_with_text(json, "type",
-                    chb_arena_format(&view->arena, "%s%s", value.type->name, value.flags & CHB_HANDLE ? "@" : ""));
+                    chb_arena_format(&view->arena, "%s%s", value.type->name,
+                                     (value.flags & (CHB_HANDLE | DEBUG_LUA)) == CHB_HANDLE ? "@" : ""));
     if (debug_element_count(value)) debug_with_number(json, "indexedVariables", debug_element_count(value));
     const bool opens = session->stop.is_active && debug_has_children(view, value);
     return debug_with_number(json, "variablesReference",
@@ -82,11 +97,18 @@ json_object *debug_scopes(debug_session *session, json_object *arguments) {
     const debug_frame *frame = requested_frame(session, arguments);
     if (!frame) return debug_fail(view, "it needs a frameId"), NULL;
     json_object *list = json_object_new_array();
-    const debug_reference locals = {.variables = visible_locals(view, frame->locals)};
+    debug_reference locals = {0}, globals = {0};
+    add_seen(view, frame, visible_locals(view, frame->locals), &locals.variables);
+    add_seen(view, frame, script_globals(session), &globals.variables);
+    add_seen(view, frame, frame->outer, &globals.variables);
+    globals.variables = frame->outer.count ? visible_locals(view, globals.variables) : globals.variables;
     debug_with_text(add_scope(session, list, "Locals", locals), "presentationHint", "locals");
-    add_scope(session, list, "Globals", (debug_reference){.variables = script_globals(session)});
-    const debug_value entity = debug_evaluate(view, &(debug_scope){.locals = frame->locals}, "this.entity");
-    if (entity.type) add_scope(session, list, "Entity", (debug_reference){entity, {0}, "this.entity"});
+    add_scope(session, list, "Globals", globals);
+    const char *own_entity = is_lua(frame) ? "self.entity" : "this.entity";
+    const debug_value entity =
+        debug_evaluate(view, &(debug_scope){.locals = frame->locals, .is_lua = is_lua(frame)}, own_entity);
+    if (entity.type && entity.type != &chb_void_type)
+        add_scope(session, list, "Entity", (debug_reference){entity, {0}, own_entity});
     view->problem = NULL;
     return debug_with(NULL, "scopes", list);
 }
@@ -141,7 +163,7 @@ static debug_value find_child(debug_view *view, const debug_reference *parent, c
     if (parent->value.type && *name == '[') {
         debug_value holder = parent->value;
         holder.name = "holder";
-        return debug_evaluate(view, &(debug_scope){.locals = {&holder, 1, 1}},
+        return debug_evaluate(view, &(debug_scope){.locals = {&holder, 1, 1}, .is_lua = holder.flags & DEBUG_LUA},
                               chb_arena_format(&view->arena, "holder%s", name));
     }
     const debug_values named = list_named(view, parent);
@@ -156,7 +178,7 @@ static json_object *set_value(debug_session *session, const debug_scope *scope, 
     const char *text = debug_get_text(arguments, "value");
     const debug_value source = debug_evaluate(view, scope, text ? text : "");
     if (view->problem || !debug_assign(view, target, source, &session->retired)) return NULL;
-    return describe(session, "value", target, NULL);
+    return describe(session, "value", target.foreign ? source : target, NULL);
 }
 
 json_object *debug_set_variable(debug_session *session, json_object *arguments) {

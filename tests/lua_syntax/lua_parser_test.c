@@ -1,5 +1,6 @@
 #include "oracle.h"
 
+#include <lualib.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -14,7 +15,7 @@ typedef struct fixture {
 
 static int set_up(void **state) {
     fixture *self = *state = test_calloc(1, sizeof *self);
-    self->oracle = luaL_newstate();
+    luaL_openlibs(self->oracle = luaL_newstate());
     return 0;
 }
 
@@ -43,9 +44,30 @@ static const lua_node *statement_of(const lua_chunk *chunk, uint32_t index) {
 
 static void constants_fold_to_what_liblua_computes(void **state) {
     static const char *const expressions[] = {
-        "0x7fffffffffffffff + 1", "0xFFFFFFFFFFFFFFFFF", "9223372036854775807", "9223372036854775808", "0x.8p1", "3.", ".5e-3",
-        "2^-1^2", "-2^2", "1 + 2 * 3 - 4 / 8", "-7 // 2", "-7 % 3", "7.5 // 2", "1 << 4 | 3 & 6 ~ 1", "-1 >> 1", "1e309",
-        "'a' .. \"b\" .. [==[\r\nc]]\r\n]==]", "'\\65\\x41\\0655\\z  \n  \\\n\\a\\'\\\\'",
+        "0x7fffffffffffffff + 1",
+        "0xFFFFFFFFFFFFFFFFF",
+        "9223372036854775807",
+        "9223372036854775808",
+        "0x.8p1",
+        "3.",
+        ".5e-3",
+        "2^-1^2",
+        "-2^2",
+        "1 + 2 * 3 - 4 / 8",
+        "-7 // 2",
+        "-7 % 3",
+        "7 % -3",
+        "7 // -2",
+        "math.mininteger // -1",
+        "-5.5 % 2",
+        "1 << 64",
+        "8 << -1",
+        "7.5 // 2",
+        "1 << 4 | 3 & 6 ~ 1",
+        "-1 >> 1",
+        "1e309",
+        "'a' .. \"b\" .. [==[\r\nc]]\r\n]==]",
+        "'\\65\\x41\\0655\\z  \n  \\\n\\a\\'\\\\'",
         "'\\u{0}\\u{7F}\\u{80}\\u{7FF}\\u{800}\\u{FFFF}\\u{10000}\\u{3FFFFFF}\\u{7FFFFFFF}'"};
     fixture *self = *state;
     for (size_t i = 0; i < CHB_COUNT(expressions); i++) {
@@ -82,8 +104,9 @@ static void an_error_says_where_and_what(void **state) {
 }
 
 static void deep_input_is_refused_without_deep_recursion(void **state) {
-    static const char *const pieces[][2] = {{"x=", "("},  {"x=", "{"},   {"", "do "},           {"x=", "-  "},
-                                            {"x=1", "+1"}, {"x=1", "^1"}, {"x=a", ".b"}, {"if a then ", "elseif a then "}};
+    static const char *const pieces[][2] = {
+        {"x=", "("},   {"x=", "{"},   {"", "do "},   {"x=", "-  "},
+        {"x=1", "+1"}, {"x=1", "^1"}, {"x=a", ".b"}, {"if a then ", "elseif a then "}};
     fixture *self = *state;
     for (size_t i = 0; i < CHB_COUNT(pieces); i++) {
         chb_text text = {.arena = &self->arena};
@@ -95,8 +118,10 @@ static void deep_input_is_refused_without_deep_recursion(void **state) {
 }
 
 static void a_name_finds_the_variable_in_scope(void **state) {
-    const lua_chunk *chunk = parse(*state, "local a = 1 local a = a repeat local b until b return function() a = b end");
-    const lua_variable *first = statement_of(chunk, 0)->variables.items[0], *second = statement_of(chunk, 1)->variables.items[0];
+    const lua_chunk *chunk =
+        parse(*state, "local a = 1 local a = a repeat local b until b return function() a = b end");
+    const lua_variable *first = statement_of(chunk, 0)->variables.items[0],
+                       *second = statement_of(chunk, 1)->variables.items[0];
     const lua_node *assignment = statement_of(chunk, 3)->values.items[0]->body->values.items[0];
     assert_ptr_equal(second->value->variable, first);
     assert_non_null(statement_of(chunk, 2)->left->variable);
@@ -107,9 +132,10 @@ static void a_name_finds_the_variable_in_scope(void **state) {
 
 static void annotations_belong_to_the_statement_below(void **state) {
     fixture *self = *state;
-    const lua_chunk *chunk = parse(self, "-- Apart.\n\n---Aims.\n---[Range(0, 1)] [Tooltip(\"a ] b\")]\n---[a link](here)\n"
-                                         "---@param at? table<string, Enemy[]> where\n---@return integer|nil count, string\n"
-                                         "function f(at) end -- Beside.\nx = 1");
+    const lua_chunk *chunk =
+        parse(self, "-- Apart.\n\n---Aims.\n---[Range(0, 1)] [Tooltip(\"a ] b\")]\n---[a link](here)\n"
+                    "---@param at? table<string, Enemy[]> where\n---@return integer|nil count, string\n"
+                    "function f(at) end -- Beside.\nx = 1");
     const lua_annotations said = lua_annotations_of(&self->arena, chunk, statement_of(chunk, 0));
     const lua_hint *at = lua_find_member_hint(&said.parameters, "at")->hint;
     assert_string_equal(said.documentation, "Aims.\n[a link](here)\nBeside.");
@@ -124,9 +150,11 @@ static void annotations_belong_to_the_statement_below(void **state) {
 static const char sample[] =
     "---@class A : B , I\n---@field private f fun ( a : { x : T[] } ) : table< string , T? >\n"
     "local a <const> , b <close> = 0x1p4 , nil ; local function f ( x , ... ) return ... , x end\n"
-    "function a . b : c ( ) for i = 1 , 2 , 3 do if i then goto next elseif a then break else end local z ::next:: end end\n"
+    "function a . b : c ( ) for i = 1 , 2 , 3 do if i then goto next elseif a then break else end local z ::next:: end "
+    "end\n"
     "for k , v in f 'a\\n' { 1 , x = 2 ; [ 3 ] = [=[ s ]=] } do repeat local y goto again ::again:: until not k end\n"
-    "--[[ long ]] while # a .. - 1.5e3 // 2 ~= ~ 1 or true and false do ( f ) ( ) : g \"s\" . h , a [ 1 ] = 1 end return";
+    "--[[ long ]] while # a .. - 1.5e3 // 2 ~= ~ 1 or true and false do ( f ) ( ) : g \"s\" . h , a [ 1 ] = 1 end "
+    "return";
 
 static uint32_t next_random(uint64_t *seed, size_t limit) {
     *seed = *seed * UINT64_C(6364136223846793005) + 1;
@@ -160,11 +188,9 @@ static void it_accepts_exactly_what_liblua_does(void **state) {
 
 int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
-    const struct CMUnitTest tests[] = {TEST(constants_fold_to_what_liblua_computes),
-                                       TEST(an_error_says_where_and_what),
-                                       TEST(deep_input_is_refused_without_deep_recursion),
-                                       TEST(a_name_finds_the_variable_in_scope),
-                                       TEST(annotations_belong_to_the_statement_below),
-                                       TEST(it_accepts_exactly_what_liblua_does)};
+    const struct CMUnitTest tests[] = {
+        TEST(constants_fold_to_what_liblua_computes),       TEST(an_error_says_where_and_what),
+        TEST(deep_input_is_refused_without_deep_recursion), TEST(a_name_finds_the_variable_in_scope),
+        TEST(annotations_belong_to_the_statement_below),    TEST(it_accepts_exactly_what_liblua_does)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

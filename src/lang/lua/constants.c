@@ -39,31 +39,40 @@ static double as_float(const lua_node *node) {
     return node->kind == LUA_NODE_FLOAT ? node->number : (double)node->integer;
 }
 
+static uint64_t shift_left(uint64_t bits, int64_t count) {
+    return count <= -64 || count >= 64 ? 0 : count < 0 ? bits >> -count : bits << count;
+}
+
 static const lua_node *fold_integers(const folder *f, const lua_node *node, int64_t a, int64_t b) {
     const uint64_t x = (uint64_t)a, y = (uint64_t)b;
-    const int64_t remainder = b > 0 ? (a % b < 0 ? a % b + b : a % b) : 0;
+    const int64_t remainder = b && b != -1 ? a % b : 0;
+    const bool rounds_down = remainder && (remainder < 0) != (b < 0);
     switch (node->operation) {
     case LUA_OPERATION_ADD: return integer(f, node, x + y);
     case LUA_OPERATION_SUBTRACT: return integer(f, node, x - y);
     case LUA_OPERATION_MULTIPLY: return integer(f, node, x * y);
-    case LUA_OPERATION_FLOOR_DIVIDE: return b > 0 ? integer(f, node, (uint64_t)(a / b - (a % b < 0))) : node;
-    case LUA_OPERATION_MODULO: return b > 0 ? integer(f, node, (uint64_t)remainder) : node;
+    case LUA_OPERATION_FLOOR_DIVIDE:
+        return b ? integer(f, node, b == -1 ? 0 - x : (uint64_t)(a / b - rounds_down)) : node;
+    case LUA_OPERATION_MODULO: return b ? integer(f, node, (uint64_t)(remainder + (rounds_down ? b : 0))) : node;
     case LUA_OPERATION_BIT_AND: return integer(f, node, x & y);
     case LUA_OPERATION_BIT_OR: return integer(f, node, x | y);
     case LUA_OPERATION_BIT_XOR: return integer(f, node, x ^ y);
-    case LUA_OPERATION_SHIFT_LEFT: return y < 64 ? integer(f, node, x << y) : node;
-    case LUA_OPERATION_SHIFT_RIGHT: return y < 64 ? integer(f, node, x >> y) : node;
+    case LUA_OPERATION_SHIFT_LEFT: return integer(f, node, shift_left(x, b));
+    case LUA_OPERATION_SHIFT_RIGHT: return integer(f, node, shift_left(x, (int64_t)(0 - y)));
     default: return node;
     }
 }
 
 static const lua_node *fold_floats(const folder *f, const lua_node *node, double a, double b) {
+    const double remainder = fmod(a, b);
     switch (node->operation) {
     case LUA_OPERATION_ADD: return number(f, node, a + b);
     case LUA_OPERATION_SUBTRACT: return number(f, node, a - b);
     case LUA_OPERATION_MULTIPLY: return number(f, node, a * b);
     case LUA_OPERATION_DIVIDE: return number(f, node, a / b);
     case LUA_OPERATION_FLOOR_DIVIDE: return number(f, node, floor(a / b));
+    case LUA_OPERATION_MODULO:
+        return number(f, node, remainder != 0 && (remainder < 0) != (b < 0) ? remainder + b : remainder);
     case LUA_OPERATION_POWER: return number(f, node, b == 2 ? a * a : pow(a, b));
     default: return node;
     }

@@ -30,6 +30,8 @@ bool lua_bind(lua_program *program, ir_module *module, lua_back_end *back_end, c
 
 /* A name of the registry's as Lua writes it: "Tween.Ease". */
 const char *lua_dotted_name(chb_arena *arena, const char *name);
+/* The other way. */
+const char *lua_registry_name(chb_arena *arena, const char *name);
 
 /* LuaLS definitions of all that the modules declare, but for what is written in Lua. */
 const char *lua_write_definitions(chb_arena *arena, const chb_module *const *modules, uint32_t module_count);

@@ -54,8 +54,6 @@ void lua_generator_error(lua_generator *g, chb_location location, const char *fo
 /* shapes.c */
 /* The number, boolean or string that Lua has this name for, or null. */
 const chb_type *lua_primitive_type(const char *name);
-/* With `::` for each dot. */
-const char *lua_registry_name(chb_arena *arena, const char *name);
 void lua_collect_shapes(lua_generator *g);
 /* Each is null if the registry has no such type. */
 const lua_shape *lua_shape_named(lua_generator *g, const char *name);
