@@ -72,9 +72,28 @@ EVERYTHING = {
                 if (Time::StepCount() == 8) Scene::Request("arena");
             }
         }
+        [Template("lift")] class Lift : Behaviour {
+            [Serialize] ClassRef rider;
+            [Serialize] Transform@ cabin;
+            Timeline ride;
+            void Start() {
+                Scene::Spawn(rider, cabin.entity);
+                ride.AddKey("y", 0, cabin.position.y, Keys::Smooth);
+                ride.AddKey("y", 1, 9);
+                ride.OnUpdate(Routine(this.Move));
+                ride.Play();
+            }
+            void Move() { println("lift " + ride.Number("y")); }
+        }
         class Echo : Behaviour { void Start() { println("echo in " + Scene::Name() + Save::Error() + Save::LoadCount()); } }
     """,
     "templates/a b/Spark.json": scene_of("Echo"),
+    "templates/lift.json": {
+        "entities": [
+            {"id": 1, "name": "Lift", "behaviours": [part("Lift", rider="Echo", cabin=2)]},
+            {"id": 2, "name": "Cabin", "parent": 1},
+        ]
+    },
     "scenes/arena.json": scene_of("Echo"),
     "scenes/main.json": {
         "entities": [
@@ -87,6 +106,8 @@ EVERYTHING = {
                 ],
             },
             {"id": 2, "name": "Pal", "parent": 2**64 - 1, "active": False, "components": [part("Shape", color="#102030")]},
+            {"id": 3, "name": "Lift", "behaviours": [part("Lift")]},
+            {"instance": 3, "name": "Cabin", "position": [0, 2, 0]},
         ]
     },
 }

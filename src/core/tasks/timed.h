@@ -75,11 +75,13 @@
         SHARED_TYPES, &chb_number_setter_##S##_type, &chb_vector_setter_##S##_type, &chb_timeline_##S##_type}; \
     static const chb_type *const unlisted_types[] = { \
         &tweens.type, &chb_listener_type, &chb_ticker_type, &key_type, &key_list_type}; \
+    static const chb_function *const unlisted_functions[] = {&chb_timeline_step_##S##_function}; \
     static const char *const headers[] = {"<cherub/tasks.h>", "<cherub/timeline.h>"}; \
     const chb_module module = {.name = "standard tasks", .headers = headers, .types = types, .functions = CHB_REFLECTED(functions), \
                                .header_count = CHB_COUNT(headers), .type_count = CHB_COUNT(types), \
                                .function_count = CHB_REFLECTED(CHB_COUNT(functions)), .unlisted_types = unlisted_types, \
-                               .unlisted_type_count = CHB_COUNT(unlisted_types)}
+                               .unlisted_type_count = CHB_COUNT(unlisted_types), \
+                               .unlisted_functions = unlisted_functions, .unlisted_function_count = CHB_COUNT(unlisted_functions)}
 /* clang-format on */
 
 #endif

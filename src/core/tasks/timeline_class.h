@@ -59,9 +59,7 @@ enum {
     TIMELINE_FLAG(X, S, reversed) \
     TIMELINE_FLAG(X, S, looping) \
     X(timeline_set_looping_##S, chb_timeline_set_looping, PLAIN, "set_looping", \
-      "void set_looping(bool looping) property", SETTER | MUTATOR, VOID, ANY_TIMELINE(S), BOOL) \
-    X(timeline_step_##S, chb_timeline_step, CX, "Step", "void Step()", METHOD | CHB_FUNCTION_PRIVATE, VOID, \
-      ANY_TIMELINE(S))
+      "void set_looping(bool looping) property", SETTER | MUTATOR, VOID, ANY_TIMELINE(S), BOOL)
 
 #define DEFINE_START(S, id, is_reversed, rewinds) \
     void chb_timeline_##id##_##S(chb_context *cx, chb_object *self) { \
@@ -128,6 +126,7 @@ enum {
                .flags = CHB_FUNCTION_CONSTRUCTOR | CHB_FUNCTION_TAKES_CONTEXT, \
                .result = {.type = OWNER, .flags = CHB_HANDLE | CHB_OWNED}); \
     TIMELINE_METHODS(DEFINE, S, V) \
+    TIMELINE_COMMAND(DEFINE, S, step, "timeline step") \
     static const chb_function *const timeline_functions[] = { \
         &chb_timeline_create_##S##_function, TIMELINE_METHODS(ADDRESS, S, V)}; \
     /* In a copy of a script's object, it is not playing. */ \
