@@ -39,6 +39,11 @@ static inline chb_view chb_view_of(const chb_object *array) {
     chb_view view = {array ? ((const chb_array *)array)->items : NULL, array ? CHB_LENGTH(array) : 0};
     return view;
 }
+static inline chb_view chb_view_of_string(const chb_string *string) {
+    chb_view view = {string ? (void *)(uintptr_t)chb_string_text(string) : NULL,
+                     string ? chb_string_length(string) : 0};
+    return view;
+}
 static inline bool chb_view_has(chb_view view, uint32_t index) { return index < view.length; }
 
 #define CHB_VIEWED(T, view, index) ((T *)(view).items)[(uint32_t)(index)]

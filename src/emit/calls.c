@@ -65,6 +65,8 @@ static const char *c_call_text(const call *self) {
 }
 
 const char *emit_pure_call(emit_body *body, const ir_instruction *instruction) {
+    const emit_hoist *text = chb_map_get_pointer(&body->loops.texts, instruction);
+    if (text) return TEXT(body, "%s.length", text->name);
     call self = prepare(body, instruction);
     return c_call_text(&self);
 }
@@ -180,7 +182,23 @@ static void call_delegate(const call *self) {
     emit_statement(body, "else %s;", script_call_text(self, entry_of(self, function, false), "cx"));
 }
 
+static void read_viewed_text(emit_body *body, const ir_instruction *read, const char *view) {
+    const char *value = TEXT(body, "%s.length", view);
+    if (emit_text_read_of(read) == EMIT_TEXT_BYTE) {
+        const char *index = emit_bare(body, emit_value(body, &read->operands[1], &chb_uint32_type));
+        emit_statement(body, "CHB_FAIL_IF(!chb_view_has(%s, %s), CHB_FAULT_RANGE, %s);", view, index,
+                       emit_failure_exit(body, read));
+        value = TEXT(body, "&CHB_VIEWED(uint8_t, %s, %s)", view, index);
+    }
+    if (read->result.kind != IR_NOTHING) emit_statement(body, "%s%s;", emit_assignment(body, &read->result), value);
+}
+
 void emit_call(emit_body *body, const ir_instruction *instruction) {
+    const emit_hoist *text = chb_map_get_pointer(&body->loops.texts, instruction);
+    if (text) {
+        read_viewed_text(body, instruction, text->name);
+        return;
+    }
     call self = prepare(body, instruction);
     if (instruction->op == IR_CALL_DELEGATE)
         call_delegate(&self);

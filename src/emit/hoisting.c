@@ -89,6 +89,30 @@ static void consider_read(const hoisting *self, emit_loop *loop, const ir_instru
     chb_map_set_pointer(self->arena, &self->loops->hoisted, place, hoist);
 }
 
+static bool keeps_its_text(const hoisting *self, const emit_loop *loop, const ir_operand *string) {
+    if (loop->writes_through_pointers) return false;
+    if (string->kind != IR_LOCAL && string->kind != IR_POINTED)
+        return !loop->writes_strings && keeps_its_value(self, loop, string);
+    if (!self->function->variables.items[string->variable].is_pointer) return stays(self, loop, string->variable);
+    /* Only a parameter is sure to point at something in front of the loop. */
+    return !loop->writes_strings && string->variable < self->function->descriptor->parameter_count &&
+           self->usage[string->variable].writes == 1;
+}
+
+static void consider_text(const hoisting *self, emit_loop *loop, const ir_instruction *call) {
+    const ir_operand *string = call->operands;
+    emit_loop *outermost = NULL;
+    for (; has_room(loop) && keeps_its_text(self, loop, string); loop = loop->outer) outermost = loop;
+    if (!outermost) return;
+    emit_hoist *view = NULL;
+    FOR_EACH (i, outermost->hoists)
+        if (outermost->hoists.items[i]->is_text && ir_same_operand(outermost->hoists.items[i]->place, string))
+            view = outermost->hoists.items[i];
+    if (!view) view = add_hoist(self, outermost, string, IR_NO_ID);
+    view->is_text = true;
+    chb_map_set_pointer(self->arena, &self->loops->texts, call, view);
+}
+
 /* The C compiler would move it too, but only this lets the read of `rows[y - 1]` follow. An index is read twice. */
 static void consider_sum(const hoisting *self, emit_loop *loop, const ir_instruction *sum) {
     const ir_operand *operands = sum->operands;
@@ -112,6 +136,7 @@ void emit_choose_hoists(chb_arena *arena, const ir_function *function, emit_loop
             const ir_operand *operands = instruction->operands;
             if ((instruction->op == IR_CHECK_INDEX || instruction->op == IR_LENGTH) && ir_is_variable(operands))
                 consider_view(&self, loop, operands->variable);
+            if (emit_text_read_of(instruction)) consider_text(&self, loop, instruction);
             if (instruction->op == IR_ADD || instruction->op == IR_SUBTRACT) consider_sum(&self, loop, instruction);
             for (uint32_t i = 0; i < instruction->operand_count; i++) consider_read(&self, loop, instruction, i);
         }

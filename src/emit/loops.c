@@ -3,6 +3,8 @@
 #include "ir/liveness.h"
 #include "ir/passes.h"
 
+#include <string.h>
+
 /* Keeps the search linear. A longer loop gains little. */
 enum { LONGEST_LOOP = 1000 };
 
@@ -73,6 +75,12 @@ static emit_blocks find_members(search *self, const ir_block *header) {
     return members;
 }
 
+emit_text_read emit_text_read_of(const ir_instruction *instruction) {
+    const char *name = instruction->op == IR_CALL && instruction->callee->symbol ? instruction->callee->c_name : NULL;
+    if (name && !strcmp(name, "chb_string_length")) return EMIT_TEXT_LENGTH;
+    return name && !strcmp(name, "chb_string_at") ? EMIT_TEXT_BYTE : EMIT_NO_TEXT_READ;
+}
+
 static void note_write(const search *self, emit_loop *loop, const ir_operand *place) {
     const void *written = NULL;
     if (place->kind == IR_LOCAL) written = &self->function->variables.items[place->variable];
@@ -80,6 +88,8 @@ static void note_write(const search *self, emit_loop *loop, const ir_operand *pl
     if (written) chb_map_set_pointer(self->arena, &loop->written, written, written);
     if (place->kind == IR_ELEMENT && chb_type_is_object(place->type)) loop->writes_object_elements = true;
     if (place->kind == IR_POINTED) loop->writes_through_pointers = true;
+    if (ir_is_place(place) && place->type->kind == CHB_KIND_VALUE && chb_type_is_counted(place->type))
+        loop->writes_strings = true;
 }
 
 static void note_effects(const search *self, emit_loop *loop, const ir_instruction *instruction) {
@@ -87,7 +97,9 @@ static void note_effects(const search *self, emit_loop *loop, const ir_instructi
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         if (ir_changes_operand(instruction, i)) note_write(self, loop, &instruction->operands[i]);
         /* It may take as long as a string or container is. */
-        if (instruction->op == IR_CALL && chb_type_is_counted(instruction->operands[i].type)) loop->is_light = false;
+        if (instruction->op == IR_CALL && chb_type_is_counted(instruction->operands[i].type) &&
+            !emit_text_read_of(instruction))
+            loop->is_light = false;
     }
 }
 

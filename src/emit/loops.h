@@ -7,12 +7,14 @@
 
 #include "ir/observed.h"
 
-/* A read of a place, the sum that gives an index, or else a view of an array: its length and the address of its
- * elements. It gives zero where the object is null or the index is out of range, and the checks stay where they were.
+/* A read of a place, the sum that gives an index, or else a view of an array or a string: its length and the address
+ * of its elements. It gives zero where the object is null or the index is out of range, and the checks stay where they
+ * were.
  */
 typedef struct emit_hoist {
     const ir_operand *place;
     const ir_instruction *sum;
+    bool is_text;     /* a view of the string at `place` */
     ir_id variable;   /* the array; or the variable that gets the value, if the script has one for it */
     const char *name; /* in C, once it is written */
 } emit_hoist;
@@ -36,16 +38,20 @@ typedef struct emit_loop {
     LIST(emit_hoist *) hoists; /* each needs only those before it, and those of outer loops */
 
     chb_map written; /* by the addresses of variables and fields */
-    bool writes_object_elements, writes_through_pointers;
+    bool writes_object_elements, writes_through_pointers, writes_strings;
 } emit_loop;
 
 typedef struct emit_loops {
     emit_loop **innermost;  /* by block; null outside such loops */
     emit_loop **set_before; /* by variable: the loop that its one assignment has moved in front of */
     chb_map hoisted;        /* from an operand to its emit_hoist */
+    chb_map texts;          /* from a call that reads a string to its view */
 } emit_loops;
 
+typedef enum emit_text_read { EMIT_NO_TEXT_READ, EMIT_TEXT_LENGTH, EMIT_TEXT_BYTE } emit_text_read;
+
 /* loops.c */
+emit_text_read emit_text_read_of(const ir_instruction *instruction);
 emit_loops emit_find_loops(chb_arena *arena, const ir_function *function, const ir_observed *observed);
 bool emit_loop_holds(const emit_loop *loop, const emit_loop *inner);
 

@@ -12,12 +12,21 @@ static void add_view(emit_body *body, emit_hoist *view) {
 
 /* What must hold for the place to exist, or null. */
 static const char *existence_of(emit_body *body, const ir_operand *place) {
-    if (place->kind == IR_GLOBAL) return NULL;
+    if (place->kind == IR_GLOBAL || place->kind == IR_LOCAL || place->kind == IR_POINTED) return NULL;
     if (place->kind == IR_MEMBER) {
         bool is_receiver = place->variable == 0 && body->function->descriptor->flags & CHB_FUNCTION_METHOD;
         return is_receiver ? NULL : emit_variable_name(body, place->variable);
     }
     return TEXT(body, "chb_view_has(%s, %s)", emit_view_in(body->loop, place->variable)->name, emit_index(body, place));
+}
+
+static void add_text_view(emit_body *body, emit_hoist *view) {
+    const ir_operand *place = view->place;
+    const char *address = emit_address(body, place, place->type), *condition = existence_of(body, place);
+    const char *name = place->path ? place->path->field->name : emit_variable_name(body, place->variable);
+    view->name = emit_temporary(body, "chb_view", TEXT(body, "%s_text", name));
+    if (condition) address = TEXT(body, "%s ? %s : NULL", condition, address);
+    emit_statement(body, "%s = chb_view_of_string(%s);", view->name, address);
 }
 
 static void add_read(emit_body *body, emit_hoist *read) {
@@ -36,6 +45,8 @@ void emit_preheader(emit_body *body) {
         emit_hoist *hoist = body->loop->hoists.items[i];
         if (hoist->sum)
             emit_instruction(body, hoist->sum, NULL);
+        else if (hoist->is_text)
+            add_text_view(body, hoist);
         else
             (hoist->place ? add_read : add_view)(body, hoist);
     }

@@ -91,9 +91,11 @@ void emit_find_sweep(const ir_function *function, const emit_loops *loops, emit_
     ir_id counter = IR_NO_ID;
     for (uint32_t i = 0; i < self.count; i++) {
         const ir_instruction *instruction = self.instructions[i];
-        if (instruction->op == IR_CALL || instruction->op == IR_DROP || instruction->op == IR_ASSIGN) return;
+        const emit_text_read read = emit_text_read_of(instruction);
+        if ((instruction->op == IR_CALL && !read) || instruction->op == IR_DROP || instruction->op == IR_ASSIGN) return;
         if (instruction->op == IR_POLL && is_in(self.latch, instruction)) poll = instruction;
-        if (instruction->op == IR_CHECK_INDEX && counter == IR_NO_ID && runs_every_turn(&self, instruction))
+        if ((instruction->op == IR_CHECK_INDEX || read == EMIT_TEXT_BYTE) && counter == IR_NO_ID &&
+            runs_every_turn(&self, instruction))
             counter = counter_behind(&self, &instruction->operands[1], 0);
     }
     if (poll && counter != IR_NO_ID) loop->sweep = (emit_sweep){poll, ir_terminator(self.latch), counter, NULL};

@@ -26,8 +26,16 @@ static bool only_tests_copy(const ir_block *block) {
            ir_is_variable(move->operands) && ir_same_operand(&move->result, branch->operands);
 }
 
-/* A lone branch is worth copying because the copy may be decided. A loop's condition is, to save a jump each time. */
-static bool is_worth_copying(const ir_block *target, const ir_block *from) {
+/* As opposed to the way around it. */
+static bool enters_loop(const ir_block *from, const ir_block *target) {
+    const ir_instruction *last = ir_terminator(target);
+    return last->op == IR_BRANCH && from->id < last->targets[0]->id && from->id < last->targets[1]->id &&
+           from->id < target->id;
+}
+
+/* A lone branch is worth copying because the copy may be decided. A loop's condition is, to save a jump each time; but
+ * a copy in each arm of an `if` would keep a C compiler from choosing between the arms without a branch. */
+static bool is_worth_copying(const ir_pass *pass, const ir_block *target, const ir_block *from) {
     const ir_instruction *last = ir_terminator(target);
     if (target == from || (last->op != IR_BRANCH && last->op != IR_RETURN)) return false;
     if (ir_size_of_block(target) == 1 || only_tests_copy(target)) return true;
@@ -35,7 +43,8 @@ static bool is_worth_copying(const ir_block *target, const ir_block *from) {
     IR_EACH_INSTRUCTION (instruction, target)
         if (ir_is_call(instruction) ? !(instruction->callee->flags & CHB_FUNCTION_PURE) : instruction->op == IR_NEW)
             return false;
-    return last[-1].op == IR_POLL || (from->instructions.count > 1 && ir_terminator(from)[-1].op == IR_POLL);
+    if (last[-1].op == IR_POLL) return pass->saves_jumps || enters_loop(from, target) || ir_size_of_block(target) == 2;
+    return from->instructions.count > 1 && ir_terminator(from)[-1].op == IR_POLL;
 }
 
 static bool shorten_edges(const ir_pass *pass, ir_block *block, const uint32_t *predecessors) {
@@ -50,13 +59,11 @@ static bool shorten_edges(const ir_pass *pass, ir_block *block, const uint32_t *
     }
     if (last->op != IR_JUMP) return changed;
     const ir_block *target = last->targets[0];
-    if (predecessors[target->id] == 1 || !is_worth_copying(target, block)) return changed;
-    /* The way into a loop, as opposed to the way around it, has no need to poll. */
-    bool enters_loop = ir_terminator(target)->op == IR_BRANCH && block->id < ir_terminator(target)->targets[0]->id &&
-                       block->id < ir_terminator(target)->targets[1]->id && block->id < target->id;
+    if (predecessors[target->id] == 1 || !is_worth_copying(pass, target, block)) return changed;
+    const bool needs_poll = !enters_loop(block, target);
     block->instructions.count--;
     IR_EACH_INSTRUCTION (instruction, target)
-        if (instruction->op != IR_POLL || !enters_loop)
+        if (instruction->op != IR_POLL || needs_poll)
             ir_add(pass, block, ir_copy_instruction(pass->arena, *instruction), NULL);
     return true;
 }

@@ -12,6 +12,7 @@ typedef struct ir_pass {
     ir_function *function;
     chb_arena *arena;   /* for the IR */
     chb_arena *scratch; /* for everything else; it may be emptied between passes */
+    bool saves_jumps;   /* for the interpreter, at the cost of more code */
     bool keep_named_variables;
     const ir_observed *observed;
     ir_calls *calls; /* none while a provider is still making functions */
