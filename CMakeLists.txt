@@ -14,7 +14,7 @@ if(CHERUB_TOOLS)
     foreach(folder
             src/support src/ir src/vm src/emit src/lang/c src/lang/angelscript src/lang/lua
             tools/compile tools/extract src/world src/state src/lang/graph src/player src/build src/debug
-            src/authoring src/export tools/cherub)
+            src/authoring src/inspector src/export src/editor tools/cherub)
         add_subdirectory(${folder})
     endforeach()
 endif()

@@ -79,6 +79,12 @@ if(CHERUB_TOOLS)
     offer_to_pkg_config(cherub-vm ${tool_libraries})
 endif()
 
+if(CHERUB_EDITOR)
+    install(TARGETS cherub_inspector EXPORT Cherub DESTINATION lib INCLUDES DESTINATION include)
+    offer_library(inspector cherub_for_inspector cherub_inspector cherub_all)
+    offer_to_pkg_config(cherub-inspector cherub_inspector cherub_state cherub_json cherub_support -lcivetweb)
+endif()
+
 install(EXPORT Cherub NAMESPACE Cherub:: FILE CherubExports.cmake DESTINATION lib/cmake/Cherub)
 install(FILES cmake/CherubConfig.cmake cmake/CherubFunctions.cmake DESTINATION lib/cmake/Cherub)
 # The build folder serves as a prefix too.

@@ -9,6 +9,8 @@ endif()
 
 option(CHERUB_TOOLS "Build the tools and the interpreter, and not only what native mode links" ${is_for_this_machine})
 cmake_dependent_option(CHERUB_PLAYER "Build the SDL2 player, for --window and --screenshot" ${is_top_level} CHERUB_TOOLS OFF)
+cmake_dependent_option(CHERUB_EDITOR "Build `cherub edit`, and the Inspector for hosts" ${is_top_level} CHERUB_TOOLS OFF)
+cmake_dependent_option(CHERUB_EDITOR_PAGE "Build their page, which needs Node; without it they only answer requests" ON CHERUB_EDITOR OFF)
 cmake_dependent_option(CHERUB_TESTS "Build the tests and the benchmarks" ${is_top_level} CHERUB_TOOLS OFF)
 option(CHERUB_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CHERUB_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)

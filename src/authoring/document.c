@@ -5,17 +5,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint64_t unused_id(const chb_document *self) {
-    uint64_t id;
-    do chb_random_bytes(&id, sizeof id);
-    while (!id || chb_document_find_id(self, id));
-    return id;
+static uint64_t unused_id(chb_document *self, bool is_seeded) {
+    chb_hash id = {.high = self->id_seed};
+    if (!is_seeded) chb_random_bytes(&id, sizeof id);
+    do chb_hash_add(&id, &self->nodes.count, sizeof self->nodes.count);
+    while (!id.low || chb_document_find_id(self, id.low));
+    return id.low;
 }
 
 static chb_node *add_node(chb_document *self, scene_entity *plan) {
     chb_node *node = plan->owner = NEW(&self->arena, chb_node);
-    *node = (chb_node){
-        .id = plan->has_id || plan->id ? plan->id : unused_id(self), .index = self->nodes.count, .plan = plan};
+    *node = (chb_node){.branch.id = plan->has_id || plan->id ? plan->id : unused_id(self, plan->json != NULL),
+                       .rank = ++self->highest_rank,
+                       .index = self->nodes.count,
+                       .plan = plan};
     APPEND(&self->arena, self->nodes, node);
     return node;
 }
@@ -23,24 +26,11 @@ static chb_node *add_node(chb_document *self, scene_entity *plan) {
 chb_node *chb_node_add(chb_document *self) { return add_node(self, NEW(&self->scene->arena, scene_entity)); }
 
 json_object *chb_node_id_json(const chb_node *node) {
-    return json_object_new_string(chb_number_to_text(&chb_uint64_type, &node->id).text);
+    return json_object_new_string(chb_number_to_text(&chb_uint64_type, &node->branch.id).text);
 }
 
 const char *chb_node_describe(chb_document *self, const chb_node *node) {
     return chb_scene_describe_entity(&self->scratch, self->scene, node->plan);
-}
-
-static void set_parent(chb_node *node, chb_node *parent) {
-    if (node->parent == parent) return;
-    if (node->next_sibling) node->next_sibling->previous_sibling = node->previous_sibling;
-    if (node->parent)
-        *(node->previous_sibling ? &node->previous_sibling->next_sibling : &node->parent->first_child) =
-            node->next_sibling;
-    node->parent = parent;
-    node->previous_sibling = NULL;
-    node->next_sibling = parent ? parent->first_child : NULL;
-    if (node->next_sibling) node->next_sibling->previous_sibling = node;
-    if (parent) parent->first_child = node;
 }
 
 bool chb_node_write_ids_as_strings(chb_document *self, chb_node *node) {
@@ -63,7 +53,9 @@ bool chb_node_write_ids_as_strings(chb_document *self, chb_node *node) {
 
 void chb_node_link(chb_document *self, chb_node *node) {
     const scene_entity *plan = node->plan;
-    set_parent(node, node->json && plan->parent ? plan->parent->owner : NULL);
+    node->parent = node->json && plan->parent ? plan->parent->owner : NULL;
+    chb_branch *parent = node->parent ? &node->parent->branch : &self->root;
+    chb_branch_move(&self->arena, &node->branch, node->json ? parent : NULL, node->rank);
     if (!node->json) return;
     FOR_EACH (i, plan->references) {
         chb_nodes *referrers = &((chb_node *)plan->references.items[i].target->owner)->referrers;
@@ -81,6 +73,10 @@ const scene_entity *chb_document_inspect(chb_document *self, chb_node *node) {
     return node->plan;
 }
 
+const scene_entity *chb_node_glance(const chb_node *node) { return node->json ? node->plan : NULL; }
+uint32_t chb_document_entity_count(const chb_document *self) { return self->entity_count; }
+chb_branch *chb_document_root(chb_document *self) { return &self->root; }
+
 const scene_entity *chb_node_require(chb_document *self, chb_node *node) {
     if (!node->json) REFUSE(self, "the entity has been deleted");
     return chb_document_inspect(self, node);
@@ -90,13 +86,14 @@ const scene_entity *chb_node_require(chb_document *self, chb_node *node) {
 static void upgrade(chb_document *self) {
     chb_scene *scene = self->scene;
     self->epoch++;
+    self->entity_count = scene->entity_count;
     for (uint32_t i = 0; i < scene->entity_count; i++) {
         chb_node *node = scene->entities[i].owner;
         chb_node_link(self, node);
         if (!chb_node_write_ids_as_strings(self, node)) continue;
         self->is_outdated = true;
         node->planned_at = 0;
-        chb_map_set(&scene->arena, &scene->by_id, &node->id, sizeof node->id, node->plan);
+        chb_map_set(&scene->arena, &scene->by_id, &node->branch.id, sizeof node->branch.id, node->plan);
         chb_arena_reset(&self->scratch);
     }
     self->is_outdated |= scene->was_stamped;
@@ -117,11 +114,11 @@ static void note_file_status(chb_document *self) {
     self->trusts_file_status = chb_now() - self->file_status.changed_at > 2 * CHB_SECOND;
 }
 
-static bool read_scene(chb_document *self, const chb_registry *registry) {
+static bool read_scene(chb_document *self, const char *copy, const chb_registry *registry) {
     chb_bytes text;
     json_object *json;
-    note_file_status(self);
-    const int error = chb_file_read(&self->scratch, self->path, &text);
+    if (!copy) note_file_status(self);
+    const int error = chb_file_read(&self->scratch, copy ? copy : self->path, &text);
     if (error) return REFUSE(self, "cannot read it: %s", chb_file_error(error));
     const char *newline = memchr(text.data, '\n', text.size);
     self->has_crlf = newline && newline > text.data && newline[-1] == '\r';
@@ -132,11 +129,19 @@ static bool read_scene(chb_document *self, const chb_registry *registry) {
 }
 
 chb_document *chb_document_open(const char *path, const chb_registry *registry, chb_diagnostics *diagnostics) {
+    uint64_t id_seed;
+    chb_random_bytes(&id_seed, sizeof id_seed);
+    return chb_document_open_copy(path, NULL, id_seed, registry, diagnostics);
+}
+
+chb_document *chb_document_open_copy(const char *path, const char *copy, uint64_t id_seed, const chb_registry *registry,
+                                     chb_diagnostics *diagnostics) {
     chb_document *self = calloc(1, sizeof *self);
     if (!self) abort();
     self->path = chb_arena_text(&self->arena, path, strlen(path));
     self->diagnostics = diagnostics;
-    if (!read_scene(self, registry)) {
+    self->id_seed = id_seed;
+    if (!read_scene(self, copy, registry)) {
         chb_document_close(self);
         return NULL;
     }
@@ -174,12 +179,12 @@ static void move_nodes(chb_document *self, chb_scene *scene) {
         plan->owner = chb_document_find_id(self, plan->id);
     FOR_EACH (i, self->nodes) {
         chb_node *node = self->nodes.items[i];
-        scene_entity *plan = node->json ? chb_map_get(&scene->by_id, &node->id, sizeof node->id) : NULL;
+        scene_entity *plan = node->json ? chb_map_get(&scene->by_id, &node->branch.id, sizeof node->branch.id) : NULL;
         json_object_put(node->json);
         node->json = plan ? json_object_get(plan->json) : NULL;
         node->plan = plan ? plan : NEW(&scene->arena, scene_entity);
         node->plan->owner = node;
-        if (!plan) set_parent(node, NULL);
+        if (!plan) chb_node_link(self, node);
     }
     for (scene_entity *plan = scene->entities; plan < scene->entities + scene->entity_count; plan++)
         if (!plan->owner) add_node(self, plan)->json = json_object_get(plan->json);
@@ -202,7 +207,7 @@ void chb_document_format(chb_document *self, chb_text *text) { chb_json_format(a
 bool chb_document_has_unsaved_edits(const chb_document *self) { return self->done_count != self->saved_count; }
 uint64_t chb_document_revision(const chb_document *self) { return self->revision; }
 
-bool chb_document_file_is_unchanged(chb_document *self, bool is_hasty) {
+static bool file_is_unchanged(chb_document *self, bool is_hasty) {
     chb_file_status status;
     chb_bytes text;
     int error = chb_file_inspect(self->path, &status);
@@ -213,8 +218,15 @@ bool chb_document_file_is_unchanged(chb_document *self, bool is_hasty) {
     chb_arena_free(&self->scratch);
     if (is_same) self->file_status = status;
     self->trusts_file_status = false;
-    return is_same || REFUSE(self, "another program has changed the scene since it was opened; open it again");
+    return is_same;
 }
+
+bool chb_document_file_is_unchanged(chb_document *self, bool is_hasty) {
+    return file_is_unchanged(self, is_hasty) ||
+           REFUSE(self, "another program has changed the scene since it was opened; open it again");
+}
+
+bool chb_document_file_has_changed(chb_document *self) { return !file_is_unchanged(self, true); }
 
 /* The plan may be old, but only a value that was not bound can have come to dangle. */
 static bool has_unbound_value(const scene_entity *entity) {
@@ -280,7 +292,14 @@ bool chb_document_save(chb_document *self) {
     return ok;
 }
 
-chb_node *chb_document_next(const chb_document *self, const chb_node *previous) {
+bool chb_document_overwrite(chb_document *self) { return chb_document_check_saveable(self) && write_scene(self); }
+
+chb_node *chb_document_next(chb_document *self, const chb_node *previous) {
+    if (self->is_shuffled && !previous) {
+        qsort(self->nodes.items, self->nodes.count, sizeof(chb_node *), chb_branch_compare);
+        FOR_EACH (i, self->nodes) self->nodes.items[i]->index = i;
+        self->is_shuffled = false;
+    }
     for (uint32_t i = previous ? previous->index + 1 : 0; i < self->nodes.count; i++)
         if (self->nodes.items[i]->json) return self->nodes.items[i];
     return NULL;

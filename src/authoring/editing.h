@@ -5,27 +5,29 @@
 #include "authoring/document.h"
 #include "build/hash.h"
 
-typedef LIST(chb_node *) chb_nodes;
-
 struct chb_node {
-    uint64_t id;
+    chb_branch branch; /* has its id, and follows `parent` and `rank` once an edit is settled */
+    double rank;       /* the file lists the entities in the order of these */
     uint32_t index;
+    bool is_touched;
     json_object *json; /* null while it is deleted */
     scene_entity *plan;
     uint64_t planned_at; /* the document's `epoch` when the plan was made */
-    chb_node *parent, *first_child, *next_sibling, *previous_sibling;
+    chb_node *parent;
     chb_nodes referrers; /* all that have ever referred to it, some perhaps twice */
 };
 
 typedef struct chb_change {
     chb_node *node;
     json_object *before, *after;
+    double rank_before, rank_after;
 } chb_change;
 
 typedef struct chb_step {
     const char *label;
     chb_change *changes;
     uint32_t change_count;
+    bool is_joined; /* to the one before it */
 } chb_step;
 
 struct chb_document {
@@ -33,7 +35,12 @@ struct chb_document {
     const char *path;
     chb_diagnostics *diagnostics;
     chb_scene *scene;
-    chb_nodes nodes;
+    chb_nodes nodes, touched;
+    chb_branch root;
+    uint32_t entity_count;
+    double highest_rank;
+    bool is_shuffled;         /* `nodes` is not in the order of the ranks */
+    uint64_t id_seed;         /* gives their ids to the entities that the file leaves without */
     uint64_t revision, epoch; /* the second also counts the changes within an edit */
 
     LIST(chb_change) pending;
@@ -50,6 +57,14 @@ struct chb_document {
 #define REFUSE(document, ...) \
     chb_diagnose_error((document)->diagnostics, (chb_location){.file = (document)->path}, __VA_ARGS__)
 
+static inline chb_node *chb_node_child(const chb_node *node, uint32_t index) {
+    return chb_node_of(node->branch.children.items[index]);
+}
+
+/* As chb_document_open, but the text is that of `copy`. */
+chb_document *chb_document_open_copy(const char *path, const char *copy, uint64_t id_seed, const chb_registry *registry,
+                                     chb_diagnostics *diagnostics);
+
 /* With a random id, and no JSON yet. */
 chb_node *chb_node_add(chb_document *document);
 json_object *chb_node_id_json(const chb_node *node);
@@ -63,6 +78,8 @@ bool chb_node_write_ids_as_strings(chb_document *document, chb_node *node);
 void chb_node_link(chb_document *document, chb_node *node);
 /* Reports it, if the file is not what was opened or saved. A hasty look always trusts its times. */
 bool chb_document_file_is_unchanged(chb_document *document, bool is_hasty);
+/* Gives the entity that was last drafted or replaced another place in the file. */
+void chb_edit_rank(chb_document *document, chb_node *node, double rank);
 
 /* A copy that shares its numbers and strings, so that a plan's references can be found in it. */
 json_object *chb_json_share(json_object *json);
@@ -89,8 +106,6 @@ void chb_history_truncate(chb_document *document, uint32_t count);
 /* Sets to null the references to the entities: all, or those that cannot be to `remaining`, if that is given. */
 void chb_edit_release(chb_document *document, chb_nodes entities, const scene_entity *remaining);
 
-/* Whether `name`, which may end with "#2", is that behaviour's. */
-bool chb_behaviour_is_named(const scene_entity *entity, uint32_t index, const char *name);
 /* False if it reported that the entity has none of that name, or several. */
 bool chb_behaviour_find(chb_document *document, chb_node *entity, const char *name, uint32_t *index);
 

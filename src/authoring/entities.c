@@ -24,31 +24,68 @@ bool chb_document_rename(chb_document *self, chb_node *entity, const char *name)
     return ok;
 }
 
-bool chb_document_reparent(chb_document *self, chb_node *entity, chb_node *parent) {
+static bool check_parent(chb_document *self, chb_node *entity, chb_node *parent) {
     if (!chb_node_require(self, entity) || (parent && !chb_node_require(self, parent))) return false;
-    if (parent == entity->parent) return true;
-    if (!chb_node_check_own(self, entity, "get another parent")) return false;
+    if (parent != entity->parent && !chb_node_check_own(self, entity, "get another parent")) return false;
     for (const chb_node *ancestor = parent; ancestor; ancestor = ancestor->parent)
         if (ancestor == entity)
             return REFUSE(self, "a cycle: %s would be its own ancestor", chb_node_describe(self, entity));
+    return true;
+}
+
+static void draft_parent(chb_document *self, chb_node *entity, chb_node *parent) {
     json_object *draft = chb_edit_draft(self, entity);
-    chb_json_put_before(draft, "parent", parent ? chb_node_id_json(parent) : NULL, "behaviours");
+    if (parent != entity->parent)
+        chb_json_put_before(draft, "parent", parent ? chb_node_id_json(parent) : NULL, "behaviours");
+}
+
+bool chb_document_reparent(chb_document *self, chb_node *entity, chb_node *parent) {
+    if (!check_parent(self, entity, parent)) return false;
+    draft_parent(self, entity, parent);
     return chb_edit_commit(self, "Reparent");
 }
 
-static int compare_places(const void *left, const void *right) {
-    const chb_node *a = *(chb_node *const *)left, *b = *(chb_node *const *)right;
-    return (a->index > b->index) - (a->index < b->index);
+/* Where a gap has been halved too often, the siblings that follow make way. */
+static void rank_before(chb_document *self, chb_node *entity, chb_branches siblings, uint32_t index) {
+    const double floor = index ? siblings.items[index - 1]->rank : siblings.items[0]->rank - 1, narrowest = 1e-6;
+    uint32_t end = index;
+    while (end < siblings.count && siblings.items[end]->rank - floor < narrowest * (end - index + 2)) end++;
+    const double gap = end < siblings.count ? (siblings.items[end]->rank - floor) / (end - index + 2) : 1;
+    chb_edit_rank(self, entity, floor + gap);
+    for (uint32_t i = index; i < end; i++) {
+        chb_node *sibling = chb_node_of(siblings.items[i]);
+        if (sibling == entity) continue;
+        chb_edit_draft(self, sibling);
+        chb_edit_rank(self, sibling, floor + gap * (i - index + 2));
+    }
+}
+
+bool chb_document_move(chb_document *self, chb_node *entity, chb_node *parent, chb_node *next) {
+    if (!check_parent(self, entity, parent) || !chb_node_check_own(self, entity, "be moved") ||
+        (next && !chb_node_require(self, next)))
+        return false;
+    if (next && next->parent != parent)
+        return REFUSE(self, "%s is not a child of the new parent", chb_node_describe(self, next));
+    const chb_branches siblings = (parent ? &parent->branch : &self->root)->children;
+    const uint32_t index = next ? chb_branch_index(&next->branch) : siblings.count;
+    if (next == entity || (index && siblings.items[index - 1] == &entity->branch)) return true;
+    draft_parent(self, entity, parent);
+    if (next)
+        rank_before(self, entity, siblings, index);
+    else if (index && siblings.items[index - 1]->rank >= entity->rank)
+        chb_edit_rank(self, entity, self->highest_rank + 1);
+    return chb_edit_commit(self, parent == entity->parent ? "Reorder" : "Reparent");
 }
 
 /* The entity and its descendants, in the file's order. */
 static chb_nodes family_of(chb_document *self, chb_node *entity) {
     chb_nodes family = {0};
     APPEND(&self->scratch, family, entity);
-    FOR_EACH (i, family)
-        for (chb_node *child = family.items[i]->first_child; child; child = child->next_sibling)
-            APPEND(&self->scratch, family, child);
-    qsort(family.items, family.count, sizeof(chb_node *), compare_places);
+    FOR_EACH (i, family) {
+        const chb_branches children = family.items[i]->branch.children;
+        FOR_EACH (j, children) APPEND(&self->scratch, family, chb_node_of(children.items[j]));
+    }
+    qsort(family.items, family.count, sizeof(chb_node *), chb_branch_compare);
     return family;
 }
 

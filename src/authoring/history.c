@@ -39,10 +39,23 @@ void chb_json_retarget(json_object *json, const chb_map *targets) {
     }
 }
 
-static void install(chb_document *self, chb_node *node, json_object *json) {
+static void install(chb_document *self, chb_node *node, json_object *json, double rank) {
+    if (!node->is_touched) APPEND(&self->arena, self->touched, node);
+    node->is_touched = true;
+    self->entity_count = self->entity_count + (json != NULL) - (node->json != NULL);
+    self->is_shuffled |= node->rank != rank;
+    node->rank = rank;
     json_object_put(node->json);
     node->json = node->plan->json = json_object_get(json);
-    chb_map_set(&self->scene->arena, &self->scene->by_id, &node->id, sizeof node->id, json ? node->plan : NULL);
+    chb_map_set(&self->scene->arena, &self->scene->by_id, &node->branch.id, sizeof node->branch.id,
+                json ? node->plan : NULL);
+}
+
+chb_nodes chb_document_take_touched(chb_document *self) {
+    const chb_nodes touched = self->touched;
+    FOR_EACH (i, touched) touched.items[i]->is_touched = false;
+    self->touched.count = 0;
+    return touched;
 }
 
 static bool make_plans(chb_document *self, const chb_change *changes, uint32_t count) {
@@ -51,17 +64,20 @@ static bool make_plans(chb_document *self, const chb_change *changes, uint32_t c
     for (uint32_t i = 0; i < count; i++)
         if (changes[i].node->json)
             ok &= chb_scene_recheck_entity(self->scene, changes[i].node->plan, self->path, self->diagnostics);
+    /* From the last, which leaves its siblings where they are. */
+    for (uint32_t i = count; i--;)
+        if (!changes[i].node->json) chb_node_link(self, changes[i].node);
     for (uint32_t i = 0; i < count; i++) {
         chb_node *node = changes[i].node;
-        if (node->planned_at == self->epoch) continue;
-        if (node->json) ok &= chb_scene_recheck_references(self->scene, node->plan, self->path, self->diagnostics);
+        if (!node->json || node->planned_at == self->epoch) continue;
+        ok &= chb_scene_recheck_references(self->scene, node->plan, self->path, self->diagnostics);
         chb_node_link(self, node);
     }
     return ok;
 }
 
 static void take_back(chb_document *self, const chb_change *changes, uint32_t count) {
-    for (uint32_t i = count; i--;) install(self, changes[i].node, changes[i].before);
+    for (uint32_t i = count; i--;) install(self, changes[i].node, changes[i].before, changes[i].rank_before);
     make_plans(self, changes, count);
 }
 
@@ -73,8 +89,15 @@ static void release(const chb_change *changes, uint32_t count) {
 }
 
 void chb_edit_replace(chb_document *self, chb_node *node, json_object *json) {
-    APPEND(&self->arena, self->pending, (chb_change){node, json_object_get(node->json), json});
-    install(self, node, json);
+    APPEND(&self->arena, self->pending, (chb_change){node, json_object_get(node->json), json, node->rank, node->rank});
+    install(self, node, json, node->rank);
+}
+
+void chb_edit_rank(chb_document *self, chb_node *node, double rank) {
+    self->pending.items[self->pending.count - 1].rank_after = rank;
+    self->is_shuffled |= node->rank != rank;
+    node->rank = rank;
+    if (rank > self->highest_rank) self->highest_rank = rank;
 }
 
 json_object *chb_edit_draft(chb_document *self, chb_node *node) {
@@ -123,16 +146,27 @@ void chb_history_truncate(chb_document *self, uint32_t count) {
 bool chb_edit_commit(chb_document *self, const char *label) {
     if (!chb_edit_settle(self)) return chb_edit_cancel(self);
     bool has_effect = false;
-    FOR_EACH (i, self->pending)
-        has_effect = has_effect || !json_object_equal(self->pending.items[i].before, self->pending.items[i].after);
+    FOR_EACH (i, self->pending) {
+        const chb_change *change = &self->pending.items[i];
+        has_effect = has_effect || change->rank_before != change->rank_after ||
+                     !json_object_equal(change->before, change->after);
+    }
     if (!has_effect) return !chb_edit_cancel(self);
     chb_history_truncate(self, self->done_count);
     chb_change *changes = chb_arena_copy(&self->arena, self->pending.items, self->pending.count * sizeof *changes);
-    APPEND(&self->arena, self->steps, (chb_step){label, changes, self->pending.count});
+    APPEND(&self->arena, self->steps, (chb_step){label, changes, self->pending.count, false});
     self->done_count++;
     self->revision++;
     end_edit(self);
     return true;
+}
+
+void chb_document_join(chb_document *self, uint32_t count) {
+    for (uint32_t i = self->done_count - count + 1; count <= self->done_count && i < self->done_count; i++) {
+        if (i == self->saved_count) continue;
+        self->steps.items[i].is_joined = true;
+        self->steps.items[i].label = self->steps.items[i - 1].label;
+    }
 }
 
 const char *chb_document_undo_label(const chb_document *self) {
@@ -156,17 +190,24 @@ static void step_back(chb_document *self) {
     take_back(self, step->changes, step->change_count);
 }
 
+static void step_forward(chb_document *self) {
+    const chb_step *step = &self->steps.items[self->done_count++];
+    for (const chb_change *change = step->changes; change < step->changes + step->change_count; change++)
+        install(self, change->node, change->after, change->rank_after);
+    make_plans(self, step->changes, step->change_count);
+}
+
 bool chb_document_undo(chb_document *self, uint64_t revision) {
     if (!begin_travel(self, revision, chb_document_undo_label(self), "undo")) return false;
-    step_back(self);
+    do step_back(self);
+    while (self->steps.items[self->done_count].is_joined);
     return true;
 }
 
 bool chb_document_redo(chb_document *self, uint64_t revision) {
     if (!begin_travel(self, revision, chb_document_redo_label(self), "redo")) return false;
-    const chb_step *step = &self->steps.items[self->done_count++];
-    for (uint32_t i = 0; i < step->change_count; i++) install(self, step->changes[i].node, step->changes[i].after);
-    make_plans(self, step->changes, step->change_count);
+    do step_forward(self);
+    while (self->done_count < self->steps.count && self->steps.items[self->done_count].is_joined);
     return true;
 }
 

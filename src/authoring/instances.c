@@ -29,8 +29,8 @@ static bool has_overrides(json_object *part) {
 
 /* Others of the scene need it, and must find it even while the template does not load. */
 static bool is_relied_on(const chb_node *node) {
-    for (const chb_node *child = node->first_child; child; child = child->next_sibling)
-        if (!chb_json_get(child->json, "instance")) return true;
+    FOR_EACH (i, node->branch.children)
+        if (!chb_json_get(chb_node_child(node, i)->json, "instance")) return true;
     FOR_EACH (i, node->referrers) {
         const chb_node *referrer = node->referrers.items[i];
         for (uint32_t j = 0; referrer->json && j < referrer->plan->references.count; j++)
@@ -42,7 +42,7 @@ static bool is_relied_on(const chb_node *node) {
 static bool is_implied(chb_document *self, const chb_node *node) {
     uint64_t instance, part;
     return chb_read_id(self->scene, node->json, "instance", &instance) &&
-           chb_read_id(self->scene, node->json, "part", &part) && node->id == chb_part_id(instance, part) &&
+           chb_read_id(self->scene, node->json, "part", &part) && node->branch.id == chb_part_id(instance, part) &&
            !has_overrides(node->json) && !is_relied_on(node);
 }
 
@@ -66,8 +66,10 @@ static chb_nodes parts_of(chb_document *self, chb_node *root) {
     chb_nodes family = {0};
     APPEND(&self->scratch, family, root);
     FOR_EACH (i, family)
-        for (chb_node *child = family.items[i]->first_child; child; child = child->next_sibling)
+        FOR_EACH (j, family.items[i]->branch.children) {
+            chb_node *child = chb_node_child(family.items[i], j);
             if (child->json && instance_of(self, child) == root) APPEND(&self->scratch, family, child);
+        }
     return (chb_nodes){family.items + 1, family.count - 1, family.count - 1};
 }
 
@@ -81,7 +83,7 @@ static void add_new_parts(chb_document *self, json_object *members) {
         json_object *member = json_object_array_get_idx(members, i);
         if (node_of(self, member)) continue;
         chb_node *added = chb_node_add(self);
-        chb_read_id(self->scene, member, "id", &added->id);
+        chb_read_id(self->scene, member, "id", &added->branch.id);
         chb_edit_replace(self, added, json_object_get(member));
     }
 }
@@ -133,7 +135,7 @@ void chb_name_copy_of_part(chb_document *self, const chb_node *original, const c
     const chb_node *instance = chb_map_get_pointer(copies, instance_of(self, original));
     uint64_t part;
     if (instance && chb_read_id(self->scene, original->json, "part", &part))
-        ((chb_node *)chb_map_get_pointer(copies, original))->id = chb_part_id(instance->id, part);
+        ((chb_node *)chb_map_get_pointer(copies, original))->branch.id = chb_part_id(instance->branch.id, part);
 }
 
 static void tell(chb_document *self, chb_severity severity, const chb_node *node, const char *message) {
@@ -158,8 +160,8 @@ static void discard_part(chb_document *self, chb_node *node) {
     tell(self, CHB_SEVERITY_NOTE, node, "discards the overrides of a part that the template no longer has");
     const chb_node *root = instance_of(self, node);
     chb_edit_release(self, (chb_nodes){&node, 1, 1}, NULL);
-    for (chb_node *child = node->first_child; child; child = child->next_sibling)
-        json_object_object_add(chb_edit_draft(self, child), "parent", chb_node_id_json(root));
+    FOR_EACH (i, node->branch.children)
+        json_object_object_add(chb_edit_draft(self, chb_node_child(node, i)), "parent", chb_node_id_json(root));
     chb_edit_replace(self, node, NULL);
 }
 

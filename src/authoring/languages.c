@@ -93,11 +93,14 @@ static void write_c(const chb_class_draft *draft, chb_new_files *files) {
              c_header(draft, chb_arena_format(draft->arena, "\nCHB_EVENT(Override) %s;\n", update)));
 }
 
+static const chb_language languages[] = {{"as", NULL, write_angelscript},
+                                         {"c", c_obstacle, write_c},
+                                         {"lua", NULL, write_lua},
+                                         {"graph", NULL, write_graph}};
+
+const chb_language *chb_language_at(uint32_t index) { return index < CHB_COUNT(languages) ? &languages[index] : NULL; }
+
 const chb_language *chb_language_find(const char *name, chb_diagnostics *diagnostics) {
-    static const chb_language languages[] = {{"as", NULL, write_angelscript},
-                                             {"c", c_obstacle, write_c},
-                                             {"lua", NULL, write_lua},
-                                             {"graph", NULL, write_graph}};
     for (size_t i = 0; i < CHB_COUNT(languages); i++)
         if (!name || !strcmp(name, languages[i].name)) return &languages[i];
     chb_arena arena = {0};

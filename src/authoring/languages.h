@@ -20,6 +20,8 @@ typedef struct chb_language {
     void (*write)(const chb_class_draft *draft, chb_new_files *files);
 } chb_language;
 
+/* Null after the last. */
+const chb_language *chb_language_at(uint32_t index);
 /* With no name, the default. Null if it reported that there is none. */
 const chb_language *chb_language_find(const char *name, chb_diagnostics *diagnostics);
 

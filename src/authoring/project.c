@@ -1,13 +1,13 @@
 #include "authoring/project.h"
 
 #include "support/map.h"
+#include "support/search.h"
 
 #include <cherub/context.h>
 #include <cherub/hosted.h>
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MOST_ATTEMPTS = 12 };
 
@@ -99,18 +99,12 @@ void chb_classes_free(chb_classes *classes) {
     *classes = (chb_classes){0};
 }
 
-static bool holds(const char *name, const char *text) {
-    for (const size_t length = strlen(text); *name; name++)
-        if (!strncasecmp(name, text, length)) return true;
-    return false;
-}
-
 bool chb_class_matches(const chb_type *type, const char *text) {
-    if (holds(type->name, text)) return true;
+    if (chb_name_holds(type->name, text)) return true;
     for (uint32_t slot = 0; slot < type->vtable_count; slot++)
-        if (type->vtable[slot] && holds(type->vtable[slot]->name, text)) return true;
+        if (type->vtable[slot] && chb_name_holds(type->vtable[slot]->name, text)) return true;
     for (; type; type = type->parent)
         for (uint32_t i = 0; i < type->field_count; i++)
-            if (holds(type->fields[i].name, text)) return true;
+            if (chb_name_holds(type->fields[i].name, text)) return true;
     return false;
 }

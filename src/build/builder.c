@@ -19,12 +19,16 @@ struct chb_builder {
     chb_build *ended;
 };
 
+chb_diagnostic chb_diagnostic_copy(chb_arena *arena, const chb_diagnostic *diagnostic) {
+    chb_diagnostic copy = *diagnostic;
+    copy.message = chb_arena_format(arena, "%s", diagnostic->message);
+    if (copy.location.file) copy.location.file = chb_arena_format(arena, "%s", copy.location.file);
+    return copy;
+}
+
 static void keep_message(void *user, const chb_diagnostic *diagnostic) {
     chb_build *build = user;
-    chb_diagnostic kept = *diagnostic;
-    kept.message = chb_arena_format(&build->arena, "%s", diagnostic->message);
-    if (kept.location.file) kept.location.file = chb_arena_format(&build->arena, "%s", kept.location.file);
-    APPEND(&build->arena, build->messages, kept);
+    APPEND(&build->arena, build->messages, chb_diagnostic_copy(&build->arena, diagnostic));
 }
 
 chb_build *chb_build_run(const chb_program_desc *given) {

@@ -15,6 +15,8 @@ typedef struct chb_build {
     chb_watch_list inputs;
 } chb_build;
 
+chb_diagnostic chb_diagnostic_copy(chb_arena *arena, const chb_diagnostic *diagnostic);
+
 /* The desc's `diagnostics` and `inputs` are not used. */
 chb_build *chb_build_run(const chb_program_desc *desc);
 void chb_build_report(const chb_build *build, chb_diagnostics *diagnostics);

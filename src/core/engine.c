@@ -98,6 +98,7 @@ void chb_engine_destroy(chb_engine *engine) {
         chb_engine_fail(engine, CHB_ERROR_ARGUMENT, "an engine cannot be destroyed while one of its scripts runs");
         return;
     }
+    if (engine->inspector) engine->inspector->closing(engine->inspector);
     if (engine->observer && engine->observer->closing) engine->observer->closing(engine->observer);
     chb_context_close(engine->context, release_holdings, free_tables);
     for (chb_loaded_module *loaded; (loaded = engine->latest);) {
@@ -113,6 +114,7 @@ chb_status chb_engine_step(chb_engine *engine) {
     if (cx->call_depth) return chb_engine_fail(engine, CHB_ERROR_ARGUMENT, "a step cannot begin while a script runs");
     const chb_status status = engine->apply_reloads ? engine->apply_reloads(engine) : CHB_OK;
     if (engine->observer && engine->observer->stepping) engine->observer->stepping(engine->observer);
+    if (engine->inspector) engine->inspector->stepping(engine->inspector);
     const uint32_t reports_before = cx->report_count;
     chb_tasks_begin_step(cx, chb_fixed_from_int(1));
     chb_tasks_resume(cx);

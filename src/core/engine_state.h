@@ -82,7 +82,7 @@ struct chb_engine {
     chb_loaded_module *latest;
     chb_registry *registry; /* of all modules, once it is asked for */
     chb_held *results;
-    chb_observer *observer;
+    chb_observer *observer, *inspector; /* the second is told the same, and marks nothing */
 
     /* The functions are set when they have work, so that a game that never reloads does not link them. */
     chb_status (*apply_reloads)(chb_engine *engine);

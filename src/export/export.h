@@ -17,6 +17,8 @@ typedef struct export_target {
     bool lacks_float, shows_images, has_player;
 } export_target;
 
+/* Null after the last. */
+const export_target *export_target_at(uint32_t index);
 const export_target *export_find_target(const char *name, chb_diagnostics *diagnostics);
 
 typedef struct export_scene {

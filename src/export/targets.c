@@ -15,6 +15,8 @@ static const export_target targets[] = {
     {.name = "psx", .folders = "common mips psx", MIPS, .shows_images = true},
 };
 
+const export_target *export_target_at(uint32_t index) { return index < CHB_COUNT(targets) ? &targets[index] : NULL; }
+
 const export_target *export_find_target(const char *name, chb_diagnostics *diagnostics) {
     for (size_t i = 0; i < CHB_COUNT(targets); i++)
         if (!strcmp(targets[i].name, name)) return &targets[i];

@@ -14,6 +14,7 @@ typedef struct chb_request {
     chb_diagnostics diagnostics;
     const char *code; /* of the refusal; default: "refused" */
     chb_arena arena;  /* lasts until it is answered */
+    bool is_deferred; /* its handler has kept it, to answer later */
 
     chb_text refusal;
     json_object *call;
@@ -26,11 +27,15 @@ json_object *chb_request_close(chb_request *request);
 
 /* Always false. */
 bool chb_request_refuse(chb_request *request, const char *format, ...) CHB_PRINTF(2, 3);
+/* Takes `result`, in place of the one that it has. */
+void chb_request_give(chb_request *request, json_object *result);
 
+bool chb_request_is(const chb_request *request, const char *method);
 /* A parameter that must be a string. Null after refusing the request. */
 const char *chb_request_text(chb_request *request, const char *key);
-/* These two give zero for one that is absent. */
+/* These three give zero for one that is absent. */
 double chb_request_number(const chb_request *request, const char *key);
+uint32_t chb_request_count(const chb_request *request, const char *key, uint32_t most);
 bool chb_request_flag(const chb_request *request, const char *key);
 
 #endif

@@ -1,5 +1,6 @@
 #include "state/catalogue.h"
 
+#include "state/json_build.h"
 #include "state/numbers.h"
 #include "state/values.h"
 
@@ -9,27 +10,6 @@ typedef struct catalogue {
     const chb_registry *registry;
     chb_arena arena;
 } catalogue;
-
-static void add_text(json_object *object, const char *key, const char *text) {
-    json_object_object_add(object, key, text ? json_object_new_string(text) : NULL);
-}
-
-static void add_flag(json_object *object, const char *key, bool is_set) {
-    json_object_object_add(object, key, json_object_new_boolean(is_set));
-}
-
-static json_object *add_list(json_object *object, const char *key) {
-    json_object *list = json_object_new_array();
-    json_object_object_add(object, key, list);
-    return list;
-}
-
-static json_object *add_named(json_object *list, const char *name) {
-    json_object *item = json_object_new_object();
-    add_text(item, "name", name);
-    json_object_array_add(list, item);
-    return item;
-}
 
 static json_object *argument_value(const chb_argument *argument) {
     switch (argument->kind) {
@@ -41,7 +21,7 @@ static json_object *argument_value(const chb_argument *argument) {
 }
 
 static void add_attribute(json_object *list, const chb_attribute *attribute) {
-    json_object *json = add_named(list, attribute->name), *arguments = add_list(json, "arguments");
+    json_object *json = chb_json_append_named(list, attribute->name), *arguments = chb_json_add_list(json, "arguments");
     json_object *named = NULL;
     for (uint32_t i = 0; i < attribute->argument_count; i++) {
         const chb_argument *argument = &attribute->arguments[i];
@@ -54,13 +34,13 @@ static void add_attribute(json_object *list, const chb_attribute *attribute) {
 }
 
 static void add_metadata(json_object *json, const chb_metadata *metadata) {
-    add_text(json, "id", chb_metadata_id(metadata));
-    if (metadata && metadata->documentation) add_text(json, "documentation", metadata->documentation);
+    chb_json_add_text(json, "id", chb_metadata_id(metadata));
+    if (metadata && metadata->documentation) chb_json_add_text(json, "documentation", metadata->documentation);
     if (metadata && metadata->location.file) {
-        add_text(json, "file", metadata->location.file);
+        chb_json_add_text(json, "file", metadata->location.file);
         json_object_object_add(json, "line", json_object_new_int64(metadata->location.line));
     }
-    json_object *attributes = add_list(json, "attributes");
+    json_object *attributes = chb_json_add_list(json, "attributes");
     for (uint32_t i = 0; metadata && i < metadata->attribute_count; i++)
         add_attribute(attributes, &metadata->attributes[i]);
 }
@@ -81,32 +61,32 @@ bool chb_field_default(const chb_registry *registry, const chb_field *field, jso
 static void add_fields(catalogue *self, json_object *list, const chb_field *fields, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         const chb_field *field = &fields[i];
-        json_object *json = add_named(list, field->name), *value;
-        add_text(json, "type", chb_spell_type(&self->arena, field->type, field->flags));
+        json_object *json = chb_json_append_named(list, field->name), *value;
+        chb_json_add_text(json, "type", chb_spell_type(&self->arena, field->type, field->flags));
         if (chb_field_default(self->registry, field, &value)) json_object_object_add(json, "default", value);
-        add_text(json, "access", access_of(field->flags & CHB_PRIVATE, field->flags & CHB_PROTECTED));
-        add_flag(json, "readOnly", field->flags & CHB_READ_ONLY);
-        add_flag(json, "computed", field->flags & CHB_COMPUTED);
-        add_flag(json, "saved", chb_field_is_saved(field));
-        add_flag(json, "shown", chb_field_is_shown(field));
+        chb_json_add_text(json, "access", access_of(field->flags & CHB_PRIVATE, field->flags & CHB_PROTECTED));
+        chb_json_add_flag(json, "readOnly", field->flags & CHB_READ_ONLY);
+        chb_json_add_flag(json, "computed", field->flags & CHB_COMPUTED);
+        chb_json_add_flag(json, "saved", chb_field_is_saved(field));
+        chb_json_add_flag(json, "shown", chb_field_is_shown(field));
         add_metadata(json, field->metadata);
     }
 }
 
 static void add_signature(catalogue *self, json_object *json, const chb_function *function) {
-    add_text(json, "declaration", chb_spell_function(&self->arena, function));
-    add_text(json, "returns", chb_spell_type(&self->arena, function->result.type, function->result.flags));
-    json_object *parameters = add_list(json, "parameters");
+    chb_json_add_text(json, "declaration", chb_spell_function(&self->arena, function));
+    chb_json_add_text(json, "returns", chb_spell_type(&self->arena, function->result.type, function->result.flags));
+    json_object *parameters = chb_json_add_list(json, "parameters");
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         if (!chb_parameter_is_written(function, i)) continue;
         const chb_parameter *parameter = &function->parameters[i];
-        json_object *item = add_named(parameters, parameter->name);
-        add_text(item, "type", chb_spell_type(&self->arena, parameter->type, parameter->flags));
-        add_text(item, "direction",
-                 parameter->flags & CHB_OUT      ? "out"
-                 : parameter->flags & CHB_IN_OUT ? "inout"
-                                                 : "in");
-        if (parameter->default_text) add_text(item, "default", parameter->default_text);
+        json_object *item = chb_json_append_named(parameters, parameter->name);
+        chb_json_add_text(item, "type", chb_spell_type(&self->arena, parameter->type, parameter->flags));
+        chb_json_add_text(item, "direction",
+                          parameter->flags & CHB_OUT      ? "out"
+                          : parameter->flags & CHB_IN_OUT ? "inout"
+                                                          : "in");
+        if (parameter->default_text) chb_json_add_text(item, "default", parameter->default_text);
     }
 }
 
@@ -125,47 +105,49 @@ static void add_functions(catalogue *self, json_object *list, const chb_function
                  {"pure", CHB_FUNCTION_PURE}};
     for (uint32_t i = 0; i < count; i++) {
         const chb_function *function = functions[i];
-        json_object *json = add_named(list, function->name);
+        json_object *json = chb_json_append_named(list, function->name);
         add_signature(self, json, function);
-        add_text(json, "access",
-                 access_of(function->flags & CHB_FUNCTION_PRIVATE, function->flags & CHB_FUNCTION_PROTECTED));
-        for (size_t j = 0; j < CHB_COUNT(flags); j++) add_flag(json, flags[j].key, function->flags & flags[j].flag);
+        chb_json_add_text(json, "access",
+                          access_of(function->flags & CHB_FUNCTION_PRIVATE, function->flags & CHB_FUNCTION_PROTECTED));
+        for (size_t j = 0; j < CHB_COUNT(flags); j++)
+            chb_json_add_flag(json, flags[j].key, function->flags & flags[j].flag);
         if (function->flags & CHB_FUNCTION_OVERRIDE)
-            add_text(json, "overrides", chb_metadata_id(function->owner->parent->vtable[function->slot]->metadata));
+            chb_json_add_text(json, "overrides",
+                              chb_metadata_id(function->owner->parent->vtable[function->slot]->metadata));
         add_metadata(json, function->metadata);
     }
 }
 
 static void add_lineage(json_object *json, const chb_type *type) {
-    add_text(json, "parent", type->parent && type->parent != &chb_base_type ? type->parent->name : NULL);
-    json_object *interfaces = add_list(json, "interfaces");
+    chb_json_add_text(json, "parent", type->parent && type->parent != &chb_base_type ? type->parent->name : NULL);
+    json_object *interfaces = chb_json_add_list(json, "interfaces");
     for (uint32_t i = 0; i < type->interface_count; i++)
         json_object_array_add(interfaces, json_object_new_string(type->interfaces[i].interface_type->name));
-    add_flag(json, "abstract", chb_class_is_abstract(type));
-    add_flag(json, "final", type->flags & CHB_TYPE_FINAL);
+    chb_json_add_flag(json, "abstract", chb_class_is_abstract(type));
+    chb_json_add_flag(json, "final", type->flags & CHB_TYPE_FINAL);
 }
 
 static void add_enumerators(json_object *list, const chb_type *type) {
     for (uint32_t i = 0; i < type->enumerator_count; i++)
-        json_object_object_add(add_named(list, type->enumerators[i].name), "value",
+        json_object_object_add(chb_json_append_named(list, type->enumerators[i].name), "value",
                                json_object_new_int(type->enumerators[i].value));
 }
 
 static void add_type(catalogue *self, json_object *list, const chb_module *module, const chb_type *type) {
-    json_object *json = add_named(list, type->name);
-    add_text(json, "kind", chb_spell_kind(type));
-    add_text(json, "module", module->name);
-    add_text(json, "provider", type->provider);
+    json_object *json = chb_json_append_named(list, type->name);
+    chb_json_add_text(json, "kind", chb_spell_kind(type));
+    chb_json_add_text(json, "module", module->name);
+    chb_json_add_text(json, "provider", type->provider);
     add_metadata(json, type->metadata);
     if (type->kind == CHB_KIND_CLASS || type->kind == CHB_KIND_INTERFACE) add_lineage(json, type);
     if (type->kind == CHB_KIND_ENUM) {
-        add_enumerators(add_list(json, "values"), type);
+        add_enumerators(chb_json_add_list(json, "values"), type);
     } else if (type->signature) {
         add_signature(self, json, type->signature);
     } else {
         const chb_type *holder = chb_type_field_holder(type);
-        add_fields(self, add_list(json, "fields"), holder->fields, holder->field_count);
-        add_functions(self, add_list(json, "functions"), type->functions, type->function_count);
+        add_fields(self, chb_json_add_list(json, "fields"), holder->fields, holder->field_count);
+        add_functions(self, chb_json_add_list(json, "functions"), type->functions, type->function_count);
     }
 }
 
@@ -173,8 +155,8 @@ json_object *chb_catalogue_json(const chb_registry *registry, const chb_module *
     catalogue self = {.registry = registry};
     json_object *json = json_object_new_object();
     json_object_object_add(json, "version", json_object_new_int(1));
-    json_object *classes = add_list(json, "classes"), *types = add_list(json, "types");
-    json_object *functions = add_list(json, "functions"), *globals = add_list(json, "globals");
+    json_object *classes = chb_json_add_list(json, "classes"), *types = chb_json_add_list(json, "types");
+    json_object *functions = chb_json_add_list(json, "functions"), *globals = chb_json_add_list(json, "globals");
     for (uint32_t i = 0; i < module_count; i++) {
         const chb_module *module = modules[i];
         for (uint32_t j = 0; j < module->type_count; j++) {

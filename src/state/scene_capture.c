@@ -9,14 +9,14 @@ typedef struct capture {
     chb_diagnostics *diagnostics;
 } capture;
 
-static chb_number_text id_text(const capture *self, chb_entity entity) {
-    const uint64_t id = chb_entity_get_id(self->codec.context, &entity);
+static chb_number_text id_text(chb_context *cx, chb_entity entity) {
+    const uint64_t id = chb_entity_get_id(cx, &entity);
     return chb_number_to_text(&chb_uint64_type, &id);
 }
 
-static json_object *write_id(const capture *self, chb_entity entity) {
-    if (!chb_entity_get_valid(self->codec.context, &entity)) return NULL;
-    return json_object_new_string(id_text(self, entity).text);
+static json_object *write_id(chb_context *cx, chb_entity entity) {
+    if (!chb_entity_get_valid(cx, &entity)) return NULL;
+    return json_object_new_string(id_text(cx, entity).text);
 }
 
 static chb_entity entity_of(chb_context *cx, const chb_type *type, const void *storage) {
@@ -30,8 +30,8 @@ static chb_entity entity_of(chb_context *cx, const chb_type *type, const void *s
     return behaviour->stage == CHB_BEHAVIOUR_LOOSE ? (chb_entity){0} : behaviour->entity;
 }
 
-static json_object *write_reference(chb_codec *codec, const chb_type *type, const void *storage) {
-    return write_id(codec->references.user, entity_of(codec->context, type, storage));
+json_object *chb_scene_write_reference(chb_codec *codec, const chb_type *type, const void *storage) {
+    return write_id(codec->context, entity_of(codec->context, type, storage));
 }
 
 static json_object *write_part(capture *self, json_object *entity_name, const char *kind, const chb_object *part) {
@@ -64,7 +64,8 @@ static json_object *write_name(capture *self, chb_entity entity) {
     chb_string_release(self->codec.context, &name);
     if (is_text) return json;
     chb_diagnose(self->diagnostics, CHB_SEVERITY_WARNING, (chb_location){.file = self->file},
-                 "the name of entity %s is not UTF-8 text, so it is left empty", id_text(self, entity).text);
+                 "the name of entity %s is not UTF-8 text, so it is left empty",
+                 id_text(self->codec.context, entity).text);
     return json_object_new_string("");
 }
 
@@ -88,9 +89,9 @@ static json_object *write_entity(capture *self, chb_entity entity) {
     const chb_transform *transform = chb_entity_get_transform(cx, &entity);
     json_object *json = json_object_new_object(), *name = write_name(self, entity),
                 *behaviours = json_object_new_array();
-    json_object_object_add(json, "id", write_id(self, entity));
+    json_object_object_add(json, "id", write_id(cx, entity));
     json_object_object_add(json, "name", name);
-    json_object_object_add(json, "parent", write_id(self, chb_entity_get_parent(cx, &entity)));
+    json_object_object_add(json, "parent", write_id(cx, chb_entity_get_parent(cx, &entity)));
     json_object_object_add(json, "active", json_object_new_boolean(chb_entity_get_active_self(cx, &entity)));
     add_vector(self, json, "position", &transform->position);
     add_vector(self, json, "rotation", &transform->rotation);
@@ -110,7 +111,7 @@ static json_object *write_entity(capture *self, chb_entity entity) {
 json_object *chb_scene_capture(chb_context *cx, const chb_registry *registry, const char *file,
                                chb_diagnostics *diagnostics) {
     capture self = {.codec = {.context = cx, .registry = registry}, .file = file, .diagnostics = diagnostics};
-    self.codec.references = (chb_references){.covers = chb_scene_covers, .write = write_reference, .user = &self};
+    self.codec.references = (chb_references){.covers = chb_scene_covers, .write = chb_scene_write_reference};
     json_object *document = json_object_new_object(), *entities = json_object_new_array();
     json_object_object_add(document, "version", json_object_new_int(2));
     json_object_object_add(document, "entities", entities);

@@ -106,6 +106,8 @@ bool chb_scene_may_refer(const scene_entity *entity, const chb_type *type);
 
 /* An entity, a transform, a behaviour or a component is saved as the entity's id. */
 bool chb_scene_covers(const chb_type *type);
+/* The `write` of a codec whose context has a world. */
+json_object *chb_scene_write_reference(chb_codec *codec, const chb_type *type, const void *storage);
 /* A codec whose references are to the scene's entities. */
 chb_codec chb_scene_reader(chb_scene *scene);
 /* Null, with the codec's problem set, unless `id` is that of an entity. */

@@ -100,9 +100,9 @@ static bool parse_array(chb_codec *codec, const chb_type *type, json_object *jso
 }
 
 static const chb_type *find_named_type(chb_codec *codec, json_object *name) {
-    static const chb_type *const numbers[] = {&chb_int8_type,   &chb_int16_type,  &chb_int32_type,
-                                              &chb_uint8_type,  &chb_uint16_type, &chb_uint32_type,
-                                              &chb_uint64_type, &chb_float_type,  &chb_double_type};
+    static const chb_type *const numbers[] = {&chb_int8_type,  &chb_int16_type,  &chb_int32_type,  &chb_int64_type,
+                                              &chb_uint8_type, &chb_uint16_type, &chb_uint32_type, &chb_uint64_type,
+                                              &chb_float_type, &chb_double_type};
     if (!json_object_is_type(name, json_type_string)) {
         chb_codec_expected(codec, "the name of a type", name);
         return NULL;
@@ -115,8 +115,7 @@ static const chb_type *find_named_type(chb_codec *codec, json_object *name) {
     return NULL;
 }
 
-/* What a dictionary holds for `*json`, which becomes the value itself where it names its type. */
-static const chb_type *find_entry_type(chb_codec *codec, json_object **json) {
+const chb_type *chb_codec_find_entry_type(chb_codec *codec, json_object **json) {
     json_object *name;
     switch (json_object_get_type(*json)) {
     case json_type_null: return &chb_void_type;
@@ -136,7 +135,7 @@ static const chb_type *find_entry_type(chb_codec *codec, json_object **json) {
 }
 
 static bool parse_entry(chb_codec *codec, const char *key, json_object *json, chb_datum *out) {
-    const chb_type *type = out->entry_type = find_entry_type(codec, &json);
+    const chb_type *type = out->entry_type = chb_codec_find_entry_type(codec, &json);
     out->key = chb_arena_text(&codec->arena, key, strlen(key));
     return type &&
            (type == &chb_void_type || parse_value(codec, type, chb_type_is_object(type) ? CHB_HANDLE : 0, json, out));

@@ -83,5 +83,7 @@ const chb_field *chb_codec_find_member(chb_codec *codec, const chb_type *type, c
 const chb_type *chb_codec_find_type(chb_codec *codec, const char *name);
 /* Adds to `met_ids`, as those two do. */
 void chb_codec_note_id(chb_codec *codec, const char *name, const chb_metadata *metadata);
+/* What a dictionary holds for `*json`, which becomes the value itself where it names its type. */
+const chb_type *chb_codec_find_entry_type(chb_codec *codec, json_object **json);
 
 #endif

@@ -1,12 +1,13 @@
 /* From the data of a scene or a template to entities. Each stage is done for all of them before the next begins. */
 #include "world/state.h"
+#include "world/tools.h"
 
 typedef struct instantiation {
     chb_world *world;
     const chb_scene_data *data;
     chb_datum_reader reader;
 
-    bool is_template;
+    bool is_template, stays_unstarted;
     const chb_vector *root_position;
     chb_entity root, root_parent;
 
@@ -22,10 +23,7 @@ static chb_entity entity_numbered(const instantiation *self, uint32_t number) {
     return number ? self->entities[number - 1] : (chb_entity){0};
 }
 
-static void resolve(void *user, const chb_type *type, uint32_t number, void *storage) {
-    const instantiation *self = user;
-    chb_context *cx = self->world->context;
-    const chb_entity entity = entity_numbered(self, number);
+void chb_world_store_reference(chb_context *cx, chb_entity entity, const chb_type *type, void *storage) {
     if (type == &chb_entity_type) {
         *(chb_entity *)storage = entity;
         return;
@@ -35,6 +33,11 @@ static void resolve(void *user, const chb_type *type, uint32_t number, void *sto
     if (!found) found = (chb_object *)chb_entity_find_component(cx, &entity, type);
     chb_retain(*(chb_object **)storage = found);
     chb_release(cx, replaced);
+}
+
+static void resolve(void *user, const chb_type *type, uint32_t number, void *storage) {
+    const instantiation *self = user;
+    chb_world_store_reference(self->world->context, entity_numbered(self, number), type, storage);
 }
 
 static void create_entity(instantiation *self, const chb_entity_data *data, chb_entity *entity) {
@@ -112,7 +115,7 @@ static void instantiate(instantiation *self) {
     run_stages(self);
     for (size_t i = 0; i < held_count; i++) chb_release(cx, self->parts[i]);
     chb_free(cx, self->parts, size);
-    chb_world_start_from(self->world, first_unstarted);
+    if (!(CHB_USES(SCENE_REQUESTS) && self->stays_unstarted)) chb_world_start_from(self->world, first_unstarted);
 }
 
 /* Moves the world's next id to where it has a long run of numbers that the scene does not use. */
@@ -142,6 +145,11 @@ void chb_world_load(chb_world *world, const chb_scene_data *scene) {
     instantiate(&(instantiation){.world = world, .data = scene});
     chb_world_report(world);
     chb_world_start(world);
+}
+
+void chb_world_stage(chb_world *world, const chb_scene_data *scene) {
+    instantiate(&(instantiation){.world = world, .data = scene, .stays_unstarted = true});
+    chb_world_report(world);
 }
 
 chb_entity chb_scene_spawn_data(chb_context *cx, const chb_scene_data *data, const chb_vector *position,

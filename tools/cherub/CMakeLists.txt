@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 
-function(add_tool name world)
+function(add_tool name world editor)
     add_executable(${name} ${sources})
     # Translated scripts and a project's C are shared objects, which may call anything in these libraries.
     set(exported ${world} cherub_core cherub_runtime)
@@ -12,11 +12,14 @@ function(add_tool name world)
         target_link_libraries(${name} PRIVATE -Wl,--whole-archive ${exported} -Wl,--no-whole-archive)
     endif()
     target_link_libraries(${name} PRIVATE cherub_export cherub_authoring cherub_debug cherub_state cherub_build)
+    if(CHERUB_EDITOR)
+        target_link_libraries(${name} PRIVATE ${editor})
+    endif()
 endfunction()
 
 # `cherub` hands a project with fixed-point numbers to its twin.
-add_tool(cherub cherub_world)
-add_tool(cherub-fixed cherub_world_fixed)
+add_tool(cherub cherub_world cherub_editor)
+add_tool(cherub-fixed cherub_world_fixed cherub_editor_fixed)
 
 # Where `cherub translate` finds the runtime's sources in an installation.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/cherub")

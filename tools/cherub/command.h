@@ -49,7 +49,7 @@ struct cli_arguments {
     size_t stack_size; /* that the command has for scripts */
 };
 
-extern const cli_command cli_exec, cli_run, cli_check, cli_verify, cli_classes, cli_translate, cli_export,
+extern const cli_command cli_exec, cli_run, cli_check, cli_verify, cli_classes, cli_translate, cli_export, cli_edit,
     cli_new_project, cli_bind, cli_reflect, cli_scripts, cli_defs, cli_test;
 extern const cli_command cli_new_class, cli_scene_save, cli_scene_set, cli_scene_reset, cli_scene_attach,
     cli_scene_detach, cli_scene_discard, cli_scene_migrate, cli_scene_merge;

@@ -29,11 +29,14 @@ static void terminate(void *unused) {
     raise(SIGTERM);
 }
 
-bool cli_start_debugger(cli_host *host, const cli_arguments *arguments, bool (*may_hold)(void *user)) {
+bool cli_start_debugger(cli_host *host, const cli_arguments *arguments, bool (*may_hold)(void *user), void *user) {
     uint64_t port = 0;
     if (!cli_value(arguments, "debug") || !cli_read_count(arguments, "debug", &port)) return true;
-    const chb_debugger_desc desc = {
-        .port = (uint16_t)port, .wait = cli_value(arguments, "wait"), .may_hold = may_hold, .terminate = terminate};
+    const chb_debugger_desc desc = {.port = (uint16_t)port,
+                                    .wait = cli_value(arguments, "wait"),
+                                    .user = user,
+                                    .may_hold = may_hold,
+                                    .terminate = terminate};
     if (chb_debugger_start(host->engine, &desc) != CHB_OK) {
         host->diagnostics.error_count++;
         return false;

@@ -15,6 +15,6 @@
 /* Checks the options, and has the program compiled for them. */
 bool cli_prepare_debugging(const cli_arguments *arguments, chb_program_desc *program);
 /* Does nothing without --debug. `may_hold` is as in chb_debugger_desc. */
-bool cli_start_debugger(cli_host *host, const cli_arguments *arguments, bool (*may_hold)(void *user));
+bool cli_start_debugger(cli_host *host, const cli_arguments *arguments, bool (*may_hold)(void *user), void *user);
 
 #endif

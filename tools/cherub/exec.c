@@ -25,7 +25,7 @@ static int exec(const cli_arguments *arguments) {
     chb_program_desc script = cli_describe_script(&host, arguments->operand, mode);
     const bool is_open = cli_prepare_debugging(arguments, &script) &&
                          cli_host_open(&host, chb_program_load(&script), arguments, false) &&
-                         cli_start_debugger(&host, arguments, NULL);
+                         cli_start_debugger(&host, arguments, NULL, NULL);
     /* A Lua file runs as it is attached. */
     const bool is_lua = chb_path_ends_with(arguments->operand, ".lua");
     const chb_function *entry = is_open && !is_lua ? find_main(&host, arguments->operand) : NULL;

@@ -13,6 +13,7 @@ typedef struct exporter {
     cli_host host;
     export_game game;
     const char *project; /* as the user named it */
+    bool shows_progress;
 } exporter;
 
 /* The work is done inside the project's folder, and files are named from where the user is. */
@@ -23,6 +24,14 @@ static void report(void *user, const chb_diagnostic *diagnostic) {
         location.file =
             strcmp(location.file, ".") ? chb_path_join(&self->host.arena, self->project, location.file) : self->project;
     chb_diagnose(&(chb_diagnostics){0}, diagnostic->severity, location, "%s", diagnostic->message);
+}
+
+typedef enum stage { COMPILING, CHECKING, WRITING, DONE } stage;
+
+static void show_progress(const exporter *self, stage reached, const char *text) {
+    if (!self->shows_progress) return;
+    printf("%d/%d %s\n", reached, DONE, text);
+    fflush(stdout);
 }
 
 static const char *stem_within(chb_arena *arena, const char *path, const char *extension) {
@@ -104,6 +113,7 @@ static bool load(exporter *self, const cli_arguments *arguments) {
     if (!chb_config_load(&host->arena, ".", &config, &host->diagnostics) ||
         !export_check_libraries(self->game.target, &config, &host->arena, &host->diagnostics))
         return false;
+    show_progress(self, COMPILING, "Compiling the scripts");
     chb_program_desc desc = cli_describe_project(host, ".", CHB_MODE_NATIVE);
     desc.parser_flags = self->game.target->parser_flags;
     if (!(host->program = chb_program_open(&desc)) || !chb_program_translate(host->program) ||
@@ -111,13 +121,14 @@ static bool load(exporter *self, const cli_arguments *arguments) {
         return false;
     self->game.program = host->program;
     self->game.registry = host->registry;
+    show_progress(self, CHECKING, "Checking the scenes and images");
     load_scenes(self);
     if (self->game.target->shows_images) load_images(self);
     return !host->diagnostics.error_count;
 }
 
 static int export(const cli_arguments *arguments) {
-    exporter self = {.project = arguments->operand};
+    exporter self = {.project = arguments->operand, .shows_progress = cli_value(arguments, "progress") != NULL};
     cli_host *host = &self.host;
     const char *target = cli_value(arguments, "target"), *out = cli_value(arguments, "out");
     export_output output = {
@@ -130,9 +141,13 @@ static int export(const cli_arguments *arguments) {
     }
     host->diagnostics = (chb_diagnostics){.callback = report, .user = &self};
     if (!out) output.out = new_folder(&self);
-    if (load(&self, arguments) && export_game_write(&output, &self.game))
+    if (!load(&self, arguments)) return cli_host_close(host);
+    show_progress(&self, WRITING, "Writing the C project");
+    if (export_game_write(&output, &self.game)) {
+        show_progress(&self, DONE, output.out);
         fprintf(stderr, "%s: exported for %s; run make there\n",
                 out ? out : chb_path_join(&host->arena, self.project, output.out), self.game.target->name);
+    }
     return cli_host_close(host);
 }
 
@@ -142,6 +157,7 @@ const cli_command cli_export = {
     .summary = "Write a standalone C project, in which make builds the game",
     .details = "It needs a C compiler and nothing of Cherub's. An export never overwrites another.",
     .options = {{.name = "target", .value = "host|mips1|psx|wasm", .help = "what the game will run on; default: host"},
-                {.name = "out", .value = "DIR", .help = "the folder to write; default: a new one under exports/"}},
+                {.name = "out", .value = "DIR", .help = "the folder to write; default: a new one under exports/"},
+                {.name = "progress", .help = "print each stage as it begins, and last the folder"}},
     .run = export,
 };

@@ -10,10 +10,10 @@
 #endif
 
 static const cli_command *const commands[] = {
-    &cli_exec,        &cli_run,         &cli_check,        &cli_test,         &cli_defs,          &cli_verify,
-    &cli_classes,     &cli_translate,   &cli_export,       &cli_new_project,  &cli_new_class,     &cli_scene_save,
-    &cli_scene_set,   &cli_scene_reset, &cli_scene_attach, &cli_scene_detach, &cli_scene_discard, &cli_scene_migrate,
-    &cli_scene_merge, &cli_reflect,     &cli_bind,         &cli_scripts};
+    &cli_exec,          &cli_run,         &cli_check,       &cli_test,         &cli_defs,         &cli_verify,
+    &cli_classes,       &cli_translate,   &cli_export,      &cli_edit,         &cli_new_project,  &cli_new_class,
+    &cli_scene_save,    &cli_scene_set,   &cli_scene_reset, &cli_scene_attach, &cli_scene_detach, &cli_scene_discard,
+    &cli_scene_migrate, &cli_scene_merge, &cli_reflect,     &cli_bind,         &cli_scripts};
 
 /* Only the part of a stack that is used takes memory. The reserve is for the tool, and for C that scripts call. */
 enum { LARGEST_STACK = 256 << 20, SMALLEST_STACK = 4 << 20, STACK_RESERVE = 1 << 20 };

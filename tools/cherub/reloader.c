@@ -148,7 +148,7 @@ static bool swap_in(cli_reloader *self, chb_build *build) {
     return has_swapped;
 }
 
-static void reload(cli_reloader *self, chb_build *build) {
+static cli_reload_outcome reload(cli_reloader *self, chb_build *build) {
     const uint64_t started_at = build->started_at;
     const bool has_swapped = swap_in(self, build);
     if (has_swapped) update_definitions(self);
@@ -157,11 +157,13 @@ static void reload(cli_reloader *self, chb_build *build) {
         fprintf(stderr, "cherub: reloaded in %" PRIu64 " ms\n", (uv_hrtime() - started_at) / 1000000);
     else
         fputs("cherub: the reload failed, so the old code goes on\n", stderr);
+    return has_swapped ? CLI_RELOADED : CLI_RELOAD_FAILED;
 }
 
-void cli_reloader_attend(cli_reloader *self, uint64_t frame) {
+cli_reload_outcome cli_reloader_attend(cli_reloader *self, uint64_t frame) {
     chb_build *build = self->builder ? chb_builder_take(self->builder, 0) : NULL;
-    if (build) reload(self, build);
+    const cli_reload_outcome outcome = build ? reload(self, build) : CLI_NO_RELOAD;
     FOR_EACH (i, self->frames)
         if (self->frames.items[i] == frame) reload(self, chb_build_run(&self->desc));
+    return outcome;
 }

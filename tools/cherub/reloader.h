@@ -23,6 +23,9 @@ typedef struct cli_reloader {
     chb_templates *next_templates;
 } cli_reloader;
 
+/* Of --watch. */
+typedef enum cli_reload_outcome { CLI_NO_RELOAD, CLI_RELOADED, CLI_RELOAD_FAILED } cli_reload_outcome;
+
 /* With neither option, the functions below do as a plain run does. */
 bool cli_reloader_open(cli_reloader *reloader, cli_host *host, const chb_program_desc *desc,
                        const cli_arguments *arguments);
@@ -35,6 +38,6 @@ chb_program *cli_reloader_first_program(cli_reloader *reloader, const volatile s
 bool cli_reloader_attach(cli_reloader *reloader);
 
 /* Swaps in any new code. It comes before the frame of that number. */
-void cli_reloader_attend(cli_reloader *reloader, uint64_t frame);
+cli_reload_outcome cli_reloader_attend(cli_reloader *reloader, uint64_t frame);
 
 #endif

@@ -1,5 +1,6 @@
 #include "debugging.h"
 #include "display.h"
+#include "editor_link.h"
 #include "host.h"
 #include "profiler.h"
 #include "reloader.h"
@@ -24,6 +25,7 @@ typedef struct player {
     cli_host host;
     cli_display display;
     cli_reloader reloader;
+    cli_editor_link editor;
     const char *project;
     bool is_traced, is_real_time, has_window;
     uint64_t frame_limit;
@@ -43,10 +45,7 @@ static void interrupt(int number) {
     raise(number);
 }
 
-static bool may_hold(void *unused) {
-    (void)unused;
-    return !was_interrupted;
-}
+static bool may_hold(void *user) { return cli_editor_answer(&((player *)user)->editor, 0) && !was_interrupted; }
 
 static void catch_interrupts(void) {
     const struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
@@ -122,9 +121,22 @@ static bool begin_frame(player *self, uint32_t *microseconds) {
     if (self->replay_path)
         return chb_recording_replay_frame(&self->replay, self->host.context->world, microseconds) ||
                self->frame_limit != UINT64_MAX;
-    if (!self->is_real_time) return true;
+    if (!self->is_real_time || cli_editor_has_paused(&self->editor)) return true;
     const uint64_t measured = wait_for_frame(self);
     *microseconds = measured < CHB_ONE_STEP ? (uint32_t)measured : CHB_ONE_STEP - 1;
+    return true;
+}
+
+/* Waits while the editor has paused the game, whose clock then stands still. False once the editor has gone. */
+static bool attend_editor(player *self) {
+    enum { PAUSED_LOOK_MS = 20 };
+    if (!cli_editor_answer(&self->editor, 0)) return false;
+    while (!was_interrupted && !cli_editor_allows_frame(&self->editor)) {
+        chb_debugger_poll(self->host.engine);
+        cli_editor_tell_of_reload(&self->editor, cli_reloader_attend(&self->reloader, 0));
+        if (!cli_editor_answer(&self->editor, PAUSED_LOOK_MS)) return false;
+        self->started_at = uv_hrtime() - self->played * 1000;
+    }
     return true;
 }
 
@@ -134,10 +146,12 @@ static bool play_frames(player *self) {
     for (uint64_t frame = 0; frame < self->frame_limit && !was_interrupted && !ferror(stdout); frame++) {
         chb_debugger_poll(self->host.engine);
         uint32_t microseconds;
-        if (!begin_frame(self, &microseconds) || (self->has_window && !attend_window(self, microseconds))) break;
+        if (!attend_editor(self) || !begin_frame(self, &microseconds) ||
+            (self->has_window && !attend_window(self, microseconds)))
+            break;
         if (self->record_path) chb_recording_add_frame(&self->record, microseconds);
         trace_frame(self, frame + 1);
-        cli_reloader_attend(&self->reloader, frame + 1);
+        cli_editor_tell_of_reload(&self->editor, cli_reloader_attend(&self->reloader, frame + 1));
         if (!serve_request(self)) return false;
         if (microseconds == CHB_ONE_STEP)
             chb_world_step(world);
@@ -207,7 +221,7 @@ static bool start_game(player *self, const chb_scene_data *scene) {
     trace_frame(self, 0);
     if (self->profile_path) self->profiler = cli_profiler_start(host);
     if (!cli_reloader_attach(&self->reloader)) return false;
-    chb_world_load(host->context->world, scene);
+    if (!cli_editor_load(&self->editor, scene)) chb_world_load(host->context->world, scene);
     trace_state(self);
     return true;
 }
@@ -228,8 +242,9 @@ static bool open_recordings(player *self, const cli_arguments *arguments) {
 static bool try_to_start(player *self, const cli_arguments *arguments) {
     cli_host *host = &self->host;
     if (!cli_host_open(host, cli_reloader_first_program(&self->reloader, &was_interrupted), arguments, true) ||
-        !cli_start_debugger(host, arguments, may_hold))
+        !cli_start_debugger(host, arguments, may_hold, self))
         return false;
+    cli_editor_offer_debugger(&self->editor);
     const char *scene_path = cli_first_scene(host, arguments, &host->program->config);
     const bool has_templates =
         cli_templates_load(&host->templates, self->project, host->registry, CHB_SCENE_PLAY, &host->diagnostics);
@@ -242,7 +257,7 @@ static bool try_to_start(player *self, const cli_arguments *arguments) {
 static bool start(player *self, const cli_arguments *arguments) {
     if (self->reloader.builder) catch_interrupts();
     while (!try_to_start(self, arguments)) {
-        if (!self->reloader.builder || was_interrupted) return false;
+        if (!self->reloader.builder || self->editor.game || was_interrupted) return false;
         cli_display_close(&self->display);
         self->display = (cli_display){0};
         cli_host_reset(&self->host);
@@ -269,10 +284,11 @@ static int run(const cli_arguments *arguments) {
     cli_host *host = &self.host;
     const char *dump_path = cli_value(arguments, "dump");
     chb_program_desc project = cli_describe_project(host, self.project, mode);
-    if (!open_recordings(&self, arguments) || !cli_prepare_debugging(arguments, &project) ||
-        !prepare_profiling(&self, arguments, &project) || !cli_check_output_path(host, dump_path) ||
-        !cli_check_output_path(host, self.screenshot_path) ||
+    if (!cli_editor_open(&self.editor, host, arguments) || !open_recordings(&self, arguments) ||
+        !cli_prepare_debugging(arguments, &project) || !prepare_profiling(&self, arguments, &project) ||
+        !cli_check_output_path(host, dump_path) || !cli_check_output_path(host, self.screenshot_path) ||
         !cli_reloader_open(&self.reloader, host, &project, arguments)) {
+        cli_editor_close(&self.editor);
         cli_host_close(host);
         return CLI_BAD_INPUT;
     }
@@ -283,6 +299,7 @@ static int run(const cli_arguments *arguments) {
     if (has_started && self.record_path) save_recording(&self);
     if (has_started && self.screenshot_path) save_screenshot(&self);
     cli_display_close(&self.display);
+    cli_editor_close(&self.editor);
     cli_host_reset(host);
     cli_reloader_close(&self.reloader);
     return cli_host_close(host);
@@ -306,6 +323,7 @@ const cli_command cli_run = {
                 CLI_SEED_OPTION,
                 {"profile", "FILE", "print the hottest functions and classes, and write a trace for speedscope", false},
                 CLI_DEBUG_OPTIONS,
+                {"editor", "play|call", "be the child of `cherub edit`, which gives this option itself", false},
                 {"trace", NULL, "after each frame, write every entity, field and global to stderr", false}},
     .run = run,
 };

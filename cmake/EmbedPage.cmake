@@ -1,0 +1,13 @@
+# cmake -DFOLDER=... -DOUTPUT=... -P EmbedPage.cmake: writes the folder's files as the C that page.h declares.
+file(GLOB_RECURSE names RELATIVE "${FOLDER}" "${FOLDER}/*")
+file(WRITE "${OUTPUT}" "#include \"inspector/page.h\"\n\n")
+set(rows)
+set(number 0)
+foreach(name ${names})
+    math(EXPR number "${number} + 1")
+    file(READ "${FOLDER}/${name}" digits HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${digits}")
+    file(APPEND "${OUTPUT}" "static const unsigned char file_${number}[] = \"${escaped}\";\n")
+    string(APPEND rows "    {\"${name}\", file_${number}, sizeof file_${number} - 1},\n")
+endforeach()
+file(APPEND "${OUTPUT}" "\nconst chb_page_file chb_page_files[] = {\n${rows}    {NULL, NULL, 0}};\n")

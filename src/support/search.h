@@ -1,0 +1,17 @@
+/* What a search box matches. */
+#ifndef CHERUB_SUPPORT_SEARCH_H
+#define CHERUB_SUPPORT_SEARCH_H
+
+#include <stdbool.h>
+#include <string.h>
+#include <strings.h>
+
+/* In any case of letters. Every name holds the empty text. */
+static inline bool chb_name_holds(const char *name, const char *text) {
+    const size_t length = strlen(text);
+    while (strncasecmp(name, text, length) != 0)
+        if (!*name++) return false;
+    return true;
+}
+
+#endif

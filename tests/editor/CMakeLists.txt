@@ -1,0 +1,10 @@
+if(NOT CHERUB_EDITOR)
+    return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS test_*.py)
+foreach(source ${sources})
+    get_filename_component(module "${source}" NAME_WE)
+    string(REGEX REPLACE "^test_" "editor/" name "${module}")
+    cherub_python_test(${name} -m unittest ${module})
+endforeach()
