@@ -47,23 +47,22 @@ static editor_compilation *compile(editor_compiler *self) {
     result->diagnostics = (chb_diagnostics){.callback = keep_problem, .user = result};
     result->read_at = chb_now();
     chb_arena scratch = {0};
-    chb_watch_list inputs = {0};
     chb_program_desc desc = self->editor->program;
     desc.diagnostics = &result->diagnostics;
     desc.reports_warnings = true;
-    desc.inputs = &inputs;
+    desc.inputs = &result->inputs;
     desc.inputs_arena = &result->arena;
     const char *failure = try_loading_c(self->editor, &scratch);
     if ((result->has_crashed = failure != NULL)) {
         chb_diagnose_error(desc.diagnostics, (chb_location){0}, "the project's C %s while it was being loaded",
                            failure);
-        APPEND(&scratch, inputs.trees, chb_path_join(&scratch, desc.project, "scripts"));
+        APPEND(&result->arena, result->inputs.trees, chb_path_join(&result->arena, desc.project, "scripts"));
     } else if (!chb_classes_load(&result->classes, &desc)) {
         result->diagnostics.callback = chb_ignore_diagnostic;
         desc.inputs = NULL;
         chb_classes_salvage(&result->classes, &desc);
     }
-    chb_watcher_follow(self->watcher, inputs, result->read_at, &result->diagnostics);
+    chb_watcher_follow(self->watcher, result->inputs, result->read_at, &result->diagnostics);
     chb_arena_free(&scratch);
     return result;
 }

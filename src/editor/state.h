@@ -106,6 +106,7 @@ typedef struct editor_compilation {
     chb_diagnostics diagnostics;
     LIST(chb_diagnostic) problems;
     chb_classes classes;
+    chb_watch_list inputs;
     int64_t read_at;
     bool has_crashed; /* the project's C cannot even be loaded */
 } editor_compilation;
