@@ -212,7 +212,6 @@ static bool group_part(completion *self, json_object *entity) {
         json_object_array_add(self->groups, group = json_object_new_array());
         chb_map_set(&self->scene->arena, &self->parts, &id, sizeof id, group);
     }
-    json_object_object_add(entity, "parent", id_json(id));
     json_object_array_add(group, json_object_get(entity));
     return true;
 }
@@ -265,7 +264,8 @@ static bool may_have_instances(const chb_scene *scene, json_object *entities) {
 
 bool chb_complete_instances(chb_scene *scene, const char *file, chb_diagnostics *diagnostics) {
     json_object *given = chb_json_get(scene->document, "entities");
-    if (!chb_json_length(given) || !(scene->has_instances = may_have_instances(scene, given))) return true;
+    if (!chb_json_length(given) || !(scene->has_instances = may_have_instances(scene, given)) || !scene->registry)
+        return true;
     completion self = {scene, file, diagnostics, json_object_new_array(), .groups = json_object_new_array()};
     const uint32_t count = chb_json_length(given),
                    most = scene->template_name ? CHB_TEMPLATE_MAX_ENTITIES : CHB_SCENE_MAX_PARTS;

@@ -269,6 +269,7 @@ static void check_references(checker *self, scene_entity *entity) {
     json_object *parent = chb_json_get(entity->json, "parent");
     self->scene->referrer = is_editing(self) ? entity : NULL;
     if (parent && !(entity->parent = chb_scene_find_entity(self->codec, parent))) refuse_value(self, "parent");
+    if (!parent) entity->parent = entity->instance;
     for (uint32_t i = 0; i < scene_part_count(entity); i++) {
         scene_behaviour *behaviour = &entity->behaviours[i];
         self->is_component = i >= entity->behaviour_count;

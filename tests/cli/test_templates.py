@@ -190,6 +190,17 @@ class Editing(TemplateTest):
         self.edit("detach", "Front", "Door")
         self.assertEqual([(entity["name"], entity["behaviours"]) for entity in self.saved()], [("Front", [])])
 
+    def test_two_branches_that_override_one_part_merge(self):
+        self.game()
+        self.edit("save")
+        main, base = self.folder / "scenes/main.json", (self.folder / "scenes/main.json").read_bytes()
+        self.edit("set", "Front/Panel/Light", "Lamp.watts", 7)
+        self.project({"base.json": base, "theirs.json": main.read_bytes(), "scenes/main.json": base})
+        self.edit("set", "Front/Panel/Light", "Lamp.tint", "green")
+        self.tool("scene", "merge", "base.json", "scenes/main.json", "theirs.json")
+        self.assertIn("Front 2 80 7 green", self.play().stdout)
+        self.assertFalse([entity for entity in self.saved() if "parent" in entity])
+
     def test_what_the_template_decides_is_refused(self):
         self.game()
         for arguments in (
