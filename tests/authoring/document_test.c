@@ -210,7 +210,7 @@ static chb_node *add_carrier(fixture *self, const char *name) {
     return root;
 }
 
-static uint32_t count_nodes(const chb_document *document) {
+static uint32_t count_nodes(chb_document *document) {
     uint32_t count = 0;
     for (const chb_node *node = NULL; (node = chb_document_next(document, node));) count++;
     return count;
