@@ -1,10 +1,5 @@
-#include "build/program.h"
-
-#include "build/graphs.h"
-#include "build/lua.h"
-#include "build/project_c.h"
+#include "build/program_state.h"
 #include "emit/emit.h"
-#include "lang/angelscript/angelscript.h"
 #include "vm/vm.h"
 
 #include <stdlib.h>
@@ -12,193 +7,20 @@
 
 enum { COMPILE_SECONDS = 60 };
 
-typedef struct program_state {
-    chb_program program;
-    chb_arena arena;
-    chb_workspace workspace;
-    chb_names scripts, folders;
-    as_options options; /* those that a host's sources set */
-    chb_project_c c;
-    chb_lua_part lua;
-    chb_graphs graphs;
-    uint32_t import_count; /* the modules that come before the scripts */
-    const as_job *job;
-    chb_tool script_compiler;
-    void *native_library;
-    bool is_profiled;
-    bool reports_warnings, marks_statements, is_reloadable;
-    chb_watch_list *inputs;
-    chb_arena *inputs_arena;
-} program_state;
-
 static program_state *state_of(chb_program *program) { return (program_state *)program; }
 
-static void note_input(const program_state *self, const char *path, bool is_tree) {
-    if (self->inputs)
-        chb_names_copy_all(self->inputs_arena, is_tree ? &self->inputs->trees : &self->inputs->files,
-                           (chb_names){&path, 1, 1});
-}
-
-static void note_script(void *self, const char *path) { note_input(self, path, false); }
+static void note_script(void *self, const char *path) { chb_program_note_input(self, path, false); }
 
 /* The cache knows all that the C includes. */
 static void close_cache(program_state *self) {
     chb_cache *cache = &self->workspace.cache;
-    FOR_EACH (i, cache->inputs) note_input(self, cache->inputs.items[i], false);
+    FOR_EACH (i, cache->inputs) chb_program_note_input(self, cache->inputs.items[i], false);
     chb_cache_close(cache);
-}
-
-static bool check_target(const chb_program_desc *desc) {
-    const char *path = desc->project ? desc->project : desc->script;
-    const chb_location location = {.file = path};
-    chb_file_status status;
-    const int error = chb_file_inspect(path, &status);
-    if (error) return chb_diagnose_error(desc->diagnostics, location, "cannot read it: %s", chb_file_error(error));
-    if (chb_folder_exists(path) == (desc->project != NULL)) return true;
-    return chb_diagnose_error(desc->diagnostics, location, "%s",
-                              desc->project ? "a project is a folder, and this is a file"
-                                            : "a script is a file, and this is a folder");
-}
-
-bool chb_folder_is_project(chb_arena *arena, const char *folder) {
-    return chb_file_exists(chb_path_join(arena, folder, "cherub.json")) ||
-           chb_folder_exists(chb_path_join(arena, folder, "scripts")) ||
-           chb_folder_exists(chb_path_join(arena, folder, "scenes"));
-}
-
-bool chb_name_is_source(const char *name) {
-    static const char *const endings[] = {".as", ".c", ".h", ".yaml", ".yml", ".lua", ".graph.json"};
-    for (size_t i = 0; i < CHB_COUNT(endings); i++)
-        if (chb_path_ends_with(name, endings[i])) return true;
-    return false;
-}
-
-bool chb_name_is_script(const char *name) {
-    return chb_path_ends_with(name, ".as") || chb_path_ends_with(name, ".lua") ||
-           chb_path_ends_with(name, GRAPH_ENDING);
-}
-
-/* `inner_path` is the path from the folder that was searched. With no content, it is on disk. */
-static void add_script(program_state *self, const char *path, const char *inner_path, chb_bytes content) {
-    if (chb_path_ends_with(path, ".lua"))
-        chb_lua_add(&self->arena, &self->lua, path, inner_path, content);
-    else if (chb_path_ends_with(path, GRAPH_ENDING))
-        APPEND(&self->arena, self->graphs.paths, path);
-    else
-        APPEND(&self->arena, self->scripts, path);
-}
-
-static void add_single_script(program_state *self, const char *path) {
-    const char *slash = strrchr(path, '/');
-    add_script(self, path, slash ? slash + 1 : path, (chb_bytes){0});
-}
-
-static bool is_left_out(chb_arena *arena, const char *path, chb_names left_out) {
-    const char *real = left_out.count ? chb_path_real(arena, path) : NULL;
-    FOR_EACH (i, left_out)
-        if (real && !strcmp(real, left_out.items[i])) return true;
-    return false;
-}
-
-static bool find_sources(program_state *self, const char *project, chb_names left_out) {
-    chb_arena *arena = &self->arena;
-    chb_diagnostics *diagnostics = self->workspace.diagnostics;
-    const char *folder = chb_path_join(arena, project, "scripts");
-    if (!chb_folder_is_project(arena, project))
-        return chb_diagnose_error(diagnostics, (chb_location){.file = project},
-                                  "this is not a project: it has no scripts/, scenes/ or cherub.json");
-    /* A compiler would take these for an option, and for a file of options. */
-    self->c.folder = folder[0] == '-' || folder[0] == '@' ? chb_arena_format(arena, "./%s", folder) : folder;
-    chb_names files = {0};
-    const bool ok = chb_folder_scan(arena, self->c.folder, &files, diagnostics);
-    FOR_EACH (i, files) {
-        const char *path = files.items[i];
-        if (!chb_name_is_source(path) || is_left_out(arena, path, left_out)) continue;
-        if (chb_name_is_script(path))
-            add_script(self, path, path + strlen(self->c.folder), (chb_bytes){0});
-        else
-            note_input(self, path, false);
-        if (chb_path_ends_with(path, ".h")) APPEND(arena, self->c.headers, path);
-        if (chb_path_ends_with(path, ".yaml") || chb_path_ends_with(path, ".yml"))
-            APPEND(arena, self->c.yaml_files, path);
-        if (chb_path_ends_with(path, ".c")) APPEND(arena, self->c.sources, path);
-    }
-    return ok;
-}
-
-static const char *copy_text(chb_arena *arena, const char *text) {
-    return text ? chb_arena_text(arena, text, strlen(text)) : NULL;
-}
-
-static const char *const *copy_texts(chb_arena *arena, const char *const *texts, uint32_t count) {
-    const char **copies = NEW_ARRAY(arena, const char *, count);
-    for (uint32_t i = 0; i < count; i++) copies[i] = copy_text(arena, texts[i]);
-    return copies;
-}
-
-const chb_source_desc *chb_source_copy(chb_arena *arena, const chb_source_desc *source) {
-    chb_source_desc *copy = chb_arena_copy(arena, source, sizeof *source);
-    chb_source_buffer *buffers = NEW_ARRAY(arena, chb_source_buffer, source->buffer_count);
-    for (uint32_t i = 0; i < source->buffer_count; i++) {
-        const chb_source_buffer *buffer = &source->buffers[i];
-        const size_t size = buffer->size ? buffer->size : strlen(buffer->text);
-        buffers[i] =
-            (chb_source_buffer){copy_text(arena, buffer->name), chb_arena_text(arena, buffer->text, size), size};
-    }
-    copy->buffers = buffers;
-    copy->module = copy_text(arena, source->module);
-    copy->paths = copy_texts(arena, source->paths, source->path_count);
-    copy->defines = copy_texts(arena, source->defines, source->define_count);
-    copy->root = copy_text(arena, source->root);
-    copy->tools_folder = copy_text(arena, source->tools_folder);
-    copy->cache_folder = copy_text(arena, source->cache_folder);
-    return copy;
-}
-
-/* The scripts are named from the root, so that their errors do not depend on where that is. */
-static bool add_host_path(program_state *self, const char *path) {
-    const char *on_disk = chb_path_join(&self->arena, self->options.folder, path);
-    if (!chb_file_exists(on_disk)) note_input(self, on_disk, true);
-    if (!chb_folder_exists(on_disk)) {
-        add_single_script(self, path);
-        return true;
-    }
-    chb_names files = {0};
-    const bool ok = chb_folder_scan_tree(&self->arena, on_disk, &files, &self->folders, self->workspace.diagnostics);
-    FOR_EACH (i, files) {
-        const char *inner = files.items[i] + (strcmp(on_disk, ".") ? strlen(on_disk) : 0);
-        if (chb_name_is_script(inner))
-            add_script(self, chb_path_join(&self->arena, path, inner + strspn(inner, "/")), inner, (chb_bytes){0});
-    }
-    return ok;
-}
-
-static bool take_host_sources(program_state *self, const chb_source_desc *given) {
-    chb_arena *arena = &self->arena;
-    const chb_source_desc *source = chb_source_copy(arena, given);
-    as_source *buffers = NEW_ARRAY(arena, as_source, source->buffer_count);
-    self->options = (as_options){.module_name = source->module,
-                                 .folder = source->root,
-                                 .defines = source->defines,
-                                 .define_count = source->define_count,
-                                 .buffers = buffers,
-                                 .buffer_count = source->buffer_count};
-    bool ok = true;
-    for (uint32_t i = 0; i < source->path_count; i++) ok &= add_host_path(self, source->paths[i]);
-    for (uint32_t i = 0; i < source->buffer_count; i++) {
-        buffers[i] = (as_source){source->buffers[i].name, {source->buffers[i].text, source->buffers[i].size}};
-        add_script(self, buffers[i].path, buffers[i].path, buffers[i].content);
-    }
-    return ok;
 }
 
 static bool open_program(program_state *self, const chb_program_desc *desc) {
     chb_program *program = &self->program;
-    if (desc->project) {
-        note_input(self, chb_path_join(&self->arena, desc->project, "cherub.json"), false);
-        note_input(self, chb_path_join(&self->arena, desc->project, "scripts"), true);
-    }
-    if ((!desc->source && !check_target(desc)) ||
+    if (!chb_program_check_target(self, desc) ||
         !chb_config_load(&self->arena, desc->project, &program->config, desc->diagnostics))
         return false;
     self->reports_warnings = desc->reports_warnings;
@@ -211,9 +33,7 @@ static bool open_program(program_state *self, const chb_program_desc *desc) {
                                       .folder = desc->project,
                                       .built_in = desc->built_in,
                                       .built_in_count = desc->built_in_count};
-    if (desc->script) add_single_script(self, desc->script);
-    if (desc->project && !find_sources(self, desc->project, desc->left_out)) return false;
-    if (desc->source && !take_host_sources(self, desc->source)) return false;
+    if (!chb_program_find_sources(self, desc)) return false;
     if (!chb_workspace_open(&self->workspace, desc->source ? desc->source->cache_folder : desc->project) ||
         !chb_project_c_load(&self->workspace, &self->c))
         return false;

@@ -11,7 +11,7 @@
 #ifdef CHERUB_EDITOR
 #define WITH_GAME(link, call, otherwise) ((link)->game ? (call) : (otherwise))
 #else
-#define WITH_GAME(link, call, otherwise) ((void)(link), (void)sizeof((call), 0), (otherwise))
+#define WITH_GAME(link, call, otherwise) ((void)(link), (void)sizeof((void)(call), 0), (otherwise))
 #endif
 
 bool cli_editor_open(cli_editor_link *self, cli_host *host, const cli_arguments *arguments) {
