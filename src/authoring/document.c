@@ -204,6 +204,12 @@ void chb_document_use_registry(chb_document *self, const chb_registry *registry)
 
 void chb_document_format(chb_document *self, chb_text *text) { chb_json_format(assemble(self), text); }
 
+void chb_document_format_copy(chb_document *self, chb_text *text) {
+    json_object *json = assemble(self);
+    if (self->scene->template_name) chb_spell_out_placement(self, chb_json_get(json, "entities"));
+    chb_json_format(json, text);
+}
+
 bool chb_document_has_unsaved_edits(const chb_document *self) { return self->done_count != self->saved_count; }
 uint64_t chb_document_revision(const chb_document *self) { return self->revision; }
 

@@ -33,6 +33,8 @@ bool chb_document_overwrite(chb_document *document);
 bool chb_document_has_unsaved_edits(const chb_document *document);
 /* Appends what saving would write, as version 2. */
 void chb_document_format(chb_document *document, chb_text *text);
+/* The same, for a copy that is to be played from another folder, where a template is not known for what it is. */
+void chb_document_format_copy(chb_document *document, chb_text *text);
 /* Goes up with each edit, undo and redo. */
 uint64_t chb_document_revision(const chb_document *document);
 
@@ -54,6 +56,9 @@ static inline chb_node *chb_node_of(chb_branch *branch) { return (chb_node *)bra
 static inline chb_branch *chb_branch_of(chb_node *entity) { return (chb_branch *)entity; }
 /* The entities that may have changed since the last call, deleted ones too. The list lasts until the next change. */
 chb_nodes chb_document_take_touched(chb_document *document);
+
+/* What an id within a value that the entity inherits means in the document. The value is `depth` templates away. */
+uint64_t chb_document_inherited_id(chb_document *document, const scene_entity *entity, uint32_t depth, uint64_t id);
 
 /* A new entity has a random id, and is the last of the file. `parent` may be null. */
 chb_node *chb_document_create(chb_document *document, const char *name, chb_node *parent);

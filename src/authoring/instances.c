@@ -78,6 +78,34 @@ static chb_node *node_of(chb_document *self, json_object *entity) {
     return chb_read_id(self->scene, entity, "id", &id) ? chb_document_find_id(self, id) : NULL;
 }
 
+void chb_spell_out_placement(chb_document *self, json_object *entities) {
+    for (uint32_t i = 0; i < chb_json_length(entities); i++) {
+        chb_node *node = node_of(self, json_object_array_get_idx(entities, i));
+        if (node->parent) continue;
+        const chb_scene *placed = chb_document_inspect(self, node)->placed;
+        json_object *root = chb_json_share(node->json);
+        json_object_object_add(root, "template", placed ? json_object_new_string(placed->template_name) : NULL);
+        json_object_array_put_idx(entities, i, root);
+    }
+}
+
+/* A part's id comes from its instance's, unless the file gave it another. */
+static uint64_t id_within(const chb_scene *scene, const scene_entity *entity, uint32_t depth, uint64_t id) {
+    if (!depth || !entity->placed) return id;
+    id = id_within(entity->placed, entity->model, depth - 1, id);
+    const scene_entity *root = entity->instance ? entity->instance : entity;
+    if (id == entity->placed->root->id) return root->id;
+    const uint64_t usual = chb_part_id(root->id, id);
+    if (chb_map_get(&scene->by_id, &usual, sizeof usual)) return usual;
+    for (const scene_entity *part = scene->entities; part < scene->entities + scene->entity_count; part++)
+        if (part->instance == root && part->model && part->model->id == id) return part->id;
+    return usual;
+}
+
+uint64_t chb_document_inherited_id(chb_document *self, const scene_entity *entity, uint32_t depth, uint64_t id) {
+    return id_within(self->scene, entity, depth, id);
+}
+
 static void add_new_parts(chb_document *self, json_object *members) {
     for (uint32_t i = 0; i < chb_json_length(members); i++) {
         json_object *member = json_object_array_get_idx(members, i);

@@ -8,6 +8,10 @@
  */
 json_object *chb_node_saved_json(chb_document *document, const chb_node *node);
 
+/* In a template's saved entities: makes the root name what it places, so that its class does not place the template
+ * itself. */
+void chb_spell_out_placement(chb_document *document, json_object *entities);
+
 /* False if it reported that the node is a part, whose template decides this: "be renamed". */
 bool chb_node_check_own(chb_document *document, chb_node *node, const char *what);
 

@@ -1,7 +1,6 @@
 /* The hierarchy and the Inspector, for a scene that is being edited. */
 #include "editor/own_fields.h"
 #include "editor/state.h"
-#include "state/instances.h"
 
 #include <string.h>
 
@@ -9,7 +8,7 @@ bool editor_entity_has_problem(const scene_entity *entity) {
     if (entity->problem || entity->is_orphan) return true;
     for (const scene_behaviour *part = entity->behaviours; part < entity->behaviours + scene_part_count(entity);
          part++) {
-        if (!part->type) return true;
+        if (!part->type || part->is_orphan) return true;
         for (uint32_t i = 0; i < part->field_count; i++)
             if (part->fields[i].standing != CHB_BOUND) return true;
     }
@@ -72,34 +71,28 @@ static void add_orphan(json_object *part, json_object *entry, const char *proble
 }
 
 static void describe_unloaded(const scene_behaviour *plan, json_object *part) {
-    chb_json_add_text(part, "problem", plan->problem);
+    chb_json_add_text(part, "problem", plan->is_orphan ? "the template no longer has it" : plan->problem);
     chb_json_add_text(part, "provider", chb_json_text(plan->json, "provider"));
     json_object *entries = chb_json_get(plan->json, "fields");
     for (uint32_t i = 0; i < chb_json_length(entries); i++)
-        add_orphan(part, json_object_array_get_idx(entries, i), "it is kept until its class can be loaded");
-}
-
-/* A template's own id for an entity, as the scene knows it. `depth` counts the templates between the two. */
-static uint64_t id_in_scene(const scene_entity *entity, uint32_t depth, uint64_t id) {
-    if (!depth || !entity->model || !entity->placed) return id;
-    id = id_in_scene(entity->model, depth - 1, id);
-    const uint64_t instance = (entity->instance ? entity->instance : entity)->id;
-    return id == entity->placed->root->id ? instance : chb_part_id(instance, id);
+        add_orphan(part, json_object_array_get_idx(entries, i),
+                   plan->is_orphan ? "it is kept until it is detached" : "it is kept until its class can be loaded");
 }
 
 typedef struct inheritance {
+    chb_document *document;
     const scene_entity *entity;
     uint32_t depth;
 } inheritance;
 
 static uint64_t translate_id(const void *user, uint64_t id) {
     const inheritance *from = user;
-    return id_in_scene(from->entity, from->depth, id);
+    return chb_document_inherited_id(from->document, from->entity, from->depth, id);
 }
 
 static void inherit(chb_sheet *sheet, const scene_entity *entity, const scene_behaviour *plan, const chb_field *field,
                     json_object *json) {
-    inheritance from = {entity, 0};
+    inheritance from = {sheet->user, entity, 0};
     const scene_field *given = NULL;
     for (; !given && (plan = plan->model); from.depth++) given = editor_find_override(plan, field);
     if (!given) return;
@@ -113,6 +106,14 @@ static void inherit(chb_sheet *sheet, const scene_entity *entity, const scene_be
     json_object_object_del(json, "note");
 }
 
+static void explain_placement(const scene_entity *entity, json_object *name) {
+    if (entity->problem) chb_json_add_text(name, "note", entity->problem);
+    if (entity->instance)
+        chb_sheet_lock_field(name, entity->is_orphan
+                                       ? "Its template no longer has it. The overrides are kept until it is deleted."
+                                       : "It is a part of a template, which names it.");
+}
+
 static void describe_own_fields(chb_sheet *sheet, const scene_entity *entity) {
     for (uint32_t i = 0; i < EDITOR_OWN_FIELD_COUNT; i++) {
         const chb_field field = editor_own_field(i);
@@ -122,6 +123,7 @@ static void describe_own_fields(chb_sheet *sheet, const scene_entity *entity) {
         json_object *json = chb_sheet_add_field(sheet, sheet->fields, &field, own ? own : inherited, own || inherited);
         if (inherited) chb_json_add(json, "inherited", json_object_get(inherited));
         if (entity->model && i) chb_json_add_flag(json, "isOverridden", own);
+        if (!i) explain_placement(entity, json);
     }
 }
 
@@ -160,7 +162,7 @@ json_object *editor_inspect(const chb_editor *self, editor_scene *scene, chb_nod
         json_object *part = chb_sheet_add_part(&sheet, editor_part_key(&sheet.arena, entity, i),
                                                plan->type ? plan->type->name : chb_json_text(plan->json, "name"),
                                                plan->type, i >= entity->behaviour_count);
-        if (plan->type)
+        if (plan->type && !plan->is_orphan)
             describe_loaded(&sheet, entity, plan, part);
         else
             describe_unloaded(plan, part);

@@ -175,7 +175,7 @@ static bool write_copy(editor_game *self, chb_request *request) {
     if (!self->folder) return chb_request_refuse(request, "cannot make a folder in %s", temporary);
     self->copy = chb_path_join(&self->arena, self->folder, strrchr(self->scene->path, '/') + 1);
     chb_text text = {.arena = &request->arena};
-    chb_document_format(self->scene->document, &text);
+    chb_document_format_copy(self->scene->document, &text);
     const int error = chb_file_write(self->copy, (chb_bytes){text.data, text.size});
     return !error || chb_request_refuse(request, "cannot write %s: %s", self->copy, chb_file_error(error));
 }

@@ -166,10 +166,12 @@ json_object *chb_complete_instance(chb_scene *scene, json_object *root, const ch
         json_object *part = json_object_get(json_object_array_get_idx(parts, i));
         const scene_entity *model = find_model(scene, template, part, members);
         scene->was_stamped |= model && !chb_json_get(part, "part");
-        if (model && !members[model - template->entities])
+        if (model && !members[model - template->entities]) {
             members[model - template->entities] = part;
-        else
-            json_object_array_add(orphans, part);
+            continue;
+        }
+        if (model) json_object_object_del(part, "part"); /* the second for one entity is no part at all */
+        json_object_array_add(orphans, part);
     }
     json_object *list = json_object_new_array_ext((int)template->entity_count);
     for (uint32_t i = 0; i < template->entity_count; i++) {

@@ -239,6 +239,13 @@ class Editing(TemplateTest):
         self.tool("scene", "discard", ".")
         self.tool("check", ".")
 
+    def test_a_second_override_of_one_part_is_an_orphan(self):
+        twice = [{"instance": 5, "part": 2, "name": "Panel", "active": active} for active in (True, False)]
+        self.game({"scenes/main.json": scene(*PLACED["entities"], *twice)})
+        self.assertIn("overridden twice", self.refusal())
+        self.tool("scene", "discard", ".")
+        self.assertEqual(self.play().stdout, PLAYED)
+
     def test_nothing_is_lost_while_the_class_or_the_template_is_broken(self):
         for broken in {"scripts/door.as": "class {"}, {"templates/door.json": "{"}:
             self.game()
