@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { EntityId } from "../protocol";
 import { attempt } from "../ui/notices";
 import { Picker } from "../ui/Picker";
-import { fetchRows, useEntityRows } from "./rows";
+import { fetchRows, summaryOf, useEntityRows } from "./rows";
 
 interface EntityPickerProps {
   scene: string;
@@ -38,7 +38,7 @@ export function EntityPicker({ scene, accepts, onPick }: EntityPickerProps) {
         <>
           <Box className="entity-icon" />
           <span className="ellipsis">{row.name}</span>
-          <span className="row-detail">{row.parts.join(", ")}</span>
+          <span className="row-detail">{summaryOf(row)}</span>
         </>
       )}
     />

@@ -8,13 +8,13 @@ import { ContextMenu, runShortcut } from "../ui/menus";
 import { attempt } from "../ui/notices";
 import { ROW_HEIGHT, Tree } from "../ui/Tree";
 import { frameEntity } from "../viewport/camera";
-import { createEntity, entityCommands, moveEntities, orderCommands, useRenaming } from "./commands";
-import { useHierarchy } from "./model";
-import type { EntityRow } from "./rows";
+import { createEntity, entityCommands, moveEntities, orderCommands } from "./commands";
+import { useHierarchy, useHierarchyView } from "./model";
+import { type EntityRow, summaryOf } from "./rows";
 
 function NameEditor({ row, onDone }: { row: EntityRow; onDone: () => void }) {
   const finish = (name: string) => {
-    useRenaming.setState({ entity: undefined });
+    useHierarchyView.setState({ renaming: undefined });
     if (name !== row.name) attempt(edit("field.set", { entity: row.id, field: "name", value: name }));
   };
   return (
@@ -51,13 +51,12 @@ function dropOnRow(row: EntityRow, { entities, className }: Cargo, event: DragEv
 
 export function EntityTree({ scene }: { scene: string }) {
   const id = useId();
-  const [search, setSearch] = useState("");
-  const { model, rows, offset, ...hierarchy } = useHierarchy(scene, search);
+  const { search, renaming } = useHierarchyView();
+  const { model, rows, offset, ...hierarchy } = useHierarchy(scene);
   const selection = useEditor((editor) => editor.selection);
   const selected = useMemo(() => new Set(selection), [selection]);
   const isEditable = useEditor(canRestructure);
   const hasScenes = !useEditor(isHost);
-  const renaming = useRenaming().entity;
   const [dropMark, setDropMark] = useState<{ row: string; mark: string | undefined }>();
   const topLevelDrop = useDropTarget(({ entities }) =>
     entities && isEditable ? { mark: "end", drop: () => attempt(moveEntities(entities, null)) } : null,
@@ -101,16 +100,12 @@ export function EntityTree({ scene }: { scene: string }) {
       ) : (
         <>
           <span className="ellipsis">{row.name}</span>
-          <span className="row-detail">{row.parts.join(", ")}</span>
+          <span className="row-detail">{summaryOf(row)}</span>
         </>
       )}
       {row.hasProblem && <ToneIcon tone="warning" />}
     </>
   );
-  const create = () => {
-    setSearch("");
-    attempt(createEntity(null));
-  };
 
   const tree = (
     <Tree
@@ -132,11 +127,18 @@ export function EntityTree({ scene }: { scene: string }) {
   return (
     <>
       <div className="toolbar">
-        {hasScenes && <IconButton icon={Plus} label="New Entity" disabled={!isEditable} onClick={create} />}
+        {hasScenes && (
+          <IconButton
+            icon={Plus}
+            label="New Entity"
+            disabled={!isEditable}
+            onClick={() => attempt(createEntity(null))}
+          />
+        )}
         <SearchField
           label="Search by name or class"
           value={search}
-          onChange={setSearch}
+          onChange={(search) => useHierarchyView.setState({ search })}
           onKeyDown={(event) => {
             if (event.key !== "ArrowDown" && event.key !== "Enter") return;
             focusTree();

@@ -1,7 +1,6 @@
 import { ArrowDown, ArrowUp, Copy, CornerDownRight, Focus, FolderTree, Pencil, Plus, Trash2 } from "lucide-react";
-import { create } from "zustand";
 import type { EntityId, Row } from "../protocol";
-import { canRestructure, inspectedEntity, isLive, shownScene, useEditor } from "../state/editor";
+import { canRestructure, inspectedEntity, isLive, select, shownScene, useEditor } from "../state/editor";
 import { deleteEntities, edit, editAndSelect } from "../state/edits";
 import { Button } from "../ui/controls";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
@@ -9,13 +8,16 @@ import type { Command } from "../ui/menus";
 import { attempt } from "../ui/notices";
 import { frameEntity } from "../viewport/camera";
 import { EntityPicker } from "./EntityPicker";
+import { useHierarchyView } from "./model";
 
-/** The entity whose row is a text field. */
-export const useRenaming = create<{ entity?: EntityId }>(() => ({}));
+function startRenaming(entity: EntityId): void {
+  select(entity);
+  useHierarchyView.setState({ renaming: entity });
+}
 
 export async function createEntity(parent: EntityId | null): Promise<void> {
   const [entity] = await editAndSelect("entity.create", { name: "Entity", parent });
-  useRenaming.setState({ entity });
+  useHierarchyView.setState({ renaming: entity, search: "" });
 }
 
 export async function moveEntities(entities: EntityId[], parent: EntityId | null, before?: EntityId): Promise<void> {
@@ -47,19 +49,19 @@ export function entityCommands(): (Command | "separator")[] {
     {
       label: "New Entity",
       icon: Plus,
-      shortcut: "Insert",
+      shortcut: "N",
       disabled: !canRestructure(editor),
       run: () => attempt(createEntity(null)),
     },
     {
       label: "New Child",
       icon: CornerDownRight,
-      shortcut: "Shift+Insert",
+      shortcut: "Shift+N",
       disabled,
       run: () => attempt(createEntity(entity ?? null)),
     },
     "separator",
-    { label: "Rename", icon: Pencil, shortcut: "F2", disabled, run: () => useRenaming.setState({ entity }) },
+    { label: "Rename", icon: Pencil, shortcut: "F2", disabled, run: () => entity && startRenaming(entity) },
     {
       label: "Duplicate",
       icon: Copy,

@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { create } from "zustand";
 import { call } from "../api";
 import type { EntityId } from "../protocol";
 import { inspectedEntity, select, useEditor } from "../state/editor";
@@ -6,9 +7,27 @@ import { attempt } from "../ui/notices";
 import type { TreeModel } from "../ui/Tree";
 import { type EntityRow, fetchRows, useEntityRows } from "./rows";
 
+interface HierarchyView {
+  search: string;
+  expanded: EntityId[];
+  /** The entity whose row is a text field. */
+  renaming?: EntityId;
+}
+
+/** It outlasts the panel, which makes way for a wide document. */
+export const useHierarchyView = create<HierarchyView>(() => ({ search: "", expanded: [] }));
+
+function setExpanded(change: (old: EntityId[]) => EntityId[]): void {
+  useHierarchyView.setState(({ expanded }) => ({ expanded: change(expanded) }));
+}
+
+useEditor.subscribe(({ scene }, previous) => {
+  if (scene !== previous.scene) useHierarchyView.setState(useHierarchyView.getInitialState(), true);
+});
+
 /** The Hierarchy's rows, with the selection as their cursor. */
-export function useHierarchy(scene: string, search: string) {
-  const [expanded, setExpanded] = useState<EntityId[]>([]);
+export function useHierarchy(scene: string) {
+  const { search, expanded } = useHierarchyView();
   const listing = { scene, expanded, search: search || undefined };
   const { rows, offset, rowAt, count, ...loading } = useEntityRows(listing);
   const current = useEditor(inspectedEntity);
@@ -70,6 +89,6 @@ export function useHierarchy(scene: string, search: string) {
     scrollTo: place,
     extendTo,
     toggleSelected,
-    collapseAll: () => setExpanded([]),
+    collapseAll: () => setExpanded(() => []),
   };
 }

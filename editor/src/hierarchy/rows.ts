@@ -41,3 +41,9 @@ export async function fetchRows(listing: Listing, first: number, last: number): 
   }
   return rows;
 }
+
+/** Its classes, without their namespaces. */
+export function summaryOf({ name, parts }: Row): string {
+  const summary = parts.map((part) => part.replace(/.*::/, "")).join(", ");
+  return summary === name ? "" : summary;
+}

@@ -1,4 +1,4 @@
-import { RotateCcw } from "lucide-react";
+import { Lock, RotateCcw } from "lucide-react";
 import type { Field } from "../protocol";
 import { edit } from "../state/edits";
 import { IconButton } from "../ui/controls";
@@ -40,11 +40,18 @@ function FieldRows({ field, part }: { field: Field; part?: string }) {
       }}
     />
   );
-  const tooltip = [field.tooltip, `${field.type} ${field.name}`].filter(Boolean).join("\n");
+  const lock = field.isReadOnly && <Lock className="lock" role="img" aria-label={field.note ?? "Read-only"} />;
+  const tooltip = [field.tooltip, field.note, `${field.type} ${field.name}`].filter(Boolean).join("\n");
   return (
     <>
-      <Property slot={slot} title={slot.label} tooltip={tooltip} isOverridden={field.isOverridden} action={reset} />
-      {field.note !== undefined && <p className="property-note">{field.note}</p>}
+      <Property
+        slot={slot}
+        title={slot.label}
+        tooltip={tooltip}
+        isOverridden={field.isOverridden}
+        action={lock || reset}
+      />
+      {field.note !== undefined && !field.isReadOnly && <p className="property-note">{field.note}</p>}
     </>
   );
 }

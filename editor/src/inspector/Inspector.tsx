@@ -93,25 +93,29 @@ function Sheet() {
   );
 }
 
-export function Inspector() {
+function Contents() {
   const [scene, entity] = [useEditor(shownScene), useEditor(inspectedEntity)];
   const subject = scene === undefined || entity === undefined ? null : { scene, entity };
   const { params, result, failure, refresh } = useQuery("entity.inspect", subject, useEditor(shownVersion));
-  const live = useEditor(isLive);
   const noun = useEditor(isHost) ? "instance" : "entity";
+  if (!subject) return <Empty icon={MousePointerClick}>Select an {noun} to see its fields</Empty>;
+  if (failure !== undefined) return <Callout tone="error">{failure}</Callout>;
+  // As play starts or stops, an edit must not go to the side that was just left.
+  if (params?.scene !== subject.scene) return null;
+  if (!result)
+    return params.entity === entity && <Empty icon={MousePointerClick}>The selected {noun} no longer exists</Empty>;
+  return (
+    <Inspected value={{ ...result, scene: subject.scene, refresh }}>
+      <Sheet key={result.id} />
+    </Inspected>
+  );
+}
+
+export function Inspector() {
+  const live = useEditor(isLive);
   return (
     <Pane title="Inspector" tools={live && <span className="badge live">Live values</span>}>
-      {params && result ? (
-        <Inspected value={{ ...result, scene: params.scene, refresh }}>
-          <Sheet key={result.id} />
-        </Inspected>
-      ) : failure !== undefined ? (
-        <Callout tone="error">{failure}</Callout>
-      ) : (
-        <Empty icon={MousePointerClick}>
-          {result === null ? `The selected ${noun} no longer exists` : `Select an ${noun} to see its fields`}
-        </Empty>
-      )}
+      <Contents />
     </Pane>
   );
 }

@@ -49,6 +49,9 @@ function NumberControl({ slot, type }: { slot: Slot; type: TypeInfo }) {
           max={range[1]}
           step={stepping.step ?? 1}
           value={value}
+          style={{
+            backgroundSize: `${Math.max(0, (100 * (Number(value) - range[0])) / (range[1] - range[0]))}% 4px, 100% 4px`,
+          }}
           onChange={(event) => slot.set(event.target.valueAsNumber, { gesture: gesture.current() })}
           {...gesture.handlers}
         />

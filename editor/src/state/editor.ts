@@ -1,7 +1,7 @@
 /** What this tab shows. The scenes themselves are on the server. */
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
-import { call } from "../api";
+import { call, oneAtATime } from "../api";
 import { showViewport } from "../documents/store";
 import { type ClassInfo, type EntityId, LIVE, type Problem, type SceneState, type Session } from "../protocol";
 import { describeFailure } from "../ui/notices";
@@ -96,9 +96,12 @@ export function openScene(scene: string): void {
   void loadScene();
 }
 
-export async function loadSession(): Promise<void> {
+export const loadSession = oneAtATime(async () => {
+  const playBefore = useEditor.getState().session?.play;
   const session = await call("session.get", {});
-  const { scene } = useEditor.getState();
+  const { scene, session: known } = useEditor.getState();
+  // An event that came meanwhile may be newer than this answer. If it is older, another follows.
+  if (known && known.play !== playBefore) session.play = known.play;
   const isKept = scene !== null && session.scenes.includes(scene);
   useEditor.setState({ session, scene: isKept ? scene : (session.scenes[0] ?? null) });
   if (session.kind === "host") return;
@@ -109,7 +112,7 @@ export async function loadSession(): Promise<void> {
     call("project.problems", {}),
   ]);
   useEditor.setState(({ projectVersion }) => ({ files, classes, problems, projectVersion: projectVersion + 1 }));
-}
+});
 
 export function isSceneDirty({ session, states }: Editor, scene: string): boolean {
   return states[scene]?.isDirty ?? session?.dirtyScenes.includes(scene) ?? false;
