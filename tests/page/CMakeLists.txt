@@ -1,4 +1,12 @@
 # The editor's page, in Chromium. The tests are beside the page, whose packages they use.
+if(NOT CHERUB_EDITOR OR NOT CHERUB_EDITOR_PAGE)
+    return()
+endif()
+
+add_executable(page_host host.c)
+set_target_properties(page_host PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+target_link_libraries(page_host PRIVATE Cherub::vm Cherub::inspector)
+
 file(GLOB page_tests CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/editor/tests/*.test.js")
 foreach(file ${page_tests})
     get_filename_component(subject "${file}" NAME_WE)
