@@ -7,7 +7,7 @@ from measure import execute
 from suite import Table
 
 SIZES = (10_000, 100_000)
-SCRIPT = "class Ship : Behaviour { [Serialize] int health; [Serialize] float speed; [Serialize] Entity target; }"
+SCRIPT = "class Ship : Behaviour { [EditAnywhere] int health; [EditAnywhere] float speed; [EditAnywhere] Entity target; }"
 
 
 def typed_scene(count: int) -> str:
@@ -21,15 +21,19 @@ def typed_scene(count: int) -> str:
     return json.dumps({"version": 1, "entities": [entity(id) for id in range(1, count + 1)]})
 
 
+def write_project(cherub: Path, project: Path, count: int) -> Path:
+    for folder in "scripts", "scenes":
+        (project / folder).mkdir(parents=True)
+    (project / "scripts/ship.as").write_text(SCRIPT)
+    (project / "scenes/main.json").write_text(typed_scene(count))
+    execute([cherub, "scene", "save", project / "scenes/main.json"])
+    return project
+
+
 def measure_scenes(timer: Path, cherub: Path, scratch: Path, runs: int) -> Table:
     table = {}
     for count in SIZES:
-        project = scratch / f"scene-{count}"
-        for folder in "scripts", "scenes":
-            (project / folder).mkdir(parents=True)
-        (project / "scripts/ship.as").write_text(SCRIPT)
-        (project / "scenes/main.json").write_text(typed_scene(count))
-        execute([cherub, "scene", "save", project / "scenes/main.json"])
+        project = write_project(cherub, scratch / f"scene-{count}", count)
 
         def best(job: str) -> dict[str, float]:
             results = [json.loads(execute([timer, cherub.parent, project, job]).output) for _ in range(runs)]

@@ -19,6 +19,9 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Beyond the shared libraries: what the tool runs, and what a host in vm mode links.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc | c-compiler, libc6-dev, pkg-config, libjson-c-dev, libuv1-dev, libxxhash-dev")
+if(CHERUB_EDITOR)
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libcivetweb-dev")
+endif()
 if(LIBCLANG_INCLUDE MATCHES "/llvm-([0-9]+)/")
     # It has stddef.h and its like, without which the extractor can read no header.
     string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libclang-common-${CMAKE_MATCH_1}-dev")

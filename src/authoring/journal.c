@@ -21,7 +21,9 @@ struct chb_journal {
     const char *stem, *paths[MOST_EDITORS], *copies[MOST_EDITORS];
     FILE *file; /* locked; null while there are no unsaved edits */
     int slot;
-    bool lacks_copy, has_failed;
+    bool has_failed, is_copying;
+    uv_thread_t copier;
+    const char *path;
 
     /* Opening the file would number its entities from one, and the journal's ranks must fit among those numbers. */
     chb_hash ranked_hash;
@@ -52,7 +54,23 @@ static bool claim(chb_journal *self, int flags) {
     return false;
 }
 
+static void copy_scene(void *user) {
+    const chb_journal *self = user;
+    uv_fs_t request;
+    uv_fs_copyfile(NULL, &request, self->path, self->copies[self->slot], UV_FS_COPYFILE_EXCL | UV_FS_COPYFILE_FICLONE,
+                   NULL);
+    uv_fs_req_cleanup(&request);
+}
+
+/* It takes as long as the scene is large, so no edit waits for it. Till it is whole, the scene's own file serves. */
+static void start_copying(chb_journal *self) {
+    unlink(self->copies[self->slot]);
+    self->is_copying = !uv_thread_create(&self->copier, copy_scene, self);
+}
+
 static void let_go(chb_journal *self, bool removes) {
+    if (self->is_copying) uv_thread_join(&self->copier);
+    self->is_copying = false;
     if (!self->file) return;
     if (removes) {
         unlink(self->paths[self->slot]);
@@ -60,7 +78,6 @@ static void let_go(chb_journal *self, bool removes) {
     }
     fclose(self->file);
     self->file = NULL;
-    self->lacks_copy = false;
 }
 
 static void note_saved_ranks(chb_journal *self) {
@@ -128,11 +145,12 @@ static bool recover(chb_journal *self, chb_arena *arena, const char *path, const
     const chb_hash hash = {number_at(line, 0), number_at(line, 1)};
     const uint64_t id_seed = number_at(line, 2);
     json_object_put(line);
-    self->lacks_copy = !has_text(self->copies[self->slot], hash);
-    if (self->lacks_copy && !has_text(path, hash)) return false;
-    self->document = chb_document_open_copy(path, self->lacks_copy ? path : self->copies[self->slot], id_seed, registry,
-                                            diagnostics);
+    const bool lacks_copy = !has_text(self->copies[self->slot], hash);
+    if (lacks_copy && !has_text(path, hash)) return false;
+    self->document =
+        chb_document_open_copy(path, lacks_copy ? path : self->copies[self->slot], id_seed, registry, diagnostics);
     if (!self->document) return false;
+    if (lacks_copy) start_copying(self);
     chb_map nodes = {0};
     for (; (line = read_line(&rest)); json_object_put(line))
         for (uint32_t i = 0; i < chb_json_length(line); i++)
@@ -160,6 +178,7 @@ chb_journal *chb_journal_open(const char *stem, const char *path, const chb_regi
     chb_journal *self = calloc(1, sizeof *self);
     if (!self) abort();
     self->stem = chb_arena_format(&self->arena, "%s", stem);
+    self->path = chb_arena_format(&self->arena, "%s", path);
     for (int slot = 0; slot < MOST_EDITORS; slot++) {
         self->paths[slot] = name_file(&self->arena, stem, slot, "edits");
         self->copies[slot] = name_file(&self->arena, stem, slot, "base");
@@ -191,7 +210,7 @@ chb_document *chb_journal_document(const chb_journal *self) { return self->docum
 static bool begin_file(chb_journal *self) {
     const chb_document *document = self->document;
     if (!claim(self, O_CREAT | O_EXCL)) return false;
-    self->lacks_copy = true;
+    start_copying(self);
     return fprintf(self->file, "[%llu,%llu,%llu]\n", (unsigned long long)document->file_hash.low,
                    (unsigned long long)document->file_hash.high, (unsigned long long)document->id_seed) > 0;
 }
@@ -224,14 +243,4 @@ bool chb_journal_record(chb_journal *self, chb_nodes touched) {
     self->has_failed = !(self->file || begin_file(self)) || !append(self, touched);
     return !self->has_failed ||
            REFUSE(document, "its unsaved edits cannot be kept on disk, so save it soon: %s", strerror(errno));
-}
-
-void chb_journal_secure(chb_journal *self) {
-    if (!self->lacks_copy) return;
-    self->lacks_copy = false;
-    unlink(self->copies[self->slot]);
-    uv_fs_t request;
-    uv_fs_copyfile(NULL, &request, self->document->path, self->copies[self->slot],
-                   UV_FS_COPYFILE_EXCL | UV_FS_COPYFILE_FICLONE, NULL);
-    uv_fs_req_cleanup(&request);
 }

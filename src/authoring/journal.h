@@ -21,7 +21,5 @@ bool chb_journal_exists(const char *stem);
 /* After each edit, undo, redo and save, with what chb_document_take_touched gives. The folder of `stem` must exist if
  * there are unsaved edits. It reports a failure. */
 bool chb_journal_record(chb_journal *journal, chb_nodes touched);
-/* Makes the copy if that is due. It takes as long as the scene is large, so it is apart from the edit. */
-void chb_journal_secure(chb_journal *journal);
 
 #endif

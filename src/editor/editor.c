@@ -119,7 +119,6 @@ static void on_doorbell(uv_async_t *doorbell) {
         self->request = NULL;
         if (!request->is_deferred) chb_mailbox_answer(self->mailbox, request);
     }
-    FOR_EACH (i, self->scenes) chb_journal_secure(self->scenes.items[i]->journal);
 }
 
 static void ring(void *editor) { uv_async_send(&((chb_editor *)editor)->doorbell); }

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { MOST_ELEMENTS = 10000 }; /* the page asks for them several times a second */
+
 /* A stored value, somewhere along a path. */
 typedef struct spot {
     const chb_type *type;
@@ -24,8 +26,12 @@ static bool is_constant(const chb_field *field) { return field->flags & CHB_CONS
 void chb_live_add_field(const chb_live *self, chb_sheet *sheet, json_object *fields, const chb_field *field,
                         const void *storage) {
     chb_codec codec = codec_of(self);
-    json_object *value;
-    const bool is_written = chb_value_write(&codec, field->type, field->flags, storage, &value);
+    const chb_array *array = field->type->kind == CHB_KIND_ARRAY ? *(chb_array *const *)storage : NULL;
+    json_object *value = NULL;
+    const bool is_written =
+        array && array->length > MOST_ELEMENTS
+            ? chb_codec_refuse(&codec, "It has %zu elements, which are too many to show.", (size_t)array->length)
+            : chb_value_write(&codec, field->type, field->flags, storage, &value);
     json_object *json = chb_sheet_add_field(sheet, fields, field, value, is_written);
     if (is_constant(field)) chb_sheet_lock_field(json, "It is constant.");
     if (!is_written) chb_sheet_lock_field(json, codec.problem ? codec.problem : "Reading it raised an exception.");

@@ -208,6 +208,13 @@ class Inspector(EditorTest):
         wait_for(lambda: not tab.call("project.problems")["problems"])
         self.assertEqual(tab.value("1", "n"), 4)
 
+    def test_a_scene_can_be_edited_while_the_configuration_is_broken(self):
+        tab = self.serve(self.project({"cherub.json": "{", MAIN: scene(entity(1, "E", ("A", {"n": 4})))}))
+        self.assertEqual(tab.call("project.problems")["problems"][0]["file"], "cherub.json")
+        tab.set("1", None, "position", 3, path=[0])
+        self.assertEqual(tab.inspect("1")["parts"][0]["orphans"][0]["value"], 4)
+        self.assertEqual(tab.call("view.paint", scene=MAIN, view=VIEW)["entities"], [["1", "E", 230, 100]])
+
     def test_export_tells_its_progress_and_its_failure(self):
         tab = self.serve_enemy()
         tab.call("export.start", target="host")
