@@ -44,21 +44,24 @@ static as_generated *generate(const chb_graphs *self, as_options *options) {
     return generated;
 }
 
-bool chb_graphs_declare(chb_graphs *graphs, const as_options *scripts, chb_diagnostics *diagnostics) {
+bool chb_graphs_sketch(chb_graphs *graphs, as_options *scripts, chb_diagnostics *diagnostics) {
     const bool are_read = read_graphs(graphs, scripts, diagnostics);
-    as_options options = *scripts;
-    options.marks_statements = options.reports_warnings = false;
-    as_generated *generated = generate(graphs, &options);
+    as_generated *generated = generate(graphs, scripts);
     FOR_EACH (i, graphs->classes) generated[i] = graph_outline(graphs->classes.items[i]);
-    graphs->module_count = options.import_count + 1;
+    graphs->module_count = scripts->import_count + 1;
     graphs->modules = NEW_ARRAY(graphs->arena, const chb_module *, graphs->module_count);
-    for (uint32_t i = 0; i < options.import_count; i++) graphs->modules[i] = options.imports[i];
-    graphs->modules[options.import_count] = as_name_types(graphs->arena, &options);
-    if (!options.file_count && !options.generate) return graphs->are_declared = true, are_read;
-    if (!are_read) return false;
-
+    for (uint32_t i = 0; i < scripts->import_count; i++) graphs->modules[i] = scripts->imports[i];
+    graphs->modules[scripts->import_count] = as_name_types(graphs->arena, scripts);
     describe(graphs);
     FOR_EACH (i, graphs->classes) generated[i] = graph_declare(graphs->classes.items[i]);
+    return are_read;
+}
+
+bool chb_graphs_declare(chb_graphs *graphs, const as_options *scripts, chb_diagnostics *diagnostics) {
+    as_options options = *scripts;
+    options.marks_statements = options.reports_warnings = false;
+    if (!chb_graphs_sketch(graphs, &options, diagnostics)) return false;
+    if (!options.file_count && !options.generate) return graphs->are_declared = true;
     const chb_module *declared = graphs->declare(graphs->user, &options);
     if (declared) graphs->modules[options.import_count] = declared;
     /* A script may have failed for want of what a graph could not declare. */

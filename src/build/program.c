@@ -247,7 +247,12 @@ chb_program *chb_program_load(const chb_program_desc *desc) {
 }
 
 bool chb_program_write_definitions(chb_program *program, const char *path, chb_diagnostics *diagnostics) {
-    return chb_write_definitions(script_options(state_of(program)), path, diagnostics);
+    program_state *self = state_of(program);
+    as_options options = *script_options(self);
+    chb_graphs graphs = {.arena = &self->arena, .paths = self->graphs.paths};
+    if (graphs.paths.count) chb_graphs_sketch(&graphs, &options, &(chb_diagnostics){.callback = chb_ignore_diagnostic});
+    chb_graphs_close(&graphs);
+    return chb_write_definitions(&options, path, diagnostics);
 }
 
 chb_program_edition chb_program_edition_of(chb_program *program) {

@@ -79,7 +79,7 @@ class Classes(GraphTest):
                          variables=[variable(name, "float", 1.5, id="v-1", attributes="EditAnywhere")])
         scene = {"entities": [{"name": "A", "behaviours": [{"name": "Main", "fields": [{"name": "speed", "value": 4}]}]}]}
         project = self.game(main("speed"), {"scenes/main.json": scene})
-        listed = next(each for each in json.loads(self.cherub("classes", project, "--json").stdout)["types"] if each["name"] == "Main")
+        listed = next(each for each in json.loads(self.cherub("classes", project, "--json").stdout)["classes"] if each["name"] == "Main")
         self.assertEqual((listed["provider"], listed["id"], listed["documentation"]), ("graph", "c-1", "Goes."))
         self.assertEqual([(field["name"], field["id"], field["default"]) for field in listed["fields"]], [("speed", "v-1", 1.5)])
         self.cherub("scene", "save", project / "scenes/main.json")

@@ -41,6 +41,7 @@ function check(type, value, where) {
 
 /** Gives a list of what is wrong with it. */
 export function checkMessage(message) {
+  if (message.command?.startsWith("cherub/")) return check(declarations.get("Response"), message, message.command);
   const capital = (word) => word[0].toUpperCase() + word.slice(1);
   const name = message.type === "event" ? `${capital(message.event)}Event` : `${message.success ? capital(message.command) : "Error"}Response`;
   return check(declarations.get(name), message, name);

@@ -203,7 +203,7 @@ const char *as_write_definitions(chb_arena *arena, const as_options *options, ch
     as_options wanted = *options;
     wanted.imports_all = true;
     const as_unit *unit = as_plan(arena, &wanted, &(chb_diagnostics){.callback = ignore});
-    wanted.file_count = 0;
+    wanted.file_count = wanted.generated_count = 0;
     wanted.generate = NULL;
     if (!unit && !(unit = as_plan(arena, &wanted, diagnostics))) return NULL;
 
@@ -222,5 +222,9 @@ const char *as_write_definitions(chb_arena *arena, const as_options *options, ch
     }
     enter_space_of(&w, "");
     remove_all(w.text->data, " if_handle_then_const"); /* a word for the compiler alone */
-    return w.text->data;
+    /* The server reads scripts, but not the files that these come from. */
+    chb_text all = {.arena = arena};
+    chb_text_add(&all, w.text->data);
+    for (uint32_t i = 0; i < options->generated_count; i++) chb_text_format(&all, "\n%s", options->generated[i].text.data);
+    return all.data;
 }

@@ -225,7 +225,22 @@ static void check_body(graph_class *graph, graph_body *body) {
     FOR_EACH (i, body->nodes) review_use(body->nodes.items[i]);
 }
 
+/* AngelScript's compiler has 15 bits for the place of a field, and these are the most that it gives each. */
+static void check_size(graph_class *graph) {
+    enum { MOST_BYTES = 30000, SCALAR_BYTES = 8, STRUCT_BYTES = 16, MEMBER_BYTES = 4 };
+    size_t bytes = 0;
+    FOR_EACH (i, graph->bodies)
+        FOR_EACH (j, graph->bodies.items[i]->plan->slots) {
+            const graph_slot *slot = graph->bodies.items[i]->plan->slots.items[j];
+            if (slot->storage == GRAPH_IN_FIELD)
+                bytes += slot->type->kind == CHB_KIND_VALUE ? STRUCT_BYTES + MEMBER_BYTES * slot->type->field_count : SCALAR_BYTES;
+        }
+    if (bytes > MOST_BYTES)
+        graph_blame_declaration(graph, NULL, graph->json, "its nodes keep more than %d bytes between events; move some into functions or other classes", MOST_BYTES);
+}
+
 void graph_check(graph_class *graph) {
     graph_check_declarations(graph);
     FOR_EACH (i, graph->bodies) check_body(graph, graph->bodies.items[i]);
+    check_size(graph);
 }

@@ -34,8 +34,9 @@ static void resolve_sequence(graph_node *node) {
     for (uint32_t i = 0; i < count; i++)
         graph_add_output(node, chb_arena_format(node->graph->arena, "then%u", i), NULL);
     for (uint32_t i = count; i--;) {
-        node->is.outputs.items[i]->flow = is_last ? GRAPH_GOES_ON : GRAPH_COMES_BACK;
-        is_last &= !chb_json_get(next, node->is.outputs.items[i]->name);
+        const bool is_linked = chb_json_get(next, node->is.outputs.items[i]->name);
+        node->is.outputs.items[i]->flow = is_last && is_linked ? GRAPH_GOES_ON : GRAPH_COMES_BACK;
+        is_last &= !is_linked;
     }
 }
 
@@ -210,6 +211,7 @@ static const graph_pin *write_while(graph_writer *writer, graph_node *node, cons
 static void add_barrier(graph_node *node, const char *exit) {
     graph_add_input(node, "startClosed", &chb_bool_type)->is_constant = true;
     graph_add_output(node, exit, NULL);
+    node->is.may_block = true;
     node->is.state = new_state(node, "closed");
     if (json_object_get_boolean(graph_value_of(node, "startClosed"))) node->is.state->initial = "true";
 }

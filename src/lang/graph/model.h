@@ -75,6 +75,7 @@ typedef struct graph_meaning {
     graph_pins missing; /* those that only the file has; one may be here twice */
     bool is_broken;     /* its pins are unknown */
     bool is_in_cycle;
+    bool may_block; /* it may lead to none of its outputs */
     bool is_led_to; /* by an execution wire */
     const chb_function *function;
     const graph_property *property;

@@ -28,7 +28,7 @@ static bool leave_for(graph_writer *self, const graph_pin *output) {
     graph_step *target = output->link->step;
     const graph_plan *plan = output->node->body->plan;
     if (output->flow == GRAPH_GOES_ON && target->is_join && target->region == output->step->region) {
-        graph_glue(self, "%s = %u;", target->region->selector, target->number);
+        if (!target->is_certain) graph_glue(self, "%s = %u;", target->region->selector, target->number);
     } else if (target->is_shared && plan->relay && graph_ends_shared_routine(output)) {
         graph_glue(self, "%s = %u;", plan->baton->name, target->order);
     } else if (target->is_shared) {
@@ -56,27 +56,36 @@ void graph_follow_named(graph_writer *writer, graph_node *node, const char *name
     graph_follow(writer, graph_find_pin(&node->is.outputs, name));
 }
 
+static void write_block(graph_writer *self, const graph_step *join, bool is_in_loop) {
+    enum { MOST_UNSCOPED = 4 };
+    const char *selector = join->region->selector;
+    const bool has_braces = !join->is_certain || join->region->joins.count > MOST_UNSCOPED;
+    if (!join->is_certain)
+        graph_open(self, "if (%s == %u)", selector, join->number);
+    else if (has_braces)
+        graph_open(self, "/* %s */", join->node->id);
+    if (is_in_loop && selector) graph_glue(self, "%s = 0;", selector);
+    graph_follow(self, write_step(self, join));
+    if (has_braces) graph_end(self, "");
+}
+
 /* AngelScript has no goto. The C compiler turns these tests back into jumps. */
 static void write_region(graph_writer *self, graph_step *first) {
     graph_node *node = self->node;
+    const graph_step *first_loop = NULL;
     self->awaits_stop = false;
-    if (first->joins.count) {
-        first->selector = graph_fresh_name(self, "next", false);
-        graph_glue(self, "int %s = %d;", first->selector, first->is_join);
-    }
-    if (!first->is_join) graph_follow(self, write_step(self, first));
-    bool loops = false;
     FOR_EACH (i, first->joins) {
-        const graph_step *join = first->joins.items[i];
-        self->node = join->node;
-        if (join->is_loop && !loops) graph_open(self, "do");
-        loops |= join->is_loop;
-        graph_open(self, "if (%s == %u)", first->selector, join->number);
-        if (loops) graph_glue(self, "%s = 0;", first->selector);
-        graph_follow(self, write_step(self, join));
-        graph_end(self, "");
+        if (!first_loop && first->joins.items[i]->is_loop) first_loop = first->joins.items[i];
+        if (!first->selector && !first->joins.items[i]->is_certain) first->selector = graph_fresh_name(self, "next", false);
     }
-    if (loops) graph_end(self, chb_arena_format(self->arena, " while (%s != 0);", first->selector));
+    if (first->selector) graph_glue(self, "int %s = %d;", first->selector, first->is_join);
+    if (!first->is_join) graph_follow(self, write_step(self, first));
+    FOR_EACH (i, first->joins) {
+        self->node = first->joins.items[i]->node;
+        if (first->joins.items[i] == first_loop) graph_open(self, "do");
+        write_block(self, first->joins.items[i], first_loop);
+    }
+    if (first_loop) graph_end(self, chb_arena_format(self->arena, " while (%s != 0);", first->selector));
     self->node = node;
 }
 

@@ -1,8 +1,9 @@
 /* Finds a body's steps, and divides them into routines, regions and blocks. */
-#include "lang/graph/plan.h"
+#include "lang/graph/kinds.h"
 
-/* Deeper code is flattened, since compilers recurse on it. */
-enum { MAX_DEPTH = 24 };
+/* Deeper code is flattened, since compilers recurse on it. A longer run is cut into blocks, since AngelScript's
+ * compiler searches all the variables in scope for each name. */
+enum { MAX_DEPTH = 24, MAX_RUN = 32 };
 
 typedef struct finder {
     chb_arena *arena;
@@ -117,7 +118,8 @@ static void place_after(graph_step *step, const graph_pin *source) {
     step->region = is_nested ? step : before->region;
     step->depth = before->depth + opens_braces(source);
     step->is_shared = is_nested && step->depth > MAX_DEPTH;
-    step->is_join = step->depth > MAX_DEPTH;
+    step->run = before->run + 1;
+    step->is_join = step->depth > MAX_DEPTH || step->run > MAX_RUN;
 }
 
 /* `only` is the one source that may come from outside the step's region. */
@@ -140,6 +142,7 @@ static void place(graph_step *step) {
         step->is_join = false;
     }
     step->is_join |= !step->is_shared && step->sources.count > 1;
+    if (step->is_join || step == step->routine) step->run = 0;
     if (step->is_join && step != step->region) step->depth = step->region->depth + 2;
 }
 
@@ -168,6 +171,33 @@ static void find_block(chb_arena *arena, graph_step *step) {
     step->number = step->region->joins.count;
 }
 
+static void note_exits(const graph_step *step) {
+    graph_step *block = step->block->region == step->region ? step->block : step->region;
+    const graph_pins outputs = step->node->is.outputs;
+    bool goes_on = false;
+    FOR_EACH (i, outputs) {
+        const graph_pin *output = outputs.items[i];
+        if (output->type || output->step != step || output->flow == GRAPH_COMES_BACK) continue;
+        const graph_step *target = output->link ? output->link->step : NULL;
+        goes_on = true;
+        block->may_end |= !target || target->region != step->region;
+        if (target && target->is_join && target->order > block->farthest) block->farthest = target->order;
+    }
+    block->may_end |= step->node->is.may_block || (!goes_on && step->node->kind != &graph_return_kind);
+}
+
+static void find_certain_joins(const graph_step *first) {
+    bool may_end = first->may_end && !first->is_join;
+    uint32_t farthest = first->is_join ? 0 : first->farthest;
+    FOR_EACH (i, first->joins) {
+        graph_step *join = first->joins.items[i];
+        if (join->is_loop) return;
+        join->is_certain = !may_end && farthest <= join->order;
+        may_end |= join->may_end;
+        if (join->farthest > farthest) farthest = join->farthest;
+    }
+}
+
 void graph_plan_steps(graph_class *graph, graph_body *body) {
     finder self = {.arena = graph->arena};
     FOR_EACH (i, body->nodes) body->nodes.items[i]->plan = NEW(graph->arena, graph_node_plan);
@@ -186,4 +216,6 @@ void graph_plan_steps(graph_class *graph, graph_body *body) {
     find_dominators(&plan->steps);
     while (!place_all(&plan->steps)) continue;
     FOR_EACH (i, plan->steps) find_block(self.arena, plan->steps.items[i]);
+    FOR_EACH (i, plan->steps) note_exits(plan->steps.items[i]);
+    FOR_EACH (i, plan->steps) find_certain_joins(plan->steps.items[i]);
 }

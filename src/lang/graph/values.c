@@ -65,9 +65,12 @@ static void resolve_select(graph_node *node) {
 
 static const graph_pin *write_select(graph_writer *writer, graph_node *node, const graph_pin *input) {
     graph_slot *result = graph_output(node, "result");
+    graph_declare_slot(writer, result);
+    graph_open(writer, "if (%s)", graph_input(writer, node, "condition"));
+    graph_store(writer, result, "%s", graph_input(writer, node, "ifTrue"));
+    graph_end(writer, " else {");
     graph_store(writer, result, "%s", graph_input(writer, node, "ifFalse"));
-    graph_glue(writer, "if (%s) %s%s = %s;", graph_input(writer, node, "condition"),
-               chb_type_is_object(result->type) ? "@" : "", result->name, graph_input(writer, node, "ifTrue"));
+    graph_end(writer, "");
     return input;
 }
 
