@@ -99,6 +99,11 @@ class Classes(GraphTest):
         self.assertIn('"graph"', (project / "scenes/main.json").read_text())
         self.assertTrue(json.loads((project / "scripts/Gun.graph.json").read_text())["abstract"])
 
+    def test_the_language_server_is_told_of_it(self):
+        project = self.game(graph(node("open", "customEvent", name="Open"), variables=[variable("speed", "float")]))
+        self.cherub("defs", project)
+        self.assertRegex((project / "as.predefined").read_text(), r"(?s)class Main : Behaviour \{\s+float speed;.*void Open\(\)")
+
     def test_an_export_prints_the_same_and_has_nothing_for_the_debugger(self):
         project = self.game(graph(event("Start", "all"), node("all", "sequence", then={"then0": "wait", "then1": "now"}), say("now", "now"),
                                   node("wait", "delay", {"seconds": 0.25}, {"completed": "later"}), say("later", "later")))

@@ -56,6 +56,12 @@ class Flow(GraphTest):
         ))
         self.assertEqual(lines, ["300000 150000"] * 2)
 
+    def test_a_wire_may_end_at_a_join_before_a_loop(self):
+        lines = self.play(graph(
+            event("Start", "first"), branch("first", True, "joined", "joined"), branch("joined", False, "loop"),
+            branch("loop", True, "loop"), event("OnEnable", "say"), say("say", "ended")))
+        self.assertEqual(lines, ["ended"])
+
     def test_a_loop_that_two_events_enter_at_different_nodes_uses_no_stack(self):
         lines = self.play(graph(
             event("Start", "step"), event("OnEnable", "again"),

@@ -36,6 +36,14 @@ class Schemas(CherubTest):
         wrong = [{"id": -1}, {"id": "x"}, {"position": [1, 2]}, {"scale": [1, 0, 1]}, {"active": 1}, {"behaviours": [{}]}, {"components": {}}]
         self.assert_both_refuse("scene", "scenes/main.json", [{"version": 3}, scene({}), *(scene({"name": "a", **each}) for each in wrong)])
 
+    def test_graphs_are_valid_and_malformed_ones_are_not(self):
+        project = self.project({"scenes/main.json": {}})
+        self.cherub("new", "class", project, "Door", "--lang", "graph")
+        graphs = [path for folder in (project, ROOT / "examples", ROOT / "bench") for path in folder.glob("**/*.graph.json")]
+        self.assertEqual(self.refused_by_schema("graph", graphs), set())
+        wrong = [{"version": 2}, {"class": "a b"}, {"variables": [{"name": "a"}]}, {"nodes": [{"id": "a"}]}, {"nodes": [{"id": "a.b", "kind": "self"}]}]
+        self.assert_both_refuse("graph", "scripts/A.graph.json", wrong)
+
     def test_configurations_are_valid(self):
         bound = {"bind": [{"header": "zlib.h", "link": ["z"], "namespace": "z", "include": ["vendor"], "defines": ["A=1"]}]}
         full = {"$schema": "cherub.schema.json", "mode": "vm", "numbers": "fixed", "lua": "native", "timeoutMs": 0, "bind": []}

@@ -244,6 +244,7 @@ class World(CherubTest):
         example = self.example("planet-defence")
         replayed = self.in_both_modes("run", example, "--replay", example / "recordings/victory.json")
         self.assertRegex(replayed.stdout, r"(?s)\A(?!.*plays itself).*Paused.*Resume.*Victory")
+        self.assertIn("A repair kit mends Meridian", replayed.stdout)
         self.assertIn("Defeat", self.cherub("run", example, "--scene", "scenes/battle.json", "--frames", 2400).stdout)
         result = self.in_both_modes("run", example, "--frames", 3600)
         self.assertIn("Wave 5:", result.stdout)

@@ -118,6 +118,13 @@ static void scripts_of_the_build_take_over_from_an_edited_version(void **state) 
     assert_int_equal(chb_instance_class(self->engine, door)->field_count, 1);
 }
 
+static void graph_is_loaded_from_a_buffer(void **state) {
+    const chb_source_buffer buffer = {.name = "Chest.graph.json", .text = "{\"variables\": [{\"name\": \"gold\", \"type\": \"int\", \"default\": 9}]}"};
+    host *self = *state;
+    assert_ok(chb_engine_reload_source(self->engine, &(chb_source_desc){.buffers = &buffer, .buffer_count = 1, .tools_folder = TOOLS}));
+    assert_int_equal(get(self, create(self, "Chest"), "gold").as.integer, 9);
+}
+
 static void reload_when_printed(void *user, const char *text, size_t size) {
     (void)text, (void)size;
     assert_ok(reload_text(user, "int F() { return 2; }"));
@@ -206,6 +213,7 @@ static void memory_is_flat_over_a_thousand_reloads(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         HOST_TEST(handles_stay_valid_and_only_what_changes_size_moves),
+        HOST_TEST(graph_is_loaded_from_a_buffer),
         HOST_TEST(failed_reload_changes_nothing),
         HOST_TEST(deleted_function_is_an_error_until_it_is_back),
         HOST_TEST(scripts_of_the_build_take_over_from_an_edited_version),

@@ -41,6 +41,19 @@ static void tasks_end_with_the_handle_that_created_their_owner(void **state) {
     finish(&self);
 }
 
+static void graph_is_called_and_waits_as_a_script_does(void **state) {
+    (void)state;
+    host self;
+    assert_ok(start(&self, true));
+    const chb_instance fuse = create(&self, "Fuse");
+    assert_ok(chb_engine_call(self.engine, method(&self, "Light"), fuse, CHB_VALUES(chb_int(7)), NULL));
+    step(&self, 14);
+    assert_int_equal(get(&self, fuse, "bangs").as.integer, 0);
+    step(&self, 1);
+    assert_int_equal(get(&self, fuse, "bangs").as.integer, 7);
+    chb_engine_destroy(self.engine);
+}
+
 static void waiting_under_another_module_is_an_exception(void **state) {
     (void)state;
     host self;
@@ -108,6 +121,7 @@ static void any_allocation_of_a_task_may_fail(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tasks_end_with_the_handle_that_created_their_owner),
+        cmocka_unit_test(graph_is_called_and_waits_as_a_script_does),
         cmocka_unit_test(waiting_under_another_module_is_an_exception),
         cmocka_unit_test(recursion_that_no_one_module_can_see_is_an_exception),
         cmocka_unit_test(simple_coroutines_are_small_and_steps_allocate_nothing),

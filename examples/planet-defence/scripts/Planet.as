@@ -16,6 +16,12 @@ class Planet : Hull {
         Damage(impact);
     }
 
+    void Repair(int amount) {
+        if (health == 0 || health == 100) return;
+        health = min(health + amount, 100);
+        announce("A repair kit mends " + entity.name + ": " + health + " health");
+    }
+
     // The planet stays, burnt, where any other hull would vanish.
     void Wrecked() override {
         explode(transform.position, 14, GOLD);

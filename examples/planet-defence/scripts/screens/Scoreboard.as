@@ -45,6 +45,7 @@ class Scoreboard : Behaviour {
         score += points;
         kills++;
         streak++;
+        if (kills % 10 == 0) Scene::SpawnScript<RepairKit>(ship.position);
     }
 
     private void BreakStreak(PlanetHit@ hit) { streak = 0; }

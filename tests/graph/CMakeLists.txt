@@ -1,0 +1,1 @@
+cherub_tests(cherub_graph)
