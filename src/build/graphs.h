@@ -24,7 +24,8 @@ typedef struct chb_graphs {
 
 /* Reads the files, and adds the classes to the options with no bodies. It compiles nothing. */
 bool chb_graphs_sketch(chb_graphs *graphs, as_options *scripts, chb_diagnostics *diagnostics);
-/* The same in place of that, but it leaves the options alone, and finds what the graphs can use. After errors, `classes` and `modules` hold as much as is known.
+/* The same in place of that, but it leaves the options alone, and finds what the graphs can use. After errors,
+ * `classes` and `modules` hold as much as is known.
  */
 bool chb_graphs_declare(chb_graphs *graphs, const as_options *scripts, chb_diagnostics *diagnostics);
 /* Checks the graphs that have been declared, and adds their AngelScript to the options. */

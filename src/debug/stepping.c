@@ -5,11 +5,14 @@
 #include <string.h>
 
 /* What a user sees as one function may be several generated ones, whose calls make no frame. */
-static bool may_be_in_step(const debug_point *point) { return point->is_running || strstr(point->site->function, DEBUG_BEFORE_SUBJECT); }
+static bool may_be_in_step(const debug_point *point) {
+    return point->is_running || strstr(point->site->function, DEBUG_BEFORE_SUBJECT);
+}
 
 static bool needs_point(debug_session *session, const debug_point *point) {
     const bool is_stepped = session->motion >= DEBUG_STEP_OVER ? may_be_in_step(point) : session->motion != DEBUG_RUN;
-    return (is_stepped && point->starts_line) || debug_is_traced(session, point) || debug_has_breakpoint(session, point);
+    return (is_stepped && point->starts_line) || debug_is_traced(session, point) ||
+           debug_has_breakpoint(session, point);
 }
 
 void debug_arm(debug_session *session) { session->target->visit_points(session->target, needs_point); }

@@ -14,7 +14,9 @@ void debug_trace(debug_session *session, const debug_point *point) {
     if (!debug_is_traced(session, point)) return;
     const uint32_t line = point->site->line;
     debug_passage *passage = chb_map_get(&client->passages_by_line, &line, sizeof line);
-    if (!passage) chb_map_set(&client->arena, &client->passages_by_line, &line, sizeof line, passage = NEW(&client->arena, debug_passage));
+    if (!passage)
+        chb_map_set(&client->arena, &client->passages_by_line, &line, sizeof line,
+                    passage = NEW(&client->arena, debug_passage));
     if (!passage->turn) APPEND(&client->arena, client->passages, passage);
     *passage = (debug_passage){line, ++client->last_turn};
 }
@@ -30,9 +32,11 @@ json_object *debug_take_trace(debug_session *session, json_object *arguments) {
     /* A client asks many times a second, and finding a source takes memory. */
     const bool is_same = path && client->traced && !strcmp(path, client->traced_path);
     json_object *lines = json_object_new_array();
-    if (client->passages.count) qsort(client->passages.items, client->passages.count, sizeof(debug_passage *), compare_turns);
+    if (client->passages.count)
+        qsort(client->passages.items, client->passages.count, sizeof(debug_passage *), compare_turns);
     FOR_EACH (i, client->passages) {
-        if (is_same) json_object_array_add(lines, json_object_new_int64(client->passages.items[i]->line - client->line_shift));
+        if (is_same)
+            json_object_array_add(lines, json_object_new_int64(client->passages.items[i]->line - client->line_shift));
         client->passages.items[i]->turn = 0;
     }
     client->passages.count = 0;

@@ -37,9 +37,12 @@ static void add_option(const graph_class *graph, const chb_type *type, const cha
 static void add_options(const graph_class *graph, const chb_type *type, json_object *options) {
     const graph_scope *own = graph_scope_of(graph->library, graph->type);
     const graph_types types = graph->library->types;
-    for (uint32_t i = 0; i < type->enumerator_count; i++) json_object_array_add(options, json_object_new_string(type->enumerators[i].name));
-    for (uint32_t i = 0; type->signature && i < own->members.count; i++) add_option(graph, type, own->members.items[i]->name, options);
-    for (uint32_t i = 0; graph_refers_to_class(type) && i < types.count; i++) add_option(graph, type, types.items[i]->name, options);
+    for (uint32_t i = 0; i < type->enumerator_count; i++)
+        json_object_array_add(options, json_object_new_string(type->enumerators[i].name));
+    for (uint32_t i = 0; type->signature && i < own->members.count; i++)
+        add_option(graph, type, own->members.items[i]->name, options);
+    for (uint32_t i = 0; graph_refers_to_class(type) && i < types.count; i++)
+        add_option(graph, type, types.items[i]->name, options);
 }
 
 static json_object *describe_type(const graph_class *graph, const chb_type *type, bool is_editable) {
@@ -49,7 +52,8 @@ static json_object *describe_type(const graph_class *graph, const chb_type *type
     chb_json_put_text(json, "family", type ? family_of(type) : "exec");
     chb_json_put_text(json, "control", control);
     if (type && type->kind == CHB_KIND_ARRAY) chb_json_put_flag(json, "isArray", true);
-    if (graph_same_text(control, "vector")) json_object_object_add(json, "size", json_object_new_int64(graph_vector_size(type)));
+    if (graph_same_text(control, "vector"))
+        json_object_object_add(json, "size", json_object_new_int64(graph_vector_size(type)));
     if (graph_same_text(control, "choice")) add_options(graph, type, chb_json_put_list(json, "options"));
     return json;
 }
@@ -69,7 +73,8 @@ static void add_pin(json_object *pins, const graph_pin *pin) {
     if (pin->is_missing) chb_json_put_flag(json, "isMissing", true);
     /* The debugger converts nothing, so an input shows what feeds it. */
     const graph_pin *giver = pin->link ? pin->link : pin;
-    if (pin->type && giver->is_output && !pin->is_missing) chb_json_put_text(json, "expression", graph_expression(graph->library, giver));
+    if (pin->type && giver->is_output && !pin->is_missing)
+        chb_json_put_text(json, "expression", graph_expression(graph->library, giver));
     json_object_array_add(pins, json);
 }
 
@@ -100,7 +105,9 @@ static json_object *describe_node(const graph_node *node) {
     chb_json_put_text(json, "style", style_of(node));
     add_pins(node, false, chb_json_put_list(json, "inputs"));
     add_pins(node, true, chb_json_put_list(json, "outputs"));
-    const char *keys = chb_json_get(node->json, "type") && node->kind == &graph_call_kind ? "type" : node->kind ? node->kind->settings : NULL;
+    const char *keys = chb_json_get(node->json, "type") && node->kind == &graph_call_kind ? "type"
+                       : node->kind                                                       ? node->kind->settings
+                                                                                          : NULL;
     json_object *settings = keys ? chb_json_put_list(json, "settings") : NULL;
     for (size_t size; keys && (size = strcspn(keys, " ")); keys += size + (keys[size] == ' '))
         json_object_array_add(settings, json_object_new_string_len(keys, (int)size));
@@ -122,8 +129,7 @@ static void add_faults(json_object *list, const graph_faults *faults, const grap
 
 static void add_types(const graph_class *graph, json_object *owner, json_object *types) {
     static const char *const lists[] = {"variables", "parameters", "results", "locals"};
-    for (size_t i = 0; i < CHB_COUNT(lists); i++)
-        GRAPH_EACH (value, owner, lists[i]) {
+    for (size_t i = 0; i < CHB_COUNT(lists); i++) GRAPH_EACH(value, owner, lists[i]) {
             const char *name = chb_json_text(value, "type");
             const chb_type *type = graph_find_type(graph->library, name, NULL);
             if (type) json_object_object_add(types, name, describe_type(graph, type, !type->signature));
@@ -148,7 +154,8 @@ static void add_script(graph_class *graph, json_object *result) {
 void editor_graph_analyse(graph_class *graph, json_object *result) {
     /* First, since it names what the pins' expressions are made of. */
     add_script(graph, result);
-    json_object *nodes = chb_json_put_list(result, "nodes"), *faults = chb_json_put_list(result, "faults"), *types = json_object_new_object();
+    json_object *nodes = chb_json_put_list(result, "nodes"), *faults = chb_json_put_list(result, "faults"),
+                *types = json_object_new_object();
     json_object_object_add(result, "types", types);
     add_faults(faults, &graph->faults, NULL);
     FOR_EACH (i, graph->bodies) {
@@ -166,7 +173,8 @@ void editor_graph_analyse(graph_class *graph, json_object *result) {
 static void add_overridable(const graph_class *graph, json_object *list) {
     const graph_scope *scope = graph_scope_of(graph->library, graph->type->parent);
     FOR_EACH (i, scope->members) {
-        const chb_function *function = scope->members.items[i]->functions.count ? scope->members.items[i]->functions.items[0] : NULL;
+        const chb_function *function =
+            scope->members.items[i]->functions.count ? scope->members.items[i]->functions.items[0] : NULL;
         if (!function || !graph_can_override(function) || chb_map_get_pointer(&graph->claims, function)) continue;
         json_object *json = json_object_new_object();
         chb_json_put_text(json, "name", function->name);
@@ -188,5 +196,6 @@ void editor_graph_choices(graph_class *graph, json_object *result) {
     }
     json_object *overridable = chb_json_put_list(result, "overridable"), *curves = chb_json_put_list(result, "curves");
     if (graph->type->parent) add_overridable(graph, overridable);
-    for (size_t i = 0; i < CHB_COUNT(graph_curves); i++) json_object_array_add(curves, json_object_new_string(graph_curves[i]));
+    for (size_t i = 0; i < CHB_COUNT(graph_curves); i++)
+        json_object_array_add(curves, json_object_new_string(graph_curves[i]));
 }

@@ -31,9 +31,11 @@ static uint32_t mark_pure_relatives(graph_node *start, bool are_readers) {
 
 static json_object *judge(const graph_pin *output, const graph_pin *input, bool closes_cycle) {
     json_object *verdict = json_object_new_object();
-    const char *refusal = closes_cycle ? "it would make a data cycle" : editor_graph_try_link(input->node, input->name, output);
+    const char *refusal =
+        closes_cycle ? "it would make a data cycle" : editor_graph_try_link(input->node, input->name, output);
     chb_json_put_text(verdict, "refusal", refusal);
-    if (refusal && !closes_cycle && output->type && input->type && !input->is_constant && !input->is_changed && graph_converts(output->type, input->type)) {
+    if (refusal && !closes_cycle && output->type && input->type && !input->is_constant && !input->is_changed &&
+        graph_converts(output->type, input->type)) {
         json_object *via = json_object_new_object();
         chb_json_put_text(via, "kind", graph_convert_kind.name);
         chb_json_put_text(via, "type", input->type->name);
@@ -51,7 +53,8 @@ void editor_graph_links(const graph_pin *from, json_object *result) {
         const graph_pins pins = from->is_output ? node->is.inputs : node->is.outputs;
         FOR_EACH (j, pins) {
             const graph_pin *pin = pins.items[j];
-            json_object *target = judge(from->is_output ? from : pin, from->is_output ? pin : from, node->visit == relative && from->type);
+            json_object *target = judge(from->is_output ? from : pin, from->is_output ? pin : from,
+                                        node->visit == relative && from->type);
             chb_json_put_text(target, "node", node->id);
             chb_json_put_text(target, "pin", pin->name);
             json_object_array_add(targets, target);

@@ -36,7 +36,8 @@ static const char *revision_of(chb_arena *arena, chb_bytes text) {
 }
 
 /* Gives the document, or null after reporting why the text is none. */
-static json_object *describe_file(chb_editor *editor, chb_request *request, const char *name, chb_bytes text, chb_diagnostics *diagnostics) {
+static json_object *describe_file(chb_editor *editor, chb_request *request, const char *name, chb_bytes text,
+                                  chb_diagnostics *diagnostics) {
     json_object *lines = json_object_new_object();
     chb_json_put_text(request->result, "revision", revision_of(&request->arena, text));
     chb_json_put_text(request->result, "source", editor_path(editor, request, name));
@@ -45,7 +46,8 @@ static json_object *describe_file(chb_editor *editor, chb_request *request, cons
     if (!graph) return NULL;
     FOR_EACH (i, graph->bodies) {
         const graph_nodes nodes = graph->bodies.items[i]->nodes;
-        FOR_EACH (j, nodes) json_object_object_add(lines, nodes.items[j]->id, json_object_new_int64(nodes.items[j]->location.line));
+        FOR_EACH (j, nodes)
+            json_object_object_add(lines, nodes.items[j]->id, json_object_new_int64(nodes.items[j]->location.line));
     }
     json_object *document = json_object_get(graph->json);
     graph_close(graph);
@@ -58,7 +60,8 @@ static bool read_graph(chb_editor *editor, chb_request *request) {
     if (!draft_path || !editor_read(editor, request, name, &text)) return false;
     json_object *document = describe_file(editor, request, name, text, &request->diagnostics), *draft;
     json_object_object_add(request->result, "document", document);
-    if (chb_json_read_file(draft_path, &(chb_diagnostics){.callback = chb_ignore_diagnostic}, &draft)) json_object_object_add(request->result, "draft", draft);
+    if (chb_json_read_file(draft_path, &(chb_diagnostics){.callback = chb_ignore_diagnostic}, &draft))
+        json_object_object_add(request->result, "draft", draft);
     return document != NULL;
 }
 
@@ -72,11 +75,17 @@ static bool keep_draft(chb_editor *editor, chb_request *request) {
 }
 
 /* What is refused here could not be read back. */
-static graph_class *sent_graph(chb_request *request, const char *name) {
-    return name ? graph_from_json(&request->arena, name, chb_json_get(request->params, "document"), NULL, &request->diagnostics) : NULL;
+static graph_class *sent_graph(chb_editor *editor, chb_request *request, const char *name) {
+    const char *path = name ? editor_path(editor, request, name) : NULL;
+    json_object *document = chb_json_get(request->params, "document");
+    chb_bytes saved = {0};
+    if (!path || (chb_file_exists(path) && !editor_read(editor, request, name, &saved))) return NULL;
+    graph_restore_numbers(document, saved);
+    return graph_from_json(&request->arena, name, document, NULL, &request->diagnostics);
 }
 
-static bool replace_file(chb_editor *editor, chb_request *request, const char *name, const char *path, const char *revision) {
+static bool replace_file(chb_editor *editor, chb_request *request, const char *name, const char *path,
+                         const char *revision) {
     chb_diagnostics ignored = {.callback = chb_ignore_diagnostic};
     chb_bytes old = {"", 0};
     if (chb_file_exists(path) && !editor_read(editor, request, name, &old)) return false;
@@ -98,7 +107,7 @@ static bool replace_file(chb_editor *editor, chb_request *request, const char *n
 static bool save_graph(chb_editor *editor, chb_request *request) {
     const char *name = graph_name(request), *path = name ? editor_path(editor, request, name) : NULL;
     const char *revision = path ? chb_request_text(request, "revision") : NULL;
-    graph_class *graph = revision ? sent_graph(request, name) : NULL;
+    graph_class *graph = revision ? sent_graph(editor, request, name) : NULL;
     graph_close(graph);
     return graph && replace_file(editor, request, name, path, revision);
 }
@@ -109,19 +118,23 @@ static void check_among(chb_editor *editor, chb_request *request, graph_class *g
     const bool falls_back = !others->are_declared && last_good;
     LIST(graph_class *) graphs = {0};
     FOR_EACH (i, others->classes)
-        if (!graph_same_text(editor_name(editor, others->classes.items[i]->path), graph->path)) APPEND(&request->arena, graphs, others->classes.items[i]);
+        if (!graph_same_text(editor_name(editor, others->classes.items[i]->path), graph->path))
+            APPEND(&request->arena, graphs, others->classes.items[i]);
     APPEND(&request->arena, graphs, graph);
-    graph_library_create(&request->arena, falls_back ? last_good->modules : others->modules, falls_back ? last_good->module_count : others->module_count, graphs.items, graphs.count);
+    graph_library_create(&request->arena, falls_back ? last_good->modules : others->modules,
+                         falls_back ? last_good->module_count : others->module_count, graphs.items, graphs.count);
     graph_check(graph);
     if (!others->are_declared)
-        APPEND(&request->arena, graph->faults, (graph_fault){.severity = CHB_SEVERITY_WARNING, .message = "the scripts do not compile, so what they declare may be out of date here"});
+        APPEND(&request->arena, graph->faults,
+               (graph_fault){.severity = CHB_SEVERITY_WARNING,
+                             .message = "the scripts do not compile, so what they declare may be out of date here"});
 }
 
 typedef bool question(chb_request *request, graph_class *graph);
 
 /* The project's last program will not do: a graph with a fault keeps any from being made. */
 static bool ask(chb_editor *editor, chb_request *request, question *answer) {
-    graph_class *graph = sent_graph(request, graph_name(request));
+    graph_class *graph = sent_graph(editor, request, graph_name(request));
     if (!graph) return false;
     chb_diagnostics ignored = {.callback = chb_ignore_diagnostic};
     chb_program_desc desc = editor_program(editor, request);
@@ -140,7 +153,8 @@ static const graph_pin *dragged_pin(chb_request *request, const graph_class *gra
     const char *id = chb_json_text(from, "node");
     const graph_node *node = id ? chb_map_get_text(&graph->nodes_by_id, id) : NULL;
     const bool is_output = graph_same_text(chb_json_text(from, "side"), "output");
-    const graph_pin *pin = node ? graph_find_pin(is_output ? &node->is.outputs : &node->is.inputs, chb_json_text(from, "pin")) : NULL;
+    const graph_pin *pin =
+        node ? graph_find_pin(is_output ? &node->is.outputs : &node->is.inputs, chb_json_text(from, "pin")) : NULL;
     if (!pin) chb_request_refuse(request, "the graph has no such pin");
     return pin;
 }
@@ -168,7 +182,8 @@ static bool answer_palette(chb_request *request, graph_class *graph) {
     if (is_dragged && !from) return false;
     graph_body *body = from ? from->node->body : function ? NULL : graph->bodies.items[0];
     FOR_EACH (i, graph->bodies)
-        if (!body && graph_same_text(chb_json_text(graph->bodies.items[i]->json, "name"), function)) body = graph->bodies.items[i];
+        if (!body && graph_same_text(chb_json_text(graph->bodies.items[i]->json, "name"), function))
+            body = graph->bodies.items[i];
     if (!body) return chb_request_refuse(request, "the graph has no function '%s'", function);
     editor_graph_palette(graph, body, from, request->result);
     return true;
@@ -180,5 +195,6 @@ static bool links(chb_editor *editor, chb_request *request) { return ask(editor,
 static bool palette(chb_editor *editor, chb_request *request) { return ask(editor, request, answer_palette); }
 
 const editor_method editor_graph_methods[] = {
-    {"graph/list", list_graphs}, {"graph/read", read_graph}, {"graph/save", save_graph}, {"graph/draft", keep_draft}, {"graph/analyse", analyse},
-    {"graph/links", links}, {"graph/palette", palette}, {"graph/choices", choices}, {0}};
+    {"graph/list", list_graphs}, {"graph/read", read_graph}, {"graph/save", save_graph},
+    {"graph/draft", keep_draft}, {"graph/analyse", analyse}, {"graph/links", links},
+    {"graph/palette", palette},  {"graph/choices", choices}, {0}};

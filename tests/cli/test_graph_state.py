@@ -9,7 +9,7 @@ from watching import RELOADED, WatchTest
 PATH = "scripts/Main.graph.json"
 
 
-def counter(word, height=1, **keys):
+def counter(word, height=1):
     """Counts reloads, and once the first has come, says where its timeline ends."""
     return graph(
         event("OnReload", "count"), get("n"), operator("more", "+", "@n", 1), put("count", "n", "@more", "say"),
@@ -17,7 +17,7 @@ def counter(word, height=1, **keys):
         event("Start", "lift"), node("lift", "timeline", then={"update": "watch"}, name="Lift"),
         operator("high", ">", "@lift.height", 1), node("watch", "branch", {"condition": "@high"}, {"true": "stop"}),
         say("stop", "height {h}", "lift.stop", h="@lift.height"),
-        variables=[variable("n", "int")], timelines=[{"name": "Lift", "length": 9999, "tracks": [{"name": "height", "keys": [{"time": 0, "value": height}]}]}], **keys)
+        variables=[variable("n", "int")], timelines=[{"name": "Lift", "length": 3600, "tracks": [{"name": "height", "keys": [{"time": 0, "value": height}]}]}])
 
 
 class Reloading(WatchTest):
@@ -30,8 +30,8 @@ class Reloading(WatchTest):
         game.stop()
 
     def test_moving_a_node_is_no_reload(self):
-        game = self.watch({PATH: counter("a", layout={"say": [0, 0]})})
-        write_files(game.folder, {PATH: counter("a", layout={"say": [10, 20], "n": [1, 2]})})
+        game = self.watch({PATH: counter("a") | {"layout": {"say": [0, 0]}}})
+        write_files(game.folder, {PATH: counter("a") | {"layout": {"say": [10, 20], "n": [1, 2]}}})
         # Nothing tells that a change was passed over. If this is too short, the two changes count as one.
         time.sleep(1)
         self.assertEqual(game.save({PATH: counter("b")}), "b 1\nfirst\n")
@@ -41,7 +41,7 @@ class Reloading(WatchTest):
 class Saving(GraphTest):
     def test_a_delay_and_its_values_are_in_a_save(self):
         project = self.game(graph(
-            event("Start", "exists"), call("there", "Save::Exists", {"name": "a"}), node("exists", "branch", {"condition": "@there"}, {"true": "load", "false": "make"}),
+            event("Start", "there"), call("there", "Save::Exists", {"name": "a"}, "exists"), node("exists", "branch", {"condition": "@there"}, {"true": "load", "false": "make"}),
             call("load", "Save::Load", {"name": "a"}), call("make", "Scene::CreateEntity", {"name": "Made"}, "save"), call("save", "Save::Write", {"name": "a"}, "wait"),
             node("wait", "delay", {"seconds": 0.5}, {"completed": "say"}), get("name", target="@make"), say("say", "{n}", n="@name")))
         self.assertEqual(self.cherub("run", project, "--frames", 2).stdout, "")

@@ -119,9 +119,12 @@ static void scripts_of_the_build_take_over_from_an_edited_version(void **state) 
 }
 
 static void graph_is_loaded_from_a_buffer(void **state) {
-    const chb_source_buffer buffer = {.name = "Chest.graph.json", .text = "{\"variables\": [{\"name\": \"gold\", \"type\": \"int\", \"default\": 9}]}"};
+    const chb_source_buffer buffer = {.name = "Chest.graph.json",
+                                      .text =
+                                          "{\"variables\": [{\"name\": \"gold\", \"type\": \"int\", \"default\": 9}]}"};
     host *self = *state;
-    assert_ok(chb_engine_reload_source(self->engine, &(chb_source_desc){.buffers = &buffer, .buffer_count = 1, .tools_folder = TOOLS}));
+    assert_ok(chb_engine_reload_source(
+        self->engine, &(chb_source_desc){.buffers = &buffer, .buffer_count = 1, .tools_folder = TOOLS}));
     assert_int_equal(get(self, create(self, "Chest"), "gold").as.integer, 9);
 }
 

@@ -46,7 +46,7 @@ static void graph_is_called_and_waits_as_a_script_does(void **state) {
     host self;
     assert_ok(start(&self, true));
     const chb_instance fuse = create(&self, "Fuse");
-    assert_ok(chb_engine_call(self.engine, method(&self, "Light"), fuse, CHB_VALUES(chb_int(7)), NULL));
+    assert_ok(chb_engine_call(self.engine, method(&self, "Light"), fuse, CHB_VALUES(chb_int_value(7)), NULL));
     step(&self, 14);
     assert_int_equal(get(&self, fuse, "bangs").as.integer, 0);
     step(&self, 1);

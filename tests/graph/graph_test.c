@@ -13,14 +13,16 @@
 static size_t size_of_script(int count) {
     chb_arena arena = {0};
     chb_text text = {.arena = &arena};
-    chb_text_add(&text, "{'variables': [{'name': 'n', 'type': 'int'}], 'nodes': [{'id': 'p0', 'kind': 'get', 'name': 'n'},"
-                        "{'id': 'go', 'kind': 'customEvent', 'name': 'Go', 'next': {'then': 's0'}},");
+    chb_text_add(&text,
+                 "{'variables': [{'name': 'n', 'type': 'int'}], 'nodes': [{'id': 'p0', 'kind': 'get', 'name': 'n'},"
+                 "{'id': 'go', 'kind': 'customEvent', 'name': 'Go', 'next': {'then': 's0'}},");
     for (int i = 0; i < count; i++)
-        chb_text_format(&text,
-                        "{'id': 'p%d', 'kind': 'operator', 'name': '+', 'inputs': {'a': 'p%d', 'b': 'p%d'}},"
-                        "{'id': 's%d', 'kind': 'flipFlop', 'next': {'a': 't%d', 'b': 's%d'}},"
-                        "{'id': 't%d', 'kind': 'set', 'name': 'n', 'inputs': {'value': 'p%d'}, 'next': {'then': 's%d'}},",
-                        i + 1, i, i, i, i, i + 1, i, i + 1, i + 1);
+        chb_text_format(
+            &text,
+            "{'id': 'p%d', 'kind': 'operator', 'name': '+', 'inputs': {'a': 'p%d', 'b': 'p%d'}},"
+            "{'id': 's%d', 'kind': 'flipFlop', 'next': {'a': 't%d', 'b': 's%d'}},"
+            "{'id': 't%d', 'kind': 'set', 'name': 'n', 'inputs': {'value': 'p%d'}, 'next': {'then': 's%d'}},",
+            i + 1, i, i, i, i, i + 1, i, i + 1, i + 1);
     chb_text_format(&text, "{'id': 's%d', 'kind': 'set', 'name': 'n'}]}", count);
     for (char *quote = text.data; (quote = strchr(quote, '\''));) *quote = '"';
     chb_diagnostics diagnostics = {0};
@@ -55,7 +57,8 @@ static void moving_a_node_changes_only_its_position(void **state) {
 
 static void any_other_change_keeps_unknown_keys_and_puts_the_layout_last(void **state) {
     (void)state;
-    assert_saved("{\"x-n\":1}", "{\"layout\": {\"a\": [5, 6]}, \"x-n\": 2}", "{\n  \"x-n\": 2,\n  \"layout\": {\n    \"a\": [5, 6]\n  }\n}\n");
+    assert_saved("{\"x-n\":1}", "{\"layout\": {\"a\": [5, 6]}, \"x-n\": 2}",
+                 "{\n  \"x-n\": 2,\n  \"layout\": {\n    \"a\": [5, 6]\n  }\n}\n");
 }
 
 int main(void) {

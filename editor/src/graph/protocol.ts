@@ -94,6 +94,7 @@ export interface GraphNode {
   cases?: (number | string)[];
   text?: string;
   retriggerable?: boolean;
+  pure?: boolean;
   parameters?: Variable[];
   /** By data input: its value while it has no link, written as in a scene. */
   values?: Record<string, Json>;

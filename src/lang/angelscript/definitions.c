@@ -225,6 +225,7 @@ const char *as_write_definitions(chb_arena *arena, const as_options *options, ch
     /* The server reads scripts, but not the files that these come from. */
     chb_text all = {.arena = arena};
     chb_text_add(&all, w.text->data);
-    for (uint32_t i = 0; i < options->generated_count; i++) chb_text_format(&all, "\n%s", options->generated[i].text.data);
+    for (uint32_t i = 0; i < options->generated_count; i++)
+        chb_text_format(&all, "\n%s", options->generated[i].text.data);
     return all.data;
 }

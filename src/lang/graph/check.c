@@ -233,10 +233,13 @@ static void check_size(graph_class *graph) {
         FOR_EACH (j, graph->bodies.items[i]->plan->slots) {
             const graph_slot *slot = graph->bodies.items[i]->plan->slots.items[j];
             if (slot->storage == GRAPH_IN_FIELD)
-                bytes += slot->type->kind == CHB_KIND_VALUE ? STRUCT_BYTES + MEMBER_BYTES * slot->type->field_count : SCALAR_BYTES;
+                bytes += slot->type->kind == CHB_KIND_VALUE ? STRUCT_BYTES + MEMBER_BYTES * slot->type->field_count
+                                                            : SCALAR_BYTES;
         }
     if (bytes > MOST_BYTES)
-        graph_blame_declaration(graph, NULL, graph->json, "its nodes keep more than %d bytes between events; move some into functions or other classes", MOST_BYTES);
+        graph_blame_declaration(
+            graph, NULL, graph->json,
+            "its nodes keep more than %d bytes between events; move some into functions or other classes", MOST_BYTES);
 }
 
 void graph_check(graph_class *graph) {

@@ -88,7 +88,7 @@ static bool has_shape(json_object *value, shape wanted) {
     switch (wanted) {
     case TEXT: return json_object_is_type(value, json_type_string);
     case FLAG: return json_object_is_type(value, json_type_boolean);
-    case NUMBER: return json_object_is_type(value, json_type_int) || json_object_is_type(value, json_type_double);
+    case NUMBER: return graph_is_json_number(value);
     case TEXTS: return is_list_of(value, json_type_string);
     case LINKS: return is_object_of_strings(value);
     case OBJECT: return json_object_is_type(value, json_type_object);

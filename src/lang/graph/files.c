@@ -1,6 +1,6 @@
 #include "lang/graph/files.h"
 
-#include "lang/graph/library.h"
+#include "lang/graph/model.h"
 
 #include <cherub/registry.h>
 
@@ -23,13 +23,61 @@ json_object *graph_new_document(const char *name, const char *id, const chb_type
     return graph;
 }
 
-/* A page's numbers are doubles, so 1.0 comes back as 1. */
+static bool is_same_number(json_object *a, json_object *b) {
+    return graph_is_json_number(a) && graph_is_json_number(b) && json_object_get_double(a) == json_object_get_double(b);
+}
+
+static const char *key_of(json_object *item) { return chb_json_text(item, chb_json_text(item, "id") ? "id" : "name"); }
+
+static void restore_numbers(chb_arena *arena, json_object *json, json_object *old);
+
+static void restore_items(chb_arena *arena, json_object *list, json_object *old) {
+    chb_map by_key = {0};
+    for (uint32_t i = 0; i < chb_json_length(old); i++) {
+        json_object *item = json_object_array_get_idx(old, i);
+        if (key_of(item)) chb_map_set_text(arena, &by_key, key_of(item), item);
+    }
+    for (uint32_t i = 0; chb_json_length(old) && i < chb_json_length(list); i++) {
+        json_object *item = json_object_array_get_idx(list, i);
+        json_object *before =
+            key_of(item) ? chb_map_get_text(&by_key, key_of(item)) : json_object_array_get_idx(old, i);
+        if (is_same_number(item, before))
+            json_object_array_put_idx(list, i, json_object_get(before));
+        else
+            restore_numbers(arena, item, before);
+    }
+}
+
+static void restore_numbers(chb_arena *arena, json_object *json, json_object *old) {
+    restore_items(arena, json, old);
+    if (!json_object_is_type(json, json_type_object)) return;
+    json_object_iter member;
+    json_object_object_foreachC(json, member) {
+        json_object *before = chb_json_get(old, member.key);
+        if (is_same_number(member.val, before))
+            json_object_object_add(json, member.key, json_object_get(before));
+        else
+            restore_numbers(arena, member.val, before);
+    }
+}
+
+static json_object *parse_quietly(chb_bytes text) {
+    json_object *json;
+    chb_json_parse(text, NULL, &(chb_diagnostics){.callback = chb_ignore_diagnostic}, &json);
+    return json;
+}
+
+void graph_restore_numbers(json_object *document, chb_bytes old_text) {
+    chb_arena arena = {0};
+    json_object *old = parse_quietly(old_text);
+    restore_numbers(&arena, document, old);
+    json_object_put(old);
+    chb_arena_free(&arena);
+}
+
 static bool is_same(json_object *a, json_object *b, const char *but_for) {
-    const json_type type = json_object_get_type(a), other = json_object_get_type(b);
-    if (type != other)
-        return (type == json_type_int || type == json_type_double) &&
-               (other == json_type_int || other == json_type_double) &&
-               json_object_get_double(a) == json_object_get_double(b);
+    const json_type type = json_object_get_type(a);
+    if (type != json_object_get_type(b)) return is_same_number(a, b);
     if (type == json_type_array) {
         for (uint32_t i = 0; chb_json_length(a) == chb_json_length(b) && i < chb_json_length(a); i++)
             if (!is_same(json_object_array_get_idx(a, i), json_object_array_get_idx(b, i), NULL)) return false;
@@ -131,8 +179,7 @@ static bool splice(splicer *self, json_object *old, json_object *layout) {
 }
 
 chb_bytes graph_file_text(chb_arena *arena, chb_bytes old_text, json_object *document) {
-    json_object *old, *layout = chb_json_get(document, "layout");
-    chb_json_parse(old_text, NULL, &(chb_diagnostics){.callback = chb_ignore_diagnostic}, &old);
+    json_object *old = parse_quietly(old_text), *layout = chb_json_get(document, "layout");
     splicer self = {{.arena = arena}, old_text.data, old && strstr(old_text.data, "\r\n") ? "\r\n" : "\n"};
     const bool is_spliced = old && is_same(old, document, "layout") && splice(&self, old, layout);
     json_object_put(old);

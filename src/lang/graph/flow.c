@@ -191,9 +191,9 @@ static const graph_pin *write_for_each(graph_writer *writer, graph_node *node, c
               graph_expression(writer->library, source));
     graph_store(writer, index, "0");
     graph_declare_slot(writer, item);
-    return write_loop(
-        writer, node,
-        (loop){NULL, chb_arena_format(writer->arena, "uint(%s) < %s.length()", index->name, array), index, item, array});
+    return write_loop(writer, node,
+                      (loop){NULL, chb_arena_format(writer->arena, "uint(%s) < %s.length()", index->name, array), index,
+                             item, array});
 }
 
 static void resolve_while(graph_node *node) {

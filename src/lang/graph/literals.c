@@ -26,13 +26,13 @@ const char *graph_spell_string(chb_arena *arena, chb_bytes text) {
     return out.data;
 }
 
-static bool is_json_number(json_object *value) {
+bool graph_is_json_number(json_object *value) {
     return json_object_is_type(value, json_type_int) || json_object_is_type(value, json_type_double);
 }
 
 static const char *spell_real(chb_arena *arena, const chb_type *type, json_object *value) {
     const double number = json_object_get_double(value);
-    if (!is_json_number(value) || !(fabs(number) <= (type == &chb_double_type ? DBL_MAX : FLT_MAX))) return NULL;
+    if (!graph_is_json_number(value) || !(fabs(number) <= (type == &chb_double_type ? DBL_MAX : FLT_MAX))) return NULL;
     const char *text = number == 0 ? "0" : json_object_get_string(value);
     const int digits = (int)strcspn(text, "eE");
     if (type == &chb_fixed_type)

@@ -115,7 +115,9 @@ static void add_function(const collector *self, const chb_function *function) {
     const bool constructs = function->flags & CHB_FUNCTION_CONSTRUCTOR;
     const char *name = constructs ? as_bare_name(function->owner->name) : function->name;
     note_name(self, name);
-    if ((function->flags & CHB_FUNCTION_PRIVATE) || (constructs && function->owner != self->type)) return;
+    if ((function->flags & CHB_FUNCTION_PRIVATE) ||
+        (constructs && (function->owner != self->type || (self->type->flags & CHB_TYPE_TEMPLATE))))
+        return;
     if (function->flags & CHB_FUNCTION_VARIABLE) {
         add_field(self, &(chb_field){.name = name,
                                      .type = function->result.type,

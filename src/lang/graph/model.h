@@ -168,6 +168,7 @@ const chb_parameter *graph_describe_value(graph_class *graph, const char *list, 
 const char *graph_spell_attributes(chb_arena *arena, json_object *json, const char **fault);
 
 /* literals.c */
+bool graph_is_json_number(json_object *value);
 /* AngelScript for a value, or null with `*fault` set. */
 const char *graph_spell_value(const graph_class *graph, const chb_type *type, json_object *value, const char **fault);
 const char *graph_spell_zero(graph_library *library, const chb_type *type);
@@ -175,7 +176,9 @@ const char *graph_spell_string(chb_arena *arena, chb_bytes text);
 /* The type that a value has when nothing else tells, or null. */
 const chb_type *graph_type_of_value(graph_library *library, json_object *value);
 /* Whether its values are written as the names of classes. */
-static inline bool graph_refers_to_class(const chb_type *type) { return graph_same_text(type->c_name, "chb_class_ref"); }
+static inline bool graph_refers_to_class(const chb_type *type) {
+    return graph_same_text(type->c_name, "chb_class_ref");
+}
 /* How many numbers make a value of the type, or zero if it is not written as a list of them. */
 uint32_t graph_vector_size(const chb_type *type);
 

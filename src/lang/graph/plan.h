@@ -24,16 +24,16 @@ struct graph_step {
     bool is_join, is_loop;                /* it starts a block; and one that a later step leads back to */
     LIST(graph_slot *) slots;             /* that its routine declares at its top */
     graph_steps joins;                    /* of a region's first step, in order */
-    uint32_t run;                 /* how many steps of its block precede it */
+    uint32_t run;                         /* how many steps of its block precede it */
     /* Of a block: whether its region can end in it, and the order of the last block that it leads to. */
     bool may_end;
     uint32_t farthest;
-    bool is_certain; /* of a block: every way leads to it, so it needs no test */
-    graph_step *dominator;                /* the nearest that is on every way to it */
-    uint32_t first, size;                 /* the numbers of the steps that it dominates */
-    const char *name;                     /* of its routine's method */
-    const char *selector;                 /* of its region's variable, which says what block is next */
-    uint32_t number;                      /* of its block */
+    bool is_certain;       /* of a block: every way leads to it, so it needs no test */
+    graph_step *dominator; /* the nearest that is on every way to it */
+    uint32_t first, size;  /* the numbers of the steps that it dominates */
+    const char *name;      /* of its routine's method */
+    const char *selector;  /* of its region's variable, which says what block is next */
+    uint32_t number;       /* of its block */
 };
 
 /* All who read a value. A pointer is GRAPH_SEVERAL where they differ. */

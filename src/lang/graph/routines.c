@@ -76,7 +76,8 @@ static void write_region(graph_writer *self, graph_step *first) {
     self->awaits_stop = false;
     FOR_EACH (i, first->joins) {
         if (!first_loop && first->joins.items[i]->is_loop) first_loop = first->joins.items[i];
-        if (!first->selector && !first->joins.items[i]->is_certain) first->selector = graph_fresh_name(self, "next", false);
+        if (!first->selector && !first->joins.items[i]->is_certain)
+            first->selector = graph_fresh_name(self, "next", false);
     }
     if (first->selector) graph_glue(self, "int %s = %d;", first->selector, first->is_join);
     if (!first->is_join) graph_follow(self, write_step(self, first));

@@ -1,6 +1,8 @@
 /* Nodes whose outputs run later: Delay and Timeline. What reaches them goes on at once, as after the end of a wire. */
 #include "lang/graph/kinds.h"
 
+#include <cherub/timeline.h>
+
 #include <xxhash.h>
 
 const char *const graph_curves[3] = {"linear", "smooth", "constant"};
@@ -65,7 +67,8 @@ static const char *spell_curve(json_object *key) {
 
 static const char *spell_seconds(const graph_class *graph, json_object *seconds) {
     const char *fault;
-    return seconds && json_object_get_double(seconds) >= 0
+    const double number = seconds ? json_object_get_double(seconds) : -1;
+    return number >= 0 && number <= CHB_TIMELINE_MAX_SECONDS
                ? graph_spell_value(graph, graph->library->scalar, seconds, &fault)
                : NULL;
 }
@@ -76,7 +79,7 @@ static const char *fault_of_track(const graph_class *graph, json_object *track) 
     if (!graph_is_name(chb_json_text(track, "name"))) return "it needs a name of letters, digits and _";
     if (type == &chb_any_type) return "its type must be number, vector or event";
     GRAPH_EACH(key, track, "keys") {
-        if (!spell_seconds(graph, chb_json_get(key, "time"))) return "a key needs a time of zero or more";
+        if (!spell_seconds(graph, chb_json_get(key, "time"))) return "a key needs a time from 0 to 3600";
         if (!spell_curve(key)) return "a key's curve must be linear, smooth or constant";
         if (type && !chb_json_get(key, "value")) return "a key needs a value";
         if (type && !graph_spell_value(graph, type, chb_json_get(key, "value"), &fault)) return fault;
@@ -91,7 +94,7 @@ static bool check_timeline(graph_class *graph, json_object *timeline) {
         return graph_blame_declaration(graph, "timelines", timeline,
                                        "a timeline needs a name of its own, of letters, digits and _");
     if (length && !spell_seconds(graph, length))
-        return graph_blame_declaration(graph, "timelines", timeline, "the length of '%s' must be zero or more", name);
+        return graph_blame_declaration(graph, "timelines", timeline, "the length of '%s' must be from 0 to 3600", name);
     if (chb_json_length(chb_json_get(timeline, "tracks")) > GRAPH_MAX_PINS)
         return graph_blame_declaration(graph, "timelines", timeline, "'%s' may have at most %d tracks", name,
                                        GRAPH_MAX_PINS);
