@@ -48,7 +48,12 @@ def chain(i: int) -> Iterator[Node]:
 def branches(i: int) -> Iterator[Node]:
     """Choices whose arms join again."""
     yield {"id": f"c{i}", "kind": "operator", "name": "<", "inputs": {"a": "n"}, "values": {"b": i}}
-    yield {"id": f"s{i}", "kind": "branch", "inputs": {"condition": f"c{i}"}, "next": {"true": f"t{i}", "false": f"s{i + 1}"}}
+    yield {
+        "id": f"s{i}",
+        "kind": "branch",
+        "inputs": {"condition": f"c{i}"},
+        "next": {"true": f"t{i}", "false": f"s{i + 1}"},
+    }
     yield add(f"a{i}", "n", i)
     yield store(f"t{i}", f"a{i}", f"s{i + 1}")
 

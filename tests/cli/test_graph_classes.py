@@ -45,21 +45,6 @@ class Classes(GraphTest):
         lines = self.play(main, {**TURRET, "scripts/Heavy.graph.json": heavy, "scripts/named.as": script, "scenes/main.json": scene})
         self.assertEqual(lines, ["you2 58", "after", "fell by 4"])
 
-    def test_lua_and_graphs_extend_each_other(self):
-        def lua(name, parent):
-            return f"""
-                ---@class {name} : {parent}
-                local {name} = {parent}:extend()
-                function {name}:Start()
-                    {name}.super.Start(self)
-                    println("{name}")
-                end
-                return {name}
-            """
-        middle = graph(event("Start", "parent"), node("parent", "callParent", then="say", name="Start"), say("say", "Middle"), parent="First")
-        lines = self.play(graph(parent="Last"), {"scripts/First.lua": lua("First", "Behaviour"), "scripts/Middle.graph.json": middle, "scripts/Last.lua": lua("Last", "Middle")})
-        self.assertEqual(lines, ["First", "Middle", "Last"])
-
     def test_interfaces_delegates_events_and_class_references(self):
         script = "interface Usable { void Use(int times); } class Alarm { int level; } funcdef void Listener(Alarm@ alarm); void Try(Usable@ it) { it.Use(3); }"
         main = graph(

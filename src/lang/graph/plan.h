@@ -75,6 +75,7 @@ typedef struct graph_plan {
     /* A function that has several methods keeps its variables in fields, and puts those back when it returns. */
     bool is_spread;
     graph_slot *has_returned;
+    bool is_reentrant; /* a wire leads back to a shared routine, which may then run within itself */
     /* Where shared routines lead round in a loop, each names the next here in place of calling it, and one method,
      * the relay, calls them in turn. */
     graph_slot *baton;

@@ -87,7 +87,8 @@ static graph_storage storage_of_output(const graph_node *node, const graph_slot 
     if (!readers->evaluator) return GRAPH_WHERE_SET;
     const bool is_always_set = step && readers->routine == step->routine && readers->first > step->first &&
                                readers->last < step->first + step->size;
-    if (is_always_set) return readers->block == step->block ? GRAPH_WHERE_SET : GRAPH_AT_TOP;
+    if (is_always_set && !(node->body->plan->is_reentrant && step->routine->is_shared))
+        return readers->block == step->block ? GRAPH_WHERE_SET : GRAPH_AT_TOP;
     return node->body->json && !node->body->plan->is_spread ? GRAPH_AT_TOP : GRAPH_IN_FIELD;
 }
 
@@ -120,6 +121,15 @@ static void keep_slots_of(graph_class *graph, graph_node *node) {
         keep_throughout(graph, node->body, state);
 }
 
+static bool is_reentered(const graph_step *step) {
+    FOR_EACH (i, step->sources) {
+        const graph_pin *source = step->sources.items[i];
+        const bool is_a_call = source->flow == GRAPH_COMES_BACK || source->step->region != step;
+        if (step->is_shared && is_a_call && source->step->order >= step->order) return true;
+    }
+    return false;
+}
+
 static bool closes_loop_of_routines(const graph_step *step) {
     FOR_EACH (i, step->sources) {
         const graph_step *source = step->sources.items[i]->step;
@@ -136,6 +146,7 @@ void graph_plan_slots(graph_class *graph, graph_body *body) {
     FOR_EACH (i, plan->steps) {
         read_inputs_of_step(plan->steps.items[i]);
         plan->is_spread |= plan->steps.items[i]->is_shared;
+        plan->is_reentrant |= is_reentered(plan->steps.items[i]);
         if (!plan->baton && closes_loop_of_routines(plan->steps.items[i]))
             keep(graph, body, plan->baton = graph_new_slot(graph, "baton", &chb_int32_type), GRAPH_IN_FIELD);
     }
