@@ -32,6 +32,14 @@ class Schemas(CherubTest):
         examples = [*ROOT.glob("examples/*/scenes/*.json"), *ROOT.glob("examples/*/templates/*.json")]
         self.assertEqual(self.refused_by_schema("scene", [*project.glob("scenes/*.json"), *examples]), set())
 
+    def test_placed_templates_are_valid(self):
+        part = {"instance": 1, "part": 2, "active": False}
+        template = scene(entity("root", behaviour("Thing"), id=1), entity("child", id=2, parent=1))
+        project = self.project({**game(SCRIPT, {"id": 1, "name": "a", "template": "t"}, part), "templates/t.json": template})
+        self.project({"scenes/saved.json": (project / "scenes/main.json").read_bytes()})
+        self.cherub("scene", "save", project / "scenes/saved.json")
+        self.assertEqual(self.refused_by_schema("scene", list(project.glob("scenes/*.json"))), set())
+
     def test_malformed_scenes_are_not(self):
         wrong = [{"id": -1}, {"id": "x"}, {"position": [1, 2]}, {"scale": [1, 0, 1]}, {"active": 1}, {"behaviours": [{}]}, {"components": {}}]
         self.assert_both_refuse("scene", "scenes/main.json", [{"version": 3}, scene({}), *(scene({"name": "a", **each}) for each in wrong)])

@@ -74,11 +74,6 @@ class TemplateTest(CherubTest):
     def refusal(self):
         return self.tool("check", ".", status=2).stderr
 
-    def exported(self):
-        self.tool("export", ".", "--out", "out")
-        self.command("make", "-j2", cwd=self.folder / "out")
-        return self.command(self.folder / "out/game", "--frames", 1).stdout
-
 
 class Placing(TemplateTest):
     def test_each_instance_gets_the_parts_with_its_own_overrides_and_references(self):
@@ -287,10 +282,9 @@ class References(TemplateTest):
         main = scene({"id": 1, "name": "Nest", "behaviours": [part("Spawner", **fields)]}, *others)
         self.game({"scripts/spawner.as": source, "scenes/main.json": main})
 
-    def test_a_class_is_spawned_with_its_template_in_both_modes_and_in_an_export(self):
+    def test_a_class_is_spawned_with_its_template(self):
         self.spawner(*PLACED["entities"])
         self.assertEqual(self.both(), SPAWNED + PLAYED)
-        self.assertEqual(self.exported(), SPAWNED + PLAYED)
 
     def test_a_wrong_or_dangling_reference_names_its_entity_and_field(self):
         for fields, message in (
@@ -321,17 +315,6 @@ class References(TemplateTest):
         for mode in "vm", "native":
             errors = self.tool("check", ".", "--mode", mode, status=2).stderr
             self.assertRegex(errors, r"spawner\.as:\d+:\d+: error: there is no class named 'Dor'")
-
-    def test_an_export_keeps_only_the_classes_that_references_name(self):
-        source = """class Named : Behaviour { void Start() { println(entity.name); } }
-            class Unnamed : Behaviour { void Start() { println("never spawned"); } }
-            class Spawner : Behaviour { [Serialize] ClassRef kind; void Start() { Scene::Spawn(kind); } }"""
-        main = scene({"name": "Nest", "behaviours": [part("Spawner", kind="Named")]})
-        files = {"scripts/main.as": source, "scenes/main.json": main, "cherub.json": {"numbers": "fixed"}}
-        self.folder = self.project(files)
-        self.assertEqual(self.exported(), "Named\n")
-        symbols = self.command("nm", self.folder / "out/game").stdout
-        self.assertEqual(("Named" in symbols, "Unnamed" in symbols), (True, False))
 
     def test_a_class_in_c_has_a_template_and_typed_references(self):
         header = """

@@ -208,13 +208,3 @@ class Lasting(CherubTest):
         whole = self.cherub("run", project, "--frames", 10).stdout.splitlines()
         resumed = self.cherub("run", project, "--mode", "native", "--frames", 9)
         self.assertEqual((resumed.stdout.splitlines(), resumed.stderr), (whole[2:], ""))
-
-    def test_an_export_plays_it_and_has_it_only_if_it_is_used(self):
-        tween = "class Main : Behaviour { void Start() { Tween::Number(0, 1, 1, function(x) { println(''+x); }); } }"
-        for index, (source, is_used) in enumerate([(self.SOURCE, True), (tween, False)]):
-            project, out = self.game(source, "fixed"), self.scratch / f"out{index}"
-            self.cherub("export", project, "--out", out)
-            self.command("make", "-j2", cwd=out)
-            played = self.command(out / "game", "--frames", 9).stdout
-            self.assertEqual(played, self.cherub("run", project, "--frames", 9).stdout)
-            self.assertEqual("timeline" in self.command("nm", out / "game").stdout, is_used)

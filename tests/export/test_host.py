@@ -87,3 +87,18 @@ class Refusals(ExportTest):
     def test_c_from_outside_the_project(self):
         write_files(self.scratch, {"outside.h": "enum { ONE = 1 };\n"})
         self.assertIn("outside.h", self.refused({"scripts/a.c": '#include "../../outside.h"\n'}))
+
+
+class Stripping(ExportTest):
+    def test_a_game_keeps_the_classes_that_references_name_and_no_unused_timeline(self):
+        source = """
+            class Named : Behaviour { void Start() { Tween::Number(0, 1, 1, function(x) { println("" + x); }); } }
+            class Unnamed : Behaviour { void Start() { Scene::Find("nothing"); } }
+            class Spawner : Behaviour { [Serialize] ClassRef kind; void Start() { Scene::Spawn(kind); } }
+        """
+        project = self.project({"scripts/main.as": source, "scenes/main.json": scene_of("Spawner", kind="Named")})
+        folder = self.export(project)
+        self.make(folder)
+        self.assert_plays_as_run(project, 3, folder / "game")
+        symbols = self.command("nm", folder / "game").stdout
+        self.assertEqual([word in symbols for word in ("Named", "tween", "Unnamed", "timeline")], [True, True, False, False])
