@@ -29,10 +29,10 @@ static void tasks_end_with_the_handle_that_created_their_owner(void **state) {
     assert_ok(chb_instance_hold(self.engine, chb_instance_object(self.engine, busy), &second));
     chb_instance_destroy(self.engine, second);
     step(&self, 3);
-    assert_string_equal(self.printed, "01c2tc3c");
+    assert_string_equal(self.printed, "01Lc2tc3c");
     chb_instance_destroy(self.engine, busy);
     step(&self, 3);
-    assert_string_equal(self.printed, "01c2tc3c");
+    assert_string_equal(self.printed, "01Lc2tc3c");
 
     call(&self, "Fail", NULL, 0);
     assert_int_equal(chb_engine_step(self.engine), CHB_ERROR_EXCEPTION);

@@ -11,6 +11,11 @@ class Busy {
         Timer::Every(fixed::fromRaw(136), function() { Events::Broadcast("t"); });
         Events::Listen(OnText(function(text) { print(text); }));
         Tween::Number(0, 60, 1, function(value) { print("" + value); });
+        Timeline line;
+        line.AddKey("x", 1, 1);
+        line.AddEvent(0, function() { print("L"); });
+        line.OnUpdate(function() {});
+        line.Play();
     }
 }
 
