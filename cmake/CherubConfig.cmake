@@ -4,6 +4,7 @@ if(PKG_CONFIG_FOUND)
     pkg_check_modules(JSON_C QUIET IMPORTED_TARGET json-c)
     pkg_check_modules(LIBUV QUIET IMPORTED_TARGET libuv)
     pkg_check_modules(XXHASH QUIET IMPORTED_TARGET libxxhash)
+    pkg_search_module(LUA QUIET IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/CherubExports.cmake")

@@ -12,6 +12,11 @@ cmake_dependent_option(CHERUB_PLAYER "Build the SDL2 player, for --window and --
 cmake_dependent_option(CHERUB_EDITOR "Build `cherub edit`, and the Inspector for hosts" ${is_top_level} CHERUB_TOOLS OFF)
 cmake_dependent_option(CHERUB_EDITOR_PAGE "Build their page, which needs Node; without it they only answer requests" ON CHERUB_EDITOR OFF)
 cmake_dependent_option(CHERUB_TESTS "Build the tests and the benchmarks" ${is_top_level} CHERUB_TOOLS OFF)
+set(wants_lua OFF)
+if(is_top_level AND CHERUB_TOOLS)
+    set(wants_lua ON)
+endif()
+option(CHERUB_LUA "Build the host of liblua 5.4, for \"lua\": \"vm\"" ${wants_lua})
 option(CHERUB_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CHERUB_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 

@@ -5,6 +5,14 @@
 
 #include <cherub/descriptors.h>
 
+/* What Lua on its VM may do only if the host grants it. With either of the last two, a script can crash the host. */
+enum {
+    CHB_LUA_FILES = 1 << 0,     /* io, dofile, loadfile, os.remove, os.rename and os.tmpname */
+    CHB_LUA_PROCESSES = 1 << 1, /* io.popen, os.execute, os.exit, os.getenv and os.setlocale */
+    CHB_LUA_DEBUG = 1 << 2,     /* all of debug */
+    CHB_LUA_BYTECODE = 1 << 3   /* binary chunks in load */
+};
+
 /* Fields left at zero take their defaults. Each service gets `user`, and must not raise an exception. */
 typedef struct chb_context_desc {
     void *user;
@@ -18,6 +26,7 @@ typedef struct chb_context_desc {
     size_t memory_limit;           /* on the bytes taken from `reallocate`; default: none */
     size_t stack_size;             /* the C stack that is free wherever the host calls in; default: 512 KB */
     bool unpooled;                 /* one block from `reallocate` for each allocation, as memory checkers need */
+    uint8_t lua_grants;            /* CHB_LUA_FILES and the like; default: none */
 } chb_context_desc;
 
 typedef enum chb_fault {
@@ -89,6 +98,7 @@ struct chb_context {
     void (*destroy_vm)(chb_context *cx); /* called once no more script code can run */
     struct chb_world *world;
     struct chb_engine *engine;
+    struct chb_guest *guest; /* the host of liblua */
 
     chb_context_desc host;
     chb_exception exception;

@@ -43,6 +43,7 @@ typedef struct chb_engine_desc {
     size_t stack_size;   /* the C stack that is free wherever the host calls in; default: 512 KB */
     bool unpooled;       /* one block from `reallocate` for each allocation, as memory checkers need */
     bool fixed_seconds;  /* Wait, timers and tweens take `fixed` in place of `float`, as with FIXED_SECONDS in CMake */
+    uint8_t lua_grants;  /* CHB_LUA_FILES and the like; default: none */
 } chb_engine_desc;
 
 /* An engine that has the standard library and the desc's modules, or null. `desc` may be null. */

@@ -26,6 +26,7 @@ typedef struct chb_state_part {
     /* Members of its classes that are carried like fields, though scripts do not see them. None is counted. */
     const chb_field *hidden_fields;
     uint32_t hidden_field_count;
+    bool is_optional; /* an image may lack it, and then `read` is not called */
 
     void (*write)(chb_context *cx, chb_image_writer *writer);
     void (*read)(chb_context *cx, chb_image_reader *reader, void *staged);

@@ -3,6 +3,7 @@
 #define CHERUB_TRANSLATED_H
 
 #include <cherub/batch.h>
+#include <cherub/lua_calls.h>
 #include <cherub/runtime.h>
 
 /* A check that fails notes its fault and site in the function's variable `failure`, and goes to a label that all the

@@ -1,6 +1,7 @@
 #include "build/lua.h"
 
 #include "build/files.h"
+#include "lang/lua/vm/supply.h"
 
 #include <string.h>
 
@@ -37,7 +38,11 @@ static bool refuse(lua_program *program, chb_diagnostics *diagnostics) {
 
 static lua_back_end *supply_bodies(chb_mode mode) {
     if (mode == CHB_MODE_NATIVE) return refuse;
+#ifdef CHERUB_LUA
+    return lua_vm_supply;
+#else
     return refuse;
+#endif
 }
 
 bool chb_lua_join(chb_lua_part *lua, ir_module *module, chb_mode mode, chb_diagnostics *diagnostics) {

@@ -294,6 +294,12 @@ bool chb_program_list_c_inputs(chb_program *program, chb_arena *arena, chb_names
     return ok;
 }
 
+const char *chb_program_lua_on_vm(chb_program *program) {
+    const chb_lua_part *lua = &state_of(program)->lua;
+    const bool is_on_vm = lua->sources.count && chb_config_lua_mode(&program->config) != CHB_MODE_NATIVE;
+    return is_on_vm ? lua->sources.items[0].path : NULL;
+}
+
 const char *chb_program_tools_folder(chb_program *program) { return state_of(program)->workspace.tools_folder; }
 
 void chb_program_destroy(chb_program *program) {

@@ -92,6 +92,8 @@ const struct chb_project_c *chb_program_project_c(chb_program *program);
 void chb_program_list_inputs(chb_program *program, chb_arena *arena, chb_names *inputs);
 /* Appends every file that goes into the project's C, the system's headers included. Reports a failure. */
 bool chb_program_list_c_inputs(chb_program *program, chb_arena *arena, chb_names *inputs);
+/* The first Lua file, if the program runs those on liblua; otherwise null. */
+const char *chb_program_lua_on_vm(chb_program *program);
 const char *chb_program_tools_folder(chb_program *program);
 
 #endif

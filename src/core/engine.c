@@ -35,7 +35,8 @@ static chb_status start(chb_engine *engine, const chb_engine_desc *desc) {
                                                              .timeout_ms = desc->timeout_ms,
                                                              .memory_limit = limit ? limit - sizeof *engine : 0,
                                                              .stack_size = desc->stack_size,
-                                                             .unpooled = desc->unpooled});
+                                                             .unpooled = desc->unpooled,
+                                                             .lua_grants = desc->lua_grants});
     if (!engine->context) return chb_engine_lacks_memory(engine);
     engine->context->engine = engine;
     chb_status status = chb_engine_attach(engine, (chb_loaded_module){.module = &chb_standard_module});

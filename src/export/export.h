@@ -49,6 +49,7 @@ typedef struct export_game {
 bool export_game_write(export_output *output, export_game *game);
 
 /* Its steps. */
+bool export_check_lua(const export_target *target, chb_program *program, chb_diagnostics *diagnostics);
 bool export_check_libraries(const export_target *target, const chb_config *config, chb_arena *arena,
                             chb_diagnostics *diagnostics);
 bool export_check_floats(export_output *output, const export_game *game);

@@ -95,6 +95,15 @@ static const char settings[] =
     "$(CHERUB_OBJECTS): CHERUB_COMPILE_FLAGS += -iquote $(CHERUB_DIR)/cherub/src\n"
     "$(CHERUB_WORLD_SOURCES:.c=.o): CHERUB_COMPILE_FLAGS += -include cherub/$(CHERUB_WORLD)_descriptors_prelude.h\n";
 
+static const char lua_settings[] =
+    "\n# The Lua classes run on liblua 5.4.\n"
+    "LUA_PACKAGE ?= $(firstword $(foreach name,lua5.4 lua-5.4 lua54 lua,$(shell pkg-config --exists $(name) && echo "
+    "$(name))))\n"
+    "LUA_CFLAGS ?= $(shell pkg-config --cflags $(LUA_PACKAGE))\n"
+    "LUA_LIBS ?= $(shell pkg-config --libs $(LUA_PACKAGE))\n"
+    "$(filter $(CHERUB_DIR)/cherub/src/lua/%,$(CHERUB_OBJECTS)): CHERUB_COMPILE_FLAGS += $(LUA_CFLAGS)\n"
+    "CHERUB_LIBS := $(LUA_LIBS) $(CHERUB_LIBS)\n";
+
 bool export_write_fragment(export_output *self, const chb_project_c *project) {
     chb_text text = {.arena = self->arena};
     chb_text_add(&text,
@@ -109,6 +118,7 @@ bool export_write_fragment(export_output *self, const chb_project_c *project) {
     chb_text_format(&text, "\nCHERUB_NUMBERS :=%s\nCHERUB_WORLD := %s\n\n%s",
                     self->has_fixed_numbers ? " -DCHB_FIXED_NUMBERS" : "",
                     self->has_fixed_numbers ? "fixed_world" : "world", settings);
+    if (self->has_lua_vm) chb_text_add(&text, lua_settings);
     if (self->project.count && !add_project_rules(self, &text, project)) return false;
     chb_text_add(&text, "\n$(CHERUB_OBJECTS): %.o: %.c\n"
                         "\t$(CC) $(CPPFLAGS) $(CFLAGS) $(CHERUB_COMPILE_FLAGS) -MMD -MP -c $< -o $@\n\n"

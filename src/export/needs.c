@@ -34,6 +34,7 @@ static void examine_text(export_game *game, const char *text) {
         uint32_t features;
     } signs[] = {{"chb_save_", ALL_FEATURES},
                  {"chb_state_", ALL_FEATURES},
+                 {"chb_lua_open", ALL_FEATURES},
                  {"chb_scene_request", CHB_FEATURE_SCENE_REQUESTS},
                  {"chb_scene_spawn", CHB_FEATURE_SCENE_PARENTS},
                  {"chb_dictionary", CHB_FEATURE_CYCLES},

@@ -15,7 +15,7 @@ typedef struct export_output {
     const char *out;
     const char *copied_project; /* its real path, if EXPORT_PROJECT_COPY holds its C; otherwise that stays in place */
 
-    bool has_fixed_numbers;
+    bool has_fixed_numbers, has_lua_vm;
     chb_map written; /* by path from `out` */
     /* The C files, by path from `out`. */
     chb_names scripts, project, runtime, world;

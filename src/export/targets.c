@@ -49,6 +49,15 @@ bool export_check_libraries(const export_target *target, const chb_config *confi
     return ok;
 }
 
+bool export_check_lua(const export_target *target, chb_program *program, chb_diagnostics *diagnostics) {
+    const char *file = target->libraries ? chb_program_lua_on_vm(program) : NULL;
+    return !file ||
+           chb_diagnose_error(
+               diagnostics, (chb_location){file, 1, 1},
+               "the target %s cannot link the Lua VM; choose \"lua\": \"native\" in cherub.json, or the target host",
+               target->name);
+}
+
 static const chb_type *as_real(const chb_type *type) {
     if (!type) return NULL;
     const bool is_real = type->kind == CHB_KIND_FLOAT || type->kind == CHB_KIND_DOUBLE || type == &chb_vec2_type ||

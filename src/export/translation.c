@@ -94,6 +94,7 @@ static bool write_runtime(export_output *self, const char *tools_folder, bool ha
     return copy_folder(self, prefix, "include/cherub", "cherub/include/cherub", has_world ? &self->world : NULL) &&
            copy_folder(self, prefix, "share/cherub/src/runtime", "cherub/src/runtime", &self->runtime) &&
            copy_folder(self, prefix, "share/cherub/src/core", "cherub/src/core", &self->runtime) &&
+           (!self->has_lua_vm || copy_folder(self, prefix, "share/cherub/src/lua", "cherub/src/lua", &self->runtime)) &&
            (!has_world || copy_folder(self, prefix, "share/cherub/src/world", "cherub/src/world", &self->world));
 }
 
@@ -126,6 +127,7 @@ bool export_check_folder(export_output *self, const char *scripts_folder) {
 bool export_translate(export_output *self, chb_program *program, bool has_world, const emit_options *options) {
     const chb_project_c *project = chb_program_project_c(program);
     self->has_fixed_numbers = program->config.has_fixed_numbers;
+    self->has_lua_vm = chb_program_lua_on_vm(program) != NULL;
     return write_scripts(self, program->ir, options) && write_project_c(self, project) &&
            write_module_list(self, has_world, project) &&
            write_runtime(self, chb_program_tools_folder(program), has_world) && export_write_fragment(self, project);

@@ -280,6 +280,7 @@ void chb_collector_keep_up(chb_context *cx) {
 
 void chb_collect(chb_context *cx) {
     if (!CHB_USES(CYCLES)) return;
+    if (chb_guest_of(cx)) cx->guest->collect(cx);
     /* A round that is under way may already have acquitted what is garbage now. */
     if (collector_of(cx)->phase != CHB_COLLECTOR_IDLE) chb_collect_step(cx, SIZE_MAX);
     chb_collect_step(cx, SIZE_MAX);

@@ -51,6 +51,10 @@ static void release_everything(chb_context *cx, bool (*release)(chb_context *cx)
             is_changed |= release_globals(cx, attachment);
         /* Last, so that a host object that has just ended could still release its own. */
         if (!is_changed) is_changed = chb_release_callbacks(cx);
+        if (!is_changed && chb_guest_of(cx)) {
+            cx->guest->release(cx, NULL);
+            is_changed = true;
+        }
         if (!is_changed && runtime->foreign) is_changed = runtime->release_foreign(cx);
         if (!is_changed && !cx->scheduler && destructor_count == runtime->destructor_count) return;
     }
@@ -69,6 +73,7 @@ void chb_module_detach(chb_context *cx, const chb_module *module) {
     chb_attachment **link = &chb_runtime_of(cx)->last_attachment;
     while (*link && (*link)->module != module) link = &(*link)->previous;
     if (!*link) return;
+    if (chb_guest_of(cx)) cx->guest->release(cx, module);
     release_globals(cx, *link);
     free_attachment(cx, link);
     if (cx->module != module) return;
@@ -110,6 +115,7 @@ static bool start_module(chb_context *cx, const chb_module *module, void *global
 
 bool chb_module_restart(chb_context *cx, const chb_module *module) {
     const chb_attachment attachment = {.module = module, .globals = chb_module_globals(cx, module)};
+    if (chb_guest_of(cx)) cx->guest->release(cx, module);
     for (unsigned sweep = 0; sweep < CLOSING_SWEEPS && release_globals(cx, &attachment);) sweep++;
     return start_module(cx, module, attachment.globals);
 }

@@ -84,9 +84,11 @@ void chb_raise_nested(chb_context *cx) {
     exception->cause_site = site;
 }
 
-/* Each inlined call is a frame too, so that the trace does not depend on what was inlined. */
+/* Each inlined call is a frame too, so that the trace does not depend on what was inlined. A site with an empty name
+ * is a call into a guest, which has traced its own frames. */
 void chb_trace(chb_context *cx, const chb_site *site) {
     chb_exception *exception = &cx->exception;
+    if (chb_guest_of(cx) && site && site->function && !*site->function) site = site->caller;
     for (; site; site = site->caller, exception->depth++)
         if (exception->depth < CHB_TRACE_CAPACITY) exception->trace[exception->depth] = site;
 }

@@ -67,6 +67,18 @@ typedef struct chb_allocation_sampler {
     void (*sample)(struct chb_allocation_sampler *self, size_t size);
 } chb_allocation_sampler;
 
+/* A language that has a heap of its own, and holds objects in it. */
+typedef struct chb_guest {
+    void (*step)(chb_context *cx); /* each fixed step, while no script runs */
+    void (*retired)(chb_context *cx, const chb_object *owner);
+    void (*collect)(chb_context *cx);
+    /* Lets go of all that belongs to the module, or with none, of everything and then of itself. */
+    void (*release)(chb_context *cx, const chb_module *module);
+} chb_guest;
+
+/* A guest finds all that it uses by reflection. */
+static inline chb_guest *chb_guest_of(const chb_context *cx) { return CHB_USES(REFLECTION) ? cx->guest : NULL; }
+
 typedef struct chb_runtime {
     chb_context context;
     size_t host_bytes;

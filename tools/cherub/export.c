@@ -116,8 +116,9 @@ static bool load(exporter *self, const cli_arguments *arguments) {
     show_progress(self, COMPILING, "Compiling the scripts");
     chb_program_desc desc = cli_describe_project(host, ".", CHB_MODE_NATIVE);
     desc.parser_flags = self->game.target->parser_flags;
-    if (!(host->program = chb_program_open(&desc)) || !chb_program_translate(host->program) ||
-        !cli_host_open(host, host->program, arguments, false))
+    if (!(host->program = chb_program_open(&desc)) ||
+        !export_check_lua(self->game.target, host->program, &host->diagnostics) ||
+        !chb_program_translate(host->program) || !cli_host_open(host, host->program, arguments, false))
         return false;
     self->game.program = host->program;
     self->game.registry = host->registry;

@@ -65,6 +65,25 @@ static void fill_blanks_apart(chb_image_reader *reader) {
     while (runtime->last_attachment != last) chb_module_detach(cx, runtime->last_attachment->module);
 }
 
+static void read_parts(restoration *self) {
+    chb_context *cx = self->cx;
+    bool is_read[IMAGE_OWN_PARTS + IMAGE_MOST_PARTS + 1] = {false};
+    for (uint32_t count = chb_image_get_count(self->reader); count && !cx->failed; count--) {
+        const char *name = chb_image_get_text(self->reader);
+        uint32_t i = 0;
+        while (i < self->part_count && (is_read[i] || !chb_same_text(name, self->parts[i]->name))) i++;
+        is_read[i] = true;
+        if (i < self->part_count)
+            self->parts[i]->read(cx, self->reader, self->staged[i]);
+        else
+            chb_raise_joined(
+                cx, (const char *const[]){"The save is of another kind of game: this one has no '", name, "'", NULL});
+    }
+    for (uint32_t i = 0; i < self->part_count; i++)
+        if (!is_read[i] && !self->parts[i]->is_optional)
+            chb_raise(cx, "The save is of another kind of game: its world or its host's parts differ");
+}
+
 static void read_image(restoration *self) {
     chb_context *cx = self->cx;
     chb_image_reader *reader = self->reader;
@@ -73,11 +92,7 @@ static void read_image(restoration *self) {
     reader->arrivals = IMAGE_NEW(reader, chb_arrival, reader->object_count);
     reader->last_blank = &reader->blanks;
     chb_image_read_kinds(reader);
-    bool is_alike = chb_image_get_count(reader) == self->part_count;
-    for (uint32_t i = 0; is_alike && i < self->part_count && !cx->failed; i++)
-        if ((is_alike = chb_same_text(chb_image_get_text(reader), self->parts[i]->name)))
-            self->parts[i]->read(cx, reader, self->staged[i]);
-    if (!is_alike) chb_raise(cx, "The save is of another kind of game: its world or its host's parts differ");
+    read_parts(self);
     chb_image_read_objects(reader);
     chb_image_follow_array_defaults(reader);
     for (uint32_t i = 0; i < self->part_count && !cx->failed; i++)

@@ -1,5 +1,6 @@
 /* When each task is due, and the step that runs those. */
 #include "core/tasks/scheduler.h"
+#include "runtime/internal.h"
 
 static unsigned highest_bit(uint64_t bits) {
     unsigned place = 0;
@@ -36,6 +37,7 @@ static void tick(task_clock *clock, task_link *due) {
 }
 
 void chb_tasks_begin_step(chb_context *cx, chb_fixed scale) {
+    if (chb_guest_of(cx)) cx->guest->step(cx);
     chb_scheduler *scheduler = cx->scheduler;
     if (!scheduler) return;
     while (!task_list_is_empty(&scheduler->tweens)) task_link_move_before(&scheduler->due, scheduler->tweens.next);

@@ -1,5 +1,6 @@
 /* How tasks and the scheduler begin and end, and who owns a task. */
 #include "core/tasks/scheduler.h"
+#include "runtime/internal.h"
 
 #include <cherub/registry.h>
 
@@ -74,6 +75,7 @@ chb_object *chb_owner_create(chb_context *cx, const chb_type *type) {
 void chb_tasks_retire(chb_context *cx, chb_object *owner) {
     chb_scheduler *scheduler = cx->scheduler;
     owner->state |= CHB_STATE_RETIRED;
+    if (chb_guest_of(cx)) cx->guest->retired(cx, owner);
     if (!scheduler || !scheduler->task_count) return;
     const task_link *bucket = bucket_of(scheduler, owner);
     for (task_link *link = bucket->next, *next; link != bucket; link = next) {

@@ -1,1 +1,7 @@
 cherub_library(cherub_lua_provider cherub_angelscript cherub_ir cherub_support)
+if(CHERUB_LUA)
+    target_link_libraries(cherub_lua_provider PUBLIC cherub_lua)
+    target_compile_definitions(cherub_lua_provider PUBLIC CHERUB_LUA)
+else()
+    set_source_files_properties(vm/supply.c PROPERTIES HEADER_FILE_ONLY ON)
+endif()

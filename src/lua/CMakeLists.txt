@@ -1,0 +1,4 @@
+find_package(PkgConfig REQUIRED)
+pkg_search_module(LUA REQUIRED IMPORTED_TARGET GLOBAL lua5.4 lua-5.4 lua54 lua>=5.4)
+
+cherub_library(cherub_lua cherub_core PkgConfig::LUA)

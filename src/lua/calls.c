@@ -1,0 +1,291 @@
+/* Calls from Lua to the registry's functions. */
+#include "lua/binding.h"
+
+#include <cherub/runtime.h>
+
+typedef struct argument {
+    chb_parameter parameter; /* as this call settles it */
+    void *storage;
+    int index;     /* on Lua's stack, or zero */
+    uint32_t held; /* the place of what the callee may replace */
+    bool is_owned;
+    guest_scratch scratch;
+} argument;
+
+typedef struct call {
+    lua_State *L;
+    guest_state *state;
+    const chb_function *function;
+    const chb_type *instance;
+    argument *arguments;
+    chb_slot *slots;
+    int next_index;
+} call;
+
+static void refuse_argument(const call *self, const argument *each) {
+    lua_State *L = self->L;
+    const char *name = chb_lua_bare_name(self->function->name);
+    const char *misfit = chb_lua_misfit(L, each->index, each->parameter.type);
+    const int number = each->index - (self->function->flags & CHB_FUNCTION_METHOD ? 1 : 0);
+    if (!number) luaL_error(L, "calling '%s' on bad self (%s): call a method with a colon", name, misfit);
+    luaL_error(L, "bad argument #%d to '%s' (%s)", number, name, misfit);
+}
+
+static void prepare_output(const call *self, argument *each) {
+    const chb_type *type = each->parameter.type;
+    if (chb_lua_is_struct(type)) {
+        each->storage = chb_lua_new_struct(self->L, type)->value;
+        return;
+    }
+    each->storage = memset(&each->scratch, 0, sizeof each->scratch);
+    if (!chb_type_is_counted(type)) return;
+    if (chb_is_embedded(type, each->parameter.flags))
+        each->scratch.slot.object = chb_object_create(self->state->cx, type);
+    each->held = chb_lua_hold(self->L, type, each->storage);
+    each->is_owned = true;
+    guest_check(self->L, self->state->cx);
+}
+
+/* The callee gets a value of its own if it may change or replace it. */
+static void take_over(const call *self, argument *each) {
+    const chb_type *type = each->parameter.type;
+    chb_object **object = &each->scratch.slot.object;
+    if (each->parameter.flags & CHB_COPIED && chb_type_is_object(type) && *object) {
+        *object = chb_object_clone(self->state->cx, type, *object);
+        chb_lua_hold(self->L, type, object);
+        guest_check(self->L, self->state->cx);
+    } else if (chb_lua_is_struct(type)) {
+        const bool is_changed = (each->parameter.flags & (CHB_BY_ADDRESS | CHB_CONST)) == CHB_BY_ADDRESS;
+        /* Otherwise a callback could change what is lent, or the callee a box that is shared. */
+        if (is_changed ? !guest_binding_of(self->L, type)->shared : !type->release) return;
+        each->storage = memcpy(chb_lua_new_struct(self->L, type)->value, each->storage, type->size);
+        chb_value_retain(type, each->storage);
+    } else if (chb_lua_is_returned(&each->parameter) && chb_type_is_counted(type)) {
+        chb_value_retain(type, each->storage);
+        each->held = chb_lua_hold(self->L, type, each->storage);
+        each->is_owned = true;
+    }
+}
+
+static void prepare_argument(call *self, uint32_t i) {
+    lua_State *L = self->L;
+    argument *each = &self->arguments[i];
+    chb_parameter *parameter = &each->parameter;
+    *parameter = chb_lua_settle(self->function->parameters[i], self->instance);
+    each->is_owned = false;
+    each->index = chb_lua_is_written(parameter) ? self->next_index++ : 0;
+    if (parameter->flags & CHB_HIDDEN) {
+        const bool is_type = parameter->type == &chb_type_type;
+        const argument *any = i >= 2u - is_type ? each - 2 + is_type : NULL;
+        if (any && self->function->parameters[any - self->arguments].type != &chb_any_type) any = NULL;
+        if (is_type)
+            self->slots[i].type = any ? any->parameter.type : self->instance;
+        else
+            self->slots[i].u64 = 0, self->slots[i].u32 = any ? any->parameter.flags & CHB_HANDLE : 0;
+        return;
+    }
+    if (!each->index) {
+        prepare_output(self, each);
+    } else if (parameter->type == &chb_any_type) {
+        uint32_t flags;
+        each->storage = chb_lua_lend_any(L, each->index, &parameter->type, &flags, &each->scratch);
+        parameter->flags |= flags;
+    } else {
+        if (parameter->type == &chb_string_type && lua_type(L, each->index) == LUA_TNUMBER)
+            lua_tostring(L, each->index);
+        const uint32_t flags = !i && self->function->flags & CHB_FUNCTION_METHOD ? 0 : parameter->flags;
+        if (!(each->storage = chb_lua_lend(L, each->index, parameter->type, flags, &each->scratch)))
+            refuse_argument(self, each);
+    }
+    if (each->index && parameter->type->kind >= CHB_KIND_VALUE) take_over(self, each);
+    if (parameter->flags & CHB_BY_ADDRESS || parameter->type->kind == CHB_KIND_VALUE)
+        self->slots[i].address = each->storage;
+    else
+        self->slots[i] = each->scratch.slot;
+}
+
+/* `StartCoroutine(f, a, b)` runs `f(a, b)`. The closure is written in Lua, so that an image can carry it. */
+static void bind_rest(lua_State *L, int index) {
+    lua_getfield(L, LUA_REGISTRYINDEX, "bind");
+    lua_insert(L, index);
+    lua_call(L, lua_gettop(L) - index, 1);
+}
+
+static void fit_arguments(lua_State *L, const guest_callee *callee) {
+    const chb_function *function = callee->function;
+    const int count = lua_gettop(L), most = (int)callee->most;
+    luaL_checkstack(L, 2 * (int)function->parameter_count + LUA_MINSTACK, NULL);
+    if (count > most && most && function->parameters[function->parameter_count - 1].type->kind == CHB_KIND_DELEGATE)
+        bind_rest(L, most);
+    if (count < (int)callee->least) lua_settop(L, (int)callee->least);
+    if (count < most && callee->least < callee->most) chb_lua_push_defaults(L, callee);
+    if (count > most) lua_settop(L, most);
+}
+
+static void check_receiver(call *self) {
+    const guest_box *box = guest_box_at(self->L, 1);
+    const chb_type *type = box ? box->binding->type : &chb_void_type;
+    if (type->instance_of && type->instance_of == self->function->owner) self->instance = type;
+    if (type->guard && self->state->cx->flow == CHB_FLOW_RUNNING) chb_lua_guard(self->L, 1, box);
+    if (box && (!self->function->invoke || self->function->flags & CHB_FUNCTION_ABSTRACT) && self->function->owner &&
+        self->function->owner->kind == CHB_KIND_INTERFACE)
+        self->function = chb_type_resolve(type, self->function);
+}
+
+/* A table that stood for an array gets what the callee made of that. */
+static void copy_back(lua_State *L, const argument *each) {
+    const chb_array *array = (const chb_array *)each->scratch.slot.object;
+    const chb_type *type = array->object.type;
+    for (size_t i = lua_rawlen(L, each->index); i > array->length; i--)
+        lua_pushnil(L), lua_rawseti(L, each->index, (lua_Integer)i);
+    for (size_t i = 0; i < array->length; i++) {
+        chb_lua_push(L, type->element, (const char *)array->items + i * type->element_size);
+        lua_rawseti(L, each->index, (lua_Integer)i + 1);
+    }
+}
+
+static int push_outputs(const call *self) {
+    lua_State *L = self->L;
+    int count = 0;
+    for (uint32_t i = 0; i < self->function->parameter_count; i++) {
+        const argument *each = &self->arguments[i];
+        const uint32_t flags = each->parameter.flags;
+        if (flags & (CHB_HIDDEN | CHB_CONST) || each->parameter.type->kind == CHB_KIND_VOID) continue;
+        if (chb_lua_is_returned(&each->parameter)) {
+            chb_lua_push(L, each->parameter.type, each->storage);
+            count++;
+        } else if (flags & CHB_BY_ADDRESS) {
+            const guest_box *box = guest_box_at(L, each->index);
+            if (box && box->origin && !(self->function->flags & CHB_FUNCTION_PURE))
+                chb_lua_write_back(L, each->index, NULL);
+        } else if (each->parameter.type->kind == CHB_KIND_ARRAY && !(flags & CHB_COPIED) && !self->function->entry &&
+                   !self->function->code && lua_istable(L, each->index)) {
+            copy_back(L, each);
+        }
+    }
+    return count;
+}
+
+static int repeat_call(lua_State *L, int status, lua_KContext callee) {
+    (void)status;
+    return chb_lua_call_function(L, (const guest_callee *)callee, GUEST_CALL_OR_WAIT);
+}
+
+/* The same call ends the wait, and must get the very objects that this one was given. */
+static int await(const call *self, const guest_callee *callee, uint32_t held_count) {
+    for (uint32_t i = 0; i < self->function->parameter_count; i++) {
+        const argument *each = &self->arguments[i];
+        if (!each->index || !chb_type_is_object(each->parameter.type) || !each->scratch.slot.object) continue;
+        chb_lua_push_box(self->L, each->scratch.slot.object, each->scratch.slot.object->type);
+        lua_replace(self->L, each->index);
+    }
+    lua_settop(self->L, (int)callee->most);
+    guest_let_go(self->state, held_count);
+    return chb_lua_suspend(self->L, (lua_KContext)callee, repeat_call);
+}
+
+static bool can_wait(lua_State *L, const chb_function *function, guest_call_mode mode) {
+    const chb_lua_activation *activation = guest_state_of(L)->host->innermost;
+    const bool is_free = mode == GUEST_CALL_OR_WAIT && activation && activation->is_entry && lua_isyieldable(L);
+    if (is_free || !(function->flags & CHB_FUNCTION_WAITS)) return is_free;
+    return luaL_error(L,
+                      activation && !activation->is_entry
+                          ? "%s cannot wait in a coroutine of coroutine.create or coroutine.wrap: use StartCoroutine"
+                          : "%s cannot wait inside a metamethod, or a function that a library called",
+                      function->name);
+}
+
+static void invoke(const call *self, guest_call_mode mode, void *result) {
+    chb_context *cx = self->state->cx;
+    const chb_function *function = self->function;
+    if (!function->invoke) luaL_error(self->L, "'%s' is abstract", function->name);
+    const bool waits = (function->flags & CHB_FUNCTION_WAITS || function->entry || function->code) &&
+                       can_wait(self->L, function, mode);
+    if (!chb_check_stack(cx)) chb_lua_throw(self->L);
+    for (uint32_t i = 0; i < function->parameter_count; i++)
+        if (function->parameters[i].flags & CHB_OWNED) chb_retain(self->slots[i].object);
+    cx->call_depth -= waits;
+    function->invoke(cx, function, self->slots, result);
+    cx->call_depth += waits;
+    for (const argument *each = self->arguments; each < self->arguments + function->parameter_count; each++)
+        if (each->is_owned) self->state->held.items[each->held].value = each->scratch;
+}
+
+static void push_result(const call *self, chb_parameter returned, void *result, guest_call_mode mode) {
+    if (returned.flags & CHB_BY_ADDRESS && !(result = *(void **)result)) chb_lua_fail(self->L, CHB_FAULT_NULL);
+    if (mode == GUEST_CALL_FOR_ADDRESS)
+        lua_pushlightuserdata(self->L, result);
+    else
+        chb_lua_push(self->L, returned.type, result);
+}
+
+int chb_lua_call_function(lua_State *L, const guest_callee *callee, guest_call_mode mode) {
+    argument arguments[GUEST_MOST_PARAMETERS];
+    chb_slot slots[GUEST_MOST_PARAMETERS];
+    call self = {L, guest_state_of(L), callee->function, NULL, arguments, slots, 1};
+    const chb_context *cx = self.state->cx;
+    const uint32_t held_count = self.state->held.count;
+    if (cx->flow == CHB_FLOW_RUNNING) guest_safe_point(self.state);
+    fit_arguments(L, callee);
+    if (self.function->flags & CHB_FUNCTION_METHOD) check_receiver(&self);
+    for (uint32_t i = 0; i < self.function->parameter_count; i++) prepare_argument(&self, i);
+
+    const bool has_result = guest_has_result(self.function);
+    const chb_parameter returned = chb_lua_settle(self.function->result, self.instance);
+    const bool is_copy = has_result && !(returned.flags & CHB_BY_ADDRESS);
+    const bool is_boxed = is_copy && chb_lua_is_struct(returned.type) && !guest_binding_of(L, returned.type)->shared;
+    guest_scratch scratch;
+    void *result = is_boxed ? chb_lua_new_struct(L, returned.type)->value : &scratch;
+    invoke(&self, mode, result);
+    if (is_copy && !is_boxed &&
+        (chb_type_is_object(returned.type) ? returned.flags & CHB_OWNED : !!returned.type->release))
+        chb_lua_hold(L, returned.type, result);
+    guest_check(L, cx);
+    if (CHB_UNLIKELY(cx->flow == CHB_FLOW_SUSPENDING)) return await(&self, callee, held_count);
+    if (has_result && !is_boxed) push_result(&self, returned, result, mode);
+    const int count = has_result + (mode == GUEST_CALL_FOR_ADDRESS ? 0 : push_outputs(&self));
+    guest_let_go(self.state, held_count);
+    return count;
+}
+
+static int call_overloads(lua_State *L) {
+    return chb_lua_call_function(L, chb_lua_require_callee(L, guest_upvalue(L)), GUEST_CALL_OR_WAIT);
+}
+
+/* One function of numbers. Whatever is unusual takes the general way. */
+static int call_plain(lua_State *L) {
+    const guest_callee *callee = guest_upvalue(L);
+    const chb_function *function = callee->function;
+    chb_slot slots[GUEST_MOST_PARAMETERS], result;
+    for (uint32_t i = 0; i < callee->most; i++)
+        if (!guest_take_number(L, (int)i + 1, function->parameters[i].type->kind, &slots[i])) return call_overloads(L);
+    chb_context *cx = guest_state_of(L)->cx;
+    if (chb_poll(cx)) function->invoke(cx, function, slots, &result);
+    guest_check(L, cx);
+    if (!guest_has_result(function)) return 0;
+    guest_push_number(L, function->result.type->kind, &result);
+    return 1;
+}
+
+void chb_lua_push_overloads(lua_State *L, guest_callee *list) {
+    lua_pushlightuserdata(L, list);
+    lua_pushcclosure(L, list->is_plain && !list->next && list->most < LUA_MINSTACK ? call_plain : call_overloads, 1);
+}
+
+guest_callee *chb_lua_overloads_at(lua_State *L, int index) {
+    const lua_CFunction function = lua_tocfunction(L, index);
+    if (function != call_plain && function != call_overloads) return NULL;
+    lua_getupvalue(L, index, 1);
+    guest_callee *list = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    return list;
+}
+
+int chb_lua_call_delegate(lua_State *L) {
+    const chb_delegate *delegate = guest_box_at(L, 1)->value;
+    const guest_callee *callee = chb_lua_callee_of(L, delegate->function);
+    if (!callee) return luaL_error(L, "'%s' has too many parameters", delegate->function->name);
+    if (delegate->target) chb_lua_push_box(L, delegate->target, delegate->target->type), lua_insert(L, 2);
+    lua_remove(L, 1);
+    return chb_lua_call_function(L, callee, GUEST_CALL_OR_WAIT);
+}

@@ -1,0 +1,71 @@
+/* Lua in a game's image. A load or a reload makes a new state, runs the files in it, and then brings the game over.
+ *
+ * The census gives each table, function and shared variable that running the files made a path: a hash of how it is
+ * reached. What has a path becomes its counterpart in the new state, and keeps only what the game has changed in it.
+ * So a table of methods gets the new code, a constant its new value, and a counter keeps its count. */
+#ifndef CHERUB_LUA_IMAGE_H
+#define CHERUB_LUA_IMAGE_H
+
+#include "core/state/image.h"
+#include "lua/binding.h"
+
+/* These numbers are in files. First come the registry's values, then each node's head, and then their contents. */
+enum { GUEST_NO_MORE, GUEST_AN_OBJECT, GUEST_A_STRUCT };
+typedef enum guest_node_kind {
+    GUEST_NODE_TABLE,
+    GUEST_NODE_CLOSURE,
+    GUEST_NODE_CELL,
+    GUEST_NODE_BOX,
+    GUEST_NODE_BUILT_IN,
+    GUEST_NODE_DEAD_THREAD,
+    GUEST_NODE_LOST
+} guest_node_kind;
+/* The nodes follow these. */
+enum { GUEST_NIL, GUEST_FALSE, GUEST_TRUE, GUEST_INTEGER, GUEST_FLOAT, GUEST_STRING, GUEST_FIRST_NODE };
+/* How an entry or a variable compares with the census. Zero ends a list of them. */
+enum { GUEST_CHANGED = 1, GUEST_UNCHANGED };
+
+/* census.c */
+
+uint64_t chb_lua_hash(uint64_t hash, const void *bytes, size_t size);
+/* Counts what the libraries and the registry have put there, before any file runs. */
+void chb_lua_count_library(lua_State *L);
+int chb_lua_take_census(lua_State *L);
+/* Zero if it has none. */
+lua_Integer chb_lua_path_of(lua_State *L, int index);
+/* Pushes what a snapshot has for the value. False for an object, which never counts as unchanged. */
+bool chb_lua_push_token(lua_State *L, int index);
+/* The path of the first shared variable of a name in a file. */
+lua_Integer chb_lua_cell_path(const char *chunk_name, const char *name);
+/* GUEST_CELLS leads from a path or a lua_upvalueid to a list of these, and from a number up to `cell_count` too. */
+enum { GUEST_CELL_CLOSURE = 1, GUEST_CELL_INDEX, GUEST_CELL_PATH, GUEST_CELL_TOKEN };
+
+/* prototypes.c: functions are found again by where they are written. */
+
+typedef struct guest_identity {
+    uint64_t place; /* its name, and those of the functions around it */
+    uint64_t text;
+    uint32_t order, count; /* among those of that place */
+} guest_identity;
+
+typedef struct guest_prototype {
+    guest_identity identity;
+    const char *code; /* as lua_dump writes it, from just after the name of its source */
+    size_t size;
+    uint32_t line, last_line, upvalue_count;
+} guest_prototype;
+
+/* Null if no file has the closure's code. */
+const guest_prototype *chb_lua_prototype_of(lua_State *L, int index, guest_file **file);
+/* Pushes a closure whose upvalues are still to be joined. False, with nothing pushed, if the function is gone. */
+bool chb_lua_instantiate(lua_State *L, guest_file *file, const guest_identity *identity);
+/* Replaces the function on top with its bytecode. */
+void chb_lua_dump(lua_State *L);
+
+/* image_write.c and image_read.c */
+
+void chb_lua_write_state(guest_state *state, chb_image_writer *writer);
+/* With no state, it passes over what was written. */
+void chb_lua_read_state(guest_state *state, chb_image_reader *reader);
+
+#endif

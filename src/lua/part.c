@@ -1,0 +1,105 @@
+/* Lua's part of a game's image: which states are written, which replace them, and the coroutines that cannot go along.
+ */
+#include "lua/image.h"
+
+#include <cherub/tasks.h>
+#include <stdio.h>
+
+static guest_state *first_state(const chb_context *cx) { return cx->guest ? guest_host_of(cx)->states : NULL; }
+
+typedef struct wait_search {
+    const chb_task *first;
+    lua_State *thread;
+} wait_search;
+
+/* The one that has waited longest, so that no address decides which is named. */
+static void look_at_task(void *user, chb_task *task) {
+    wait_search *search = user;
+    for (const chb_object *frame = task->frames; frame; frame = ((const chb_frame *)frame)->inner)
+        if (chb_lua_thread_of_frame(frame) && (!search->first || task->turn < search->first->turn))
+            search->first = task, search->thread = chb_lua_thread_of_frame(frame);
+}
+
+/* Its outermost function that has a name, and the line at which it waits. */
+static void describe_wait(lua_State *thread, char *text, size_t size) {
+    lua_Debug frame;
+    chb_site site, waiting = {"function", "?", 0, NULL};
+    for (int level = 0; level < CHB_TRACE_CAPACITY && lua_getstack(thread, level, &frame); level++) {
+        if (!chb_lua_site_of(thread, &frame, &site)) continue;
+        if (!waiting.line) waiting = site;
+        if (strcmp(site.function, "function") != 0) waiting.function = site.function;
+    }
+    snprintf(text, size, "'%s' (%s:%u)", waiting.function, waiting.file, (unsigned)waiting.line);
+}
+
+enum { DESCRIPTION_SIZE = 400 };
+
+static void write_states(chb_context *cx, chb_image_writer *writer) {
+    wait_search search = {NULL, NULL};
+    if (!chb_image_is_live(writer)) chb_tasks_visit(cx, look_at_task, &search);
+    if (search.thread) {
+        char name[DESCRIPTION_SIZE];
+        describe_wait(search.thread, name, sizeof name);
+        chb_raise_joined(cx, (const char *const[]){"The game cannot be saved while the coroutine ", name,
+                                                   " waits on the Lua VM: stop it first, or choose \"lua\": \"native\"",
+                                                   NULL});
+    }
+    for (guest_state *state = first_state(cx); state && !cx->failed; state = state->next) {
+        chb_image_put_number(writer, 1);
+        chb_image_add_text(cx, &writer->body, state->module->name);
+        chb_lua_write_state(state, writer);
+    }
+    chb_image_put_number(writer, 0);
+}
+
+static guest_state *successor_in(const chb_context *cx, const char *module) {
+    guest_state *state = first_state(cx);
+    while (state && (state->is_outgoing || strcmp(state->module->name, module) != 0)) state = state->next;
+    return state;
+}
+
+/* A module that is reloaded has started its new state. One that stays has to start again. */
+static void start_successors(chb_context *cx, chb_image_reader *reader, void *staged) {
+    (void)staged;
+    for (const guest_state *state = first_state(cx); state; state = state->next)
+        for (uint32_t i = 0; i < reader->program.module_count && !cx->failed; i++)
+            if (reader->program.modules[i] == state->module && !successor_in(cx, state->module->name))
+                chb_call(cx, state->start, NULL, &(chb_slot){0});
+}
+
+static void read_states(chb_context *cx, chb_image_reader *reader, void *staged) {
+    start_successors(cx, reader, staged);
+    while (chb_image_get_number(reader, 1)) chb_lua_read_state(successor_in(cx, chb_image_get_text(reader)), reader);
+}
+
+static void rehearse(chb_context *cx, void *staged, bool begins) {
+    (void)staged;
+    for (guest_state *state = begins ? first_state(cx) : NULL; state; state = state->next) state->is_outgoing = true;
+}
+
+static void close_states(chb_context *cx, bool outgoing) {
+    for (guest_state *state = first_state(cx), *next; state; state = next) {
+        next = state->next;
+        if (state->is_outgoing == outgoing) chb_lua_close(state);
+    }
+}
+
+static void commit(chb_context *cx, chb_image_reader *reader, void *is_committed) {
+    (void)cx, (void)reader;
+    *(bool *)is_committed = true;
+}
+
+static void discard(chb_context *cx, void *is_committed) {
+    close_states(cx, *(bool *)is_committed);
+    for (guest_state *state = first_state(cx); state; state = state->next) state->is_outgoing = false;
+}
+
+const chb_state_part chb_lua_state_part = {.name = "Lua VM",
+                                           .staged_size = sizeof(bool),
+                                           .is_optional = true,
+                                           .write = write_states,
+                                           .read = read_states,
+                                           .rehearse = rehearse,
+                                           .check = start_successors,
+                                           .commit = commit,
+                                           .discard = discard};
