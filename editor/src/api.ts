@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "react";
 import { create } from "zustand";
+import { parseJson } from "./json";
 import type { EventBatch, Failure, Method, Params, Reply, Result, ServerEvent } from "./protocol";
 import { describeFailure } from "./ui/notices";
 
@@ -24,7 +25,7 @@ async function fetchJson<Answer>(url: string, options?: RequestInit): Promise<An
   if (isLost !== useConnection.getState().isLost) useConnection.setState({ isLost });
   if (isLost) throw new RequestFailure("unreachable", "The editor's server does not answer.");
   if (!response.ok) throw new RequestFailure("refused", (await response.text()) || response.statusText);
-  return (await response.json()) as Answer;
+  return parseJson(await response.text()) as Answer;
 }
 
 export async function call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
