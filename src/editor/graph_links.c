@@ -29,18 +29,25 @@ static uint32_t mark_pure_relatives(graph_node *start, bool are_readers) {
     return walk;
 }
 
+bool editor_graph_can_convert(const graph_pin *output, const graph_pin *input) {
+    return output->type && input->type && !input->is_constant && !input->is_changed &&
+           graph_converts(output->type, input->type);
+}
+
+void editor_graph_put_conversion(json_object *owner, const graph_pin *output, const graph_pin *input) {
+    if (!editor_graph_can_convert(output, input)) return;
+    json_object *via = json_object_new_object();
+    chb_json_put_text(via, "kind", graph_convert_kind.name);
+    chb_json_put_text(via, "type", input->type->name);
+    json_object_object_add(owner, "via", via);
+}
+
 static json_object *judge(const graph_pin *output, const graph_pin *input, bool closes_cycle) {
     json_object *verdict = json_object_new_object();
     const char *refusal =
         closes_cycle ? "it would make a data cycle" : editor_graph_try_link(input->node, input->name, output);
     chb_json_put_text(verdict, "refusal", refusal);
-    if (refusal && !closes_cycle && output->type && input->type && !input->is_constant && !input->is_changed &&
-        graph_converts(output->type, input->type)) {
-        json_object *via = json_object_new_object();
-        chb_json_put_text(via, "kind", graph_convert_kind.name);
-        chb_json_put_text(via, "type", input->type->name);
-        json_object_object_add(verdict, "via", via);
-    }
+    if (refusal && !closes_cycle) editor_graph_put_conversion(verdict, output, input);
     return verdict;
 }
 

@@ -41,6 +41,15 @@ static const graph_pin *find_fitting_pin(const palette *self, const graph_node *
     return NULL;
 }
 
+/* Any value may be wanted as text, as to print it. */
+static const graph_pin *find_text_pin(const palette *self, const graph_node *node) {
+    FOR_EACH (i, node->is.inputs) {
+        const graph_pin *pin = node->is.inputs.items[i];
+        if (editor_graph_can_convert(self->from, pin) && pin->type == &chb_string_type) return pin;
+    }
+    return NULL;
+}
+
 /* "Scene::Find" gives "find", and "For Each" gives "forEach". */
 static const char *stem_of(chb_arena *arena, const char *title) {
     const char *last = strrchr(title, ':');
@@ -64,6 +73,8 @@ static void offer(const palette *self, json_object *json, const char *title, con
     const bool is_sound =
         node.kind == &graph_custom_event_kind ? !self->body->json && !self->from : !graph_has_error(&node);
     const graph_pin *pin = is_sound && self->from ? find_fitting_pin(self, &node) : NULL;
+    const bool converts = is_sound && self->from && self->from->is_output && !pin && node.kind == &graph_call_kind;
+    if (converts) pin = find_text_pin(self, &node);
     if (!is_sound || (self->from && !pin)) {
         json_object_put(json);
         return;
@@ -73,6 +84,7 @@ static void offer(const palette *self, json_object *json, const char *title, con
         with(with(with(json_object_new_object(), "title", title), "category", self->category), "detail", detail);
     with(with(entry, "tooltip", node.is.tooltip), "pin", pin ? pin->name : NULL);
     with(entry, "stem", stem_of(self->graph->arena, node.is.operator ? node.is.operator->title : node.kind->style == GRAPH_EVENT || node.kind == &graph_get_kind ? node.is.title : title));
+    if (converts) editor_graph_put_conversion(entry, self->from, pin);
     json_object_object_add(entry, "node", json);
     json_object_array_add(self->entries, entry);
 }

@@ -2,7 +2,7 @@
 import { Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "../ui/controls";
-import { NumberField } from "../ui/fields";
+import { notify } from "../ui/notices";
 import { quote, readAttribute, unquote, writeAttribute } from "./attributes";
 import { type List, removeMember, renameMember, renamePin, usersOf } from "./declarations";
 import { Section } from "./Members";
@@ -57,7 +57,7 @@ function ClassDetails({ part, change }: PartProps<GraphDocument>) {
   };
   const setInterfaces = (text: string) =>
     change("Set interfaces", (draft) => assign(draft, "interfaces", text.match(/[^\s,]+/g) ?? undefined));
-  const setTemplate = attributeSetter(change, "Template");
+  const setTemplate = (name: string) => change("Set template", (draft) => assign(draft, "template", name));
   return (
     <Section title="Class">
       <Property label="Parent">
@@ -68,10 +68,7 @@ function ClassDetails({ part, change }: PartProps<GraphDocument>) {
           onCommit={setParent}
         />
       </Property>
-      <TemplateField
-        name={unquote(readAttribute(part.attributes, "Template") ?? "")}
-        onCommit={(name) => setTemplate(name ? quote(name) : undefined)}
-      />
+      <TemplateField name={part.template ?? ""} onCommit={setTemplate} />
       <Text label="Interfaces" value={part.interfaces?.join(", ")} onCommit={setInterfaces} />
       <Flag
         label="Abstract"
@@ -169,19 +166,15 @@ function FunctionDetails({ part, change }: PartProps<GraphFunction>) {
 }
 
 function TimelineDetails({ part, change }: PartProps<Timeline>) {
-  const setLength = (length: number) =>
-    change("Set length", (draft) => assign(draft, "length", length > 0 ? length : undefined));
+  const setLength = (text: string) => {
+    const length = text.trim() === "" ? undefined : Number(text);
+    if (length === undefined || (Number.isFinite(length) && length >= 0))
+      change("Set length", (draft) => assign(draft, "length", length));
+    else notify("error", `"${text}" is not a number of seconds`);
+  };
   return (
     <>
-      <Property label="Length">
-        <NumberField
-          aria-label="Length"
-          title="In seconds. With 0, it ends at its last key."
-          value={part.length ?? 0}
-          stepping={{ min: 0 }}
-          onCommit={(length) => setLength(Number(length))}
-        />
-      </Property>
+      <Text label="Length" placeholder="To the last key" value={part.length?.toString()} onCommit={setLength} />
       <Flag
         label="Loop"
         value={part.loop}

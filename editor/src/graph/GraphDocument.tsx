@@ -11,6 +11,7 @@ import { describeFailure } from "../ui/notices";
 import { Canvas } from "./Canvas";
 import { debugCommands } from "./DebugBar";
 import { Details } from "./Details";
+import { GameInset } from "./GameInset";
 import { Members } from "./Members";
 import "./nodes.css";
 import "./panels.css";
@@ -75,6 +76,7 @@ function Workspace({ storage, active }: { storage: Storage; active: boolean }) {
           <ReactFlowProvider>
             <Canvas />
           </ReactFlowProvider>
+          <GameInset active={active} />
           {showsScript && <ScriptView />}
         </div>
         {timeline >= 0 && <TimelineEditor key={timeline} index={timeline} />}

@@ -14,7 +14,7 @@ interface LiteralProps {
 }
 
 function asNumber(value: Json | undefined): Numeric {
-  return typeof value === "number" || typeof value === "string" ? value : 0;
+  return typeof value === "number" ? value : asText(value) || 0;
 }
 
 function asText(value: Json | undefined): string {

@@ -7,8 +7,8 @@ import { isAccepted, verdictOn } from "./linking";
 import { Literal } from "./Literal";
 import { own, type Side } from "./model";
 import type { Fault, Pin, PinRef } from "./protocol";
-import { boxOf, useGraph, useSession } from "./session";
-import { anchorOf, isExecution, labelOf, pinKey, pinsOf, type Shape, widthOfLiteral } from "./shapes";
+import { endOf, useGraph, useSession } from "./session";
+import { isExecution, labelOf, pinKey, pinsOf, type Shape, widthOfLiteral } from "./shapes";
 
 /** Below this zoom text cannot be read, and nodes are drawn as blocks. */
 export const LEAST_DETAILED_ZOOM = 0.35;
@@ -36,10 +36,10 @@ function PinRow({ shape, side, pin, tabIndex, showsValue, fault }: PinProps) {
     if (event.key === "Delete" || event.key === "Backspace") {
       unlinkPin(session, ref);
     } else if (event.key === "Enter" || event.key === " ") {
-      const [box, anchor] = [boxOf(session.state, ref.node), anchorOf(shape, side, pin.name)];
-      const x = box.x + anchor.x + (side === "input" ? -REACH_OF_A_NEW_WIRE : REACH_OF_A_NEW_WIRE);
+      const end = endOf(session.state, ref);
+      const x = end.x + (side === "input" ? -REACH_OF_A_NEW_WIRE : REACH_OF_A_NEW_WIRE);
       const { left, bottom } = event.currentTarget.getBoundingClientRect();
-      session.set({ palette: { at: { x, y: box.y + anchor.y }, screen: { x: left, y: bottom }, from: ref } });
+      session.set({ palette: { at: { x, y: end.y }, screen: { x: left, y: bottom }, from: ref } });
     } else return;
     event.preventDefault();
   };

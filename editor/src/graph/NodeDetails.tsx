@@ -37,6 +37,9 @@ function Setting({ setting, node, change }: SettingProps) {
     );
     change("Rename", (renamed, draft) => [...calls(draft), renamed].forEach((user) => (user.name = name)));
   };
+  // Only a call has a type apart from the one that `ofId` identifies.
+  const setType = (type: string) =>
+    change("Set type", (draft) => Object.assign(draft, { type }, draft.of === undefined && { ofId: undefined }));
 
   switch (setting) {
     case "name":
@@ -48,7 +51,7 @@ function Setting({ setting, node, change }: SettingProps) {
     case "type":
       return (
         <Property label="Type">
-          <TypeField label="Type" value={node.type} onCommit={setter("type")} />
+          <TypeField label="Type" value={node.type} onCommit={setType} />
         </Property>
       );
     case "count":

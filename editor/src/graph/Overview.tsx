@@ -2,9 +2,8 @@
 import { useStoreApi } from "@xyflow/react";
 import { useEffect, useRef } from "react";
 import { type Box, overlaps, type Point } from "./model";
-import type { PinRef } from "./protocol";
-import { boxOf, type GraphState, useSession } from "./session";
-import { anchorOf, HEADER } from "./shapes";
+import { boxOf, endOf, type GraphState, useSession } from "./session";
+import { HEADER } from "./shapes";
 
 const FAULT_WIDTH = 2;
 
@@ -23,13 +22,8 @@ function add<Item>(groups: Map<string, Item[]>, colour: string, item: Item): voi
 
 function compose(state: GraphState): Picture {
   const picture: Picture = { wires: new Map(), blocks: new Map([["--card", []]]), faults: [] };
-  const endOf = ({ node, side, pin }: PinRef): Point => {
-    const [box, shape] = [boxOf(state, node), state.diagram.shapes.get(node)];
-    const anchor = shape ? anchorOf(shape, side, pin) : { x: 0, y: 0 };
-    return { x: box.x + anchor.x, y: box.y + anchor.y };
-  };
   for (const { output, input, pin } of state.diagram.wires) {
-    const [from, to] = [endOf(output), endOf(input)];
+    const [from, to] = [endOf(state, output), endOf(state, input)];
     const corner = { x: Math.min(from.x, to.x), y: Math.min(from.y, to.y) };
     const size = { width: Math.abs(to.x - from.x), height: Math.abs(to.y - from.y) };
     add(picture.wires, `--${pin.family}`, { ...corner, ...size, from, to });

@@ -29,7 +29,7 @@ async function existingPins(session: Session, from: PinRef): Promise<Choice[]> {
     title: `Link to ${node}.${pin}`,
     category: "In this graph",
     detail: session.state.views.get(node)?.title,
-    choose: () => link(session, verdicts, from, { node, pin, side: opposite(from) }),
+    choose: () => session.track(link(session, verdicts, from, { node, pin, side: opposite(from) })),
   }));
 }
 

@@ -1,4 +1,5 @@
 // What the canvas's keys and its menu do.
+import { parseJson } from "../json";
 import type { Command } from "../ui/menus";
 import { toggleBreakpoints } from "./debugger";
 import * as edits from "./edits";
@@ -19,7 +20,7 @@ function copy(session: Session): void {
 
 function paste(session: Session, at: Point): void {
   const text = localStorage.getItem(CLIPBOARD);
-  if (text !== null) edits.paste(session, "Paste", JSON.parse(text) as edits.Clipping, at);
+  if (text !== null) edits.paste(session, "Paste", parseJson(text) as edits.Clipping, at);
 }
 
 function duplicate(session: Session): void {
@@ -104,7 +105,6 @@ export function keyCommands(session: Session, spot: Spot): Command[] {
     edits.moveItems(session, edits.withContents(session.state, ids), { x: x * GRID, y: y * GRID }, ids.join());
   };
   return [
-    { label: "Delete", shortcut: "Backspace", run: () => edits.deleteSelection(session) },
     { label: "Select nothing", shortcut: "Escape", run: () => session.select([]) },
     ...Object.entries(DIRECTIONS).flatMap(([key, direction]) => [
       { label: "Select", shortcut: key, run: () => walk(session, direction, spot().at, false) },

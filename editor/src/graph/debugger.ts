@@ -190,19 +190,19 @@ function followPlay(): void {
   else waiting.forEach((resolve) => resolve(null));
 }
 
-function receive(message: Message): void {
+function receive(message: Message, isHistory: boolean): void {
   if (message.type === "response") {
     waiting.get(message.request_seq)?.(message);
-  } else if (message.event === "continued") {
+  } else if (message.event === "continued" && !isHistory) {
     forgetStop();
-  } else if (message.event === "stopped") {
+  } else if (message.event === "stopped" && !isHistory) {
     if (message.body?.reason === "exception") notify("error", message.body.text ?? "The game stopped at an exception");
     attempt(findStop());
   }
 }
 
 onEvent((event, isHistory) => {
-  if (event.type === "debug" && !isHistory) receive(event.message as unknown as Message);
+  if (event.type === "debug") receive(event.message as unknown as Message, isHistory);
   if (event.type === "project") files.clear();
 });
 useEditor.subscribe(followPlay);

@@ -131,12 +131,15 @@ function underEverything(session: Session): Point {
 
 export async function addEvent(session: Session, stem: string, node: NewNode): Promise<void> {
   session.enter(undefined);
-  let id = "";
-  session.edit("Add event", (draft) => (id = insertNode(draft, undefined, stem, node, underEverything(session))));
+  const id = session.edit("Add event", (draft) => insertNode(draft, undefined, stem, node, underEverything(session)));
   await session.analyse();
   session.reveal(id);
 }
 
 export function addCustomEvent(session: Session): Promise<void> {
-  return addEvent(session, "event", { kind: "customEvent", name: freshName(session.state.document, "CustomEvent") });
+  return addEvent(session, "event", {
+    kind: "customEvent",
+    name: freshName(session.state.document, "CustomEvent"),
+    memberId: crypto.randomUUID(),
+  });
 }

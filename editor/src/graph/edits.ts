@@ -1,4 +1,5 @@
 // The edits of nodes, wires and comments.
+import { copyJson } from "../json";
 import { arrange, snap } from "./layout";
 import { allNodes, boundsOf, type Box, encloses, idMaker, nodesOf, own, ownerOf, type Point, splitLink } from "./model";
 import type { Comment, GraphDocument, GraphNode, Json, PinRef } from "./protocol";
@@ -89,7 +90,7 @@ export function unlinkSelection(session: Session): void {
 export function insertNode(draft: GraphDocument, scope: GraphState["scope"], stem: string, node: NewNode, at: Point) {
   const id = idMaker(draft)(stem);
   const owner = ownerOf(draft, scope);
-  if (owner) (owner.nodes ??= []).push({ id, ...structuredClone(node) });
+  if (owner) (owner.nodes ??= []).push({ id, ...copyJson(node) });
   place(draft, id, { x: snap(at.x), y: snap(at.y) });
   return id;
 }
@@ -207,7 +208,7 @@ export interface Clipping {
 
 export function clip(state: GraphState): Clipping {
   const ids = removableItems(state);
-  const nodes = structuredClone(nodesOf(state.document, state.scope).filter(({ id }) => ids.has(id)));
+  const nodes = copyJson(nodesOf(state.document, state.scope).filter(({ id }) => ids.has(id)));
   for (const node of nodes) dropLinks(node, (far) => !ids.has(far));
   const { x, y } = boundsOf([...ids].map((id) => boxOf(state, id)));
   const places = [...ids].map((id): Clipping["places"][number] => {
@@ -222,7 +223,7 @@ export function paste(session: Session, label: string, clipping: Clipping, at: P
   const makeId = idMaker(document);
   const ids = new Map(clipping.places.map(([id]) => [id, makeId(id.replace(/(?<=\D)\d+$/, ""))]));
   const renamed = (id: string) => ids.get(id) ?? id;
-  const nodes = structuredClone(clipping.nodes);
+  const nodes = copyJson(clipping.nodes);
   for (const node of nodes) {
     node.id = renamed(node.id);
     for (const links of [node.inputs ?? {}, node.next ?? {}]) {

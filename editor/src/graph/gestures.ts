@@ -30,9 +30,9 @@ function wiring(session: Session, flow: Flow): Handlers {
       ?.closest(".react-flow__node-card")
       ?.getAttribute("data-id");
     if (to) {
-      if (to.node !== from.node || to.side !== from.side) link(session, await asked, from, to);
+      if (to.node !== from.node || to.side !== from.side) await link(session, await asked, from, to);
     } else if (node) {
-      if (node !== from.node) linkToNode(session, await asked, from, node);
+      if (node !== from.node) await linkToNode(session, await asked, from, node);
     } else {
       session.set({ palette: { at: flow.screenToFlowPosition(screen), screen, from } });
     }

@@ -1,6 +1,7 @@
 // The rows of which the details are made.
 import { Brackets, ChevronDown, Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { parseJson } from "../json";
 import { IconButton } from "../ui/controls";
 import { TextArea, TextField } from "../ui/fields";
 import { describeFailure, notify } from "../ui/notices";
@@ -126,7 +127,7 @@ export function DefaultField({ variable, change }: { variable: Variable; change:
   const commit = (value: Variable["default"]) => change("Set default", (draft) => (draft.default = value));
   const commitJson = (text: string) => {
     try {
-      commit(text.trim() === "" ? undefined : (JSON.parse(text) as Variable["default"]));
+      commit(text.trim() === "" ? undefined : (parseJson(text) as Variable["default"]));
     } catch {
       notify("error", `${text} is not JSON`);
     }

@@ -10,6 +10,8 @@ export interface GraphDocument {
   parent?: string;
   parentId?: string;
   interfaces?: string[];
+  /** The entities that the class carries: templates/NAME.json. */
+  template?: string;
   abstract?: boolean;
   final?: boolean;
   attributes?: string;
@@ -203,6 +205,8 @@ export interface PaletteEntry {
   node: Omit<GraphNode, "id">;
   /** The pin of the new node to link to the dragged one. */
   pin?: string;
+  /** A conversion that the link needs, as in `LinkTarget`. */
+  via?: Omit<GraphNode, "id">;
 }
 
 export interface Choices {

@@ -1,12 +1,12 @@
-import { freeze, produce } from "immer";
+import { createDraft, finishDraft, freeze, produce } from "immer";
 import { createContext, use } from "react";
 import { createStore, useStore } from "zustand";
 import { call, oneAtATime } from "../api";
 import { attempt } from "../ui/notices";
 import { placeStrays } from "./layout";
-import { type Box, nodesOf, own, ownerOf, type Point, type Scope, scopeOfNode } from "./model";
+import { allNodes, type Box, nodesOf, own, ownerOf, type Point, type Scope, scopeOfNode } from "./model";
 import type { Analysis, Choices, Fault, GraphDocument, LinkTarget, NodeView, PinRef } from "./protocol";
-import { type Diagram, makeDiagram } from "./shapes";
+import { anchorOf, type Diagram, makeDiagram, simplify } from "./shapes";
 
 const MOST_UNDO_STEPS = 1000;
 const COMMENT_SIZE = { width: 320, height: 160 };
@@ -123,10 +123,12 @@ export class Session {
   }
 
   readonly analyse = oneAtATime(async () => {
+    const nodes = new Map(allNodes(this.state.document).map((node) => [node.id, node]));
     const analysis = await call("graph/analyse", this.about);
     const { document, views: oldViews, strays: oldStrays } = this.state;
     const views = new Map<string, NodeView>();
-    for (const view of analysis.nodes) {
+    for (const described of analysis.nodes) {
+      const view = simplify(described, nodes.get(described.id));
       const old = oldViews.get(view.id);
       views.set(view.id, old && JSON.stringify(old) === JSON.stringify(view) ? old : view);
     }
@@ -143,17 +145,18 @@ export class Session {
   });
 
   /** One step of undo. Edits in a row that have the same gesture are one step, as those of a drag should be. */
-  edit(label: string, change: (draft: GraphDocument) => void, gesture?: string): void {
+  edit<Result>(label: string, change: (draft: GraphDocument) => Result, gesture?: string): Result {
     const { document: before, past, scope, strays } = this.state;
-    let document = produce(before, (draft) => {
-      change(draft);
-    });
-    if (document === before) return;
+    const changing = createDraft(before);
+    const result = change(changing);
+    let document: GraphDocument = finishDraft(changing);
+    if (document === before) return result;
     // A change of the links would lay strays out differently the next time, so they are fixed where they are.
     if (!meansTheSame(document, before)) document = produce(document, (draft) => settle(draft, strays));
     const continues = gesture !== undefined && past.at(-1)?.gesture === gesture;
     const step = { label, document: before, scope, gesture };
     this.set({ document, future: [], past: continues ? past : [...past, step].slice(-MOST_UNDO_STEPS) });
+    return result;
   }
 
   /** Takes another document as a whole, in a step that can be undone. */
@@ -221,6 +224,13 @@ export function boxOf({ document, diagram, strays }: Picture, id: string): Box {
     own(document.layout, id) ?? [];
   const size = diagram.shapes.get(id) ?? { width, height };
   return { x, y, width: size.width, height: size.height };
+}
+
+/** Where a wire meets a pin. */
+export function endOf(picture: Picture, { node, side, pin }: PinRef): Point {
+  const [box, shape] = [boxOf(picture, node), picture.diagram.shapes.get(node)];
+  const anchor = shape ? anchorOf(shape, side, pin) : { x: 0, y: 0 };
+  return { x: box.x + anchor.x, y: box.y + anchor.y };
 }
 
 export function commentsOf({ document, scope }: Picture) {

@@ -12,6 +12,7 @@ export const INSET = 6;
 const GLYPH = 14;
 const GAP = 5;
 const MOST_TEXT = 220;
+const SIGNS: Record<string, string> = { "*": "×", "/": "÷", "-": "−", "&&": "and", "||": "or", "!": "not" };
 
 export interface Shape {
   node: GraphNode;
@@ -56,6 +57,15 @@ export function isExecution(pin: Pin): boolean {
   return pin.family === "exec";
 }
 
+/** A class's own variable needs no pin for its owner. An operator gets the sign that people write. */
+export function simplify(view: NodeView, node: GraphNode | undefined): NodeView {
+  if (node?.kind === "operator") return { ...view, title: own(SIGNS, view.title) ?? view.title };
+  const isOwn = view.style === "variable" && node?.of === undefined && !own(node?.inputs, "target");
+  return isOwn
+    ? { ...view, inputs: view.inputs.filter(({ name, isMissing }) => isMissing ?? name !== "target") }
+    : view;
+}
+
 export function labelOf(pin: Pin, { isCompact }: Pick<Shape, "isCompact">): string {
   const isPlain = isExecution(pin) && (pin.name === "exec" || pin.name === "then");
   return (isCompact || isPlain) && !pin.isMissing ? "" : pin.name;
@@ -71,7 +81,7 @@ export function anchorOf(shape: Shape, side: Side, pin: string): Point {
 const ruler = document.createElement("canvas").getContext("2d");
 const textWidths = new Map<string, number>();
 
-export const FONTS = { title: "600 12px Inter", label: "11.5px Inter" };
+export const FONTS = { title: "600 12px Inter", sign: "500 17px Inter", label: "11.5px Inter" };
 
 function widthOfText(text: string, font: keyof typeof FONTS = "label"): number {
   if (text === "" || !ruler) return 0;
@@ -87,7 +97,7 @@ function widthOfText(text: string, font: keyof typeof FONTS = "label"): number {
 /** The room for the value of an input that has no link. */
 export function widthOfLiteral(node: GraphNode, pin: Pin): number {
   const value = own(node.values, pin.name) ?? pin.placeholder ?? "";
-  const text = typeof value === "object" ? "" : String(value);
+  const text = typeof value === "string" ? value : JSON.stringify(value);
   switch (pin.control) {
     case undefined:
       return widthOfText(text);
@@ -111,9 +121,9 @@ function measure(node: GraphNode, view: NodeView, linked: string[]): Shape {
       const literal = hasLiteral ? widthOfLiteral(node, pin) + GAP : 0;
       return Math.max(widest, INSET + GLYPH + widthOfText(labelOf(pin, { isCompact })) + literal);
     }, 0);
-  const pins = widthOfColumn("input") + widthOfColumn("output") + 16;
-  const title = widthOfText(view.title, "title");
-  const width = isCompact ? pins + title + 8 : Math.max(pins, title + widthOfText(view.subtitle ?? "") + 32, 96);
+  const pins = widthOfColumn("input") + widthOfColumn("output") + 12;
+  const title = widthOfText(view.title, node.kind === "operator" ? "sign" : "title");
+  const width = isCompact ? pins + title : Math.max(pins, title + widthOfText(view.subtitle ?? "") + 32, 96);
   const rows = Math.max(1, view.inputs.length, view.outputs.length);
   const height = (isCompact ? 0 : HEADER) + rows * ROW + 2 * PADDING;
   return { node, view, isCompact, linked, width: Math.ceil(width / GRID) * GRID, height };

@@ -94,7 +94,7 @@ export function runShortcut(event: KeyPress, entries: ReturnType<MenuEntries>, p
     (event.ctrlKey || event.metaKey) && "Ctrl",
     event.altKey && "Alt",
     event.shiftKey && "Shift",
-    event.key === "Backspace" ? "Delete" : event.key,
+    { Backspace: "Delete", " ": "Space" }[event.key] ?? event.key,
   ];
   const pressed = keys.filter(Boolean).join("+").toLowerCase();
   const command = entries.find((entry) => entry !== "separator" && entry.shortcut?.toLowerCase() === pressed);
