@@ -332,6 +332,25 @@ class References(TemplateTest):
         self.game({"scripts/shed.h": header, "templates/shed.json": shed, "scenes/main.json": main})
         self.assertEqual(self.both(), "Hatch 2 80 40 white 3 true Panel\n")
 
+    def test_a_class_in_lua_has_a_template_and_plays_a_timeline(self):
+        source = """
+            ---[Template("shed")]
+            ---@class Shed : Behaviour
+            local Shed = Behaviour:extend()
+
+            function Shed:Start()
+                local line = Timeline()
+                line:AddEvent(0, function() Scene.Spawn(ClassRef("Hatch"), Scene.Find("Wall")) end)
+                line:Play()
+            end
+
+            return Shed
+        """
+        shed = scene({"id": 1, "name": "Shed"}, {"name": "Wall", "parent": 1, "position": [0, 5, 0]})
+        main = scene({"name": "Yard", "behaviours": [part("Shed")]})
+        self.game({"scripts/Shed.lua": source, "templates/shed.json": shed, "scenes/main.json": main})
+        self.assertEqual(self.play().stdout, "Hatch 2 80 40 white 8 true Panel\n")
+
     def test_editing_accepts_only_fitting_targets(self):
         self.spawner({"name": "Front", "behaviours": [part("Door")]}, {"name": "Post", "behaviours": [part("Hinge")]})
         self.edit("set", "Nest", "Spawner.target", "Front", status=2)
