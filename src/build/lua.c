@@ -46,7 +46,10 @@ static lua_back_end *supply_bodies(chb_mode mode) {
 }
 
 bool chb_lua_join(chb_lua_part *lua, ir_module *module, chb_mode mode, chb_diagnostics *diagnostics) {
-    return !lua->program || lua->has_no_bodies || lua_bind(lua->program, module, supply_bodies(mode), diagnostics);
+    if (!lua->program || lua->has_no_bodies) return true;
+    if (!lua_bind(lua->program, module, supply_bodies(mode), diagnostics)) return false;
+    if (module->is_marked && mode == CHB_MODE_VM) lua_list_statements(lua->program);
+    return true;
 }
 
 void chb_lua_add_to_key(const chb_lua_part *lua, chb_mode mode, chb_hash *key) {

@@ -36,6 +36,7 @@ static void closing(chb_observer *observer) {
     debug_serve(session, 0);
     debug_send_event(session, "terminated", NULL);
     debug_detach(session);
+    debug_lua_stop_listening(self->interpreter.lua);
     cx->host = self->services;
     cx->engine->observer = NULL;
     debug_server_close(session->server);

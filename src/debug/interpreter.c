@@ -1,6 +1,7 @@
 /* It keeps no pointer to a program between calls, so that a reload can free any of them without a word. */
 #include "debug/interpreter.h"
 
+#include "debug/stack.h"
 #include "ir/ir.h"
 #include "support/map.h"
 
@@ -12,20 +13,34 @@ static const vm_entry *latest_entry(const debug_interpreter *self) {
     return self->engine->context->vm ? self->engine->context->vm->entry : NULL;
 }
 
-static debug_point point_of(const vm_code *code, const vm_mark *mark, bool is_running) {
-    return (debug_point){mark->site, code->program->folder, mark->flags & IR_MARK_LINE, mark->flags & IR_MARK_ENTRY,
+static debug_point point_of(const vm_program *program, const vm_mark *mark, bool is_running) {
+    return (debug_point){mark->site, program->folder, mark->flags & IR_MARK_LINE, mark->flags & IR_MARK_ENTRY,
                          is_running};
+}
+
+static void visit_guest(debug_interpreter *self, const vm_program *program, debug_point_visitor *visit) {
+    for (vm_mark *mark = program->guest_marks; mark < program->guest_marks + program->guest_mark_count; mark++) {
+        const debug_point point = point_of(program, mark, true);
+        vm_arm(NULL, mark, visit(self->session, &point));
+        self->needs_lua_lines |= mark->is_armed;
+    }
+}
+
+static debug_stack stack_of(const debug_interpreter *self) {
+    chb_context *cx = self->engine->context;
+    return self->at ? debug_stack_at(cx, self->at, self->site) : debug_stack_in_lua(cx);
 }
 
 static void visit_program(debug_interpreter *self, vm_program *program, const chb_map *running,
                           debug_point_visitor *visit) {
     if (!program || program->stamp == self->stamp) return;
     program->stamp = self->stamp;
+    visit_guest(self, program, visit);
     for (uint32_t i = 0; i < program->function_count; i++) {
         const vm_code *code = program->functions[i];
-        const bool is_running = !self->at || chb_map_get_pointer(running, code);
+        const bool is_running = !self->is_reporting || chb_map_get_pointer(running, code);
         for (vm_mark *mark = code->marks; mark < code->marks + code->mark_count; mark++) {
-            const debug_point point = point_of(code, mark, is_running);
+            const debug_point point = point_of(program, mark, is_running);
             if (mark->flags) vm_arm(code, mark, visit(self->session, &point));
         }
     }
@@ -35,16 +50,18 @@ static void visit_points(debug_target *target, debug_point_visitor *visit) {
     debug_interpreter *self = interpreter_of(target);
     chb_arena arena = {0};
     chb_map running = {0};
-    if (self->at) {
-        vm_activation at = *self->at;
+    vm_activation at = self->is_reporting ? stack_of(self).at : (vm_activation){0};
+    if (at.code) {
         do chb_map_set_pointer(&arena, &running, at.code, at.code);
         while (vm_step_out(self->engine->context, &at));
     }
     self->stamp++;
+    self->needs_lua_lines = false;
     for (const chb_loaded_module *loaded = self->engine->latest; loaded; loaded = loaded->earlier)
         if (loaded->is_script) visit_program(self, vm_program_of(loaded->module), &running, visit);
     for (const vm_entry *entry = latest_entry(self); entry; entry = entry->outer)
         visit_program(self, (vm_program *)entry->program, &running, visit);
+    debug_lua_set_interest(self->lua, self->needs_lua_lines ? DEBUG_LUA_MARKS : DEBUG_LUA_ERRORS);
     chb_arena_free(&arena);
 }
 
@@ -88,16 +105,18 @@ static debug_frame frame_of(debug_view *view, const vm_activation *at, const vm_
 /* A function with no statements, such as a class's factory, is the compiler's own and is left out. */
 static void list_frames(debug_target *target, debug_view *view, uint32_t limit, debug_frames *frames) {
     const debug_interpreter *self = interpreter_of(target);
-    if (!self->at) return;
-    vm_activation at = *self->at;
-    const vm_mark *reached = self->mark;
-    for (const chb_site *site = self->site; frames->count < limit; site = site->caller, reached = NULL) {
-        while (!site) {
-            if (!vm_step_out(view->context, &at)) return;
-            site = vm_site_at(at.code, at.word);
+    if (!self->is_reporting) return;
+    const vm_mark *reached = self->at ? self->mark : NULL;
+    for (debug_stack stack = stack_of(self); frames->count < limit && debug_stack_next(&stack); reached = NULL) {
+        const vm_entry *entry = stack.at.entry;
+        if (stack.lua.thread) {
+            debug_frame frame = debug_lua_describe(view, &stack.lua, entry ? entry->program : NULL);
+            frame.call_depth = entry ? entry->call_depth : 0;
+            APPEND(&view->arena, *frames, frame);
+            continue;
         }
-        const vm_mark *statement = reached ? reached : vm_statement_of(&at, site);
-        if (statement) APPEND(&view->arena, *frames, frame_of(view, &at, statement, !reached));
+        const vm_mark *statement = reached ? reached : vm_statement_of(&stack.at, stack.site);
+        if (statement) APPEND(&view->arena, *frames, frame_of(view, &stack.at, statement, !reached));
     }
 }
 
@@ -113,28 +132,31 @@ static void entering(vm_observer *observer, vm_program *program) {
 
 static void trapped(vm_observer *observer, const vm_activation *at, vm_mark *mark) {
     debug_interpreter *self = (debug_interpreter *)observer;
-    if (self->at) return;
+    if (self->is_reporting) return;
+    self->is_reporting = true;
     self->at = at;
     self->site = mark->site;
     self->mark = mark;
-    const debug_point point = point_of(at->code, mark, true);
+    const debug_point point = point_of(latest_entry(self)->program, mark, true);
     debug_report_point(self->session, &point);
-    self->at = NULL;
+    self->is_reporting = false;
 }
 
 static bool will_be_caught(debug_target *target) {
     const debug_interpreter *self = interpreter_of(target);
-    return !self->engine->context->timed_out && vm_will_catch(self->engine->context, *self->at);
+    const vm_activation at = stack_of(self).at;
+    return !self->engine->context->timed_out && at.code && vm_will_catch(self->engine->context, at);
 }
 
 static void raised(vm_observer *observer, const vm_activation *at, const chb_site *site) {
     debug_interpreter *self = (debug_interpreter *)observer;
-    if (self->at) return;
+    if (self->is_reporting) return;
+    self->is_reporting = true;
     self->at = at;
     self->site = site;
     self->mark = NULL;
     debug_report_exception(self->session, will_be_caught);
-    self->at = NULL;
+    self->is_reporting = false;
 }
 
 void debug_interpreter_start(debug_interpreter *self, chb_engine *engine, debug_session *session) {
@@ -142,5 +164,6 @@ void debug_interpreter_start(debug_interpreter *self, chb_engine *engine, debug_
                                 .target = {visit_points, has_new_code, list_frames, list_modules},
                                 .session = session,
                                 .engine = engine,
-                                .stamp = 1};
+                                .stamp = 1,
+                                .lua = debug_lua_listen(engine->context)};
 }

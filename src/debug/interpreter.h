@@ -2,8 +2,7 @@
 #ifndef CHERUB_DEBUG_INTERPRETER_H
 #define CHERUB_DEBUG_INTERPRETER_H
 
-#include "debug/target.h"
-#include "vm/inspect.h"
+#include "debug/lua_vm.h"
 
 typedef struct debug_interpreter {
     vm_observer observer;
@@ -12,8 +11,12 @@ typedef struct debug_interpreter {
     chb_engine *engine;
     uint64_t stamp; /* of the programs that the latest visit covered */
 
+    debug_lua_listener *lua;
+    bool needs_lua_lines;
+
+    bool is_reporting;
     /* During a report. */
-    const vm_activation *at;
+    const vm_activation *at; /* none if it is of Lua's VM */
     const chb_site *site;
     const vm_mark *mark; /* none in the middle of a statement */
 } debug_interpreter;

@@ -1,4 +1,5 @@
 /* The running scripts are one thread, and each coroutine that waits is another. */
+#include "debug/lua_vm.h"
 #include "debug/session.h"
 
 #include <cherub/frame.h>
@@ -15,16 +16,24 @@ typedef struct census {
     LIST(thread) threads;
 } census;
 
-/* Frames that the compiler has added have no signature. Null if there is no other. */
-static const chb_function *routine_of(const chb_task *task) {
+/* Frames that the compiler has added have no signature, and those that only call Lua have no name. */
+static bool is_shown(const chb_object *saved) {
+    return debug_lua_is_waiting(saved) || (saved->type->signature && *saved->type->signature->name);
+}
+
+/* Null if it has no frame to show. */
+static const char *routine_of(debug_view *view, const chb_task *task) {
     const chb_object *saved = task->frames;
-    while (saved && !saved->type->signature) saved = ((const chb_frame *)saved)->inner;
-    return saved ? saved->type->signature : NULL;
+    while (saved && !is_shown(saved)) saved = ((const chb_frame *)saved)->inner;
+    if (!saved || !debug_lua_is_waiting(saved)) return saved ? saved->type->signature->name : NULL;
+    debug_frames frames = {0};
+    debug_lua_list_waiting(view, saved, &frames);
+    return frames.count ? frames.items[frames.count - 1].function : NULL;
 }
 
 static void count_task(void *user, chb_task *task) {
     census *self = user;
-    if (!routine_of(task)) return;
+    if (!routine_of(&self->session->view, task)) return;
     debug_client *client = &self->session->client;
     uint32_t *id = chb_map_get_pointer(&client->thread_ids, task);
     if (!id) {
@@ -54,7 +63,7 @@ json_object *debug_threads(debug_session *session, json_object *arguments) {
     add_thread(list, DEBUG_MAIN_THREAD, "Main");
     const census found = take_census(session);
     FOR_EACH (i, found.threads) {
-        const char *routine = routine_of(found.threads.items[i].task)->name;
+        const char *routine = routine_of(&session->view, found.threads.items[i].task);
         add_thread(list, found.threads.items[i].id, chb_arena_format(&session->view.arena, "Coroutine %s", routine));
     }
     return debug_with(NULL, "threads", list);
@@ -80,8 +89,14 @@ static void add_saved_frames(debug_session *session, const chb_task *task) {
     debug_view *view = &session->view;
     LIST(chb_object *) chain = {0};
     for (chb_object *saved = task->frames; saved; saved = ((chb_frame *)saved)->inner)
-        if (saved->type->signature) APPEND(&view->arena, chain, saved);
-    while (chain.count) APPEND(&view->arena, session->stop.frames, frame_of(view, chain.items[--chain.count]));
+        if (is_shown(saved)) APPEND(&view->arena, chain, saved);
+    while (chain.count) {
+        chb_object *saved = chain.items[--chain.count];
+        if (debug_lua_is_waiting(saved))
+            debug_lua_list_waiting(view, saved, &session->stop.frames);
+        else
+            APPEND(&view->arena, session->stop.frames, frame_of(view, saved));
+    }
 }
 
 static json_object *describe_frame(debug_session *session, uint32_t index) {

@@ -182,6 +182,20 @@ typedef struct ir_function {
     bool is_called_indirectly;
 } ir_function;
 
+/* A place to stop in code that another virtual machine runs. */
+typedef struct ir_guest_statement {
+    chb_site site;
+    uint32_t flags;         /* IR_MARK_LINE, and perhaps IR_MARK_ENTRY */
+    uint32_t last_line;     /* of the statement, without any block of its own */
+    uint32_t function_line; /* where its function starts; zero at a file's top level */
+} ir_guest_statement;
+
+/* What a debugger must know of such code. */
+typedef struct ir_guest_code {
+    LIST(ir_guest_statement) statements;
+    LIST(const char *) globals; /* the names that it assigns */
+} ir_guest_code;
+
 /* One whole program: no other module can extend its classes or implement its interfaces. */
 typedef struct ir_module {
     chb_arena *arena; /* holds the IR and the descriptors */
@@ -192,9 +206,10 @@ typedef struct ir_module {
      * templates that it uses. Each has a null `symbol`, as each of its functions does. */
     LIST(chb_type *) types;
     LIST(ir_function *) functions;
-    chb_map bodies;     /* from a descriptor to its ir_function */
-    bool is_marked;     /* its statements have IR_MARK */
-    const char *folder; /* where the relative paths of its sites start; default: the working directory */
+    chb_map bodies;      /* from a descriptor to its ir_function */
+    bool is_marked;      /* its statements have IR_MARK */
+    const char *folder;  /* where the relative paths of its sites start; default: the working directory */
+    ir_guest_code guest; /* if it is marked */
 } ir_module;
 
 /* Null for a function that is written in C, abstract, or only a signature. */

@@ -111,7 +111,6 @@ void chb_lua_raise(guest_state *state, chb_lua_activation *activation, int statu
     const bool is_fatal = chb_lua_is_fatal(state, status);
     chb_lua_observer *observer = state->host->observer;
     const bool is_new = !activation->has_exception || !cx->exception.depth;
-    if (observer && observer->failed && is_new) observer->failed(observer, thread);
     if (activation->has_exception && !(is_fatal && cx->exception.owns_message)) {
         cx->failed = true;
         cx->flow = CHB_FLOW_RUNNING;
@@ -126,6 +125,7 @@ void chb_lua_raise(guest_state *state, chb_lua_activation *activation, int statu
         lua_pop(state->main, 1);
         chb_raise(cx, "(error object has no text)");
     }
+    if (observer && observer->failed && is_new) observer->failed(observer, thread);
     activation->has_exception = false;
     trace(state, thread);
 }

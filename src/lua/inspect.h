@@ -20,7 +20,7 @@ typedef struct chb_lua_activation {
 typedef struct chb_lua_observer {
     int mask, count; /* as for lua_sethook */
     void (*hook)(struct chb_lua_observer *self, lua_State *thread, lua_Debug *event);
-    /* Optional: the innermost activation has ended with the error on its top, and still has its frames. */
+    /* Optional: the innermost activation has ended with the pending exception, and still has its frames. */
     void (*failed)(struct chb_lua_observer *self, lua_State *thread);
 } chb_lua_observer;
 

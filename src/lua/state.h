@@ -13,6 +13,7 @@
 #include <cherub/lua_calls.h>
 #include <cherub/state_part.h>
 #include <lauxlib.h>
+#include <stdatomic.h>
 #include <string.h>
 
 /* From an address to another, or to a number that is not zero. */
@@ -262,6 +263,7 @@ static inline void guest_activate(guest_state *state, chb_lua_activation *activa
     /* A deeper call depth keeps everything from waiting but the calls that take it back. */
     state->cx->call_depth++;
     *activation = (chb_lua_activation){host->innermost, thread, is_entry, false, state->held.count, NULL};
+    atomic_signal_fence(memory_order_release); /* a profiler's signal walks the list */
     host->innermost = activation;
     if (CHB_UNLIKELY(host->observer || state->uses_count_hook)) chb_lua_set_hook(state, thread);
 }

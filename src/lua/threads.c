@@ -81,7 +81,8 @@ bool chb_lua_observe(chb_context *cx, chb_lua_observer *observer) {
     host->observer = observer;
     for (const chb_lua_activation *each = host->innermost; each; each = each->outer)
         chb_lua_set_hook(guest_state_of(each->thread), each->thread);
-    for (const guest_state *state = host->states; state; state = state->next)
+    /* While there is an observer, a thread gets its hook as it is activated. */
+    for (const guest_state *state = observer ? NULL : host->states; state; state = state->next)
         for (uint32_t i = 0; i < state->idle_threads.count; i++) chb_lua_set_hook(state, state->idle_threads.items[i]);
     return true;
 }

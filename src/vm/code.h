@@ -102,6 +102,10 @@ typedef struct vm_program {
     const chb_module *module;
     const char *folder; /* as in ir_module */
     uint64_t stamp;     /* the observer's; zero at first */
+    /* One for each statement of `guest`, which is its `position`, in the order of their lines. */
+    vm_mark *guest_marks;
+    uint32_t guest_mark_count;
+    const struct ir_guest_code *guest;
 } vm_program;
 
 struct vm_code {

@@ -61,6 +61,7 @@ const chb_site *vm_site_at(const vm_code *code, const vm_word *word) {
 void vm_arm(const vm_code *code, vm_mark *mark, bool is_armed) {
     if (mark->is_armed == is_armed || !mark->flags) return;
     mark->is_armed = is_armed;
+    if (!code) return;
     for (const vm_mark *other = first_mark_at(code, mark->position); is_at(code, other, mark->position); other++)
         is_armed |= other->is_armed;
     ((vm_code *)code)->words[mark->position] = is_armed ? vm_handler_word(VM_TRAP) : mark->original;
@@ -91,8 +92,8 @@ const vm_mark *vm_statement_of(const vm_activation *at, const chb_site *site) {
     return mark;
 }
 
-static bool step_out_to_c(vm_activation *at) {
-    const vm_entry *entry = at->entry;
+/* `entry` is a call from C, made or still to come. */
+static bool find_caller(const vm_entry *entry, vm_activation *at) {
     const vm_code *code = entry->outer && entry->from.word ? vm_code_at(entry->outer->program, entry->from.word) : NULL;
     /* A note of a frame that has since returned is not near the top. */
     if (!code || (uintptr_t)entry->from.frame - (uintptr_t)entry->top > code->stack_size) return false;
@@ -100,11 +101,15 @@ static bool step_out_to_c(vm_activation *at) {
     return true;
 }
 
+bool vm_caller_of_c(const chb_context *cx, vm_activation *at) {
+    return cx->vm && find_caller(&(vm_entry){.outer = cx->vm->entry, .from = cx->vm->noted, .top = cx->vm->top}, at);
+}
+
 bool vm_step_out(const chb_context *cx, vm_activation *at) {
     const vm_frame *header = (const vm_frame *)(const void *)at->frame;
     const vm_program *program = at->code->program;
     const vm_word *next = header->return_to;
-    if (next == &program->exit[1]) return step_out_to_c(at);
+    if (next == &program->exit[1]) return find_caller(at->entry, at);
     const vm_code *code = vm_code_at(program, next - 1);
     for (const vm_segment *segment = cx->vm->segment; !code && segment; segment = segment->previous)
         if (next == &segment->leave[1]) code = vm_code_at(program, (next = segment->return_to) - 1);

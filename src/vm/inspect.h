@@ -33,7 +33,7 @@ typedef struct vm_activation {
     const vm_entry *entry; /* the call from C that led to it */
 } vm_activation;
 
-/* An engine's `observer`. It is told only of modules that are marked. */
+/* An engine's `observer`. It is told only of modules that are marked. In a guest's code, `at` is null. */
 typedef struct vm_observer vm_observer;
 struct vm_observer {
     chb_observer base;
@@ -49,7 +49,7 @@ const vm_code *vm_code_at(const vm_program *program, const vm_word *word);
 /* The line of the instruction that holds `word`, marked or not. It may be null. */
 const chb_site *vm_site_at(const vm_code *code, const vm_word *word);
 
-/* An armed mark replaces its instruction with a trap, so that the others cost nothing. */
+/* An armed mark replaces its instruction with a trap, so that the others cost nothing. A guest's has no code. */
 void vm_arm(const vm_code *code, vm_mark *mark, bool is_armed);
 /* The statement that an activation is in at `site`, which is its own or one of that one's callers. It may be null. */
 const vm_mark *vm_statement_of(const vm_activation *at, const chb_site *site);
@@ -59,6 +59,8 @@ static inline void *vm_variable_storage(const vm_variable *variable, const char 
 
 /* Goes to the function that called it, also by way of C. False if there is none. */
 bool vm_step_out(const chb_context *cx, vm_activation *at);
+/* The function that called the C which is running. False if there is none. */
+bool vm_caller_of_c(const chb_context *cx, vm_activation *at);
 /* Whether a `catch` lies between the failing instruction and the nearest call from C. */
 bool vm_will_catch(const chb_context *cx, vm_activation at);
 

@@ -1,5 +1,6 @@
 /* Compiles a module's functions, and links their calls. */
 #include "vm/compiler.h"
+#include "vm/inspect.h"
 #include "vm/vm.h"
 
 #include <stdlib.h>
@@ -56,6 +57,22 @@ static int by_address(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+static int by_line(const void *left, const void *right) {
+    const vm_mark *a = left, *b = right;
+    if (a->site->line != b->site->line) return a->site->line < b->site->line ? -1 : 1;
+    return a->position < b->position ? -1 : a->position > b->position;
+}
+
+static void mark_guest(ir_module *module, vm_program *program) {
+    const ir_guest_code *guest = program->guest = &module->guest;
+    program->guest_mark_count = guest->statements.count;
+    program->guest_marks = NEW_ARRAY(module->arena, vm_mark, guest->statements.count);
+    FOR_EACH (i, guest->statements)
+        program->guest_marks[i] = (vm_mark){
+            .position = i, .flags = guest->statements.items[i].flags, .site = &guest->statements.items[i].site};
+    if (guest->statements.count) qsort(program->guest_marks, program->guest_mark_count, sizeof(vm_mark), by_line);
+}
+
 static void complete_program(vm_loader *loader, const unit *units) {
     ir_module *module = loader->module;
     vm_program *program = loader->program;
@@ -67,6 +84,7 @@ static void complete_program(vm_loader *loader, const unit *units) {
         chb_arena_copy(module->arena, loader->constants.items, loader->constants.count * sizeof(uint64_t));
     program->module = module->descriptor;
     program->folder = module->folder;
+    mark_guest(module, program);
     program->exit[1] = vm_handler_word(VM_EXIT);
 }
 

@@ -74,10 +74,10 @@ class Files(ProjectTest):
 
     def test_a_file_that_cannot_be_used_is_not_skipped(self):
         for index, (name, content, reason) in enumerate(
-            (("guard.lua", "return {}", "Lua"), ("wide.h", "int x;".encode("utf-16"), "UTF-8"))
+            (("guard.lua", "return {}".encode("utf-16"), "UTF-8"), ("wide.h", "int x;".encode("utf-16"), "UTF-8"))
         ):
             project = self.project({**printing(1), f"scripts/{name}": content}, name=f"p{index}")
-            self.assertRegex(self.cherub("check", project, status=2).stderr, f"{name}: error: .*{reason}")
+            self.assertRegex(self.cherub("check", project, status=2).stderr, f"{name}(:1:1)?: error: .*{reason}")
 
 
 class Configuration(ProjectTest):

@@ -2,5 +2,6 @@
 import "./breakpoints.js";
 import "./connections.js";
 import "./graphs.js";
+import "./lua.js";
 import "./stepping.js";
 import "./values.js";

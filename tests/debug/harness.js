@@ -1,4 +1,4 @@
-// Starts a program with a debugger, and drives it with Microsoft's client. A script names its lines with `// @label`.
+// Starts a program with a debugger, and drives it with Microsoft's client. A script names its lines with `// @label` or `-- @label`.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -7,6 +7,8 @@ import os from "node:os";
 import path from "node:path";
 import { DebugClient } from "@vscode/debugadapter-testsupport";
 import { checkMessage } from "./specification.js";
+
+const LABEL = /(?:\/\/|--) @(\w+)/;
 
 export const cherub = process.env.CHERUB ?? path.resolve("../../build/bin/cherub");
 
@@ -95,7 +97,7 @@ export class Game {
   }
 
   line(label, file = this.file) {
-    const index = fs.readFileSync(file, "utf8").split("\n").findIndex((text) => text.trimEnd().endsWith(`// @${label}`));
+    const index = fs.readFileSync(file, "utf8").split("\n").findIndex((text) => LABEL.exec(text)?.[1] === label);
     assert.ok(index >= 0, `no line is @${label}`);
     return index + 1;
   }
@@ -120,13 +122,21 @@ export class Game {
     return this.frames.length ? this.label(this.frames[0]) : undefined;
   }
 
+  /** Takes steps such as "next label". */
+  async walk(...steps) {
+    for (const step of steps) {
+      const [command, label] = step.split(" ");
+      assert.equal(String(await this.go(command)), label, step);
+    }
+  }
+
   async runTo(...places) {
     await this.breakAt(places);
     return this.go(this.stop ? "continue" : "configurationDone");
   }
 
   label(frame) {
-    return /\/\/ @(\w+)/.exec(fs.readFileSync(frame.source.path, "utf8").split("\n")[frame.line - 1])?.[1] ?? frame.line;
+    return LABEL.exec(fs.readFileSync(frame.source.path, "utf8").split("\n")[frame.line - 1])?.[1] ?? frame.line;
   }
 
   stack(frames = this.frames) {

@@ -2,13 +2,6 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { project, script } from "./harness.js";
 
-async function walk(game, ...steps) {
-  for (const step of steps) {
-    const [command, label] = step.split(" ");
-    assert.equal(String(await game.go(command)), label, step);
-  }
-}
-
 const calling = `
 int Square(int x) {
     int result = x * x; // @square
@@ -34,24 +27,24 @@ void main() {
 test("in, over and out of small functions, with their stacks and locals", async (t) => {
   const game = await script(t, calling);
   await game.runTo("sum");
-  await walk(game, "stepIn first", "stepIn square", "next squared");
+  await game.walk("stepIn first", "stepIn square", "next squared");
   assert.deepEqual(game.stack(), ["Square squared", "Sum first", "main sum"]);
   assert.deepEqual(await game.locals(), { x: "3", result: "9" });
   assert.deepEqual(await game.locals(game.frames[1]), { a: "3", b: "4" });
-  await walk(game, "stepOut second", "next loop", "next body", "next loop", "next body", "next loop", "next fib");
+  await game.walk("stepOut second", "next loop", "next body", "next loop", "next body", "next loop", "next fib");
   assert.deepEqual(await game.locals(), { total: "26" });
-  await walk(game, "next print", "next end");
+  await game.walk("next print", "next end");
   assert.equal(game.stop.reason, "step");
 });
 
 test("a step over recursion stays in its own call, unless a breakpoint is hit", async (t) => {
   const game = await script(t, calling);
   await game.runTo("left");
-  await walk(game, "next left");
+  await game.walk("next left");
   await game.breakAt([]);
-  await walk(game, "next right");
+  await game.walk("next right");
   assert.deepEqual(await game.locals(), { n: "5", left: "3" });
-  await walk(game, "stepOut right", "stepOut print");
+  await game.walk("stepOut right", "stepOut print");
 });
 
 test("a deep stack is whole, and comes in pages", async (t) => {
@@ -148,16 +141,16 @@ test("a waiting coroutine is a thread, with a stack and variables that can be se
 test("a step follows its coroutine across a wait", async (t) => {
   const game = await project(t, waiting, ["--frames", "9"]);
   await game.runTo("start");
-  await walk(game, "stepIn patrol");
+  await game.walk("stepIn patrol");
   assert.deepEqual(game.stack(), ["Main::Patrol patrol", "Main::Start start"]);
-  await walk(game, "next 8", "next rest", "stepIn wait", "next rested");
+  await game.walk("next 8", "next rest", "stepIn wait", "next rested");
   assert.deepEqual(game.stack(), ["Main::Rest rested", "Main::Patrol rest"]);
   assert.deepEqual([await game.show("ticks"), await game.show("goal", game.frames[1])], ["3", '"gate"']);
-  await walk(game, "stepOut print", "stepOut update");
+  await game.walk("stepOut print", "stepOut update");
 });
 
 test("a step passes over a coroutine's start, and goes on to the next event", async (t) => {
   const game = await project(t, waiting, ["--frames", "9"]);
   await game.runTo("start");
-  await walk(game, "next started", "next update", "next updated", "next update");
+  await game.walk("next started", "next update", "next updated", "next update");
 });

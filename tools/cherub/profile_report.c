@@ -16,12 +16,13 @@ static void add_cost(cli_hot_spot *spot, const cli_sample *sample, uint32_t numb
     spot->last_sample = number;
 }
 
-/* From "Class::Method", or a phrase such as "the creation of Class". */
+/* From "Class::Method" or "Class:Method", or a phrase such as "the creation of Class". */
 static const chb_type *find_class(chb_arena *arena, const chb_registry *registry, const char *function) {
     const char *space = strrchr(function, ' '), *colon = strrchr(function, ':');
     if (space) return chb_registry_find_type(registry, space + 1);
     if (!colon || colon == function) return NULL;
-    return chb_registry_find_type(registry, chb_arena_text(arena, function, (size_t)(colon - 1 - function)));
+    return chb_registry_find_type(registry,
+                                  chb_arena_text(arena, function, (size_t)(colon - (colon[-1] == ':') - function)));
 }
 
 /* For each function, its class or null. */

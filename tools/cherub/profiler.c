@@ -2,8 +2,8 @@
  * between samples the scripts run as they always do, and a sample is at most one instruction late. */
 #include "profiler.h"
 
+#include "debug/stack.h"
 #include "runtime/internal.h"
-#include "vm/inspect.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -21,6 +21,7 @@ struct cli_profiler {
     cli_profile profile;
     chb_context *context;
     const vm_program *program;
+    debug_lua_listener *lua;
     uint32_t sample_cost;
     chb_map functions_by_name, functions_by_address, paths;
     const cli_call_path *outside; /* for what no script has called */
@@ -55,6 +56,7 @@ static void set_traps(cli_profiler *self, bool is_armed) {
         for (uint32_t j = 0; j < code->mark_count; j++)
             code->words[code->marks[j].position] = is_armed ? self->trap : code->marks[j].original;
     }
+    debug_lua_set_interest(self->lua, is_armed ? DEBUG_LUA_ANY_INSTRUCTION : DEBUG_LUA_ERRORS);
     self->is_armed = is_armed;
 }
 
@@ -73,39 +75,40 @@ static void tick(int number) {
     }
 }
 
-static cli_hot_spot *function_at(cli_profiler *self, const chb_site *site) {
+/* A site of Lua's VM does not last, nor do its texts. */
+static cli_hot_spot *function_at(cli_profiler *self, const chb_site *site, bool lasts) {
     chb_arena *arena = &self->profile.arena;
-    cli_hot_spot *function = chb_map_get_pointer(&self->functions_by_address, site);
+    cli_hot_spot *function = lasts ? chb_map_get_pointer(&self->functions_by_address, site) : NULL;
     if (function) return function;
     if (!(function = chb_map_get_text(&self->functions_by_name, site->function))) {
         function = NEW(arena, cli_hot_spot);
-        *function = (cli_hot_spot){
-            .name = site->function, .file = site->file, .line = site->line, .index = self->profile.functions.count};
+        *function = (cli_hot_spot){.name = chb_arena_format(arena, "%s", site->function),
+                                   .file = site->file ? chb_arena_format(arena, "%s", site->file) : NULL,
+                                   .line = site->line,
+                                   .index = self->profile.functions.count};
         APPEND(arena, self->profile.functions, function);
         chb_map_set_text(arena, &self->functions_by_name, site->function, function);
     }
     if (site->line < function->line) function->line = site->line;
-    chb_map_set_pointer(arena, &self->functions_by_address, site, function);
+    if (lasts) chb_map_set_pointer(arena, &self->functions_by_address, site, function);
     return function;
 }
 
-static const cli_call_path *extend(cli_profiler *self, const cli_call_path *caller, const chb_site *site) {
-    const cli_call_path key = {caller, function_at(self, site)}, *path = chb_map_get(&self->paths, &key, sizeof key);
+static const cli_call_path *extend(cli_profiler *self, const cli_call_path *caller, cli_hot_spot *function) {
+    const cli_call_path key = {caller, function}, *path = chb_map_get(&self->paths, &key, sizeof key);
     if (path) return path;
     path = chb_arena_copy(&self->profile.arena, &key, sizeof key);
     chb_map_set(&self->profile.arena, &self->paths, &key, sizeof key, path);
     return path;
 }
 
-static const cli_call_path *path_to(cli_profiler *self, vm_activation at) {
-    const chb_site *sites[DEEPEST_STACK];
+static const cli_call_path *path_to(cli_profiler *self, debug_stack stack) {
+    cli_hot_spot *functions[DEEPEST_STACK];
     uint32_t count = 0;
-    do {
-        for (const chb_site *site = vm_site_at(at.code, at.word); site && count < DEEPEST_STACK; site = site->caller)
-            if (site->function) sites[count++] = site;
-    } while (count < DEEPEST_STACK && vm_step_out(self->context, &at));
+    while (count < DEEPEST_STACK && debug_stack_next(&stack))
+        if (stack.site->function) functions[count++] = function_at(self, stack.site, !stack.lua.thread);
     const cli_call_path *path = NULL;
-    while (count) path = extend(self, path, sites[--count]);
+    while (count) path = extend(self, path, functions[--count]);
     return path ? path : self->outside;
 }
 
@@ -128,13 +131,17 @@ static void take_sample(vm_observer *observer, const vm_activation *trapped, vm_
     cli_cost cost = self->pending;
     self->pending = (cli_cost){0};
     cost.of[CLI_NANOSECONDS] = atomic_exchange(&self->script_nanoseconds, 0);
+    add_time_outside(self);
+    if (!trapped) {
+        add_sample(self, path_to(self, debug_stack_in_lua(self->context)), cost);
+        return;
+    }
     /* An allocation or a call of C is the work of the instruction before, which may end an inlined function. */
     vm_activation at = *trapped;
     const vm_word *before = mark > at.code->marks ? at.code->words + mark[-1].position : at.word;
     if (cost.of[CLI_ALLOCATIONS] || (self->context->vm->noted.word == before && self->top_at_tick != at.frame))
         at.word = before;
-    add_time_outside(self);
-    add_sample(self, path_to(self, at), cost);
+    add_sample(self, path_to(self, debug_stack_at(self->context, &at, vm_site_at(at.code, at.word))), cost);
 }
 
 /* At first each allocation is a sample. Later one stands for many, at uneven intervals that no loop can fall in with.
@@ -184,7 +191,8 @@ cli_profiler *cli_profiler_start(cli_host *host) {
     self->context = host->context;
     self->program = program ? program : &no_program;
     self->sample_cost = OVERHEAD;
-    self->outside = extend(self, NULL, &outside);
+    self->outside = extend(self, NULL, function_at(self, &outside, true));
+    self->lua = debug_lua_listen(host->context);
     for (uint32_t i = 0; i < self->program->function_count; i++)
         mark_every_instruction(self, (vm_code *)self->program->functions[i]);
     self->trap = vm_handler_word(VM_TRAP);
@@ -204,6 +212,7 @@ cli_profile cli_profiler_stop(cli_profiler *self) {
     set_traps(self, false);
     for (uint32_t i = 0; i < self->program->function_count; i++)
         ((vm_code *)self->program->functions[i])->mark_count = 0;
+    debug_lua_stop_listening(self->lua);
     self->context->engine->observer = NULL;
     chb_runtime_of(self->context)->sampler = NULL;
     add_time_outside(self);

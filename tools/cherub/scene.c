@@ -283,7 +283,7 @@ const cli_command cli_new_class = {
     .details =
         "If the project does not compile with it, or it cannot be attached, nothing is left. No file is ever replaced.",
     .options = {{"parent", "P", "the class that it extends; default: Behaviour", false},
-                {"lang", "as|c", "its language; default: as", false},
+                {"lang", "as|c|lua|graph", "its language; default: as", false},
                 {"folder", "A/B", "where it goes within scripts/", false},
                 {"attach", "ENTITY", "also put it on this entity, a name or an id", false},
                 {"scene", "FILE", "the scene of that entity; default: the project's first", false}},

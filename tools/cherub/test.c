@@ -1,3 +1,4 @@
+#include "debug/lua_vm.h"
 #include "host.h"
 #include "scene_requests.h"
 #include "test_results.h"
@@ -126,10 +127,14 @@ static void run_test(runner *self, cli_test_case *test) {
     const chb_world_desc desc = {
         .has_scene = has_scene, .find_template = find_template, .user = self, .seed = (uint32_t)self->seed};
     chb_world *world = engine ? chb_world_create(chb_engine_context(engine), &desc) : NULL;
-    if (world && self->coverage.observer.trapped) engine->observer = &self->coverage.observer.base;
+    const bool is_covered = world && self->coverage.observer.trapped;
+    if (is_covered) engine->observer = &self->coverage.observer.base;
+    debug_lua_listener *lua = is_covered ? debug_lua_listen(chb_engine_context(engine)) : NULL;
+    debug_lua_set_interest(lua, DEBUG_LUA_MARKS);
     const bool has_run =
         world && cli_load_program(engine, host->program) && play(self, test, chb_engine_context(engine));
     if (!has_run && !test->failure.size) fail(test, "The test's world could not be loaded");
+    debug_lua_stop_listening(lua);
     chb_world_destroy(world);
     chb_engine_destroy(engine);
     test->microseconds = (uv_hrtime() - started_at) / 1000;

@@ -83,23 +83,29 @@ typedef struct cli_line_count {
 
 static void count_line(vm_observer *self, const vm_activation *at, vm_mark *mark) {
     (void)self;
-    if (++((line_count *)mark->user)->count == MOST_COUNTED) vm_arm(at->code, mark, false);
+    if (++((line_count *)mark->user)->count == MOST_COUNTED) vm_arm(at ? at->code : NULL, mark, false);
+}
+
+static void count_marks(cli_coverage *coverage, chb_arena *arena, const vm_code *code, vm_mark *marks,
+                        uint32_t mark_count) {
+    for (vm_mark *mark = marks; mark < marks + mark_count; mark++) {
+        if (!(mark->flags & IR_MARK_LINE) || !mark->site || !mark->site->file || !mark->site->line) continue;
+        line_count *count = mark->user = NEW(arena, line_count);
+        count->site = mark->site;
+        APPEND(arena, coverage->counts, count);
+        vm_arm(code, mark, true);
+    }
 }
 
 void cli_coverage_start(cli_coverage *coverage, chb_arena *arena, const chb_module *module) {
     coverage->observer.trapped = count_line;
     const vm_program *program = vm_program_of(module);
-    for (uint32_t i = 0; program && i < program->function_count; i++) {
+    if (!program) return;
+    for (uint32_t i = 0; i < program->function_count; i++) {
         const vm_code *code = program->functions[i];
-        for (uint32_t j = 0; j < code->mark_count; j++) {
-            vm_mark *mark = &code->marks[j];
-            if (!(mark->flags & IR_MARK_LINE) || !mark->site || !mark->site->file || !mark->site->line) continue;
-            line_count *count = mark->user = NEW(arena, line_count);
-            count->site = mark->site;
-            APPEND(arena, coverage->counts, count);
-            vm_arm(code, mark, true);
-        }
+        if (code->mark_count) count_marks(coverage, arena, code, code->marks, code->mark_count);
     }
+    if (program->guest_mark_count) count_marks(coverage, arena, NULL, program->guest_marks, program->guest_mark_count);
 }
 
 static int compare_lines(const void *left, const void *right) {

@@ -125,6 +125,21 @@ static void refuse_near_miss(builder *c, const chb_function *method) {
     }
 }
 
+/* Lua has one method for each name, so it would never call an overload. */
+static void refuse_overload_of_lua(builder *c, const chb_function *method) {
+    for (const chb_type *type = c->type->parent; type; type = type->parent) {
+        for (uint32_t i = 0; type->provider && as_same_text(type->provider, "lua") && i < type->function_count; i++) {
+            const chb_function *other = type->functions[i];
+            if (!(other->flags & CHB_FUNCTION_METHOD) || !as_same_text(other->name, method->name)) continue;
+            as_speller speller = {.text = {.arena = c->binder->arena}};
+            as_spell_function(&speller, other, other->name);
+            as_bind_error(c->binder, location_of(c, method), "'%s' is a method of %s, and must be declared as '%s'",
+                          method->name, type->name, speller.text.data);
+            return;
+        }
+    }
+}
+
 static uint32_t overridden_slot(builder *c, const chb_function *method, uint32_t index) {
     const chb_function *overridden = c->parent->vtable.items[index]->binding->descriptor;
     uint32_t slot = c->parent->binding->slots[index];
@@ -149,6 +164,7 @@ static void define_method(builder *c, uint32_t index) {
         if (method->slot != AS_NO_SLOT) c->vtable.items[method->slot] = method;
     } else {
         refuse_near_miss(c, method);
+        if (!c->binder->has_failed && !as_same_text(method->name, "new")) refuse_overload_of_lua(c, method);
         method->slot = c->vtable.count;
         APPEND(b->arena, c->vtable, method);
     }

@@ -60,6 +60,7 @@ static void find_class(reader *r);
 /* Null if it is no class of the registry's, as when a file has a class library of its own. */
 static const char *name_of_parent(const reader *r, const lua_node *parent) {
     parent = lua_fold(r->arena, parent);
+    if (r->file->class && parent == r->file->class->variable->value) return r->file->class->name;
     lua_file *required = required_by(r->program, parent);
     if (!required) return lua_global_path(r->arena, parent);
     reader other = *r;

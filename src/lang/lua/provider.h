@@ -28,6 +28,9 @@ bool lua_generate(void *program, struct as_unit *unit);
 /* Finds the descriptors in the module that as_translate gave, and has the back end supply their bodies. */
 bool lua_bind(lua_program *program, ir_module *module, lua_back_end *back_end, chb_diagnostics *diagnostics);
 
+/* After that, if liblua is to run them: fills in the module's `guest`. */
+void lua_list_statements(lua_program *program);
+
 /* A name of the registry's as Lua writes it: "Tween.Ease". */
 const char *lua_dotted_name(chb_arena *arena, const char *name);
 /* The other way. */
