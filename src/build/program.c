@@ -101,8 +101,11 @@ static bool run_script_compiler(program_state *self, const as_job *job, chb_byte
 }
 
 static void explain_unbound(program_state *self, const as_job *job) {
-    for (uint32_t i = 0; i < job->source_count; i++)
-        chb_bindings_explain(&self->workspace, &self->c.bindings, job->sources[i].path, job->sources[i].content.data);
+    for (const as_source *source = job->sources; source < job->sources + job->source_count; source++) {
+        chb_bindings_explain(&self->workspace, &self->c.bindings, source->path, source->content.data);
+        if (self->lua.program)
+            lua_explain_untyped(self->lua.program, source->content.data, self->workspace.diagnostics);
+    }
 }
 
 static const chb_module *declare_scripts(void *user, const as_options *options) {

@@ -1,8 +1,9 @@
 """Lua classes in the one registry: what they declare, and one hierarchy with C and AngelScript under both settings."""
 
 import json
+import subprocess
 
-from harness import MODES, CherubTest, user_files
+from harness import CHERUB, MODES, CherubTest, user_files
 
 TURRET = {
     "scripts/turret.h": """
@@ -138,6 +139,11 @@ class Declarations(LuaTest):
         errors = self.cherub("check", ".", cwd=project, status=2).stderr
         self.assertIn("scripts/boss.as:2:6: error: 'Hit' is a method of Guard, and must be declared as 'void Hit(int64 amount)'", errors)
 
+    def test_a_call_of_an_untyped_method_says_what_it_lacks(self):
+        guard = lua_class("Guard", "Object", "function Guard:Hit(amount) end")
+        project = self.project({"scripts/guard.lua": guard, "scripts/a.as": "void f(Guard@ guard) { guard.Hit(1); }"})
+        self.assertIn("scripts/guard.lua:2:1: note: only Lua can call Guard:Hit, until", self.cherub("check", ".", cwd=project, status=2).stderr)
+
     def test_a_new_class_extends_a_parent_of_any_language(self):
         project = self.project({**TURRET, "scripts/a.as": "namespace ai { class Brain : Behaviour {} }", "scenes/main.json": scene("Turret")})
         for name, parent in (("A", "Behaviour"), ("B", "Turret"), ("C", "ai::Brain"), ("D", "A")):
@@ -160,7 +166,6 @@ class Hierarchy(LuaTest):
                 Guard.speed = 1.5
                 Guard.health = 50
                 function Guard:Armour(amount) return Guard.super.Armour(self, amount) - 2 end
-                ---@return string
                 function Guard:Title() return "guard" end
                 function Guard:Update(dt)
                     Guard.super.Update(self, dt)
@@ -258,6 +263,22 @@ class Scenes(LuaTest):
         saved = json.loads((project / "scenes/main.json").read_text())["entities"][0]["behaviours"][0]
         self.assertEqual((saved["id"], saved["provider"], saved["fields"][0]["id"]), ("c-1", "lua", "f-1"))
         self.assertEqual(self.under_both_settings(guard("Sentry", "pace"), "run", "--frames", 1).stdout, "3.0\n")
+
+    def test_a_watched_edit_keeps_the_fields(self):
+        def counter(word):
+            body = f'A.count = 0\nfunction A:Start() self.count = 7 print("ready") end\nfunction A:OnReload() print("{word}", self.count) end'
+            return {"scripts/a.lua": lua_class("A", "Behaviour", body)}
+
+        for lua in MODES:
+            project = self.project({**counter("old"), "scenes/main.json": scene("A"), "cherub.json": {"lua": lua}}, lua)
+            command = [CHERUB, "run", project, "--watch"]
+            with subprocess.Popen(command, env=self.environment(), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as game:
+                try:
+                    self.assertEqual(game.stdout.readline(), "ready\n")
+                    self.project(counter("new"), lua)
+                    self.assertIn("new\t7\n", iter(game.stdout.readline, ""))
+                finally:
+                    game.kill()
 
     def test_an_edit_is_never_hidden_by_the_cache(self):
         for word in ("one", "two"):

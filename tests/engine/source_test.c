@@ -37,6 +37,18 @@ static void buffers_include_each_other_and_are_not_kept(void **state) {
     assert_non_null(chb_engine_find_module(self->engine, "two"));
 }
 
+#ifdef CHERUB_LUA
+static void buffers_of_lua_require_each_other_and_see_the_host(void **state) {
+    host *self = *state;
+    const chb_source_buffer buffers[] = {
+        {"api.lua", "---@return int\nfunction F() return Twice(require('lib.four')) end", 0},
+        {"lib/four.lua", "return 4", 0}};
+    assert_ok(chb_engine_load_source(self->engine,
+                                     &(chb_source_desc){.buffers = buffers, .buffer_count = 2, .tools_folder = TOOLS}));
+    assert_int_equal(call(self, "F", NULL, 0).as.integer, 8);
+}
+#endif
+
 static void module_that_failed_can_be_loaded_again(void **state) {
     host *self = *state;
     assert_int_equal(load_text(self, "\n\nint F() { return missing; }"), CHB_ERROR_LOAD);
@@ -106,6 +118,9 @@ static void definitions_have_the_library_and_the_hosts_modules(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         HOST_TEST(buffers_include_each_other_and_are_not_kept),
+#ifdef CHERUB_LUA
+        HOST_TEST(buffers_of_lua_require_each_other_and_see_the_host),
+#endif
         HOST_TEST(module_that_failed_can_be_loaded_again),
         HOST_TEST(script_has_only_what_the_host_grants),
         HOST_TEST(file_reached_in_many_ways_compiles_once),

@@ -108,6 +108,28 @@ const lua_signature *lua_inherited_signature(lua_generator *g, const lua_class *
     return found;
 }
 
+void lua_find_descendants(lua_generator *g) {
+    FOR_EACH (i, g->unit->declarations) {
+        const as_declaration *class = g->unit->declarations.items[i];
+        const lua_shape *shape = class->bases.count ? chb_map_get_text(&g->shapes, class->name) : NULL;
+        for (uint32_t depth = 0; shape && depth < LUA_MAX_ANCESTORS; shape = lua_parent_shape(g, shape), depth++) {
+            if (!shape->class) continue;
+            lua_declarations *found = chb_map_get_pointer(&g->descendants, shape->class);
+            if (!found)
+                chb_map_set_pointer(g->arena, &g->descendants, shape->class, found = NEW(g->arena, lua_declarations));
+            APPEND(g->arena, *found, class);
+        }
+    }
+}
+
+const lua_signature *lua_descendant_signature(lua_generator *g, const lua_function *method) {
+    const lua_declarations *descendants = chb_map_get_pointer(&g->descendants, method->owner);
+    const lua_signature *found = NULL;
+    for (uint32_t i = 0; descendants && !found && i < descendants->count; i++)
+        found = declared_signature(g, descendants->items[i], method);
+    return found;
+}
+
 static bool has_field(lua_generator *g, const lua_shape *owner, const char *name, const lua_shape **shape) {
     if (owner->class)
         return (*shape = chb_map_get_pointer(&g->field_shapes, chb_map_get_text(&owner->class->fields_by_name, name)));

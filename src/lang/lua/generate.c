@@ -3,8 +3,6 @@
 #include "lang/lua/shapes.h"
 #include "support/attributes.h"
 
-enum { MAX_ANCESTORS = 200 };
-
 /* The parameters of the constructor that runs no `new`. No call of another can be taken for it. */
 #define BLANK_PARAMETERS "(bool, uint8, bool)"
 #define BLANK_ARGUMENTS "(false, 0, false)"
@@ -95,7 +93,7 @@ static void write_field(writer *w, lua_field *field) {
     }
 }
 
-static void write_function(writer *w, const lua_function *function) {
+static void write_function(writer *w, lua_function *function) {
     const chb_location location = lua_locate(w->file->chunk, function->statement);
     const lua_annotations *said = &function->annotations;
     const lua_signature *signature = lua_find_signature(w->g, function);
@@ -104,7 +102,7 @@ static void write_function(writer *w, const lua_function *function) {
                             "%s has attributes, so it needs a ---@param for each parameter, and a ---@return for any "
                             "result, with types of the registry's",
                             function->title);
-    if (!signature) return;
+    if (!(function->is_typed = signature != NULL)) return;
     chb_map_set_pointer(w->g->arena, &w->g->signatures, function, signature);
     const remarks own = read_remarks(w, location, said->documentation, said->attributes);
     const char *result = signature->result;
@@ -195,9 +193,9 @@ static void check_ancestors(lua_generator *g, lua_class *class) {
     class->parent = NULL;
     for (uint32_t count = 0; shape; shape = lua_parent_shape(g, shape), count++) {
         if (!class->parent) class->parent = shape->class;
-        if (count < MAX_ANCESTORS) continue;
+        if (count < LUA_MAX_ANCESTORS) continue;
         lua_generator_error(g, location, "the ancestors of %s form a cycle, or are more than %d", class->name,
-                            MAX_ANCESTORS);
+                            LUA_MAX_ANCESTORS);
         return;
     }
 }
@@ -231,6 +229,7 @@ bool lua_generate(void *program, as_unit *unit) {
         if (g.program->files.items[i]->class) check_ancestors(&g, g.program->files.items[i]->class);
     if (g.has_failed || !g.program->files.count) return !g.has_failed;
     put_parents_first(g.program);
+    lua_find_descendants(&g);
     FOR_EACH (i, g.program->files) write_file(&g, g.program->files.items[i]);
     return !g.has_failed;
 }

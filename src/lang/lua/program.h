@@ -21,6 +21,7 @@ typedef struct lua_function {
     const lua_node *statement, *node; /* the ASSIGN and its FUNCTION */
     lua_annotations annotations;
     bool is_method; /* its first parameter is `self` */
+    bool is_typed;  /* it will have a descriptor */
     /* Null if only Lua can call it. Otherwise the back end gives it a body. An override may have more or fewer
      * parameters than the node, as Lua allows; they match by position. */
     chb_function *descriptor;

@@ -37,6 +37,10 @@ typedef struct lua_signature {
     const char *arguments;  /* that pass the parameters on; only where the annotations gave it */
 } lua_signature;
 
+enum { LUA_MAX_ANCESTORS = 200 };
+
+typedef LIST(const as_declaration *) lua_declarations;
+
 /* One round of lua_generate. */
 typedef struct lua_generator {
     lua_program *program;
@@ -46,6 +50,7 @@ typedef struct lua_generator {
     chb_map enumerators;  /* from each name that Lua has for one, to the shape of its enum */
     chb_map signatures;   /* from a lua_function that is typed */
     chb_map field_shapes; /* from a lua_field that is typed */
+    chb_map descendants;  /* from a lua_class to the lua_declarations of those that are not Lua's */
     bool has_failed;
 } lua_generator;
 
@@ -74,6 +79,9 @@ const char *lua_spell_default(lua_generator *g, const lua_node *value, const lua
 const lua_shape *lua_parent_shape(lua_generator *g, const lua_shape *shape);
 /* Each looks in the ancestors of `class`, which must form no cycle. */
 const lua_signature *lua_inherited_signature(lua_generator *g, const lua_class *class, const lua_function *method);
+void lua_find_descendants(lua_generator *g);
+/* That of a method of the same name in a descendant, which is then an override. */
+const lua_signature *lua_descendant_signature(lua_generator *g, const lua_function *method);
 /* Sets `*shape` if that is known. */
 bool lua_inherits_field(lua_generator *g, const lua_class *class, const char *name, const lua_shape **shape);
 

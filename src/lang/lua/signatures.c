@@ -1,4 +1,5 @@
 /* Decides which functions the other languages can call, and with what types. */
+#include "lang/lua/provider.h"
 #include "lang/lua/shapes.h"
 
 static bool returns_a_value(const lua_node *statement) {
@@ -53,12 +54,27 @@ const lua_signature *lua_find_signature(lua_generator *g, const lua_function *fu
                                                                                  : NULL;
     const bool is_replaced = chb_map_get_text(&function->owner->functions_by_name, function->name) != function;
     if (is_replaced || strncmp(function->name, "__", 2) == 0) return NULL;
-    const lua_signature *inherited =
-        lua_is_constructor(function) ? NULL : lua_inherited_signature(g, function->owner, function);
-    if (function->is_method) return inherited ? inherited : annotated_signature(g, function);
+    if (lua_is_constructor(function)) return annotated_signature(g, function);
+    const lua_signature *inherited = lua_inherited_signature(g, function->owner, function);
+    if (function->is_method) {
+        const lua_signature *signature = inherited ? inherited : annotated_signature(g, function);
+        return signature ? signature : lua_descendant_signature(g, function);
+    }
     if (inherited)
         lua_generator_error(g, lua_locate(function->file->chunk, function->statement),
                             "%s is a method, so write it with a colon: `function %s:%s`", function->name,
                             function->owner->variable->name, function->name);
     return NULL;
+}
+
+void lua_explain_untyped(const lua_program *program, const char *script, chb_diagnostics *diagnostics) {
+    FOR_EACH (i, program->classes) {
+        FOR_EACH (n, program->classes.items[i]->functions) {
+            const lua_function *method = program->classes.items[i]->functions.items[n];
+            if (method->is_typed || !strstr(script, chb_arena_format(program->arena, ".%s(", method->name))) continue;
+            chb_diagnose(diagnostics, CHB_SEVERITY_NOTE, lua_locate(method->file->chunk, method->statement),
+                         "only Lua can call %s, until each parameter has a ---@param and its result a ---@return",
+                         method->title);
+        }
+    }
 }
