@@ -5,6 +5,7 @@
 #include <cherub/batch.h>
 #include <cherub/lua_calls.h>
 #include <cherub/runtime.h>
+#include <cherub/typed_lua.h>
 
 /* A check that fails notes its fault and site in the function's variable `failure`, and goes to a label that all the
  * checks of one handler share. There chb_record_failure raises the fault, if no exception is pending, and traces it. */

@@ -19,31 +19,8 @@ static const chb_string hole = {.as.remote = {.length = UINT32_MAX, .form = CHB_
 
 static bool is_hole(const chb_dictionary_entry *entry) { return chb_string_length(&entry->key) == UINT32_MAX; }
 
-static inline uint64_t mix(uint64_t first, uint64_t second) {
-    uint64_t product = first * 0x9e3779b97f4a7c15u;
-    return (product ^ product >> 32 ^ second) * 0xd6e8feb86659fd93u;
-}
-
-/* Only the high bits are well mixed. */
-static inline uint64_t hash_of(const chb_string *key) {
-    if (chb_string_is_short(key)) return mix(key->as.words[0], key->as.words[1]);
-    const char *text = key->as.remote.start.text;
-    uint32_t length = key->as.remote.length;
-    if (CHB_UNLIKELY(length <= CHB_STRING_SHORT_MAX)) {
-        chb_string usual = short_string(text, length);
-        return mix(usual.as.words[0], usual.as.words[1]);
-    }
-    uint64_t hash = mix(load_bytes(text, 8) + length, load_bytes(text + length - 8, 8));
-    /* The middle, in overlapping pairs of words from both ends. */
-    for (uint32_t front = 7, back = length - 15; front <= back + 7; front += 8, back -= 8) {
-        hash = mix(load_bytes(text + front, 8) ^ hash >> 29, load_bytes(text + back, 8) + hash);
-        if (back < 8) break;
-    }
-    return hash;
-}
-
 static inline uint32_t first_slot(const chb_dictionary *table, const chb_string *key) {
-    return (uint32_t)((hash_of(key) >> 32) * (table->capacity * SLOTS_PER_ENTRY) >> 32);
+    return (uint32_t)((string_hash(key) >> 32) * (table->capacity * SLOTS_PER_ENTRY) >> 32);
 }
 
 static inline uint32_t next_slot(const chb_dictionary *table, uint32_t slot) {

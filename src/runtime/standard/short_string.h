@@ -70,4 +70,27 @@ static inline chb_string string_part(chb_context *cx, const chb_string *self, ui
     return chb_string_from_bytes(cx, bytes, length);
 }
 
+static inline uint64_t mix_words(uint64_t first, uint64_t second) {
+    uint64_t product = first * 0x9e3779b97f4a7c15u;
+    return (product ^ product >> 32 ^ second) * 0xd6e8feb86659fd93u;
+}
+
+/* Only the high bits are well mixed. */
+static inline uint64_t string_hash(const chb_string *key) {
+    if (chb_string_is_short(key)) return mix_words(key->as.words[0], key->as.words[1]);
+    const char *text = key->as.remote.start.text;
+    uint32_t length = key->as.remote.length;
+    if (CHB_UNLIKELY(length <= CHB_STRING_SHORT_MAX)) {
+        chb_string usual = short_string(text, length);
+        return mix_words(usual.as.words[0], usual.as.words[1]);
+    }
+    uint64_t hash = mix_words(load_bytes(text, 8) + length, load_bytes(text + length - 8, 8));
+    /* The middle, in overlapping pairs of words from both ends. */
+    for (uint32_t front = 7, back = length - 15; front <= back + 7; front += 8, back -= 8) {
+        hash = mix_words(load_bytes(text + front, 8) ^ hash >> 29, load_bytes(text + back, 8) + hash);
+        if (back < 8) break;
+    }
+    return hash;
+}
+
 #endif

@@ -1,0 +1,152 @@
+/* What lowered Lua calls: its arithmetic, its tables and its library, with the results of Lua 5.4. Hosts have no need of
+ * it. Whatever takes or gives a double and is not inline is in the runtime's hosted part. */
+#ifndef CHERUB_TYPED_LUA_H
+#define CHERUB_TYPED_LUA_H
+
+#include <cherub/runtime.h>
+
+/* Numbers. A divisor is not zero. */
+
+static inline int64_t chb_lua_floor_divide(int64_t a, int64_t b) {
+    if (b > 0) return a >= 0 ? a / b : ~(~a / b);
+    return b == -1 ? chb_negate_i64(a) : a / b - (a > 0 && a % b != 0);
+}
+
+static inline int64_t chb_lua_modulo(int64_t a, int64_t b) {
+    if (b > 0 && !(b & (b - 1))) return a & (b - 1);
+    if (CHB_LIKELY(!(((uint64_t)a | (uint64_t)b) >> 32))) return (uint32_t)a % (uint32_t)b;
+    const int64_t rest = b == -1 ? 0 : a % b;
+    return rest != 0 && (rest ^ b) < 0 ? rest + b : rest;
+}
+
+/* To the left, or for a negative count to the right. */
+static inline int64_t chb_lua_shift(int64_t a, int64_t count) {
+    if (count <= -64 || count >= 64) return 0;
+    return (int64_t)(count >= 0 ? (uint64_t)a << count : (uint64_t)a >> -count);
+}
+
+static inline bool chb_lua_is_in_range(double a) { return a >= -9223372036854775808.0 && a < 9223372036854775808.0; }
+static inline bool chb_lua_is_whole(double a) { return chb_lua_is_in_range(a) && (double)(int64_t)a == a; }
+
+/* Both need a number that is in range. */
+static inline int64_t chb_lua_round_down(double a) { return (int64_t)a - ((double)(int64_t)a > a); }
+static inline int64_t chb_lua_round_up(double a) { return (int64_t)a + ((double)(int64_t)a < a); }
+
+/* The sign of a - b, exactly, or NaN. */
+static inline double chb_lua_order(int64_t a, double b) {
+    if ((double)a != b) return (double)a - b;
+    return !chb_lua_is_in_range(b) ? -1 : (a > (int64_t)b) - (a < (int64_t)b);
+}
+
+/* The last integer that a loop with this step may reach; NaN stands for one that it never could. */
+static inline int64_t chb_lua_loop_limit(double limit, int64_t step) {
+    if (chb_lua_is_in_range(limit)) return step > 0 ? chb_lua_round_down(limit) : chb_lua_round_up(limit);
+    return limit > 0 || (limit != limit && step < 0) ? INT64_MAX : INT64_MIN;
+}
+
+static inline double chb_lua_divide(double a, double b) { return a / b; }
+static inline double chb_lua_floor(double a) { return CHB_LIBM(floor)(a); }
+static inline double chb_lua_abs(double a) { return CHB_LIBM(fabs)(a); }
+static inline double chb_lua_sqrt(double a) { return CHB_LIBM(sqrt)(a); }
+CHB_API double chb_lua_real_modulo(double a, double b);
+CHB_API double chb_lua_power(double a, double b);
+CHB_API double chb_lua_sin(double a);
+CHB_API double chb_lua_cos(double a);
+CHB_API double chb_lua_tan(double a);
+CHB_API double chb_lua_asin(double a);
+CHB_API double chb_lua_acos(double a);
+CHB_API double chb_lua_atan(double y, double x);
+CHB_API double chb_lua_exp(double a);
+CHB_API double chb_lua_log(double a);
+CHB_API double chb_lua_log_in_base(double a, double base);
+
+/* The state of math.random is an array<int64>, which is seeded with zero if it is empty. */
+CHB_API void chb_lua_random_seed(chb_context *cx, chb_object *state, int64_t first, int64_t second);
+CHB_API int64_t chb_lua_random_bits(chb_context *cx, chb_object *state);
+CHB_API int64_t chb_lua_random_between(chb_context *cx, chb_object *state, int64_t low, int64_t high);
+
+/* Tables. A Lua value may have several parts, such as a tag and a number, so a run of values is one array for each
+ * part: its columns. The compiler makes a class for each kind of map and table, whose fields start as these structs say. */
+
+/* Its entries are in the order of their insertion. A removed one keeps its key until room is needed. */
+typedef struct chb_lua_map {
+    chb_object object;
+    /* The index; the keys; a byte that is 1 for each entry that is present; and the columns. The index lies in the spare
+     * room of an empty array, so that a save or a reload, which may move what the keys point to, leaves it behind. */
+    chb_array *arrays[];
+} chb_lua_map;
+
+enum { CHB_LUA_MAP_INDEX, CHB_LUA_MAP_KEYS, CHB_LUA_MAP_PRESENT, CHB_LUA_MAP_COLUMNS };
+
+/* The columns hold the values from 1 to a border, and `sparse`, which may be null, those of all other integers. */
+typedef struct chb_lua_list {
+    chb_object object;
+    chb_lua_map *sparse;
+    chb_array *columns[];
+} chb_lua_list;
+
+CHB_API chb_object *chb_lua_map_create(chb_context *cx, const chb_type *type);
+/* The entry that is present with the key, or -1. */
+CHB_API int32_t chb_lua_map_find(chb_context *cx, chb_object *map, const void *key);
+/* The same, but a missing entry is added, with zero in each column. */
+CHB_API int32_t chb_lua_map_add(chb_context *cx, chb_object *map, const void *key);
+/* The first entry that is present at or after `from`, or -1. Takes null. */
+CHB_API int32_t chb_lua_map_next(const chb_object *map, int32_t from);
+
+/* Makes room for a key that is outside the columns. Gives its index in them, or the complement of its sparse entry. */
+CHB_API int32_t chb_lua_list_add(chb_context *cx, chb_object *list, int64_t key);
+/* After the columns have grown: moves to them the sparse entries that now follow. */
+CHB_API void chb_lua_list_absorb(chb_context *cx, chb_object *list);
+/* Removes the nils at the end of the columns, which are those that have zero in the first. */
+CHB_API void chb_lua_list_trim(chb_object *list);
+
+/* Strings. Positions count from 1, and negative ones from the end. */
+
+static inline int64_t chb_lua_length(const chb_string *text) { return chb_string_length(text); }
+
+/* The byte, or -1. */
+static inline int64_t chb_lua_byte(const chb_string *text, int64_t position) {
+    const uint64_t length = chb_string_length(text), at = (uint64_t)position + (position < 0 ? length : UINT64_MAX);
+    return at < length ? (uint8_t)chb_string_text(text)[at] : -1;
+}
+
+CHB_API chb_string chb_lua_sub(chb_context *cx, const chb_string *text, int64_t first, int64_t last);
+CHB_API chb_string chb_lua_repeat(chb_context *cx, const chb_string *text, int64_t count, const chb_string *separator);
+CHB_API chb_string chb_lua_character(chb_context *cx, int64_t code);
+CHB_API chb_string chb_lua_upper(chb_context *cx, const chb_string *text);
+CHB_API chb_string chb_lua_lower(chb_context *cx, const chb_string *text);
+CHB_API chb_string chb_lua_reverse(chb_context *cx, const chb_string *text);
+/* Where plain text starts, or zero. */
+CHB_API int64_t chb_lua_find(const chb_string *text, const chb_string *sought, int64_t from);
+
+/* Finds a pattern at or after `from`, or if `is_anchored` only there. Fills an array<int64> with the first and last
+ * position of the match, and then of each capture. */
+CHB_API bool chb_lua_match(chb_context *cx, const chb_string *text, const chb_string *pattern, int64_t from,
+                           bool is_anchored, chb_object *spans);
+
+/* One conversion of string.format. `options` is what stands between the `%` and the conversion's letter, inclusive. */
+CHB_API chb_string chb_lua_format_integer(chb_context *cx, int64_t value, const chb_string *options);
+CHB_API chb_string chb_lua_format_text(chb_context *cx, const chb_string *value, const chb_string *options);
+CHB_API chb_string chb_lua_format_real(chb_context *cx, double value, const chb_string *options);
+CHB_API chb_string chb_lua_quote(chb_context *cx, const chb_string *text);
+CHB_API chb_string chb_lua_real_text(chb_context *cx, double value);
+CHB_API chb_string chb_lua_address_text(chb_context *cx, const chb_string *kind, const chb_object *object);
+
+/* Whether the whole text is such a number. The base is from 2 to 36, or zero for Lua's own numerals. */
+CHB_API bool chb_lua_parse_integer(const chb_string *text, int64_t base, int64_t *value);
+CHB_API bool chb_lua_parse_real(chb_context *cx, const chb_string *text, double *value);
+
+/* Errors. */
+
+CHB_API CHB_COLD void chb_lua_raise(chb_context *cx, const chb_string *message);
+/* The latest exception as pcall gives it: after the place of the call that is `level` - 1 out from where it arose. */
+CHB_API chb_string chb_lua_caught(chb_context *cx, int64_t level);
+
+/* Dictionaries. */
+
+/* The number of the next entry at or after `from`, or -1. */
+CHB_API int32_t chb_lua_dictionary_next(chb_context *cx, const chb_object *dictionary, int32_t from, chb_string *key);
+/* The chb_kind of a key's value, which is void if there is none or it is null. Strings alone count as values. */
+CHB_API int32_t chb_lua_dictionary_kind(chb_context *cx, const chb_object *dictionary, const chb_string *key);
+
+#endif

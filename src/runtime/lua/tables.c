@@ -1,0 +1,200 @@
+/* The parts of Lua's tables that do not depend on the types of their values. */
+#include "../array_internal.h"
+#include "../standard/short_string.h"
+
+#include <cherub/typed_lua.h>
+
+enum { SLOTS_PER_ENTRY = 4, FEWEST_SLOTS = 16, MOST_ENTRIES = 1 << 26 };
+
+static uint32_t array_count(const chb_lua_map *map) { return map->object.type->field_count; }
+static const chb_type *sparse_type(const chb_lua_list *list) { return list->object.type->fields[0].type; }
+static uint32_t column_count(const chb_lua_list *list) { return sparse_type(list)->field_count - CHB_LUA_MAP_COLUMNS; }
+static uint8_t *present_of(const chb_lua_map *map) { return map->arrays[CHB_LUA_MAP_PRESENT]->items; }
+
+/* A reload that changes the type of a table's values may bring only some of its arrays. */
+static bool are_alike(chb_array *const *arrays, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (!arrays[i] || arrays[i]->length != arrays[0]->length) return false;
+    return true;
+}
+
+static bool is_whole(const chb_lua_map *map) {
+    return map->arrays[CHB_LUA_MAP_INDEX] && are_alike(map->arrays + 1, array_count(map) - 1);
+}
+
+chb_object *chb_lua_map_create(chb_context *cx, const chb_type *type) {
+    chb_lua_map *map = (chb_lua_map *)chb_object_take_memory(cx, type);
+    if (!map) return NULL;
+    memset(map->arrays, 0, type->field_count * sizeof(chb_array *));
+    for (uint32_t i = 0; i < type->field_count && !cx->failed; i++) {
+        chb_array *array = (chb_array *)chb_object_take_memory(cx, type->fields[i].type);
+        if (array) *array = (chb_array){.object = array->object};
+        map->arrays[i] = array;
+    }
+    return &map->object;
+}
+
+/* A key that is no string has eight bytes, or is a pointer. */
+static inline uint64_t bits_of(const chb_array *keys, const void *key) {
+    if (keys->object.type->element_size == sizeof(uint64_t)) return load_bytes(key, sizeof(uint64_t));
+    return load_bytes(key, sizeof(uint32_t));
+}
+
+static inline bool has_text_keys(const chb_array *keys) { return keys->object.type->element == &chb_string_type; }
+
+/* The slot that has the key's entry, present or not, or else the empty one for it. */
+static inline uint32_t *slot_of(const chb_lua_map *map, const void *key) {
+    const chb_array *index = map->arrays[CHB_LUA_MAP_INDEX], *keys = map->arrays[CHB_LUA_MAP_KEYS];
+    uint32_t *slots = index->items;
+    const bool is_text = has_text_keys(keys);
+    const uint64_t bits = is_text ? 0 : bits_of(keys, key), hash = is_text ? string_hash(key) : mix_words(bits, 0);
+    for (size_t at = (size_t)((hash >> 32) * index->capacity >> 32);; at = at + 1 < index->capacity ? at + 1 : 0) {
+        if (!slots[at]) return &slots[at];
+        if (is_text ? chb_string_equals((const chb_string *)keys->items + slots[at] - 1, key)
+                    : bits_of(keys, chb_element_at(keys, slots[at] - 1)) == bits)
+            return &slots[at];
+    }
+}
+
+static bool build_index(chb_context *cx, chb_lua_map *map, size_t entries) {
+    if (!is_whole(map)) return chb_fail(cx, CHB_FAULT_NULL);
+    if (entries > MOST_ENTRIES) return chb_fail(cx, CHB_FAULT_MEMORY);
+    chb_array *index = map->arrays[CHB_LUA_MAP_INDEX], *keys = map->arrays[CHB_LUA_MAP_KEYS];
+    chb_array_reserve(cx, &index->object, NULL, (uint32_t)(FEWEST_SLOTS + entries * SLOTS_PER_ENTRY));
+    if (!index->capacity || index->capacity <= keys->length) return false;
+    memset(index->items, 0, index->capacity * sizeof(uint32_t));
+    for (uint32_t i = 0; i < keys->length; i++) *slot_of(map, chb_element_at(keys, i)) = i + 1;
+    return !cx->failed;
+}
+
+static inline bool has_index(chb_context *cx, chb_lua_map *map) {
+    const chb_array *index = map->arrays[CHB_LUA_MAP_INDEX], *keys = map->arrays[CHB_LUA_MAP_KEYS];
+    return CHB_LIKELY(index && index->capacity && !index->length) ||
+           (index && index->length ? chb_fail(cx, CHB_FAULT_NULL) : build_index(cx, map, keys ? keys->length : 0));
+}
+
+int32_t chb_lua_map_find(chb_context *cx, chb_object *object, const void *key) {
+    chb_lua_map *map = (chb_lua_map *)object;
+    if (!has_index(cx, map)) return -1;
+    const uint32_t found = *slot_of(map, key);
+    return found && present_of(map)[found - 1] ? (int32_t)found - 1 : -1;
+}
+
+/* Moves the entries that are present to the front, and drops the others. */
+static void compact(chb_context *cx, chb_lua_map *map) {
+    const size_t length = map->arrays[CHB_LUA_MAP_KEYS]->length;
+    size_t kept = 0;
+    for (uint32_t i = CHB_LUA_MAP_KEYS; i < array_count(map); i++) chb_note_rearranging(cx, &map->arrays[i]->object);
+    for (size_t entry = 0; entry < length; entry++) {
+        if (!present_of(map)[entry]) continue;
+        for (uint32_t i = CHB_LUA_MAP_KEYS; i < array_count(map); i++)
+            chb_swap_bytes(chb_element_at(map->arrays[i], kept), chb_element_at(map->arrays[i], entry),
+                           map->arrays[i]->object.type->element_size);
+        kept++;
+    }
+    const chb_array *keys = map->arrays[CHB_LUA_MAP_KEYS];
+    for (size_t entry = kept; entry < length; entry++) {
+        /* A destructor must not find the map half changed. */
+        if (chb_type_is_object(keys->object.type->element))
+            chb_release_later(cx, *(chb_object **)chb_element_at(keys, entry));
+        else
+            chb_value_release(cx, keys->object.type->element, chb_element_at(keys, entry));
+    }
+    for (uint32_t i = CHB_LUA_MAP_KEYS; i < array_count(map); i++) map->arrays[i]->length = kept;
+}
+
+/* Adds a zeroed element to each array, or to none. */
+static bool extend(chb_context *cx, chb_array *const *arrays, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const size_t length = arrays[i]->length;
+        if (length == arrays[i]->capacity)
+            chb_array_reserve(cx, &arrays[i]->object, NULL, length < 4 ? 4 : (uint32_t)length * 2);
+        if (cx->failed) return false;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        memset(chb_element_at(arrays[i], arrays[i]->length++), 0, arrays[i]->object.type->element_size);
+    return true;
+}
+
+int32_t chb_lua_map_add(chb_context *cx, chb_object *object, const void *key) {
+    chb_lua_map *map = (chb_lua_map *)object;
+    if (!has_index(cx, map)) return 0;
+    chb_array *keys = map->arrays[CHB_LUA_MAP_KEYS];
+    uint32_t *slot = slot_of(map, key);
+    if (!*slot) {
+        if (keys->length * 2 >= map->arrays[CHB_LUA_MAP_INDEX]->capacity) {
+            compact(cx, map);
+            if (!build_index(cx, map, keys->length + 1)) return 0;
+            slot = slot_of(map, key);
+        }
+        if (!extend(cx, map->arrays + 1, array_count(map) - 1)) return 0;
+        *slot = (uint32_t)keys->length;
+        memcpy(chb_element_at(keys, *slot - 1), key, keys->object.type->element_size);
+        chb_value_retain(keys->object.type->element, key);
+    }
+    present_of(map)[*slot - 1] = 1;
+    return (int32_t)*slot - 1;
+}
+
+int32_t chb_lua_map_next(const chb_object *object, int32_t from) {
+    const chb_lua_map *map = (const chb_lua_map *)object;
+    const chb_array *present = map ? map->arrays[CHB_LUA_MAP_PRESENT] : NULL;
+    for (size_t entry = (size_t)from; present && entry < present->length; entry++)
+        if (present_of(map)[entry]) return (int32_t)entry;
+    return -1;
+}
+
+void chb_lua_list_absorb(chb_context *cx, chb_object *object) {
+    chb_lua_list *list = (chb_lua_list *)object;
+    const uint32_t count = column_count(list);
+    while (list->sparse && are_alike(list->columns, count)) {
+        const size_t last = list->columns[0]->length;
+        const int32_t entry = chb_lua_map_find(cx, &list->sparse->object, &(int64_t){(int64_t)last + 1});
+        if (entry < 0 || !extend(cx, list->columns, count)) return;
+        for (uint32_t i = 0; i < count; i++) {
+            const chb_array *column = list->columns[i];
+            void *moved = chb_element_at(column, last);
+            chb_swap_bytes(moved, chb_element_at(list->sparse->arrays[CHB_LUA_MAP_COLUMNS + i], (size_t)entry),
+                           column->object.type->element_size);
+            if (chb_type_is_object(column->object.type->element)) chb_note_move(*(chb_object **)moved);
+        }
+        present_of(list->sparse)[entry] = 0;
+    }
+}
+
+int32_t chb_lua_list_add(chb_context *cx, chb_object *object, int64_t key) {
+    chb_lua_list *list = (chb_lua_list *)object;
+    if (!are_alike(list->columns, column_count(list))) return chb_fail(cx, CHB_FAULT_NULL);
+    const size_t length = list->columns[0]->length;
+    if (key == (int64_t)length + 1) {
+        if (extend(cx, list->columns, column_count(list))) chb_lua_list_absorb(cx, object);
+        return (int32_t)length;
+    }
+    if (!list->sparse) list->sparse = (chb_lua_map *)chb_lua_map_create(cx, sparse_type(list));
+    return cx->failed ? 0 : ~chb_lua_map_add(cx, &list->sparse->object, &key);
+}
+
+void chb_lua_list_trim(chb_object *object) {
+    chb_lua_list *list = (chb_lua_list *)object;
+    const uint32_t count = column_count(list);
+    if (!are_alike(list->columns, count)) return;
+    size_t length = list->columns[0]->length;
+    while (length && !bits_of(list->columns[0], chb_element_at(list->columns[0], length - 1))) length--;
+    for (uint32_t i = 0; i < count; i++) list->columns[i]->length = length;
+}
+
+int32_t chb_lua_dictionary_next(chb_context *cx, const chb_object *dictionary, int32_t from, chb_string *key) {
+    uint32_t position = (uint32_t)from;
+    const chb_dictionary_entry *entry = chb_dictionary_next(dictionary, &position);
+    if (entry) chb_string_assign(cx, key, &entry->key);
+    return entry ? (int32_t)position - 1 : -1;
+}
+
+int32_t chb_lua_dictionary_kind(chb_context *cx, const chb_object *dictionary, const chb_string *key) {
+    const chb_dictionary_value *value = chb_dictionary_find(dictionary, key);
+    if (!value || !value->type) return CHB_KIND_VOID;
+    if (value->type->kind == CHB_KIND_VALUE && value->type != &chb_string_type)
+        chb_raise_joined(cx, (const char *const[]){"to read a ", value->type->name,
+                                                   " from this dictionary, annotate it as a table<string, T>", NULL});
+    return (int32_t)value->type->kind;
+}
