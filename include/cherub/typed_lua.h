@@ -19,6 +19,9 @@ static inline int64_t chb_lua_modulo(int64_t a, int64_t b) {
     return rest != 0 && (rest ^ b) < 0 ? rest + b : rest;
 }
 
+static inline int64_t chb_lua_remainder(int64_t a, int64_t b) { return b == -1 ? 0 : a % b; }
+static inline int64_t chb_lua_integer_abs(int64_t a) { return a < 0 ? chb_negate_i64(a) : a; }
+
 /* To the left, or for a negative count to the right. */
 static inline int64_t chb_lua_shift(int64_t a, int64_t count) {
     if (count <= -64 || count >= 64) return 0;
@@ -93,7 +96,7 @@ CHB_API int32_t chb_lua_map_add(chb_context *cx, chb_object *map, const void *ke
 /* The first entry that is present at or after `from`, or -1. Takes null. */
 CHB_API int32_t chb_lua_map_next(const chb_object *map, int32_t from);
 
-/* Makes room for a key that is outside the columns. Gives its index in them, or the complement of its sparse entry. */
+/* chb_lua_map_add for the sparse entries, which it creates if there are none. */
 CHB_API int32_t chb_lua_list_add(chb_context *cx, chb_object *list, int64_t key);
 /* After the columns have grown: moves to them the sparse entries that now follow. */
 CHB_API void chb_lua_list_absorb(chb_context *cx, chb_object *list);

@@ -17,7 +17,7 @@ void ir_accept(ir_module *module, ir_function *function, const ir_observed *obse
 /* Gives a class of the module's its size, and each of its fields an offset. */
 void ir_lay_out_class(chb_type *class);
 
-/* Appends copies of fields, which code may already name, to their owners, or to the globals if they have none. That moves
+/* Adds copies of fields, which code may already name, to their owners, or to the globals if they have none. That moves
  * the other fields of those: the IR follows, but any other pointer to one is out of date. */
 typedef LIST(const chb_field *) ir_field_list;
 void ir_add_fields(ir_module *module, ir_field_list fields, chb_arena *scratch);

@@ -32,7 +32,9 @@ static void extend(growth *g, const void *owner, const chb_field **fields, uint3
     if (!added) return;
     chb_field *grown = NEW_ARRAY(g->module->arena, chb_field, *count + added->count);
     for (uint32_t i = 0; i < *count + added->count; i++) {
-        const chb_field *field = i < *count ? &(*fields)[i] : added->items[i - *count];
+        /* The globals that hold functions' handles must stay last. */
+        const uint32_t from = owner == g->module ? (i + *count) % (*count + added->count) : i;
+        const chb_field *field = from < *count ? &(*fields)[from] : added->items[from - *count];
         grown[i] = *field;
         chb_map_set_pointer(g->scratch, &g->moved, field, &grown[i]);
     }

@@ -108,7 +108,10 @@ static void copy_block(expansion *e, const ir_block *original) {
         copy.site = e->last_copy;
         adopt_operand(e, &copy.result);
         for (uint32_t i = 0; i < copy.operand_count; i++) adopt_operand(e, &copy.operands[i]);
-        for (uint32_t i = 0; i < copy.target_count; i++) copy.targets[i] = e->blocks[copy.targets[i]->id];
+        for (uint32_t i = 0; i < copy.target_count; i++) {
+            ir_block *target = e->blocks[copy.targets[i]->id];
+            copy.targets[i] = target ? target : e->call->handler; /* after a call that always fails */
+        }
         if (copy.handler) copy.handler = e->call->handler;
         if (copy.op == IR_RETURN)
             add_return(e, block, &copy);

@@ -164,14 +164,8 @@ void chb_lua_list_absorb(chb_context *cx, chb_object *object) {
 
 int32_t chb_lua_list_add(chb_context *cx, chb_object *object, int64_t key) {
     chb_lua_list *list = (chb_lua_list *)object;
-    if (!are_alike(list->columns, column_count(list))) return chb_fail(cx, CHB_FAULT_NULL);
-    const size_t length = list->columns[0]->length;
-    if (key == (int64_t)length + 1) {
-        if (extend(cx, list->columns, column_count(list))) chb_lua_list_absorb(cx, object);
-        return (int32_t)length;
-    }
     if (!list->sparse) list->sparse = (chb_lua_map *)chb_lua_map_create(cx, sparse_type(list));
-    return cx->failed ? 0 : ~chb_lua_map_add(cx, &list->sparse->object, &key);
+    return cx->failed ? 0 : chb_lua_map_add(cx, &list->sparse->object, &key);
 }
 
 void chb_lua_list_trim(chb_object *object) {

@@ -1,0 +1,92 @@
+/* A Lua function as a delegate: a method, with the delegate's signature, of an object that holds the function. */
+#include "lang/lua/typed/lowering.h"
+
+#include <cherub/delegate.h>
+
+typedef struct callback {
+    closure context;
+    row bound;
+    chb_type *class;
+    chb_function *descriptor;
+} callback;
+
+static void describe(lowering *l, callback *made, const chb_function *signature) {
+    chb_arena *arena = l->whole->module->arena;
+    made->class = typed_declare_class(l, "callback");
+    made->context = (closure){.node = l->node, .file = l->closure->file, .site = *l->site, .is_library = true};
+    made->context.site.function = made->class->name;
+    made->context.site.line = l->closure->is_library ? l->site->line : l->node->line;
+    chb_parameter *parameters = NEW_ARRAY(arena, chb_parameter, signature->parameter_count + 1);
+    parameters[0] = (chb_parameter){"this", made->class, 0, NULL};
+    for (uint32_t i = 0; i < signature->parameter_count; i++) parameters[i + 1] = signature->parameters[i];
+    made->descriptor = NEW(arena, chb_function);
+    *made->descriptor = (chb_function){.name = "callback", .module = l->whole->module->descriptor, .parameters = parameters,
+                                       .parameter_count = signature->parameter_count + 1, .result = signature->result,
+                                       .flags = CHB_FUNCTION_METHOD};
+    APPEND(l->whole->arena, l->whole->callbacks, made);
+}
+
+static const chb_type *class_of(lowering *l, callback *made) {
+    FOR_EACH (i, made->bound.slots)
+        if (!made->bound.slots.items[i]->name) made->bound.slots.items[i]->name = chb_arena_format(l->whole->arena, "value %u", i);
+    return typed_define_class(l, made->class, made->bound.slots.items, made->bound.slots.count);
+}
+
+ir_operand typed_make_delegate(lowering *l, values bound, const chb_type *type) {
+    callback *made = NOTE(l, l->node, type->signature, callback);
+    if (!made->class) describe(l, made, type->signature);
+    l->whole->has_changed |= typed_join_row(l, l->whole->arena, &made->bound, bound);
+    const ir_operand target = typed_new(l, class_of(l, made));
+    FOR_EACH (i, made->bound.slots)
+        typed_store(l, &target, made->bound.slots.items[i], i < bound.list.count ? bound.list.items[i] : typed_of_kind(l, KIND_ABSENT));
+    ir_operand function = ir_constant(IR_FUNCTION, &chb_function_type);
+    function.function = made->descriptor;
+    return typed_copy(l, type, CALL(l, delegate_create, ir_type_operand(type), function, target));
+}
+
+void typed_lower_callback(inference *whole, callback *lowered) {
+    chb_arena scratch = {0};
+    lowering state = typed_begin(whole, &scratch, &lowered->context, lowered->descriptor), *l = &state;
+    l->declared = lowered->descriptor;
+    class_of(l, lowered);
+    const ir_operand target = ir_local(l->function, 0);
+    values all = {.is_unknown = !lowered->bound.is_known};
+    FOR_EACH (i, lowered->bound.slots) {
+        const value *kept = typed_load(l, &target, lowered->bound.slots.items[i]);
+        APPEND(l->arena, all.list, kept);
+    }
+    const values given = typed_parameters_of(l, 1);
+    FOR_EACH (i, given.list) APPEND(l->arena, all.list, given.list.items[i]);
+    typed_return(l, typed_call(l, typed_at(l, all, 0), typed_from(all, 1), 1));
+    typed_end(l);
+}
+
+/* What a listener hears is the type of its one parameter, which only an annotation can tell. */
+const chb_type *typed_listener_type(lowering *l, const value *function) {
+    const symbol *named = typed_only_symbol(function);
+    const closure *listener = named ? named->closure : NULL;
+    const chb_type *message = NULL;
+    if (listener && listener->node->variables.count) {
+        const lua_annotations notes = lua_annotations_of(l->arena, listener->file->chunk, listener->node);
+        const lua_member_hint *first = lua_find_member_hint(&notes.parameters, listener->node->variables.items[0]->name);
+        if (first && first->hint->kind == LUA_HINT_NAME) message = lua_find_type(l->whole->program, first->hint->name);
+    }
+    if (!message) return typed_refuse(l, "say what this function takes, with `---@param name Type` above it"), NULL;
+    return typed_delegate_of(l, message);
+}
+
+const chb_type *typed_delegate_of(lowering *l, const chb_type *message) {
+    ir_module *module = l->whole->module;
+    chb_type **known = NOTE(l, message, "listener", chb_type *);
+    if (*known) return *known;
+    const char *name = chb_arena_format(module->arena, "listener of %s", message->name);
+    const chb_parameter parameter = {"message", message, chb_type_is_object(message) ? CHB_HANDLE : 0, NULL};
+    const chb_function signature = {.name = name, .module = module->descriptor, .result.type = &chb_void_type, .parameter_count = 1,
+                                    .parameters = chb_arena_copy(module->arena, &parameter, sizeof parameter)};
+    const chb_type type = {.kind = CHB_KIND_DELEGATE, .size = sizeof(chb_delegate), .alignment = _Alignof(chb_delegate),
+                           .name = name, .c_name = "chb_delegate",
+                           .signature = chb_arena_copy(module->arena, &signature, sizeof signature)};
+    *known = chb_arena_copy(module->arena, &type, sizeof type);
+    APPEND(module->arena, module->types, *known);
+    return *known;
+}

@@ -1,0 +1,286 @@
+/* Lua's basic functions, and those of classes. */
+#include "lang/lua/typed/lowering.h"
+
+static const value *argument(lowering *l, const invocation *call, uint32_t index) { return typed_at(l, call->arguments, index); }
+static values nothing_yet(void) { return (values){.is_unknown = true}; }
+
+static values print(lowering *l, const invocation *call) {
+    const ir_operand line = typed_copy(l, &chb_string_type, typed_c_text(l, ""));
+    ir_block *done = typed_block(l);
+    FOR_EACH (i, call->arguments.list) {
+        const value *v = call->arguments.list.items[i];
+        ir_block *present = typed_if_kind(l, v, MAY(ABSENT));
+        typed_jump(l, done);
+        typed_open(l, present);
+        if (i) CALL(l, string_append, line, typed_c_text(l, "\t"));
+        CALL(l, string_append, line, typed_to_text(l, typed_narrow(l, v, ~MAY(ABSENT))));
+    }
+    typed_open(l, done);
+    CALL(l, println, line);
+    return (values){0};
+}
+
+static values type_of(lowering *l, const invocation *call) {
+    merge ways = {0};
+    EACH_KIND(each, argument(l, call, 0)) {
+        EACH_SYMBOL(named, each.one) typed_offer(l, &ways, typed_name(l, typed_kind_name(named.one)));
+        typed_offer(l, &ways, typed_name(l, typed_kind_name(each.one)));
+    }
+    return typed_merge_all(l, &ways);
+}
+
+static values to_string(lowering *l, const invocation *call) { return typed_one(l, typed_scalar(l, typed_to_text(l, argument(l, call, 0)))); }
+
+static values to_number(lowering *l, const invocation *call) {
+    merge ways = {0};
+    if (argument(l, call, 1)->type.kinds & ~MAY(NIL)) {
+        const ir_operand base = typed_integer_argument(l, call, 1, NULL), whole = typed_copy(l, &chb_int64_type, typed_whole(0));
+        const ir_operand text = typed_to_text(l, typed_argument(l, call, 0, MAY(STRING), "string"));
+        typed_raise_if(l, base, IR_LESS, typed_whole(2), "bad argument #2 to 'tonumber' (base out of range)");
+        typed_raise_if(l, typed_whole(36), IR_LESS, base, "bad argument #2 to 'tonumber' (base out of range)");
+        ir_block *bad = typed_if_set(l, CALL(l, lua_parse_integer, text, base, whole));
+        typed_offer(l, &ways, typed_scalar(l, whole));
+        typed_open(l, bad);
+        typed_offer(l, &ways, typed_of_kind(l, KIND_NIL));
+        return typed_merge_all(l, &ways);
+    }
+    EACH_KIND(each, argument(l, call, 0)) {
+        if (each.kind == KIND_VALUE && each.one->type.family->type == &chb_fixed_type)
+            typed_offer(l, &ways, typed_scalar(l, CALL(l, fixed_to_double, typed_contents(l, each.one))));
+        else
+            typed_offer(l, &ways, each.kind == KIND_STRING ? typed_to_number(l, each.one->parts[PART_STRING])
+                                  : each.kind >= KIND_INTEGER ? each.one : typed_of_kind(l, KIND_NIL));
+    }
+    return typed_merge_all(l, &ways);
+}
+
+/* A string travels as the exception's message. Any other value waits in a global for the pcall. */
+static void throw_value(lowering *l, const value *thrown, ir_operand level) {
+    EACH_KIND(each, thrown) {
+        const bool is_text = each.kind == KIND_STRING;
+        if (l->whole->catches) {
+            typed_store(l, NULL, &l->whole->thrown, is_text ? typed_of_kind(l, KIND_ABSENT) : each.one);
+            typed_store(l, NULL, &l->whole->thrown_level, typed_scalar(l, level));
+        }
+        if (is_text || each.kind >= KIND_INTEGER)
+            typed_raise_text(l, typed_to_text(l, each.one));
+        else
+            typed_raise(l, "(error object is a %s value)", typed_kind_name(each.one));
+    }
+    typed_jump(l, l->handler);
+}
+
+static values error(lowering *l, const invocation *call) {
+    throw_value(l, argument(l, call, 0), typed_integer_argument(l, call, 1, &(ir_operand[]){typed_whole(1)}[0]));
+    return nothing_yet();
+}
+
+static values assert_truth(lowering *l, const invocation *call) {
+    const value *tested = argument(l, call, 0);
+    ir_block *holds = typed_block(l), *fails = typed_block(l);
+    typed_branch_on_truth(l, tested, holds, fails);
+    typed_open(l, fails);
+    if (l->block && call->arguments.list.count > 1) throw_value(l, argument(l, call, 1), typed_whole(0));
+    if (l->block) throw_value(l, typed_name(l, "assertion failed!"), typed_whole(0));
+    typed_open(l, holds);
+    return typed_prepend(l, typed_narrow(l, tested, ~MAY_FALSY), typed_from(call->arguments, 1));
+}
+
+static void forget_thrown(lowering *l) {
+    typed_store(l, NULL, &l->whole->thrown, typed_of_kind(l, KIND_ABSENT));
+    typed_store(l, NULL, &l->whole->thrown_level, typed_scalar(l, typed_whole(1)));
+}
+
+static const value *catch_value(lowering *l, ir_block *catcher) {
+    ir_block *targets[] = {typed_block(l), l->handler};
+    typed_open_anyway(l, catcher);
+    ir_instruction *decision = typed_emit(l, ir_make(l->arena, IR_CATCH, NULL, 0, NULL));
+    decision->targets = chb_arena_copy(l->arena, targets, sizeof targets);
+    decision->target_count = 2;
+    l->block = NULL;
+    typed_open_anyway(l, targets[0]);
+    const value *thrown = typed_load(l, NULL, &l->whole->thrown), *level = typed_load(l, NULL, &l->whole->thrown_level);
+    forget_thrown(l);
+    merge ways = {0};
+    ir_block *is_value = typed_if_kind(l, thrown, MAY(ABSENT));
+    typed_offer(l, &ways, typed_scalar(l, CALL(l, lua_caught, level->parts[PART_INTEGER])));
+    typed_open(l, is_value);
+    typed_offer(l, &ways, typed_narrow(l, thrown, ~MAY(ABSENT)));
+    return typed_merge(l, &ways);
+}
+
+/* pcall, or with a detail xpcall. */
+static values protected_call(lowering *l, const invocation *call) {
+    const bool has_handler = call->callee->detail;
+    const value *callee = argument(l, call, 0);
+    typed_learn(l, &l->whole->catches, true);
+    forget_thrown(l);
+    ir_block *outer = l->handler, *catcher = l->handler = typed_block(l);
+    catcher->is_cold = true;
+    for (ir_id id = 0; l->whole->is_final && id < l->function->variables.count; id++)
+        if (l->function->variables.items[id].is_owner) APPEND(l->arena, catcher->kept, id);
+    merge ways = {0};
+    const values results = typed_call(l, callee, typed_from(call->arguments, 1 + has_handler), ANY_COUNT);
+    typed_offer_all(l, &ways, typed_prepend(l, typed_of_kind(l, KIND_TRUE), results));
+    l->handler = outer;
+    const value *caught = catch_value(l, catcher);
+    if (has_handler) caught = typed_call_for_one(l, argument(l, call, 1), typed_one(l, caught));
+    typed_offer_all(l, &ways, typed_two(l, typed_of_kind(l, KIND_FALSE), caught));
+    return typed_merge_all(l, &ways);
+}
+
+static ir_operand count_of(lowering *l, values list) {
+    const ir_operand count = typed_copy(l, &chb_int64_type, typed_whole(0));
+    FOR_EACH (i, list.list) {
+        ir_block *absent = typed_if_kind(l, list.list.items[i], ~MAY(ABSENT));
+        typed_set(l, count, typed_whole(i + 1));
+        typed_open(l, absent);
+    }
+    return count;
+}
+
+static values select_values(lowering *l, const invocation *call) {
+    const values rest = typed_from(call->arguments, 1);
+    const char *text = typed_constant_text(argument(l, call, 0));
+    if (text && typed_same(text, "#")) return typed_one(l, typed_scalar(l, count_of(l, rest)));
+    ir_operand first = typed_integer_argument(l, call, 0, NULL);
+    if (first.kind == IR_NUMBER && (int64_t)first.bits > 0) return typed_from(rest, first.bits > UINT8_MAX ? UINT8_MAX : (uint32_t)first.bits - 1);
+    first = typed_copy(l, &chb_int64_type, first);
+    ir_block *from_start = typed_if(l, first, IR_LESS, typed_whole(0));
+    typed_set(l, first, typed_compute(l, IR_ADD, typed_compute(l, IR_ADD, first, count_of(l, rest)), typed_whole(1)));
+    typed_open(l, from_start);
+    typed_raise_if(l, first, IR_LESS, typed_whole(1), "bad argument #1 to 'select' (index out of range)");
+    merge ways = {0};
+    FOR_EACH (i, rest.list) {
+        ir_block *later = typed_if(l, first, IR_EQUAL, typed_whole(i + 1));
+        values chosen = typed_from(rest, i);
+        if (chosen.list.count > call->wanted) chosen.list.count = call->wanted;
+        typed_offer_all(l, &ways, chosen);
+        typed_open(l, later);
+    }
+    typed_offer_all(l, &ways, (values){.is_unknown = rest.is_unknown});
+    return typed_merge_all(l, &ways);
+}
+
+/* Never, if it can only be an object: the run-time error would be one that liblua does not give. */
+static const value *table_argument(lowering *l, const invocation *call, uint32_t index, uint32_t other_kinds) {
+    const value *given = argument(l, call, index);
+    if (!(given->type.kinds & MAY(TABLE)) && (given->type.kinds & (MAY(OBJECT) | MAY(SYMBOL))))
+        return typed_refuse(l, "in typed Lua %s takes only plain tables; make a class with :extend()" USE_THE_VM, call->callee->name);
+    return typed_argument(l, call, index, MAY(TABLE) | other_kinds, other_kinds ? "nil or table" : "table");
+}
+
+static values set_metatable(lowering *l, const invocation *call) {
+    const value *table = table_argument(l, call, 0, 0), *metatable = table_argument(l, call, 1, MAY(NIL));
+    if (table->type.kinds) typed_store_in(l, table, &typed_shape_of(&table->type)->metatable, metatable);
+    return typed_one(l, table);
+}
+
+static values get_metatable(lowering *l, const invocation *call) {
+    merge ways = {0};
+    EACH_KIND(each, argument(l, call, 0)) {
+        if (argument(l, call, 0)->type.table == NULL && each.kind >= KIND_STRING && each.kind < KIND_INTEGER)
+            typed_refuse(l, "in typed Lua only plain tables have metatables; test a class with :is()" USE_THE_VM);
+        typed_offer(l, &ways, each.kind == KIND_TABLE ? typed_load_from(l, each.one, &typed_shape_of(&each.one->type)->metatable) : typed_of_kind(l, KIND_NIL));
+    }
+    return typed_merge_all(l, &ways);
+}
+
+static values raw_get(lowering *l, const invocation *call) {
+    const value *table = table_argument(l, call, 0, 0);
+    return typed_one(l, table->type.kinds ? typed_raw_get(l, table, argument(l, call, 1)) : table);
+}
+
+static values raw_set(lowering *l, const invocation *call) {
+    const value *table = table_argument(l, call, 0, 0);
+    if (table->type.kinds) typed_raw_set(l, table, argument(l, call, 1), argument(l, call, 2));
+    return typed_one(l, table);
+}
+
+static values raw_length(lowering *l, const invocation *call) { return typed_one(l, typed_length_of(l, argument(l, call, 0), true)); }
+
+static values raw_equal(lowering *l, const invocation *call) {
+    ir_block *yes = typed_block(l), *no = typed_block(l);
+    const value *first = argument(l, call, 0);
+    if (first->type.family) typed_refuse(l, "in typed Lua a %s has no identity; use ==", first->type.family->type->name);
+    typed_branch_on_equal(l, first, argument(l, call, 1), true, yes, no);
+    return typed_one(l, typed_truth_of_branch(l, yes, no));
+}
+
+static values next_entry(lowering *l, const invocation *call) {
+    if (argument(l, call, 1)->type.kinds & ~MAY(NIL))
+        return typed_one(l, typed_refuse(l, "in typed Lua `next` gives only the first entry; loop with `pairs`" USE_THE_VM));
+    const value *table = typed_argument(l, call, 0, MAY(TABLE) | MAY(OBJECT), "table");
+    if (!table->type.kinds) return nothing_yet();
+    const traversal state = typed_start_traversal(l, table);
+    ir_block *empty = typed_block(l);
+    merge ways = {0};
+    typed_offer_all(l, &ways, typed_traverse(l, &state, empty));
+    typed_open(l, empty);
+    typed_offer(l, &ways, typed_of_kind(l, KIND_NIL));
+    return typed_merge_all(l, &ways);
+}
+
+static values refuse(lowering *l, const invocation *call) {
+    typed_refuse(l, "%s" USE_THE_VM, (const char *)call->callee->detail);
+    return nothing_yet();
+}
+
+static values require_file(lowering *l, const invocation *call) {
+    const char *given = typed_constant_text(argument(l, call, 0));
+    if (!given) return typed_one(l, typed_refuse(l, "in typed Lua the name that `require` takes must be written out" USE_THE_VM));
+    char *name = chb_arena_format(l->arena, "%s", given);
+    for (char *slash = name; (slash = strchr(slash, '/'));) *slash = '.';
+    const lua_file *file = chb_map_get_text(&l->whole->program->files_by_name, name);
+    return typed_one(l, file ? typed_require(l, file) : typed_refuse(l, "no script is named '%s'", given));
+}
+
+static values is_instance(lowering *l, const invocation *call) {
+    const value *object = argument(l, call, 0), *class = typed_argument(l, call, 1, MAY(SYMBOL), "class");
+    if (!object->type.object) return typed_one(l, object->type.kinds ? typed_of_kind(l, KIND_FALSE) : object);
+    merge ways = {0};
+    EACH_SYMBOL(each, class) {
+        const chb_type *type = each.symbol->type && chb_type_is_object(each.symbol->type) ? each.symbol->type : &chb_object_type;
+        if (type == &chb_object_type && !typed_same(each.symbol->name, "Object")) typed_refuse(l, "%s is no class", each.symbol->name);
+        const ir_operand cast = typed_cast(l, object->parts[PART_OBJECT], type);
+        typed_offer(l, &ways, typed_boolean(l, typed_compare(l, cast, IR_NOT_EQUAL, ir_zero(type))));
+    }
+    return typed_merge_all(l, &ways);
+}
+
+static values do_nothing(lowering *l, const invocation *call) { return (void)l, (void)call, (values){0}; }
+static values version(lowering *l, const invocation *call) { return (void)call, typed_one(l, typed_name(l, "Lua 5.4")); }
+
+/* For the library's own source: an item that is known to exist. */
+static values present(lowering *l, const invocation *call) {
+    return typed_one(l, typed_expect(l, argument(l, call, 0), ~MAY(NIL), "bad item", "value"));
+}
+
+const library_entry typed_base_library[] = {
+    {.name = "print", .builtin = print},
+    {.name = "type", .builtin = type_of},
+    {.name = "tostring", .builtin = to_string},
+    {.name = "tonumber", .builtin = to_number},
+    {.name = "error", .builtin = error},
+    {.name = "assert", .builtin = assert_truth},
+    {.name = "pcall", .builtin = protected_call},
+    {.name = "xpcall", .builtin = protected_call, .detail = "with a handler"},
+    {.name = "select", .builtin = select_values},
+    {.name = "setmetatable", .builtin = set_metatable},
+    {.name = "getmetatable", .builtin = get_metatable},
+    {.name = "rawget", .builtin = raw_get},
+    {.name = "rawset", .builtin = raw_set},
+    {.name = "rawlen", .builtin = raw_length},
+    {.name = "rawequal", .builtin = raw_equal},
+    {.name = "next", .builtin = next_entry},
+    {.name = "require", .builtin = require_file},
+    {.name = "pairs", .builtin = refuse, .detail = "in typed Lua `pairs` works only at the head of a loop; write `for key, value in pairs(t) do`"},
+    {.name = "ipairs", .source = "return function(list) return function(_, i) local item = list[i + 1]"
+                                 " if item ~= nil then return i + 1, __present(item) end return nil end, list, 0 end"},
+    {.name = "_VERSION", .builtin = version, .is_constant = true},
+    {.name = "__present", .builtin = present},
+    {.name = "Object.is", .builtin = is_instance},
+    {.name = "Object.new", .builtin = do_nothing},
+    {.name = "Object.extend", .builtin = refuse,
+     .detail = "in typed Lua a class is made once, in a file of its own; write `local X = Parent:extend()` at its top, and `return X` at its end"},
+    {0}};

@@ -1,0 +1,72 @@
+/* string.format, whose format is read as it is compiled. */
+#include "lang/lua/typed/lowering.h"
+
+static size_t digits_at(const char *text) { return strspn(text, "0123456789") < 2 ? strspn(text, "0123456789") : 2; }
+
+/* The flags that the letter takes, with a dot if it takes a precision. Null if it is no conversion. */
+static const char *flags_of(char letter) {
+    static const char *const flags[][2] = {{"c", "-"}, {"di", "-+0 ."}, {"u", "-0."}, {"oxX", "-#0."}, {"aAeEfgG", "-+#0 ."}, {"s", "-."}, {"q", ""}};
+    for (size_t i = 0; letter && i < CHB_COUNT(flags); i++)
+        if (strchr(flags[i][0], letter)) return flags[i][1];
+    return NULL;
+}
+
+static bool is_valid(const char *options, size_t length) {
+    const char *flags = flags_of(options[length]), *at = options;
+    if (!flags || options[length] == 'u') return false;
+    while (*at != '.' && strchr(flags, *at)) at++;
+    if (*at != '0' && *flags) at += digits_at(at);
+    if (*at == '.' && strchr(flags, '.')) at += 1 + digits_at(at + 1);
+    return at == options + length;
+}
+
+static ir_operand quoted(lowering *l, const invocation *call, uint32_t index) {
+    const value *v = typed_argument(l, call, index, MAY(NIL) | MAY_BOOLEAN | MAY(STRING) | MAY_NUMBER, "literal");
+    if (v->type.kinds & MAY(FLOAT)) typed_refuse(l, "in typed Lua '%%q' takes no float; use '%%.17g'" USE_THE_VM);
+    const ir_operand text = typed_copy(l, &chb_string_type, typed_to_text(l, v));
+    ir_block *other = typed_if_kind(l, v, MAY(STRING));
+    typed_set(l, text, CALL(l, lua_quote, text));
+    typed_open(l, other);
+    return text;
+}
+
+static ir_operand converted(lowering *l, const invocation *call, uint32_t index, const char *options, size_t length) {
+    const ir_operand form = typed_text(l, options, length + 1);
+    const char letter = options[length];
+    if (letter == 'q') return quoted(l, call, index);
+    if (letter == 's') {
+        const ir_operand text = typed_to_text(l, typed_argument(l, call, index, ~MAY(ABSENT), "value"));
+        return length ? CALL(l, lua_format_text, text, form) : text;
+    }
+    const value *given = typed_at(l, call->arguments, index);
+    const bool is_real = strchr("aAeEfgG", letter);
+    if (is_real && given->type.kinds == MAY(VALUE) && given->type.family->type == &chb_fixed_type)
+        return typed_refuse(l, "'%%%c' takes a number, and this is a fixed; use '%%s', or tonumber", letter), form;
+    if (is_real) return CALL(l, lua_format_real, typed_real_argument(l, call, index), form);
+    const ir_operand whole = typed_integer_argument(l, call, index, NULL);
+    return !length && letter == 'd' ? CALL(l, string_from_int64, whole) : CALL(l, lua_format_integer, whole, form);
+}
+
+values typed_format(lowering *l, const invocation *call) {
+    const value *given = typed_at(l, call->arguments, 0);
+    const char *format = typed_constant_text(given);
+    if (!format && given->type.kinds)
+        typed_refuse(l, "in typed Lua the format must be a constant; write it out, or join the text with .." USE_THE_VM);
+    if (!format) return (values){.is_unknown = true};
+    const ir_operand text = typed_copy(l, &chb_string_type, typed_c_text(l, ""));
+    for (uint32_t next = 1; *format;) {
+        const bool is_percent = format[0] == '%' && format[1] == '%';
+        const size_t plain = is_percent ? 1 : strcspn(format, "%");
+        if (plain) {
+            CALL(l, string_append, text, typed_text(l, format, plain));
+            format += plain + is_percent;
+            continue;
+        }
+        const size_t length = strspn(++format, "-+ #0123456789.");
+        if (!is_valid(format, length))
+            return typed_one(l, typed_refuse(l, "invalid conversion '%%%.*s' to 'format'", (int)length + 1, format));
+        CALL(l, string_append, text, converted(l, call, next++, format, length));
+        format += length + 1;
+    }
+    return typed_one(l, typed_scalar(l, text));
+}

@@ -1,0 +1,81 @@
+/* The library `string`, but for `format` and patterns. */
+#include "lang/lua/typed/lowering.h"
+
+enum { MOST_BYTES = 12 };
+
+static values scalar(lowering *l, ir_operand operand) { return typed_one(l, typed_scalar(l, operand)); }
+
+static values of_text(lowering *l, const invocation *call) {
+    const ir_operand text = typed_text_argument(l, call, 0);
+    return scalar(l, typed_emit_call(l, IR_CALL, call->callee->detail, NULL, &text));
+}
+
+static values part_of(lowering *l, const invocation *call) {
+    const ir_operand text = typed_text_argument(l, call, 0), first = typed_integer_argument(l, call, 1, NULL), end = typed_whole(-1);
+    return scalar(l, CALL(l, lua_sub, text, first, typed_integer_argument(l, call, 2, &end)));
+}
+
+static values repeat(lowering *l, const invocation *call) {
+    const ir_operand text = typed_text_argument(l, call, 0), count = typed_integer_argument(l, call, 1, NULL);
+    return scalar(l, CALL(l, lua_repeat, text, count, typed_optional_text(l, call, 2)));
+}
+
+static const value *byte_at(lowering *l, ir_operand text, ir_operand position) {
+    const ir_operand code = CALL(l, lua_byte, text, position);
+    merge ways = {0};
+    ir_block *absent = typed_if(l, code, IR_NOT_LESS, typed_whole(0));
+    typed_offer(l, &ways, typed_scalar(l, code));
+    typed_open(l, absent);
+    typed_offer(l, &ways, typed_of_kind(l, KIND_ABSENT));
+    const values merged = typed_merge_all(l, &ways);
+    return merged.list.count ? merged.list.items[0] : typed_never(l);
+}
+
+static values bytes(lowering *l, const invocation *call) {
+    const ir_operand one = typed_whole(1), text = typed_text_argument(l, call, 0), first = typed_integer_argument(l, call, 1, &one);
+    if (call->arguments.list.count < 3) return typed_one(l, byte_at(l, text, first));
+    const ir_operand part = CALL(l, lua_sub, text, first, typed_integer_argument(l, call, 2, &first));
+    if (call->wanted == ANY_COUNT)
+        typed_raise_if(l, typed_whole(MOST_BYTES), IR_LESS, CALL(l, lua_length, part), "string slice too long; in typed Lua, take the bytes one at a time");
+    values results = {0};
+    for (uint32_t i = 0; i < (call->wanted == ANY_COUNT ? MOST_BYTES : call->wanted); i++) {
+        const value *code = byte_at(l, part, typed_whole(i + 1));
+        APPEND(l->arena, results.list, code);
+    }
+    return results;
+}
+
+static values characters(lowering *l, const invocation *call) {
+    const ir_operand text = typed_copy(l, &chb_string_type, typed_c_text(l, ""));
+    FOR_EACH (i, call->arguments.list) {
+        ir_block *absent = typed_if_kind(l, call->arguments.list.items[i], ~MAY(ABSENT));
+        CALL(l, string_append, text, CALL(l, lua_character, typed_integer_argument(l, call, i, NULL)));
+        typed_open(l, absent);
+    }
+    return scalar(l, text);
+}
+
+static values refuse(lowering *l, const invocation *call) {
+    typed_refuse(l, "typed Lua has no %s; use string.byte and string.char" USE_THE_VM, call->callee->name);
+    return (values){.is_unknown = true};
+}
+
+const library_entry typed_string_library[] = {
+    {.name = "string.len", .builtin = of_text, .detail = &chb_lua_length_function},
+    {.name = "string.upper", .builtin = of_text, .detail = &chb_lua_upper_function},
+    {.name = "string.lower", .builtin = of_text, .detail = &chb_lua_lower_function},
+    {.name = "string.reverse", .builtin = of_text, .detail = &chb_lua_reverse_function},
+    {.name = "string.sub", .builtin = part_of},
+    {.name = "string.rep", .builtin = repeat},
+    {.name = "string.byte", .builtin = bytes},
+    {.name = "string.char", .builtin = characters},
+    {.name = "string.format", .builtin = typed_format},
+    {.name = "string.find", .builtin = typed_find},
+    {.name = "string.match", .builtin = typed_match},
+    {.name = "string.gmatch", .builtin = typed_match_each},
+    {.name = "string.gsub", .builtin = typed_substitute},
+    {.name = "string.pack", .builtin = refuse},
+    {.name = "string.unpack", .builtin = refuse},
+    {.name = "string.packsize", .builtin = refuse},
+    {.name = "string.dump", .builtin = refuse},
+    {0}};

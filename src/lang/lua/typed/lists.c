@@ -1,0 +1,178 @@
+/* The integer keys of a table, and the registry's arrays. */
+#include "lang/lua/typed/lowering.h"
+
+bool typed_is_array(const value *one) { return one->type.object && one->type.object->kind == CHB_KIND_ARRAY; }
+
+static ir_operand array_of(lowering *l, const value *list) { return typed_checked(l, list->parts[PART_OBJECT]); }
+static ir_operand table_of(lowering *l, const value *list) { return typed_part_as(l, list, &list->type, PART_TABLE); }
+static hashed *entries_of(lowering *l, const value *list) { return typed_hashed(l, typed_shape_of(&list->type), KIND_INTEGER); }
+static ir_operand length_of(lowering *l, ir_operand array) { return typed_copy(l, &chb_int64_type, typed_length(l, array)); }
+
+static ir_operand index_of(lowering *l, ir_operand key) {
+    return typed_copy(l, &chb_uint32_type, typed_compute(l, IR_SUBTRACT, key, typed_whole(1)));
+}
+
+static ir_block *if_inside(lowering *l, ir_operand array, ir_operand key) {
+    const ir_operand offset = typed_copy(l, &chb_uint64_type, typed_compute(l, IR_SUBTRACT, key, typed_whole(1)));
+    return typed_if(l, offset, IR_LESS, typed_copy(l, &chb_uint64_type, typed_length(l, array)));
+}
+
+ir_operand typed_list_length(lowering *l, const value *list) {
+    if (typed_is_array(list)) return length_of(l, array_of(l, list));
+    const columns all = typed_list_columns(l, list);
+    return length_of(l, all.arrays[all.first]);
+}
+
+const value *typed_list_get(lowering *l, const value *list, ir_operand key) {
+    merge ways = {0};
+    if (typed_is_array(list)) {
+        const ir_operand array = array_of(l, list);
+        ir_block *outside = if_inside(l, array, key);
+        const ir_operand element = typed_element(l, array, index_of(l, key));
+        typed_offer(l, &ways, typed_from_place(l, element, array.type->element_flags, list, typed_scalar(l, key)));
+        typed_open(l, outside);
+        typed_offer(l, &ways, typed_of_kind(l, KIND_NIL));
+        value *found = chb_arena_copy(l->arena, typed_merge(l, &ways), sizeof *found);
+        if (found->type.family) found->holder = list, found->key = typed_scalar(l, key);
+        return found;
+    }
+    const columns all = typed_list_columns(l, list);
+    ir_block *outside = if_inside(l, all.arrays[all.first], key);
+    typed_offer(l, &ways, typed_load_row(l, &all, index_of(l, key)));
+    outside->is_cold = true;
+    typed_open(l, outside);
+    hashed *entries = entries_of(l, list);
+    typed_offer_entry(l, &ways, list, entries->is_sparse ? entries : NULL, key);
+    return typed_merge(l, &ways);
+}
+
+static void insert_row(lowering *l, const columns *all, const ir_operand *index, const value *stored) {
+    for (lua_part part = 0; part < PART_COUNT; part++) {
+        const ir_operand array = all->arrays[part];
+        if (!array.kind) continue;
+        const ir_operand source = typed_copy(l, array.type->element, typed_part_as(l, stored, all->type, part));
+        if (index) CALL_ON(l, array.type, array_insert_at, array, ir_type_operand(array.type), *index, source);
+        if (!index) CALL_ON(l, array.type, array_insert_last, array, ir_type_operand(array.type), source);
+    }
+}
+
+void typed_list_append(lowering *l, const value *table, const value *stored) {
+    typed_widen(l, &entries_of(l, table)->values, &stored->type);
+    const columns all = typed_list_columns(l, table);
+    insert_row(l, &all, NULL, stored);
+}
+
+void typed_list_settle(lowering *l, const value *table, bool may_absorb) {
+    hashed *entries = entries_of(l, table);
+    if (may_absorb && entries->is_sparse) {
+        ir_block *dense = typed_if_set(l, typed_map_of(l, table, entries));
+        CALL(l, lua_list_absorb, table_of(l, table));
+        typed_open(l, dense);
+    }
+    if (entries->values.type.kinds & MAY(NIL)) CALL(l, lua_list_trim, table_of(l, table));
+}
+
+static void insert_in_array(lowering *l, ir_operand array, ir_operand key, const value *stored) {
+    const chb_type *type = array.type;
+    ir_operand source = typed_copy(l, type->element, typed_to_registry(l, stored, type->element, "bad element"));
+    if (chb_type_is_object(type->element) && !(type->element_flags & CHB_HANDLE)) typed_checked(l, source);
+    CALL_ON(l, type, array_insert_at, array, ir_type_operand(type), index_of(l, key), source);
+}
+
+static void set_in_array(lowering *l, const value *list, ir_operand key, const value *stored) {
+    const ir_operand array = array_of(l, list);
+    const chb_type *type = array.type;
+    ir_block *done = typed_block(l), *is_value = typed_if_kind(l, stored, MAY(NIL));
+    ir_block *is_not_last = typed_if(l, key, IR_EQUAL, length_of(l, array));
+    CALL_ON(l, type, array_remove_at, array, ir_type_operand(type), index_of(l, key));
+    typed_jump(l, done);
+    typed_open(l, is_not_last);
+    typed_open(l, is_value);
+    ir_block *inside = typed_if(l, key, IR_EQUAL, typed_compute(l, IR_ADD, length_of(l, array), typed_whole(1)));
+    ir_block *is_nil = typed_if_kind(l, stored, ~MAY(NIL));
+    insert_in_array(l, array, key, typed_narrow(l, stored, ~MAY(NIL)));
+    typed_open(l, is_nil);
+    typed_jump(l, done);
+    typed_open(l, inside);
+    const ir_operand source = typed_to_registry(l, stored, type->element, "bad element");
+    ir_block *outside = if_inside(l, array, key);
+    typed_store_in_registry(l, typed_element(l, array, index_of(l, key)), type->element_flags, source);
+    typed_jump(l, done);
+    typed_open(l, outside);
+    typed_raise(l, "Index out of bounds");
+    typed_open(l, done);
+}
+
+static void add_outside(lowering *l, const value *table, const columns *all, ir_operand key, const value *stored) {
+    hashed *entries = entries_of(l, table);
+    ir_block *done = typed_block(l);
+    const ir_operand next = typed_compute(l, IR_ADD, length_of(l, all->arrays[all->first]), typed_whole(1));
+    ir_block *elsewhere = typed_if(l, key, IR_EQUAL, next);
+    insert_row(l, all, NULL, stored);
+    ir_block *dense = typed_if_set(l, typed_map_of(l, table, entries));
+    CALL(l, lua_list_absorb, table_of(l, table));
+    typed_open(l, dense);
+    typed_jump(l, done);
+    typed_open(l, elsewhere);
+    const ir_operand entry = CALL(l, lua_list_add, table_of(l, table), key);
+    const columns sparse = typed_map_columns(l, entries, typed_checked(l, typed_map_of(l, table, entries)));
+    typed_store_row(l, &sparse, entry, stored);
+    typed_open(l, done);
+}
+
+void typed_list_set(lowering *l, const value *list, ir_operand key, const value *stored) {
+    if (typed_is_array(list)) {
+        set_in_array(l, list, key, stored);
+        return;
+    }
+    hashed *entries = entries_of(l, list);
+    typed_learn(l, &entries->is_sparse, true);
+    typed_widen(l, &entries->values, &stored->type);
+    const columns all = typed_list_columns(l, list);
+    ir_block *done = typed_block(l), *outside = if_inside(l, all.arrays[all.first], key);
+    typed_store_row(l, &all, index_of(l, key), stored);
+    ir_block *is_value = typed_if_kind(l, stored, MAY(NIL));
+    CALL(l, lua_list_trim, table_of(l, list));
+    typed_open(l, is_value);
+    typed_jump(l, done);
+    typed_open(l, outside);
+    ir_block *is_nil = typed_if_kind(l, stored, ~MAY(NIL));
+    if (l->block) add_outside(l, list, &all, key, typed_narrow(l, stored, ~MAY(NIL)));
+    typed_jump(l, done);
+    typed_open(l, is_nil);
+    if (l->block) typed_map_remove(l, list, entries, key);
+    typed_open(l, done);
+}
+
+void typed_list_insert(lowering *l, const value *list, const ir_operand *position, const value *stored) {
+    if (typed_is_array(list)) {
+        const ir_operand next = typed_compute(l, IR_ADD, typed_list_length(l, list), typed_whole(1));
+        if (position) insert_in_array(l, array_of(l, list), *position, stored);
+        if (!position) set_in_array(l, list, next, stored);
+        return;
+    }
+    typed_widen(l, &entries_of(l, list)->values, &stored->type);
+    const columns all = typed_list_columns(l, list);
+    const ir_operand index = position ? index_of(l, *position) : typed_small(0);
+    insert_row(l, &all, position ? &index : NULL, stored);
+    if (stored->type.kinds & MAY(NIL)) CALL(l, lua_list_trim, table_of(l, list));
+    typed_list_settle(l, list, true);
+}
+
+const value *typed_list_remove(lowering *l, const value *list, ir_operand position) {
+    const ir_operand index = index_of(l, position);
+    if (typed_is_array(list)) {
+        const ir_operand array = array_of(l, list);
+        const value *removed = typed_from_registry(l, typed_element(l, array, index), array.type->element, array.type->element_flags);
+        CALL_ON(l, array.type, array_remove_at, array, ir_type_operand(array.type), index);
+        return removed;
+    }
+    const columns all = typed_list_columns(l, list);
+    const value *removed = typed_load_row(l, &all, index);
+    for (lua_part part = 0; part < PART_COUNT; part++) {
+        const ir_operand array = all.arrays[part];
+        if (array.kind) CALL_ON(l, array.type, array_remove_at, array, ir_type_operand(array.type), index);
+    }
+    typed_list_settle(l, list, false);
+    return removed;
+}

@@ -1,0 +1,44 @@
+/* For a debugger: where each statement starts, and which variables it can see. */
+#include "lang/lua/typed/lowering.h"
+
+enum { MOST_SHOWN = 200 };
+
+/* A value that may be of several kinds, or that the compiler has done away with, is shown as text. */
+static ir_operand text_of(lowering *l, const value *v) {
+    merge ways = {0};
+    EACH_KIND(each, v) {
+        const bool is_plain = each.kind <= KIND_STRING || each.kind >= KIND_INTEGER;
+        typed_offer(l, &ways, is_plain ? typed_scalar(l, typed_to_text(l, each.one)) : typed_name(l, typed_kind_name(each.one)));
+    }
+    const value *text = typed_merge(l, &ways);
+    return typed_in_variable(l, typed_part_as(l, text, &text->type, PART_STRING));
+}
+
+static ir_operand shown_of(lowering *l, const value *v) {
+    if (v->type.kinds == MAY_BOOLEAN)
+        return typed_copy(l, &chb_bool_type, typed_compare(l, v->parts[PART_TAG], IR_EQUAL, typed_small(KIND_TRUE)));
+    if (v->type.kinds == MAY(VALUE)) return typed_contents(l, v);
+    EACH_PART(part, &v->type) return part == PART_TAG || v->type.symbols.count ? text_of(l, v) : typed_in_variable(l, v->parts[part]);
+    return text_of(l, v);
+}
+
+void typed_mark(lowering *l, uint32_t flags) {
+    if (!l->whole->module->is_marked || !l->whole->is_final || l->closure->is_library || !l->block) return;
+    chb_arena *arena = l->whole->module->arena;
+    const uint32_t first = l->scope.count > MOST_SHOWN ? l->scope.count - MOST_SHOWN : 0;
+    ir_operand *operands = NEW_ARRAY(l->arena, ir_operand, l->scope.count - first + 1);
+    chb_parameter *variables = NEW_ARRAY(arena, chb_parameter, l->scope.count - first + 1);
+    uint32_t count = 0;
+    for (uint32_t i = first; i < l->scope.count; i++) {
+        const local *seen = l->scope.items[i];
+        const bool is_at_home = !seen->is_global && !seen->box && !seen->constant;
+        if (!(seen->slot.type.kinds & ~MAY(SYMBOL)) || (seen->is_global && !seen->constant)) continue;
+        const ir_operand shown = operands[count] = shown_of(l, is_at_home ? seen->home : typed_read_variable(l, seen->variable));
+        const bool can_change = is_at_home && l->function->variables.items[shown.variable].name && !chb_type_is_object(shown.type);
+        variables[count++] = (chb_parameter){seen->variable->name, shown.type,
+                                             (chb_type_is_object(shown.type) ? CHB_HANDLE : 0) | (can_change ? 0 : CHB_READ_ONLY), NULL};
+    }
+    ir_instruction mark = ir_make(l->arena, IR_MARK, NULL, count, operands);
+    mark.mark = chb_arena_copy(arena, &(ir_mark){flags, variables}, sizeof(ir_mark));
+    typed_emit(l, mark);
+}

@@ -1,0 +1,155 @@
+/* Indexing a value of any kind, with metatables. */
+#include "lang/lua/typed/lowering.h"
+
+/* The tables that a lookup has passed. When it comes to another of the same shape, it is a loop. */
+typedef struct lookup {
+    const struct lookup *earlier;
+    const value *table;
+    ir_block *start;
+} lookup;
+
+const value *typed_name(lowering *l, const char *name) { return typed_scalar(l, typed_c_text(l, name)); }
+
+const value *typed_metafield(lowering *l, const value *table, const char *name) {
+    slot *holder = &typed_shape_of(&table->type)->metatable;
+    if (holder->type.kinds == MAY(NIL)) return typed_of_kind(l, KIND_NIL);
+    const value *metatable = typed_load_from(l, table, holder);
+    merge ways = {0};
+    EACH_KIND(each, metatable)
+    typed_offer(l, &ways, each.kind == KIND_TABLE ? typed_raw_get(l, each.one, typed_name(l, name)) : each.one);
+    return typed_merge(l, &ways);
+}
+
+static void index_table(lowering *l, merge *ways, const value *table, const value *key, const lookup *earlier) {
+    for (const lookup *passed = earlier; passed; passed = passed->earlier) {
+        if (typed_shape_of(&passed->table->type) != typed_shape_of(&table->type)) continue;
+        typed_assign(l, passed->table, table);
+        typed_poll(l);
+        typed_jump(l, passed->start);
+        return;
+    }
+    if (typed_shape_of(&table->type)->metatable.type.kinds == MAY(NIL)) {
+        typed_offer(l, ways, typed_raw_get(l, table, key));
+        return;
+    }
+    const lookup here = {earlier, typed_snapshot(l, table), typed_block(l)};
+    typed_open(l, here.start);
+    const value *own = typed_raw_get(l, here.table, key);
+    ir_block *is_nil = typed_if_kind(l, own, ~MAY(NIL));
+    typed_offer(l, ways, typed_narrow(l, own, ~MAY(NIL)));
+    typed_open(l, is_nil);
+    if (!l->block) return;
+    EACH_KIND(each, typed_metafield(l, here.table, "__index")) {
+        if (each.kind == KIND_TABLE)
+            index_table(l, ways, each.one, key, &here);
+        else if (each.kind == KIND_NIL)
+            typed_offer(l, ways, each.one);
+        else if (each.kind == KIND_SYMBOL && typed_same(typed_kind_name(each.one), "function"))
+            typed_offer(l, ways, typed_call_for_one(l, each.one, typed_two(l, here.table, key)));
+        else if (each.kind == KIND_STRING || each.kind >= KIND_INTEGER || each.kind <= KIND_TRUE)
+            typed_raise_attempt(l, "index", each.one);
+        else
+            typed_offer(l, ways, typed_index(l, each.one, key));
+    }
+}
+
+static const value *refuse_key(lowering *l, const value *one) {
+    const symbol *named = typed_only_symbol(one);
+    return typed_refuse(l, "in typed Lua the members of %s must be named in the code; use an if, or a table" USE_THE_VM,
+                        named ? named->name : typed_type_name(l, &one->type));
+}
+
+/* The symbol with no name holds the registry's global variables. */
+static const char *qualified(lowering *l, const symbol *outer, const char *name) {
+    return *outer->name ? chb_arena_format(l->arena, "%s.%s", outer->name, name) : name;
+}
+
+static const value *index_symbol(lowering *l, const value *one, const symbol *named, const value *key) {
+    const char *name = typed_constant_text(key);
+    if (!named->type && !named->has_members) return typed_raise_attempt(l, "index", one);
+    if (!name) return refuse_key(l, one);
+    const value *found = typed_get_symbol(l, qualified(l, named, name));
+    if (!found && named->type) found = typed_class_member(l, named->type, name, false);
+    return found ? found : typed_refuse(l, "%s has no '%s' in typed Lua; check the name" USE_THE_VM, named->name, name);
+}
+
+static const value *index_string(lowering *l, const value *key) {
+    const char *name = typed_constant_text(key);
+    if (!name && (key->type.kinds & MAY(STRING))) return typed_of_kind(l, KIND_NIL);
+    const value *found = name ? typed_get_symbol(l, chb_arena_format(l->arena, "string.%s", name)) : NULL;
+    return found ? found : typed_of_kind(l, KIND_NIL);
+}
+
+static ir_operand position_of(lowering *l, const value *key) {
+    return typed_to_integer(l, typed_expect(l, key, MAY_NUMBER, "bad index", "number"), "number has no integer representation");
+}
+
+static const value *index_registry(lowering *l, const value *one, const value *key) {
+    const char *name = typed_constant_text(key);
+    if (one->type.object == &chb_dictionary_type) return typed_dictionary_get(l, one, key);
+    if (name) return typed_get_member(l, one, name);
+    if (typed_is_array(one)) return typed_list_get(l, one, position_of(l, key));
+    const values operands = typed_two(l, one, key);
+    const chb_function *found = typed_choose(l, typed_methods_named(l, typed_registry_type(one), "opIndex", ""), operands);
+    return found ? typed_at(l, typed_call_function(l, found, operands, true), 0) : refuse_key(l, one);
+}
+
+const value *typed_index(lowering *l, const value *holder, const value *key) {
+    if (!key->type.kinds) return key;
+    merge ways = {0};
+    EACH_KIND(each, holder) {
+        EACH_SYMBOL(named, each.one) typed_offer(l, &ways, index_symbol(l, named.one, named.symbol, key));
+        if (each.kind == KIND_TABLE)
+            index_table(l, &ways, each.one, key, NULL);
+        else if (each.kind == KIND_STRING)
+            typed_offer(l, &ways, index_string(l, key));
+        else if (each.kind == KIND_OBJECT || each.kind == KIND_VALUE)
+            typed_offer(l, &ways, index_registry(l, each.one, key));
+        else
+            typed_raise_attempt(l, "index", each.one);
+        if (l->block) typed_offer(l, &ways, typed_never(l));
+    }
+    return typed_merge(l, &ways);
+}
+
+static void set_in_symbol(lowering *l, const value *one, const symbol *named, const char *name, const value *stored) {
+    if (!named->type && !named->has_members)
+        typed_raise_attempt(l, "index", one);
+    else if (!name)
+        refuse_key(l, one);
+    else if (named->type && lua_class_of(l->whole->program, named->type))
+        typed_set_class_member(l, named->type, name, stored);
+    else if (!typed_set_symbol(l, qualified(l, named, name), stored))
+        typed_refuse(l, "typed Lua cannot change %s; keep '%s' in a module of your own" USE_THE_VM, named->name, name);
+}
+
+static void set_in_registry(lowering *l, const value *one, const value *key, const value *stored) {
+    const char *name = typed_constant_text(key);
+    if (one->type.object == &chb_dictionary_type)
+        typed_dictionary_set(l, one, key, stored);
+    else if (name)
+        typed_set_member(l, one, name, stored);
+    else if (typed_is_array(one))
+        typed_list_set(l, one, position_of(l, key), stored);
+    else
+        refuse_key(l, one);
+}
+
+void typed_set_index(lowering *l, const value *holder, const value *key, const value *stored) {
+    if (!key->type.kinds) return;
+    ir_block *done = typed_block(l);
+    EACH_KIND(each, holder) {
+        EACH_SYMBOL(named, each.one) {
+            set_in_symbol(l, named.one, named.symbol, typed_constant_text(key), stored);
+            typed_jump(l, done);
+        }
+        if (each.kind == KIND_TABLE)
+            typed_raw_set(l, each.one, key, stored);
+        else if (each.kind == KIND_OBJECT || each.kind == KIND_VALUE)
+            set_in_registry(l, each.one, key, stored);
+        else
+            typed_raise_attempt(l, "index", each.one);
+        typed_jump(l, done);
+    }
+    typed_open(l, done);
+}

@@ -1,0 +1,222 @@
+/* What inference knows of a program.
+ *
+ * A type is the set of the kinds of value that may occur. In the IR a value is a few parts: a tag that says which kind
+ * it is, unless there is no doubt, and a part for each kind that needs one. So a variable that holds an integer and later
+ * a float keeps Lua's meaning, and one that holds only integers is an int64.
+ *
+ * There is no separate checker. The functions are lowered again and again with nothing kept, and each store widens the
+ * type of its slot. Once a round widens nothing, one more keeps its code and reports the errors. */
+#ifndef CHERUB_LUA_TYPED_MODEL_H
+#define CHERUB_LUA_TYPED_MODEL_H
+
+#include "ir/build.h"
+#include "lang/lua/program.h"
+
+/* These are the tags too, so zeroed memory is nil. */
+typedef enum lua_kind {
+    KIND_NIL,
+    KIND_FALSE,
+    KIND_TRUE,
+    KIND_ABSENT, /* in a list of results or arguments whose length varies */
+    KIND_STRING,
+    KIND_SYMBOL, /* a function, class or namespace */
+    KIND_TABLE,
+    KIND_OBJECT, /* of the registry's */
+    KIND_VALUE,  /* of a value type of the registry's */
+    KIND_INTEGER,
+    KIND_FLOAT,
+    KIND_COUNT
+} lua_kind;
+
+#define MAY(kind) (1u << KIND_##kind)
+enum {
+    MAY_FALSY = MAY(NIL) | MAY(FALSE) | MAY(ABSENT),
+    MAY_MISSING = MAY(NIL) | MAY(ABSENT),
+    MAY_BOOLEAN = MAY(FALSE) | MAY(TRUE),
+    MAY_NUMBER = MAY(INTEGER) | MAY(FLOAT),
+    MAY_ANYTHING = (1u << KIND_COUNT) - 1
+};
+
+typedef enum lua_part {
+    PART_TAG,
+    PART_INTEGER,
+    PART_FLOAT,
+    PART_STRING,
+    PART_TABLE,
+    PART_CODE, /* which of several symbols it is */
+    PART_ENVIRONMENT,
+    PART_OBJECT,
+    PART_VALUE,
+    PART_COUNT
+} lua_part;
+
+#define EACH_PART(part, of) \
+    for (lua_part part = 0; part < PART_COUNT; part++) \
+        if (typed_has_part(of, part))
+
+typedef struct shape shape;
+typedef struct symbol symbol;
+typedef struct closure closure;
+typedef struct lowering lowering;
+
+typedef struct origin {
+    const chb_type *holder;
+    const char *name;
+    uint32_t code;
+} origin;
+
+/* Values of one type, such as vec3, that may meet in a slot. They are copied, unless code sets a component of one. Then
+ * Lua could tell, so each lives in a box. */
+typedef struct family {
+    struct family *merged_into;
+    const chb_type *type;
+    bool is_boxed, has_lost_origin;
+    LIST(origin) origins; /* the members that they were read from, to which setting a component writes through */
+} family;
+
+typedef LIST(symbol *) symbol_list;
+
+typedef struct inferred {
+    uint32_t kinds; /* none if no value ever gets here */
+    shape *table;
+    family *family;
+    const chb_type *object;
+    const chb_type *entry; /* of a dictionary, if an annotation gives it */
+    symbol_list symbols;   /* never changed in place */
+} inferred;
+
+/* Anything that holds a value. */
+typedef struct slot {
+    const char *name, *prefix; /* a global has the prefix too */
+    inferred type;
+    const chb_type *owner; /* if it is a field that a Lua class does not declare */
+    const chb_field *fields[PART_COUNT];
+    bool is_set_late; /* by a function, and not only as its file runs */
+    bool is_read;
+} slot;
+
+typedef LIST(slot *) slot_list;
+
+/* Holds a list of values. Those from `shortest` on may be absent. */
+typedef struct row {
+    slot_list slots;
+    uint32_t shortest;
+    bool is_known;
+} row;
+
+/* The entries of a table whose keys are of one kind. */
+typedef struct hashed {
+    slot keys, values, map;
+    chb_type *class;
+    bool is_sparse; /* of integers: one may lie outside the columns */
+} hashed;
+
+/* The tables that may meet in a slot. Only the first of a chain of merged ones counts. */
+struct shape {
+    shape *merged_into;
+    chb_type *class;
+    chb_site site;
+    slot_list fields;
+    chb_map fields_by_name;
+    slot metatable;
+    hashed *by_kind[KIND_COUNT]; /* that of integers describes the columns too */
+    bool is_map;    /* its fields are among the keys that are strings */
+    bool is_static; /* it is one table, whose fields are globals */
+};
+
+/* A local variable. */
+typedef struct local {
+    slot slot;
+    const lua_variable *variable;
+    const struct value *constant;
+    bool is_global;
+    chb_type *box; /* if closures share it and it changes */
+    const struct value *home; /* its variables, or its box, in the code that is being made */
+} local;
+
+typedef struct capture {
+    local *local;
+    slot slot;
+} capture;
+
+/* A function of the source. */
+struct closure {
+    const lua_node *node;
+    const lua_file *file;
+    const lua_function *declared; /* if a statement gives it to a class, or to a global with a descriptor */
+    const lua_variable *own_name; /* of `local function f` */
+    symbol *symbol;
+    chb_site site;
+    bool is_library; /* it is part of the library, and all its lines are that of its site */
+    slot_list parameters;
+    row extras, results;
+    LIST(capture *) captures;
+    chb_type *environment;
+    bool has_environment, is_made_once, is_called;
+    uint32_t round; /* in which it was last lowered */
+    chb_function *descriptor;
+};
+
+/* What the compiler knows of a value, and where its parts are. It is never changed. */
+typedef struct value {
+    inferred type;
+    ir_operand parts[PART_COUNT];
+    const lua_node *source;            /* which an error names */
+    const struct value *holder, *key; /* where a value of a value type has just been read from */
+} value;
+
+typedef struct values {
+    LIST(const value *) list;
+    bool is_unknown; /* a call that has never returned gives the rest */
+} values;
+
+typedef struct invocation {
+    const symbol *callee;
+    values arguments;
+    uint32_t wanted; /* results, or ANY_COUNT */
+} invocation;
+
+#define ANY_COUNT UINT32_MAX
+
+typedef values builtin(lowering *l, const invocation *call);
+typedef LIST(const chb_function *) function_list;
+
+/* A name of the registry's or the library's, with all that it stands for; or a closure. */
+struct symbol {
+    const char *name;
+    symbol *itself; /* as a list of one */
+    uint32_t code; /* which stays the same across a reload */
+    closure *closure;
+    builtin *builtin;
+    const void *detail; /* for the builtin */
+    const char *source; /* of a function of the library that is written in Lua */
+    function_list functions;
+    bool is_virtual, has_members;
+    bool is_constant; /* its builtin gives its value */
+    const chb_type *type;
+    const chb_field *global;
+    const chb_enumerator *enumerator;
+};
+
+typedef LIST(const chb_type *) type_list;
+
+typedef struct inference {
+    lua_program *program;
+    ir_module *module;
+    chb_diagnostics *diagnostics;
+    chb_arena *arena; /* for all of the above; descriptors go to the module's */
+    ir_observed observed;
+    uint32_t round, nesting;
+    bool has_changed, is_final, has_failed, catches;
+    LIST(closure *) closures;
+    LIST(struct callback *) callbacks;
+    chb_map notes;   /* from a pair of addresses to what has been inferred of it */
+    chb_map symbols; /* by their names in Lua */
+    chb_map globals; /* the slots of those that the program assigns */
+    chb_map definers; /* from the name of a member to the type_list of the classes that have one */
+    chb_map codes, codes_in_use, names, texts, reported;
+    ir_field_list added_fields;
+    slot thrown, thrown_level;
+} inference;
+
+#endif

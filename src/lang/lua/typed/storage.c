@@ -1,0 +1,201 @@
+/* The classes that the compiler makes, and slots as fields and globals. */
+#include "lang/lua/typed/lowering.h"
+
+typedef LIST(chb_field) field_list;
+
+static const char *const part_names[PART_COUNT] = {"tag",  "integer",  "float",  "string", "table",
+                                                   "code", "upvalues", "object", "value"};
+
+const char *typed_unique_name(inference *whole, const char *name) {
+    uint32_t *count = chb_map_get_text(&whole->names, name);
+    if (!count) chb_map_set_text(whole->arena, &whole->names, name, count = NEW(whole->arena, uint32_t));
+    return chb_arena_format(whole->module->arena, ++*count > 1 ? "%s %u" : "%s", name, *count);
+}
+
+/* A reload finds it again by its name, which therefore has no line number. */
+chb_type *typed_declare_class(lowering *l, const char *what) {
+    chb_arena *arena = l->whole->module->arena;
+    const char *name = typed_unique_name(l->whole, chb_arena_format(l->arena, "%s of %s", what, l->site->function));
+    const chb_metadata metadata = {.id = name, .location = {l->site->file, l->node ? l->node->line : 1, 1}};
+    chb_type *class = NEW(arena, chb_type);
+    *class = (chb_type){.kind = CHB_KIND_CLASS,
+                        .flags = CHB_TYPE_FINAL,
+                        .name = name,
+                        .provider = "lua",
+                        .metadata = chb_arena_copy(arena, &metadata, sizeof metadata)};
+    return class;
+}
+
+static bool begins_definition(lowering *l, chb_type *class) {
+    if (!l->whole->is_final || class->size) return false;
+    class->size = sizeof(chb_object);
+    APPEND(l->whole->module->arena, l->whole->module->types, class);
+    return true;
+}
+
+static chb_field make_field(lowering *l, const char *name, const chb_type *type) {
+    return (chb_field){.name = chb_arena_format(l->whole->module->arena, "%s", name),
+                       .type = type,
+                       .flags = CHB_PRIVATE | (chb_type_is_object(type) ? CHB_HANDLE : 0)};
+}
+
+/* The last part has the plain name. */
+static chb_field field_for(lowering *l, const slot *holder, lua_part part) {
+    bool is_last = true;
+    EACH_PART(later, &holder->type) is_last &= later <= part;
+    const char *name = is_last ? holder->name : chb_arena_format(l->arena, "%s.%s", holder->name, part_names[part]);
+    return make_field(l, name, typed_part_type(l, &holder->type, part));
+}
+
+static void add_field(lowering *l, field_list *fields, chb_field field) {
+    APPEND(l->whole->module->arena, *fields, field);
+}
+
+static void end_definition(lowering *l, chb_type *class, field_list fields, slot *const *slots, uint32_t count) {
+    uint32_t next = fields.count;
+    for (uint32_t i = 0; i < count; i++) EACH_PART(part, &slots[i]->type) add_field(l, &fields, field_for(l, slots[i], part));
+    for (uint32_t i = 0; i < count; i++) EACH_PART(part, &slots[i]->type) slots[i]->fields[part] = &fields.items[next++];
+    FOR_EACH (i, fields) fields.items[i].owner = class;
+    class->fields = fields.items;
+    class->field_count = fields.count;
+    ir_lay_out_class(class);
+}
+
+const chb_type *typed_define_class(lowering *l, chb_type *class, slot *const *slots, uint32_t count) {
+    if (begins_definition(l, class)) end_definition(l, class, (field_list){0}, slots, count);
+    return class;
+}
+
+bool typed_has_column(const inferred *type, lua_part part) {
+    if (part != PART_TAG) return typed_has_part(type, part);
+    EACH_PART(other, type) return other == PART_TAG;
+    return true;
+}
+
+static void add_columns(lowering *l, field_list *fields, const inferred *type) {
+    for (lua_part part = 0; part < PART_COUNT; part++)
+        if (typed_has_column(type, part))
+            add_field(l, fields,
+                      make_field(l, chb_arena_format(l->arena, "[%s]", part_names[part]),
+                                 typed_array_of(l, typed_part_type(l, type, part))));
+}
+
+const chb_type *typed_key_type(lowering *l, const hashed *entries) {
+    EACH_PART(part, &entries->keys.type) return typed_part_type(l, &entries->keys.type, part);
+    return &chb_int64_type;
+}
+
+const chb_type *typed_map_class(lowering *l, hashed *entries) {
+    if (!begins_definition(l, entries->class)) return entries->class;
+    field_list fields = {0};
+    add_field(l, &fields, make_field(l, "index", typed_array_of(l, &chb_uint32_type)));
+    add_field(l, &fields, make_field(l, "keys", typed_array_of(l, typed_key_type(l, entries))));
+    add_field(l, &fields, make_field(l, "present", typed_array_of(l, &chb_uint8_type)));
+    add_columns(l, &fields, &entries->values.type);
+    end_definition(l, entries->class, fields, NULL, 0);
+    return entries->class;
+}
+
+const chb_type *typed_shape_class(lowering *l, shape *table) {
+    if (!begins_definition(l, table->class)) return table->class;
+    field_list fields = {0};
+    slot_list slots = {0};
+    hashed *list = table->by_kind[KIND_INTEGER];
+    if (list) {
+        add_field(l, &fields, make_field(l, "[sparse]", typed_map_class(l, list)));
+        add_columns(l, &fields, &list->values.type);
+    }
+    for (lua_kind kind = 0; kind < KIND_COUNT; kind++) {
+        if (!table->by_kind[kind] || kind == KIND_INTEGER) continue;
+        typed_map_class(l, table->by_kind[kind]);
+        APPEND(l->arena, slots, &table->by_kind[kind]->map);
+    }
+    APPEND(l->arena, slots, &table->metatable);
+    for (uint32_t i = 0; i < table->fields.count && !table->is_map; i++) APPEND(l->arena, slots, table->fields.items[i]);
+    end_definition(l, table->class, fields, slots.items, slots.count);
+    if (list) list->map.fields[PART_OBJECT] = table->class->fields;
+    return table->class;
+}
+
+const chb_type *typed_box_class(lowering *l, const family *boxed) {
+    const bool has_origin = boxed->origins.count;
+    chb_type **box = NOTE(l, boxed->type, has_origin ? "box with origin" : "box", chb_type *);
+    if (!*box) *box = typed_declare_class(l, boxed->type->name);
+    if (!begins_definition(l, *box)) return *box;
+    field_list fields = {0};
+    add_field(l, &fields, make_field(l, "value", boxed->type));
+    if (has_origin) add_field(l, &fields, make_field(l, "holder", &chb_object_type));
+    if (has_origin) add_field(l, &fields, make_field(l, "member", &chb_int32_type));
+    end_definition(l, *box, fields, NULL, 0);
+    return *box;
+}
+
+static const chb_type *find_array(const ir_module *module, const chb_type *element, uint32_t flags) {
+    const bool is_the_compilers = element->kind == CHB_KIND_CLASS && (element->flags & CHB_TYPE_FINAL) && !element->create;
+    for (uint32_t i = 0; i < module->types.count && !is_the_compilers; i++) {
+        const chb_type *type = module->types.items[i];
+        if (type->kind == CHB_KIND_ARRAY && type->element == element && type->element_flags == flags) return type;
+    }
+    return NULL;
+}
+
+const chb_type *typed_array_of(lowering *l, const chb_type *element) {
+    ir_module *module = l->whole->module;
+    const uint32_t flags = chb_type_is_object(element) ? CHB_HANDLE : 0;
+    const chb_type **known = NOTE(l, element, l->whole->is_final ? "array" : "trial array", const chb_type *);
+    if (*known || (*known = find_array(module, element, flags))) return *known;
+    chb_type *array = NEW(module->arena, chb_type);
+    *array = (chb_type){.kind = CHB_KIND_ARRAY,
+                        .size = chb_array_type.size,
+                        .alignment = chb_array_type.alignment,
+                        .name = chb_arena_format(module->arena, "array<%s%s>", element->name, flags ? "@" : ""),
+                        .c_name = chb_array_type.c_name,
+                        .instance_of = &chb_array_type,
+                        .element = element,
+                        .element_flags = flags,
+                        .element_size = chb_type_stored_size(element),
+                        .element_kind = element->kind};
+    if (l->whole->is_final) APPEND(module->arena, module->types, array);
+    return *known = array;
+}
+
+const chb_field *typed_field_at(const chb_type *class, uint32_t index, const chb_type *type, lowering *l) {
+    if (index < class->field_count) return &class->fields[index];
+    return chb_arena_copy(l->arena, &(chb_field){.type = type}, sizeof(chb_field));
+}
+
+/* A reload gives a new value to a global that only its file sets, unless that would part an object from those who hold
+ * it. */
+static bool is_constant(lowering *l, const slot *holder) {
+    EACH_PART(part, &holder->type) if (chb_type_is_object(typed_part_type(l, &holder->type, part))) return false;
+    return !holder->is_set_late;
+}
+
+static ir_operand place_of(lowering *l, const ir_operand *root, slot *holder, lua_part part) {
+    inference *whole = l->whole;
+    if (!whole->is_final) return ir_constant(IR_GLOBAL, typed_part_type(l, &holder->type, part));
+    if (!holder->fields[part]) {
+        chb_field *added = NEW(whole->module->arena, chb_field);
+        *added = field_for(l, holder, part);
+        added->owner = holder->owner;
+        if (!root && holder->prefix)
+            added->name = chb_arena_format(whole->module->arena, "%s.%s", holder->prefix, added->name);
+        if (!root && is_constant(l, holder)) added->flags |= CHB_READ_ONLY;
+        APPEND(whole->arena, whole->added_fields, holder->fields[part] = added);
+    }
+    return root ? typed_member(l, *root, holder->fields[part])
+                : ir_field_of(l->arena, ir_constant(IR_GLOBAL, NULL), holder->fields[part]);
+}
+
+const value *typed_load(lowering *l, const ir_operand *root, slot *holder) {
+    value *loaded = typed_variables(l, holder->type, NULL);
+    EACH_PART(part, &holder->type) typed_set(l, loaded->parts[part], place_of(l, root, holder, part));
+    return loaded;
+}
+
+void typed_store(lowering *l, const ir_operand *root, slot *holder, const value *stored) {
+    typed_widen(l, holder, &stored->type);
+    holder->is_set_late |= l->closure->node != l->closure->file->chunk->function;
+    EACH_PART(part, &holder->type)
+    typed_set(l, place_of(l, root, holder, part), typed_part_as(l, stored, &holder->type, part));
+}

@@ -1,0 +1,295 @@
+/* Tables: their constructors, their fields, and their entries by key. */
+#include "lang/lua/typed/lowering.h"
+
+static ir_operand object_of(lowering *l, const value *table) {
+    return typed_checked(l, typed_part_as(l, table, &table->type, PART_TABLE));
+}
+
+const value *typed_load_from(lowering *l, const value *table, slot *holder) {
+    if (typed_shape_of(&table->type)->is_static) return typed_load(l, NULL, holder);
+    const ir_operand root = object_of(l, table);
+    return typed_load(l, &root, holder);
+}
+
+void typed_store_in(lowering *l, const value *table, slot *holder, const value *stored) {
+    const bool is_static = typed_shape_of(&table->type)->is_static;
+    const ir_operand root = is_static ? (ir_operand){0} : object_of(l, table);
+    typed_store(l, is_static ? NULL : &root, holder, stored);
+}
+
+slot *typed_field_slot(lowering *l, shape *table, const char *name, bool creates) {
+    inference *whole = l->whole;
+    slot *field = chb_map_get_text(&table->fields_by_name, name);
+    if (field || !creates) return field;
+    field = NEW(whole->arena, slot);
+    *field = (slot){.name = typed_c_text(l, name).text->data, .prefix = table->class->name};
+    chb_map_set_text(whole->arena, &table->fields_by_name, name, field);
+    APPEND(whole->arena, table->fields, field);
+    whole->has_changed = true;
+    return field;
+}
+
+hashed *typed_hashed(lowering *l, shape *table, lua_kind kind) {
+    if (table->by_kind[kind]) return table->by_kind[kind];
+    hashed *entries = table->by_kind[kind] = NEW(l->whole->arena, hashed);
+    entries->class = typed_declare_class(l, "entries");
+    entries->map = (slot){.name = chb_arena_format(l->whole->arena, "[keys %d]", (int)kind),
+                          .type = {.kinds = MAY(NIL) | MAY(OBJECT), .object = entries->class}};
+    if (kind == KIND_INTEGER) entries->keys.type.kinds = MAY(INTEGER);
+    table->is_static = false;
+    l->whole->has_changed = true;
+    return entries;
+}
+
+const value *typed_new_table(lowering *l, const lua_node *site) {
+    shape *own = NOTE(l, site, NULL, shape);
+    if (!own->class) {
+        own->class = typed_declare_class(l, "table");
+        own->is_static = !l->may_repeat;
+        own->metatable = (slot){.name = "[metatable]", .prefix = own->class->name};
+    }
+    value *made = typed_blank(l, (inferred){.kinds = MAY(TABLE), .table = own});
+    shape *table = typed_shape_of(&made->type);
+    if (site != l->gets_metatable) typed_widen(l, &table->metatable, &(inferred){.kinds = MAY(NIL)});
+    if (table->is_static) return made;
+    const chb_type *class = typed_shape_class(l, table);
+    made->parts[PART_TABLE] = typed_new(l, class);
+    const hashed *list = table->by_kind[KIND_INTEGER];
+    for (uint32_t part = 0, index = 1; list && part < PART_COUNT; part++) {
+        if (!typed_has_column(&list->values.type, part)) continue;
+        const chb_type *array = typed_array_of(l, typed_part_type(l, &list->values.type, part));
+        typed_set(l, typed_member(l, made->parts[PART_TABLE], typed_field_at(class, index++, array, l)),
+                  CALL_ON(l, array, array_create, ir_type_operand(array)));
+    }
+    return made;
+}
+
+/* A field that some constructor leaves out may be nil. */
+static void note_missing_fields(lowering *l, shape *table, const lua_node *node) {
+    chb_map given = {0};
+    FOR_EACH (i, node->values) {
+        const lua_node *key = node->values.items[i]->left;
+        if (key && key->kind == LUA_NODE_STRING) chb_map_set(l->arena, &given, key->text.data, key->text.size, key);
+    }
+    FOR_EACH (i, table->fields)
+        if (!chb_map_get_text(&given, table->fields.items[i]->name))
+            typed_widen(l, table->fields.items[i], &(inferred){.kinds = MAY(NIL)});
+}
+
+/* As in Lua, the items are stored after the entries that have keys. */
+const value *typed_construct(lowering *l, const lua_node *node) {
+    const value *table = typed_new_table(l, node);
+    values items = {0};
+    bool has_keys = false;
+    FOR_EACH (i, node->values) {
+        lua_node *entry = node->values.items[i];
+        if (entry->left) {
+            const value *key = typed_expression(l, entry->left), *stored = typed_expression(l, entry->right);
+            typed_move_to(l, entry);
+            typed_raw_set(l, table, key, stored);
+            has_keys |= (key->type.kinds & MAY_NUMBER) != 0;
+        } else if (i + 1 == node->values.count) {
+            typed_expressions(l, &(lua_nodes){&entry->right, 1, 1}, ANY_COUNT, &items);
+        } else {
+            const value *item = typed_expression(l, entry->right);
+            APPEND(l->arena, items.list, item);
+        }
+    }
+    typed_move_to(l, node);
+    FOR_EACH (i, items.list) {
+        const value *item = typed_at(l, items, i);
+        if (has_keys) typed_list_set(l, table, typed_whole(i + 1), item);
+        if (!has_keys) typed_list_append(l, table, item);
+    }
+    if (items.list.count && !has_keys) typed_list_settle(l, table, false);
+    note_missing_fields(l, typed_shape_of(&table->type), node);
+    return table;
+}
+
+ir_operand typed_map_of(lowering *l, const value *table, hashed *entries) {
+    return typed_load_from(l, table, &entries->map)->parts[PART_OBJECT];
+}
+
+ir_operand typed_map_array(lowering *l, hashed *entries, ir_operand map, uint32_t index) {
+    const chb_type *array = typed_array_of(l, index == CHB_LUA_MAP_KEYS ? typed_key_type(l, entries) : &chb_uint8_type);
+    return typed_checked(l, typed_member(l, map, typed_field_at(entries->class, index, array, l)));
+}
+
+static columns columns_of(lowering *l, const inferred *type, ir_operand object, const chb_type *class, uint32_t index) {
+    columns found = {.type = type, .first = PART_COUNT};
+    for (lua_part part = 0; part < PART_COUNT; part++) {
+        if (!typed_has_column(type, part)) continue;
+        const chb_type *array = typed_array_of(l, typed_part_type(l, type, part));
+        found.arrays[part] = typed_checked(l, typed_member(l, object, typed_field_at(class, index++, array, l)));
+        if (found.first == PART_COUNT) found.first = part;
+    }
+    return found;
+}
+
+columns typed_map_columns(lowering *l, hashed *entries, ir_operand map) {
+    columns found = columns_of(l, &entries->values.type, map, entries->class, CHB_LUA_MAP_COLUMNS);
+    found.first = PART_COUNT;
+    return found;
+}
+
+columns typed_list_columns(lowering *l, const value *table) {
+    shape *own = typed_shape_of(&table->type);
+    const hashed *list = typed_hashed(l, own, KIND_INTEGER);
+    return columns_of(l, &list->values.type, object_of(l, table), own->class, 1);
+}
+
+/* The caller has checked the index against the first column, if there is one such. */
+static ir_operand cell_of(lowering *l, const columns *in, lua_part part, ir_operand index) {
+    if (part != in->first) typed_check_index(l, in->arrays[part], index);
+    return typed_element(l, in->arrays[part], index);
+}
+
+const value *typed_load_row(lowering *l, const columns *from, ir_operand index) {
+    value *loaded = typed_variables(l, *from->type, NULL);
+    for (lua_part part = 0; part < PART_COUNT; part++)
+        if (loaded->parts[part].kind && from->arrays[part].kind) typed_set(l, loaded->parts[part], cell_of(l, from, part, index));
+    return loaded;
+}
+
+void typed_store_row(lowering *l, const columns *to, ir_operand index, const value *stored) {
+    for (lua_part part = 0; part < PART_COUNT; part++) {
+        if (!to->arrays[part].kind) continue;
+        const ir_operand source = typed_part_as(l, stored, to->type, part);
+        typed_set(l, cell_of(l, to, part, index), source);
+    }
+}
+
+/* Goes on with `*entry` if the key is there, and returns the block for when it is not. */
+static ir_block *if_found(lowering *l, hashed *entries, ir_operand map, ir_operand key, ir_operand *entry) {
+    ir_block *missing = typed_block(l), *present = typed_if(l, map, IR_EQUAL, ir_zero(map.type));
+    typed_jump(l, missing);
+    typed_open(l, present);
+    *entry = CALL_ON(l, typed_array_of(l, typed_key_type(l, entries)), lua_map_find, map, key);
+    present = typed_if(l, *entry, IR_LESS, typed_small(0));
+    typed_jump(l, missing);
+    typed_open(l, present);
+    return missing;
+}
+
+void typed_offer_entry(lowering *l, merge *ways, const value *table, hashed *entries, ir_operand key) {
+    if (entries && entries->values.type.kinds) {
+        ir_operand map = typed_map_of(l, table, entries), entry;
+        ir_block *missing = if_found(l, entries, map, key, &entry);
+        const columns found = typed_map_columns(l, entries, map);
+        typed_offer(l, ways, typed_load_row(l, &found, entry));
+        typed_open(l, missing);
+    }
+    typed_offer(l, ways, typed_of_kind(l, KIND_NIL));
+}
+
+void typed_map_remove(lowering *l, const value *table, hashed *entries, ir_operand key) {
+    ir_operand map = typed_map_of(l, table, entries), entry;
+    ir_block *missing = if_found(l, entries, map, key, &entry);
+    const ir_operand present = typed_map_array(l, entries, map, CHB_LUA_MAP_PRESENT);
+    typed_set(l, typed_element(l, present, entry), ir_zero(&chb_uint8_type));
+    const columns found = typed_map_columns(l, entries, map);
+    typed_store_row(l, &found, entry, typed_of_kind(l, KIND_NIL));
+    typed_open(l, missing);
+}
+
+/* A boolean needs none, since each has a map of its own. */
+static ir_operand key_operand(lowering *l, hashed *entries, const value *key) {
+    if (!entries) return typed_whole(0);
+    typed_widen(l, &entries->keys, &key->type);
+    if (key->type.table) typed_learn(l, &typed_shape_of(&key->type)->is_static, false);
+    if (key->type.family) return typed_contents(l, key);
+    EACH_PART(part, &key->type) return typed_part_as(l, key, &key->type, part);
+    return typed_whole(0);
+}
+
+static void set_entry(lowering *l, const value *table, lua_kind kind, const value *key, const value *stored) {
+    hashed *entries = typed_hashed(l, typed_shape_of(&table->type), kind);
+    const ir_operand operand = key_operand(l, entries, key);
+    const value *kept = typed_narrow(l, stored, ~MAY(NIL));
+    typed_widen(l, &entries->values, &kept->type);
+    ir_block *done = typed_block(l), *removes = typed_if_kind(l, stored, ~MAY(NIL));
+    if (l->block) {
+        const ir_operand map = typed_map_of(l, table, entries);
+        ir_block *exists = typed_if(l, map, IR_EQUAL, ir_zero(map.type));
+        typed_set(l, map, CALL(l, lua_map_create, ir_type_operand(entries->class)));
+        typed_store_in(l, table, &entries->map, typed_object(l, map, entries->class, false));
+        typed_open(l, exists);
+        const ir_operand entry = CALL_ON(l, typed_array_of(l, typed_key_type(l, entries)), lua_map_add, map, operand);
+        const columns found = typed_map_columns(l, entries, map);
+        typed_store_row(l, &found, entry, kept);
+    }
+    typed_jump(l, done);
+    typed_open(l, removes);
+    if (l->block) typed_map_remove(l, table, entries, operand);
+    typed_open(l, done);
+}
+
+/* A float with a whole value is that integer. */
+static const value *normalised(lowering *l, const value *key) {
+    if (!(key->type.kinds & MAY(FLOAT))) return key;
+    merge ways = {0};
+    ir_block *other = typed_if_kind(l, key, MAY(FLOAT)), *fraction = typed_if_set(l, CALL(l, lua_is_whole, key->parts[PART_FLOAT]));
+    typed_offer(l, &ways, typed_scalar(l, typed_copy(l, &chb_int64_type, key->parts[PART_FLOAT])));
+    typed_open(l, fraction);
+    typed_open(l, other);
+    typed_offer(l, &ways, key);
+    return typed_merge(l, &ways);
+}
+
+static const char *field_name(lowering *l, shape *table, const value *key) {
+    const char *name = typed_constant_text(key);
+    if (!name && key->type.kinds == MAY(STRING)) typed_learn(l, &table->is_map, true);
+    return table->is_map ? NULL : name;
+}
+
+const value *typed_raw_get(lowering *l, const value *table, const value *key) {
+    merge ways = {0};
+    EACH_KIND(each, normalised(l, key)) {
+        shape *own = typed_shape_of(&table->type);
+        const char *name = field_name(l, own, each.one);
+        slot *field = name ? typed_field_slot(l, own, name, false) : NULL;
+        hashed *entries = name ? NULL : own->by_kind[each.kind];
+        if (field)
+            typed_offer(l, &ways, typed_load_from(l, table, field));
+        else if (entries && each.kind == KIND_INTEGER)
+            typed_offer(l, &ways, typed_list_get(l, table, each.one->parts[PART_INTEGER]));
+        else
+            typed_offer_entry(l, &ways, table, entries, key_operand(l, entries, each.one));
+    }
+    return typed_merge(l, &ways);
+}
+
+static void refuse_metamethod(lowering *l, const char *name) {
+    static const char *const refused[] = {"__newindex", "__gc", "__close", "__mode", "__metatable", "__name", "__pairs"};
+    for (size_t i = 0; name && i < CHB_COUNT(refused); i++)
+        if (typed_same(name, refused[i]))
+            typed_refuse(l, "typed Lua has no %s; call a function of your own in its place" USE_THE_VM, name);
+}
+
+static bool is_usable_key(const value *key) {
+    return key->type.family ? typed_same(key->type.family->type->name, "Entity") : !key->type.symbols.count;
+}
+
+void typed_raw_set(lowering *l, const value *table, const value *key, const value *stored) {
+    ir_block *done = typed_block(l);
+    refuse_metamethod(l, typed_constant_text(key));
+    EACH_KIND(each, normalised(l, key)) {
+        shape *own = typed_shape_of(&table->type);
+        const char *name = field_name(l, own, each.one);
+        const ir_operand real = each.one->parts[PART_FLOAT];
+        if (each.kind == KIND_FLOAT) typed_raise_if(l, real, IR_NOT_EQUAL, real, "table index is NaN");
+        if (name)
+            typed_store_in(l, table, typed_field_slot(l, own, name, true), stored);
+        else if (each.kind == KIND_NIL)
+            typed_raise(l, "table index is nil");
+        else if (each.kind == KIND_INTEGER)
+            typed_list_set(l, table, each.one->parts[PART_INTEGER], stored);
+        else if (is_usable_key(each.one))
+            set_entry(l, table, each.kind, each.one, stored);
+        else
+            typed_refuse(l, "in typed Lua a key cannot be a %s; use a number, a string or an object" USE_THE_VM,
+                         typed_type_name(l, &each.one->type));
+        typed_jump(l, done);
+    }
+    typed_open(l, done);
+}

@@ -1,0 +1,209 @@
+/* Values, their cases, and the merging of several. */
+#include "lang/lua/typed/lowering.h"
+
+typedef struct merge_arm {
+    ir_block *block;
+    values offered;
+} merge_arm;
+
+value *typed_blank(lowering *l, inferred type) {
+    value *made = NEW(l->arena, value);
+    made->type = type;
+    return made;
+}
+
+const value *typed_never(lowering *l) { return typed_blank(l, (inferred){0}); }
+const value *typed_of_kind(lowering *l, lua_kind kind) { return typed_blank(l, (inferred){.kinds = 1u << kind}); }
+
+const value *typed_scalar(lowering *l, ir_operand operand) {
+    const bool is_text = operand.type == &chb_string_type, is_real = operand.type == &chb_double_type;
+    value *made = typed_blank(l, (inferred){.kinds = is_text ? MAY(STRING) : is_real ? MAY(FLOAT) : MAY(INTEGER)});
+    made->parts[is_text ? PART_STRING : is_real ? PART_FLOAT : PART_INTEGER] = operand;
+    return made;
+}
+
+const value *typed_boolean(lowering *l, ir_operand truth) {
+    value *made = typed_blank(l, (inferred){.kinds = MAY_BOOLEAN});
+    made->parts[PART_TAG] = typed_compute(l, IR_ADD, typed_copy(l, &chb_int32_type, truth), typed_small(KIND_FALSE));
+    return made;
+}
+
+const value *typed_object(lowering *l, ir_operand object, const chb_type *type, bool may_be_nil) {
+    value *made = typed_blank(l, (inferred){.kinds = MAY(OBJECT) | (may_be_nil ? MAY(NIL) : 0), .object = type});
+    made->parts[PART_OBJECT] = ir_is_variable(&object) && object.type == type ? object : typed_copy(l, type, object);
+    return made;
+}
+
+const value *typed_symbol(lowering *l, symbol *named) {
+    named->itself = named;
+    return typed_blank(l, (inferred){.kinds = MAY(SYMBOL), .symbols = {&named->itself, 1, 1}});
+}
+
+static ir_operand tag_of(lowering *l, const value *v) {
+    if (typed_is_single(v->type.kinds)) return typed_small(typed_first_kind(v->type.kinds));
+    if (v->parts[PART_TAG].kind) return v->parts[PART_TAG];
+    const bool is_table = v->type.kinds & MAY(TABLE);
+    const ir_operand held = typed_part_as(l, v, &v->type, is_table ? PART_TABLE : PART_OBJECT);
+    return typed_compute(l, IR_MULTIPLY, typed_compare(l, held, IR_NOT_EQUAL, ir_zero(held.type)),
+                         typed_small(is_table ? KIND_TABLE : KIND_OBJECT));
+}
+
+const value *typed_narrow(lowering *l, const value *v, uint32_t kinds) {
+    if (!(v->type.kinds & ~kinds)) return v;
+    value *narrow = chb_arena_copy(l->arena, v, sizeof *v);
+    narrow->type = typed_restrict(v->type, kinds);
+    for (lua_part part = 0; part < PART_COUNT; part++)
+        if (!typed_has_part(&narrow->type, part)) narrow->parts[part] = (ir_operand){0};
+    return narrow;
+}
+
+ir_operand typed_part_as(lowering *l, const value *v, const inferred *type, lua_part part) {
+    if (part == PART_TAG) return tag_of(l, v);
+    if (part == PART_CODE && v->type.symbols.count == 1) return typed_small(v->type.symbols.items[0]->code);
+    return v->parts[part].kind ? v->parts[part] : ir_zero(typed_part_type(l, type, part));
+}
+
+value *typed_variables(lowering *l, inferred type, const char *name) {
+    value *made = typed_blank(l, type);
+    EACH_PART(part, &type) {
+        made->parts[part] = typed_temporary(l, typed_part_type(l, &type, part));
+        l->function->variables.items[made->parts[part].variable].name = name;
+    }
+    return made;
+}
+
+void typed_assign(lowering *l, const value *variables, const value *v) {
+    for (lua_part part = 0; part < PART_COUNT; part++)
+        if (variables->parts[part].kind) typed_set(l, variables->parts[part], typed_part_as(l, v, &variables->type, part));
+}
+
+const value *typed_snapshot(lowering *l, const value *v) {
+    const value *copy = typed_variables(l, v->type, NULL);
+    typed_assign(l, copy, v);
+    return copy;
+}
+
+ir_block *typed_if_kind(lowering *l, const value *v, uint32_t kinds) {
+    const uint32_t yes = v->type.kinds & kinds, no = v->type.kinds & ~kinds;
+    if (!yes || !no) {
+        ir_block *otherwise = typed_block(l);
+        if (no) typed_jump(l, otherwise);
+        return otherwise;
+    }
+    if (!typed_has_part(&v->type, PART_TAG)) {
+        const ir_operand held = typed_part_as(l, v, &v->type, v->type.table ? PART_TABLE : PART_OBJECT);
+        return typed_if(l, held, yes == MAY(NIL) ? IR_EQUAL : IR_NOT_EQUAL, ir_zero(held.type));
+    }
+    const ir_operand tag = tag_of(l, v);
+    if (typed_is_single(yes) && no != MAY(NIL)) return typed_if(l, tag, IR_EQUAL, typed_small(typed_first_kind(yes)));
+    if (typed_is_single(no)) return typed_if(l, tag, IR_NOT_EQUAL, typed_small(typed_first_kind(no)));
+    return typed_if_set(l, typed_compute(l, IR_AND, typed_compute(l, IR_SHIFT_RIGHT, typed_small(yes), tag), typed_small(1)));
+}
+
+const char *typed_constant_text(const value *v) {
+    const ir_operand *text = &v->parts[PART_STRING];
+    if (v->type.kinds != MAY(STRING) || text->kind != IR_TEXT) return NULL;
+    return strlen(text->text->data) == text->text->size ? text->text->data : NULL;
+}
+
+const symbol *typed_only_symbol(const value *v) {
+    return v->type.symbols.count == 1 && !(v->type.kinds & ~(MAY(SYMBOL) | MAY(NIL))) ? v->type.symbols.items[0] : NULL;
+}
+
+values typed_one(lowering *l, const value *v) {
+    values list = {0};
+    APPEND(l->arena, list.list, v);
+    return list;
+}
+
+values typed_two(lowering *l, const value *first, const value *second) {
+    values list = typed_one(l, first);
+    APPEND(l->arena, list.list, second);
+    return list;
+}
+
+values typed_prepend(lowering *l, const value *first, values rest) {
+    values list = typed_one(l, first);
+    FOR_EACH (i, rest.list) APPEND(l->arena, list.list, rest.list.items[i]);
+    list.is_unknown = rest.is_unknown;
+    return list;
+}
+
+values typed_from(values all, uint32_t first) {
+    if (first >= all.list.count) return (values){.is_unknown = all.is_unknown};
+    all.list.items += first;
+    all.list.capacity = all.list.count -= first;
+    return all;
+}
+
+const value *typed_at(lowering *l, values list, uint32_t index) {
+    if (index >= list.list.count) return list.is_unknown ? typed_never(l) : typed_of_kind(l, KIND_NIL);
+    const value *v = list.list.items[index];
+    if (!(v->type.kinds & MAY(ABSENT))) return v;
+    value *adjusted = chb_arena_copy(l->arena, v, sizeof *v);
+    adjusted->type.kinds = (v->type.kinds & ~MAY(ABSENT)) | MAY(NIL);
+    adjusted->parts[PART_TAG] = (ir_operand){0};
+    if (!typed_has_part(&adjusted->type, PART_TAG)) return adjusted;
+    const ir_operand tag = tag_of(l, v);
+    adjusted->parts[PART_TAG] =
+        typed_compute(l, IR_MULTIPLY, tag, typed_compare(l, tag, IR_NOT_EQUAL, typed_small(KIND_ABSENT)));
+    return adjusted;
+}
+
+bool typed_next_kind(lowering *l, cases *each) {
+    if (!each->left) return false;
+    if (each->otherwise) typed_open(l, each->otherwise);
+    each->kind = typed_first_kind(each->left);
+    each->otherwise = typed_if_kind(l, typed_narrow(l, each->all, each->left), 1u << each->kind);
+    each->one = typed_narrow(l, each->all, 1u << each->kind);
+    each->left &= ~(1u << each->kind);
+    return true;
+}
+
+bool typed_next_symbol(lowering *l, cases *each) {
+    const symbol_list *symbols = &each->all->type.symbols;
+    if (each->next_symbol == symbols->count) return false;
+    if (each->otherwise) typed_open(l, each->otherwise);
+    each->symbol = symbols->items[each->next_symbol++];
+    if (each->next_symbol < symbols->count)
+        each->otherwise = typed_if(l, typed_part_as(l, each->all, &each->all->type, PART_CODE), IR_EQUAL,
+                                   typed_small(each->symbol->code));
+    value *one = (value *)typed_symbol(l, each->symbol);
+    one->source = each->all->source;
+    if (typed_has_part(&one->type, PART_ENVIRONMENT)) one->parts[PART_ENVIRONMENT] = each->all->parts[PART_ENVIRONMENT];
+    each->one = one;
+    return true;
+}
+
+void typed_offer_all(lowering *l, merge *ways, values offered) {
+    if (l->block) APPEND(l->arena, ways->arms, (merge_arm){l->block, offered});
+    l->block = NULL;
+}
+
+void typed_offer(lowering *l, merge *ways, const value *offered) { typed_offer_all(l, ways, typed_one(l, offered)); }
+
+values typed_merge_all(lowering *l, merge *ways) {
+    /* Code after a value that never is may be thought reachable, until the types are known. */
+    if (l->block) typed_offer_all(l, ways, (values){.is_unknown = true});
+    if (!ways->arms.count) return (values){.is_unknown = true};
+    ir_block *after = typed_block(l);
+    row joined = {0};
+    values merged = ways->arms.items[0].offered;
+    if (ways->arms.count > 1) {
+        FOR_EACH (i, ways->arms) typed_join_row(l, l->arena, &joined, ways->arms.items[i].offered);
+        merged = (values){.is_unknown = !joined.is_known};
+        FOR_EACH (i, joined.slots) APPEND(l->arena, merged.list, typed_variables(l, joined.slots.items[i]->type, NULL));
+    }
+    FOR_EACH (i, ways->arms) {
+        const values *offered = &ways->arms.items[i].offered;
+        l->block = ways->arms.items[i].block;
+        FOR_EACH (at, joined.slots)
+            typed_assign(l, merged.list.items[at],
+                         at < offered->list.count ? offered->list.items[at] : typed_of_kind(l, KIND_ABSENT));
+        typed_jump(l, after);
+    }
+    typed_open(l, after);
+    return merged;
+}
+
+const value *typed_merge(lowering *l, merge *ways) { return typed_at(l, typed_merge_all(l, ways), 0); }
