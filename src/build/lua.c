@@ -31,13 +31,15 @@ bool chb_lua_prepare(chb_arena *arena, chb_lua_part *lua, as_options *options, c
     return lua->program != NULL;
 }
 
+#ifndef CHERUB_LUA
 static bool refuse(lua_program *program, chb_diagnostics *diagnostics) {
     return chb_diagnose_error(diagnostics, (chb_location){.file = program->files.items[0]->chunk->path},
                               "this Cherub was built without that way to run Lua");
 }
+#endif
 
 static lua_back_end *supply_bodies(chb_mode mode) {
-    if (mode == CHB_MODE_NATIVE) return refuse;
+    if (mode == CHB_MODE_NATIVE) return lua_lower;
 #ifdef CHERUB_LUA
     return lua_vm_supply;
 #else

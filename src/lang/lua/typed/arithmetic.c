@@ -43,7 +43,7 @@ static bool are_constants(ir_operand a, ir_operand b) { return a.kind == IR_NUMB
 
 static ir_operand divide_integers(lowering *l, bool is_modulo, ir_operand a, ir_operand b) {
     if (b.kind != IR_NUMBER || !b.bits)
-        typed_raise_if(l, b, IR_EQUAL, typed_whole(0), is_modulo ? "attempt to perform 'n%%0'" : "attempt to perform 'n//0'");
+        typed_raise_if(l, b, IR_EQUAL, typed_whole(0), is_modulo ? "attempt to perform 'n%0'" : "attempt to divide by zero");
     else if (a.kind == IR_NUMBER)
         return typed_whole((is_modulo ? chb_lua_modulo : chb_lua_floor_divide)((int64_t)a.bits, (int64_t)b.bits));
     return is_modulo ? CALL(l, lua_modulo, a, b) : CALL(l, lua_floor_divide, a, b);
@@ -192,9 +192,22 @@ static void try_numbers(lowering *l, merge *result, lua_operation operation, con
     typed_open(l, first_is_not);
 }
 
+/* If neither is a string, the code goes on. */
+static void raise_for_strings(lowering *l, lua_operation operation, const value *a, const value *b) {
+    ir_block *neither = typed_block(l);
+    EACH_KIND(left, a) EACH_KIND(right, b) {
+        if (left.kind == KIND_STRING || right.kind == KIND_STRING)
+            typed_raise(l, "attempt to %s a '%s' with a '%s'", names[operation].metamethod + strlen("__"),
+                        typed_kind_name(left.one), typed_kind_name(right.one));
+        typed_jump(l, neither);
+    }
+    typed_open(l, neither);
+}
+
 static void raise_for_operands(lowering *l, lua_operation operation, const value *a, const value *b) {
     const char *action = is_bitwise(operation) ? "perform bitwise operation on" : "perform arithmetic on";
     const value *const operands[] = {a, b};
+    if (!is_bitwise(operation) && ((a->type.kinds | b->type.kinds) & MAY(STRING))) raise_for_strings(l, operation, a, b);
     for (int i = 0; i < 2; i++) {
         ir_block *fine = typed_if_kind(l, operands[i], ~MAY_NUMBER);
         EACH_KIND(each, typed_narrow(l, operands[i], ~MAY_NUMBER)) typed_raise_attempt(l, action, each.one);
@@ -209,7 +222,7 @@ const value *typed_operate(lowering *l, lua_operation operation, const value *a,
     const bool was_reachable = l->block;
     merge result = {0};
     try_numbers(l, &result, operation, a, b);
-    if (l->block && (kinds & MAY(STRING))) {
+    if (l->block && (kinds & MAY(STRING)) && !is_bitwise(operation)) {
         const value *first = coerced(l, a);
         try_numbers(l, &result, operation, first, a == b ? first : coerced(l, b));
     }

@@ -80,8 +80,8 @@ static values assert_truth(lowering *l, const invocation *call) {
     ir_block *holds = typed_block(l), *fails = typed_block(l);
     typed_branch_on_truth(l, tested, holds, fails);
     typed_open(l, fails);
-    if (l->block && call->arguments.list.count > 1) throw_value(l, argument(l, call, 1), typed_whole(0));
-    if (l->block) throw_value(l, typed_name(l, "assertion failed!"), typed_whole(0));
+    if (l->block && call->arguments.list.count > 1) throw_value(l, argument(l, call, 1), typed_whole(1));
+    if (l->block) throw_value(l, typed_name(l, "assertion failed!"), typed_whole(1));
     typed_open(l, holds);
     return typed_prepend(l, typed_narrow(l, tested, ~MAY_FALSY), typed_from(call->arguments, 1));
 }

@@ -137,7 +137,7 @@ static values draw(lowering *l, const invocation *call) {
         typed_offer(l, &ways, typed_scalar(l, CALL(l, lua_random_bits, state)));
         typed_open(l, ranged);
     }
-    typed_raise_if(l, high, IR_LESS, low, "bad argument #2 to 'random' (interval is empty)");
+    typed_raise_if(l, high, IR_LESS, low, "bad argument #1 to 'random' (interval is empty)");
     typed_offer(l, &ways, typed_scalar(l, CALL(l, lua_random_between, state, low, high)));
     return typed_merge_all(l, &ways);
 }

@@ -35,8 +35,8 @@ static const char *skip_item(pattern *p, const char *at) {
     if (*at != '%') return *at == '[' ? skip_set(at) : at + 1;
     if (at[1] == 'b') return at[2] && at[3] ? at + 4 : NULL;
     if (at[1] == 'f') return at[2] == '[' ? skip_set(at + 2) : NULL;
-    const uint32_t capture = (uint32_t)(at[1] - '1');
-    if (at[1] >= '0' && at[1] <= '9' && (capture >= p->capture_count || p->is_open[capture] || p->is_position[capture])) return NULL;
+    const uint32_t number = (uint32_t)(at[1] - '1');
+    if (at[1] >= '0' && at[1] <= '9' && (number >= p->capture_count || p->is_open[number] || p->is_position[number])) return NULL;
     return at[1] ? at + 2 : NULL;
 }
 

@@ -3,7 +3,6 @@
 #define CHERUB_LUA_TYPED_LOWERING_H
 
 #include "lang/lua/typed/model.h"
-#include "lang/lua/typed/primitives.h"
 
 #include <string.h>
 

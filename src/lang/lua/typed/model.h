@@ -11,6 +11,7 @@
 
 #include "ir/build.h"
 #include "lang/lua/program.h"
+#include "lang/lua/typed/primitives.h"
 
 /* These are the tags too, so zeroed memory is nil. */
 typedef enum lua_kind {
