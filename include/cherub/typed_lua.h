@@ -1,5 +1,5 @@
-/* What lowered Lua calls: its arithmetic, its tables and its library, with the results of Lua 5.4. Hosts have no need of
- * it. Whatever takes or gives a double and is not inline is in the runtime's hosted part. */
+/* What lowered Lua calls: its arithmetic, its tables and its library, with the results of Lua 5.4. Hosts have no need
+ * of it. Whatever takes or gives a double and is not inline is in the runtime's hosted part. */
 #ifndef CHERUB_TYPED_LUA_H
 #define CHERUB_TYPED_LUA_H
 
@@ -69,13 +69,15 @@ CHB_API int64_t chb_lua_random_bits(chb_context *cx, chb_object *state);
 CHB_API int64_t chb_lua_random_between(chb_context *cx, chb_object *state, int64_t low, int64_t high);
 
 /* Tables. A Lua value may have several parts, such as a tag and a number, so a run of values is one array for each
- * part: its columns. The compiler makes a class for each kind of map and table, whose fields start as these structs say. */
+ * part: its columns. The compiler makes a class for each kind of map and table, whose fields start as these structs
+ * say. */
 
 /* Its entries are in the order of their insertion. A removed one keeps its key until room is needed. */
 typedef struct chb_lua_map {
     chb_object object;
-    /* The index; the keys; a byte that is 1 for each entry that is present; and the columns. The index lies in the spare
-     * room of an empty array, so that a save or a reload, which may move what the keys point to, leaves it behind. */
+    /* The index; the keys; a byte that is 1 for each entry that is present; and the columns. The index lies in the
+     * spare room of an empty array, so that a save or a reload, which may move what the keys point to, leaves it
+     * behind. */
     chb_array *arrays[];
 } chb_lua_map;
 
@@ -141,7 +143,7 @@ CHB_API bool chb_lua_parse_real(chb_context *cx, const chb_string *text, double 
 
 /* Errors. */
 
-CHB_API CHB_COLD void chb_lua_raise(chb_context *cx, const chb_string *message);
+CHB_API CHB_COLD void chb_lua_raise_text(chb_context *cx, const chb_string *message);
 /* The latest exception as pcall gives it: after the place of the call that is `level` - 1 out from where it arose. */
 CHB_API chb_string chb_lua_caught(chb_context *cx, int64_t level);
 

@@ -1,6 +1,7 @@
 #include "build/lua.h"
 
 #include "build/files.h"
+#include "lang/lua/typed/typed.h"
 #include "lang/lua/vm/supply.h"
 
 #include <string.h>

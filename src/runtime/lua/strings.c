@@ -77,7 +77,8 @@ chb_lua_conversion chb_lua_conversion_of(const chb_string *options) {
     return form;
 }
 
-chb_string chb_lua_pad(chb_context *cx, const chb_lua_conversion *form, const char *text, size_t length, size_t prefix) {
+chb_string chb_lua_pad(chb_context *cx, const chb_lua_conversion *form, const char *text, size_t length,
+                       size_t prefix) {
     if (length >= form->width) return chb_string_from_bytes(cx, text, length);
     char padded[CHB_LUA_WIDEST + 1];
     const size_t before = form->is_left ? length : form->has_zeros ? prefix : 0;
@@ -161,7 +162,7 @@ bool chb_lua_parse_integer(const chb_string *text, int64_t base, int64_t *value)
     return chb_lua_skip_spaces(at) == chb_string_text(text) + chb_string_length(text);
 }
 
-void chb_lua_raise(chb_context *cx, const chb_string *message) {
+void chb_lua_raise_text(chb_context *cx, const chb_string *message) {
     chb_raise_bytes(cx, chb_string_text(message), chb_string_length(message));
 }
 

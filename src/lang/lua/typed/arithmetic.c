@@ -18,23 +18,28 @@ static const operator_names names[] = {
 
 ir_operand typed_to_real(lowering *l, const value *number) {
     merge ways = {0};
-    EACH_KIND(each, number)
-    typed_offer(l, &ways, each.kind == KIND_FLOAT ? each.one
-                                                  : typed_scalar(l, typed_copy(l, &chb_double_type, number->parts[PART_INTEGER])));
+    EACH_KIND (each, number)
+        typed_offer(l, &ways,
+                    each.kind == KIND_FLOAT
+                        ? each.one
+                        : typed_scalar(l, typed_copy(l, &chb_double_type, number->parts[PART_INTEGER])));
     const value *real = typed_merge(l, &ways);
     return typed_part_as(l, real, &real->type, PART_FLOAT);
 }
 
 static ir_operand whole_of(lowering *l, ir_operand real, const char *message) {
-    if (real.kind == IR_NUMBER && chb_lua_is_whole(typed_real_of(real))) return typed_whole((int64_t)typed_real_of(real));
+    if (real.kind == IR_NUMBER && chb_lua_is_whole(typed_real_of(real)))
+        return typed_whole((int64_t)typed_real_of(real));
     typed_raise_if(l, CALL(l, lua_is_whole, real), IR_EQUAL, typed_small(0), message);
     return typed_copy(l, &chb_int64_type, real);
 }
 
 ir_operand typed_to_integer(lowering *l, const value *number, const char *message) {
     merge ways = {0};
-    EACH_KIND(each, number)
-    typed_offer(l, &ways, each.kind == KIND_INTEGER ? each.one : typed_scalar(l, whole_of(l, number->parts[PART_FLOAT], message)));
+    EACH_KIND (each, number)
+        typed_offer(l, &ways,
+                    each.kind == KIND_INTEGER ? each.one
+                                              : typed_scalar(l, whole_of(l, number->parts[PART_FLOAT], message)));
     const value *whole = typed_merge(l, &ways);
     return typed_part_as(l, whole, &whole->type, PART_INTEGER);
 }
@@ -43,7 +48,8 @@ static bool are_constants(ir_operand a, ir_operand b) { return a.kind == IR_NUMB
 
 static ir_operand divide_integers(lowering *l, bool is_modulo, ir_operand a, ir_operand b) {
     if (b.kind != IR_NUMBER || !b.bits)
-        typed_raise_if(l, b, IR_EQUAL, typed_whole(0), is_modulo ? "attempt to perform 'n%0'" : "attempt to divide by zero");
+        typed_raise_if(l, b, IR_EQUAL, typed_whole(0),
+                       is_modulo ? "attempt to perform 'n%0'" : "attempt to divide by zero");
     else if (a.kind == IR_NUMBER)
         return typed_whole((is_modulo ? chb_lua_modulo : chb_lua_floor_divide)((int64_t)a.bits, (int64_t)b.bits));
     return is_modulo ? CALL(l, lua_modulo, a, b) : CALL(l, lua_floor_divide, a, b);
@@ -53,8 +59,10 @@ static ir_operand on_integers(lowering *l, lua_operation operation, ir_operand a
     const bool folds = are_constants(a, b);
     switch (operation) {
     case LUA_OPERATION_ADD: return folds ? ir_number(a.type, a.bits + b.bits) : typed_compute(l, IR_ADD, a, b);
-    case LUA_OPERATION_SUBTRACT: return folds ? ir_number(a.type, a.bits - b.bits) : typed_compute(l, IR_SUBTRACT, a, b);
-    case LUA_OPERATION_MULTIPLY: return folds ? ir_number(a.type, a.bits * b.bits) : typed_compute(l, IR_MULTIPLY, a, b);
+    case LUA_OPERATION_SUBTRACT:
+        return folds ? ir_number(a.type, a.bits - b.bits) : typed_compute(l, IR_SUBTRACT, a, b);
+    case LUA_OPERATION_MULTIPLY:
+        return folds ? ir_number(a.type, a.bits * b.bits) : typed_compute(l, IR_MULTIPLY, a, b);
     case LUA_OPERATION_FLOOR_DIVIDE: return divide_integers(l, false, a, b);
     case LUA_OPERATION_MODULO: return divide_integers(l, true, a, b);
     case LUA_OPERATION_BIT_AND: return typed_compute(l, IR_AND, a, b);
@@ -94,7 +102,8 @@ static bool is_bitwise(lua_operation operation) {
 
 static ir_operand bits_of(lowering *l, const value *number) {
     const char *origin_text = number->type.kinds & MAY(FLOAT) ? typed_origin_text(l, number) : "";
-    return typed_to_integer(l, number, chb_arena_format(l->arena, "number%s has no integer representation", origin_text));
+    return typed_to_integer(l, number,
+                            chb_arena_format(l->arena, "number%s has no integer representation", origin_text));
 }
 
 static void offer_for_numbers(lowering *l, merge *result, lua_operation operation, const value *a, const value *b) {
@@ -106,7 +115,8 @@ static void offer_for_numbers(lowering *l, merge *result, lua_operation operatio
     const bool may_be_whole = a->type.kinds & b->type.kinds & MAY(INTEGER);
     if (may_be_whole && operation != LUA_OPERATION_DIVIDE && operation != LUA_OPERATION_POWER) {
         ir_block *real = typed_if_kind(l, a, MAY(INTEGER)), *mixed = typed_if_kind(l, b, MAY(INTEGER));
-        typed_offer(l, result, typed_scalar(l, on_integers(l, operation, a->parts[PART_INTEGER], b->parts[PART_INTEGER])));
+        typed_offer(l, result,
+                    typed_scalar(l, on_integers(l, operation, a->parts[PART_INTEGER], b->parts[PART_INTEGER])));
         typed_open(l, mixed);
         typed_open(l, real);
     }
@@ -136,8 +146,10 @@ static const value *call_operator(lowering *l, lua_operation operation, const va
     const operator_names *name = &names[operation];
     const chb_type *type = typed_registry_type(owner);
     const bool is_unary = operation >= LUA_OPERATION_NEGATE, compares = operation >= LUA_OPERATION_EQUAL && !is_unary;
-    const bool commutes = (operation == LUA_OPERATION_ADD || operation == LUA_OPERATION_MULTIPLY) && (other->type.kinds & MAY_NUMBER);
-    const values own_first = is_unary ? typed_one(l, owner) : typed_two(l, owner, other), own_last = typed_two(l, other, owner);
+    const bool commutes =
+        (operation == LUA_OPERATION_ADD || operation == LUA_OPERATION_MULTIPLY) && (other->type.kinds & MAY_NUMBER);
+    const values own_first = is_unary ? typed_one(l, owner) : typed_two(l, owner, other),
+                 own_last = typed_two(l, other, owner);
     values operands = own_first;
     const chb_function *found = find_operator(l, type, name->method, is_second && !compares ? "_r" : "", operands);
     if (found && is_second && compares && operation != LUA_OPERATION_EQUAL) {
@@ -145,7 +157,8 @@ static const value *call_operator(lowering *l, lua_operation operation, const va
         return typed_operate(l, LUA_OPERATION_NEGATE, order, order);
     }
     if (!found) found = find_operator(l, type, name->symbol, "", operands = is_second ? own_last : own_first);
-    if (!found && commutes) found = find_operator(l, type, name->symbol, "", operands = is_second ? own_first : own_last);
+    if (!found && commutes)
+        found = find_operator(l, type, name->symbol, "", operands = is_second ? own_first : own_last);
     return found ? typed_at(l, typed_call_function(l, found, operands, true), 0) : NULL;
 }
 
@@ -154,15 +167,17 @@ static void try_registry(lowering *l, merge *result, lua_operation operation, co
     const uint32_t kinds = owner->type.kinds & (MAY(OBJECT) | MAY(VALUE));
     if (!kinds || !l->block) return;
     ir_block *rest = typed_if_kind(l, owner, kinds);
-    EACH_KIND(each, typed_narrow(l, owner, kinds)) EACH_KIND(with, operation >= LUA_OPERATION_NEGATE ? each.one : other) {
-        const value *answer = with.kind > KIND_ABSENT ? call_operator(l, operation, each.one, with.one, is_second) : NULL;
-        if (answer && (operation == LUA_OPERATION_LESS || operation == LUA_OPERATION_AT_MOST)) {
-            const ir_condition condition = operation == LUA_OPERATION_LESS ? IR_LESS : IR_AT_MOST;
-            answer = typed_boolean(l, typed_compare(l, typed_to_integer(l, answer, ""), condition, typed_whole(0)));
+    EACH_KIND (each, typed_narrow(l, owner, kinds))
+        EACH_KIND (with, operation >= LUA_OPERATION_NEGATE ? each.one : other) {
+            const value *answer =
+                with.kind > KIND_ABSENT ? call_operator(l, operation, each.one, with.one, is_second) : NULL;
+            if (answer && (operation == LUA_OPERATION_LESS || operation == LUA_OPERATION_AT_MOST)) {
+                const ir_condition condition = operation == LUA_OPERATION_LESS ? IR_LESS : IR_AT_MOST;
+                answer = typed_boolean(l, typed_compare(l, typed_to_integer(l, answer, ""), condition, typed_whole(0)));
+            }
+            if (answer) typed_offer(l, result, answer);
+            typed_jump(l, rest);
         }
-        if (answer) typed_offer(l, result, answer);
-        typed_jump(l, rest);
-    }
     typed_open(l, rest);
 }
 
@@ -187,7 +202,8 @@ static const value *coerced(lowering *l, const value *v) {
 /* Otherwise the code goes on. */
 static void try_numbers(lowering *l, merge *result, lua_operation operation, const value *a, const value *b) {
     ir_block *first_is_not = typed_if_kind(l, a, MAY_NUMBER), *second_is_not = typed_if_kind(l, b, MAY_NUMBER);
-    if (l->block) offer_for_numbers(l, result, operation, typed_narrow(l, a, MAY_NUMBER), typed_narrow(l, b, MAY_NUMBER));
+    if (l->block)
+        offer_for_numbers(l, result, operation, typed_narrow(l, a, MAY_NUMBER), typed_narrow(l, b, MAY_NUMBER));
     typed_open(l, second_is_not);
     typed_open(l, first_is_not);
 }
@@ -195,22 +211,24 @@ static void try_numbers(lowering *l, merge *result, lua_operation operation, con
 /* If neither is a string, the code goes on. */
 static void raise_for_strings(lowering *l, lua_operation operation, const value *a, const value *b) {
     ir_block *neither = typed_block(l);
-    EACH_KIND(left, a) EACH_KIND(right, b) {
-        if (left.kind == KIND_STRING || right.kind == KIND_STRING)
-            typed_raise(l, "attempt to %s a '%s' with a '%s'", names[operation].metamethod + strlen("__"),
-                        typed_kind_name(left.one), typed_kind_name(right.one));
-        typed_jump(l, neither);
-    }
+    EACH_KIND (left, a)
+        EACH_KIND (right, b) {
+            if (left.kind == KIND_STRING || right.kind == KIND_STRING)
+                typed_raise(l, "attempt to %s a '%s' with a '%s'", names[operation].metamethod + strlen("__"),
+                            typed_kind_name(left.one), typed_kind_name(right.one));
+            typed_jump(l, neither);
+        }
     typed_open(l, neither);
 }
 
 static void raise_for_operands(lowering *l, lua_operation operation, const value *a, const value *b) {
     const char *action = is_bitwise(operation) ? "perform bitwise operation on" : "perform arithmetic on";
     const value *const operands[] = {a, b};
-    if (!is_bitwise(operation) && ((a->type.kinds | b->type.kinds) & MAY(STRING))) raise_for_strings(l, operation, a, b);
+    if (!is_bitwise(operation) && ((a->type.kinds | b->type.kinds) & MAY(STRING)))
+        raise_for_strings(l, operation, a, b);
     for (int i = 0; i < 2; i++) {
         ir_block *fine = typed_if_kind(l, operands[i], ~MAY_NUMBER);
-        EACH_KIND(each, typed_narrow(l, operands[i], ~MAY_NUMBER)) typed_raise_attempt(l, action, each.one);
+        EACH_KIND (each, typed_narrow(l, operands[i], ~MAY_NUMBER)) typed_raise_attempt(l, action, each.one);
         typed_open(l, fine);
     }
     typed_jump(l, l->handler);
@@ -236,7 +254,7 @@ const value *typed_operate(lowering *l, lua_operation operation, const value *a,
 
 const value *typed_length_of(lowering *l, const value *v, bool is_raw) {
     merge result = {0};
-    EACH_KIND(each, v) {
+    EACH_KIND (each, v) {
         if (!is_raw) try_metamethod(l, &result, "__len", each.one, typed_two(l, each.one, each.one));
         if (each.kind == KIND_STRING)
             typed_offer(l, &result, typed_scalar(l, CALL(l, lua_length, v->parts[PART_STRING])));

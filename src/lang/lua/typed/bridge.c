@@ -15,7 +15,8 @@ static uint32_t cost_of_object(const chb_type *type, const chb_type *wanted) {
     if (chb_type_same(type, wanted)) return 0;
     if (chb_type_is_a(type, wanted)) return 1;
     const bool are_classes = type->kind <= CHB_KIND_INTERFACE && wanted->kind <= CHB_KIND_INTERFACE;
-    const bool may_be = chb_type_is_a(wanted, type) || type->kind == CHB_KIND_INTERFACE || wanted->kind == CHB_KIND_INTERFACE;
+    const bool may_be =
+        chb_type_is_a(wanted, type) || type->kind == CHB_KIND_INTERFACE || wanted->kind == CHB_KIND_INTERFACE;
     return are_classes && may_be ? 3 : NO_FIT;
 }
 
@@ -55,8 +56,9 @@ static uint32_t note_origin(lowering *l, family *kin, const value *holder, const
     if (!holder) return 0;
     const char *name = typed_constant_text(key);
     if (!name || !holder->type.object) return typed_learn(l, &kin->has_lost_origin, true), 0;
-    const origin from = {holder->type.object, name,
-                         typed_code_of(l->whole, chb_arena_format(l->arena, "%s's %s", holder->type.object->name, name))};
+    const origin from = {
+        holder->type.object, name,
+        typed_code_of(l->whole, chb_arena_format(l->arena, "%s's %s", holder->type.object->name, name))};
     FOR_EACH (i, kin->origins)
         if (kin->origins.items[i].code == from.code) return from.code;
     APPEND(l->whole->arena, kin->origins, from);
@@ -88,7 +90,8 @@ const value *typed_from_place(lowering *l, ir_operand place, uint32_t flags, con
     const chb_type *type = place.type;
     if (type->kind == CHB_KIND_BOOL) return typed_boolean(l, place);
     if (chb_type_is_integer(type))
-        return typed_scalar(l, place.kind == IR_NUMBER ? typed_whole((int64_t)place.bits) : typed_copy(l, &chb_int64_type, place));
+        return typed_scalar(l, place.kind == IR_NUMBER ? typed_whole((int64_t)place.bits)
+                                                       : typed_copy(l, &chb_int64_type, place));
     if (chb_type_is_real(type)) return typed_scalar(l, typed_copy(l, &chb_double_type, place));
     const ir_operand copy = typed_copy(l, type, place);
     if (chb_type_is_object(type)) return typed_object(l, copy, type, flags & CHB_HANDLE);
@@ -134,7 +137,8 @@ static ir_operand from_number(lowering *l, const value *one, const chb_type *typ
 static ir_operand from_object(lowering *l, const value *one, const chb_type *type, const char *context) {
     if (cost_of_object(one->type.object, type) <= 1) return one->parts[PART_OBJECT];
     const ir_operand cast = typed_cast(l, one->parts[PART_OBJECT], type);
-    typed_raise_if(l, cast, IR_EQUAL, ir_zero(type), chb_arena_format(l->arena, "%s (%s expected, got another class)", context, type->name));
+    typed_raise_if(l, cast, IR_EQUAL, ir_zero(type),
+                   chb_arena_format(l->arena, "%s (%s expected, got another class)", context, type->name));
     return cast;
 }
 
@@ -162,7 +166,7 @@ ir_operand typed_to_registry(lowering *l, const value *v, const chb_type *type, 
     if (kinds == (MAY(NIL) | MAY(OBJECT)) && cost_of_object(v->type.object, type) <= 1) return v->parts[PART_OBJECT];
     const ir_operand result = typed_temporary(l, type);
     ir_block *done = typed_block(l);
-    EACH_KIND(each, v) {
+    EACH_KIND (each, v) {
         typed_set(l, result, from_kind(l, each.kind, each.one, type, context));
         typed_jump(l, done);
     }

@@ -20,15 +20,19 @@ static void describe(lowering *l, callback *made, const chb_function *signature)
     parameters[0] = (chb_parameter){"this", made->class, 0, NULL};
     for (uint32_t i = 0; i < signature->parameter_count; i++) parameters[i + 1] = signature->parameters[i];
     made->descriptor = NEW(arena, chb_function);
-    *made->descriptor = (chb_function){.name = "callback", .module = l->whole->module->descriptor, .parameters = parameters,
-                                       .parameter_count = signature->parameter_count + 1, .result = signature->result,
+    *made->descriptor = (chb_function){.name = "callback",
+                                       .module = l->whole->module->descriptor,
+                                       .parameters = parameters,
+                                       .parameter_count = signature->parameter_count + 1,
+                                       .result = signature->result,
                                        .flags = CHB_FUNCTION_METHOD};
     APPEND(l->whole->arena, l->whole->callbacks, made);
 }
 
 static const chb_type *class_of(lowering *l, callback *made) {
     FOR_EACH (i, made->bound.slots)
-        if (!made->bound.slots.items[i]->name) made->bound.slots.items[i]->name = chb_arena_format(l->whole->arena, "value %u", i);
+        if (!made->bound.slots.items[i]->name)
+            made->bound.slots.items[i]->name = chb_arena_format(l->whole->arena, "value %u", i);
     return typed_define_class(l, made->class, made->bound.slots.items, made->bound.slots.count);
 }
 
@@ -38,7 +42,8 @@ ir_operand typed_make_delegate(lowering *l, values bound, const chb_type *type) 
     l->whole->has_changed |= typed_join_row(l, l->whole->arena, &made->bound, bound);
     const ir_operand target = typed_new(l, class_of(l, made));
     FOR_EACH (i, made->bound.slots)
-        typed_store(l, &target, made->bound.slots.items[i], i < bound.list.count ? bound.list.items[i] : typed_of_kind(l, KIND_ABSENT));
+        typed_store(l, &target, made->bound.slots.items[i],
+                    i < bound.list.count ? bound.list.items[i] : typed_of_kind(l, KIND_ABSENT));
     ir_operand function = ir_constant(IR_FUNCTION, &chb_function_type);
     function.function = made->descriptor;
     return typed_copy(l, type, CALL(l, delegate_create, ir_type_operand(type), function, target));
@@ -68,7 +73,8 @@ const chb_type *typed_listener_type(lowering *l, const value *function) {
     const chb_type *message = NULL;
     if (listener && listener->node->variables.count) {
         const lua_annotations notes = lua_annotations_of(l->arena, listener->file->chunk, listener->node);
-        const lua_member_hint *first = lua_find_member_hint(&notes.parameters, listener->node->variables.items[0]->name);
+        const lua_member_hint *first =
+            lua_find_member_hint(&notes.parameters, listener->node->variables.items[0]->name);
         if (first && first->hint->kind == LUA_HINT_NAME) message = lua_find_type(l->whole->program, first->hint->name);
     }
     if (!message) return typed_refuse(l, "say what this function takes, with `---@param name Type` above it"), NULL;
@@ -81,10 +87,16 @@ const chb_type *typed_delegate_of(lowering *l, const chb_type *message) {
     if (*known) return *known;
     const char *name = chb_arena_format(module->arena, "listener of %s", message->name);
     const chb_parameter parameter = {"message", message, chb_type_is_object(message) ? CHB_HANDLE : 0, NULL};
-    const chb_function signature = {.name = name, .module = module->descriptor, .result.type = &chb_void_type, .parameter_count = 1,
+    const chb_function signature = {.name = name,
+                                    .module = module->descriptor,
+                                    .result.type = &chb_void_type,
+                                    .parameter_count = 1,
                                     .parameters = chb_arena_copy(module->arena, &parameter, sizeof parameter)};
-    const chb_type type = {.kind = CHB_KIND_DELEGATE, .size = sizeof(chb_delegate), .alignment = _Alignof(chb_delegate),
-                           .name = name, .c_name = "chb_delegate",
+    const chb_type type = {.kind = CHB_KIND_DELEGATE,
+                           .size = sizeof(chb_delegate),
+                           .alignment = _Alignof(chb_delegate),
+                           .name = name,
+                           .c_name = "chb_delegate",
                            .signature = chb_arena_copy(module->arena, &signature, sizeof signature)};
     *known = chb_arena_copy(module->arena, &type, sizeof type);
     APPEND(module->arena, module->types, *known);

@@ -19,13 +19,14 @@ static values call_symbol(lowering *l, const value *one, const symbol *named, va
     if (named->builtin) return named->builtin(l, &(invocation){named, arguments, wanted});
     if (named->source) return typed_call_source(l, named, named->source, arguments);
     if (named->type) return typed_create(l, named->type, arguments);
-    if (named->functions.count) return typed_call_overloads(l, named->name, named->functions, arguments, named->is_virtual);
+    if (named->functions.count)
+        return typed_call_overloads(l, named->name, named->functions, arguments, named->is_virtual);
     return typed_one(l, typed_raise_attempt(l, "call", one));
 }
 
 static void call_symbols(lowering *l, merge *ways, const value *callee, values arguments, uint32_t wanted) {
     const lua_node *node = l->node;
-    EACH_SYMBOL(each, callee) {
+    EACH_SYMBOL (each, callee) {
         values results = call_symbol(l, each.one, each.symbol, arguments, wanted);
         if (results.list.count > wanted) results.list.count = wanted;
         typed_offer_all(l, ways, results);
@@ -44,7 +45,7 @@ static void call_table(lowering *l, merge *ways, const value *table, values argu
 
 values typed_call(lowering *l, const value *callee, values arguments, uint32_t wanted) {
     merge ways = {0};
-    EACH_KIND(each, callee) {
+    EACH_KIND (each, callee) {
         const chb_type *type = typed_registry_type(each.one);
         const function_list operators = type ? typed_methods_named(l, type, "opCall", "") : (function_list){0};
         if (each.kind == KIND_SYMBOL)
@@ -54,7 +55,8 @@ values typed_call(lowering *l, const value *callee, values arguments, uint32_t w
         else if (type && type->kind == CHB_KIND_DELEGATE)
             typed_offer_all(l, &ways, typed_call_delegate(l, each.one, arguments));
         else if (operators.count)
-            typed_offer_all(l, &ways, typed_call_overloads(l, type->name, operators, typed_prepend(l, each.one, arguments), true));
+            typed_offer_all(
+                l, &ways, typed_call_overloads(l, type->name, operators, typed_prepend(l, each.one, arguments), true));
         else
             typed_raise_attempt(l, "call", each.one);
     }
@@ -66,7 +68,8 @@ const value *typed_call_for_one(lowering *l, const value *callee, values argumen
 }
 
 static bool is_own_self(const lowering *l, const lua_node *node) {
-    return node->kind == LUA_NODE_NAME && node->variable && typed_same(node->variable->name, "self") && !l->closure->is_library;
+    return node->kind == LUA_NODE_NAME && node->variable && typed_same(node->variable->name, "self") &&
+           !l->closure->is_library;
 }
 
 static const value *find_method(lowering *l, const lua_node *node, const value *receiver) {
@@ -76,7 +79,8 @@ static const value *find_method(lowering *l, const lua_node *node, const value *
     const chb_type *class = receiver->type.object;
     if (class && class->guard && !is_own_self(l, node->left) && !typed_same(node->text.data, "is")) {
         ir_block *other = typed_if_kind(l, receiver, MAY(OBJECT));
-        typed_emit_call(l, IR_CALL, class->guard, NULL, &(ir_operand[]){typed_checked(l, receiver->parts[PART_OBJECT])}[0]);
+        typed_emit_call(l, IR_CALL, class->guard, NULL,
+                        &(ir_operand[]){typed_checked(l, receiver->parts[PART_OBJECT])}[0]);
         typed_open(l, other);
     }
     return method;
@@ -91,7 +95,8 @@ const value *typed_callee_of(lowering *l, const lua_node *node, values *argument
         *arguments = typed_one(l, typed_narrow(l, receiver, ~(MAY_FALSY | MAY(TRUE) | MAY_NUMBER)));
     }
     const symbol *named = typed_only_symbol(callee);
-    if (named && typed_same(named->name, "setmetatable") && node->values.count) l->gets_metatable = node->values.items[0];
+    if (named && typed_same(named->name, "setmetatable") && node->values.count)
+        l->gets_metatable = node->values.items[0];
     typed_expressions(l, &node->values, ANY_COUNT, arguments);
     typed_move_to(l, node);
     return callee;

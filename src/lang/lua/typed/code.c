@@ -9,10 +9,10 @@ void typed_move_to(lowering *l, const lua_node *node) {
     l->site = site;
 }
 
-#define FORMAT_MESSAGE(message)              \
-    chb_text message = {.arena = l->arena};  \
-    va_list arguments;                       \
-    va_start(arguments, format);             \
+#define FORMAT_MESSAGE(message)                          \
+    chb_text message = {.arena = l->arena};              \
+    va_list arguments;                                   \
+    va_start(arguments, format);                         \
     chb_text_format_list(&(message), format, arguments); \
     va_end(arguments)
 
@@ -200,7 +200,7 @@ ir_block *typed_if_set(lowering *l, ir_operand operand) {
 }
 
 void typed_raise_text(lowering *l, ir_operand message) {
-    CALL(l, lua_raise, message);
+    CALL(l, lua_raise_text, message);
     if (l->block && l->block->id) l->block->is_cold = true;
     typed_jump(l, l->handler);
 }

@@ -35,19 +35,21 @@ static bool is_exact_as_real(ir_operand whole) {
     return whole.kind == IR_NUMBER && whole.bits + limit <= 2 * limit;
 }
 
-static void branch_on_numbers(lowering *l, const value *a, ir_condition condition, const value *b, ir_block *yes, ir_block *no) {
-    EACH_KIND(left, a) EACH_KIND(right, b) {
-        const ir_operand x = a->parts[left.kind == KIND_FLOAT ? PART_FLOAT : PART_INTEGER];
-        const ir_operand y = b->parts[right.kind == KIND_FLOAT ? PART_FLOAT : PART_INTEGER];
-        if (left.kind == right.kind)
-            branch(l, x, condition, y, yes, no);
-        else if (is_exact_as_real(left.kind == KIND_FLOAT ? y : x))
-            branch(l, typed_copy(l, &chb_double_type, x), condition, typed_copy(l, &chb_double_type, y), yes, no);
-        else if (left.kind == KIND_INTEGER)
-            branch(l, CALL(l, lua_order, x, y), condition, typed_real(0), yes, no);
-        else
-            branch(l, typed_real(0), condition, CALL(l, lua_order, y, x), yes, no);
-    }
+static void branch_on_numbers(lowering *l, const value *a, ir_condition condition, const value *b, ir_block *yes,
+                              ir_block *no) {
+    EACH_KIND (left, a)
+        EACH_KIND (right, b) {
+            const ir_operand x = a->parts[left.kind == KIND_FLOAT ? PART_FLOAT : PART_INTEGER];
+            const ir_operand y = b->parts[right.kind == KIND_FLOAT ? PART_FLOAT : PART_INTEGER];
+            if (left.kind == right.kind)
+                branch(l, x, condition, y, yes, no);
+            else if (is_exact_as_real(left.kind == KIND_FLOAT ? y : x))
+                branch(l, typed_copy(l, &chb_double_type, x), condition, typed_copy(l, &chb_double_type, y), yes, no);
+            else if (left.kind == KIND_INTEGER)
+                branch(l, CALL(l, lua_order, x, y), condition, typed_real(0), yes, no);
+            else
+                branch(l, typed_real(0), condition, CALL(l, lua_order, y, x), yes, no);
+        }
 }
 
 /* If there is no such operator, the code goes on. */
@@ -88,7 +90,8 @@ static void compare_tables(lowering *l, const value *a, const value *b, ir_block
 static void require_same_contents(lowering *l, ir_operand a, ir_operand b, ir_block *no) {
     if (a.type->kind == CHB_KIND_VALUE && a.type->field_count) {
         for (uint32_t i = 0; i < a.type->field_count; i++)
-            require_same_contents(l, ir_field_of(l->arena, a, &a.type->fields[i]), ir_field_of(l->arena, b, &a.type->fields[i]), no);
+            require_same_contents(l, ir_field_of(l->arena, a, &a.type->fields[i]),
+                                  ir_field_of(l->arena, b, &a.type->fields[i]), no);
     } else if (chb_type_is_number(a.type)) {
         const chb_type *wide = chb_type_is_real(a.type) ? a.type : &chb_int64_type;
         ir_block *same = typed_if(l, typed_copy(l, wide, a), IR_NOT_EQUAL, typed_copy(l, wide, b));
@@ -104,7 +107,8 @@ static void branch_on_same_kind(lowering *l, lua_kind kind, const value *a, cons
                                 ir_block *no) {
     ir_block *differs = typed_block(l);
     if (kind == KIND_STRING)
-        branch(l, CALL(l, string_equals, a->parts[PART_STRING], b->parts[PART_STRING]), IR_NOT_EQUAL, typed_small(0), yes, no);
+        branch(l, CALL(l, string_equals, a->parts[PART_STRING], b->parts[PART_STRING]), IR_NOT_EQUAL, typed_small(0),
+               yes, no);
     if (kind == KIND_SYMBOL) compare_symbols(l, a, b, no);
     if (kind == KIND_TABLE) compare_tables(l, a, b, differs);
     if (kind == KIND_OBJECT) require_same(l, a, b, PART_OBJECT, differs);
@@ -112,7 +116,8 @@ static void branch_on_same_kind(lowering *l, lua_kind kind, const value *a, cons
         if (!chb_type_same(a->type.family->type, b->type.family->type)) typed_jump(l, no);
         if (l->block) branch_on_operator(l, LUA_OPERATION_EQUAL, a, b, yes, no);
         if (l->block)
-            require_same_contents(l, typed_in_variable(l, typed_contents(l, a)), typed_in_variable(l, typed_contents(l, b)), no);
+            require_same_contents(l, typed_in_variable(l, typed_contents(l, a)),
+                                  typed_in_variable(l, typed_contents(l, b)), no);
     }
     typed_jump(l, yes);
     typed_open(l, differs);
@@ -140,15 +145,16 @@ void typed_branch_on_equal(lowering *l, const value *a, const value *b, bool is_
 }
 
 static void raise_for_order(lowering *l, const value *a, const value *b) {
-    EACH_KIND(left, a) EACH_KIND(right, b) {
-        const char *first = typed_kind_name(left.one), *second = typed_kind_name(right.one);
-        if (left.kind >= KIND_INTEGER && right.kind >= KIND_INTEGER)
-            typed_jump(l, l->handler);
-        else if (typed_same(first, second))
-            typed_raise(l, "attempt to compare two %s values", first);
-        else
-            typed_raise(l, "attempt to compare %s with %s", first, second);
-    }
+    EACH_KIND (left, a)
+        EACH_KIND (right, b) {
+            const char *first = typed_kind_name(left.one), *second = typed_kind_name(right.one);
+            if (left.kind >= KIND_INTEGER && right.kind >= KIND_INTEGER)
+                typed_jump(l, l->handler);
+            else if (typed_same(first, second))
+                typed_raise(l, "attempt to compare two %s values", first);
+            else
+                typed_raise(l, "attempt to compare %s with %s", first, second);
+        }
 }
 
 void typed_branch_on_order(lowering *l, const value *a, bool or_equal, const value *b, ir_block *yes, ir_block *no) {
@@ -161,7 +167,8 @@ void typed_branch_on_order(lowering *l, const value *a, bool or_equal, const val
         if (ordered[i] == MAY_NUMBER)
             branch_on_numbers(l, typed_narrow(l, a, MAY_NUMBER), condition, typed_narrow(l, b, MAY_NUMBER), yes, no);
         else
-            branch(l, CALL(l, string_compare, a->parts[PART_STRING], b->parts[PART_STRING]), condition, typed_small(0), yes, no);
+            branch(l, CALL(l, string_compare, a->parts[PART_STRING], b->parts[PART_STRING]), condition, typed_small(0),
+                   yes, no);
         typed_open(l, second_is_not);
         typed_open(l, first_is_not);
     }

@@ -25,7 +25,9 @@ const char *typed_default_text(lowering *l, const chb_function *function, uint32
     return chb_arena_text(l->arena, at, (size_t)(find_outermost(at, ",)") - at));
 }
 
-static bool is_word_character(char character) { return isalnum((unsigned char)character) || character == '_' || character == '.'; }
+static bool is_word_character(char character) {
+    return isalnum((unsigned char)character) || character == '_' || character == '.';
+}
 
 static chb_text as_lua(chb_arena *arena, const char *text) {
     static const char *const casts[] = {"int", "uint", "int64", "uint64", "float", "double"};
@@ -48,7 +50,8 @@ const value *typed_default_value(lowering *l, const chb_function *function, uint
     const char *text = typed_default_text(l, function, index), *colon = strrchr(text, ':');
     const chb_type *type = function->parameters[index].type;
     for (uint32_t i = 0; i < type->enumerator_count; i++)
-        if (typed_same(type->enumerators[i].name, colon ? colon + 1 : text)) return typed_scalar(l, typed_whole(type->enumerators[i].value));
+        if (typed_same(type->enumerators[i].name, colon ? colon + 1 : text))
+            return typed_scalar(l, typed_whole(type->enumerators[i].value));
     const lua_chunk **parsed = NOTE(l, l->node, &function->parameters[index], const lua_chunk *);
     if (!*parsed) {
         const chb_text source = as_lua(l->whole->arena, text);
@@ -57,7 +60,8 @@ const value *typed_default_value(lowering *l, const chb_function *function, uint
     }
     const lua_nodes *returned = *parsed ? &(*parsed)->function->body->values.items[0]->values : NULL;
     if (!returned || returned->count != 1)
-        return typed_refuse(l, "typed Lua cannot work out the default '%s' of %s; give that argument", text, function->name);
+        return typed_refuse(l, "typed Lua cannot work out the default '%s' of %s; give that argument", text,
+                            function->name);
     const lua_node *node = l->node;
     const bool was_library = l->closure->is_library;
     l->closure->is_library = true;

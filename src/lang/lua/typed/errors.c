@@ -13,9 +13,10 @@ const char *typed_type_name(lowering *l, const inferred *type) {
     chb_text text = {.arena = l->arena};
     for (lua_kind kind = KIND_COUNT; kind-- > 0;) {
         if (!(type->kinds >> kind & 1) || (kind == KIND_FALSE && (type->kinds & MAY(TRUE)))) continue;
-        const char *name = kind == KIND_OBJECT  ? type->object->name
-                           : kind == KIND_VALUE ? type->family->type->name
-                           : kind == KIND_INTEGER ? "integer" : kind_names[kind];
+        const char *name = kind == KIND_OBJECT    ? type->object->name
+                           : kind == KIND_VALUE   ? type->family->type->name
+                           : kind == KIND_INTEGER ? "integer"
+                                                  : kind_names[kind];
         chb_text_format(&text, "%s%s", text.size ? "|" : "", name);
     }
     return text.size ? text.data : "any";
@@ -31,8 +32,9 @@ const char *typed_origin_text(lowering *l, const value *v) {
     } else if (node->kind == LUA_NODE_INDEX) {
         const lua_node *key = node->right;
         role = "field";
-        name = key->kind == LUA_NODE_STRING ? key->text.data
-               : key->kind == LUA_NODE_INTEGER && key->integer >= 0 && key->integer <= UINT8_MAX ? "integer index" : "?";
+        name = key->kind == LUA_NODE_STRING                                                      ? key->text.data
+               : key->kind == LUA_NODE_INTEGER && key->integer >= 0 && key->integer <= UINT8_MAX ? "integer index"
+                                                                                                 : "?";
     } else if (node->kind == LUA_NODE_ENTRY) {
         role = "method";
     } else if (node->kind != LUA_NODE_STRING) {
@@ -50,8 +52,8 @@ const value *typed_raise_attempt(lowering *l, const char *action, const value *o
 const value *typed_expect(lowering *l, const value *v, uint32_t kinds, const char *context, const char *wanted) {
     if (!(v->type.kinds & ~kinds)) return v;
     ir_block *fine = typed_if_kind(l, v, ~kinds);
-    EACH_KIND(each, typed_narrow(l, v, ~kinds))
-    typed_raise(l, "%s (%s expected, got %s)", context, wanted, typed_kind_name(each.one));
+    EACH_KIND (each, typed_narrow(l, v, ~kinds))
+        typed_raise(l, "%s (%s expected, got %s)", context, wanted, typed_kind_name(each.one));
     typed_open(l, fine);
     return typed_narrow(l, v, kinds);
 }
@@ -74,7 +76,8 @@ const value *typed_argument(lowering *l, const invocation *call, uint32_t index,
 const value *typed_number_argument(lowering *l, const invocation *call, uint32_t index) {
     const value *v = given(l, call, index);
     if (v->type.kinds == MAY(VALUE))
-        return typed_refuse(l, "%s takes a number, and this is a %s; for a fixed, call the global function of that name",
+        return typed_refuse(l,
+                            "%s takes a number, and this is a %s; for a fixed, call the global function of that name",
                             call->callee->name, v->type.family->type->name);
     if (!(v->type.kinds & MAY(STRING))) return typed_argument(l, call, index, MAY_NUMBER, "number");
     merge ways = {0};
@@ -97,7 +100,8 @@ ir_operand typed_integer_argument(lowering *l, const invocation *call, uint32_t 
         typed_offer(l, &ways, typed_scalar(l, *fallback));
         typed_open(l, present);
     }
-    const char *message = chb_arena_format(l->arena, "%s (number has no integer representation)", context_of(l, call, index));
+    const char *message =
+        chb_arena_format(l->arena, "%s (number has no integer representation)", context_of(l, call, index));
     typed_offer(l, &ways, typed_scalar(l, typed_to_integer(l, typed_number_argument(l, call, index), message)));
     const value *merged = typed_merge(l, &ways);
     return typed_part_as(l, merged, &merged->type, PART_INTEGER);

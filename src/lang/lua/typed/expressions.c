@@ -4,7 +4,8 @@
 const value *typed_read_again(lowering *l, const lua_node *node, const value *earlier) {
     while (node->kind == LUA_NODE_PARENTHESES) node = node->left;
     const lua_variable *variable = node->kind == LUA_NODE_NAME ? node->variable : NULL;
-    if (!variable || !variable->is_assigned || !variable->is_captured || variable->function != l->closure->node) return earlier;
+    if (!variable || !variable->is_assigned || !variable->is_captured || variable->function != l->closure->node)
+        return earlier;
     const lua_node *current = l->node;
     const value *again = typed_expression(l, node);
     l->node = current;
@@ -12,7 +13,8 @@ const value *typed_read_again(lowering *l, const lua_node *node, const value *ea
 }
 
 static bool is_comparison(const lua_node *node) {
-    return node->kind == LUA_NODE_BINARY && node->operation >= LUA_OPERATION_EQUAL && node->operation <= LUA_OPERATION_AT_LEAST;
+    return node->kind == LUA_NODE_BINARY && node->operation >= LUA_OPERATION_EQUAL &&
+           node->operation <= LUA_OPERATION_AT_LEAST;
 }
 
 static void compare(lowering *l, const lua_node *node, ir_block *yes, ir_block *no) {
@@ -109,7 +111,8 @@ static const value *concatenation(lowering *l, const lua_node *node) {
 static const value *unary(lowering *l, const lua_node *node) {
     const value *operand = typed_expression(l, node->left);
     typed_move_to(l, node);
-    return node->operation == LUA_OPERATION_LENGTH ? typed_length_of(l, operand, false) : typed_operate(l, node->operation, operand, operand);
+    return node->operation == LUA_OPERATION_LENGTH ? typed_length_of(l, operand, false)
+                                                   : typed_operate(l, node->operation, operand, operand);
 }
 
 static const value *index_of(lowering *l, const lua_node *node) {
@@ -141,7 +144,8 @@ static const value *evaluate(lowering *l, const lua_node *node) {
     case LUA_NODE_FUNCTION: return typed_make_closure(l, typed_nested_closure(l, node, NULL));
     case LUA_NODE_TABLE: typed_move_to(l, node); return typed_construct(l, node);
     case LUA_NODE_UNARY: return unary(l, node);
-    case LUA_NODE_BINARY: return node->operation == LUA_OPERATION_CONCATENATE ? concatenation(l, node) : binary(l, node);
+    case LUA_NODE_BINARY:
+        return node->operation == LUA_OPERATION_CONCATENATE ? concatenation(l, node) : binary(l, node);
     case LUA_NODE_PARENTHESES: return typed_expression(l, node->left);
     default: return typed_of_kind(l, KIND_NIL);
     }
@@ -166,7 +170,11 @@ void typed_expressions(lowering *l, const lua_nodes *nodes, uint32_t wanted, val
             continue;
         }
         l->whole->nesting++;
-        const values rest = is_call ? typed_call_node(l, node, wanted == ANY_COUNT ? wanted : wanted > i ? wanted - i : 0) : l->extras;
+        const values rest = is_call ? typed_call_node(l, node,
+                                                      wanted == ANY_COUNT ? wanted
+                                                      : wanted > i        ? wanted - i
+                                                                          : 0)
+                                    : l->extras;
         l->whole->nesting--;
         FOR_EACH (at, rest.list) APPEND(l->arena, list->list, rest.list.items[at]);
         list->is_unknown = rest.is_unknown;

@@ -1,7 +1,9 @@
 /* Lua's basic functions, and those of classes. */
 #include "lang/lua/typed/lowering.h"
 
-static const value *argument(lowering *l, const invocation *call, uint32_t index) { return typed_at(l, call->arguments, index); }
+static const value *argument(lowering *l, const invocation *call, uint32_t index) {
+    return typed_at(l, call->arguments, index);
+}
 static values nothing_yet(void) { return (values){.is_unknown = true}; }
 
 static values print(lowering *l, const invocation *call) {
@@ -22,19 +24,22 @@ static values print(lowering *l, const invocation *call) {
 
 static values type_of(lowering *l, const invocation *call) {
     merge ways = {0};
-    EACH_KIND(each, argument(l, call, 0)) {
-        EACH_SYMBOL(named, each.one) typed_offer(l, &ways, typed_name(l, typed_kind_name(named.one)));
+    EACH_KIND (each, argument(l, call, 0)) {
+        EACH_SYMBOL (named, each.one) typed_offer(l, &ways, typed_name(l, typed_kind_name(named.one)));
         typed_offer(l, &ways, typed_name(l, typed_kind_name(each.one)));
     }
     return typed_merge_all(l, &ways);
 }
 
-static values to_string(lowering *l, const invocation *call) { return typed_one(l, typed_scalar(l, typed_to_text(l, argument(l, call, 0)))); }
+static values to_string(lowering *l, const invocation *call) {
+    return typed_one(l, typed_scalar(l, typed_to_text(l, argument(l, call, 0))));
+}
 
 static values to_number(lowering *l, const invocation *call) {
     merge ways = {0};
     if (argument(l, call, 1)->type.kinds & ~MAY(NIL)) {
-        const ir_operand base = typed_integer_argument(l, call, 1, NULL), whole = typed_copy(l, &chb_int64_type, typed_whole(0));
+        const ir_operand base = typed_integer_argument(l, call, 1, NULL),
+                         whole = typed_copy(l, &chb_int64_type, typed_whole(0));
         const ir_operand text = typed_to_text(l, typed_argument(l, call, 0, MAY(STRING), "string"));
         typed_raise_if(l, base, IR_LESS, typed_whole(2), "bad argument #2 to 'tonumber' (base out of range)");
         typed_raise_if(l, typed_whole(36), IR_LESS, base, "bad argument #2 to 'tonumber' (base out of range)");
@@ -44,19 +49,21 @@ static values to_number(lowering *l, const invocation *call) {
         typed_offer(l, &ways, typed_of_kind(l, KIND_NIL));
         return typed_merge_all(l, &ways);
     }
-    EACH_KIND(each, argument(l, call, 0)) {
+    EACH_KIND (each, argument(l, call, 0)) {
         if (each.kind == KIND_VALUE && each.one->type.family->type == &chb_fixed_type)
             typed_offer(l, &ways, typed_scalar(l, CALL(l, fixed_to_double, typed_contents(l, each.one))));
         else
-            typed_offer(l, &ways, each.kind == KIND_STRING ? typed_to_number(l, each.one->parts[PART_STRING])
-                                  : each.kind >= KIND_INTEGER ? each.one : typed_of_kind(l, KIND_NIL));
+            typed_offer(l, &ways,
+                        each.kind == KIND_STRING    ? typed_to_number(l, each.one->parts[PART_STRING])
+                        : each.kind >= KIND_INTEGER ? each.one
+                                                    : typed_of_kind(l, KIND_NIL));
     }
     return typed_merge_all(l, &ways);
 }
 
 /* A string travels as the exception's message. Any other value waits in a global for the pcall. */
 static void throw_value(lowering *l, const value *thrown, ir_operand level) {
-    EACH_KIND(each, thrown) {
+    EACH_KIND (each, thrown) {
         const bool is_text = each.kind == KIND_STRING;
         if (l->whole->catches) {
             typed_store(l, NULL, &l->whole->thrown, is_text ? typed_of_kind(l, KIND_ABSENT) : each.one);
@@ -144,7 +151,8 @@ static values select_values(lowering *l, const invocation *call) {
     const char *text = typed_constant_text(argument(l, call, 0));
     if (text && typed_same(text, "#")) return typed_one(l, typed_scalar(l, count_of(l, rest)));
     ir_operand first = typed_integer_argument(l, call, 0, NULL);
-    if (first.kind == IR_NUMBER && (int64_t)first.bits > 0) return typed_from(rest, first.bits > UINT8_MAX ? UINT8_MAX : (uint32_t)first.bits - 1);
+    if (first.kind == IR_NUMBER && (int64_t)first.bits > 0)
+        return typed_from(rest, first.bits > UINT8_MAX ? UINT8_MAX : (uint32_t)first.bits - 1);
     first = typed_copy(l, &chb_int64_type, first);
     ir_block *from_start = typed_if(l, first, IR_LESS, typed_whole(0));
     typed_set(l, first, typed_compute(l, IR_ADD, typed_compute(l, IR_ADD, first, count_of(l, rest)), typed_whole(1)));
@@ -166,7 +174,8 @@ static values select_values(lowering *l, const invocation *call) {
 static const value *table_argument(lowering *l, const invocation *call, uint32_t index, uint32_t other_kinds) {
     const value *given = argument(l, call, index);
     if (!(given->type.kinds & MAY(TABLE)) && (given->type.kinds & (MAY(OBJECT) | MAY(SYMBOL))))
-        return typed_refuse(l, "in typed Lua %s takes only plain tables; make a class with :extend()" USE_THE_VM, call->callee->name);
+        return typed_refuse(l, "in typed Lua %s takes only plain tables; make a class with :extend()" USE_THE_VM,
+                            call->callee->name);
     return typed_argument(l, call, index, MAY(TABLE) | other_kinds, other_kinds ? "nil or table" : "table");
 }
 
@@ -178,10 +187,12 @@ static values set_metatable(lowering *l, const invocation *call) {
 
 static values get_metatable(lowering *l, const invocation *call) {
     merge ways = {0};
-    EACH_KIND(each, argument(l, call, 0)) {
+    EACH_KIND (each, argument(l, call, 0)) {
         if (argument(l, call, 0)->type.table == NULL && each.kind >= KIND_STRING && each.kind < KIND_INTEGER)
             typed_refuse(l, "in typed Lua only plain tables have metatables; test a class with :is()" USE_THE_VM);
-        typed_offer(l, &ways, each.kind == KIND_TABLE ? typed_load_from(l, each.one, &typed_shape_of(&each.one->type)->metatable) : typed_of_kind(l, KIND_NIL));
+        typed_offer(l, &ways,
+                    each.kind == KIND_TABLE ? typed_load_from(l, each.one, &typed_shape_of(&each.one->type)->metatable)
+                                            : typed_of_kind(l, KIND_NIL));
     }
     return typed_merge_all(l, &ways);
 }
@@ -197,19 +208,23 @@ static values raw_set(lowering *l, const invocation *call) {
     return typed_one(l, table);
 }
 
-static values raw_length(lowering *l, const invocation *call) { return typed_one(l, typed_length_of(l, argument(l, call, 0), true)); }
+static values raw_length(lowering *l, const invocation *call) {
+    return typed_one(l, typed_length_of(l, argument(l, call, 0), true));
+}
 
 static values raw_equal(lowering *l, const invocation *call) {
     ir_block *yes = typed_block(l), *no = typed_block(l);
     const value *first = argument(l, call, 0);
-    if (first->type.family) typed_refuse(l, "in typed Lua a %s has no identity; use ==", first->type.family->type->name);
+    if (first->type.family)
+        typed_refuse(l, "in typed Lua a %s has no identity; use ==", first->type.family->type->name);
     typed_branch_on_equal(l, first, argument(l, call, 1), true, yes, no);
     return typed_one(l, typed_truth_of_branch(l, yes, no));
 }
 
 static values next_entry(lowering *l, const invocation *call) {
     if (argument(l, call, 1)->type.kinds & ~MAY(NIL))
-        return typed_one(l, typed_refuse(l, "in typed Lua `next` gives only the first entry; loop with `pairs`" USE_THE_VM));
+        return typed_one(
+            l, typed_refuse(l, "in typed Lua `next` gives only the first entry; loop with `pairs`" USE_THE_VM));
     const value *table = typed_argument(l, call, 0, MAY(TABLE) | MAY(OBJECT), "table");
     if (!table->type.kinds) return nothing_yet();
     const traversal state = typed_start_traversal(l, table);
@@ -228,7 +243,9 @@ static values refuse(lowering *l, const invocation *call) {
 
 static values require_file(lowering *l, const invocation *call) {
     const char *given = typed_constant_text(argument(l, call, 0));
-    if (!given) return typed_one(l, typed_refuse(l, "in typed Lua the name that `require` takes must be written out" USE_THE_VM));
+    if (!given)
+        return typed_one(l,
+                         typed_refuse(l, "in typed Lua the name that `require` takes must be written out" USE_THE_VM));
     char *name = chb_arena_format(l->arena, "%s", given);
     for (char *slash = name; (slash = strchr(slash, '/'));) *slash = '.';
     const lua_file *file = chb_map_get_text(&l->whole->program->files_by_name, name);
@@ -239,9 +256,11 @@ static values is_instance(lowering *l, const invocation *call) {
     const value *object = argument(l, call, 0), *class = typed_argument(l, call, 1, MAY(SYMBOL), "class");
     if (!object->type.object) return typed_one(l, object->type.kinds ? typed_of_kind(l, KIND_FALSE) : object);
     merge ways = {0};
-    EACH_SYMBOL(each, class) {
-        const chb_type *type = each.symbol->type && chb_type_is_object(each.symbol->type) ? each.symbol->type : &chb_object_type;
-        if (type == &chb_object_type && !typed_same(each.symbol->name, "Object")) typed_refuse(l, "%s is no class", each.symbol->name);
+    EACH_SYMBOL (each, class) {
+        const chb_type *type =
+            each.symbol->type && chb_type_is_object(each.symbol->type) ? each.symbol->type : &chb_object_type;
+        if (type == &chb_object_type && !typed_same(each.symbol->name, "Object"))
+            typed_refuse(l, "%s is no class", each.symbol->name);
         const ir_operand cast = typed_cast(l, object->parts[PART_OBJECT], type);
         typed_offer(l, &ways, typed_boolean(l, typed_compare(l, cast, IR_NOT_EQUAL, ir_zero(type))));
     }
@@ -249,7 +268,9 @@ static values is_instance(lowering *l, const invocation *call) {
 }
 
 static values do_nothing(lowering *l, const invocation *call) { return (void)l, (void)call, (values){0}; }
-static values version(lowering *l, const invocation *call) { return (void)call, typed_one(l, typed_name(l, "Lua 5.4")); }
+static values version(lowering *l, const invocation *call) {
+    return (void)call, typed_one(l, typed_name(l, "Lua 5.4"));
+}
 
 /* For the library's own source: an item that is known to exist. */
 static values present(lowering *l, const invocation *call) {
@@ -274,13 +295,18 @@ const library_entry typed_base_library[] = {
     {.name = "rawequal", .builtin = raw_equal},
     {.name = "next", .builtin = next_entry},
     {.name = "require", .builtin = require_file},
-    {.name = "pairs", .builtin = refuse, .detail = "in typed Lua `pairs` works only at the head of a loop; write `for key, value in pairs(t) do`"},
-    {.name = "ipairs", .source = "return function(list) return function(_, i) local item = list[i + 1]"
-                                 " if item ~= nil then return i + 1, __present(item) end return nil end, list, 0 end"},
+    {.name = "pairs",
+     .builtin = refuse,
+     .detail = "in typed Lua `pairs` works only at the head of a loop; write `for key, value in pairs(t) do`"},
+    {.name = "ipairs",
+     .source = "return function(list) return function(_, i) local item = list[i + 1]"
+               " if item ~= nil then return i + 1, __present(item) end return nil end, list, 0 end"},
     {.name = "_VERSION", .builtin = version, .is_constant = true},
     {.name = "__present", .builtin = present},
     {.name = "Object.is", .builtin = is_instance},
     {.name = "Object.new", .builtin = do_nothing},
-    {.name = "Object.extend", .builtin = refuse,
-     .detail = "in typed Lua a class is made once, in a file of its own; write `local X = Parent:extend()` at its top, and `return X` at its end"},
+    {.name = "Object.extend",
+     .builtin = refuse,
+     .detail = "in typed Lua a class is made once, in a file of its own; write `local X = Parent:extend()` at its top, "
+               "and `return X` at its end"},
     {0}};

@@ -5,7 +5,8 @@ static size_t digits_at(const char *text) { return strspn(text, "0123456789") < 
 
 /* The flags that the letter takes, with a dot if it takes a precision. Null if it is no conversion. */
 static const char *flags_of(char letter) {
-    static const char *const flags[][2] = {{"c", "-"}, {"di", "-+0 ."}, {"u", "-0."}, {"oxX", "-#0."}, {"aAeEfgG", "-+#0 ."}, {"s", "-."}, {"q", ""}};
+    static const char *const flags[][2] = {
+        {"c", "-"}, {"di", "-+0 ."}, {"u", "-0."}, {"oxX", "-#0."}, {"aAeEfgG", "-+#0 ."}, {"s", "-."}, {"q", ""}};
     for (size_t i = 0; letter && i < CHB_COUNT(flags); i++)
         if (strchr(flags[i][0], letter)) return flags[i][1];
     return NULL;
@@ -51,7 +52,8 @@ values typed_format(lowering *l, const invocation *call) {
     const value *given = typed_at(l, call->arguments, 0);
     const char *format = typed_constant_text(given);
     if (!format && given->type.kinds)
-        typed_refuse(l, "in typed Lua the format must be a constant; write it out, or join the text with .." USE_THE_VM);
+        typed_refuse(l,
+                     "in typed Lua the format must be a constant; write it out, or join the text with .." USE_THE_VM);
     if (!format) return (values){.is_unknown = true};
     const ir_operand text = typed_copy(l, &chb_string_type, typed_c_text(l, ""));
     for (uint32_t next = 1; *format;) {

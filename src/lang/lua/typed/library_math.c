@@ -14,14 +14,15 @@ static values of_real(lowering *l, const invocation *call) {
 static values round_off(lowering *l, const invocation *call) {
     const chb_function *rounding = call->callee->detail;
     merge ways = {0};
-    EACH_KIND(each, typed_number_argument(l, call, 0)) {
+    EACH_KIND (each, typed_number_argument(l, call, 0)) {
         const ir_operand x = each.one->parts[PART_FLOAT];
         const double known = typed_real_of(x);
         if (each.kind == KIND_INTEGER) {
             typed_offer(l, &ways, each.one);
         } else if (x.kind == IR_NUMBER && chb_lua_is_in_range(known)) {
             const bool is_down = rounding == &chb_lua_round_down_function;
-            typed_offer(l, &ways, typed_scalar(l, typed_whole(is_down ? chb_lua_round_down(known) : chb_lua_round_up(known))));
+            typed_offer(l, &ways,
+                        typed_scalar(l, typed_whole(is_down ? chb_lua_round_down(known) : chb_lua_round_up(known))));
         } else {
             typed_raise_if(l, CALL(l, lua_is_in_range, x), IR_EQUAL, typed_small(0),
                            "number has no integer representation; in typed Lua, round such a float with `x // 1`");
@@ -33,9 +34,10 @@ static values round_off(lowering *l, const invocation *call) {
 
 static values absolute(lowering *l, const invocation *call) {
     merge ways = {0};
-    EACH_KIND(each, typed_number_argument(l, call, 0))
-    typed_offer(l, &ways, typed_scalar(l, each.kind == KIND_FLOAT ? CALL(l, lua_abs, each.one->parts[PART_FLOAT])
-                                                                  : CALL(l, lua_integer_abs, each.one->parts[PART_INTEGER])));
+    EACH_KIND (each, typed_number_argument(l, call, 0))
+        typed_offer(l, &ways,
+                    typed_scalar(l, each.kind == KIND_FLOAT ? CALL(l, lua_abs, each.one->parts[PART_FLOAT])
+                                                            : CALL(l, lua_integer_abs, each.one->parts[PART_INTEGER])));
     return typed_merge_all(l, &ways);
 }
 
@@ -43,11 +45,13 @@ static values absolute(lowering *l, const invocation *call) {
 static values extreme(lowering *l, const invocation *call) {
     const value *best = typed_number_argument(l, call, 0);
     for (uint32_t i = 1; i < call->arguments.list.count; i++) {
-        ir_block *better = typed_block(l), *kept = typed_block(l), *given = typed_if_kind(l, call->arguments.list.items[i], MAY(ABSENT));
+        ir_block *better = typed_block(l), *kept = typed_block(l),
+                 *given = typed_if_kind(l, call->arguments.list.items[i], MAY(ABSENT));
         typed_jump(l, kept);
         typed_open(l, given);
         const value *other = typed_number_argument(l, call, i);
-        typed_branch_on_order(l, call->callee->detail ? best : other, false, call->callee->detail ? other : best, better, kept);
+        typed_branch_on_order(l, call->callee->detail ? best : other, false, call->callee->detail ? other : best,
+                              better, kept);
         merge ways = {0};
         typed_open(l, better);
         typed_offer(l, &ways, other);
@@ -90,21 +94,24 @@ static values of_one_or_two(lowering *l, const invocation *call) {
 static values to_integer(lowering *l, const invocation *call) {
     merge ways = {0};
     const value *given = typed_at(l, call->arguments, 0);
-    EACH_KIND(any, given) EACH_KIND(each, any.kind == KIND_STRING ? typed_to_number(l, given->parts[PART_STRING]) : any.one) {
-        if (each.kind == KIND_FLOAT) {
-            ir_block *fraction = typed_if_set(l, CALL(l, lua_is_whole, each.one->parts[PART_FLOAT]));
-            typed_offer(l, &ways, typed_scalar(l, typed_copy(l, &chb_int64_type, each.one->parts[PART_FLOAT])));
-            typed_open(l, fraction);
+    EACH_KIND (any, given)
+        EACH_KIND (each, any.kind == KIND_STRING ? typed_to_number(l, given->parts[PART_STRING]) : any.one) {
+            if (each.kind == KIND_FLOAT) {
+                ir_block *fraction = typed_if_set(l, CALL(l, lua_is_whole, each.one->parts[PART_FLOAT]));
+                typed_offer(l, &ways, typed_scalar(l, typed_copy(l, &chb_int64_type, each.one->parts[PART_FLOAT])));
+                typed_open(l, fraction);
+            }
+            typed_offer(l, &ways, each.kind == KIND_INTEGER ? each.one : typed_of_kind(l, KIND_NIL));
         }
-        typed_offer(l, &ways, each.kind == KIND_INTEGER ? each.one : typed_of_kind(l, KIND_NIL));
-    }
     return typed_merge_all(l, &ways);
 }
 
 static values type_of(lowering *l, const invocation *call) {
     merge ways = {0};
-    EACH_KIND(each, typed_at(l, call->arguments, 0))
-    typed_offer(l, &ways, each.kind < KIND_INTEGER ? typed_of_kind(l, KIND_NIL) : typed_name(l, each.kind == KIND_FLOAT ? "float" : "integer"));
+    EACH_KIND (each, typed_at(l, call->arguments, 0))
+        typed_offer(l, &ways,
+                    each.kind < KIND_INTEGER ? typed_of_kind(l, KIND_NIL)
+                                             : typed_name(l, each.kind == KIND_FLOAT ? "float" : "integer"));
     return typed_merge_all(l, &ways);
 }
 
@@ -144,23 +151,35 @@ static values draw(lowering *l, const invocation *call) {
 
 static values seed(lowering *l, const invocation *call) {
     if (!call->arguments.list.count && !call->arguments.is_unknown)
-        return typed_one(l, typed_refuse(l, "typed Lua has no clock to seed from; give math.randomseed an integer" USE_THE_VM));
+        return typed_one(
+            l, typed_refuse(l, "typed Lua has no clock to seed from; give math.randomseed an integer" USE_THE_VM));
     const ir_operand zero = typed_whole(0), first = typed_integer_argument(l, call, 0, NULL);
     const ir_operand second = typed_integer_argument(l, call, 1, &zero);
     CALL(l, lua_random_seed, generator(l), first, second);
     return typed_two(l, typed_scalar(l, first), typed_scalar(l, second));
 }
 
-static values real_constant(lowering *l, const invocation *call) { return scalar(l, typed_real(*(const double *)call->callee->detail)); }
-static values whole_constant(lowering *l, const invocation *call) { return scalar(l, typed_whole(*(const int64_t *)call->callee->detail)); }
+static values real_constant(lowering *l, const invocation *call) {
+    return scalar(l, typed_real(*(const double *)call->callee->detail));
+}
+static values whole_constant(lowering *l, const invocation *call) {
+    return scalar(l, typed_whole(*(const int64_t *)call->callee->detail));
+}
 
 static const double pi = 3.141592653589793238, huge = HUGE_VAL;
 static const int64_t greatest = INT64_MAX, least = INT64_MIN;
 
-#define OF_REAL(id) {.name = "math." #id, .builtin = of_real, .detail = &chb_lua_##id##_function}
+#define OF_REAL(id) \
+    { .name = "math." #id, .builtin = of_real, .detail = &chb_lua_##id##_function }
 
 const library_entry typed_math_library[] = {
-    OF_REAL(sqrt), OF_REAL(sin), OF_REAL(cos), OF_REAL(tan), OF_REAL(asin), OF_REAL(acos), OF_REAL(exp),
+    OF_REAL(sqrt),
+    OF_REAL(sin),
+    OF_REAL(cos),
+    OF_REAL(tan),
+    OF_REAL(asin),
+    OF_REAL(acos),
+    OF_REAL(exp),
     {.name = "math.atan", .builtin = of_one_or_two, .detail = &chb_lua_atan_function},
     {.name = "math.log", .builtin = of_one_or_two, .detail = &chb_lua_log_in_base_function},
     {.name = "math.floor", .builtin = round_off, .detail = &chb_lua_round_down_function},
@@ -176,8 +195,9 @@ const library_entry typed_math_library[] = {
     {.name = "math.deg", .source = "return function(x) return x * (180 / math.pi) end"},
     {.name = "math.rad", .source = "return function(x) return x * (math.pi / 180) end"},
     {.name = "math.ult", .source = "return function(a, b) return a ~ math.mininteger < b ~ math.mininteger end"},
-    {.name = "math.modf", .source = "return function(x) local whole = x < 0 and -(-x // 1) or x // 1"
-                                    " return math.tointeger(whole) or whole, x == whole and 0.0 or x - whole + 0.0 end"},
+    {.name = "math.modf",
+     .source = "return function(x) local whole = x < 0 and -(-x // 1) or x // 1"
+               " return math.tointeger(whole) or whole, x == whole and 0.0 or x - whole + 0.0 end"},
     {.name = "math.pi", .builtin = real_constant, .detail = &pi, .is_constant = true},
     {.name = "math.huge", .builtin = real_constant, .detail = &huge, .is_constant = true},
     {.name = "math.maxinteger", .builtin = whole_constant, .detail = &greatest, .is_constant = true},

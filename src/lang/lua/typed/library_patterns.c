@@ -36,7 +36,8 @@ static const char *skip_item(pattern *p, const char *at) {
     if (at[1] == 'b') return at[2] && at[3] ? at + 4 : NULL;
     if (at[1] == 'f') return at[2] == '[' ? skip_set(at + 2) : NULL;
     const uint32_t number = (uint32_t)(at[1] - '1');
-    if (at[1] >= '0' && at[1] <= '9' && (number >= p->capture_count || p->is_open[number] || p->is_position[number])) return NULL;
+    if (at[1] >= '0' && at[1] <= '9' && (number >= p->capture_count || p->is_open[number] || p->is_position[number]))
+        return NULL;
     return at[1] ? at + 2 : NULL;
 }
 
@@ -44,7 +45,8 @@ static pattern read_pattern(lowering *l, const invocation *call) {
     const value *given = typed_at(l, call->arguments, 1);
     pattern p = {.text = typed_constant_text(given)};
     if (!p.text && given->type.kinds)
-        typed_refuse(l, "in typed Lua a pattern must be a constant; to look for plain text, write `text:find(sought, 1, true)`" USE_THE_VM);
+        typed_refuse(l, "in typed Lua a pattern must be a constant; to look for plain text, write `text:find(sought, "
+                        "1, true)`" USE_THE_VM);
     const char *at = p.text;
     while (at && *at) at = skip_item(&p, at);
     if (p.text && (!at || close_capture(&p) || strlen(p.text) > LONGEST_PATTERN)) {
@@ -62,9 +64,12 @@ static values search(lowering *l, const invocation *call, bool gives_place) {
     const pattern p = read_pattern(l, call);
     if (!p.text) return (values){.is_unknown = true};
     const chb_type *type = typed_array_of(l, &chb_int64_type);
-    const ir_operand one = typed_whole(1), text = typed_text_argument(l, call, 0), from = typed_integer_argument(l, call, 2, &one);
-    const ir_operand spans = CALL_ON(l, type, array_create, ir_type_operand(type)), is_anchored = ir_number(&chb_bool_type, *p.text == '^');
-    ir_block *missing = typed_if_set(l, CALL(l, lua_match, text, typed_c_text(l, p.text + is_anchored.bits), from, is_anchored, spans));
+    const ir_operand one = typed_whole(1), text = typed_text_argument(l, call, 0),
+                     from = typed_integer_argument(l, call, 2, &one);
+    const ir_operand spans = CALL_ON(l, type, array_create, ir_type_operand(type)),
+                     is_anchored = ir_number(&chb_bool_type, *p.text == '^');
+    ir_block *missing =
+        typed_if_set(l, CALL(l, lua_match, text, typed_c_text(l, p.text + is_anchored.bits), from, is_anchored, spans));
     values found = {0};
     for (uint32_t i = !gives_place && p.capture_count; i <= p.capture_count; i++) {
         const ir_operand first = span_at(l, spans, 2 * i), last = span_at(l, spans, 2 * i + 1);
@@ -86,13 +91,16 @@ values typed_find(lowering *l, const invocation *call) {
     const char *constant = typed_constant_text(typed_at(l, call->arguments, 1));
     const uint32_t plain = typed_at(l, call->arguments, 3)->type.kinds;
     if ((plain & MAY_FALSY) && (!constant || strpbrk(constant, "^$*+?.([%-"))) {
-        if (plain & ~MAY_FALSY) typed_refuse(l, "in typed Lua the last argument of `find` must be a constant; use an if" USE_THE_VM);
+        if (plain & ~MAY_FALSY)
+            typed_refuse(l, "in typed Lua the last argument of `find` must be a constant; use an if" USE_THE_VM);
         return search(l, call, true);
     }
-    const ir_operand one = typed_whole(1), text = typed_text_argument(l, call, 0), sought = typed_text_argument(l, call, 1);
+    const ir_operand one = typed_whole(1), text = typed_text_argument(l, call, 0),
+                     sought = typed_text_argument(l, call, 1);
     const ir_operand first = CALL(l, lua_find, text, sought, typed_integer_argument(l, call, 2, &one));
     ir_block *missing = typed_if_set(l, first);
-    const ir_operand last = typed_compute(l, IR_ADD, first, typed_compute(l, IR_SUBTRACT, CALL(l, lua_length, sought), one));
+    const ir_operand last =
+        typed_compute(l, IR_ADD, first, typed_compute(l, IR_SUBTRACT, CALL(l, lua_length, sought), one));
     merge ways = {0};
     typed_offer_all(l, &ways, typed_two(l, typed_scalar(l, first), typed_scalar(l, last)));
     typed_open(l, missing);
@@ -109,7 +117,8 @@ static values call_with_pattern(lowering *l, const invocation *call, const char 
                     has_anchor && *p.text == '^' ? "true" : "false", !has_anchor && *p.text == '^' ? "%" : "");
     for (const char *at = p.text; *at; at++) chb_text_format(&source, "\\%03d", (unsigned char)*at);
     chb_text_format(&source, "' %s end", body);
-    const values arguments = typed_prepend(l, typed_scalar(l, typed_text_argument(l, call, 0)), typed_from(call->arguments, 2));
+    const values arguments =
+        typed_prepend(l, typed_scalar(l, typed_text_argument(l, call, 0)), typed_from(call->arguments, 2));
     return typed_call_source(l, call->callee, source.data, arguments);
 }
 
@@ -136,7 +145,8 @@ values typed_substitute(lowering *l, const invocation *call) {
         "  local result, from = '', 1\n"
         "  for escape, letter in string.gmatch(template, '()%%(.?)') do\n"
         "    local index = string.find('123456789', letter, 1, true)\n"
-        "    local insert = letter == '%' and letter or letter == '0' and whole or letter ~= '' and index and select(index, ...)\n"
+        "    local insert = letter == '%' and letter or letter == '0' and whole or letter ~= '' and index and "
+        "select(index, ...)\n"
         "    if not insert then error(\"invalid use of '%' in replacement string\") end\n"
         "    result, from = result .. string.sub(template, from, escape - 1) .. insert, escape + 2\n"
         "  end\n"

@@ -11,7 +11,8 @@ static values of_text(lowering *l, const invocation *call) {
 }
 
 static values part_of(lowering *l, const invocation *call) {
-    const ir_operand text = typed_text_argument(l, call, 0), first = typed_integer_argument(l, call, 1, NULL), end = typed_whole(-1);
+    const ir_operand text = typed_text_argument(l, call, 0), first = typed_integer_argument(l, call, 1, NULL),
+                     end = typed_whole(-1);
     return scalar(l, CALL(l, lua_sub, text, first, typed_integer_argument(l, call, 2, &end)));
 }
 
@@ -32,11 +33,13 @@ static const value *byte_at(lowering *l, ir_operand text, ir_operand position) {
 }
 
 static values bytes(lowering *l, const invocation *call) {
-    const ir_operand one = typed_whole(1), text = typed_text_argument(l, call, 0), first = typed_integer_argument(l, call, 1, &one);
+    const ir_operand one = typed_whole(1), text = typed_text_argument(l, call, 0),
+                     first = typed_integer_argument(l, call, 1, &one);
     if (call->arguments.list.count < 3) return typed_one(l, byte_at(l, text, first));
     const ir_operand part = CALL(l, lua_sub, text, first, typed_integer_argument(l, call, 2, &first));
     if (call->wanted == ANY_COUNT)
-        typed_raise_if(l, typed_whole(MOST_BYTES), IR_LESS, CALL(l, lua_length, part), "string slice too long; in typed Lua, take the bytes one at a time");
+        typed_raise_if(l, typed_whole(MOST_BYTES), IR_LESS, CALL(l, lua_length, part),
+                       "string slice too long; in typed Lua, take the bytes one at a time");
     values results = {0};
     for (uint32_t i = 0; i < (call->wanted == ANY_COUNT ? MOST_BYTES : call->wanted); i++) {
         const value *code = byte_at(l, part, typed_whole(i + 1));

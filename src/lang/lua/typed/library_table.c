@@ -12,7 +12,8 @@ static const value *list_argument(lowering *l, const invocation *call) {
 static void refuse_metamethods(lowering *l, const invocation *call, const value *list) {
     const inferred *metatable = list->type.table ? &typed_shape_of(&list->type)->metatable.type : NULL;
     if (metatable && metatable->table && typed_field_slot(l, typed_shape_of(metatable), "__len", false))
-        typed_refuse(l, "in typed Lua %s takes no table that has __len; keep the items in a plain one" USE_THE_VM, call->callee->name);
+        typed_refuse(l, "in typed Lua %s takes no table that has __len; keep the items in a plain one" USE_THE_VM,
+                     call->callee->name);
 }
 
 static void check_position(lowering *l, ir_operand position, ir_operand length, const char *message) {
@@ -24,16 +25,18 @@ static values insert(lowering *l, const invocation *call) {
     values given = call->arguments;
     if (given.is_unknown && given.list.count < 3) return (values){.is_unknown = true};
     if (given.list.count < 2 || given.list.count > 3) {
-        typed_refuse(l, "wrong number of arguments to 'insert'; to pass only a call's first result, put it in brackets");
+        typed_refuse(l,
+                     "wrong number of arguments to 'insert'; to pass only a call's first result, put it in brackets");
         return (values){0};
     }
     ir_block *done = typed_block(l);
-    EACH_KIND(each, list_argument(l, call)) {
+    EACH_KIND (each, list_argument(l, call)) {
         refuse_metamethods(l, call, each.one);
         if (given.list.count == 3) {
             ir_block *appends = typed_if_kind(l, given.list.items[2], ~MAY(ABSENT));
             const ir_operand position = typed_integer_argument(l, call, 1, NULL);
-            check_position(l, position, typed_list_length(l, each.one), "bad argument #2 to 'insert' (position out of bounds)");
+            check_position(l, position, typed_list_length(l, each.one),
+                           "bad argument #2 to 'insert' (position out of bounds)");
             typed_list_insert(l, each.one, &position, typed_narrow(l, given.list.items[2], ~MAY(ABSENT)));
             typed_jump(l, done);
             typed_open(l, appends);
@@ -47,10 +50,12 @@ static values insert(lowering *l, const invocation *call) {
 
 static values remove_item(lowering *l, const invocation *call) {
     merge ways = {0};
-    EACH_KIND(each, list_argument(l, call)) {
+    EACH_KIND (each, list_argument(l, call)) {
         refuse_metamethods(l, call, each.one);
-        const ir_operand length = typed_list_length(l, each.one), position = typed_integer_argument(l, call, 1, &length);
-        const ir_operand offset = typed_copy(l, &chb_uint64_type, typed_compute(l, IR_SUBTRACT, position, typed_whole(1)));
+        const ir_operand length = typed_list_length(l, each.one),
+                         position = typed_integer_argument(l, call, 1, &length);
+        const ir_operand offset =
+            typed_copy(l, &chb_uint64_type, typed_compute(l, IR_SUBTRACT, position, typed_whole(1)));
         ir_block *outside = typed_if(l, offset, IR_LESS, typed_copy(l, &chb_uint64_type, length));
         typed_offer(l, &ways, typed_list_remove(l, each.one, position));
         typed_open(l, outside);
@@ -68,14 +73,17 @@ static values remove_item(lowering *l, const invocation *call) {
 
 static ir_operand last_argument(lowering *l, const invocation *call, uint32_t index, const value *list) {
     const bool is_given = !(typed_at(l, call->arguments, index)->type.kinds & MAY(NIL));
-    const ir_operand length = is_given ? typed_whole(0) : typed_to_integer(l, typed_narrow(l, typed_length_of(l, list, false), MAY_NUMBER), "object length is not an integer");
+    const ir_operand length = is_given
+                                  ? typed_whole(0)
+                                  : typed_to_integer(l, typed_narrow(l, typed_length_of(l, list, false), MAY_NUMBER),
+                                                     "object length is not an integer");
     return typed_integer_argument(l, call, index, &length);
 }
 
 static void append_item(lowering *l, ir_operand text, const value *list, ir_operand index) {
     const value *item = typed_index(l, list, typed_scalar(l, index));
     ir_block *fine = typed_if_kind(l, item, ~(MAY(STRING) | MAY_NUMBER));
-    EACH_KIND(each, typed_narrow(l, item, ~(MAY(STRING) | MAY_NUMBER))) {
+    EACH_KIND (each, typed_narrow(l, item, ~(MAY(STRING) | MAY_NUMBER))) {
         const char *start = chb_arena_format(l->arena, "invalid value (%s) at index ", typed_kind_name(each.one));
         const ir_operand message = CALL(l, string_add, typed_c_text(l, start), CALL(l, string_from_int64, index));
         typed_raise_text(l, CALL(l, string_add, message, typed_c_text(l, " in table for 'concat'")));
@@ -88,7 +96,8 @@ static values concatenate(lowering *l, const invocation *call) {
     const value *list = list_argument(l, call);
     const ir_operand one = typed_whole(1), separator = typed_optional_text(l, call, 1);
     const ir_operand index = typed_copy(l, &chb_int64_type, typed_integer_argument(l, call, 2, &one));
-    const ir_operand last = last_argument(l, call, 3, list), text = typed_copy(l, &chb_string_type, typed_c_text(l, ""));
+    const ir_operand last = last_argument(l, call, 3, list),
+                     text = typed_copy(l, &chb_string_type, typed_c_text(l, ""));
     ir_block *again = typed_block(l), *is_empty = typed_if(l, index, IR_AT_MOST, last);
     typed_open(l, again);
     append_item(l, text, list, index);
@@ -105,9 +114,13 @@ static values concatenate(lowering *l, const invocation *call) {
 static values unpack(lowering *l, const invocation *call) {
     const value *list = list_argument(l, call);
     if (!list->type.kinds || call->arguments.is_unknown) return (values){.is_unknown = true};
-    const ir_operand one = typed_whole(1), first = typed_integer_argument(l, call, 1, &one), last = last_argument(l, call, 2, list);
-    const bool is_exact = first.kind == IR_NUMBER && last.kind == IR_NUMBER && last.bits - first.bits + 1 <= (uint64_t)3 * MOST_UNPACKED;
-    const uint32_t count = is_exact ? (uint32_t)(last.bits - first.bits + 1) : call->wanted == ANY_COUNT ? MOST_UNPACKED : call->wanted;
+    const ir_operand one = typed_whole(1), first = typed_integer_argument(l, call, 1, &one),
+                     last = last_argument(l, call, 2, list);
+    const bool is_exact =
+        first.kind == IR_NUMBER && last.kind == IR_NUMBER && last.bits - first.bits + 1 <= (uint64_t)3 * MOST_UNPACKED;
+    const uint32_t count = is_exact                    ? (uint32_t)(last.bits - first.bits + 1)
+                           : call->wanted == ANY_COUNT ? MOST_UNPACKED
+                                                       : call->wanted;
     if (!is_exact && call->wanted == ANY_COUNT)
         typed_raise_if(l, typed_compute(l, IR_ADD, first, typed_whole(count)), IR_AT_MOST, last,
                        "too many results to unpack; in typed Lua, copy a long list with table.move");
@@ -132,12 +145,12 @@ static const char sort_source[] =
     "  local function less(a, b) if before then return before(a, b) end return a < b end\n"
     "  local function item(i) return __present(list[i]) end\n"
     "  local function swap(i, j) list[i], list[j] = item(j), item(i) end\n"
-    "  local function sort(low, high)\n"
+    "  local function sort(low, high, spin)\n"
     "    while low < high do\n"
     "      if less(item(high), item(low)) then swap(low, high) end\n"
     "      if high - low == 1 then return end\n"
     "      local middle = (low + high) // 2\n"
-    "      if high - low >= 100 then middle = low + (high - low) // 4 end\n"
+    "      if high - low >= 100 and spin ~= 0 then middle = low + (high - low) // 4 + spin % ((high - low) // 2) end\n"
     "      if less(item(middle), item(low)) then swap(middle, low)\n"
     "      elseif less(item(high), item(middle)) then swap(middle, high) end\n"
     "      if high - low == 2 then return end\n"
@@ -158,10 +171,13 @@ static const char sort_source[] =
     "        swap(i, j)\n"
     "      end\n"
     "      swap(high - 1, i)\n"
-    "      if i - low < high - i then sort(low, i - 1) low = i + 1 else sort(i + 1, high) high = i - 1 end\n"
+    "      local fewer = math.min(i - low, high - i)\n"
+    "      if i - low < high - i then sort(low, i - 1, spin) low = i + 1\n"
+    "      else sort(i + 1, high, spin) high = i - 1 end\n"
+    "      if (high - low) // 128 > fewer then spin = (spin * 1664525 + 1013904223) & 0x7fffffff end\n"
     "    end\n"
     "  end\n"
-    "  sort(1, #list)\n"
+    "  sort(1, #list, 0)\n"
     "end";
 
 static const char move_source[] = "return function(source, first, last, to, target)\n"

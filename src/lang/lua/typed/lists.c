@@ -5,8 +5,12 @@ bool typed_is_array(const value *one) { return one->type.object && one->type.obj
 
 static ir_operand array_of(lowering *l, const value *list) { return typed_checked(l, list->parts[PART_OBJECT]); }
 static ir_operand table_of(lowering *l, const value *list) { return typed_part_as(l, list, &list->type, PART_TABLE); }
-static hashed *entries_of(lowering *l, const value *list) { return typed_hashed(l, typed_shape_of(&list->type), KIND_INTEGER); }
-static ir_operand length_of(lowering *l, ir_operand array) { return typed_copy(l, &chb_int64_type, typed_length(l, array)); }
+static hashed *entries_of(lowering *l, const value *list) {
+    return typed_hashed(l, typed_shape_of(&list->type), KIND_INTEGER);
+}
+static ir_operand length_of(lowering *l, ir_operand array) {
+    return typed_copy(l, &chb_int64_type, typed_length(l, array));
+}
 
 static ir_operand index_of(lowering *l, ir_operand key) {
     return typed_copy(l, &chb_uint32_type, typed_compute(l, IR_SUBTRACT, key, typed_whole(1)));
@@ -163,7 +167,8 @@ const value *typed_list_remove(lowering *l, const value *list, ir_operand positi
     const ir_operand index = index_of(l, position);
     if (typed_is_array(list)) {
         const ir_operand array = array_of(l, list);
-        const value *removed = typed_from_registry(l, typed_element(l, array, index), array.type->element, array.type->element_flags);
+        const value *removed =
+            typed_from_registry(l, typed_element(l, array, index), array.type->element, array.type->element_flags);
         CALL_ON(l, array.type, array_remove_at, array, ir_type_operand(array.type), index);
         return removed;
     }

@@ -46,7 +46,8 @@ static void leave_if(lowering *l, ir_operand a, ir_condition condition, ir_opera
 }
 
 /* Leaves if `a` stands to `b` as the condition says, or with a negative step `b` to `a`. */
-static void leave_by_direction(lowering *l, ir_operand a, ir_condition condition, ir_operand b, ir_operand step, ir_block *end) {
+static void leave_by_direction(lowering *l, ir_operand a, ir_condition condition, ir_operand b, ir_operand step,
+                               ir_block *end) {
     if (step.kind == IR_NUMBER) {
         const bool is_up = (int64_t)step.bits > 0;
         leave_if(l, is_up ? a : b, condition, is_up ? b : a, end);
@@ -67,10 +68,11 @@ static void check_step(lowering *l, ir_operand step) {
 
 static ir_operand limit_for_integers(lowering *l, const value *limit, ir_operand step, ir_block *end) {
     merge ways = {0};
-    EACH_KIND(each, limit) {
+    EACH_KIND (each, limit) {
         const ir_operand real = limit->parts[PART_FLOAT];
         if (each.kind == KIND_FLOAT) leave_if(l, real, IR_NOT_EQUAL, real, end);
-        typed_offer(l, &ways, each.kind == KIND_FLOAT ? typed_scalar(l, CALL(l, lua_loop_limit, real, step)) : each.one);
+        typed_offer(l, &ways,
+                    each.kind == KIND_FLOAT ? typed_scalar(l, CALL(l, lua_loop_limit, real, step)) : each.one);
     }
     return typed_to_integer(l, typed_merge(l, &ways), "");
 }
@@ -87,7 +89,9 @@ static values prepare_numbers(lowering *l, const value *first, const value *limi
         check_step(l, by);
         const ir_operand last = round ? typed_to_real(l, limit) : limit_for_integers(l, limit, by, end);
         leave_by_direction(l, last, IR_LESS, from, by, end);
-        typed_offer_all(l, &ways, typed_prepend(l, typed_scalar(l, from), typed_two(l, typed_scalar(l, last), typed_scalar(l, by))));
+        typed_offer_all(
+            l, &ways,
+            typed_prepend(l, typed_scalar(l, from), typed_two(l, typed_scalar(l, last), typed_scalar(l, by))));
     }
     return typed_merge_all(l, &ways);
 }
@@ -113,8 +117,8 @@ static void step_integer(lowering *l, ir_operand index, ir_operand limit, ir_ope
 
 static const value *control_value(lowering *l, const value *v, const char *role) {
     ir_block *fine = typed_if_kind(l, v, ~MAY_NUMBER);
-    EACH_KIND(each, typed_narrow(l, v, ~MAY_NUMBER))
-    typed_raise(l, "bad 'for' %s (number expected, got %s)", role, typed_kind_name(each.one));
+    EACH_KIND (each, typed_narrow(l, v, ~MAY_NUMBER))
+        typed_raise(l, "bad 'for' %s (number expected, got %s)", role, typed_kind_name(each.one));
     if (v->type.kinds) typed_open(l, fine);
     return typed_narrow(l, v, MAY_NUMBER);
 }
@@ -123,8 +127,10 @@ static const value *control_value(lowering *l, const value *v, const char *role)
 static void check_body(lowering *l, const lua_node *node) { run_body(l, node, (values){.is_unknown = true}); }
 
 static void numeric_loop(lowering *l, const lua_node *node, ir_block *end) {
-    const value *first = typed_expression(l, node->values.items[0]), *limit = typed_expression(l, node->values.items[1]);
-    const value *step = node->values.count > 2 ? typed_expression(l, node->values.items[2]) : typed_scalar(l, typed_whole(1));
+    const value *first = typed_expression(l, node->values.items[0]),
+                *limit = typed_expression(l, node->values.items[1]);
+    const value *step =
+        node->values.count > 2 ? typed_expression(l, node->values.items[2]) : typed_scalar(l, typed_whole(1));
     typed_move_to(l, node);
     if (!first->type.kinds || !limit->type.kinds || !step->type.kinds) {
         check_body(l, node);
@@ -140,7 +146,7 @@ static void numeric_loop(lowering *l, const lua_node *node, ir_block *end) {
     ir_block *start = typed_block(l), *again = typed_block(l);
     typed_open(l, start);
     run_body(l, node, typed_one(l, index));
-    EACH_KIND(each, index) {
+    EACH_KIND (each, index) {
         const ir_operand real = index->parts[PART_FLOAT], by = step->parts[PART_FLOAT];
         if (each.kind == KIND_INTEGER) {
             step_integer(l, index->parts[PART_INTEGER], limit->parts[PART_INTEGER], step->parts[PART_INTEGER], end);
@@ -191,7 +197,8 @@ static void iterator_loop(lowering *l, const lua_node *node, values given, ir_bl
     typed_assign(l, control, first);
     ir_block *start = typed_block(l);
     typed_open(l, start);
-    const values results = typed_call(l, function, typed_two(l, state, typed_snapshot(l, control)), node->variables.count);
+    const values results =
+        typed_call(l, function, typed_two(l, state, typed_snapshot(l, control)), node->variables.count);
     const value *key = until_nil(l, typed_at(l, results, 0), end);
     typed_widen(l, held, &key->type);
     typed_assign(l, control, key);
@@ -199,7 +206,9 @@ static void iterator_loop(lowering *l, const lua_node *node, values given, ir_bl
     go_round(l, node, start);
 }
 
-static bool is_named(const value *v, const char *name) { return typed_only_symbol(v) && typed_same(typed_only_symbol(v)->name, name); }
+static bool is_named(const value *v, const char *name) {
+    return typed_only_symbol(v) && typed_same(typed_only_symbol(v)->name, name);
+}
 
 static void generic_loop(lowering *l, const lua_node *node, ir_block *end) {
     enum { ITERABLE = MAY(TABLE) | MAY(OBJECT) | MAY(VALUE) | MAY(SYMBOL) };
@@ -219,7 +228,8 @@ static void generic_loop(lowering *l, const lua_node *node, ir_block *end) {
     }
     typed_move_to(l, node);
     if (given.list.count == 2 && is_named(given.list.items[0], "next"))
-        pairs_loop(l, node, typed_expect(l, typed_at(l, given, 1), ITERABLE, "bad argument #1 to 'for iterator'", "table"), end);
+        pairs_loop(l, node,
+                   typed_expect(l, typed_at(l, given, 1), ITERABLE, "bad argument #1 to 'for iterator'", "table"), end);
     else
         iterator_loop(l, node, given, end);
 }

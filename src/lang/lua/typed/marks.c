@@ -6,9 +6,10 @@ enum { MOST_SHOWN = 200 };
 /* A value that may be of several kinds, or that the compiler has done away with, is shown as text. */
 static ir_operand text_of(lowering *l, const value *v) {
     merge ways = {0};
-    EACH_KIND(each, v) {
+    EACH_KIND (each, v) {
         const bool is_plain = each.kind <= KIND_STRING || each.kind >= KIND_INTEGER;
-        typed_offer(l, &ways, is_plain ? typed_scalar(l, typed_to_text(l, each.one)) : typed_name(l, typed_kind_name(each.one)));
+        typed_offer(l, &ways,
+                    is_plain ? typed_scalar(l, typed_to_text(l, each.one)) : typed_name(l, typed_kind_name(each.one)));
     }
     const value *text = typed_merge(l, &ways);
     return typed_in_variable(l, typed_part_as(l, text, &text->type, PART_STRING));
@@ -18,7 +19,8 @@ static ir_operand shown_of(lowering *l, const value *v) {
     if (v->type.kinds == MAY_BOOLEAN)
         return typed_copy(l, &chb_bool_type, typed_compare(l, v->parts[PART_TAG], IR_EQUAL, typed_small(KIND_TRUE)));
     if (v->type.kinds == MAY(VALUE)) return typed_contents(l, v);
-    EACH_PART(part, &v->type) return part == PART_TAG || v->type.symbols.count ? text_of(l, v) : typed_in_variable(l, v->parts[part]);
+    EACH_PART (part, &v->type)
+        return part == PART_TAG || v->type.symbols.count ? text_of(l, v) : typed_in_variable(l, v->parts[part]);
     return text_of(l, v);
 }
 
@@ -33,10 +35,13 @@ void typed_mark(lowering *l, uint32_t flags) {
         const local *seen = l->scope.items[i];
         const bool is_at_home = !seen->is_global && !seen->box && !seen->constant;
         if (!(seen->slot.type.kinds & ~MAY(SYMBOL)) || (seen->is_global && !seen->constant)) continue;
-        const ir_operand shown = operands[count] = shown_of(l, is_at_home ? seen->home : typed_read_variable(l, seen->variable));
-        const bool can_change = is_at_home && l->function->variables.items[shown.variable].name && !chb_type_is_object(shown.type);
-        variables[count++] = (chb_parameter){seen->variable->name, shown.type,
-                                             (chb_type_is_object(shown.type) ? CHB_HANDLE : 0) | (can_change ? 0 : CHB_READ_ONLY), NULL};
+        const ir_operand shown = operands[count] =
+            shown_of(l, is_at_home ? seen->home : typed_read_variable(l, seen->variable));
+        const bool can_change =
+            is_at_home && l->function->variables.items[shown.variable].name && !chb_type_is_object(shown.type);
+        variables[count++] =
+            (chb_parameter){seen->variable->name, shown.type,
+                            (chb_type_is_object(shown.type) ? CHB_HANDLE : 0) | (can_change ? 0 : CHB_READ_ONLY), NULL};
     }
     ir_instruction mark = ir_make(l->arena, IR_MARK, NULL, count, operands);
     mark.mark = chb_arena_copy(arena, &(ir_mark){flags, variables}, sizeof(ir_mark));

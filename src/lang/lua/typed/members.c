@@ -15,8 +15,8 @@ const value *typed_metafield(lowering *l, const value *table, const char *name) 
     if (holder->type.kinds == MAY(NIL)) return typed_of_kind(l, KIND_NIL);
     const value *metatable = typed_load_from(l, table, holder);
     merge ways = {0};
-    EACH_KIND(each, metatable)
-    typed_offer(l, &ways, each.kind == KIND_TABLE ? typed_raw_get(l, each.one, typed_name(l, name)) : each.one);
+    EACH_KIND (each, metatable)
+        typed_offer(l, &ways, each.kind == KIND_TABLE ? typed_raw_get(l, each.one, typed_name(l, name)) : each.one);
     return typed_merge(l, &ways);
 }
 
@@ -39,7 +39,7 @@ static void index_table(lowering *l, merge *ways, const value *table, const valu
     typed_offer(l, ways, typed_narrow(l, own, ~MAY(NIL)));
     typed_open(l, is_nil);
     if (!l->block) return;
-    EACH_KIND(each, typed_metafield(l, here.table, "__index")) {
+    EACH_KIND (each, typed_metafield(l, here.table, "__index")) {
         if (each.kind == KIND_TABLE)
             index_table(l, ways, each.one, key, &here);
         else if (each.kind == KIND_NIL)
@@ -81,7 +81,8 @@ static const value *index_string(lowering *l, const value *key) {
 }
 
 static ir_operand position_of(lowering *l, const value *key) {
-    return typed_to_integer(l, typed_expect(l, key, MAY_NUMBER, "bad index", "number"), "number has no integer representation");
+    return typed_to_integer(l, typed_expect(l, key, MAY_NUMBER, "bad index", "number"),
+                            "number has no integer representation");
 }
 
 static const value *index_registry(lowering *l, const value *one, const value *key) {
@@ -90,15 +91,16 @@ static const value *index_registry(lowering *l, const value *one, const value *k
     if (name) return typed_get_member(l, one, name);
     if (typed_is_array(one)) return typed_list_get(l, one, position_of(l, key));
     const values operands = typed_two(l, one, key);
-    const chb_function *found = typed_choose(l, typed_methods_named(l, typed_registry_type(one), "opIndex", ""), operands);
+    const chb_function *found =
+        typed_choose(l, typed_methods_named(l, typed_registry_type(one), "opIndex", ""), operands);
     return found ? typed_at(l, typed_call_function(l, found, operands, true), 0) : refuse_key(l, one);
 }
 
 const value *typed_index(lowering *l, const value *holder, const value *key) {
     if (!key->type.kinds) return key;
     merge ways = {0};
-    EACH_KIND(each, holder) {
-        EACH_SYMBOL(named, each.one) typed_offer(l, &ways, index_symbol(l, named.one, named.symbol, key));
+    EACH_KIND (each, holder) {
+        EACH_SYMBOL (named, each.one) typed_offer(l, &ways, index_symbol(l, named.one, named.symbol, key));
         if (each.kind == KIND_TABLE)
             index_table(l, &ways, each.one, key, NULL);
         else if (each.kind == KIND_STRING)
@@ -138,8 +140,8 @@ static void set_in_registry(lowering *l, const value *one, const value *key, con
 void typed_set_index(lowering *l, const value *holder, const value *key, const value *stored) {
     if (!key->type.kinds) return;
     ir_block *done = typed_block(l);
-    EACH_KIND(each, holder) {
-        EACH_SYMBOL(named, each.one) {
+    EACH_KIND (each, holder) {
+        EACH_SYMBOL (named, each.one) {
             set_in_symbol(l, named.one, named.symbol, typed_constant_text(key), stored);
             typed_jump(l, done);
         }

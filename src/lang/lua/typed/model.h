@@ -1,8 +1,8 @@
 /* What inference knows of a program.
  *
  * A type is the set of the kinds of value that may occur. In the IR a value is a few parts: a tag that says which kind
- * it is, unless there is no doubt, and a part for each kind that needs one. So a variable that holds an integer and later
- * a float keeps Lua's meaning, and one that holds only integers is an int64.
+ * it is, unless there is no doubt, and a part for each kind that needs one. So a variable that holds an integer and
+ * later a float keeps Lua's meaning, and one that holds only integers is an int64.
  *
  * There is no separate checker. The functions are lowered again and again with nothing kept, and each store widens the
  * type of its slot. Once a round widens nothing, one more keeps its code and reports the errors. */
@@ -51,7 +51,7 @@ typedef enum lua_part {
     PART_COUNT
 } lua_part;
 
-#define EACH_PART(part, of) \
+#define EACH_PART(part, of)                            \
     for (lua_part part = 0; part < PART_COUNT; part++) \
         if (typed_has_part(of, part))
 
@@ -121,8 +121,8 @@ struct shape {
     chb_map fields_by_name;
     slot metatable;
     hashed *by_kind[KIND_COUNT]; /* that of integers describes the columns too */
-    bool is_map;    /* its fields are among the keys that are strings */
-    bool is_static; /* it is one table, whose fields are globals */
+    bool is_map;                 /* its fields are among the keys that are strings */
+    bool is_static;              /* it is one table, whose fields are globals */
 };
 
 /* A local variable. */
@@ -131,7 +131,7 @@ typedef struct local {
     const lua_variable *variable;
     const struct value *constant;
     bool is_global;
-    chb_type *box; /* if closures share it and it changes */
+    chb_type *box;            /* if closures share it and it changes */
     const struct value *home; /* its variables, or its box, in the code that is being made */
 } local;
 
@@ -162,7 +162,7 @@ struct closure {
 typedef struct value {
     inferred type;
     ir_operand parts[PART_COUNT];
-    const lua_node *source;            /* which an error names */
+    const lua_node *source;           /* which an error names */
     const struct value *holder, *key; /* where a value of a value type has just been read from */
 } value;
 
@@ -186,7 +186,7 @@ typedef LIST(const chb_function *) function_list;
 struct symbol {
     const char *name;
     symbol *itself; /* as a list of one */
-    uint32_t code; /* which stays the same across a reload */
+    uint32_t code;  /* which stays the same across a reload */
     closure *closure;
     builtin *builtin;
     const void *detail; /* for the builtin */
@@ -211,9 +211,9 @@ typedef struct inference {
     bool has_changed, is_final, has_failed, catches;
     LIST(closure *) closures;
     LIST(struct callback *) callbacks;
-    chb_map notes;   /* from a pair of addresses to what has been inferred of it */
-    chb_map symbols; /* by their names in Lua */
-    chb_map globals; /* the slots of those that the program assigns */
+    chb_map notes;    /* from a pair of addresses to what has been inferred of it */
+    chb_map symbols;  /* by their names in Lua */
+    chb_map globals;  /* the slots of those that the program assigns */
     chb_map definers; /* from the name of a member to the type_list of the classes that have one */
     chb_map codes, codes_in_use, names, texts, reported;
     ir_field_list added_fields;

@@ -1,5 +1,5 @@
-/* The members of classes. Lua sees an object as its most derived class, so a member that the static type lacks, or that a
- * child replaces, is found by testing for each class that has one. */
+/* The members of classes. Lua sees an object as its most derived class, so a member that the static type lacks, or that
+ * a child replaces, is found by testing for each class that has one. */
 #include "lang/lua/typed/lowering.h"
 
 #include <stdlib.h>
@@ -49,7 +49,8 @@ static void try_slot(lowering *l, merge *ways, const ir_operand *root, slot *hol
 static const value *method_of(lowering *l, const chb_type *type, const char *name, bool is_virtual) {
     const function_list methods = typed_methods_named(l, type, name, "");
     if (!methods.count) return NULL;
-    symbol *method = typed_add_symbol(l->whole, chb_arena_format(l->arena, "%s%s%s", type->name, is_virtual ? ":" : "::", name));
+    symbol *method =
+        typed_add_symbol(l->whole, chb_arena_format(l->arena, "%s%s%s", type->name, is_virtual ? ":" : "::", name));
     method->functions = methods;
     method->is_virtual = is_virtual;
     return typed_symbol(l, method);
@@ -67,7 +68,8 @@ static bool declares_method(const chb_type *type, const char *name) {
 }
 
 static const value *built_in_member(lowering *l, const chb_type *class, const char *name) {
-    if (typed_same(name, "super")) return class->parent ? typed_symbol(l, typed_type_symbol(l, class->parent)) : typed_get_symbol(l, "Object");
+    if (typed_same(name, "super"))
+        return class->parent ? typed_symbol(l, typed_type_symbol(l, class->parent)) : typed_get_symbol(l, "Object");
     return chb_type_is_object(class) ? typed_get_symbol(l, chb_arena_format(l->arena, "Object.%s", name)) : NULL;
 }
 
@@ -96,7 +98,8 @@ void typed_set_class_member(lowering *l, const chb_type *class, const char *name
         typed_same(function->closure->declared->name, name))
         return;
     if (own_function(written, name) || typed_methods_named(l, class, name, "").count)
-        typed_refuse(l, "typed Lua cannot replace the method %s:%s as it runs; keep the function in a field" USE_THE_VM, written->name, name);
+        typed_refuse(l, "typed Lua cannot replace the method %s:%s as it runs; keep the function in a field" USE_THE_VM,
+                     written->name, name);
     slot *holder = slot_named(l, written, name, false);
     start_slot(l, holder, written, name);
     typed_widen(l, holder, &stored->type);
@@ -123,7 +126,8 @@ static uint32_t depth_of(const chb_type *type) { return type ? 1 + depth_of(type
 static type_list find_definers(lowering *l, const chb_type *type, const char *name) {
     const type_list *all = chb_map_get_text(&l->whole->definers, name);
     type_list found = {0};
-    if (!all || type->kind < CHB_KIND_CLASS || type->kind > CHB_KIND_INTERFACE || typed_has_property(l, type, name)) return found;
+    if (!all || type->kind < CHB_KIND_CLASS || type->kind > CHB_KIND_INTERFACE || typed_has_property(l, type, name))
+        return found;
     const bool is_inherited = typed_methods_named(l, type, name, "").count;
     FOR_EACH (i, *all) {
         const chb_type *child = all->items[i];
@@ -165,7 +169,9 @@ static bool set_own_member(lowering *l, const value *one, const char *name, cons
     const lua_class *eldest = eldest_lua_class(l, type);
     if (!eldest) return false;
     if (typed_methods_named(l, type, name, "").count)
-        typed_refuse(l, "typed Lua cannot replace the method %s:%s; keep the function in a field of another name" USE_THE_VM, type->name, name);
+        typed_refuse(
+            l, "typed Lua cannot replace the method %s:%s; keep the function in a field of another name" USE_THE_VM,
+            type->name, name);
     slot *holder = slot_named(l, eldest, name, true);
     start_slot(l, holder, eldest, name);
     holder->owner = eldest->type;
@@ -185,7 +191,8 @@ void typed_set_member(lowering *l, const value *one, const char *name, const val
         typed_open(l, other);
     }
     if (!set_own_member(l, one, name, stored)) {
-        if (!definers.count) typed_refuse(l, "%s has no field '%s'; declare it in the class that is to have it", type->name, name);
+        if (!definers.count)
+            typed_refuse(l, "%s has no field '%s'; declare it in the class that is to have it", type->name, name);
         if (definers.count) typed_raise(l, "this %s has no field '%s'", type->name, name);
     }
     typed_open(l, done);
@@ -194,7 +201,8 @@ void typed_set_member(lowering *l, const value *one, const char *name, const val
 static values create_lua_object(lowering *l, const lua_class *class, values arguments) {
     if (!class->allocate) return typed_one(l, typed_refuse(l, "%s is abstract, so it cannot be created", class->name));
     ir_operand *zeros = NEW_ARRAY(l->arena, ir_operand, class->allocate->parameter_count + 1);
-    for (uint32_t i = 0; i < class->allocate->parameter_count; i++) zeros[i] = ir_zero(class->allocate->parameters[i].type);
+    for (uint32_t i = 0; i < class->allocate->parameter_count; i++)
+        zeros[i] = ir_zero(class->allocate->parameters[i].type);
     const value *made = typed_object(l, typed_emit_call(l, IR_CALL, class->allocate, NULL, zeros), class->type, false);
     if (class->constructor) typed_call(l, function_of(l, class->constructor), typed_prepend(l, made, arguments), 0);
     return typed_one(l, made);
@@ -205,10 +213,12 @@ values typed_create(lowering *l, const chb_type *type, values arguments) {
     if (class) return create_lua_object(l, class, arguments);
     const value *first = typed_at(l, arguments, 0);
     if (type->kind == CHB_KIND_DELEGATE && arguments.list.count == 1) return typed_one(l, first);
-    if (type->kind == CHB_KIND_DELEGATE) return typed_one(l, typed_object(l, typed_make_delegate(l, arguments, type), type, false));
+    if (type->kind == CHB_KIND_DELEGATE)
+        return typed_one(l, typed_object(l, typed_make_delegate(l, arguments, type), type, false));
     function_list *constructors = NOTE(l, type, "constructors", function_list);
     for (uint32_t i = 0, known = constructors->count; !known && i < type->function_count; i++)
-        if (type->functions[i]->flags & CHB_FUNCTION_CONSTRUCTOR) APPEND(l->whole->arena, *constructors, type->functions[i]);
+        if (type->functions[i]->flags & CHB_FUNCTION_CONSTRUCTOR)
+            APPEND(l->whole->arena, *constructors, type->functions[i]);
     const bool is_plain = !arguments.list.count && !arguments.is_unknown && !typed_choose(l, *constructors, arguments);
     if (is_plain && type->create) return typed_call_function(l, type->create, arguments, false);
     if (is_plain && type->kind == CHB_KIND_VALUE) return typed_one(l, typed_from_registry(l, ir_zero(type), type, 0));

@@ -33,7 +33,9 @@ static const chb_type *instance_for(const chb_function *function, values argumen
 
 static const chb_type *settled(const chb_type *type, const chb_type *instance) {
     if (!instance) return type;
-    return type == &chb_instance_type ? instance : type == &chb_element_type && instance->element ? instance->element : type;
+    return type == &chb_instance_type                       ? instance
+           : type == &chb_element_type && instance->element ? instance->element
+                                                            : type;
 }
 
 static bool is_last_given(const chb_function *function, uint32_t index) {
@@ -71,7 +73,8 @@ const chb_function *typed_choose(lowering *l, function_list overloads, values ar
 
 static void pass_any(lowering *l, call *c, const value *given, const char *context) {
     const chb_type *type = given->type.symbols.count ? typed_listener_type(l, given) : typed_natural_type(given);
-    if (given->type.table) typed_refuse(l, "%s takes no Lua table; pass an object of a class" USE_THE_VM, c->callee->name);
+    if (given->type.table)
+        typed_refuse(l, "%s takes no Lua table; pass an object of a class" USE_THE_VM, c->callee->name);
     const ir_operand operand = type ? typed_copy(l, type, typed_to_registry(l, given, type, context))
                                     : typed_copy(l, &chb_object_type, ir_zero(&chb_object_type));
     APPEND(l->arena, c->operands, operand);
@@ -85,8 +88,9 @@ static const value *name_of_class(lowering *l, call *c, const value *given) {
     if (name) c->named_class = lua_find_type(l->whole->program, name);
     if (typed_only_symbol(given)) c->named_class = typed_only_symbol(given)->type;
     merge ways = {0};
-    EACH_KIND(each, given) {
-        EACH_SYMBOL(named, each.one) typed_offer(l, &ways, typed_name(l, named.symbol->type ? named.symbol->type->name : named.symbol->name));
+    EACH_KIND (each, given) {
+        EACH_SYMBOL (named, each.one)
+            typed_offer(l, &ways, typed_name(l, named.symbol->type ? named.symbol->type->name : named.symbol->name));
         typed_offer(l, &ways, each.one);
     }
     return typed_merge(l, &ways);
@@ -94,7 +98,8 @@ static const value *name_of_class(lowering *l, call *c, const value *given) {
 
 static const value *next_argument(lowering *l, call *c, uint32_t index) {
     const value *given = typed_at(l, c->arguments, c->next++);
-    if (is_generic(c->callee) && c->callee->parameters[index].type == &chb_string_type) return name_of_class(l, c, given);
+    if (is_generic(c->callee) && c->callee->parameters[index].type == &chb_string_type)
+        return name_of_class(l, c, given);
     if (!(given->type.kinds & MAY(NIL)) || !typed_default_text(l, c->callee, index)) return given;
     merge ways = {0};
     ir_block *is_given_one = typed_if_kind(l, given, MAY(NIL));
@@ -107,23 +112,30 @@ static const value *next_argument(lowering *l, call *c, uint32_t index) {
 static void pass_given(lowering *l, call *c, uint32_t index) {
     const chb_parameter *parameter = &c->callee->parameters[index];
     const chb_type *type = settled(parameter->type, c->instance);
-    const uint32_t flags = parameter->flags | (parameter->type == &chb_element_type && c->instance ? c->instance->element_flags & CHB_HANDLE : 0);
+    const uint32_t flags =
+        parameter->flags |
+        (parameter->type == &chb_element_type && c->instance ? c->instance->element_flags & CHB_HANDLE : 0);
     const values rest = typed_from(c->arguments, c->next);
     const value *given = next_argument(l, c, index);
-    const char *context = chb_arena_format(l->arena, "bad argument #%u to '%s'", c->next - receivers_of(c->callee), c->callee->name);
+    const char *context =
+        chb_arena_format(l->arena, "bad argument #%u to '%s'", c->next - receivers_of(c->callee), c->callee->name);
     if (type == &chb_any_type) {
         pass_any(l, c, given, context);
         return;
     }
     const bool binds = type->kind == CHB_KIND_DELEGATE && rest.list.count > 1 && is_last_given(c->callee, index);
     ir_operand operand = binds ? typed_make_delegate(l, rest, type) : typed_to_registry(l, given, type, context);
-    if (chb_type_is_object(type) && (!(flags & CHB_HANDLE) || index < receivers_of(c->callee))) operand = typed_checked(l, operand);
+    if (chb_type_is_object(type) && (!(flags & CHB_HANDLE) || index < receivers_of(c->callee)))
+        operand = typed_checked(l, operand);
     if (flags & CHB_COPIED) operand = typed_copy(l, type, CALL(l, object_clone, ir_type_operand(type), operand));
     if ((flags & (CHB_BY_ADDRESS | CHB_CONST)) == CHB_BY_ADDRESS) {
         operand = typed_copy(l, type, operand);
-        const bool is_changed = given->type.kinds == MAY(VALUE) && !type->resolve && !(c->callee->flags & CHB_FUNCTION_PURE) &&
-                                (!(flags & CHB_MAY_BE_INPUT) || given->holder || typed_family_of(&given->type)->is_boxed || !given->source || given->source->kind == LUA_NODE_NAME);
-        if (is_changed || ((flags & CHB_IN_OUT) && chb_type_is_number(type))) APPEND(l->arena, c->outputs, (output){operand, flags, is_changed ? given : NULL});
+        const bool is_changed =
+            given->type.kinds == MAY(VALUE) && !type->resolve && !(c->callee->flags & CHB_FUNCTION_PURE) &&
+            (!(flags & CHB_MAY_BE_INPUT) || given->holder || typed_family_of(&given->type)->is_boxed ||
+             !given->source || given->source->kind == LUA_NODE_NAME);
+        if (is_changed || ((flags & CHB_IN_OUT) && chb_type_is_number(type)))
+            APPEND(l->arena, c->outputs, (output){operand, flags, is_changed ? given : NULL});
     }
     APPEND(l->arena, c->operands, operand);
 }
@@ -141,7 +153,10 @@ static bool pass_arguments(lowering *l, call *c) {
             APPEND(l->arena, c->operands, place);
             APPEND(l->arena, c->outputs, (output){place, parameter->flags, NULL});
         } else {
-            return typed_refuse(l, "typed Lua cannot tell the type that %s needs; wrap the call in AngelScript" USE_THE_VM, c->callee->name), false;
+            return typed_refuse(l,
+                                "typed Lua cannot tell the type that %s needs; wrap the call in AngelScript" USE_THE_VM,
+                                c->callee->name),
+                   false;
         }
     }
     return true;
@@ -150,9 +165,11 @@ static bool pass_arguments(lowering *l, call *c) {
 static values results_of(lowering *l, const call *c, ir_operand result) {
     values results = {0};
     if (result.kind) {
-        if (c->named_class && chb_type_is_a(c->named_class, result.type)) result = typed_cast(l, result, c->named_class);
+        if (c->named_class && chb_type_is_a(c->named_class, result.type))
+            result = typed_cast(l, result, c->named_class);
         const bool is_new = c->callee->flags & CHB_FUNCTION_CONSTRUCTOR;
-        results = typed_one(l, typed_from_registry(l, result, result.type, is_new ? 0 : c->callee->result.flags | CHB_HANDLE));
+        results = typed_one(
+            l, typed_from_registry(l, result, result.type, is_new ? 0 : c->callee->result.flags | CHB_HANDLE));
     }
     FOR_EACH (i, c->outputs) {
         const output *out = &c->outputs.items[i];
@@ -165,11 +182,14 @@ static values results_of(lowering *l, const call *c, ir_operand result) {
 
 values typed_call_function(lowering *l, const chb_function *callee, values arguments, bool is_virtual) {
     call c = {.callee = callee, .instance = instance_for(callee, arguments), .arguments = arguments};
-    if (!is_virtual && (callee->flags & CHB_FUNCTION_ABSTRACT)) return typed_one(l, typed_refuse(l, "%s is abstract", callee->name));
+    if (!is_virtual && (callee->flags & CHB_FUNCTION_ABSTRACT))
+        return typed_one(l, typed_refuse(l, "%s is abstract", callee->name));
     if (!pass_arguments(l, &c)) return (values){.is_unknown = true};
     is_virtual &= (callee->flags & CHB_FUNCTION_EVENT) != 0;
     const ir_operand *operands = c.operands.count ? c.operands.items : &(ir_operand){0};
-    return results_of(l, &c, typed_emit_call(l, is_virtual ? IR_CALL_VIRTUAL : IR_CALL, callee, is_virtual ? callee->owner : c.instance, operands));
+    return results_of(l, &c,
+                      typed_emit_call(l, is_virtual ? IR_CALL_VIRTUAL : IR_CALL, callee,
+                                      is_virtual ? callee->owner : c.instance, operands));
 }
 
 values typed_call_delegate(lowering *l, const value *delegate, values arguments) {
@@ -192,7 +212,9 @@ static uint32_t first_in_doubt(function_list overloads, values arguments) {
     const bool is_exact = overloads.count && takes_any(overloads.items[0]);
     FOR_EACH (i, arguments.list) {
         const uint32_t kinds = arguments.list.items[i]->type.kinds;
-        if (is_exact ? !typed_is_single(kinds) && kinds != MAY_BOOLEAN : overloads.count > 1 && !typed_is_single(kinds & ~(MAY_FALSY))) return i;
+        if (is_exact ? !typed_is_single(kinds) && kinds != MAY_BOOLEAN
+                     : overloads.count > 1 && !typed_is_single(kinds & ~(MAY_FALSY)))
+            return i;
     }
     return arguments.list.count;
 }
@@ -200,12 +222,14 @@ static uint32_t first_in_doubt(function_list overloads, values arguments) {
 static const char *describe(lowering *l, values arguments) {
     chb_text text = {.arena = l->arena};
     chb_text_add(&text, "(");
-    FOR_EACH (i, arguments.list) chb_text_format(&text, "%s%s", i ? ", " : "", typed_type_name(l, &arguments.list.items[i]->type));
+    FOR_EACH (i, arguments.list)
+        chb_text_format(&text, "%s%s", i ? ", " : "", typed_type_name(l, &arguments.list.items[i]->type));
     chb_text_add(&text, ")");
     return text.data;
 }
 
-static void offer_call(lowering *l, merge *ways, const char *name, function_list overloads, values arguments, bool is_virtual) {
+static void offer_call(lowering *l, merge *ways, const char *name, function_list overloads, values arguments,
+                       bool is_virtual) {
     const uint32_t doubtful = first_in_doubt(overloads, arguments);
     const chb_function *chosen = typed_choose(l, overloads, arguments);
     if (!chosen) {
@@ -213,7 +237,7 @@ static void offer_call(lowering *l, merge *ways, const char *name, function_list
     } else if (doubtful == arguments.list.count) {
         typed_offer_all(l, ways, typed_call_function(l, chosen, arguments, is_virtual));
     } else {
-        EACH_KIND(each, arguments.list.items[doubtful]) {
+        EACH_KIND (each, arguments.list.items[doubtful]) {
             values known = arguments;
             known.list.items = chb_arena_copy(l->arena, arguments.list.items, arguments.list.count * sizeof(value *));
             known.list.items[doubtful] = each.one;
@@ -227,7 +251,8 @@ values typed_call_overloads(lowering *l, const char *name, function_list overloa
     if (arguments.is_unknown) return (values){.is_unknown = true};
     if (!typed_choose(l, overloads, arguments)) {
         const bool lacks_self = overloads.count && receivers_of(overloads.items[0]) && l->node->kind == LUA_NODE_CALL;
-        typed_refuse(l, "no '%s' takes %s%s", name, describe(l, arguments), lacks_self ? "; call a method with ':'" : "");
+        typed_refuse(l, "no '%s' takes %s%s", name, describe(l, arguments),
+                     lacks_self ? "; call a method with ':'" : "");
         return (values){.is_unknown = true};
     }
     merge ways = {0};

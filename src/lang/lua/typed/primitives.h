@@ -1,4 +1,5 @@
-/* The descriptors of the C functions that lowered Lua calls. Only the tools have them: translated code calls by name. */
+/* The descriptors of the C functions that lowered Lua calls. Only the tools have them: translated code calls by name.
+ */
 #ifndef CHERUB_LUA_TYPED_PRIMITIVES_H
 #define CHERUB_LUA_TYPED_PRIMITIVES_H
 
@@ -55,7 +56,7 @@
     X(string_from_int64, CX, PURE, VALUE(string), INT64) \
     X(lua_parse_integer, PLAIN, READS, BOOL, IN(string), INT64, OUT(int64)) \
     X(lua_parse_real, CX, PURE, BOOL, IN(string), OUT(double)) \
-    X(lua_raise, CX, CHANGES, VOID, IN(string)) \
+    X(lua_raise_text, CX, CHANGES, VOID, IN(string)) \
     X(lua_caught, CX, CHANGES, VALUE(string), INT64) \
     X(lua_dictionary_next, CX, CHANGES, INT32, LENT, INT32, CHANGED(string)) \
     X(lua_dictionary_kind, CX, PURE, INT32, LENT, IN(string))
@@ -65,10 +66,10 @@
 LUA_PRIMITIVES(LUA_DECLARE_PRIMITIVE)
 
 /* Of the standard library's. */
-extern const chb_function chb_string_add_function, chb_string_append_function, chb_string_equals_function, chb_string_compare_function,
-    chb_string_add_fixed_function, chb_println_function, chb_array_create_function, chb_array_assign_function,
-    chb_array_insert_last_function, chb_array_insert_at_function, chb_array_remove_at_function,
-    chb_dictionary_assign_function, chb_dictionary_get_function,
+extern const chb_function chb_string_add_function, chb_string_append_function, chb_string_equals_function,
+    chb_string_compare_function, chb_string_add_fixed_function, chb_println_function, chb_array_create_function,
+    chb_array_assign_function, chb_array_insert_last_function, chb_array_insert_at_function,
+    chb_array_remove_at_function, chb_dictionary_assign_function, chb_dictionary_get_function,
     chb_dictionary_set_function, chb_dictionary_delete_function, chb_fixed_from_int_function,
     chb_fixed_from_double_function, chb_fixed_to_double_function;
 

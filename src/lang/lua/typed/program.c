@@ -17,7 +17,8 @@ static closure *closure_of_file(inference *whole, const lua_file *file) {
 
 static void run_file(lowering *l, const lua_file *file, file_state *state) {
     typed_store(l, NULL, &state->stage, typed_scalar(l, typed_whole(FILE_RUNNING)));
-    const values results = typed_call_closure(l, closure_of_file(l->whole, file), (ir_operand){0}, typed_one(l, typed_name(l, file->name)));
+    const values results = typed_call_closure(l, closure_of_file(l->whole, file), (ir_operand){0},
+                                              typed_one(l, typed_name(l, file->name)));
     const value *result = typed_at(l, results, 0);
     ir_block *done = typed_block(l), *is_nil = typed_if_kind(l, result, ~MAY(NIL));
     if (l->block) typed_store(l, NULL, &state->result, typed_narrow(l, result, ~MAY(NIL)));
@@ -37,7 +38,8 @@ const value *typed_require(lowering *l, const lua_file *file) {
     const ir_operand stage = typed_load(l, NULL, &state->stage)->parts[PART_INTEGER];
     ir_block *has_run = typed_if(l, stage, IR_NOT_EQUAL, typed_whole(FILE_DONE));
     if (l->declared != l->whole->program->start)
-        typed_raise_if(l, stage, IR_EQUAL, typed_whole(FILE_RUNNING), chb_arena_format(l->arena, "'%s' requires itself", file->name));
+        typed_raise_if(l, stage, IR_EQUAL, typed_whole(FILE_RUNNING),
+                       chb_arena_format(l->arena, "'%s' requires itself", file->name));
     run_file(l, file, state);
     typed_open(l, has_run);
     return typed_load(l, NULL, &state->result);
@@ -46,7 +48,10 @@ const value *typed_require(lowering *l, const lua_file *file) {
 static void lower_start(inference *whole) {
     const lua_program *program = whole->program;
     const lua_file *first = program->files.items[0];
-    closure context = {.node = first->chunk->function, .file = first, .site = {"the start", first->chunk->path, 1, NULL}, .is_library = true};
+    closure context = {.node = first->chunk->function,
+                       .file = first,
+                       .site = {"the start", first->chunk->path, 1, NULL},
+                       .is_library = true};
     chb_arena scratch = {0};
     lowering l = typed_begin(whole, &scratch, &context, program->start);
     l.declared = program->start;
@@ -63,7 +68,8 @@ static void run_round(inference *whole) {
     whole->round++;
     whole->has_changed = false;
     lower_start(whole);
-    for (uint32_t closures = 0, callbacks = 0; closures < whole->closures.count || callbacks < whole->callbacks.count;) {
+    for (uint32_t closures = 0, callbacks = 0;
+         closures < whole->closures.count || callbacks < whole->callbacks.count;) {
         if (closures < whole->closures.count)
             typed_lower_closure(whole, whole->closures.items[closures++]);
         else
@@ -93,7 +99,8 @@ static void find_globals(inference *whole, const lua_node *node) {
 static void declare_function(inference *whole, const lua_function *function) {
     closure *declared = typed_closure_of(whole, function->file, function->node, function->title);
     declared->declared = function;
-    if (function->owner && function->is_method && !typed_same(function->name, "new") && declared->parameters.count && !function->descriptor)
+    if (function->owner && function->is_method && !typed_same(function->name, "new") && declared->parameters.count &&
+        !function->descriptor)
         declared->parameters.items[0]->type = (inferred){.kinds = MAY(OBJECT), .object = function->owner->type};
 }
 
@@ -107,7 +114,8 @@ static void survey(inference *whole) {
     FOR_EACH (i, whole->program->files) {
         const lua_file *file = whole->program->files.items[i];
         FOR_EACH (at, file->globals) declare_function(whole, file->globals.items[at]);
-        for (uint32_t at = 0; file->class && at < file->class->functions.count; at++) declare_function(whole, file->class->functions.items[at]);
+        for (uint32_t at = 0; file->class && at < file->class->functions.count; at++)
+            declare_function(whole, file->class->functions.items[at]);
     }
     whole->thrown = (slot){.name = "[error]", .type.kinds = MAY(ABSENT)};
     whole->thrown_level = (slot){.name = "[error level]", .type.kinds = MAY(INTEGER)};
@@ -115,7 +123,10 @@ static void survey(inference *whole) {
 
 bool lua_lower(lua_program *program, chb_diagnostics *diagnostics) {
     chb_arena arena = {0};
-    inference whole = {.program = program, .module = program->module, .diagnostics = diagnostics, .arena = &arena,
+    inference whole = {.program = program,
+                       .module = program->module,
+                       .diagnostics = diagnostics,
+                       .arena = &arena,
                        .observed = ir_find_observed(program->module, &arena)};
     survey(&whole);
     do run_round(&whole);

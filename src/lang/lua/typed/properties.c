@@ -11,7 +11,8 @@ static bool has_same_parameters(const chb_function *a, const chb_function *b) {
 static void add_methods(lowering *l, function_list *found, const chb_type *type, const char *name) {
     for (uint32_t i = 0; i < type->function_count; i++) {
         const chb_function *method = type->functions[i];
-        bool is_wanted = typed_same(method->name, name) && !(method->flags & (CHB_FUNCTION_CONSTRUCTOR | CHB_FUNCTION_PRIVATE));
+        bool is_wanted =
+            typed_same(method->name, name) && !(method->flags & (CHB_FUNCTION_CONSTRUCTOR | CHB_FUNCTION_PRIVATE));
         FOR_EACH (at, *found) is_wanted &= !has_same_parameters(found->items[at], method);
         if (is_wanted) APPEND(l->whole->arena, *found, method);
     }
@@ -38,7 +39,8 @@ static const chb_field *field_named(lowering *l, const chb_type *type, const cha
         const chb_type *holder = chb_type_field_holder(type);
         for (uint32_t i = 0; i < holder->field_count; i++) {
             const chb_field *field = &holder->fields[i];
-            if (typed_same(field->name, name) && (!(field->flags & CHB_PRIVATE) || lua_class_of(l->whole->program, type)))
+            if (typed_same(field->name, name) &&
+                (!(field->flags & CHB_PRIVATE) || lua_class_of(l->whole->program, type)))
                 return field;
         }
     }
@@ -67,13 +69,15 @@ static ir_operand receiver_of(lowering *l, const value *one) {
 static ir_operand call_getter(lowering *l, const value *one, const chb_function *getter) {
     const ir_operand receiver = receiver_of(l, one);
     const bool is_virtual = getter->flags & CHB_FUNCTION_EVENT;
-    return typed_emit_call(l, is_virtual ? IR_CALL_VIRTUAL : IR_CALL, getter, is_virtual ? getter->owner : NULL, &receiver);
+    return typed_emit_call(l, is_virtual ? IR_CALL_VIRTUAL : IR_CALL, getter, is_virtual ? getter->owner : NULL,
+                           &receiver);
 }
 
 static ir_operand place_of(lowering *l, const value *one, const chb_field *field) {
     const chb_type *type = typed_registry_type(one);
     if (type->resolve) return ir_field_of(l->arena, call_getter(l, one, type->resolve), field);
-    return one->type.object ? typed_member(l, receiver_of(l, one), field) : ir_field_of(l->arena, receiver_of(l, one), field);
+    return one->type.object ? typed_member(l, receiver_of(l, one), field)
+                            : ir_field_of(l->arena, receiver_of(l, one), field);
 }
 
 static const lua_hint *hint_of(lowering *l, const chb_field *field) {
@@ -89,7 +93,8 @@ const value *typed_get_property(lowering *l, const value *one, const char *name)
     const value *key = typed_name(l, name);
     if (field) {
         const value *holder = field->flags & (CHB_READ_ONLY | CHB_CONST) ? NULL : one;
-        return typed_with_hint(l, typed_from_place(l, place_of(l, one, field), field->flags, holder, key), hint_of(l, field));
+        return typed_with_hint(l, typed_from_place(l, place_of(l, one, field), field->flags, holder, key),
+                               hint_of(l, field));
     }
     const chb_function *getter = accessor_named(l, type, "get_", name);
     if (!getter) return typed_refuse(l, "'%s' of %s can only be set", name, type->name);
@@ -121,7 +126,8 @@ void typed_set_property(lowering *l, const value *one, const char *name, const v
 static void write_through(lowering *l, const value *holder, const value *key, const chb_type *type,
                           const chb_field *component, ir_operand contents) {
     if (component) {
-        const ir_operand changed = typed_copy(l, type, typed_to_registry(l, typed_index(l, holder, key), type, "bad value"));
+        const ir_operand changed =
+            typed_copy(l, type, typed_to_registry(l, typed_index(l, holder, key), type, "bad value"));
         typed_store_in_registry(l, ir_field_of(l->arena, changed, component), component->flags, contents);
         contents = changed;
     }
@@ -136,19 +142,25 @@ void typed_change_value(lowering *l, const value *one, const chb_field *componen
     }
     typed_learn(l, &kin->is_boxed, true);
     if (kin->has_lost_origin)
-        typed_refuse(l, "this %s may have been read from an array or from another value, to which typed Lua cannot write the "
-                        "change; set it there directly, or change a copy that %s(...) makes" USE_THE_VM, kin->type->name, kin->type->name);
+        typed_refuse(
+            l,
+            "this %s may have been read from an array or from another value, to which typed Lua cannot write the "
+            "change; set it there directly, or change a copy that %s(...) makes" USE_THE_VM,
+            kin->type->name, kin->type->name);
     const chb_type *class = typed_box_class(l, kin);
     const ir_operand box = typed_checked(l, typed_part_as(l, one, &one->type, PART_VALUE));
     const ir_operand whole = typed_member(l, box, typed_field_at(class, 0, kin->type, l));
-    typed_store_in_registry(l, component ? ir_field_of(l->arena, whole, component) : whole, component ? component->flags : 0, contents);
+    typed_store_in_registry(l, component ? ir_field_of(l->arena, whole, component) : whole,
+                            component ? component->flags : 0, contents);
     for (uint32_t i = 0, count = kin->origins.count; i < count; i++) {
         const origin from = kin->origins.items[i];
-        const ir_operand member = typed_copy(l, &chb_int32_type, typed_member(l, box, typed_field_at(class, 2, &chb_int32_type, l)));
+        const ir_operand member =
+            typed_copy(l, &chb_int32_type, typed_member(l, box, typed_field_at(class, 2, &chb_int32_type, l)));
         ir_block *other = typed_if(l, member, IR_EQUAL, typed_small(from.code));
-        const ir_operand holder = typed_copy(l, &chb_object_type, typed_member(l, box, typed_field_at(class, 1, &chb_object_type, l)));
-        write_through(l, typed_object(l, typed_cast(l, holder, from.holder), from.holder, false), typed_name(l, from.name),
-                      kin->type, component, contents);
+        const ir_operand holder =
+            typed_copy(l, &chb_object_type, typed_member(l, box, typed_field_at(class, 1, &chb_object_type, l)));
+        write_through(l, typed_object(l, typed_cast(l, holder, from.holder), from.holder, false),
+                      typed_name(l, from.name), kin->type, component, contents);
         typed_open(l, other);
     }
 }

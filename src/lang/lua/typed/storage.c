@@ -43,7 +43,7 @@ static chb_field make_field(lowering *l, const char *name, const chb_type *type)
 /* The last part has the plain name. */
 static chb_field field_for(lowering *l, const slot *holder, lua_part part) {
     bool is_last = true;
-    EACH_PART(later, &holder->type) is_last &= later <= part;
+    EACH_PART (later, &holder->type) is_last &= later <= part;
     const char *name = is_last ? holder->name : chb_arena_format(l->arena, "%s.%s", holder->name, part_names[part]);
     return make_field(l, name, typed_part_type(l, &holder->type, part));
 }
@@ -54,8 +54,10 @@ static void add_field(lowering *l, field_list *fields, chb_field field) {
 
 static void end_definition(lowering *l, chb_type *class, field_list fields, slot *const *slots, uint32_t count) {
     uint32_t next = fields.count;
-    for (uint32_t i = 0; i < count; i++) EACH_PART(part, &slots[i]->type) add_field(l, &fields, field_for(l, slots[i], part));
-    for (uint32_t i = 0; i < count; i++) EACH_PART(part, &slots[i]->type) slots[i]->fields[part] = &fields.items[next++];
+    for (uint32_t i = 0; i < count; i++)
+        EACH_PART (part, &slots[i]->type) add_field(l, &fields, field_for(l, slots[i], part));
+    for (uint32_t i = 0; i < count; i++)
+        EACH_PART (part, &slots[i]->type) slots[i]->fields[part] = &fields.items[next++];
     FOR_EACH (i, fields) fields.items[i].owner = class;
     class->fields = fields.items;
     class->field_count = fields.count;
@@ -69,7 +71,7 @@ const chb_type *typed_define_class(lowering *l, chb_type *class, slot *const *sl
 
 bool typed_has_column(const inferred *type, lua_part part) {
     if (part != PART_TAG) return typed_has_part(type, part);
-    EACH_PART(other, type) return other == PART_TAG;
+    EACH_PART (other, type) return other == PART_TAG;
     return true;
 }
 
@@ -82,7 +84,7 @@ static void add_columns(lowering *l, field_list *fields, const inferred *type) {
 }
 
 const chb_type *typed_key_type(lowering *l, const hashed *entries) {
-    EACH_PART(part, &entries->keys.type) return typed_part_type(l, &entries->keys.type, part);
+    EACH_PART (part, &entries->keys.type) return typed_part_type(l, &entries->keys.type, part);
     return &chb_int64_type;
 }
 
@@ -112,7 +114,8 @@ const chb_type *typed_shape_class(lowering *l, shape *table) {
         APPEND(l->arena, slots, &table->by_kind[kind]->map);
     }
     APPEND(l->arena, slots, &table->metatable);
-    for (uint32_t i = 0; i < table->fields.count && !table->is_map; i++) APPEND(l->arena, slots, table->fields.items[i]);
+    for (uint32_t i = 0; i < table->fields.count && !table->is_map; i++)
+        APPEND(l->arena, slots, table->fields.items[i]);
     end_definition(l, table->class, fields, slots.items, slots.count);
     if (list) list->map.fields[PART_OBJECT] = table->class->fields;
     return table->class;
@@ -132,7 +135,8 @@ const chb_type *typed_box_class(lowering *l, const family *boxed) {
 }
 
 static const chb_type *find_array(const ir_module *module, const chb_type *element, uint32_t flags) {
-    const bool is_the_compilers = element->kind == CHB_KIND_CLASS && (element->flags & CHB_TYPE_FINAL) && !element->create;
+    const bool is_the_compilers =
+        element->kind == CHB_KIND_CLASS && (element->flags & CHB_TYPE_FINAL) && !element->create;
     for (uint32_t i = 0; i < module->types.count && !is_the_compilers; i++) {
         const chb_type *type = module->types.items[i];
         if (type->kind == CHB_KIND_ARRAY && type->element == element && type->element_flags == flags) return type;
@@ -168,7 +172,8 @@ const chb_field *typed_field_at(const chb_type *class, uint32_t index, const chb
 /* A reload gives a new value to a global that only its file sets, unless that would part an object from those who hold
  * it. */
 static bool is_constant(lowering *l, const slot *holder) {
-    EACH_PART(part, &holder->type) if (chb_type_is_object(typed_part_type(l, &holder->type, part))) return false;
+    EACH_PART (part, &holder->type)
+        if (chb_type_is_object(typed_part_type(l, &holder->type, part))) return false;
     return !holder->is_set_late;
 }
 
@@ -190,13 +195,13 @@ static ir_operand place_of(lowering *l, const ir_operand *root, slot *holder, lu
 
 const value *typed_load(lowering *l, const ir_operand *root, slot *holder) {
     value *loaded = typed_variables(l, holder->type, NULL);
-    EACH_PART(part, &holder->type) typed_set(l, loaded->parts[part], place_of(l, root, holder, part));
+    EACH_PART (part, &holder->type) typed_set(l, loaded->parts[part], place_of(l, root, holder, part));
     return loaded;
 }
 
 void typed_store(lowering *l, const ir_operand *root, slot *holder, const value *stored) {
     typed_widen(l, holder, &stored->type);
     holder->is_set_late |= l->closure->node != l->closure->file->chunk->function;
-    EACH_PART(part, &holder->type)
-    typed_set(l, place_of(l, root, holder, part), typed_part_as(l, stored, &holder->type, part));
+    EACH_PART (part, &holder->type)
+        typed_set(l, place_of(l, root, holder, part), typed_part_as(l, stored, &holder->type, part));
 }

@@ -41,7 +41,8 @@ symbol *typed_type_symbol(lowering *l, const chb_type *type) {
     symbol **known = NOTE(l, type, "symbol", symbol *);
     if (*known) return *known;
     *known = add_qualified(l->whole, type->name);
-    if ((*known)->type != type) *known = typed_add_symbol(l->whole, chb_arena_format(l->arena, "the class %s", type->name));
+    if ((*known)->type != type)
+        *known = typed_add_symbol(l->whole, chb_arena_format(l->arena, "the class %s", type->name));
     (*known)->type = type;
     return *known;
 }
@@ -54,13 +55,15 @@ void typed_add_definer(inference *whole, const char *name, const chb_type *type)
 
 static void add_members(inference *whole, const chb_type *type) {
     const lua_class *class = lua_class_of(whole->program, type);
-    for (uint32_t i = 0; class && i < class->functions.count; i++) typed_add_definer(whole, class->functions.items[i]->name, type);
+    for (uint32_t i = 0; class && i < class->functions.count; i++)
+        typed_add_definer(whole, class->functions.items[i]->name, type);
     const chb_type *holder = chb_type_field_holder(type);
     for (uint32_t i = 0; i < holder->field_count; i++) typed_add_definer(whole, holder->fields[i].name, type);
     for (uint32_t i = 0; i < type->function_count; i++) {
         const char *name = type->functions[i]->name;
         const bool is_accessor = !strncmp(name, "get_", 4) || !strncmp(name, "set_", 4);
-        if (type->functions[i]->flags & CHB_FUNCTION_METHOD) typed_add_definer(whole, is_accessor ? name + 4 : name, type);
+        if (type->functions[i]->flags & CHB_FUNCTION_METHOD)
+            typed_add_definer(whole, is_accessor ? name + 4 : name, type);
     }
 }
 
@@ -73,14 +76,16 @@ static void add_type(inference *whole, const chb_type *type) {
     for (uint32_t i = 0; i < type->enumerator_count; i++) {
         const chb_enumerator *each = &type->enumerators[i];
         add_qualified(whole, chb_arena_format(whole->arena, "%s.%s", named->name, each->name))->enumerator = each;
-        add_qualified(whole, chb_arena_format(whole->arena, "%.*s%s", outer, named->name, each->name))->enumerator = each;
+        add_qualified(whole, chb_arena_format(whole->arena, "%.*s%s", outer, named->name, each->name))->enumerator =
+            each;
     }
     if (type->kind == CHB_KIND_CLASS) add_members(whole, type);
 }
 
 static void add_module(inference *whole, const chb_module *module) {
     for (uint32_t i = 0; i < module->alias_count; i++)
-        if (!chb_type_is_number(module->aliases[i].type)) add_qualified(whole, module->aliases[i].name)->type = module->aliases[i].type;
+        if (!chb_type_is_number(module->aliases[i].type))
+            add_qualified(whole, module->aliases[i].name)->type = module->aliases[i].type;
     for (uint32_t i = 0; i < module->type_count; i++) add_type(whole, module->types[i]);
     for (uint32_t i = 0; i < module->function_count; i++) {
         const chb_function *function = module->functions[i];
@@ -97,12 +102,17 @@ static void add_module(inference *whole, const chb_module *module) {
 void typed_list_symbols(inference *whole) {
     for (uint32_t i = 0; i < whole->module->import_count; i++) add_module(whole, whole->module->imports[i]);
     add_module(whole, whole->module->descriptor);
-    const library_entry *const libraries[] = {typed_base_library, typed_math_library, typed_string_library, typed_table_library};
+    const library_entry *const libraries[] = {typed_base_library, typed_math_library, typed_string_library,
+                                              typed_table_library};
     for (size_t i = 0; i < CHB_COUNT(libraries); i++) {
         for (const library_entry *entry = libraries[i]; entry->name; entry++) {
             symbol *named = add_qualified(whole, entry->name);
-            *named = (symbol){.name = named->name, .code = named->code, .builtin = entry->builtin,
-                              .detail = entry->detail, .source = entry->source, .is_constant = entry->is_constant};
+            *named = (symbol){.name = named->name,
+                              .code = named->code,
+                              .builtin = entry->builtin,
+                              .detail = entry->detail,
+                              .source = entry->source,
+                              .is_constant = entry->is_constant};
         }
     }
 }
@@ -116,7 +126,8 @@ static ir_operand constant_of(const chb_field *global) {
 
 static const symbol *accessor_of(lowering *l, const char *name, const char *prefix) {
     const char *dot = strrchr(name, '.'), *last = dot ? dot + 1 : name;
-    const symbol *found = chb_map_get_text(&l->whole->symbols, chb_arena_format(l->arena, "%.*s%s%s", (int)(last - name), name, prefix, last));
+    const symbol *found = chb_map_get_text(
+        &l->whole->symbols, chb_arena_format(l->arena, "%.*s%s%s", (int)(last - name), name, prefix, last));
     return found && found->functions.count ? found : NULL;
 }
 
@@ -146,9 +157,11 @@ const value *typed_get_symbol(lowering *l, const char *name) {
     if (place.kind) {
         const value *holder = typed_symbol(l, typed_add_symbol(l->whole, ""));
         typed_add_symbol(l->whole, "")->has_members = true;
-        return typed_from_place(l, place, flags, flags & (CHB_CONST | CHB_READ_ONLY) ? NULL : holder, typed_name(l, name));
+        return typed_from_place(l, place, flags, flags & (CHB_CONST | CHB_READ_ONLY) ? NULL : holder,
+                                typed_name(l, name));
     }
-    if (named->enumerator && !named->type && !named->functions.count) return typed_scalar(l, typed_whole(named->enumerator->value));
+    if (named->enumerator && !named->type && !named->functions.count)
+        return typed_scalar(l, typed_whole(named->enumerator->value));
     return typed_symbol(l, named);
 }
 
@@ -157,10 +170,12 @@ bool typed_set_symbol(lowering *l, const char *name, const value *stored) {
     if (!named && setter) return typed_call_overloads(l, name, setter->functions, typed_one(l, stored), false), true;
     if (!named || !typed_is_variable(named)) return false;
     const chb_type *type = named->global ? named->global->type : named->functions.items[0]->result.type;
-    const ir_operand source = typed_to_registry(l, stored, type, chb_arena_format(l->arena, "bad value for '%s'", name));
+    const ir_operand source =
+        typed_to_registry(l, stored, type, chb_arena_format(l->arena, "bad value for '%s'", name));
     uint32_t flags = 0;
     const ir_operand place = place_of(l, named, &flags);
-    if ((flags & CHB_READ_ONLY) || (flags & (CHB_CONST | CHB_HANDLE)) == CHB_CONST) typed_refuse(l, "'%s' is read-only", name);
+    if ((flags & CHB_READ_ONLY) || (flags & (CHB_CONST | CHB_HANDLE)) == CHB_CONST)
+        typed_refuse(l, "'%s' is read-only", name);
     typed_store_in_registry(l, place, flags, source);
     return true;
 }

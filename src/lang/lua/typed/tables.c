@@ -147,7 +147,8 @@ static ir_operand cell_of(lowering *l, const columns *in, lua_part part, ir_oper
 const value *typed_load_row(lowering *l, const columns *from, ir_operand index) {
     value *loaded = typed_variables(l, *from->type, NULL);
     for (lua_part part = 0; part < PART_COUNT; part++)
-        if (loaded->parts[part].kind && from->arrays[part].kind) typed_set(l, loaded->parts[part], cell_of(l, from, part, index));
+        if (loaded->parts[part].kind && from->arrays[part].kind)
+            typed_set(l, loaded->parts[part], cell_of(l, from, part, index));
     return loaded;
 }
 
@@ -198,7 +199,7 @@ static ir_operand key_operand(lowering *l, hashed *entries, const value *key) {
     typed_widen(l, &entries->keys, &key->type);
     if (key->type.table) typed_learn(l, &typed_shape_of(&key->type)->is_static, false);
     if (key->type.family) return typed_contents(l, key);
-    EACH_PART(part, &key->type) return typed_part_as(l, key, &key->type, part);
+    EACH_PART (part, &key->type) return typed_part_as(l, key, &key->type, part);
     return typed_whole(0);
 }
 
@@ -228,7 +229,8 @@ static void set_entry(lowering *l, const value *table, lua_kind kind, const valu
 static const value *normalised(lowering *l, const value *key) {
     if (!(key->type.kinds & MAY(FLOAT))) return key;
     merge ways = {0};
-    ir_block *other = typed_if_kind(l, key, MAY(FLOAT)), *fraction = typed_if_set(l, CALL(l, lua_is_whole, key->parts[PART_FLOAT]));
+    ir_block *other = typed_if_kind(l, key, MAY(FLOAT)),
+             *fraction = typed_if_set(l, CALL(l, lua_is_whole, key->parts[PART_FLOAT]));
     typed_offer(l, &ways, typed_scalar(l, typed_copy(l, &chb_int64_type, key->parts[PART_FLOAT])));
     typed_open(l, fraction);
     typed_open(l, other);
@@ -244,7 +246,7 @@ static const char *field_name(lowering *l, shape *table, const value *key) {
 
 const value *typed_raw_get(lowering *l, const value *table, const value *key) {
     merge ways = {0};
-    EACH_KIND(each, normalised(l, key)) {
+    EACH_KIND (each, normalised(l, key)) {
         shape *own = typed_shape_of(&table->type);
         const char *name = field_name(l, own, each.one);
         slot *field = name ? typed_field_slot(l, own, name, false) : NULL;
@@ -260,7 +262,8 @@ const value *typed_raw_get(lowering *l, const value *table, const value *key) {
 }
 
 static void refuse_metamethod(lowering *l, const char *name) {
-    static const char *const refused[] = {"__newindex", "__gc", "__close", "__mode", "__metatable", "__name", "__pairs"};
+    static const char *const refused[] = {"__newindex",  "__gc",   "__close", "__mode",
+                                          "__metatable", "__name", "__pairs"};
     for (size_t i = 0; name && i < CHB_COUNT(refused); i++)
         if (typed_same(name, refused[i]))
             typed_refuse(l, "typed Lua has no %s; call a function of your own in its place" USE_THE_VM, name);
@@ -273,7 +276,7 @@ static bool is_usable_key(const value *key) {
 void typed_raw_set(lowering *l, const value *table, const value *key, const value *stored) {
     ir_block *done = typed_block(l);
     refuse_metamethod(l, typed_constant_text(key));
-    EACH_KIND(each, normalised(l, key)) {
+    EACH_KIND (each, normalised(l, key)) {
         shape *own = typed_shape_of(&table->type);
         const char *name = field_name(l, own, each.one);
         const ir_operand real = each.one->parts[PART_FLOAT];

@@ -54,9 +54,11 @@ static ir_operand text_of_kind(lowering *l, lua_kind kind, const value *one) {
 
 ir_operand typed_to_text(lowering *l, const value *v) {
     merge ways = {0};
-    EACH_KIND(each, v) {
-        EACH_SYMBOL(named, each.one)
-        typed_offer(l, &ways, typed_scalar(l, text_of_address(l, typed_kind_name(named.one), named.one->parts[PART_ENVIRONMENT], named.symbol->code)));
+    EACH_KIND (each, v) {
+        EACH_SYMBOL (named, each.one)
+            typed_offer(l, &ways,
+                        typed_scalar(l, text_of_address(l, typed_kind_name(named.one),
+                                                        named.one->parts[PART_ENVIRONMENT], named.symbol->code)));
         if (each.kind == KIND_TABLE) offer_table_text(l, &ways, each.one);
         if (l->block) typed_offer(l, &ways, typed_scalar(l, text_of_kind(l, each.kind, each.one)));
     }
@@ -80,7 +82,8 @@ const value *typed_to_number(lowering *l, ir_operand text) {
 static uint32_t joinable(const value *v) { return MAY(STRING) | MAY_NUMBER | (is_fixed(v) ? MAY(VALUE) : 0); }
 
 static ir_operand join(lowering *l, ir_operand a, ir_operand b) {
-    if (a.kind != IR_TEXT || b.kind != IR_TEXT || a.text->size + b.text->size > UINT8_MAX) return CALL(l, string_add, a, b);
+    if (a.kind != IR_TEXT || b.kind != IR_TEXT || a.text->size + b.text->size > UINT8_MAX)
+        return CALL(l, string_add, a, b);
     chb_text both = {.arena = l->arena};
     chb_text_add_bytes(&both, a.text->data, a.text->size);
     chb_text_add_bytes(&both, b.text->data, b.text->size);
@@ -110,7 +113,7 @@ void typed_check_joinable(lowering *l, const value **operands, uint32_t count) {
         const uint32_t kinds = joinable(*operand);
         if (!((*operand)->type.kinds & ~kinds)) continue;
         ir_block *fine = typed_if_kind(l, *operand, ~kinds);
-        EACH_KIND(each, typed_narrow(l, *operand, ~kinds)) typed_raise_attempt(l, "concatenate", each.one);
+        EACH_KIND (each, typed_narrow(l, *operand, ~kinds)) typed_raise_attempt(l, "concatenate", each.one);
         typed_open(l, fine);
         *operand = typed_narrow(l, *operand, kinds);
     }

@@ -4,7 +4,8 @@
 traversal typed_start_traversal(lowering *l, const value *table) {
     traversal state = {.table = table};
     if (table->type.table) typed_learn(l, &typed_shape_of(&table->type)->is_map, true);
-    for (lua_kind kind = 0; kind < KIND_COUNT; kind++) state.cursors[kind] = typed_copy(l, &chb_int32_type, typed_small(0));
+    for (lua_kind kind = 0; kind < KIND_COUNT; kind++)
+        state.cursors[kind] = typed_copy(l, &chb_int32_type, typed_small(0));
     return state;
 }
 
@@ -34,7 +35,7 @@ static void step_through_entries(lowering *l, merge *ways, const value *table, h
     const ir_operand keys = typed_map_array(l, entries, map, CHB_LUA_MAP_KEYS);
     typed_check_index(l, keys, entry);
     const value *key = typed_variables(l, entries->keys.type, NULL);
-    EACH_PART(part, &key->type) typed_set(l, key->parts[part], typed_element(l, keys, entry));
+    EACH_PART (part, &key->type) typed_set(l, key->parts[part], typed_element(l, keys, entry));
     const columns found = typed_map_columns(l, entries, map);
     typed_offer_all(l, ways, typed_two(l, key, typed_narrow(l, typed_load_row(l, &found, entry), ~MAY(NIL))));
     typed_open(l, exhausted);
@@ -44,7 +45,8 @@ static void step_through_dictionary(lowering *l, merge *ways, const value *dicti
     ir_block *again = typed_block(l);
     typed_open(l, again);
     const ir_operand key = typed_copy(l, &chb_string_type, ir_zero(&chb_string_type));
-    const ir_operand entry = CALL(l, lua_dictionary_next, typed_checked(l, dictionary->parts[PART_OBJECT]), cursor, key);
+    const ir_operand entry =
+        CALL(l, lua_dictionary_next, typed_checked(l, dictionary->parts[PART_OBJECT]), cursor, key);
     ir_block *exhausted = typed_if(l, entry, IR_NOT_LESS, typed_small(0));
     typed_set(l, cursor, typed_compute(l, IR_ADD, entry, typed_small(1)));
     offer_unless_nil(l, ways, typed_scalar(l, key), typed_dictionary_get(l, dictionary, typed_scalar(l, key)), again);
@@ -53,7 +55,7 @@ static void step_through_dictionary(lowering *l, merge *ways, const value *dicti
 
 values typed_traverse(lowering *l, const traversal *state, ir_block *end) {
     merge ways = {0};
-    EACH_KIND(each, state->table) {
+    EACH_KIND (each, state->table) {
         const shape *table = each.kind == KIND_TABLE ? typed_shape_of(&each.one->type) : NULL;
         if (table ? table->by_kind[KIND_INTEGER] != NULL : typed_is_array(each.one))
             step_through_items(l, &ways, each.one, state->cursors[KIND_NIL]);

@@ -65,7 +65,7 @@ ir_operand typed_part_as(lowering *l, const value *v, const inferred *type, lua_
 
 value *typed_variables(lowering *l, inferred type, const char *name) {
     value *made = typed_blank(l, type);
-    EACH_PART(part, &type) {
+    EACH_PART (part, &type) {
         made->parts[part] = typed_temporary(l, typed_part_type(l, &type, part));
         l->function->variables.items[made->parts[part].variable].name = name;
     }
@@ -74,7 +74,8 @@ value *typed_variables(lowering *l, inferred type, const char *name) {
 
 void typed_assign(lowering *l, const value *variables, const value *v) {
     for (lua_part part = 0; part < PART_COUNT; part++)
-        if (variables->parts[part].kind) typed_set(l, variables->parts[part], typed_part_as(l, v, &variables->type, part));
+        if (variables->parts[part].kind)
+            typed_set(l, variables->parts[part], typed_part_as(l, v, &variables->type, part));
 }
 
 const value *typed_snapshot(lowering *l, const value *v) {
@@ -97,7 +98,8 @@ ir_block *typed_if_kind(lowering *l, const value *v, uint32_t kinds) {
     const ir_operand tag = tag_of(l, v);
     if (typed_is_single(yes) && no != MAY(NIL)) return typed_if(l, tag, IR_EQUAL, typed_small(typed_first_kind(yes)));
     if (typed_is_single(no)) return typed_if(l, tag, IR_NOT_EQUAL, typed_small(typed_first_kind(no)));
-    return typed_if_set(l, typed_compute(l, IR_AND, typed_compute(l, IR_SHIFT_RIGHT, typed_small(yes), tag), typed_small(1)));
+    return typed_if_set(
+        l, typed_compute(l, IR_AND, typed_compute(l, IR_SHIFT_RIGHT, typed_small(yes), tag), typed_small(1)));
 }
 
 const char *typed_constant_text(const value *v) {

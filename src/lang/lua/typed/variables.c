@@ -8,7 +8,7 @@ local *typed_local(lowering *l, const lua_variable *variable) {
 }
 
 static bool has_parts(const inferred *type) {
-    EACH_PART(part, type) return true;
+    EACH_PART (part, type) return true;
     return false;
 }
 
@@ -27,7 +27,8 @@ static void note_constant(lowering *l, local *declared, const value *first) {
 
 static ir_operand box_of(lowering *l, local *shared, const value *held) {
     typed_define_class(l, shared->box, &(slot *){&shared->slot}, 1);
-    return typed_checked(l, typed_part_as(l, held, &(inferred){.kinds = MAY(OBJECT), .object = shared->box}, PART_OBJECT));
+    return typed_checked(l,
+                         typed_part_as(l, held, &(inferred){.kinds = MAY(OBJECT), .object = shared->box}, PART_OBJECT));
 }
 
 static void make_box(lowering *l, local *shared) {
@@ -44,7 +45,8 @@ void typed_declare(lowering *l, const lua_variable *variable, const value *first
     APPEND(l->arena, l->scope, declared);
     if (!declared->is_global && variable->is_captured && !l->may_repeat) {
         declared->is_global = true;
-        declared->slot.name = typed_unique_name(l->whole, chb_arena_format(l->arena, "%s.%s", l->closure->file->name, variable->name));
+        declared->slot.name =
+            typed_unique_name(l->whole, chb_arena_format(l->arena, "%s.%s", l->closure->file->name, variable->name));
     }
     if (declared->constant) {
         declared->home = declared->constant;
@@ -102,7 +104,8 @@ static const value *holding_of(lowering *l, local *wanted) {
 const value *typed_make_closure(lowering *l, closure *made) {
     made->is_made_once = !l->may_repeat;
     value *function = (value *)typed_symbol(l, made->symbol);
-    const ir_operand environment = made->has_environment ? typed_new(l, typed_environment_class(l, made)) : (ir_operand){0};
+    const ir_operand environment =
+        made->has_environment ? typed_new(l, typed_environment_class(l, made)) : (ir_operand){0};
     for (uint32_t i = 0; i < made->captures.count; i++) {
         capture *captured = made->captures.items[i];
         typed_store(l, &environment, &captured->slot, holding_of(l, captured->local));
@@ -135,14 +138,13 @@ void typed_write_variable(lowering *l, const lua_variable *variable, const value
 }
 
 static const char *advice_for(const char *name) {
-    static const char *const advice[][2] = {
-        {"load loadfile dofile package", "put the code in a file and `require` it"},
-        {"coroutine", "use StartCoroutine and Wait"},
-        {"_G _ENV", "keep the values in a table of your own"},
-        {"os", "use Time for the time, and Save for files"},
-        {"io", "use print for output, and Save for files"},
-        {"debug collectgarbage warn", "leave the call out"},
-        {"utf8", "work on the bytes with string.byte"}};
+    static const char *const advice[][2] = {{"load loadfile dofile package", "put the code in a file and `require` it"},
+                                            {"coroutine", "use StartCoroutine and Wait"},
+                                            {"_G _ENV", "keep the values in a table of your own"},
+                                            {"os", "use Time for the time, and Save for files"},
+                                            {"io", "use print for output, and Save for files"},
+                                            {"debug collectgarbage warn", "leave the call out"},
+                                            {"utf8", "work on the bytes with string.byte"}};
     for (size_t i = 0; i < CHB_COUNT(advice); i++)
         for (const char *word = advice[i][0]; *word; word += strcspn(word, " "), word += *word == ' ')
             if (strcspn(word, " ") == strlen(name) && !strncmp(word, name, strlen(name))) return advice[i][1];
@@ -162,7 +164,8 @@ const value *typed_read_global(lowering *l, const char *name) {
 void typed_write_global(lowering *l, const char *name, const value *stored) {
     slot *own = chb_map_get_text(&l->whole->globals, name);
     if (own) typed_store(l, NULL, own, stored);
-    if (!own && !typed_set_symbol(l, name, stored)) typed_refuse(l, "typed Lua cannot set '%s'; keep the values in a table" USE_THE_VM, name);
+    if (!own && !typed_set_symbol(l, name, stored))
+        typed_refuse(l, "typed Lua cannot set '%s'; keep the values in a table" USE_THE_VM, name);
 }
 
 /* A library may point into an object for as long as a variable holds it. */
@@ -170,6 +173,7 @@ void typed_close_scope(lowering *l, uint32_t outer_count) {
     for (; l->scope.count > outer_count; l->scope.count--) {
         const local *ended = l->scope.items[l->scope.count - 1];
         const ir_operand object = ended->home && !ended->is_global ? ended->home->parts[PART_OBJECT] : (ir_operand){0};
-        if (object.kind && ir_is_observed(&l->whole->observed, object.type)) typed_emit(l, ir_make(l->arena, IR_KEEP, NULL, 1, &object));
+        if (object.kind && ir_is_observed(&l->whole->observed, object.type))
+            typed_emit(l, ir_make(l->arena, IR_KEEP, NULL, 1, &object));
     }
 }
