@@ -13,6 +13,17 @@ function(cherub_python_test name)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 900)
 endfunction()
 
+# A test named FOLDER/SUBJECT for each test_SUBJECT.py in the current source folder.
+function(cherub_python_tests)
+    get_filename_component(folder "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
+    file(GLOB sources CONFIGURE_DEPENDS test_*.py)
+    foreach(source ${sources})
+        get_filename_component(module "${source}" NAME_WE)
+        string(REGEX REPLACE "^test_" "${folder}/" name "${module}")
+        cherub_python_test(${name} -m unittest ${module})
+    endforeach()
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})
     get_filename_component(folder "${suite}" DIRECTORY)

@@ -1,6 +1,1 @@
-file(GLOB sources CONFIGURE_DEPENDS test_*.py)
-foreach(source ${sources})
-    get_filename_component(module "${source}" NAME_WE)
-    string(REGEX REPLACE "^test_" "cli/" name "${module}")
-    cherub_python_test(${name} -m unittest ${module})
-endforeach()
+cherub_python_tests()
