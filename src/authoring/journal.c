@@ -167,7 +167,7 @@ static void set_aside(chb_journal *self, chb_diagnostics *diagnostics) {
     rename(self->paths[self->slot], kept);
     rename(self->copies[self->slot], name_file(&self->arena, stem, self->slot, "base"));
     chb_diagnose(diagnostics, CHB_SEVERITY_WARNING, (chb_location){.file = kept},
-                 "these unsaved edits cannot be applied, so the scene is opened without them");
+                 "the unsaved edits of last time are damaged, so they were set aside");
     let_go(self, false);
     chb_document_close(self->document);
     self->document = NULL;

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { STACK_SIZE = 64 << 20 };
+enum { STACK_SIZE = 64 << 20, LONGEST_TRIAL_MS = 600000 };
 
 struct editor_compiler {
     uv_thread_t thread;
@@ -35,7 +35,8 @@ static const char *try_loading_c(const chb_editor *editor, chb_arena *arena) {
     FOR_EACH (i, files) has_c |= chb_path_ends_with(files.items[i], ".c") || chb_path_ends_with(files.items[i], ".h");
     if (!has_c) return NULL;
     const char *arguments[] = {editor->tool, "classes", editor->folder};
-    chb_process trial = {.arguments = {arguments, CHB_COUNT(arguments), CHB_COUNT(arguments)}};
+    chb_process trial = {.arguments = {arguments, CHB_COUNT(arguments), CHB_COUNT(arguments)},
+                         .time_limit_ms = LONGEST_TRIAL_MS};
     chb_processes_run(arena, &trial, 1, NULL, NULL);
     const bool has_ended_early = trial.exit_status ? trial.exit_status != 2 : !trial.output.size;
     return trial.failure ? trial.failure : has_ended_early ? "ended the program" : NULL;

@@ -92,10 +92,12 @@ void editor_print_report(chb_editor *self, const char *line) {
 static void report(void *user, const chb_diagnostic *diagnostic) {
     chb_editor *self = user;
     const bool is_error = diagnostic->severity == CHB_SEVERITY_ERROR;
+    const bool is_about_edits = diagnostic->location.file && strstr(diagnostic->location.file, "/" EDITOR_DRAFTS "/");
     if (is_error && self->request)
         chb_diagnose_error(&self->request->diagnostics, diagnostic->location, "%s", diagnostic->message);
-    else if (is_error || !self->is_quiet)
+    else if (is_error || !self->is_quiet || is_about_edits)
         editor_print(self, severities[diagnostic->severity], diagnostic->location, diagnostic->message);
+    if (is_about_edits) editor_notify(self, false, diagnostic->message);
 }
 
 static bool dispatch(chb_editor *self, chb_request *request) {
@@ -124,6 +126,7 @@ static void on_doorbell(uv_async_t *doorbell) {
 static void ring(void *editor) { uv_async_send(&((chb_editor *)editor)->doorbell); }
 
 static void on_timer(uv_timer_t *timer) {
+    editor_check_folders(timer->loop->data);
     editor_check_files(timer->loop->data);
     editor_check_games(timer->loop->data);
 }

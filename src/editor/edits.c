@@ -135,6 +135,11 @@ static bool patch(const edit *self, const char *name, json_object *path, json_ob
 static bool set_named(const edit *self, const char *field) {
     json_object *path = chb_json_get(self->request->params, "path"), *patched = NULL;
     json_object *value = chb_json_get(self->request->params, "value");
+    const bool places = !self->part && !strcmp(field, "template") && json_object_is_type(value, json_type_string);
+    if (places &&
+        !editor_path(self->editor, self->request,
+                     chb_arena_format(&self->request->arena, "templates/%s.json", json_object_get_string(value))))
+        return false;
     if (!chb_json_length(path)) return chb_document_set(self->document, self->entity, self->part, field, value);
     const bool ok = patch(self, field, path, value, &patched) &&
                     chb_document_set(self->document, self->entity, self->part, field, patched);

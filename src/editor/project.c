@@ -38,6 +38,23 @@ bool editor_is_scene(const chb_editor *self, chb_arena *arena, const char *path)
     return false;
 }
 
+void editor_check_folders(chb_editor *self) {
+    chb_arena arena = {0};
+    const chb_names scenes = list_scenes(self, &arena);
+    chb_hash names = {0}, times = {0};
+    chb_hash_add_names(&names, scenes);
+    FOR_EACH (i, scenes)
+        if (chb_path_within("templates", editor_name(self, scenes.items[i])) != editor_name(self, scenes.items[i]))
+            chb_hash_add_program(&times, scenes.items[i]);
+    chb_arena_free(&arena);
+    const bool has_new_templates = !chb_hash_equal(times, self->template_times);
+    if (has_new_templates) editor_rebind_scenes(self, NULL);
+    if (has_new_templates || !chb_hash_equal(names, self->scene_names))
+        editor_publish(self, "project", json_object_new_object());
+    self->scene_names = names;
+    self->template_times = times;
+}
+
 static bool get_session(chb_editor *self, chb_request *request) {
     json_object *session = request->result, *scenes = chb_json_add_list(session, "scenes");
     chb_json_add_text(session, "kind", "project");

@@ -70,6 +70,7 @@ static editor_scene *open_scene(chb_editor *self, chb_request *request, const ch
         chb_request_refuse(request, "the project has no scene '%s'", name);
         return NULL;
     }
+    editor_check_folders(self);
     editor_scene *scene = calloc(1, sizeof *scene);
     if (!scene) abort();
     scene->path = chb_arena_format(&self->arena, "%s", path);
@@ -257,7 +258,7 @@ static bool save(chb_editor *self, chb_request *request) {
     if (!(overwrites ? chb_document_overwrite : chb_document_save)(scene->document)) return false;
     scene->has_conflict = false;
     keep(self, scene, (chb_nodes){0});
-    if (!strncmp(scene->name, "templates/", strlen("templates/"))) editor_rebind_scenes(self, scene);
+    editor_check_folders(self);
     announce(self, scene, request->client);
     return editor_end_edit(self, request, scene);
 }

@@ -3,6 +3,7 @@
 #define CHERUB_EDITOR_STATE_H
 
 #include "authoring/journal.h"
+#include "build/hash.h"
 #include "editor/child.h"
 #include "editor/extension.h"
 #include "inspector/outline.h"
@@ -71,6 +72,7 @@ struct chb_editor {
     int64_t classes_read_at;
 
     LIST(editor_scene *) scenes;
+    chb_hash scene_names, template_times;
     chb_engine *painter; /* has only the built-in classes */
     editor_game *game, *errand;
     struct editor_export *export;
@@ -119,6 +121,8 @@ void editor_stop_compiler(chb_editor *editor);
 /* project.c */
 
 bool editor_is_scene(const chb_editor *editor, chb_arena *arena, const char *path);
+/* Follows the scenes and templates that come and go, and the templates that change. */
+void editor_check_folders(chb_editor *editor);
 
 /* scenes.c */
 

@@ -155,6 +155,23 @@ class Inspector(EditorTest):
         tab.edit("scene.undo")
         self.assertEqual(self.saved(tab), {"speed": 1})
 
+    def test_a_class_in_c_gets_the_same_inspector(self):
+        header = """
+            #include <cherub/cherub.h>
+            typedef struct CHB_STRUCT() Cost { CHB_PROPERTY() int gold; CHB_PROPERTY() float time; } Cost;
+            typedef struct CHB_CLASS() Tower {
+                chb_behaviour base;
+                CHB_PROPERTY(EditAnywhere, Range(1, 9), Default = 2) int floors;
+                CHB_PROPERTY(EditAnywhere) Cost cost;
+            } Tower;
+            CHB_FUNCTION(Button) static inline void Tower_Raise(Tower *self) { self->floors += self->cost.gold; }
+        """
+        tab = self.serve(self.project({"scripts/tower.h": header, MAIN: scene(entity(1, "Keep", "Tower"))}))
+        self.assertEqual(tab.fields("1")["floors"]["range"], [1, 9])
+        tab.set("1", "Tower#1", "cost", 3, path=["gold"])
+        tab.edit("part.call", entity="1", part="Tower#1", function="Raise")
+        self.assertEqual((tab.value("1", "floors"), tab.value("1", "cost")), (5, {"gold": 3, "time": 0}))
+
     def test_orphans_and_behaviours_without_a_provider_are_shown_and_kept(self):
         foreign = {"name": "Brain", "provider": "cobol", "fields": [{"name": "iq", "value": 7}]}
         tab = self.serve_enemy(entity(3, "Old", ("Enemy", {"pace": 4, "mood": "sad"})), {"id": 4, "name": "Odd", "behaviours": [foreign]})
@@ -178,6 +195,8 @@ class Inspector(EditorTest):
         tab.edit("field.set", "templates/pack.json", entity="7", part="Enemy#1", field="speed", value=6)
         tab.edit("scene.save", "templates/pack.json")
         self.assertEqual(tab.value("5", "speed"), 6)
+        self.project({"templates/pack.json": scene(entity(7, "Pack", ("Enemy", {"speed": 8})))})
+        wait_for(lambda: tab.value("5", "speed") == 8)
 
     def test_a_class_is_created_and_attached_in_each_language(self):
         tab = self.serve_enemy()

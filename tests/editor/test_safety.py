@@ -40,7 +40,7 @@ class Access(EditorTest):
         self.assertIn("default-src 'self'", tab.http("GET", "").getheader("Content-Security-Policy"))
 
     def test_no_path_outside_the_project_is_read_or_written(self):
-        tab, outside = self.tab, self.project({"main.json": TYPED, "dot.png": b"\x89PNG"}, "my prøject too")
+        tab, outside = self.tab, self.project({"main.json": TYPED, "one.json": scene(entity(1, "Secret")), "dot.png": b"\x89PNG"}, "my prøject too")
         (self.folder / "scripts").mkdir()
         for link in "scenes/away", "scripts/away", "images/away", "exports":
             (self.folder / link).symlink_to(outside)
@@ -62,6 +62,11 @@ class Access(EditorTest):
         self.refused("not a file", tab.call, "file.read", file="pipe")
         (self.folder / ".cherub-unsaved").symlink_to(outside)
         self.refused("leads out", tab.create, "New")
+        (self.folder / ".cherub-unsaved").unlink()
+        (self.folder / "templates").mkdir()
+        (self.folder / "templates/away").symlink_to(outside)
+        for name in f"../../{outside.name}/one", str(outside / "one"), "away/one":
+            self.refused("", tab.set, "2", None, "template", name)
         self.assertEqual(user_files(outside), before)
 
     def test_requests_that_are_too_large_or_malformed_are_refused(self):
@@ -170,6 +175,16 @@ class Edits(EditorTest):
         tab = self.restart()
         self.assertEqual((tab.open()["hasConflict"], tab.names()), (True, ["Nameless", "B", "C", "D", "Ours"]))
         self.refused("changed on disk", tab.edit, "scene.save")
+
+    def test_damaged_edits_are_set_aside_with_a_notice(self):
+        self.tab.create("Ours")
+        self.kill(self.tab)
+        journal = next(self.folder.glob(".cherub-unsaved/*.edits"))
+        journal.write_text(journal.read_text() + "]\n[]\n")
+        tab = self.restart()
+        self.assertEqual(tab.names()[-1], "D")
+        self.assertIn("set aside", tab.event("notice")["text"])
+        self.assertIn("Ours", next(self.folder.glob(".cherub-unsaved/*.damaged")).read_text())
 
     def test_a_file_that_is_broken_on_disk_is_neither_read_nor_replaced(self):
         self.tab.open()
