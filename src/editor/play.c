@@ -21,7 +21,8 @@ struct editor_game {
     editor_relay *relay;
 
     waiter waiters[MOST_WAITING]; /* the game answers in order */
-    uint32_t waiter_count, line_count;
+    uint32_t waiter_count, skipped_lines;
+    uint32_t printed_lines, error_lines; /* apart, so that a flood of printing hides no exception */
     uint64_t launched_at;
     chb_request *button; /* for an errand, which only calls that, outside play */
 };
@@ -115,7 +116,11 @@ static void hear_news(editor_game *self, const char *line) {
 }
 
 static void hear_output(editor_game *self, int descriptor, const char *line) {
-    if (++self->line_count > MOST_LINES_PER_CHECK) return;
+    uint32_t *count = descriptor == EDITOR_OUTPUT ? &self->printed_lines : &self->error_lines;
+    if (++*count > MOST_LINES_PER_CHECK) {
+        self->skipped_lines++;
+        return;
+    }
     chb_arena arena = {0};
     if (!strncmp(line, self->copy, strlen(self->copy)))
         line = chb_arena_format(&arena, "%s%s", self->scene->path, line + strlen(self->copy));
@@ -137,9 +142,9 @@ static void hear(void *user, int descriptor, char *line) {
 
 static void tell_of_skipped_lines(editor_game *self) {
     char text[64];
-    snprintf(text, sizeof text, "%u more lines came too fast to be shown", self->line_count - MOST_LINES_PER_CHECK);
-    if (self->line_count > MOST_LINES_PER_CHECK) editor_print(self->editor, "warning", (chb_location){0}, text);
-    self->line_count = 0;
+    snprintf(text, sizeof text, "%u more lines came too fast to be shown", self->skipped_lines);
+    if (self->skipped_lines) editor_print(self->editor, "warning", (chb_location){0}, text);
+    self->printed_lines = self->error_lines = self->skipped_lines = 0;
 }
 
 static void ended(void *user, int64_t status, int signal_number) {

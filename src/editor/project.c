@@ -98,8 +98,10 @@ static bool read_file(chb_editor *self, chb_request *request) {
 static void add_scene_problem(const chb_editor *self, chb_arena *arena, const editor_scene *scene,
                               const scene_entity *entity, const char *problem, json_object *list) {
     const char *message = chb_arena_format(arena, "entity \"%s\", %s", json_object_get_string(entity->name), problem);
-    json_object_array_add(
-        list, editor_describe_problem(self, &(chb_diagnostic){CHB_SEVERITY_WARNING, {.file = scene->path}, message}));
+    json_object *json =
+        editor_describe_problem(self, &(chb_diagnostic){CHB_SEVERITY_WARNING, {.file = scene->path}, message});
+    chb_json_add(json, "entity", chb_id_to_json(entity->id));
+    json_object_array_add(list, json);
 }
 
 static void add_part_problems(const chb_editor *self, chb_arena *arena, const editor_scene *scene,
