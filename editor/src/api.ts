@@ -93,10 +93,14 @@ interface Answer<M extends Method> {
   failure?: string;
 }
 
-/** Asks again whenever `params` or `version` change. Null asks nothing. */
+/** Asks again whenever `params` or `version` change. Null asks nothing. `settle` waits for the answer. */
 export function useQuery<M extends Method>(method: M, params: Params<M> | null, version: unknown) {
   const [answer, setAnswer] = useState<Answer<M>>({});
-  const refresh = useLatest(async () => {
+  const key = JSON.stringify([params, version]);
+  const asked = useRef<string>(null);
+  const settle = useLatest(async () => {
+    if (asked.current === key) return;
+    asked.current = key;
     try {
       setAnswer(params ? { params, result: await call(method, params) } : {});
     } catch (failure) {
@@ -104,7 +108,6 @@ export function useQuery<M extends Method>(method: M, params: Params<M> | null, 
       if (!isUnreachable) setAnswer({ failure: describeFailure(failure) });
     }
   });
-  const key = JSON.stringify(params);
-  useEffect(() => void refresh(), [refresh, key, version]);
-  return { ...answer, refresh };
+  useEffect(() => void settle(), [settle, key]);
+  return { ...answer, settle };
 }

@@ -260,6 +260,8 @@ export interface Problem {
   file?: string;
   line?: number;
   column?: number;
+  /** If the file is a scene. */
+  entity?: EntityId;
 }
 
 export interface ClassInfo {

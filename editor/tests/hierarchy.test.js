@@ -156,3 +156,14 @@ editorTest("the viewport selects, drags as one step of undo, pans and zooms", GA
   await page.mouse.wheel(0, 500 * Math.log(2));
   await selects(2.5, -3, "Moon");
 });
+
+editorTest(
+  "a scene that cannot be read says why, and opens once it is mended",
+  { ...GAME, [SCENE]: "{ oops" },
+  async ({ page, project }) => {
+    await page.getByRole("region", { name: "Hierarchy" }).getByRole("alert").waitFor();
+    assert.ok(await button(page, "Play").isDisabled());
+    project.write(GAME);
+    await becomes(() => outline(page), ["Earth", "Raider"]);
+  },
+);

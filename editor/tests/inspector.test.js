@@ -11,7 +11,7 @@ import {
   GAME,
   group,
   inspector,
-  notices,
+  notice,
   number,
   option,
   overrides,
@@ -104,8 +104,7 @@ editorTest("every type has a control, and what it sets is saved", EVERY_TYPE, as
     ["many", "not a number"],
     ["300", "300"],
   ]) {
-    await enter(number(enemy, "Lives"), typed);
-    await notices(page).getByText(complaint).waitFor();
+    assert.ok((await notice(page, "error", () => enter(number(enemy, "Lives"), typed))).includes(complaint));
     await shows(number(enemy, "Lives"), "2");
   }
 });
@@ -172,7 +171,8 @@ editorTest(
   "orphans are migrated or discarded, and a behaviour with no provider is kept",
   LEFTOVERS,
   async ({ page, project }) => {
-    await select(page, "Raider");
+    await page.getByRole("tab", { name: "Problems" }).click();
+    await page.getByRole("option", { name: "armour" }).getByRole("link").click();
     await group(page, "Patrol").getByText("laps = 4").waitFor();
     await button(group(page, "Orphan hits"), "Migrate…").click();
     await pick(page, "To Health");
@@ -222,5 +222,40 @@ editorTest(
       assert.match(await page.getByRole("document", { name: "Door.as" }).innerText(), /class Door/),
     );
     assert.equal(await group(page, "Door").count(), 0);
+  },
+);
+
+const LONG_LIST = {
+  "scripts/Enemy.as": `
+class Enemy : Behaviour {
+    [EditAnywhere] array<int> waves;
+    [EditAnywhere, Extends("Enemy")] ClassRef spawn;
+}
+class Drone : Enemy {}
+class Door : Behaviour {}`,
+  [SCENE]: {
+    entities: [
+      { name: "Raider", behaviours: [{ name: "Enemy", fields: [{ name: "waves", value: [...Array(1000).keys()] }] }] },
+    ],
+  },
+};
+
+editorTest(
+  "a long array has pages, and a class reference lists the classes that fit",
+  LONG_LIST,
+  async ({ page, project }) => {
+    await select(page, "Raider");
+    await button(page, "Waves").click();
+    await number(page, "Page of Waves").fill("50");
+    await enter(number(page, "Waves 999"), "-1");
+    assert.equal(await number(page, "Waves 0").count(), 0);
+    assert.deepEqual((await choice(page, "Spawn").getByRole("option").allInnerTexts()).sort(), [
+      "Drone",
+      "Enemy",
+      "None",
+    ]);
+    await choice(page, "Spawn").selectOption("Drone");
+    const read = ({ Raider }) => [overrides(Raider).waves.slice(-2), overrides(Raider).spawn];
+    await saves(page, project, read, [[998, -1], "Drone"]);
   },
 );

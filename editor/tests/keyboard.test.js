@@ -34,6 +34,7 @@ editorTest("a whole task needs only the keyboard", GAME, async ({ page, project 
     await keyboard.press("Enter");
   };
   await entity(page, "Earth").waitFor();
+  await page.getByRole("treeitem", { name: "Enemy.as" }).waitFor();
   await reach(page, entities(page), "F6");
   await keyboard.press("ArrowDown");
   await keyboard.press("ArrowRight");

@@ -11,7 +11,8 @@ import {
   entity,
   GAME,
   hasFocus,
-  notices,
+  glimpse,
+  notice,
   number,
   overrides,
   saves,
@@ -64,10 +65,10 @@ editorTest(
     await button(page, "Resume").click();
     await eventually(async () => assert.ok(Number(await frames.inputValue()) > before + 1));
 
-    project.write({ "scripts/Enemy.as": script("bang").replace("frames++", "frames+") });
-    await notices(page).getByRole("img", { name: "error" }).first().waitFor();
-    project.write({ "scripts/Enemy.as": script("boom") });
-    await notices(page).getByRole("img", { name: "success" }).first().waitFor();
+    await notice(page, "error", () =>
+      project.write({ "scripts/Enemy.as": script("bang").replace("frames++", "frames+") }),
+    );
+    await notice(page, "success", () => project.write({ "scripts/Enemy.as": script("boom") }));
     await eventually(async () => {
       await gameView(page).press("Space");
       assert.match((await consoleLines(page).allInnerTexts()).join(), /boom 100/);
@@ -96,8 +97,7 @@ void Bomb_Update(Bomb *self, float dt) { abort(); }`,
 editorTest("a crash in the project's C ends the game and loses no edit", CRASHING, async ({ page, project }) => {
   await select(page, "Mine");
   await enter(number(page, "Position X"), "4");
-  await button(page, "Play").click();
-  await notices(page).getByRole("img", { name: "error" }).first().waitFor();
+  await notice(page, "error", () => button(page, "Play").click());
   await button(page, "Play").waitFor();
   await saves(page, project, ({ Mine }) => Mine.position, [4, 0, 0]);
 });
@@ -123,7 +123,7 @@ editorTest(
     await chooseFromMenu(page, "File", "Export…");
     const dialog = page.getByRole("dialog", { name: "Export" });
     await dialog.getByRole("radio", { name: "wasm" }).check();
-    await button(dialog, "Save and Export").click();
+    await glimpse(page, "progress", () => button(dialog, "Save and Export").click());
     await dialog.getByText("Exported to").waitFor();
 
     const [folder] = readdirSync(join(project.folder, "exports")).filter((name) => !name.startsWith("."));
@@ -132,3 +132,30 @@ editorTest(
     assert.deepEqual(overrides(project.readJson(SCENE).entities[2]), { health: 9 });
   },
 );
+
+const CHATTY = {
+  "scripts/Enemy.as": `class Enemy : Behaviour { void Start() { for (int i = 0; i < 300; i++) println("line " + i); } }`,
+  [SCENE]: GAME[SCENE],
+};
+
+editorTest("the console follows its end, and can be filtered and cleared", CHATTY, async ({ page }) => {
+  await button(page, "Play").click();
+  await printed(page, "line 299");
+  await page.getByRole("searchbox", { name: "Filter messages" }).fill("line 150");
+  await becomes(() => consoleLines(page).allInnerTexts(), ["line 150"]);
+  await button(page, "Clear Console").click();
+  await becomes(() => consoleLines(page).count(), 0);
+});
+
+const FLOODING = {
+  ...CHATTY,
+  "scripts/Enemy.as": `class Enemy : Behaviour {
+    void Start() { for (int i = 0; i < 3000; i++) println("line"); throw("drowned"); }
+}`,
+};
+
+editorTest("a flood of printing hides no exception", FLOODING, async ({ page }) => {
+  await page.getByRole("searchbox", { name: "Filter messages" }).fill("drowned");
+  await button(page, "Play").click();
+  await printed(page, "drowned");
+});

@@ -9,6 +9,7 @@ import {
   enter,
   entity,
   GAME,
+  notice,
   number,
   option,
   outline,
@@ -91,8 +92,7 @@ editorTest(
     await shows(number(other, "Health"), "5");
     await enter(number(page, "Move Speed"), "1");
     await button(page, "Reset Move Speed to Inherited").waitFor();
-    await enter(number(other, "Move Speed"), "2");
-    await other.getByRole("status", { name: "Notices" }).getByRole("img", { name: "error" }).waitFor();
+    await notice(other, "error", () => enter(number(other, "Move Speed"), "2"));
     await shows(number(other, "Move Speed"), "1");
   },
 );

@@ -1,5 +1,6 @@
 /** The parts of the page, found as a user or a screen reader finds them, and the project that most tests edit. */
-import { becomes } from "./harness.js";
+import assert from "node:assert/strict";
+import { becomes, eventually } from "./harness.js";
 
 export const SCENE = "scenes/main.json";
 
@@ -44,7 +45,6 @@ export const entities = (page) => named("tree")(page, "Entities");
 export const entity = (page, name) => treeItem(entities(page), name);
 export const inspector = (page) => named("region")(page, "Inspector");
 export const consoleLines = (page) => named("listbox")(page, "Console").getByRole("option");
-export const notices = (page) => named("status")(page, "Notices");
 export const dirtyMark = (page) => named("img")(page, "unsaved changes");
 
 /** The Hierarchy's rows, each indented by its depth. */
@@ -76,6 +76,7 @@ export async function enter(field, value) {
 export async function pick(page, item) {
   await named("menuitem")(page, item).click();
   await page.getByRole("menu").waitFor({ state: "detached" });
+  await page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
 }
 
 export async function chooseFromMenu(page, menu, item) {
@@ -106,4 +107,27 @@ export async function drag(page, from, right, down) {
   await page.mouse.down();
   await page.mouse.move(from.x + right, from.y + down, { steps: 5 });
   await page.mouse.up();
+}
+
+/** Gives the text of the first element that `act` makes appear, however briefly. */
+export async function glimpse(page, selector, act) {
+  await page.evaluate((selector) => {
+    const earlier = new Set(document.querySelectorAll(selector));
+    globalThis.glimpsed = undefined;
+    const observer = new MutationObserver(() => {
+      const element = [...document.querySelectorAll(selector)].find((each) => !earlier.has(each));
+      if (!element) return;
+      globalThis.glimpsed = { text: element.textContent };
+      observer.disconnect();
+    });
+    observer.observe(document.body, { subtree: true, childList: true });
+  }, selector);
+  await act();
+  return eventually(
+    async () => (await page.evaluate(() => globalThis.glimpsed))?.text ?? assert.fail(`no ${selector}`),
+  );
+}
+
+export function notice(page, tone, act) {
+  return glimpse(page, `.notices > [data-tone=${tone}]`, act);
 }

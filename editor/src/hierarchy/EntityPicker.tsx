@@ -31,7 +31,8 @@ export function EntityPicker({ scene, accepts, onPick }: EntityPickerProps) {
         setSearch(text);
         setCursor(0);
       }}
-      model={{ count, rowAt, cursor, moveTo: setCursor, open: () => attempt(pickAtCursor()) }}
+      model={{ count, rowAt, cursor, moveTo: setCursor, open: (row) => onPick(row.id) }}
+      onSubmit={() => attempt(pickAtCursor())}
       onRange={onRange}
       rowProps={(row) => ({ "aria-label": row.name, onClick: () => onPick(row.id), onDoubleClick: undefined })}
       renderRow={(row) => (

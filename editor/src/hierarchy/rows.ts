@@ -18,7 +18,7 @@ export function useEntityRows(listing: Listing) {
     const count = (Math.ceil(last / BLOCK) + 1) * BLOCK - offset;
     setSpan((old) => (old.offset === offset && old.count === count ? old : { offset, count }));
   }, []);
-  const { params, result, refresh } = useQuery("hierarchy.rows", { ...listing, ...span }, useEditor(shownVersion));
+  const { params, result } = useQuery("hierarchy.rows", { ...listing, ...span }, useEditor(shownVersion));
 
   const offset = params?.offset ?? 0;
   const isFlat = Boolean(params?.search) || params?.accepts !== undefined;
@@ -30,7 +30,7 @@ export function useEntityRows(listing: Listing) {
     expanded: isFlat || row.childCount === 0 ? undefined : expanded.has(row.id),
   }));
   const rowAt = (index: number) => rows[index - offset];
-  return { isLoaded: result !== undefined, count: result?.total ?? 0, offset, rows, rowAt, onRange, refresh };
+  return { isLoaded: result !== undefined, count: result?.total ?? 0, offset, rows, rowAt, onRange };
 }
 
 export async function fetchRows(listing: Listing, first: number, last: number): Promise<Row[]> {

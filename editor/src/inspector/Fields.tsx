@@ -10,7 +10,7 @@ import { labelOf, type Slot, textOf, useInspected, withValueAt } from "./values"
 
 /** A change shows at once, and stays until the server has said what became of it. */
 export function useFieldSlot(field: Field, part?: string): Slot {
-  const { scene, id: entity, refresh } = useInspected();
+  const { scene, id: entity, settle } = useInspected();
   const [value, hold] = usePending(field.value);
   return {
     ...field,
@@ -19,7 +19,7 @@ export function useFieldSlot(field: Field, part?: string): Slot {
     set: (next, { gesture, path = [] } = {}) => {
       const change = { scene, entity, part, field: field.name, value: next, gesture };
       const stored = edit("field.set", path.length > 0 ? { ...change, path } : change);
-      hold(withValueAt(value, path, next), stored.then(refresh));
+      hold(withValueAt(value, path, next), stored.then(settle));
     },
   };
 }

@@ -96,7 +96,7 @@ function Sheet() {
 function Contents() {
   const [scene, entity] = [useEditor(shownScene), useEditor(inspectedEntity)];
   const subject = scene === undefined || entity === undefined ? null : { scene, entity };
-  const { params, result, failure, refresh } = useQuery("entity.inspect", subject, useEditor(shownVersion));
+  const { params, result, failure, settle } = useQuery("entity.inspect", subject, useEditor(shownVersion));
   const noun = useEditor(isHost) ? "instance" : "entity";
   if (!subject) return <Empty icon={MousePointerClick}>Select an {noun} to see its fields</Empty>;
   if (failure !== undefined) return <Callout tone="error">{failure}</Callout>;
@@ -105,7 +105,7 @@ function Contents() {
   if (!result)
     return params.entity === entity && <Empty icon={MousePointerClick}>The selected {noun} no longer exists</Empty>;
   return (
-    <Inspected value={{ ...result, scene: subject.scene, refresh }}>
+    <Inspected value={{ ...result, scene: subject.scene, settle }}>
       <Sheet key={result.id} />
     </Inspected>
   );

@@ -36,7 +36,7 @@ function OrphanNote({ part, orphan }: { part: Part; orphan: Orphan }) {
     <Callout tone="warning" role="group" aria-label={`Orphan ${orphan.name}`}>
       <div className="callout-body">
         <SavedValue orphan={orphan} />
-        <p>{orphan.problem}</p>
+        <p>An orphan: {orphan.problem}</p>
         <div className="buttons">
           <DropdownMenu entries={heirs}>
             <Button small disabled={part.heirs.length === 0}>
@@ -57,11 +57,11 @@ function UnloadableNote({ part }: { part: Part }) {
   return (
     <Callout tone="warning">
       <div className="callout-body">
-        <p>{part.problem}</p>
+        <p>It cannot be loaded: {part.problem}</p>
         {part.orphans.map((orphan, index) => (
           <SavedValue key={index} orphan={orphan} />
         ))}
-        <p className="muted">It stays in the scene with all its values.</p>
+        <p>It stays in the scene with all its values.</p>
         <div className="buttons">
           <Popover label="Migrate to a class" trigger={<Button small>Migrate…</Button>}>
             {(close) => (

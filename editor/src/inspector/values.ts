@@ -18,7 +18,7 @@ export interface Slot extends Pick<Member, "range" | "accepts" | "classes"> {
   set: (value: Json, options?: { gesture?: string; path?: Path }) => void;
 }
 
-export const Inspected = createContext<(Inspection & { scene: string; refresh: () => Promise<void> }) | null>(null);
+export const Inspected = createContext<(Inspection & { scene: string; settle: () => Promise<void> }) | null>(null);
 
 export function useInspected() {
   const inspected = use(Inspected);

@@ -1,5 +1,6 @@
 import { type UIEvent, useMemo, useRef, useState } from "react";
 import type { Problem } from "../protocol";
+import { select } from "../state/editor";
 import { openFile } from "../state/files";
 import { ToneIcon } from "../ui/controls";
 import { ROW_HEIGHT, Tree } from "../ui/Tree";
@@ -13,6 +14,7 @@ const TONES = { error: "error", warning: "warning", note: "info" } as const;
 
 function open(message: Message): void {
   if (message.file !== undefined) openFile(message.file, { ...message });
+  if (message.entity !== undefined) select(message.entity);
 }
 
 function MessageLine({ message }: { message: Message }) {
@@ -45,9 +47,13 @@ export function Messages({ label, messages, whenEmpty, follows }: MessagesProps)
   const [selected, setSelected] = useState<string>();
   const cursor = messages.findIndex(({ key }) => key === selected);
   const isAtEnd = useRef(true);
+  const lastTop = useRef(0);
   const end = useMemo(() => ({ index: isAtEnd.current ? messages.length - 1 : -1 }), [messages]);
   const onScroll = ({ currentTarget: { scrollHeight, scrollTop, clientHeight } }: UIEvent) => {
-    isAtEnd.current = scrollHeight - scrollTop - clientHeight < 2 * ROW_HEIGHT;
+    // The list may have grown since it was scrolled to its end, so only going back stops it.
+    const isNearEnd = scrollHeight - scrollTop - clientHeight < 2 * ROW_HEIGHT;
+    isAtEnd.current = isNearEnd || (isAtEnd.current && scrollTop >= lastTop.current);
+    lastTop.current = scrollTop;
   };
   const rowAt = (index: number) => messages[index] && { ...messages[index], depth: 0 };
   return (

@@ -15,6 +15,8 @@ const TARGET_NOTES: Record<string, string | undefined> = {
   wasm: "A web page with WebAssembly",
 };
 
+const STARTING: ExportProgress = { type: "export", status: "running", done: 0, total: 0, text: "Starting…" };
+
 function Progress({ progress }: { progress: ExportProgress }) {
   const { status, done, total, text, folder } = progress;
   if (status === "running") {
@@ -38,8 +40,9 @@ function Export() {
   const progress = useOutput((output) => output.exporting);
   const hasDirtyScene = useEditor((editor) => dirtyScenes(editor).length > 0);
   const hasDirtyDocument = useDocuments(({ commands }) => Object.values(commands).some((tab) => tab?.dirty));
-  const { submit, alert } = useSubmission();
-  const isRunning = progress?.status === "running";
+  const { isBusy, submit, alert } = useSubmission();
+  const shown = progress ?? (isBusy ? STARTING : null);
+  const isRunning = shown?.status === "running";
   const start = async () => {
     useOutput.setState({ exporting: null });
     await saveAll();
@@ -65,7 +68,7 @@ function Export() {
           </label>
         ))}
       </div>
-      {progress && <Progress progress={progress} />}
+      {shown && <Progress progress={shown} />}
       {alert}
     </Dialog>
   );

@@ -28,7 +28,13 @@ function Split({ id, orientation, panes }: SplitProps) {
     <Group orientation={orientation} defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged}>
       {shown.flatMap(({ name, size, content }, index) => [
         index > 0 && <Separator key={`before ${name}`} className="splitter" aria-label={`Resize ${name}`} />,
-        <Panel key={name} id={panelIds[index]} defaultSize={size} minSize={orientation === "horizontal" ? 200 : 80}>
+        <Panel
+          key={name}
+          id={panelIds[index]}
+          defaultSize={size}
+          groupResizeBehavior={typeof size === "number" ? "preserve-pixel-size" : undefined}
+          minSize={orientation === "horizontal" ? 200 : 80}
+        >
           {content}
         </Panel>,
       ])}

@@ -13,12 +13,14 @@ interface PickerProps<Row extends TreeRow> {
   rowProps?: (row: Row) => ComponentProps<"div">;
   onRange?: (first: number, last: number) => void;
   flat?: boolean;
+  /** For Enter in the search field, when the rows may still be on their way. By default it opens the cursor's row. */
+  onSubmit?: () => void;
 }
 
 const KEYS_FOR_THE_LIST = ["ArrowUp", "ArrowDown", "PageUp", "PageDown", "Enter"];
 
 /** A tree under a search field, which keeps the focus while the arrow keys move through the tree. */
-export function Picker<Row extends TreeRow>({ subject, search, onSearch, ...tree }: PickerProps<Row>) {
+export function Picker<Row extends TreeRow>({ subject, search, onSearch, onSubmit, ...tree }: PickerProps<Row>) {
   const id = useId();
   const { model } = tree;
   return (
@@ -31,7 +33,10 @@ export function Picker<Row extends TreeRow>({ subject, search, onSearch, ...tree
           value={search}
           onChange={onSearch}
           onKeyDown={(event) => {
-            if (KEYS_FOR_THE_LIST.includes(event.key)) handleTreeKey(event, model);
+            if (event.key === "Enter" && onSubmit) {
+              event.preventDefault();
+              onSubmit();
+            } else if (KEYS_FOR_THE_LIST.includes(event.key)) handleTreeKey(event, model);
           }}
         />
       </div>

@@ -5,9 +5,6 @@ import { playStatus, shownVersion, useEditor } from "../state/editor";
 import { type Picture, pictureOf } from "./picture";
 import { reloadTextures } from "./textures";
 
-/** A change does not say how deep it lies, so it is used only where a whole frame would be slow. */
-const MOST_SHAPES_TO_RESEND = 500;
-
 /** The latest picture of a scene, or of the game. `view` must keep its identity while it is unchanged. */
 export function usePicture(scene: string, view: View | undefined, isVisible: boolean): Picture | null {
   const [picture, setPicture] = useState<Picture | null>(null);
@@ -15,12 +12,9 @@ export function usePicture(scene: string, view: View | undefined, isVisible: boo
   const repaint = useLatest(async () => {
     if (!isVisible || (scene !== LIVE && !view)) return;
     const previous = latest.current;
-    const isPatched =
-      view && previous?.view === view && previous.shapes.length + previous.anchors.length > MOST_SHAPES_TO_RESEND;
+    const since = view && previous?.view === view ? previous.revision : undefined;
     // The other panels tell why a scene cannot be shown.
-    const frame = await call("view.paint", { scene, view, since: isPatched ? previous.revision : undefined }).catch(
-      () => null,
-    );
+    const frame = await call("view.paint", { scene, view, since }).catch(() => null);
     if (frame) setPicture((latest.current = pictureOf(frame, scene, view, previous)));
   });
 
