@@ -25,7 +25,7 @@ test: all
 	@ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
 bench: all
-	@scripts/require bench
+	@scripts/require bench node browser
 	@cmake --build $(BUILD) --parallel $(JOBS) --target asref time_scene time_translation boundary_vm boundary_native
 	bench/compare --build $(BUILD) $(BENCH_FLAGS)
 

@@ -1,0 +1,17 @@
+"""How long the editor's page takes to open a scene, and to answer the user."""
+
+import json
+from pathlib import Path
+
+from measure import execute
+from suite import Table
+
+ROOT = Path(__file__).resolve().parents[1]
+LARGE = "100000 entities"
+OPEN, SELECT, EDIT, RENAME = "open", "select", "edit", "rename"
+
+
+def measure_page(cherub: Path) -> Table:
+    command = [ROOT / "scripts/with-packages", ROOT / "editor", "node", "tests/benchmark.js"]
+    table: Table = json.loads(execute(["env", f"CHERUB={cherub}", *command]).output.splitlines()[-1])
+    return table
