@@ -45,6 +45,21 @@ class Classes(GraphTest):
         lines = self.play(main, {**TURRET, "scripts/Heavy.graph.json": heavy, "scripts/named.as": script, "scenes/main.json": scene})
         self.assertEqual(lines, ["you2 58", "after", "fell by 4"])
 
+    def test_lua_and_graphs_extend_each_other(self):
+        def lua(name, parent):
+            return f"""
+                ---@class {name} : {parent}
+                local {name} = {parent}:extend()
+                function {name}:Start()
+                    {name}.super.Start(self)
+                    println("{name}")
+                end
+                return {name}
+            """
+        middle = graph(event("Start", "parent"), node("parent", "callParent", then="say", name="Start"), say("say", "Middle"), parent="First")
+        lines = self.play(graph(parent="Last"), {"cherub.json": {"lua": "vm"}, "scripts/First.lua": lua("First", "Behaviour"), "scripts/Middle.graph.json": middle, "scripts/Last.lua": lua("Last", "Middle")})
+        self.assertEqual(lines, ["First", "Middle", "Last"])
+
     def test_interfaces_delegates_events_and_class_references(self):
         script = "interface Usable { void Use(int times); } class Alarm { int level; } funcdef void Listener(Alarm@ alarm); void Try(Usable@ it) { it.Use(3); }"
         main = graph(
@@ -74,6 +89,9 @@ class Classes(GraphTest):
     def test_a_renamed_function_with_an_id_keeps_its_nodes(self):
         main = graph(event("Start", "go"), call("go", "Open", {"wide": 2}, memberId="f-1"))
         self.assertEqual(self.play(main, {"scripts/a.as": '[Id("f-1")] void Unlock(int wide) { println("" + wide); } void Open(int wide) {}'}), ["2"])
+        in_c = {"scripts/a.as": "", "scripts/a.h": '#include <cherub/cherub.h>\nCHB_FUNCTION(Id = "f-1") void unbar(int wide);',
+                "scripts/a.c": '#include "a.h"\n#include <stdio.h>\nvoid unbar(int wide) { printf("%d\\n", 2 * wide); }'}
+        self.assertEqual(self.play(main, in_c), ["4"])
 
     def test_new_class_writes_one_that_runs_and_fits_the_schema(self):
         project = self.project({**TURRET, "scenes/main.json": {"entities": [{"name": "A"}]}})

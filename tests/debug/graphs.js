@@ -13,8 +13,12 @@ const nodes = [
   { id: "enable", kind: "event", name: "OnEnable", next: { then: "say" } },
   { id: "say", kind: "call", name: "println", values: { value: "hi" }, next: { then: "again" } },
   { id: "again", kind: "call", name: "println", values: { value: "bye" } },
-  { id: "never", kind: "event", name: "OnReload" },
+  { id: "never", kind: "event", name: "OnReload", next: { then: "lift" } },
+  { id: "lift", kind: "timeline", name: "Lift", next: { update: "lifted" } },
+  { id: "lifted", kind: "set", name: "total" },
+  { id: "update", kind: "event", name: "Update", next: { then: "lift.setTime" } },
 ];
+const timelines = [{ name: "Lift", tracks: [{ name: "height", keys: [{ time: 0, value: 2.5 }] }] }];
 const lineOf = (id) => nodes.findIndex((node) => node.id === id) + 2;
 
 class GraphGame extends Game {
@@ -25,7 +29,7 @@ class GraphGame extends Game {
 function start(t) {
   const listed = nodes.map((node) => JSON.stringify(node)).join(",\n");
   return new GraphGame(t, {
-    "game/scripts/Main.graph.json": `{"parent": "Behaviour", "variables": [{"name": "total", "type": "int"}], "nodes": [\n${listed}]}`,
+    "game/scripts/Main.graph.json": `{"parent": "Behaviour", "variables": [{"name": "total", "type": "int"}], "timelines": ${JSON.stringify(timelines)}, "nodes": [\n${listed}]}`,
     "game/scripts/twice.as": "int Twice(int n) { return 2 * n; }",
     "game/scenes/main.json": { entities: [{ name: "Hero", behaviours: [{ name: "Main" }] }] },
   }).start(cherub, "run", "game", "--debug", "0", "--wait", "--frames", "1");
@@ -38,6 +42,8 @@ test("a breakpoint on a node stops there, with the values of its pins", async (t
   assert.equal(await game.go(), "keep");
   const values = await Promise.all(["loop_index", "twice", "sum", "this.total"].map((pin) => game.show(pin)));
   assert.deepEqual(values, ["4", "8", "14", "6"]);
+  assert.equal(await game.runTo("lifted"), "lifted");
+  assert.equal(await game.show('Main_Lift.Number("height")'), "2.5");
   assert.equal(await game.finish(), "hi\nbye\nhi\nbye\n");
 });
 

@@ -2,7 +2,7 @@
 
 import json
 
-from client import EditorTest
+from client import EditorTest, entity, scene
 from graphs import call, event, get, graph, node, operator, say, variable
 
 PATH = "scripts/Main.graph.json"
@@ -48,6 +48,12 @@ class Graphs(EditorTest):
         choices = self.ask("choices", main)
         self.assertEqual({"Guard", "Behaviour", "Main", "Transform"} & {parent["name"] for parent in choices["parents"]}, {"Guard", "Behaviour"})
         self.assertEqual({"Start", "Update"} & {method["name"] for method in choices["overridable"]}, {"Update"})
+
+    def test_its_variables_show_in_the_inspector(self):
+        main = graph(variables=[variable("speed", "float", 2.5, attributes="EditAnywhere, Range(0, 9)"), variable("hidden", "int")])
+        self.open(main, {"scenes/main.json": scene(entity(1, "A", "Main"))})
+        self.tab.open()
+        self.assertEqual({name: field["value"] for name, field in self.tab.fields("1").items()}, {"speed": 2.5})
 
     def test_links_are_judged_and_the_palette_is_filtered_by_the_dragged_pin(self):
         main = graph(operator("one", "+", 1.5, 1), operator("two", "*", "@one", 2), say("say", "hi"), node("each", "forEach"), operator("new", "-", 1, 2),

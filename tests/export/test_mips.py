@@ -7,6 +7,7 @@ import time
 import zlib
 
 from exporting import EVERYTHING, FIXED, MOVER, ExportTest, scene_of
+from graphs import event, graph, node, operator, say
 from harness import write_files
 
 FLOAT_HELPER = re.compile(r"\b__\w*[sd]f\w*")
@@ -45,6 +46,12 @@ class Mips1(MipsTest):
 
     def test_the_arcade_game_is_the_same_to_the_bit(self):
         self.plays(self.example("breakout"), 20000)
+
+    def test_a_graph_needs_no_floating_point(self):
+        keys = [{"time": 0, "value": 0, "curve": "smooth"}, {"time": 0.25, "value": 1.5}]
+        main = graph(event("Start", "wait"), node("wait", "delay", {"seconds": 0.1}, {"completed": "lift"}), node("lift", "timeline", then={"update": "say"}, name="Lift"),
+                     operator("half", "*", "@lift.height", 0.5), say("say", "{h}", h="@half"), timelines=[{"name": "Lift", "tracks": [{"name": "height", "keys": keys}]}])
+        self.plays(self.project({**FIXED, "scripts/Main.graph.json": main, "scenes/main.json": scene_of("Main")}), 30)
 
     def test_every_feature_works(self):
         project = self.project(EVERYTHING)

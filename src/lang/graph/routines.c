@@ -167,6 +167,7 @@ static void write_public_routine(graph_writer *self, graph_body *body, graph_ste
     graph_node *node = first->node;
     const bool is_spread = body->plan->has_returned;
     graph_open_method(self, node->is.function, body->json ? body->json : node->json);
+    self->origins.items[self->origins.count - 1].subject = node->subject;
     graph_begin_node(self, node);
     graph_mark(self);
     if (is_spread) {
