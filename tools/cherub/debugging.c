@@ -41,6 +41,7 @@ bool cli_start_debugger(cli_host *host, const cli_arguments *arguments, bool (*m
         host->diagnostics.error_count++;
         return false;
     }
+    if (cli_value(arguments, "editor")) return true; /* which connects by itself */
     fprintf(stderr, "cherub: %s a debugger on 127.0.0.1:%u\n", desc.wait ? "waiting for" : "listening for",
             chb_debugger_port(host->engine));
     return true;
