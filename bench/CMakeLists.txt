@@ -22,3 +22,16 @@ target_link_libraries(time_scene PRIVATE cherub_authoring cherub_state cherub_wo
 add_executable(time_transfer transfer/cherub.c)
 set_target_properties(time_transfer PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench/bin")
 target_link_libraries(time_transfer PRIVATE cherub_build)
+
+if(CHERUB_LUA)
+    foreach(program cherub by_hand)
+        add_executable(lua_vm_${program} lua_vm/${program}.c)
+        set_target_properties(lua_vm_${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench/bin")
+        target_include_directories(lua_vm_${program} PRIVATE boundary)
+        target_compile_definitions(lua_vm_${program} PRIVATE "SCRIPTS=\"${CMAKE_CURRENT_SOURCE_DIR}/lua_vm/scripts\""
+            "TOOLS=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
+    endforeach()
+    target_link_libraries(lua_vm_by_hand PRIVATE PkgConfig::LUA)
+    target_link_libraries(lua_vm_cherub PRIVATE Cherub::vm)
+    cherub_reflect(lua_vm_cherub NAME host HEADERS boundary/host.h)
+endif()

@@ -208,7 +208,7 @@ static bool collect_once(guest_state *state) {
     const bool succeeded = chb_lua_try(state, find_garbage, &self);
     if (!succeeded) lua_pop(state->main, 1), lua_gc(state->main, LUA_GCCOLLECT);
     state->host->collection = NULL;
-    state->refusals = 0;
+    state->refused_size = 0;
     chb_lua_map_free(state, &self.numbers);
     GUEST_FREE_LIST(state, self.nodes);
     GUEST_FREE_LIST(state, self.edges);

@@ -8,9 +8,9 @@ static void check_stack(lua_State *L) {
 }
 
 /* The error is on top. */
-static void catch_error(lua_State *L, int status, uint32_t held_count) {
+static void catch_error(lua_State *L, uint32_t held_count) {
     guest_state *state = guest_state_of(L);
-    if (chb_lua_is_fatal(state, status)) lua_error(L);
+    if (chb_lua_is_fatal(state)) lua_error(L);
     state->host->innermost->has_exception = false;
     guest_let_go(state, state->host->innermost->held_count + held_count);
 }
@@ -18,7 +18,7 @@ static void catch_error(lua_State *L, int status, uint32_t held_count) {
 /* The context has what is held within this activation, and in its lowest bit whether there is a handler. */
 static int finish_pcall(lua_State *L, int status, lua_KContext context) {
     if (status == LUA_OK || status == LUA_YIELD) return lua_gettop(L) - (int)(context & 1);
-    catch_error(L, status, (uint32_t)(context / 2));
+    catch_error(L, (uint32_t)(context / 2));
     lua_pushboolean(L, false);
     lua_insert(L, -2);
     return 2;
@@ -41,7 +41,7 @@ static int pcall(lua_State *L) {
 }
 
 static int handle_error(lua_State *L) {
-    if (chb_lua_is_fatal(guest_state_of(L), LUA_ERRRUN)) return 1;
+    if (chb_lua_is_fatal(guest_state_of(L))) return 1;
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_insert(L, 1);
     lua_call(L, 1, 1);
@@ -84,7 +84,7 @@ static int run_coroutine(lua_State *L, lua_State *thread, int count, bool goes_o
     guest_activate(state, &activation, thread, false);
     const int status = lua_resume(thread, L, count, &count);
     const bool has_failed = status != LUA_OK && status != LUA_YIELD;
-    goes_on = has_failed && (goes_on || chb_lua_is_fatal(state, status));
+    goes_on = has_failed && (goes_on || chb_lua_is_fatal(state));
     if (goes_on) {
         chb_lua_raise(state, &activation, status);
         chb_lua_unwind(state, thread);
@@ -95,7 +95,7 @@ static int run_coroutine(lua_State *L, lua_State *thread, int count, bool goes_o
     if (has_failed) {
         lua_xmove(thread, L, 1);
         activation.outer->has_exception = goes_on;
-        return chb_lua_is_fatal(state, status) ? lua_error(L) : -1;
+        return chb_lua_is_fatal(state) ? lua_error(L) : -1;
     }
     if (!lua_checkstack(L, count + 1))
         return lua_pop(thread, count), lua_pushliteral(L, "too many results to resume"), -1;
@@ -143,7 +143,7 @@ static int close_coroutine(lua_State *L) {
     lua_pushboolean(L, status == LUA_OK);
     if (status == LUA_OK) return 1;
     lua_xmove(thread, L, 1);
-    return chb_lua_is_fatal(state, status) ? lua_error(L) : 2;
+    return chb_lua_is_fatal(state) ? lua_error(L) : 2;
 }
 
 /* In a task it waits for the next step. The call that ends the wait is the same. */

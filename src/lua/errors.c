@@ -25,9 +25,8 @@ _Noreturn void chb_lua_fail(lua_State *L, chb_fault fault) {
     chb_lua_throw(L);
 }
 
-bool chb_lua_is_fatal(guest_state *state, int status) {
-    state->is_out_of_memory |= status == LUA_ERRMEM && state->refusals && !state->cx->timed_out;
-    return state->is_out_of_memory || state->cx->timed_out;
+bool chb_lua_is_fatal(const guest_state *state) {
+    return state->is_out_of_memory || state->refused_size || state->cx->timed_out;
 }
 
 static void name_function(const guest_file *file, const lua_Debug *frame, char *title, size_t size) {
@@ -108,7 +107,7 @@ static int spell_error(lua_State *L) {
 void chb_lua_raise(guest_state *state, chb_lua_activation *activation, int status) {
     chb_context *cx = state->cx;
     lua_State *thread = activation->thread;
-    const bool is_fatal = chb_lua_is_fatal(state, status);
+    const bool is_fatal = chb_lua_is_fatal(state);
     chb_lua_observer *observer = state->host->observer;
     const bool is_new = !activation->has_exception || !cx->exception.depth;
     if (activation->has_exception && !(is_fatal && cx->exception.owns_message)) {

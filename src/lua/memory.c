@@ -63,6 +63,14 @@ static CHB_COLD void fix_seed(guest_state *state) {
     state->room_size = 0;
 }
 
+/* After a refusal Lua may collect its garbage and ask for the same again. Only if that is given has nothing failed. */
+static CHB_COLD void note_refusal(guest_state *state, size_t size, bool is_given) {
+    if (state->refused_size && !(is_given && size == state->refused_size) && !state->host->collection)
+        state->is_out_of_memory = true;
+    state->refused_size = is_given ? 0 : size;
+    state->collect_at = 0;
+}
+
 static void *allocate(void *user, void *block, size_t old_size, size_t new_size) {
     guest_state *state = user;
     char *start = block ? (char *)block - PREFIX : NULL;
@@ -71,13 +79,8 @@ static void *allocate(void *user, void *block, size_t old_size, size_t new_size)
     start = new_size > CHB_STRING_MAX
                 ? NULL
                 : chb_lua_reallocate(state, start, block ? old_size + PREFIX : 0, new_size + PREFIX);
-    if (CHB_UNLIKELY(!start)) {
-        /* After the first refusal, Lua collects its garbage and asks again. */
-        if (state->refusals++ && !state->host->collection) state->is_out_of_memory = true;
-        state->collect_at = 0;
-        return NULL;
-    }
-    state->refusals = 0;
+    if (CHB_UNLIKELY(!start || state->refused_size)) note_refusal(state, new_size, start != NULL);
+    if (CHB_UNLIKELY(!start)) return NULL;
     *(guest_prefix *)(void *)start = (guest_prefix){.serial = ++state->serial};
     if (CHB_UNLIKELY(state->serial == 1 && !state->main)) {
         state->first_block = memset(start + PREFIX, 0, new_size);

@@ -13,11 +13,11 @@ bool chb_lua_protect(guest_state *state, lua_CFunction work, void *user) {
     const uint32_t held_count = state->held.count;
     if (cx->failed || chb_lua_try(state, work, user)) return !cx->failed;
     if (cx->call_depth && cx->timed_out) chb_raise_fault(cx, CHB_FAULT_TIMEOUT);
-    if (state->is_out_of_memory || state->refusals) chb_raise_fault(cx, CHB_FAULT_MEMORY);
+    if (state->is_out_of_memory || state->refused_size) chb_raise_fault(cx, CHB_FAULT_MEMORY);
     chb_raise(cx, lua_type(state->main, -1) == LUA_TSTRING ? lua_tostring(state->main, -1) : "Lua failed");
     lua_pop(state->main, 1);
     guest_let_go(state, held_count);
-    if (!state->host->innermost) state->is_out_of_memory = false;
+    if (!state->host->innermost) state->is_out_of_memory = false, state->refused_size = 0;
     return false;
 }
 

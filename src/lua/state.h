@@ -113,10 +113,11 @@ typedef struct guest_state {
     size_t random_size;
     int gc_key; /* a reference to "__gc" */
 
-    size_t collect_at; /* in the context's live bytes */
+    size_t collect_at;   /* in the context's live bytes */
+    size_t refused_size; /* of the latest request, if that was refused */
     uint64_t steps_since_collection;
     uint32_t thread_count; /* there is room for all of them to be idle */
-    uint32_t serial, refusals, doomed_count;
+    uint32_t serial, doomed_count;
     uint32_t census_count, library_count, cell_count;
     char *first_block; /* until the seed is set */
     bool counts_turns, uses_count_hook;
@@ -271,7 +272,7 @@ static inline void guest_activate(guest_state *state, chb_lua_activation *activa
 static inline void guest_deactivate(guest_state *state, const chb_lua_activation *activation) {
     state->cx->call_depth--;
     state->host->innermost = activation->outer;
-    if (!activation->outer) state->is_out_of_memory = false;
+    if (!activation->outer) state->is_out_of_memory = false, state->refused_size = 0;
 }
 
 /* errors.c */
@@ -282,8 +283,8 @@ static inline void guest_check(lua_State *L, const chb_context *cx) {
     if (CHB_UNLIKELY(cx->failed)) chb_lua_throw(L);
 }
 _Noreturn void chb_lua_fail(lua_State *L, chb_fault fault);
-/* Whether an error of this status is one that no script may catch. */
-bool chb_lua_is_fatal(guest_state *state, int status);
+/* Whether the present error is one that no script may catch. */
+bool chb_lua_is_fatal(const guest_state *state);
 /* Makes the error on top of the innermost activation's thread the pending exception, with that thread's frames. */
 void chb_lua_raise(guest_state *state, chb_lua_activation *activation, int status);
 /* Closes a thread's pending variables, and keeps a pending exception. Gives the status, as lua_resetthread does. */

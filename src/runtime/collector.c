@@ -284,6 +284,7 @@ void chb_collect(chb_context *cx) {
     /* A round that is under way may already have acquitted what is garbage now. */
     if (collector_of(cx)->phase != CHB_COLLECTOR_IDLE) chb_collect_step(cx, SIZE_MAX);
     chb_collect_step(cx, SIZE_MAX);
+    if (chb_guest_of(cx) && collector_of(cx)->has_freed) cx->guest->collect(cx);
 }
 
 bool chb_collector_revive(chb_context *cx, chb_object *object) {

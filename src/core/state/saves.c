@@ -26,6 +26,8 @@ static void refuse(chb_context *cx, const char *name, const char *problem) {
 
 bool chb_state_save(chb_context *cx, const chb_storage *storage, const char *name) {
     if (!chb_image_check_idle(cx)) return false;
+    /* A guest writes all the objects that it holds, and could refuse the save for one that is garbage. */
+    if (cx->guest) chb_collect(cx);
     chb_image_writer writer = {.cx = cx};
     image_bytes save = {0};
     chb_image_add(cx, &save, (const char[HEADER_SIZE]){MAGIC}, HEADER_SIZE);
