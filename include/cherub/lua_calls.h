@@ -22,5 +22,7 @@ CHB_API void chb_lua_run_files(chb_context *cx);
 /* Runs the Lua of `function`. The address of each argument follows, and then that of the result if it has one. */
 CHB_API void chb_lua_call(chb_context *cx, const chb_function *function, ...);
 CHB_API chb_invoke chb_lua_call_invoke;
+/* Does what the body would, for a function that has no result, and takes only numbers and objects that are lent. */
+CHB_API chb_invoke chb_lua_invoke_directly;
 
 #endif

@@ -55,6 +55,14 @@ bool chb_lua_join(chb_lua_part *lua, ir_module *module, chb_mode mode, chb_diagn
     return true;
 }
 
+void chb_lua_finish(const chb_lua_part *lua, chb_mode mode) {
+#ifdef CHERUB_LUA
+    if (lua->program && lua->program->module && mode != CHB_MODE_NATIVE) lua_vm_shorten_calls(lua->program);
+#else
+    (void)lua, (void)mode;
+#endif
+}
+
 void chb_lua_add_to_key(const chb_lua_part *lua, chb_mode mode, chb_hash *key) {
     FOR_EACH (i, lua->sources) {
         const lua_source *source = &lua->sources.items[i];

@@ -20,6 +20,8 @@ void chb_lua_add(chb_arena *arena, chb_lua_part *lua, const char *path, const ch
 bool chb_lua_prepare(chb_arena *arena, chb_lua_part *lua, as_options *options, chb_diagnostics *diagnostics);
 /* After as_translate. `mode` says how the Lua runs. */
 bool chb_lua_join(chb_lua_part *lua, ir_module *module, chb_mode mode, chb_diagnostics *diagnostics);
+/* After vm_load. */
+void chb_lua_finish(const chb_lua_part *lua, chb_mode mode);
 /* Adds all that the Lua's translation depends on. */
 void chb_lua_add_to_key(const chb_lua_part *lua, chb_mode mode, chb_hash *key);
 

@@ -231,6 +231,7 @@ static bool load_interpreted(program_state *self) {
     ir_finish(self->program.ir, &(ir_options){.keep_named_variables = true});
     self->program.ir->is_marked |= self->is_profiled;
     vm_load(self->program.ir);
+    chb_lua_finish(&self->lua, chb_config_lua_mode(&self->program.config));
     return true;
 }
 

@@ -4,7 +4,7 @@
 
 #include "lua/state.h"
 
-enum { GUEST_MOST_PARAMETERS = CHB_LUA_MOST_PARAMETERS, GUEST_NO_FIT = 1 << 16 };
+enum { GUEST_MOST_PARAMETERS = CHB_LUA_MOST_PARAMETERS, GUEST_PLAIN_PARAMETERS = 9, GUEST_NO_FIT = 1 << 16 };
 
 /* A function, and the next of its overloads. */
 typedef struct guest_callee {
@@ -14,6 +14,7 @@ typedef struct guest_callee {
     int defaults;         /* a reference to a function that gives them all, once one was needed */
     bool is_plain;        /* it takes and gives only numbers, and cannot wait */
     bool is_swapped;      /* an operator that takes the right operand first */
+    uint8_t kinds[GUEST_PLAIN_PARAMETERS], result_kind; /* of a plain one */
 } guest_callee;
 
 /* A field, a property or a global variable. */
@@ -74,34 +75,38 @@ static inline bool guest_has_result(const chb_function *function) {
 
 static inline bool guest_is_lua_class(const chb_type *type) { return type->provider && !strcmp(type->provider, "lua"); }
 
-/* Numbers. Neither of these raises an error. */
+/* Numbers. None of these raises an error. */
 
 static CHB_INLINE void guest_push_number(lua_State *L, chb_kind kind, const void *value) {
-    switch (kind) {
-    case CHB_KIND_DOUBLE: lua_pushnumber(L, *(const double *)value); break;
-    case CHB_KIND_FLOAT: lua_pushnumber(L, *(const float *)value); break;
-    case CHB_KIND_BOOL: lua_pushboolean(L, *(const uint8_t *)value); break;
-    case CHB_KIND_INT8: lua_pushinteger(L, *(const int8_t *)value); break;
-    case CHB_KIND_INT16: lua_pushinteger(L, *(const int16_t *)value); break;
-    case CHB_KIND_UINT8: lua_pushinteger(L, *(const uint8_t *)value); break;
-    case CHB_KIND_UINT16: lua_pushinteger(L, *(const uint16_t *)value); break;
-    case CHB_KIND_UINT32: lua_pushinteger(L, *(const uint32_t *)value); break;
-    case CHB_KIND_INT64:
-    case CHB_KIND_UINT64: lua_pushinteger(L, *(const int64_t *)value); break;
-    default: lua_pushinteger(L, *(const int32_t *)value);
-    }
+    if (kind >= CHB_KIND_FLOAT)
+        lua_pushnumber(L, kind == CHB_KIND_FLOAT ? *(const float *)value : *(const double *)value);
+    else if (kind == CHB_KIND_INT32 || kind == CHB_KIND_ENUM)
+        lua_pushinteger(L, *(const int32_t *)value);
+    else if (kind == CHB_KIND_INT64 || kind == CHB_KIND_UINT64)
+        lua_pushinteger(L, *(const int64_t *)value);
+    else if (kind == CHB_KIND_BOOL)
+        lua_pushboolean(L, *(const uint8_t *)value);
+    else if (kind == CHB_KIND_UINT32)
+        lua_pushinteger(L, *(const uint32_t *)value);
+    else if (kind <= CHB_KIND_INT16)
+        lua_pushinteger(L, kind == CHB_KIND_INT8 ? *(const int8_t *)value : *(const int16_t *)value);
+    else
+        lua_pushinteger(L, kind == CHB_KIND_UINT8 ? *(const uint8_t *)value : *(const uint16_t *)value);
 }
 
-/* False, with no change, if the value does not convert. */
-static CHB_INLINE bool guest_take_number(lua_State *L, int index, chb_kind kind, void *value) {
-    if (lua_type(L, index) != (kind == CHB_KIND_BOOL ? LUA_TBOOLEAN : LUA_TNUMBER)) return false;
-    if (kind == CHB_KIND_DOUBLE) return *(double *)value = lua_tonumberx(L, index, NULL), true;
-    if (kind == CHB_KIND_FLOAT) return *(float *)value = (float)lua_tonumberx(L, index, NULL), true;
-    if (kind == CHB_KIND_BOOL) return *(bool *)value = lua_toboolean(L, index), true;
-    int is_whole;
-    const uint64_t bits = (uint64_t)lua_tointegerx(L, index, &is_whole);
-    if (!is_whole) return false;
-    if (kind == CHB_KIND_INT32 || kind == CHB_KIND_UINT32 || kind == CHB_KIND_ENUM)
+/* False, with no change, if the value does not convert. A string that spells a number does. */
+static CHB_INLINE bool guest_convert_number(lua_State *L, int index, chb_kind kind, void *value) {
+    int converts;
+    if (kind >= CHB_KIND_FLOAT) {
+        const lua_Number real = lua_tonumberx(L, index, &converts);
+        if (converts && kind == CHB_KIND_FLOAT) *(float *)value = (float)real;
+        if (converts && kind == CHB_KIND_DOUBLE) *(double *)value = real;
+        return converts;
+    }
+    if (kind == CHB_KIND_BOOL) return lua_isboolean(L, index) && (*(bool *)value = lua_toboolean(L, index), true);
+    const uint64_t bits = (uint64_t)lua_tointegerx(L, index, &converts);
+    if (!converts) return false;
+    if (CHB_LIKELY(kind == CHB_KIND_INT32) || kind == CHB_KIND_UINT32 || kind == CHB_KIND_ENUM)
         *(uint32_t *)value = (uint32_t)bits;
     else if (kind == CHB_KIND_INT64 || kind == CHB_KIND_UINT64)
         *(uint64_t *)value = bits;
@@ -110,6 +115,11 @@ static CHB_INLINE bool guest_take_number(lua_State *L, int index, chb_kind kind,
     else
         *(uint8_t *)value = (uint8_t)bits;
     return true;
+}
+
+/* The same, but not for a string. */
+static CHB_INLINE bool guest_take_number(lua_State *L, int index, chb_kind kind, void *value) {
+    return lua_type(L, index) != LUA_TSTRING && guest_convert_number(L, index, kind, value);
 }
 
 /* boxes.c: from the registry to Lua. */

@@ -34,16 +34,16 @@ static guest_anchor *anchor_top(lua_State *L) {
 
 void chb_lua_push_box(lua_State *L, chb_object *object, const chb_type *type) {
     guest_state *state = guest_state_of(L);
-    const int reference = (int)(intptr_t)guest_map_get(&state->anchors_by_object, object);
-    if (reference) {
-        guest_push_reference(L, reference);
+    const uintptr_t place = (uintptr_t)guest_map_get(&state->anchors_by_object, object);
+    if (place) {
+        guest_push_reference(L, state->anchors.items[place - 1].reference);
         return;
     }
     chb_lua_map_reserve(L, &state->anchors_by_object);
     new_box(L, guest_binding_of(L, type), 0, GUEST_EDGES)->value = object;
     guest_anchor *anchor = anchor_top(L);
     chb_retain(anchor->owned = object);
-    chb_lua_map_set(L, &state->anchors_by_object, object, (void *)(intptr_t)anchor->reference);
+    chb_lua_map_set(L, &state->anchors_by_object, object, (void *)(uintptr_t)state->anchors.count);
 }
 
 static guest_box *new_struct(lua_State *L, const guest_binding *binding) {

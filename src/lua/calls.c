@@ -67,6 +67,14 @@ static void take_over(const call *self, argument *each) {
     }
 }
 
+/* Between numbers and strings, as Lua's own library does. */
+static void coerce(lua_State *L, int index, const chb_type *type) {
+    if (type == &chb_string_type && lua_type(L, index) == LUA_TNUMBER) lua_tostring(L, index);
+    if (type->kind > CHB_KIND_BOOL && type->kind < CHB_KIND_VALUE && lua_type(L, index) == LUA_TSTRING &&
+        lua_isnumber(L, index) && lua_stringtonumber(L, lua_tostring(L, index)))
+        lua_replace(L, index);
+}
+
 static void prepare_argument(call *self, uint32_t i) {
     lua_State *L = self->L;
     argument *each = &self->arguments[i];
@@ -91,8 +99,7 @@ static void prepare_argument(call *self, uint32_t i) {
         each->storage = chb_lua_lend_any(L, each->index, &parameter->type, &flags, &each->scratch);
         parameter->flags |= flags;
     } else {
-        if (parameter->type == &chb_string_type && lua_type(L, each->index) == LUA_TNUMBER)
-            lua_tostring(L, each->index);
+        coerce(L, each->index, parameter->type);
         const uint32_t flags = !i && self->function->flags & CHB_FUNCTION_METHOD ? 0 : parameter->flags;
         if (!(each->storage = chb_lua_lend(L, each->index, parameter->type, flags, &each->scratch)))
             refuse_argument(self, each);
@@ -255,21 +262,20 @@ static int call_overloads(lua_State *L) {
 /* One function of numbers. Whatever is unusual takes the general way. */
 static int call_plain(lua_State *L) {
     const guest_callee *callee = guest_upvalue(L);
-    const chb_function *function = callee->function;
-    chb_slot slots[GUEST_MOST_PARAMETERS], result;
+    chb_slot slots[GUEST_PLAIN_PARAMETERS], result;
     for (uint32_t i = 0; i < callee->most; i++)
-        if (!guest_take_number(L, (int)i + 1, function->parameters[i].type->kind, &slots[i])) return call_overloads(L);
+        if (!guest_convert_number(L, (int)i + 1, (chb_kind)callee->kinds[i], &slots[i])) return call_overloads(L);
     chb_context *cx = guest_state_of(L)->cx;
-    if (chb_poll(cx)) function->invoke(cx, function, slots, &result);
+    if (chb_poll(cx)) callee->function->invoke(cx, callee->function, slots, &result);
     guest_check(L, cx);
-    if (!guest_has_result(function)) return 0;
-    guest_push_number(L, function->result.type->kind, &result);
+    if (!callee->result_kind) return 0;
+    guest_push_number(L, (chb_kind)callee->result_kind, &result);
     return 1;
 }
 
 void chb_lua_push_overloads(lua_State *L, guest_callee *list) {
     lua_pushlightuserdata(L, list);
-    lua_pushcclosure(L, list->is_plain && !list->next && list->most < LUA_MINSTACK ? call_plain : call_overloads, 1);
+    lua_pushcclosure(L, list->is_plain && !list->next ? call_plain : call_overloads, 1);
 }
 
 guest_callee *chb_lua_overloads_at(lua_State *L, int index) {

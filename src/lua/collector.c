@@ -162,6 +162,8 @@ static void anchor_survivors(lua_State *L, collection *self) {
         const guest_anchor anchor = state->anchors.items[i];
         if (lua_rawgeti(L, LUA_REGISTRYINDEX, anchor.reference) == LUA_TUSERDATA) {
             state->anchors.items[count++] = anchor;
+            if (!anchor.value_type && count <= i)
+                guest_map_place(&state->anchors_by_object, anchor.owned)->value = (void *)(uintptr_t)count;
             continue;
         }
         luaL_unref(L, LUA_REGISTRYINDEX, anchor.reference);
@@ -169,6 +171,7 @@ static void anchor_survivors(lua_State *L, collection *self) {
         self->dead.items[self->dead.count++] = anchor;
     }
     state->anchors.count = count;
+    state->last_called = 0;
 }
 
 static int find_garbage(lua_State *L) {

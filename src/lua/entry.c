@@ -1,7 +1,7 @@
 /* Calls from the other languages into Lua. */
 #include "lua/binding.h"
 
-#include <cherub/primitives.h>
+#include <cherub/translated.h>
 #include <stdarg.h>
 
 const chb_type chb_lua_frame_type = {.kind = CHB_KIND_CLASS,
@@ -17,8 +17,27 @@ enum { FIRST_RESULT = 2 };
 typedef struct entry {
     const chb_function *function;
     const guest_body *body;
-    const chb_slot *addresses; /* of each argument, and then of the result */
+    const chb_slot *slots; /* the arguments, or else their addresses */
+    bool has_addresses;
+    void *result;
 } entry;
+
+static CHB_INLINE void *address_of(const entry *self, uint32_t index) {
+    return self->has_addresses ? self->slots[index].address : (void *)&self->slots[index];
+}
+
+/* Each frame calls much the same objects in the same order, and following that spares a miss of the cache. */
+static CHB_INLINE int find_box(guest_state *state, const chb_object *object) {
+    guest_anchor *anchors = state->anchors.items;
+    if (!state->anchors.count || !object) return 0;
+    uint32_t *follower = &anchors[state->last_called].follower;
+    if (*follower >= state->anchors.count || anchors[*follower].owned != object) {
+        const uintptr_t place = (uintptr_t)guest_map_get(&state->anchors_by_object, object);
+        if (!place) return 0;
+        *follower = (uint32_t)place - 1;
+    }
+    return anchors[state->last_called = *follower].reference;
+}
 
 static bool is_passed(const chb_parameter *parameter) { return !(parameter->flags & (CHB_OUT | CHB_HIDDEN)); }
 
@@ -31,18 +50,17 @@ static int push_call(lua_State *L) {
         guest_push_reference(L, self->body->key);
         lua_gettable(L, -2);
     } else {
-        chb_lua_push_box(L, *(chb_object **)self->addresses[0].address, guest_state_of(L)->holder);
+        chb_lua_push_box(L, *(chb_object **)address_of(self, 0), guest_state_of(L)->holder);
         lua_getiuservalue(L, -1, GUEST_OWN);
     }
     if (lua_isnil(L, -1)) luaL_error(L, "the Lua function '%s' is not defined yet, or is gone", function->name);
     for (uint32_t i = !self->body; i < function->parameter_count; i++)
-        if (is_passed(&function->parameters[i]))
-            chb_lua_push(L, function->parameters[i].type, self->addresses[i].address);
+        if (is_passed(&function->parameters[i])) chb_lua_push(L, function->parameters[i].type, address_of(self, i));
     return lua_gettop(L) - 1;
 }
 
 /* False if anything would have to be allocated. */
-static CHB_INLINE bool push_call_quickly(const guest_state *state, lua_State *L, const entry *self) {
+static CHB_INLINE bool push_call_quickly(guest_state *state, lua_State *L, const entry *self) {
     const chb_function *function = self->function;
     if (!self->body || !self->body->has_plain_parameters) return false;
     guest_push_reference(L, self->body->table);
@@ -51,12 +69,12 @@ static CHB_INLINE bool push_call_quickly(const guest_state *state, lua_State *L,
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const chb_kind kind = function->parameters[i].type->kind;
         if (kind < CHB_KIND_VALUE) {
-            guest_push_number(L, kind, self->addresses[i].address);
+            guest_push_number(L, kind, address_of(self, i));
             continue;
         }
-        const void *reference = guest_map_get(&state->anchors_by_object, *(chb_object **)self->addresses[i].address);
+        const int reference = find_box(state, *(chb_object **)address_of(self, i));
         if (!reference) return false;
-        guest_push_reference(L, (int)(intptr_t)reference);
+        guest_push_reference(L, reference);
     }
     return true;
 }
@@ -84,12 +102,11 @@ static int take_results(lua_State *L) {
     luaL_checkstack(L, (int)function->parameter_count + LUA_MINSTACK, NULL);
     lua_settop(L, FIRST_RESULT + (int)function->parameter_count);
     int index = FIRST_RESULT;
-    if (guest_has_result(function))
-        take_result(L, index++, function, &function->result, self->addresses[function->parameter_count].address);
+    if (guest_has_result(function)) take_result(L, index++, function, &function->result, self->result);
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const chb_parameter *parameter = &function->parameters[i];
         if ((parameter->flags & (CHB_BY_ADDRESS | CHB_CONST)) != CHB_BY_ADDRESS) continue;
-        if (!lua_isnil(L, index)) take_result(L, index, function, parameter, self->addresses[i].address);
+        if (!lua_isnil(L, index)) take_result(L, index, function, parameter, address_of(self, i));
         index++;
     }
     return 0;
@@ -100,16 +117,15 @@ static CHB_INLINE bool take_results_quickly(lua_State *L, const entry *self, int
     if (!self->body || !self->body->has_plain_parameters) return false;
     if (!guest_has_result(function)) return true;
     return top >= FIRST_RESULT && function->result.type->kind < CHB_KIND_VALUE &&
-           guest_take_number(L, FIRST_RESULT, function->result.type->kind,
-                             self->addresses[function->parameter_count].address);
+           guest_take_number(L, FIRST_RESULT, function->result.type->kind, self->result);
 }
 
 /* `work` gets the entry, and the values from the first result up to `kept`. */
-static int call_protected(lua_State *L, lua_CFunction work, const entry *self, int kept) {
+static int call_protected(lua_State *L, lua_CFunction work, entry self, int kept) {
     lua_settop(L, kept);
     if (!lua_checkstack(L, 2)) return lua_settop(L, 1), LUA_ERRMEM;
     lua_pushcfunction(L, work);
-    lua_pushlightuserdata(L, (void *)self);
+    lua_pushlightuserdata(L, &self);
     lua_rotate(L, 1, 2);
     if (kept) lua_remove(L, 3);
     return lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
@@ -144,7 +160,7 @@ static CHB_COLD void fail(guest_state *state, chb_lua_activation *activation, co
 static CHB_INLINE void finish(guest_state *state, chb_lua_activation *activation, const entry *self, int status,
                               int top) {
     lua_State *L = activation->thread;
-    if (status == LUA_OK && !take_results_quickly(L, self, top)) status = call_protected(L, take_results, self, top);
+    if (status == LUA_OK && !take_results_quickly(L, self, top)) status = call_protected(L, take_results, *self, top);
     if (CHB_LIKELY(status == LUA_OK && !activation->frame)) {
         guest_return_thread(state, L);
     } else if (status == LUA_YIELD) {
@@ -156,23 +172,24 @@ static CHB_INLINE void finish(guest_state *state, chb_lua_activation *activation
     guest_deactivate(state, activation);
 }
 
-static void go_on(guest_state *state, const entry *self) {
+static void go_on(guest_state *state, entry self) {
     chb_object *frame = chb_frame_pop(state->cx);
     chb_lua_activation activation;
     int top = 0;
     guest_activate(state, &activation, chb_lua_thread_of_frame(frame), true);
     activation.frame = frame;
     const int status = lua_resume(activation.thread, NULL, 0, &top);
-    finish(state, &activation, self, status, top);
+    finish(state, &activation, &self, status, top);
 }
 
-static CHB_INLINE void enter(chb_context *cx, const chb_function *function, const chb_slot *addresses) {
+static CHB_INLINE void enter(chb_context *cx, entry self) {
+    const chb_function *function = self.function;
     guest_state *state = cx->guest ? guest_host_of(cx)->states : NULL;
     if (CHB_UNLIKELY(!state || state->module != cx->module) && !(state = chb_lua_running_state(cx))) return;
     if (!chb_check_stack(cx)) return;
-    const entry self = {function, guest_map_get(&state->bodies, function), addresses};
+    self.body = guest_map_get(&state->bodies, function);
     if (CHB_UNLIKELY(cx->flow == CHB_FLOW_RESUMING)) {
-        go_on(state, &self);
+        go_on(state, self);
         return;
     }
     guest_safe_point(state);
@@ -182,7 +199,7 @@ static CHB_INLINE void enter(chb_context *cx, const chb_function *function, cons
     guest_activate(state, &activation, L, true);
     int status = LUA_OK, count = (int)function->parameter_count, top = 0;
     if (!push_call_quickly(state, L, &self)) {
-        status = call_protected(L, push_call, &self, 0);
+        status = call_protected(L, push_call, self, 0);
         count = lua_gettop(L) - FIRST_RESULT;
     }
     if (status == LUA_OK) status = lua_resume(L, NULL, count, &top);
@@ -191,15 +208,22 @@ static CHB_INLINE void enter(chb_context *cx, const chb_function *function, cons
 
 void chb_lua_call_invoke(chb_context *cx, const chb_function *function, const chb_slot *arguments, void *result) {
     (void)function, (void)result;
-    enter(cx, arguments[0].function, arguments + 1);
+    const chb_function *called = arguments[0].function;
+    void *place = guest_has_result(called) ? arguments[1 + called->parameter_count].address : NULL;
+    enter(cx, (entry){called, NULL, arguments + 1, true, place});
 }
 
 void chb_lua_call(chb_context *cx, const chb_function *function, ...) {
-    chb_slot addresses[CHB_LUA_MOST_PARAMETERS + 1];
+    chb_slot addresses[CHB_LUA_MOST_PARAMETERS];
     va_list list;
     va_start(list, function);
-    for (uint32_t i = 0; i < function->parameter_count + guest_has_result(function); i++)
-        addresses[i].address = va_arg(list, void *);
+    for (uint32_t i = 0; i < function->parameter_count; i++) addresses[i].address = va_arg(list, void *);
+    void *place = guest_has_result(function) ? va_arg(list, void *) : NULL;
     va_end(list);
-    enter(cx, function, addresses);
+    enter(cx, (entry){function, NULL, addresses, true, place});
+}
+
+void chb_lua_invoke_directly(chb_context *cx, const chb_function *function, const chb_slot *arguments, void *result) {
+    if (!chb_invoke_from_outside(cx, function, arguments, result))
+        enter(cx, (entry){function, NULL, arguments, false, NULL});
 }

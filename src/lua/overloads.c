@@ -52,12 +52,14 @@ guest_callee *chb_lua_add_callee(lua_State *L, guest_callee **list, const chb_fu
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const chb_parameter *parameter = &function->parameters[i];
         size_t size;
-        callee.is_plain &= is_plain(parameter);
+        callee.is_plain &= is_plain(parameter) && i < GUEST_PLAIN_PARAMETERS;
+        if (callee.is_plain) callee.kinds[i] = (uint8_t)parameter->type->kind;
         if (!chb_lua_is_written(parameter)) continue;
         callee.most++;
         if ((!i && function->flags & CHB_FUNCTION_METHOD) || !default_of(function, i, &size))
             callee.least = callee.most;
     }
+    if (guest_has_result(function)) callee.result_kind = (uint8_t)function->result.type->kind;
     *list = GUEST_NEW(L, guest_callee);
     **list = callee;
     return *list;

@@ -63,6 +63,7 @@ typedef struct guest_anchor {
     const chb_type *value_type; /* null for an object */
     void *owned;
     int reference;
+    uint32_t follower; /* the anchor whose object was called after this one's, the last time */
 } guest_anchor;
 
 /* A function as the scanner found it. The first of a file is the file itself. */
@@ -102,7 +103,8 @@ typedef struct guest_state {
     const chb_function *start;
     const chb_type *holder;
 
-    guest_map anchors_by_object, bindings, bodies, callees, adapters, class_tables;
+    guest_map anchors_by_object; /* to their places, from one */
+    guest_map bindings, bodies, callees, adapters, class_tables;
     GUEST_LIST(guest_anchor) anchors;
     GUEST_LIST(guest_held) held;
     GUEST_LIST(lua_State *) idle_threads;
@@ -116,6 +118,7 @@ typedef struct guest_state {
     size_t collect_at;   /* in the context's live bytes */
     size_t refused_size; /* of the latest request, if that was refused */
     uint64_t steps_since_collection;
+    uint32_t last_called;  /* an anchor */
     uint32_t thread_count; /* there is room for all of them to be idle */
     uint32_t serial, doomed_count;
     uint32_t census_count, library_count, cell_count;

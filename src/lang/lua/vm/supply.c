@@ -272,3 +272,22 @@ bool lua_vm_supply(lua_program *program, chb_diagnostics *diagnostics) {
     chb_arena_free(&self.scratch);
     return ok;
 }
+
+static bool can_be_direct(const chb_function *function) {
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        const chb_parameter *parameter = &function->parameters[i];
+        if (parameter->flags & (CHB_BY_ADDRESS | CHB_OWNED) || parameter->type->kind == CHB_KIND_VALUE) return false;
+    }
+    return !has_result(function);
+}
+
+/* A debugger and a profiler find Lua's frames through the bodies. */
+void lua_vm_shorten_calls(const lua_program *program) {
+    for (uint32_t c = 0; !program->module->is_marked && c < program->classes.count; c++) {
+        const lua_class *class = program->classes.items[c];
+        FOR_EACH (i, class->functions) {
+            chb_function *function = class->functions.items[i]->descriptor;
+            if (function && can_be_direct(function)) function->invoke = chb_lua_invoke_directly;
+        }
+    }
+}

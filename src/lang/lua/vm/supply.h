@@ -6,4 +6,7 @@
 
 lua_back_end lua_vm_supply;
 
+/* After vm_load: lets calls from C reach Lua without starting the interpreter, where they can. */
+void lua_vm_shorten_calls(const lua_program *program);
+
 #endif
