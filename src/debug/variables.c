@@ -17,6 +17,39 @@ static void add_seen(debug_view *view, const debug_frame *frame, debug_values va
     }
 }
 
+static debug_values script_globals(debug_session *session) {
+    debug_modules running = {0};
+    session->target->list_modules(session->target, &session->view, &running);
+    debug_values globals = {0};
+    FOR_EACH (i, running) debug_list_globals(&session->view, running.items[i], &globals);
+    for (const chb_loaded_module *loaded = session->context->engine->latest; loaded && !running.count;
+         loaded = loaded->earlier)
+        if (loaded->is_script && !loaded->is_hidden) debug_list_globals(&session->view, loaded->module, &globals);
+    return globals;
+}
+
+/* Typed Lua keeps a file's variables as globals named "folder.file.name", and Lua's own as "_G.name". */
+static bool is_seen_from(const char *file, const char *name, const char *last_dot) {
+    const char *stem = strrchr(file, '/') ? strrchr(file, '/') + 1 : file, *part = last_dot;
+    while (part > name && part[-1] != '.') part--;
+    const size_t size = (size_t)(last_dot - part);
+    return lua_is_name(last_dot + 1) &&
+           (!strncmp(name, "_G.", 3) || (!strncmp(part, stem, size) && lua_is_path(stem + size) && stem[size] == '.'));
+}
+
+static debug_values outer_variables(debug_session *session, const debug_frame *frame) {
+    const debug_values globals = is_lua(frame) && !frame->outer.count ? script_globals(session) : (debug_values){0};
+    debug_values outer = frame->outer;
+    FOR_EACH (i, globals) {
+        debug_value global = globals.items[i];
+        const char *last_dot = strrchr(global.name, '.');
+        if (!last_dot || !is_seen_from(frame->file, global.name, last_dot)) continue;
+        global.name = last_dot + 1;
+        APPEND(&session->view.arena, outer, global);
+    }
+    return outer;
+}
+
 debug_scope debug_scope_of(debug_session *session, const debug_frame *frame) {
     const chb_engine *engine = session->context->engine;
     debug_modules modules = {.count = chb_engine_modules(engine, true, NULL)};
@@ -24,7 +57,7 @@ debug_scope debug_scope_of(debug_session *session, const debug_frame *frame) {
     modules.count = chb_engine_modules(engine, true, modules.items);
     session->target->list_modules(session->target, &session->view, &modules);
     debug_scope scope = {.modules = modules.items, .module_count = modules.count, .is_lua = is_lua(frame)};
-    if (frame) add_seen(&session->view, frame, frame->outer, &scope.locals);
+    if (frame) add_seen(&session->view, frame, outer_variables(session, frame), &scope.locals);
     if (frame) add_seen(&session->view, frame, frame->locals, &scope.locals);
     return scope;
 }
@@ -81,17 +114,6 @@ static debug_values visible_locals(debug_view *view, debug_values locals) {
     return visible;
 }
 
-static debug_values script_globals(debug_session *session) {
-    debug_modules running = {0};
-    session->target->list_modules(session->target, &session->view, &running);
-    debug_values globals = {0};
-    FOR_EACH (i, running) debug_list_globals(&session->view, running.items[i], &globals);
-    for (const chb_loaded_module *loaded = session->context->engine->latest; loaded && !running.count;
-         loaded = loaded->earlier)
-        if (loaded->is_script && !loaded->is_hidden) debug_list_globals(&session->view, loaded->module, &globals);
-    return globals;
-}
-
 json_object *debug_scopes(debug_session *session, json_object *arguments) {
     debug_view *view = &session->view;
     const debug_frame *frame = requested_frame(session, arguments);
@@ -99,9 +121,12 @@ json_object *debug_scopes(debug_session *session, json_object *arguments) {
     json_object *list = json_object_new_array();
     debug_reference locals = {0}, globals = {0};
     add_seen(view, frame, visible_locals(view, frame->locals), &locals.variables);
-    add_seen(view, frame, script_globals(session), &globals.variables);
-    add_seen(view, frame, frame->outer, &globals.variables);
-    globals.variables = frame->outer.count ? visible_locals(view, globals.variables) : globals.variables;
+    const debug_values all = script_globals(session);
+    FOR_EACH (i, all)
+        if (!strchr(all.items[i].name, '.'))
+            add_seen(view, frame, (debug_values){&all.items[i], 1, 1}, &globals.variables);
+    add_seen(view, frame, outer_variables(session, frame), &globals.variables);
+    globals.variables = is_lua(frame) ? visible_locals(view, globals.variables) : globals.variables;
     debug_with_text(add_scope(session, list, "Locals", locals), "presentationHint", "locals");
     add_scope(session, list, "Globals", globals);
     const char *own_entity = is_lua(frame) ? "self.entity" : "this.entity";

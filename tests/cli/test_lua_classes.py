@@ -328,5 +328,6 @@ class Tools(LuaTest):
 
     def test_exec_runs_a_file_from_its_top(self):
         project = self.project({"a.lua": 'print(7 // 2, 7 / 2)\nerror("stop")'})
-        result = self.in_both_modes("exec", "a.lua", cwd=project, status=1)
-        self.assertEqual((result.stdout, result.stderr.splitlines()[0]), ("3\t3.5\n", "a.lua:2: stop"))
+        for mode in MODES:
+            result = self.cherub("exec", "a.lua", "--mode", mode, cwd=project, status=1)
+            self.assertEqual((result.stdout, result.stderr.splitlines()[0]), ("3\t3.5\n", "a.lua:2: stop"))

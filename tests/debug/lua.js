@@ -29,12 +29,14 @@ int Turret_Armour(Turret *self, int amount) { return amount; }`,
 const calling = `local Main = Turret:extend()
 Main.tags = {"a", "b"}
 Main.speed = 1.5
+local calls = 0
 local function halve(n)
     local half = n // 2 -- @halve
     return half -- @halved
 end
 function Main:Armour(amount) -- @heading
     local left = halve(amount) -- @armour
+    calls = calls + 1
     return left -- @armoured
 end
 function Main:Start()
@@ -48,7 +50,7 @@ return Main`;
 
 const waiting = `local Main = Behaviour:extend()
 function Main:Patrol()
-    local laps = 2 -- @patrol
+    local laps = Time.StepCount() + 2 -- @patrol
     WaitSteps(2) -- @wait
     print(laps) -- @resumed
 end
@@ -68,7 +70,9 @@ for (const lua of ["vm", "native"]) {
     assert.deepEqual(await game.locals(), { n: "10", half: "5" });
     assert.equal(await game.show("amount + self.speed", game.frames[1]), "11.5");
     assert.equal(await game.show("amount != 3", game.frames[2]), "true");
-    await game.walk("stepOut armoured");
+    await game.walk("stepOut 11", "next armoured");
+    assert.equal(await game.show("calls"), "1");
+    assert.equal((await game.values(await game.scope("Globals"))).calls, "1");
     assert.equal(await game.finish(), "11\t1.5\ta\n");
   });
 

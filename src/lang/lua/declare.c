@@ -165,6 +165,17 @@ static const char *member_name(const lua_class *class, const lua_node *target) {
     return is_own && lua_is_name(target->right->text.data) ? target->right->text.data : NULL;
 }
 
+bool lua_only_declares(const lua_file *file, const lua_node *statement) {
+    const bool defines = statement->kind == LUA_NODE_LOCAL || statement->kind == LUA_NODE_LOCAL_FUNCTION ||
+                         statement->kind == LUA_NODE_ASSIGN;
+    if (!defines || statement->values.count != 1) return false;
+    if (statement->values.items[0]->kind == LUA_NODE_FUNCTION || (file->class && statement == file->class->statement))
+        return true;
+    const char *name = statement->targets.count ? member_name(file->class, statement->targets.items[0]) : NULL;
+    const lua_field *field = name ? chb_map_get_text(&file->class->fields_by_name, name) : NULL;
+    return field && field->statement == statement && field->descriptor;
+}
+
 static void read_assignment(const reader *r, const lua_node *statement) {
     lua_class *class = r->file->class;
     const lua_node *target = statement->targets.items[0];

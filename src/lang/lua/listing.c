@@ -6,8 +6,7 @@ typedef struct lister {
     chb_arena *arena;
     ir_guest_code *code;
     const lua_file *file;
-    chb_map titles;       /* from the node of a function */
-    chb_map declarations; /* the statements that declare a class or a field */
+    chb_map titles; /* from the node of a function */
     chb_map globals;
 } lister;
 
@@ -35,24 +34,20 @@ static bool is_literal(const lister *l, const lua_node *expression) {
     return lua_fold(l->arena, expression)->kind <= LUA_NODE_STRING;
 }
 
-/* Definitions are left out, so that a breakpoint on a function's heading moves into it. */
 static bool has_own_code(const lister *l, const lua_node *statement) {
-    const lua_node *only = statement->values.count == 1 ? statement->values.items[0] : NULL;
-    if (chb_map_get_pointer(&l->declarations, statement)) return false;
     switch (statement->kind) {
     case LUA_NODE_BLOCK:
     case LUA_NODE_LABEL:
-    case LUA_NODE_REPEAT:
-    case LUA_NODE_LOCAL_FUNCTION: return false;
+    case LUA_NODE_REPEAT: return false;
     case LUA_NODE_IF:
     case LUA_NODE_WHILE: return statement->left->kind != LUA_NODE_TRUE;
     case LUA_NODE_LOCAL:
-        if (!statement->values.count || (only && statement->variables.items[0]->is_const && is_literal(l, only)))
-            return false;
-        return !only || only->kind != LUA_NODE_FUNCTION;
-    case LUA_NODE_ASSIGN: return !only || only->kind != LUA_NODE_FUNCTION;
-    default: return true;
+        if (!statement->values.count) return false;
+        if (statement->variables.items[0]->is_const && is_literal(l, statement->values.items[0])) return false;
+        break;
+    default: break;
     }
+    return !lua_only_declares(l->file, statement);
 }
 
 static void note_targets(lister *l, const lua_node *statement) {
@@ -103,10 +98,6 @@ void lua_list_statements(lua_program *program) {
     FOR_EACH (i, program->files) {
         const lua_class *class = (l.file = program->files.items[i])->class;
         if (class) note_titles(&l, class->functions.items, class->functions.count);
-        for (uint32_t n = 0; class && n < class->fields.count; n++)
-            if (class->fields.items[n]->descriptor)
-                chb_map_set_pointer(l.arena, &l.declarations, class->fields.items[n]->statement, class);
-        if (class) chb_map_set_pointer(l.arena, &l.declarations, class->statement, class);
         list_node(&l, NULL, l.file->chunk->function, false);
     }
 }

@@ -95,6 +95,9 @@ typedef bool lua_back_end(lua_program *program, chb_diagnostics *diagnostics);
 const chb_type *lua_find_type(const lua_program *program, const char *name);
 /* Null unless the class is written in Lua. */
 lua_class *lua_class_of(const lua_program *program, const chb_type *type);
+/* Whether a statement only declares a class, a field or a function. A debugger does not stop there, so that a
+ * breakpoint on a function's heading moves into it. */
+bool lua_only_declares(const lua_file *file, const lua_node *statement);
 /* The file that `require` means by "a.b" or "a/b", or null. */
 lua_file *lua_find_file(const lua_program *program, const char *name);
 

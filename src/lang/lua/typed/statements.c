@@ -120,7 +120,8 @@ void typed_statements(lowering *l, const lua_node *block) {
         }
         if (node->kind == LUA_NODE_LABEL || !l->block) continue;
         typed_move_to(l, node);
-        typed_mark(l, (node->line != marked_line ? IR_MARK_LINE : 0) | (l->is_at_entry ? IR_MARK_ENTRY : 0));
+        const bool starts_line = node->line != marked_line && !lua_only_declares(l->closure->file, node);
+        typed_mark(l, (starts_line ? IR_MARK_LINE : 0) | (l->is_at_entry ? IR_MARK_ENTRY : 0));
         l->is_at_entry = false;
         marked_line = node->line;
         statement(l, node);
