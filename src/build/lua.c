@@ -35,7 +35,7 @@ bool chb_lua_prepare(chb_arena *arena, chb_lua_part *lua, as_options *options, c
 #ifndef CHERUB_LUA
 static bool refuse(lua_program *program, chb_diagnostics *diagnostics) {
     return chb_diagnose_error(diagnostics, (chb_location){.file = program->files.items[0]->chunk->path},
-                              "this Cherub was built without that way to run Lua");
+                              "this Cherub has no Lua VM: build it with CHERUB_LUA, or choose \"lua\": \"native\"");
 }
 #endif
 

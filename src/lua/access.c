@@ -27,24 +27,24 @@ static void *ask(lua_State *L, const chb_function *function, const guest_box *bo
     return result.address;
 }
 
-static bool is_self(lua_State *L, int index) {
+const guest_box *chb_lua_find_self(lua_State *L) {
     lua_Debug frame;
-    if (!lua_getstack(L, 1, &frame)) return false;
-    bool is_found = false;
+    if (!lua_getstack(L, 1, &frame)) return NULL;
+    const guest_box *found = NULL;
     const char *name;
-    for (int i = 1; !is_found && (name = lua_getlocal(L, &frame, i)); i++, lua_pop(L, 1))
-        is_found = !strcmp(name, "self") && lua_rawequal(L, index, -1);
     lua_getinfo(L, "f", &frame);
-    for (int i = 1; !is_found && (name = lua_getupvalue(L, -1, i)); i++, lua_pop(L, 1))
-        is_found = !strcmp(name, "self") && lua_rawequal(L, index, -1);
+    for (int i = 1; (name = lua_getupvalue(L, -1, i)); i++, lua_pop(L, 1))
+        if (!strcmp(name, "self")) found = guest_box_at(L, -1);
+    for (int i = 1; (name = lua_getlocal(L, &frame, i)); i++, lua_pop(L, 1))
+        if (!strcmp(name, "self")) found = guest_box_at(L, -1);
     lua_pop(L, 1);
-    return is_found;
+    return found;
 }
 
-void chb_lua_guard(lua_State *L, int index, const guest_box *box) {
+void chb_lua_guard(lua_State *L, const guest_box *box) {
     chb_context *cx = guest_state_of(L)->cx;
     ask(L, box->binding->type->guard, box);
-    if (cx->failed && !(is_self(L, index) && chb_catch(cx))) chb_lua_throw(L);
+    if (cx->failed && !(chb_lua_find_self(L) == box && chb_catch(cx))) chb_lua_throw(L);
 }
 
 static void *field_address(lua_State *L, const guest_box *box, const guest_member *member) {
@@ -172,7 +172,7 @@ static void copy_part(lua_State *L, const guest_box *box, const chb_field *field
 
 /* Null unless the struct lies in an object that does not check what is written there. */
 static void *direct_place(lua_State *L, const guest_box *holder, const guest_member *member) {
-    if (!holder || !chb_type_is_object(holder->binding->type)) return NULL;
+    if (!holder || member->module || !chb_type_is_object(holder->binding->type)) return NULL;
     if (member->field) return field_address(L, holder, member);
     if (!gives_place(member->getter) || !is_quick(member->getter, holder)) return NULL;
     return chb_metadata_find_attribute(member->getter->function->metadata, "Validated")
@@ -221,7 +221,7 @@ static int index_slowly(lua_State *L, const guest_box *box) {
     lua_pushvalue(L, 2);
     const int tag = lua_gettable(L, -2);
     if (tag == LUA_TNIL && chb_lua_get_indexed(L, box)) return 1;
-    if (tag == LUA_TFUNCTION && binding->type->guard && !lua_iscfunction(L, -1)) chb_lua_guard(L, 1, box);
+    if (tag == LUA_TFUNCTION && binding->type->guard && !lua_iscfunction(L, -1)) chb_lua_guard(L, box);
     return 1;
 }
 

@@ -177,8 +177,10 @@ int chb_lua_set_member(lua_State *L, guest_box *box, const guest_member *member)
 void chb_lua_note_origin(lua_State *L, const guest_member *member);
 /* After a change to a struct's box: makes the same change to its origin, to one field or with none to all of it. */
 void chb_lua_write_back(lua_State *L, int index, const chb_field *field);
-/* Fails if the object at `index` must no longer be used, unless it is the running function's `self`. */
-void chb_lua_guard(lua_State *L, int index, const guest_box *box);
+/* The variable `self` of the Lua function that made this call, or null. */
+const guest_box *chb_lua_find_self(lua_State *L);
+/* Fails if the object must no longer be used, unless it is the running function's `self`. */
+void chb_lua_guard(lua_State *L, const guest_box *box);
 
 /* containers.c and operators.c: each adds to the metatable on top. */
 

@@ -2,6 +2,7 @@
 #include "lua/binding.h"
 
 #include <cherub/runtime.h>
+#include <cherub/tasks.h>
 
 typedef struct argument {
     chb_parameter parameter; /* as this call settles it */
@@ -75,6 +76,17 @@ static void coerce(lua_State *L, int index, const chb_type *type) {
         lua_replace(L, index);
 }
 
+static const chb_type *funcdef_of_listener(lua_State *L, int index) {
+    lua_Debug about;
+    lua_pushvalue(L, index);
+    lua_getinfo(L, ">S", &about);
+    const guest_file *file = chb_lua_file_of_chunk(guest_state_of(L), about.source);
+    for (const guest_listener *each = file ? file->listeners : NULL; each; each = each->next)
+        if (each->line == about.linedefined && each->last_line == about.lastlinedefined) return each->funcdef;
+    luaL_error(L, "say what this function takes, with `---@param name Type` above it");
+    return &chb_void_type;
+}
+
 static void prepare_argument(call *self, uint32_t i) {
     lua_State *L = self->L;
     argument *each = &self->arguments[i];
@@ -94,6 +106,9 @@ static void prepare_argument(call *self, uint32_t i) {
     }
     if (!each->index) {
         prepare_output(self, each);
+    } else if (self->function == &chb_listen_function && lua_isfunction(L, each->index)) {
+        parameter->type = funcdef_of_listener(L, each->index);
+        each->storage = chb_lua_lend(L, each->index, parameter->type, CHB_HANDLE, &each->scratch);
     } else if (parameter->type == &chb_any_type) {
         uint32_t flags;
         each->storage = chb_lua_lend_any(L, each->index, &parameter->type, &flags, &each->scratch);
@@ -133,7 +148,7 @@ static void check_receiver(call *self) {
     const guest_box *box = guest_box_at(self->L, 1);
     const chb_type *type = box ? box->binding->type : &chb_void_type;
     if (type->instance_of && type->instance_of == self->function->owner) self->instance = type;
-    if (type->guard && self->state->cx->flow == CHB_FLOW_RUNNING) chb_lua_guard(self->L, 1, box);
+    if (type->guard && self->state->cx->flow == CHB_FLOW_RUNNING) chb_lua_guard(self->L, box);
     if (box && (!self->function->invoke || self->function->flags & CHB_FUNCTION_ABSTRACT) && self->function->owner &&
         self->function->owner->kind == CHB_KIND_INTERFACE)
         self->function = chb_type_resolve(type, self->function);
@@ -202,6 +217,13 @@ static bool can_wait(lua_State *L, const chb_function *function, guest_call_mode
                       function->name);
 }
 
+/* A task ends with the behaviour whose method started it, whoever called that. */
+static chb_object *choose_owner(const call *self) {
+    const guest_box *box = self->function->result.type == &chb_task_type ? chb_lua_find_self(self->L) : NULL;
+    chb_object *object = box && box->binding->type->kind == CHB_KIND_CLASS ? box->value : NULL;
+    return object && (object->state & CHB_STATE_OWNER || !self->state->cx->owner) ? object : self->state->cx->owner;
+}
+
 static void invoke(const call *self, guest_call_mode mode, void *result) {
     chb_context *cx = self->state->cx;
     const chb_function *function = self->function;
@@ -211,9 +233,12 @@ static void invoke(const call *self, guest_call_mode mode, void *result) {
     if (!chb_check_stack(cx)) chb_lua_throw(self->L);
     for (uint32_t i = 0; i < function->parameter_count; i++)
         if (function->parameters[i].flags & CHB_OWNED) chb_retain(self->slots[i].object);
+    chb_object *outer_owner = cx->owner;
+    cx->owner = choose_owner(self);
     cx->call_depth -= waits;
     function->invoke(cx, function, self->slots, result);
     cx->call_depth += waits;
+    cx->owner = outer_owner;
     for (const argument *each = self->arguments; each < self->arguments + function->parameter_count; each++)
         if (each->is_owned) self->state->held.items[each->held].value = each->scratch;
 }

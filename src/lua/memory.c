@@ -91,7 +91,9 @@ static void *allocate(void *user, void *block, size_t old_size, size_t new_size)
 
 lua_State *chb_lua_new_state(guest_state *state) {
     lua_State *L = lua_newstate(allocate, state);
-    if (L) *(guest_state **)lua_getextraspace(L) = state;
+    if (!L) return NULL;
+    *(guest_state **)lua_getextraspace(L) = state;
+    guest_prefix_of(L)->reference = LUA_NOREF;
     return L;
 }
 

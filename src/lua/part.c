@@ -36,14 +36,14 @@ enum { DESCRIPTION_SIZE = 400 };
 
 static void write_states(chb_context *cx, chb_image_writer *writer) {
     wait_search search = {NULL, NULL};
-    if (!chb_image_is_live(writer)) chb_tasks_visit(cx, look_at_task, &search);
-    if (search.thread) {
-        char name[DESCRIPTION_SIZE];
-        describe_wait(search.thread, name, sizeof name);
+    char name[DESCRIPTION_SIZE] = "";
+    chb_tasks_visit(cx, look_at_task, &search);
+    if (search.thread) describe_wait(search.thread, name, sizeof name);
+    if (search.thread && !chb_image_is_live(writer))
         chb_raise_joined(cx, (const char *const[]){"The game cannot be saved while the coroutine ", name,
                                                    " waits on the Lua VM: stop it first, or choose \"lua\": \"native\"",
                                                    NULL});
-    }
+    chb_image_add_text(cx, &writer->body, name);
     for (guest_state *state = first_state(cx); state && !cx->failed; state = state->next) {
         chb_image_put_number(writer, 1);
         chb_image_add_text(cx, &writer->body, state->module->name);
@@ -69,6 +69,10 @@ static void start_successors(chb_context *cx, chb_image_reader *reader, void *st
 
 static void read_states(chb_context *cx, chb_image_reader *reader, void *staged) {
     start_successors(cx, reader, staged);
+    const char *waiting = chb_image_get_text(reader);
+    if (*waiting)
+        IMAGE_NOTE(reader, "the coroutine ", waiting,
+                   " was cancelled, with any other that waited on the Lua VM: start them again in OnReload");
     while (chb_image_get_number(reader, 1)) chb_lua_read_state(successor_in(cx, chb_image_get_text(reader)), reader);
 }
 

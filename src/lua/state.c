@@ -182,6 +182,18 @@ void chb_lua_add_allocator(chb_context *cx, const chb_function *allocate) {
     if (state) state->last_file->allocate = allocate;
 }
 
+static int add_listener(lua_State *L) {
+    guest_file *file = guest_state_of(L)->last_file;
+    guest_listener *listener = memcpy(GUEST_NEW(L, guest_listener), lua_touserdata(L, 1), sizeof *listener);
+    listener->next = file->listeners;
+    file->listeners = listener;
+    return 0;
+}
+
+void chb_lua_add_listener(chb_context *cx, const chb_type *funcdef, int32_t line, int32_t last_line) {
+    in_running_state(cx, add_listener, &(guest_listener){NULL, funcdef, line, last_line});
+}
+
 static bool is_plain(const chb_parameter *parameter) {
     const chb_kind kind = parameter->type->kind;
     return (chb_type_is_number(parameter->type) || kind == CHB_KIND_CLASS || kind == CHB_KIND_INTERFACE) &&

@@ -74,6 +74,13 @@ typedef struct guest_function {
     uint32_t outer; /* the function that it is written in */
 } guest_function;
 
+/* A function whose one parameter has a type, so that it can listen for events of that type. */
+typedef struct guest_listener {
+    const struct guest_listener *next;
+    const chb_type *funcdef;
+    int line, last_line;
+} guest_listener;
+
 typedef struct guest_file {
     struct guest_file *next;
     const char *name, *chunk_name; /* that is "@" and the path */
@@ -81,6 +88,7 @@ typedef struct guest_file {
     size_t size;
     const chb_type *class;
     const chb_function *allocate;
+    const guest_listener *listeners;
     guest_function *functions;
     struct guest_prototype *prototypes; /* once an image has needed them */
     const char *dump_header;

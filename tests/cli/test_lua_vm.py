@@ -64,6 +64,9 @@ class Registry(LuaTest):
             Rules.score = Rules.score + Rules.limit
             print(Rules.score, Rules.twice(2), formatInt(5), max(2, 3))
             Events.Listen(HitListener(function(hit) print("hit", hit.damage) end))
+            ---@param hit Hit
+            local function hear(hit) print("heard", hit.damage) end
+            Events.Listen(hear)
             Events.Broadcast(Hit(4))
             print(pcall(Rules.twice, 1.5))
             print(pcall(kind, true))"""
@@ -75,6 +78,7 @@ class Registry(LuaTest):
             6 21 8 40
             12 4 5 3
             hit 4
+            heard 4
             false bad argument #1 to 'twice' (number has no integer representation)
             false no overload of 'kind' takes (boolean)
             """,
@@ -271,6 +275,14 @@ class Waits(LuaTest):
         self.assertIn("use StartCoroutine", lines[1])
         self.assertEqual(lines[2:], ["as rested 2", "lua\ttrue\t2", "yielded\t3", "until\t5"])
 
+    def test_a_task_ends_with_the_behaviour_whose_method_started_it(self):
+        bell = """
+            local Bell = Behaviour:extend()
+            function Bell:Ring() Timer.Every(1 / 60, function() print("ring") self.entity:Destroy() end) end
+            return Bell"""
+        result = self.play('Scene.CreateEntity("B"):AddScript(Bell):Ring()', files={"scripts/bell.lua": bell}, frames=4)
+        self.assertEqual(result.stdout, "ring\n")
+
 
 class Collection(LuaTest):
     def test_destroying_an_entity_frees_a_cycle_through_both_languages(self):
@@ -354,7 +366,7 @@ class Reloads(WatchTest):
     def test_a_waiting_coroutine_is_cancelled_with_a_warning(self):
         source = main("self.task = StartCoroutine(function() Wait(1000) end)", "function Main:OnReload() print(self.task.running) end")
         game = self.watch({"cherub.json": SETTINGS, "scripts/main.lua": source})
-        self.assertRegex(game.save({"scripts/main.lua": source + "\n"}), r"(?s)was cancelled.*\nfalse\n$")
+        self.assertRegex(game.save({"scripts/main.lua": source + "\n"}), r"(?s)main.lua:3\) was cancelled.*\nfalse\n$")
         game.stop()
 
 

@@ -3,7 +3,7 @@
 #include "lang/lua/provider.h"
 #include "lang/lua/shapes.h"
 
-#include <cherub/object.h>
+#include <cherub/delegate.h>
 
 static void index_types(lua_program *program, const chb_module *module) {
     for (uint32_t i = 0; i < module->type_count; i++)
@@ -18,6 +18,25 @@ const chb_type *lua_find_type(const lua_program *program, const char *name) {
 lua_class *lua_class_of(const lua_program *program, const chb_type *type) {
     lua_class *class = chb_map_get_text(&program->classes_by_name, type->name);
     return class && class->type == type ? class : NULL;
+}
+
+chb_type *lua_add_listener_type(ir_module *module, const chb_type *message) {
+    const char *name = chb_arena_format(module->arena, "listener of %s", message->name);
+    const chb_parameter parameter = {"message", message, chb_type_is_object(message) ? CHB_HANDLE : 0, NULL};
+    const chb_function signature = {.name = name,
+                                    .module = module->descriptor,
+                                    .result.type = &chb_void_type,
+                                    .parameter_count = 1,
+                                    .parameters = chb_arena_copy(module->arena, &parameter, sizeof parameter)};
+    const chb_type type = {.kind = CHB_KIND_DELEGATE,
+                           .size = sizeof(chb_delegate),
+                           .alignment = _Alignof(chb_delegate),
+                           .name = name,
+                           .c_name = "chb_delegate",
+                           .signature = chb_arena_copy(module->arena, &signature, sizeof signature)};
+    chb_type *added = chb_arena_copy(module->arena, &type, sizeof type);
+    APPEND(module->arena, module->types, added);
+    return added;
 }
 
 /* A name that AngelScript reserves got an underscore. */

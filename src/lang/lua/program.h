@@ -93,6 +93,8 @@ typedef bool lua_back_end(lua_program *program, chb_diagnostics *diagnostics);
 /* For back ends. A name is spelled as in Lua, "Tween.Ease" or "integer", and may be of any language. Null if unknown.
  */
 const chb_type *lua_find_type(const lua_program *program, const char *name);
+/* Adds the funcdef of a function that listens for a message. */
+chb_type *lua_add_listener_type(ir_module *module, const chb_type *message);
 /* Null unless the class is written in Lua. */
 lua_class *lua_class_of(const lua_program *program, const chb_type *type);
 /* Whether a statement only declares a class, a field or a function. A debugger does not stop there, so that a

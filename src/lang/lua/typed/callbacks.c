@@ -85,20 +85,5 @@ const chb_type *typed_delegate_of(lowering *l, const chb_type *message) {
     ir_module *module = l->whole->module;
     chb_type **known = NOTE(l, message, "listener", chb_type *);
     if (*known) return *known;
-    const char *name = chb_arena_format(module->arena, "listener of %s", message->name);
-    const chb_parameter parameter = {"message", message, chb_type_is_object(message) ? CHB_HANDLE : 0, NULL};
-    const chb_function signature = {.name = name,
-                                    .module = module->descriptor,
-                                    .result.type = &chb_void_type,
-                                    .parameter_count = 1,
-                                    .parameters = chb_arena_copy(module->arena, &parameter, sizeof parameter)};
-    const chb_type type = {.kind = CHB_KIND_DELEGATE,
-                           .size = sizeof(chb_delegate),
-                           .alignment = _Alignof(chb_delegate),
-                           .name = name,
-                           .c_name = "chb_delegate",
-                           .signature = chb_arena_copy(module->arena, &signature, sizeof signature)};
-    *known = chb_arena_copy(module->arena, &type, sizeof type);
-    APPEND(module->arena, module->types, *known);
-    return *known;
+    return *known = lua_add_listener_type(module, message);
 }

@@ -25,6 +25,8 @@ STEP(chb_lua_add_file, (cx, a[0].address, a[1].address, a[2].address),
      CHB_PARAMETERS(TEXT("name"), TEXT("path"), TEXT("text")));
 STEP(chb_lua_add_class, (cx, a[0].type), CHB_PARAMETERS(TYPE("type")));
 STEP(chb_lua_add_allocator, (cx, a[0].function), CHB_PARAMETERS(FUNCTION("allocate")));
+STEP(chb_lua_add_listener, (cx, a[0].type, a[1].i32, a[2].i32),
+     CHB_PARAMETERS(TYPE("funcdef"), {"line", &chb_int32_type, 0, NULL}, {"last_line", &chb_int32_type, 0, NULL}));
 STEP(chb_lua_add_body, (cx, a[0].function, a[1].address), CHB_PARAMETERS(FUNCTION("function"), TEXT("name")));
 STEP(chb_lua_run_files, (cx), .parameter_count = 0);
 
@@ -33,7 +35,9 @@ typedef struct supplier {
     ir_module *module;
     chb_diagnostics *diagnostics;
     chb_type *holder;
-    chb_map signatures; /* those that have an adapter */
+    chb_map signatures;     /* those that have an adapter */
+    chb_map listener_types; /* by the type of their message */
+    bool may_listen;
     ir_observed observed;
 
     chb_arena scratch;
@@ -206,11 +210,39 @@ static void add_registration(supplier *self, const lua_function *function) {
                  (const ir_operand[]){function_operand(function->descriptor), text_operand(self, function->name)});
 }
 
+static const chb_type *listener_type(supplier *self, const chb_type *message) {
+    const chb_type *funcdef = chb_map_get_pointer(&self->listener_types, message);
+    if (funcdef) return funcdef;
+    funcdef = lua_add_listener_type(self->module, message);
+    chb_map_set_pointer(self->module->arena, &self->listener_types, message, funcdef);
+    return funcdef;
+}
+
+/* The parser has bounded the height of the tree. */
+static void add_listeners(supplier *self, const lua_file *file, const lua_node *node) {
+    if (!node) return;
+    if (node->kind == LUA_NODE_FUNCTION && node->variables.count == 1 && node->comment_count) {
+        const lua_annotations notes = lua_annotations_of(&self->scratch, file->chunk, node);
+        const lua_member_hint *first = lua_find_member_hint(&notes.parameters, node->variables.items[0]->name);
+        const chb_type *message =
+            first && first->hint->kind == LUA_HINT_NAME ? lua_find_type(self->program, first->hint->name) : NULL;
+        if (message)
+            add_call(self, &chb_lua_add_listener_function,
+                     (const ir_operand[]){ir_type_operand(listener_type(self, message)),
+                                          ir_number(&chb_int32_type, node->line),
+                                          ir_number(&chb_int32_type, node->last_line)});
+    }
+    const lua_node *const parts[] = {node->left, node->right, node->body};
+    for (size_t i = 0; i < CHB_COUNT(parts); i++) add_listeners(self, file, parts[i]);
+    FOR_EACH (i, node->values) add_listeners(self, file, node->values.items[i]);
+}
+
 static void add_file(supplier *self, const lua_file *file) {
     add_call(self, &chb_lua_add_file_function,
              (const ir_operand[]){text_operand(self, file->name), text_operand(self, file->chunk->path),
                                   bytes_operand(self, file->chunk->text)});
     FOR_EACH (i, file->globals) add_registration(self, file->globals.items[i]);
+    if (self->may_listen) add_listeners(self, file, file->chunk->function);
     const lua_class *class = file->class;
     if (!class) return;
     add_call(self, &chb_lua_add_class_function, (const ir_operand[]){ir_type_operand(class->type)});
@@ -263,12 +295,13 @@ bool lua_vm_supply(lua_program *program, chb_diagnostics *diagnostics) {
     bool ok = true;
     FOR_EACH (i, program->files) {
         const lua_file *file = program->files.items[i];
+        self.may_listen |= strstr(file->chunk->text.data, "Listen") != NULL;
         ok &= supply_functions(&self, file->globals.items, file->globals.count);
         if (file->class) ok &= supply_functions(&self, file->class->functions.items, file->class->functions.count);
     }
     const chb_location first_line = {program->files.items[0]->chunk->path, 1, 1};
-    supply_adapters(&self, first_line);
     supply_start(&self, first_line);
+    supply_adapters(&self, first_line);
     chb_arena_free(&self.scratch);
     return ok;
 }
