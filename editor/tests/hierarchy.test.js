@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT } from "./driver.js";
 import { becomes, editorTest, eventually } from "./harness.js";
 import {
   button,
@@ -167,3 +170,47 @@ editorTest(
     await becomes(() => outline(page), ["Earth", "Raider"]);
   },
 );
+
+const PAINTED = {
+  "images/planet.png": readFileSync(join(ROOT, "examples/planet-defence/images/planet.png")),
+  [SCENE]: {
+    entities: [
+      {
+        name: "Tile",
+        position: [-4.5, 0.5, 0],
+        components: [{ name: "Shape", fields: [{ name: "color", value: "#336699" }] }],
+      },
+      {
+        name: "Globe",
+        components: [
+          {
+            name: "Sprite",
+            fields: Object.entries({ image: "planet", width: 6, columns: 8, rows: 6, color: "#00ff00" }).map(
+              ([name, value]) => ({ name, value }),
+            ),
+          },
+        ],
+      },
+    ],
+  },
+};
+
+editorTest("the viewport paints shapes and tinted sprites, and follows an edit", PAINTED, async ({ page }) => {
+  const colorAt = (right, up) =>
+    page
+      .locator("canvas")
+      .first()
+      .evaluate(
+        (canvas, [right, up]) => {
+          const unit = canvas.height / 20;
+          const [x, y] = [canvas.width / 2 + right * unit, canvas.height / 2 - up * unit];
+          return [...canvas.getContext("2d").getImageData(x, y, 1, 1).data.slice(0, 3)];
+        },
+        [right, up],
+      );
+  await becomes(() => colorAt(-4.5, 0.5), [0x33, 0x66, 0x99]);
+  await becomes(async () => (await colorAt(0.5, 0.5)).map(Boolean), [false, true, false]);
+  await select(page, "Tile");
+  await enter(text(page, "Color"), "#ff8000");
+  await becomes(() => colorAt(-4.5, 0.5), [0xff, 0x80, 0]);
+});

@@ -259,3 +259,14 @@ editorTest(
     await saves(page, project, read, [[998, -1], "Drone"]);
   },
 );
+
+editorTest("a new class in each language can be attached, and is labelled with it", GAME, async ({ page }) => {
+  await select(page, "Earth");
+  const dialog = page.getByRole("dialog", { name: "New Script" });
+  for (const language of ["C", "Lua", "Graph"]) {
+    await chooseFromMenu(page, "File", "New Script…");
+    await choice(dialog, "Language").selectOption({ label: language });
+    await enter(text(dialog, "Name"), `Door${language}`);
+    await group(page, `Door${language}`).getByText(language, { exact: true }).waitFor();
+  }
+});
