@@ -113,7 +113,9 @@ static bool dispatch(chb_editor *self, chb_request *request) {
 static void on_doorbell(uv_async_t *doorbell) {
     chb_editor *self = doorbell->loop->data;
     if (self->is_closing) return;
+    const bool was_waiting = !self->latest;
     editor_take_compilation(self);
+    if (was_waiting && self->latest) editor_open_early(self);
     for (chb_request *request; self->latest && (request = chb_mailbox_take(self->mailbox));) {
         self->request = request;
         if (!dispatch(self, request) && !request->diagnostics.error_count)

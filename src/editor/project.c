@@ -20,7 +20,7 @@ static void add_files(const chb_editor *self, chb_arena *arena, chb_names paths,
     }
 }
 
-static chb_names list_scenes(const chb_editor *self, chb_arena *arena) {
+chb_names editor_list_scenes(const chb_editor *self, chb_arena *arena) {
     chb_diagnostics quiet = silence();
     chb_config config;
     if (!chb_config_load(arena, self->folder, &config, &quiet)) chb_config_load(arena, NULL, &config, &quiet);
@@ -31,16 +31,9 @@ static chb_names list_scenes(const chb_editor *self, chb_arena *arena) {
     return scenes;
 }
 
-bool editor_is_scene(const chb_editor *self, chb_arena *arena, const char *path) {
-    const chb_names scenes = list_scenes(self, arena);
-    FOR_EACH (i, scenes)
-        if (!strcmp(scenes.items[i], path)) return true;
-    return false;
-}
-
 void editor_check_folders(chb_editor *self) {
     chb_arena arena = {0};
-    const chb_names scenes = list_scenes(self, &arena);
+    const chb_names scenes = editor_list_scenes(self, &arena);
     chb_hash names = {0}, times = {0};
     chb_hash_add_names(&names, scenes);
     FOR_EACH (i, scenes)
@@ -60,7 +53,7 @@ static bool get_session(chb_editor *self, chb_request *request) {
     chb_json_add_text(session, "kind", "project");
     chb_json_add_text(session, "name", strrchr(self->folder, '/') + 1);
     chb_json_add_text(session, "folder", self->folder);
-    add_files(self, &request->arena, list_scenes(self, &request->arena), scenes);
+    add_files(self, &request->arena, editor_list_scenes(self, &request->arena), scenes);
     json_object *dirty = chb_json_add_list(session, "dirtyScenes"),
                 *languages = chb_json_add_list(session, "languages");
     for (uint32_t i = 0; i < chb_json_length(scenes); i++) {

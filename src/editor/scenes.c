@@ -61,12 +61,19 @@ static bool read_file(chb_editor *self, editor_scene *scene) {
     return true;
 }
 
+static bool is_scene(const chb_editor *self, chb_arena *arena, const char *path) {
+    const chb_names scenes = editor_list_scenes(self, arena);
+    FOR_EACH (i, scenes)
+        if (!strcmp(scenes.items[i], path)) return true;
+    return false;
+}
+
 static editor_scene *open_scene(chb_editor *self, chb_request *request, const char *name) {
     FOR_EACH (i, self->scenes)
         if (!strcmp(self->scenes.items[i]->name, name)) return self->scenes.items[i];
     const char *path = editor_path(self, request, name);
     if (!path) return NULL;
-    if (!editor_is_scene(self, &request->arena, path)) {
+    if (!is_scene(self, &request->arena, path)) {
         chb_request_refuse(request, "the project has no scene '%s'", name);
         return NULL;
     }
@@ -81,6 +88,15 @@ static editor_scene *open_scene(chb_editor *self, chb_request *request, const ch
     }
     free(scene);
     return NULL;
+}
+
+void editor_open_early(chb_editor *self) {
+    chb_request unasked = {.diagnostics = {.callback = chb_ignore_diagnostic}};
+    const chb_names scenes = editor_list_scenes(self, &unasked.arena);
+    self->request = &unasked;
+    if (scenes.count) open_scene(self, &unasked, editor_name(self, scenes.items[0]));
+    self->request = NULL;
+    chb_arena_free(&unasked.arena);
 }
 
 editor_scene *editor_find_scene(chb_editor *self, chb_request *request, json_object *params) {
@@ -211,7 +227,9 @@ static bool give_state(chb_request *request, const editor_scene *scene) {
 }
 
 static bool open_named(chb_editor *self, chb_request *request) {
-    return give_state(request, editor_find_scene(self, request, request->params));
+    editor_scene *scene = editor_find_scene(self, request, request->params);
+    if (scene) check_file(self, scene);
+    return give_state(request, scene);
 }
 
 /* A template has one root. */

@@ -120,12 +120,15 @@ void editor_stop_compiler(chb_editor *editor);
 
 /* project.c */
 
-bool editor_is_scene(const chb_editor *editor, chb_arena *arena, const char *path);
+/* The paths of the scenes, from the first, and of the templates. */
+chb_names editor_list_scenes(const chb_editor *editor, chb_arena *arena);
 /* Follows the scenes and templates that come and go, and the templates that change. */
 void editor_check_folders(chb_editor *editor);
 
 /* scenes.c */
 
+/* Reads the first scene while the browser is still loading the page, which is told of any failure when it asks. */
+void editor_open_early(chb_editor *editor);
 /* That of the request's "scene", which it opens if need be. Null after refusing. */
 editor_scene *editor_find_scene(chb_editor *editor, chb_request *request, json_object *params);
 /* The same, for a request that will change it. */

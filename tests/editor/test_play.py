@@ -94,7 +94,7 @@ class Play(EditorTest):
         tab.set("1", "Hero#1", "health", 77, scene=LIVE)
         tab.call("play.pause", isPaused=True)
         self.project({"scripts/hero.as": "class Hero { oops }"}, "float")
-        self.assertFalse(tab.event("notice")["isSuccess"])
+        self.assertFalse(tab.event("notice", lambda event: "reload failed" in event["text"])["isSuccess"])
         self.assertEqual(tab.event("console", lambda event: event["severity"] == "error")["file"], "scripts/hero.as")
         self.assertEqual(tab.value("1", "health"), 10)
         self.project({"scripts/hero.as": (HERO % "float").replace("int shots;", "int shots; [EditAnywhere] int mana = 4;")}, "float")
@@ -105,7 +105,7 @@ class Play(EditorTest):
     def test_a_game_that_cannot_start_says_so(self):
         tab = self.serve(self.project({MAIN: scene(entity(1, "Ghost", "Missing"))}))
         tab.call("play.start", scene=MAIN)
-        self.assertIn("could not start", tab.event("notice")["text"])
+        self.assertFalse(tab.event("notice", lambda event: "could not start" in event["text"])["isSuccess"])
         self.assertEqual(self.said(tab, "Missing")["file"], MAIN)
         self.assertEqual(tab.call("session.get")["play"]["status"], "stopped")
 
@@ -116,7 +116,7 @@ class Play(EditorTest):
         self.refused("crashed", press, MAIN, "Light")
         tab.play()
         self.refused("not running", press, LIVE, "Light")
-        self.assertIn("crashed", tab.event("notice")["text"])
+        self.assertFalse(tab.event("notice", lambda event: "crashed" in event["text"])["isSuccess"])
         tab.play()
         self.refused("does not answer", press, LIVE, "Stall")
         tab.call("play.stop")

@@ -61,7 +61,7 @@ class Access(EditorTest):
         os.mkfifo(self.folder / "pipe")
         self.refused("not a file", tab.call, "file.read", file="pipe")
         (self.folder / ".cherub-unsaved").symlink_to(outside)
-        self.refused("leads out", tab.create, "New")
+        self.refused("cherub-unsaved", tab.create, "New")
         (self.folder / ".cherub-unsaved").unlink()
         (self.folder / "templates").mkdir()
         (self.folder / "templates/away").symlink_to(outside)
@@ -183,7 +183,7 @@ class Edits(EditorTest):
         journal.write_text(journal.read_text() + "]\n[]\n")
         tab = self.restart()
         self.assertEqual(tab.names()[-1], "D")
-        self.assertIn("set aside", tab.event("notice")["text"])
+        self.assertFalse(tab.event("notice", lambda event: "set aside" in event["text"])["isSuccess"])
         self.assertIn("Ours", next(self.folder.glob(".cherub-unsaved/*.damaged")).read_text())
 
     def test_a_file_that_is_broken_on_disk_is_neither_read_nor_replaced(self):
