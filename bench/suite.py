@@ -7,7 +7,10 @@ from statistics import geometric_mean, median
 from measure import Command, Failure, execute, peak_megabytes
 
 MODES = ["native", "vm"]
+# The program in Lua, as it is, translated to C.
+TYPED_LUA = "typed"
 PEERS = ["c", "luajit", "lua", "asvm"]
+RUNNERS = [*MODES, TYPED_LUA, *PEERS]
 WEIGHED = ["c", "luajit", *MODES]
 # The kernel counts resident pages in batches, so a smaller difference is noise.
 SMALLEST_MEGABYTES = 0.25
@@ -44,8 +47,9 @@ class Suite:
             binary = self.scratch / f"{stem.name}.exe"
             execute(["cc", "-O2", "-ffp-contract=off", f"{stem}.c", "-o", binary, "-lm"])
             return [binary]
-        if runner in MODES:
-            command: Command = [self.cherub, "exec", "--mode", runner, f"{stem}.as"]
+        if runner in (*MODES, TYPED_LUA):
+            mode, suffix = ("native", "lua") if runner == TYPED_LUA else (runner, "as")
+            command: Command = [self.cherub, "exec", "--mode", mode, f"{stem}.{suffix}"]
             execute(command)
             return command
         if runner == "asvm":
@@ -73,7 +77,7 @@ class Suite:
         return {runner: min(times) for runner, times in samples.items()}
 
     def speed(self, stems: list[Path]) -> Table:
-        ratios = ["native/c", "luajit/c", "vm/c", "asvm/vm"]
+        ratios = ["native/c", "luajit/c", "vm/c", "asvm/vm", "typed/c", "luajit/typed"]
         return with_means({stem.name: add_ratios(self.seconds(stem), ratios) for stem in stems})
 
     def megabytes(self, stem: Path, runs: int) -> Row:

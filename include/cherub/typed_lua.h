@@ -137,6 +137,10 @@ CHB_API chb_string chb_lua_quote(chb_context *cx, const chb_string *text);
 CHB_API chb_string chb_lua_real_text(chb_context *cx, double value);
 CHB_API chb_string chb_lua_address_text(chb_context *cx, const chb_string *kind, const chb_object *object);
 
+static inline chb_string chb_lua_class_name(chb_context *cx, const chb_object *object) {
+    return chb_string_from_text(cx, object->type->name);
+}
+
 /* Whether the whole text is such a number. The base is from 2 to 36, or zero for Lua's own numerals. */
 CHB_API bool chb_lua_parse_integer(const chb_string *text, int64_t base, int64_t *value);
 CHB_API bool chb_lua_parse_real(chb_context *cx, const chb_string *text, double *value);

@@ -131,7 +131,7 @@ chb_string chb_lua_quote(chb_context *cx, const chb_string *text) {
 
 chb_string chb_lua_address_text(chb_context *cx, const chb_string *kind, const chb_object *object) {
     static const chb_string options = CHB_STRING_SHORT_LITERAL("#.8x");
-    chb_string text = chb_string_length(kind) ? chb_string_copy(kind) : chb_string_from_text(cx, object->type->name);
+    chb_string text = chb_string_copy(kind);
     chb_string address = chb_lua_format_integer(cx, (int64_t)(uintptr_t)object, &options);
     chb_string_append_bytes(cx, &text, ": ", 2);
     chb_string_append(cx, &text, &address);

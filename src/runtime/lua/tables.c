@@ -4,7 +4,7 @@
 
 #include <cherub/typed_lua.h>
 
-enum { SLOTS_PER_ENTRY = 4, FEWEST_SLOTS = 16, MOST_ENTRIES = 1 << 26 };
+enum { SLOTS_PER_ENTRY = 8, FEWEST_SLOTS = 16, MOST_ENTRIES = 1 << 25 };
 
 static uint32_t array_count(const chb_lua_map *map) { return map->object.type->field_count; }
 static const chb_type *sparse_type(const chb_lua_list *list) { return list->object.type->fields[0].type; }
@@ -43,10 +43,10 @@ static inline uint64_t bits_of(const chb_array *keys, const void *key) {
 static inline bool has_text_keys(const chb_array *keys) { return keys->object.type->element == &chb_string_type; }
 
 /* The slot that has the key's entry, present or not, or else the empty one for it. */
-static inline uint32_t *slot_of(const chb_lua_map *map, const void *key) {
+static CHB_INLINE uint32_t *probe(const chb_lua_map *map, const void *key, bool is_text) {
     const chb_array *index = map->arrays[CHB_LUA_MAP_INDEX], *keys = map->arrays[CHB_LUA_MAP_KEYS];
     uint32_t *slots = index->items;
-    const bool is_text = has_text_keys(keys);
+
     const uint64_t bits = is_text ? 0 : bits_of(keys, key), hash = is_text ? string_hash(key) : mix_words(bits, 0);
     for (size_t at = (size_t)((hash >> 32) * index->capacity >> 32);; at = at + 1 < index->capacity ? at + 1 : 0) {
         if (!slots[at]) return &slots[at];
@@ -54,6 +54,10 @@ static inline uint32_t *slot_of(const chb_lua_map *map, const void *key) {
                     : bits_of(keys, chb_element_at(keys, slots[at] - 1)) == bits)
             return &slots[at];
     }
+}
+
+static inline uint32_t *slot_of(const chb_lua_map *map, const void *key) {
+    return has_text_keys(map->arrays[CHB_LUA_MAP_KEYS]) ? probe(map, key, true) : probe(map, key, false);
 }
 
 static bool build_index(chb_context *cx, chb_lua_map *map, size_t entries) {
@@ -122,7 +126,7 @@ int32_t chb_lua_map_add(chb_context *cx, chb_object *object, const void *key) {
     chb_array *keys = map->arrays[CHB_LUA_MAP_KEYS];
     uint32_t *slot = slot_of(map, key);
     if (!*slot) {
-        if (keys->length * 2 >= map->arrays[CHB_LUA_MAP_INDEX]->capacity) {
+        if (keys->length * (SLOTS_PER_ENTRY / 2) >= map->arrays[CHB_LUA_MAP_INDEX]->capacity) {
             compact(cx, map);
             if (!build_index(cx, map, keys->length + 1)) return 0;
             slot = slot_of(map, key);

@@ -122,17 +122,22 @@ static void offer_for_numbers(lowering *l, merge *result, lua_operation operatio
     }
     if (!l->block) return;
     const ir_operand first = typed_to_real(l, a);
-    typed_offer(l, result, typed_scalar(l, on_reals(l, operation, first, typed_to_real(l, b))));
+    value *real = (value *)typed_scalar(l, on_reals(l, operation, first, typed_to_real(l, b)));
+    if (operation == LUA_OPERATION_DIVIDE && (a->type.kinds | b->type.kinds) == MAY(INTEGER))
+        real->dividend = a, real->divisor = b;
+    typed_offer(l, result, real);
 }
 
 static void try_metamethod(lowering *l, merge *result, const char *name, const value *owner, values operands) {
-    if (!(owner->type.kinds & MAY(TABLE)) || !l->block) return;
-    ir_block *other = typed_if_kind(l, owner, MAY(TABLE));
-    const value *handler = typed_metafield(l, typed_narrow(l, owner, MAY(TABLE)), name);
-    ir_block *none = typed_if_kind(l, handler, ~MAY(NIL));
-    if (l->block) typed_offer(l, result, typed_call_for_one(l, typed_narrow(l, handler, ~MAY(NIL)), operands));
-    typed_open(l, none);
-    typed_open(l, other);
+    for (lua_kind kind = KIND_TABLE; kind <= KIND_OBJECT && l->block; kind++) {
+        if (!(owner->type.kinds >> kind & 1)) continue;
+        ir_block *other = typed_if_kind(l, owner, 1u << kind);
+        const value *handler = typed_metafield(l, typed_narrow(l, owner, 1u << kind), name);
+        ir_block *none = typed_if_kind(l, handler, ~MAY(NIL));
+        if (l->block) typed_offer(l, result, typed_call_for_one(l, typed_narrow(l, handler, ~MAY(NIL)), operands));
+        typed_open(l, none);
+        typed_open(l, other);
+    }
 }
 
 static const chb_function *find_operator(lowering *l, const chb_type *type, const char *name, const char *suffix,

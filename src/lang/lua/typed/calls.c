@@ -57,6 +57,8 @@ values typed_call(lowering *l, const value *callee, values arguments, uint32_t w
         else if (operators.count)
             typed_offer_all(
                 l, &ways, typed_call_overloads(l, type->name, operators, typed_prepend(l, each.one, arguments), true));
+        else if (each.kind == KIND_OBJECT)
+            call_table(l, &ways, each.one, arguments, wanted);
         else
             typed_raise_attempt(l, "call", each.one);
     }

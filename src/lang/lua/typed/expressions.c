@@ -100,7 +100,7 @@ static const value *concatenation(lowering *l, const lua_node *node) {
     typed_move_to(l, node);
     const value **items = operands.list.items;
     const uint32_t last = operands.list.count - 1;
-    const bool is_from_right = kinds & MAY(TABLE);
+    const bool is_from_right = kinds & (MAY(TABLE) | MAY(OBJECT));
     if (!is_from_right) typed_check_joinable(l, items, operands.list.count);
     const value *joined = items[is_from_right ? last : 0];
     for (uint32_t i = 1; i <= last; i++)

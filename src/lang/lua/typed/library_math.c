@@ -10,6 +10,16 @@ static values of_real(lowering *l, const invocation *call) {
     return scalar(l, typed_emit_call(l, IR_CALL, call->callee->detail, NULL, &x));
 }
 
+/* `math.floor(a / b)` is `a // b` while both are exact as floats. Otherwise the code goes on. */
+static void try_floor_division(lowering *l, merge *ways, const value *quotient) {
+    const uint64_t exact = (uint64_t)1 << 53;
+    const ir_operand a = quotient->dividend->parts[PART_INTEGER], b = quotient->divisor->parts[PART_INTEGER];
+    if (b.kind != IR_NUMBER || b.bits - 1 >= exact) return;
+    ir_block *other = typed_if(l, typed_copy(l, &chb_uint64_type, a), IR_LESS, ir_number(&chb_uint64_type, exact));
+    typed_offer(l, ways, typed_scalar(l, CALL(l, lua_floor_divide, a, b)));
+    typed_open(l, other);
+}
+
 /* Lua would give a float for a number that no integer can hold, which would make a float of every result. */
 static values round_off(lowering *l, const invocation *call) {
     const chb_function *rounding = call->callee->detail;
@@ -24,6 +34,7 @@ static values round_off(lowering *l, const invocation *call) {
             typed_offer(l, &ways,
                         typed_scalar(l, typed_whole(is_down ? chb_lua_round_down(known) : chb_lua_round_up(known))));
         } else {
+            if (each.one->dividend && rounding == &chb_lua_round_down_function) try_floor_division(l, &ways, each.one);
             typed_raise_if(l, CALL(l, lua_is_in_range, x), IR_EQUAL, typed_small(0),
                            "number has no integer representation; in typed Lua, round such a float with `x // 1`");
             typed_offer(l, &ways, typed_scalar(l, typed_emit_call(l, IR_CALL, rounding, NULL, &x)));

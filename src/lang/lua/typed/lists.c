@@ -43,7 +43,7 @@ const value *typed_list_get(lowering *l, const value *list, ir_operand key) {
     const columns all = typed_list_columns(l, list);
     ir_block *outside = if_inside(l, all.arrays[all.first], key);
     typed_offer(l, &ways, typed_load_row(l, &all, index_of(l, key)));
-    outside->is_cold = true;
+
     typed_open(l, outside);
     hashed *entries = entries_of(l, list);
     typed_offer_entry(l, &ways, list, entries->is_sparse ? entries : NULL, key);

@@ -247,6 +247,7 @@ const value *typed_name(lowering *l, const char *name);
 
 /* objects.c and properties.c: the members of the registry's types. */
 const value *typed_get_member(lowering *l, const value *one, const char *name);
+const value *typed_class_metafield(lowering *l, const value *one, const char *name);
 void typed_set_member(lowering *l, const value *one, const char *name, const value *stored);
 const value *typed_class_member(lowering *l, const chb_type *class, const char *name, bool is_virtual);
 void typed_set_class_member(lowering *l, const chb_type *class, const char *name, const value *stored);

@@ -11,6 +11,7 @@ typedef struct lookup {
 const value *typed_name(lowering *l, const char *name) { return typed_scalar(l, typed_c_text(l, name)); }
 
 const value *typed_metafield(lowering *l, const value *table, const char *name) {
+    if (table->type.object) return typed_class_metafield(l, table, name);
     slot *holder = &typed_shape_of(&table->type)->metatable;
     if (holder->type.kinds == MAY(NIL)) return typed_of_kind(l, KIND_NIL);
     const value *metatable = typed_load_from(l, table, holder);

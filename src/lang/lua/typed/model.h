@@ -162,8 +162,9 @@ struct closure {
 typedef struct value {
     inferred type;
     ir_operand parts[PART_COUNT];
-    const lua_node *source;           /* which an error names */
-    const struct value *holder, *key; /* where a value of a value type has just been read from */
+    const lua_node *source;                 /* which an error names */
+    const struct value *holder, *key;       /* where a value of a value type has just been read from */
+    const struct value *dividend, *divisor; /* the integers that a float has just been divided from */
 } value;
 
 typedef struct values {

@@ -163,6 +163,13 @@ const value *typed_get_member(lowering *l, const value *one, const char *name) {
     return typed_merge(l, &ways);
 }
 
+const value *typed_class_metafield(lowering *l, const value *one, const char *name) {
+    const chb_type *type = one->type.object;
+    const bool may_have = chb_map_get_text(&l->whole->definers, name) &&
+                          (eldest_lua_class(l, type) || find_definers(l, type, name).count);
+    return may_have ? typed_get_member(l, one, name) : typed_of_kind(l, KIND_NIL);
+}
+
 static bool set_own_member(lowering *l, const value *one, const char *name, const value *stored) {
     const chb_type *type = typed_registry_type(one);
     if (typed_has_property(l, type, name)) return typed_set_property(l, one, name, stored), true;

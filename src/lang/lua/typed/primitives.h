@@ -50,6 +50,7 @@
     X(lua_format_integer, CX, PURE, VALUE(string), INT64, IN(string)) \
     X(lua_format_text, CX, PURE, VALUE(string), IN(string), IN(string)) \
     X(lua_format_real, CX, PURE, VALUE(string), DOUBLE, IN(string)) \
+    X(lua_class_name, CX, PURE, VALUE(string), LENT) \
     X(lua_real_text, CX, PURE, VALUE(string), DOUBLE) \
     X(lua_address_text, CX, PURE, VALUE(string), IN(string), LENT) \
     X(object_clone, CX, 0, NEW(object), DESCRIPTOR, LENT) \

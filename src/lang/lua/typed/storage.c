@@ -9,8 +9,8 @@ static const char *const part_names[PART_COUNT] = {"tag",  "integer",  "float", 
 const char *typed_unique_name(inference *whole, const char *name) {
     uint32_t *count = chb_map_get_text(&whole->names, name);
     if (!count) chb_map_set_text(whole->arena, &whole->names, name, count = NEW(whole->arena, uint32_t));
-    ++*count;
-    return chb_arena_format(whole->module->arena, *count > 1 ? "%s %u" : "%s", name, *count);
+    if (++*count == 1) return chb_arena_format(whole->module->arena, "%s", name);
+    return typed_unique_name(whole, chb_arena_format(whole->arena, "%s %u", name, *count));
 }
 
 /* A reload finds it again by its name, which therefore has no line number. */

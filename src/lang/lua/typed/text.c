@@ -6,10 +6,7 @@ static ir_operand text_part(lowering *l, const value *v) { return typed_part_as(
 static bool is_fixed(const value *v) { return v->type.family && v->type.family->type == &chb_fixed_type; }
 
 /* "vec3(1.0, 2.0, 3.0)" */
-static ir_operand text_of_value(lowering *l, const value *one) {
-    const chb_type *type = one->type.family->type;
-    if (is_fixed(one)) return CALL(l, string_add_fixed, typed_c_text(l, ""), typed_contents(l, one));
-    if (typed_has_property(l, type, "name")) return typed_to_text(l, typed_get_property(l, one, "name"));
+static ir_operand text_of_fields(lowering *l, const value *one, const chb_type *type) {
     ir_operand text = typed_c_text(l, chb_arena_format(l->arena, "%s(", type->name));
     for (uint32_t i = 0; i < type->field_count; i++) {
         if (i) text = CALL(l, string_add, text, typed_c_text(l, ", "));
@@ -18,12 +15,28 @@ static ir_operand text_of_value(lowering *l, const value *one) {
     return CALL(l, string_add, text, typed_c_text(l, ")"));
 }
 
+static ir_operand text_of_value(lowering *l, const value *one) {
+    const chb_type *type = one->type.family->type;
+    if (is_fixed(one)) return CALL(l, string_add_fixed, typed_c_text(l, ""), typed_contents(l, one));
+    const bool is_named = typed_has_property(l, type, "name") && typed_has_property(l, type, "valid");
+    if (!is_named) return text_of_fields(l, one, type);
+    merge ways = {0};
+    ir_block *valid = typed_block(l), *stale = typed_block(l);
+    typed_branch_on_truth(l, typed_get_property(l, one, "valid"), valid, stale);
+    typed_open(l, valid);
+    typed_offer(l, &ways, typed_scalar(l, typed_to_text(l, typed_get_property(l, one, "name"))));
+    typed_open(l, stale);
+    typed_offer(l, &ways, typed_scalar(l, text_of_fields(l, one, type)));
+    return text_part(l, typed_merge(l, &ways));
+}
+
 /* What the compiler has done away with has no address, so a number that is its own stands in. */
 static ir_operand text_of_address(lowering *l, const char *kind, ir_operand object, uint32_t code) {
     if (object.kind) return CALL(l, lua_address_text, typed_c_text(l, kind), object);
     return typed_c_text(l, chb_arena_format(l->arena, "%s: 0x%08x", kind, code));
 }
 
+/* Of a table or an object. */
 static void offer_table_text(lowering *l, merge *ways, const value *table) {
     const value *handler = typed_metafield(l, table, "__tostring");
     ir_block *plain = typed_if_kind(l, handler, ~MAY(NIL));
@@ -35,6 +48,7 @@ static void offer_table_text(lowering *l, merge *ways, const value *table) {
         typed_raise(l, "'__tostring' must return a string");
     }
     typed_open(l, plain);
+    if (table->type.object) return;
     const uint32_t code = typed_code_of(l->whole, typed_shape_of(&table->type)->class->name);
     typed_offer(l, ways, typed_scalar(l, text_of_address(l, "table", table->parts[PART_TABLE], code)));
 }
@@ -47,7 +61,7 @@ static ir_operand text_of_kind(lowering *l, lua_kind kind, const value *one) {
     case KIND_INTEGER: return CALL(l, string_from_int64, one->parts[PART_INTEGER]);
     case KIND_FLOAT: return CALL(l, lua_real_text, one->parts[PART_FLOAT]);
     case KIND_VALUE: return text_of_value(l, one);
-    case KIND_OBJECT: return text_of_address(l, "", typed_checked(l, one->parts[PART_OBJECT]), 0);
+    case KIND_OBJECT: return CALL(l, lua_class_name, typed_checked(l, one->parts[PART_OBJECT]));
     default: return typed_c_text(l, "nil");
     }
 }
@@ -59,7 +73,7 @@ ir_operand typed_to_text(lowering *l, const value *v) {
             typed_offer(l, &ways,
                         typed_scalar(l, text_of_address(l, typed_kind_name(named.one),
                                                         named.one->parts[PART_ENVIRONMENT], named.symbol->code)));
-        if (each.kind == KIND_TABLE) offer_table_text(l, &ways, each.one);
+        if (each.kind == KIND_TABLE || each.kind == KIND_OBJECT) offer_table_text(l, &ways, each.one);
         if (l->block) typed_offer(l, &ways, typed_scalar(l, text_of_kind(l, each.kind, each.one)));
     }
     return text_part(l, typed_merge(l, &ways));

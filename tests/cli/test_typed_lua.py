@@ -1,0 +1,246 @@
+"""Typed Lua gives Lua's own results on both back ends and on every target, or says what to write instead."""
+
+import json
+
+from harness import MODES, ROOT, CherubTest
+
+PROGRAMS = ROOT / "tests/typed_lua/programs"
+EMPTY_SCENE = {"scenes/main.json": {"entities": []}}
+
+
+def scene(*names):
+    return {"scenes/main.json": {"entities": [{"name": name, "behaviours": [{"name": name}]} for name in names]}}
+
+
+class TypedLuaTest(CherubTest):
+    def run_project(self, files, frames=0, status=0, **config):
+        project = self.project({**EMPTY_SCENE, **files, "cherub.json": {"lua": "native", **config}})
+        return self.cherub("run", ".", "--frames", frames, cwd=project, status=status)
+
+    def same_as_liblua(self, files, frames=0, status=0, modes=MODES, **config):
+        expected = self.run_project(files, frames, status, lua="vm", **config)
+        for mode in modes:
+            result = self.run_project(files, frames, status, mode=mode, **config)
+            self.assertEqual(result.stdout, expected.stdout, mode)
+            self.assertEqual(result.stderr.partition("\n")[0], expected.stderr.partition("\n")[0], mode)
+        return expected.stdout
+
+
+class Conformance(TypedLuaTest):
+    def test_the_recordings_are_those_of_lua(self):
+        for path in sorted(PROGRAMS.glob("*.lua")):
+            self.assertEqual(self.command("lua5.4", path.name, cwd=PROGRAMS).stdout, path.with_suffix(".expected").read_text())
+
+    def test_both_back_ends_print_what_lua_prints(self):
+        paths = sorted(PROGRAMS.glob("*.lua"))
+        files = {f"scripts/{path.name}": path.read_bytes() for path in paths}
+        expected = "".join(path.with_suffix(".expected").read_text() for path in paths)
+        for mode in MODES:
+            self.assertEqual(self.run_project(files, mode=mode, timeoutMs=60000).stdout.replace("scripts/", ""), expected)
+
+    def test_an_endless_loop_times_out_even_under_pcall(self):
+        for loop in ("while true do end", "::again:: goto again", "local t = {} t.__index = t x = setmetatable(t, t).y"):
+            source = f"while true do pcall(function() {loop} end) end"
+            self.assertIn("main.lua:1: ", self.run_project({"scripts/main.lua": source}, status=1, timeoutMs=20).stderr)
+
+    def test_endless_recursion_is_an_error(self):
+        source = "local function deeper(n) return 1 + deeper(n + 1) end\nprint((pcall(deeper, 0)))"
+        self.assertEqual(self.run_project({"scripts/main.lua": source}, timeoutMs=60000).stdout, "false\n")
+
+
+GAME = {
+    **scene("Hunter", "Prey"),
+    "scripts/lib/stats.lua": """
+        local stats = { calls = 0 }
+        function stats.count() stats.calls = stats.calls + 1 return stats.calls end
+        return stats
+    """,
+    "scripts/prey.as": """
+        enum Mood { Calm, Afraid }
+        int fright = 2;
+        class Cry { string text; Cry(string given) { text = given; } }
+        funcdef int Change(int value);
+        int Apply(Change@ change, int value) { return change(value); }
+        int Sum(array<int>@ items, int first = 100) { for (uint i = 0; i < items.length(); i++) first += items[i]; return first; }
+        void Halve(int whole, int &out half, string &out text) { half = whole / 2; text = "" + half; }
+        class Prey : Behaviour {
+            int health = 10;
+            Mood mood;
+            array<vec3> trail = {vec3(1, 2, 3)};
+            void Hurt(int amount) { health -= amount; Events::Broadcast(Cry("ouch")); }
+        }
+    """,
+    "scripts/path.lua": """
+        local Path = Object:extend()
+        function Path:new(length) self.length = length end
+        function Path:__add(other) return Path(self.length + other.length) end
+        function Path:__tostring() return "path of " .. self.length end
+        return Path
+    """,
+    "scripts/hunter.lua": """
+        local stats = require("lib.stats")
+        ---@class Hunter : Behaviour
+        ---@field marks table<string, integer>
+        local Hunter = Behaviour:extend()
+        Hunter.speed = 2.0
+        Hunter.names = { "a", "b" }
+        Hunter.velocity = vec3(0, 1, 0)
+
+        function Hunter:Start()
+            self.seen, self.timer = {}, 0
+            self.prey = Scene.Find("Prey"):GetScript("Prey")
+            StartCoroutine(self.Hunt, self, 2)
+            Timer.After(0.05, function() print("later", stats.count()) end)
+
+            local position = self.transform.position
+            local alias = position
+            alias.y = 4
+            self.transform.position.z = 0.5
+            self.prey.trail[1].x = 9
+            print(position, self.transform.position, self.prey.trail[1], self.prey.trail[2])
+            local own = vec3(1, 2, 2)
+            local function flatten(v) v.y = 0 end
+            flatten(own)
+            print(own, (2 * -own + own / 2):length() > 0, own == vec3(1, 0, 2), fixed(1.5) * fixed(2) .. "")
+
+            table.insert(self.names, "c")
+            self.marks.wolf = 3
+            for key, value in pairs(self.marks) do print(key, value, self.marks.bear, table.concat(self.names)) end
+            fright = fright + 1
+            print(Apply(function(x) return x * fright end, 5), Sum({ 1, 2 }), Sum({}, 1), Halve(9))
+            print(Path(1) + Path(2.5), self:is(Behaviour), self.prey:is(Hunter), self.entity, self.prey)
+            self.seen[self.prey] = "prey"
+            print(self.seen[self.prey], self.seen[self], max(1, 2.5), lerp(0, 10, 0.25))
+        end
+
+        function Hunter:Hunt(times)
+            for i = 1, times do
+                local ok, step = pcall(function() WaitSteps(2) return i end)
+                self.prey:Hurt(3)
+                self.prey.mood = Mood.Afraid
+                print(ok, step, self.prey.health, self.prey.mood, stats.count())
+            end
+            WaitUntil(function() return self.timer > 0.09 end)
+            print("done", self.transform.position.x)
+        end
+
+        function Hunter:Update(dt)
+            self.timer = self.timer + dt
+            self.transform.position = self.transform.position + vec3(1, 0, 0) * self.speed * dt
+        end
+        return Hunter
+    """,
+}
+
+FIXED_GAME = {
+    **scene("Walker"),
+    "scripts/walker.lua": """
+        local Walker = Behaviour:extend()
+        Walker.speed = fixed(1.5)
+        local visits = {}
+        function Walker:Start()
+            StartCoroutine(function()
+                for lap = 1, 3 do
+                    Wait(0.05)
+                    local key = "lap" .. lap % 2
+                    visits[key] = (visits[key] or 0) + (1 << 40) // lap
+                    print(string.format("%s %5d", key:upper(), visits[key]), self.transform.position.x)
+                end
+                local order = { 3, 1, 2 }
+                table.sort(order)
+                print(table.concat(order, "<"), pcall(function() return order[4] + 1 end))
+            end)
+        end
+        function Walker:Update(dt) self.transform.position.x = self.transform.position.x + self.speed * dt end
+        return Walker
+    """,
+}
+
+
+class Gameplay(TypedLuaTest):
+    def test_the_registry_means_what_it_means_on_liblua(self):
+        self.assertIn("done", self.same_as_liblua(GAME, frames=10))
+
+    def test_a_listener_hears_what_its_annotation_names(self):
+        source = "---@param cry Cry\nEvents.Listen(function(cry) print(cry.text) end)\nEvents.Broadcast(Cry('ouch'))"
+        files = {"scripts/main.lua": source, "scripts/prey.as": GAME["scripts/prey.as"]}
+        self.assertEqual(self.run_project(files).stdout, "ouch\n")
+
+    def test_an_error_names_its_line(self):
+        source = "local Broken = Behaviour:extend()\nfunction Broken:Start()\nprint(self.none.x)\nend\nreturn Broken"
+        self.same_as_liblua({**scene("Broken"), "scripts/broken.lua": source}, status=1, modes=["vm"])
+
+    
+    def test_a_fixed_point_game_runs_on_mips_with_no_vm(self):
+        expected = self.same_as_liblua(FIXED_GAME, frames=12, modes=["vm"], numbers="fixed")
+        self.assertIn("1<2<3", expected)
+        self.cherub("export", ".", "--target", "mips1", "--out", self.scratch / "out", cwd=self.scratch / "project")
+        self.command("make", "-j2", cwd=self.scratch / "out")
+        self.assertEqual(self.command("qemu-mipsel", self.scratch / "out/game", "--frames", 12).stdout, expected)
+
+    def test_a_save_keeps_tables_closures_and_waiting_coroutines(self):
+        source = """
+            local Keeper = Behaviour:extend()
+            local frame = 0
+            function Keeper:Start()
+                local key = {}
+                self.counts = { [key] = 1, named = 2 }
+                self.report = function() print(frame, self.counts[key], self.counts[("named"):lower()]) end
+                StartCoroutine(function() WaitSteps(5) self.report() end)
+            end
+            function Keeper:Update()
+                frame = frame + 1
+                if frame == 2 then Save.Write("slot") end
+            end
+            return Keeper
+        """
+        self.run_project({**scene("Keeper"), "scripts/keeper.lua": source}, frames=3)
+        loading = source.replace("if frame == 2 then Save.Write", "if frame == 1 then Save.Load")
+        self.assertEqual(self.run_project({**scene("Keeper"), "scripts/keeper.lua": loading}, frames=6).stdout, "5\t1\t2\n")
+
+
+REFUSALS = {
+    'load("return 1")': "`require` it",
+    "coroutine.wrap(print)": "use StartCoroutine and Wait",
+    "print(os.time())": "use Time",
+    "print(_G.x)": "a table of your own",
+    "print(misspelt)": "nothing defines 'misspelt'",
+    "print(math.pow(1, 2))": "math has no 'pow'",
+    "function math.clamp() end": "a module of your own",
+    "local file <close> = nil": "no <close>",
+    "setmetatable({}, {__newindex = print})": "no __newindex",
+    "local t = {[print] = 1}": "a key cannot be a function",
+    "local v = vec3(1, 2, 3) v = vec2(1, 2)": "both a vec3 and a vec2",
+    "print(next({1}, 1))": "loop with `pairs`",
+    "local step = pairs({})": "at the head of a loop",
+    'print(string.format(("%d"):lower(), 1))': "the format must be a constant",
+    'print(string.format("%y", 1))': "invalid conversion",
+    'print(("a"):find(("a"):lower()))': "text:find(sought, 1, true)",
+    'print(("a"):match("[a"))': "malformed",
+    'require(("a"):lower())': "must be written out",
+    'require("absent")': "no script is named 'absent'",
+    'print(Scene[("Find"):lower()])': "must be named in the code",
+    'print(Scene.Find("a").colour)': "Entity has no member 'colour'",
+    "Scene.Find(true)": "takes (boolean)",
+    'Scene.Find("a").id = 1': "read-only",
+    "print(vec3(1, 2, 3) + 1)": "no operator '+' for vec3 and integer",
+    "Events.Listen(function(message) end)": "---@param",
+    "math.randomseed()": "give math.randomseed an integer",
+    "local function unused() local X = Behaviour:extend() end": "extend",
+}
+
+
+class Refusals(TypedLuaTest):
+    def test_each_names_its_line_and_what_to_write_instead(self):
+        for source, advice in REFUSALS.items():
+            with self.subTest(source):
+                result = self.run_project({"scripts/main.lua": f'print("ran")\n{source}\n'}, status=2)
+                self.assertRegex(result.stderr, r"^scripts/main\.lua:2:\d+: error: ")
+                self.assertIn(advice, result.stderr)
+                self.assertEqual(result.stdout, "")
+
+    def test_a_float_is_refused_at_its_line_for_a_target_with_none(self):
+        config = json.dumps({"numbers": "fixed"})
+        project = self.project({**EMPTY_SCENE, "cherub.json": config, "scripts/main.lua": "--\nprint(math.random(9) / 2)"})
+        result = self.cherub("export", ".", "--target", "mips1", cwd=project, status=2)
+        self.assertRegex(result.stderr, r"main\.lua:2:1: error: .* no floating point")
