@@ -59,15 +59,21 @@ def milliseconds(action: Callable[[int], object]) -> list[float]:
 
 def measure_session(cherub: Path, project: Path) -> dict[str, float]:
     start = time.perf_counter()
-    with subprocess.Popen([cherub, "edit", project], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+    with subprocess.Popen(
+        [cherub, "edit", project], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as server:
         try:
             assert server.stdout
             page = Page(server.stdout.readline().strip())
             figures = {USABLE: 1000 * (time.perf_counter() - start)}
             edits = {
-                "set": milliseconds(lambda n: page.edit("field.set", entity="5", part="Ship", field="health", value=-n)),
+                "set": milliseconds(
+                    lambda n: page.edit("field.set", entity="5", part="Ship", field="health", value=-n)
+                ),
                 "create": milliseconds(lambda n: page.edit("entity.create", name=f"New {n}", parent=None)),
-                "reorder": milliseconds(lambda n: page.edit("entity.move", entities=[str(900 + n)], parent=None, before="2")),
+                "reorder": milliseconds(
+                    lambda n: page.edit("entity.move", entities=[str(900 + n)], parent=None, before="2")
+                ),
                 "delete": milliseconds(lambda n: page.edit("entity.delete", entities=[str(10 + n)])),
                 "undo": milliseconds(lambda _: page.edit("scene.undo")),
             }

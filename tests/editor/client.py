@@ -49,7 +49,9 @@ class Tab:
             connection.close()
 
     def call(self, method, **params):
-        reply = json.loads(self.http("POST", "api", json.dumps({"method": method, "params": params, "client": self.name})).body)
+        reply = json.loads(
+            self.http("POST", "api", json.dumps({"method": method, "params": params, "client": self.name})).body
+        )
         if "error" in reply:
             raise Refused(reply["error"])
         return reply["result"]
@@ -71,7 +73,9 @@ class Tab:
         return self.edit("entity.create", name=name, parent=parent)["entities"][0]
 
     def set(self, entity, part, field, value, **params):
-        return self.edit("field.set", entity=entity, field=field, value=value, **({"part": part} if part else {}), **params)
+        return self.edit(
+            "field.set", entity=entity, field=field, value=value, **({"part": part} if part else {}), **params
+        )
 
     def rows(self, scene=MAIN, **query):
         return self.call("hierarchy.rows", **{"scene": scene, "offset": 0, "count": 1000, "expanded": [], **query})
@@ -117,7 +121,9 @@ class EditorTest(CherubTest):
         """Runs a program that prints its URL first. The tab has it as `process`."""
         log = self.scratch / f"log{time.monotonic_ns()}"
         with log.open("w") as errors:
-            process = subprocess.Popen(command, env=self.environment(), stdout=subprocess.PIPE, stderr=errors, text=True)
+            process = subprocess.Popen(
+                command, env=self.environment(), stdout=subprocess.PIPE, stderr=errors, text=True
+            )
         self.addCleanup(self.end, process, log)
         url = process.stdout.readline().strip()
         self.assertRegex(url, "^http://", log.read_text())

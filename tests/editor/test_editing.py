@@ -78,10 +78,19 @@ class Hierarchy(EditorTest):
             order.insert(1, name)
             self.assertEqual(tab.names(), order)
         tab.edit("scene.save")
-        self.assertEqual([each["name"] for each in json.loads((self.folder / MAIN).read_text())["entities"] if each["name"] != "Kid"], order)
+        self.assertEqual(
+            [
+                each["name"]
+                for each in json.loads((self.folder / MAIN).read_text())["entities"]
+                if each["name"] != "Kid"
+            ],
+            order,
+        )
 
         whole = tab.names(expanded=["1"])
-        self.assertEqual([name for offset in range(0, 9, 2) for name in tab.names(expanded=["1"], offset=offset, count=2)], whole)
+        self.assertEqual(
+            [name for offset in range(0, 9, 2) for name in tab.names(expanded=["1"], offset=offset, count=2)], whole
+        )
         self.assertEqual(tab.rows(reveal="3")["revealed"], {"index": whole.index(" Kid"), "ancestors": ["1"]})
         self.assertEqual(tab.names(search="kI"), ["Kid"])
 
@@ -97,7 +106,9 @@ class Hierarchy(EditorTest):
 
 class Inspector(EditorTest):
     def serve_enemy(self, *entities):
-        self.folder = self.project({"scripts/enemy.as": ENEMY, MAIN: scene(entity(1, "Raider", "Enemy"), entity(2, "Rock"), *entities)})
+        self.folder = self.project(
+            {"scripts/enemy.as": ENEMY, MAIN: scene(entity(1, "Raider", "Enemy"), entity(2, "Rock"), *entities)}
+        )
         return self.serve(self.folder)
 
     def saved(self, tab):
@@ -113,17 +124,31 @@ class Inspector(EditorTest):
             "real integer integer enum string color entity entity array dictionary object object integer".split(),
         )
         speed = fields["speed"]
-        self.assertEqual([speed[key] for key in ("range", "group", "header", "tooltip")], [[0, 20], "Motion", "Walking", "Units a second"])
+        self.assertEqual(
+            [speed[key] for key in ("range", "group", "header", "tooltip")],
+            [[0, 20], "Motion", "Walking", "Units a second"],
+        )
         self.assertTrue(fields["hits"]["isReadOnly"])
         self.assertEqual(fields["stats"]["value"], {"armour": 3, "speed": 1.5, "levels": []})
         self.assertEqual(sorted(types["Stats@"]["classes"]), ["Elite", "Stats"])
         self.assertEqual(tab.names(accepts="Enemy@"), ["Raider"])
 
-        values = {"score": "-9007199254740993", "team": "Red", "title": "é\n", "tint": "#102030", "target": "2", "leader": "1",
-                  "path": [[1, 2]], "loot": {"gold": 1, "weight": {"$type": "double", "value": 2}}, "speed": 10}
+        values = {
+            "score": "-9007199254740993",
+            "team": "Red",
+            "title": "é\n",
+            "tint": "#102030",
+            "target": "2",
+            "leader": "1",
+            "path": [[1, 2]],
+            "loot": {"gold": 1, "weight": {"$type": "double", "value": 2}},
+            "speed": 10,
+        }
         for name, value in values.items():
             tab.set("1", "Enemy#1", name, value)
-        self.assertEqual({name: field["value"] for name, field in tab.fields("1").items() if field["isOverridden"]}, values)
+        self.assertEqual(
+            {name: field["value"] for name, field in tab.fields("1").items() if field["isOverridden"]}, values
+        )
         self.assertEqual(tab.inspect("1")["names"], {"1": "Raider", "2": "Rock"})
         self.refused("0 to 255", tab.set, "1", "Enemy#1", "level", 300)
         self.refused("has no behaviour of class Enemy", tab.set, "1", "Enemy#1", "leader", "2")
@@ -174,7 +199,9 @@ class Inspector(EditorTest):
 
     def test_orphans_and_behaviours_without_a_provider_are_shown_and_kept(self):
         foreign = {"name": "Brain", "provider": "cobol", "fields": [{"name": "iq", "value": 7}]}
-        tab = self.serve_enemy(entity(3, "Old", ("Enemy", {"pace": 4, "mood": "sad"})), {"id": 4, "name": "Odd", "behaviours": [foreign]})
+        tab = self.serve_enemy(
+            entity(3, "Old", ("Enemy", {"pace": 4, "mood": "sad"})), {"id": 4, "name": "Odd", "behaviours": [foreign]}
+        )
         self.assertEqual([row["hasProblem"] for row in tab.rows()["rows"]], [False, False, True, True])
         self.assertEqual([each["name"] for each in tab.inspect("3")["parts"][0]["orphans"]], ["pace", "mood"])
         self.assertEqual(len(tab.call("project.problems")["problems"]), 3)
@@ -183,15 +210,25 @@ class Inspector(EditorTest):
         tab.edit("orphan.discard", entity="3", part="Enemy#1", field="mood")
         self.assertEqual((tab.value("3", "speed"), len(tab.call("project.problems")["problems"])), (4, 1))
         brain = tab.inspect("4")["parts"][0]
-        self.assertEqual((brain["provider"], brain["orphans"][0]["value"], "cobol" in brain["problem"]), ("cobol", 7, True))
+        self.assertEqual(
+            (brain["provider"], brain["orphans"][0]["value"], "cobol" in brain["problem"]), ("cobol", 7, True)
+        )
         tab.edit("scene.save")
         self.assertEqual(json.loads((self.folder / MAIN).read_text())["entities"][3]["behaviours"], [foreign])
 
     def test_an_instance_inherits_from_its_template(self):
-        self.project({"templates/pack.json": scene(entity(7, "Pack", ("Enemy", {"speed": 3, "target": 8})), entity(8, "Cub", parent=7))})
+        self.project(
+            {
+                "templates/pack.json": scene(
+                    entity(7, "Pack", ("Enemy", {"speed": 3, "target": 8})), entity(8, "Cub", parent=7)
+                )
+            }
+        )
         tab = self.serve_enemy({"id": 5, "name": "Wolves", "template": "pack"})
         speed, cub = tab.fields("5")["speed"], tab.rows(search="Cub")["rows"][0]["id"]
-        self.assertEqual((speed["value"], speed["inherited"], speed["isOverridden"], tab.value("5", "target")), (3, 3, False, cub))
+        self.assertEqual(
+            (speed["value"], speed["inherited"], speed["isOverridden"], tab.value("5", "target")), (3, 3, False, cub)
+        )
         tab.edit("field.set", "templates/pack.json", entity="7", part="Enemy#1", field="speed", value=6)
         tab.edit("scene.save", "templates/pack.json")
         self.assertEqual(tab.value("5", "speed"), 6)
@@ -201,22 +238,38 @@ class Inspector(EditorTest):
     def test_a_class_is_created_and_attached_in_each_language(self):
         tab = self.serve_enemy()
         classes = {each["name"]: each for each in tab.call("project.classes")["classes"]}
-        self.assertEqual((classes["Enemy"]["obstacles"]["as"], classes["Enemy"]["source"]["file"]), (None, "scripts/enemy.as"))
+        self.assertEqual(
+            (classes["Enemy"]["obstacles"]["as"], classes["Enemy"]["source"]["file"]), (None, "scripts/enemy.as")
+        )
         self.assertTrue(classes["Enemy"]["obstacles"]["c"])
         self.assertIn("speed", [field["name"] for field in classes["Enemy"]["fields"]])
         self.assertIn("void Update(float dt)", [event["declaration"] for event in classes["Enemy"]["events"]])
         languages = tab.call("session.get")["languages"]
         for language in languages:
             attach = {"scene": MAIN, "revision": tab.open()["revision"], "entity": "2"}
-            files = tab.call("class.create", name=f"New_{language}", language=language, parent="Behaviour", folder="ai", attach=attach)["files"]
+            files = tab.call(
+                "class.create",
+                name=f"New_{language}",
+                language=language,
+                parent="Behaviour",
+                folder="ai",
+                attach=attach,
+            )["files"]
             self.assertLessEqual(set(files), set(tab.call("project.files")["files"]))
         self.assertEqual(tab.rows()["rows"][1]["parts"], [f"New_{language}" for language in languages])
-        self.refused("already exists", tab.call, "class.create", name="Enemy", language="as", parent="Behaviour", folder="")
+        self.refused(
+            "already exists", tab.call, "class.create", name="Enemy", language="as", parent="Behaviour", folder=""
+        )
         tab.edit("scene.save")
         self.cherub("check", self.folder)
 
     def test_broken_scripts_are_problems_and_cost_no_value(self):
-        folder = self.project({"scripts/a.as": "class A : Behaviour {\n [EditAnywhere] int n = ; }", MAIN: scene(entity(1, "E", ("A", {"n": 4})))})
+        folder = self.project(
+            {
+                "scripts/a.as": "class A : Behaviour {\n [EditAnywhere] int n = ; }",
+                MAIN: scene(entity(1, "E", ("A", {"n": 4}))),
+            }
+        )
         tab = self.serve(folder)
         problem = tab.call("project.problems")["problems"][0]
         self.assertEqual((problem["severity"], problem["file"], problem["line"]), ("error", "scripts/a.as", 2))
@@ -250,7 +303,10 @@ class Viewport(EditorTest):
 
     def test_shapes_are_drawn_and_dragged_with_either_kind_of_numbers(self):
         for numbers in "float", "fixed":
-            entities = scene(entity(1, "Arm", position=[1, 0, 0], scale=[2, 2, 2]), entity(2, "Box", parent=1, position=[1, 1, 0.25], **self.BOX))
+            entities = scene(
+                entity(1, "Arm", position=[1, 0, 0], scale=[2, 2, 2]),
+                entity(2, "Box", parent=1, position=[1, 1, 0.25], **self.BOX),
+            )
             tab = self.serve(self.project({"cherub.json": {"numbers": numbers}, MAIN: entities}, numbers))
             frame = tab.call("view.paint", scene=MAIN, view=VIEW)
             self.assertEqual(frame["entities"], [["1", "Arm", 210, 100], ["2", "Box", 230, 80]])

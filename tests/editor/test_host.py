@@ -13,7 +13,9 @@ class Host(EditorTest, InstalledTest):
         north = north["id"]
         wait_for(lambda: tab.value(north, "bearing", LIVE) > 0)
         tab.set(north, "0", "weather", "Fog", scene=LIVE)
-        self.assertEqual([tab.fields(each, LIVE)["weather"]["isOverridden"] for each in (north, gull["id"])], [True, False])
+        self.assertEqual(
+            [tab.fields(each, LIVE)["weather"]["isOverridden"] for each in (north, gull["id"])], [True, False]
+        )
         tab.edit("part.call", LIVE, entity=north, part="0", function="Sound")
         self.assertEqual(tab.process.stdout.readline(), "a long blast\n")
 
@@ -32,6 +34,8 @@ class Host(EditorTest, InstalledTest):
     def test_with_pkg_config_and_translated_scripts(self):
         folder, prefix = self.example("embed-inspector"), self.prefix.rename(self.scratch / "prefix")
         self.cherub("scripts", "scripts", "--name", "game_scripts", "--out", "out", "--mode", "native", cwd=folder)
-        flags = self.command("pkg-config", "--cflags", "--libs", "cherub-inspector", env={"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig"})
+        flags = self.command(
+            "pkg-config", "--cflags", "--libs", "cherub-inspector", env={"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig"}
+        )
         self.command("cc", "-Iout", "main.c", "out/game_scripts.c", "-o", "game", *flags.stdout.split(), cwd=folder)
         self.inspect_lighthouses(folder / "game")

@@ -53,7 +53,9 @@ class Play(EditorTest):
             tab.set("1", "Hero#1", "health", 25)
             edited = tab.inspect("1")
             tab.play()
-            self.assertEqual(self.said(tab, "health"), {"type": "console", "severity": "output", "text": "<b>health</b> 25"})
+            self.assertEqual(
+                self.said(tab, "health"), {"type": "console", "severity": "output", "text": "<b>health</b> 25"}
+            )
             self.assertEqual(tab.names(LIVE, expanded=["1"]), ["Hero", " Pal"])
             self.assertEqual(tab.call("view.paint", scene=LIVE)["entities"][0][:2], ["1", "Hero"])
             wait_for(lambda: tab.value("1", "steps", LIVE) > 2)
@@ -97,7 +99,10 @@ class Play(EditorTest):
         self.assertFalse(tab.event("notice", lambda event: "reload failed" in event["text"])["isSuccess"])
         self.assertEqual(tab.event("console", lambda event: event["severity"] == "error")["file"], "scripts/hero.as")
         self.assertEqual(tab.value("1", "health"), 10)
-        self.project({"scripts/hero.as": (HERO % "float").replace("int shots;", "int shots; [EditAnywhere] int mana = 4;")}, "float")
+        self.project(
+            {"scripts/hero.as": (HERO % "float").replace("int shots;", "int shots; [EditAnywhere] int mana = 4;")},
+            "float",
+        )
         tab.event("notice", lambda event: event["isSuccess"])
         self.assertEqual((tab.value("1", "health", LIVE), tab.value("1", "mana", LIVE)), (77, 4))
         wait_for(lambda: "mana" in tab.fields("1"))
@@ -121,7 +126,12 @@ class Play(EditorTest):
         self.refused("does not answer", press, LIVE, "Stall")
         tab.call("play.stop")
 
-        self.project({"scripts/bomb.c": BOMB["scripts/bomb.c"] + "__attribute__((constructor)) static void early(void) { Explode(); }"})
+        self.project(
+            {
+                "scripts/bomb.c": BOMB["scripts/bomb.c"]
+                + "__attribute__((constructor)) static void early(void) { Explode(); }"
+            }
+        )
         wait_for(lambda: any("being loaded" in each["message"] for each in tab.call("project.problems")["problems"]))
         self.assertEqual(tab.names(), ["Keg", "Precious"])
 
@@ -130,8 +140,12 @@ class Play(EditorTest):
 
         def ask(command, **arguments):
             number = next(numbers)
-            tab.call("debug.send", message={"seq": number, "type": "request", "command": command, "arguments": arguments})
-            return tab.event("debug", lambda event: event["message"].get("request_seq") == number)["message"].get("body")
+            tab.call(
+                "debug.send", message={"seq": number, "type": "request", "command": command, "arguments": arguments}
+            )
+            return tab.event("debug", lambda event: event["message"].get("request_seq") == number)["message"].get(
+                "body"
+            )
 
         tab.call("play.start", scene=MAIN, debug=True)
         ask("initialize")

@@ -21,8 +21,16 @@ class Access(EditorTest):
 
     def test_it_listens_on_loopback_only_and_on_the_port_that_is_given(self):
         port = self.tab.url.port
-        sockets = [line.split() for table in ("tcp", "tcp6") if (path := Path("/proc/net", table)).exists() for line in path.read_text().splitlines()]
-        self.assertEqual([each[1] for each in sockets if each[1].endswith(f":{port:04X}") and each[3] == "0A"], [f"0100007F:{port:04X}"])
+        sockets = [
+            line.split()
+            for table in ("tcp", "tcp6")
+            if (path := Path("/proc/net", table)).exists()
+            for line in path.read_text().splitlines()
+        ]
+        self.assertEqual(
+            [each[1] for each in sockets if each[1].endswith(f":{port:04X}") and each[3] == "0A"],
+            [f"0100007F:{port:04X}"],
+        )
         self.assertIn(f"127.0.0.1:{port}", self.cherub("edit", self.folder, "--port", port, status=2).stderr)
         self.assertIn("not a project", self.cherub("edit", self.scratch / "nowhere", status=2).stderr)
 
@@ -34,28 +42,54 @@ class Access(EditorTest):
             self.assertEqual(tab.http(method, name, body, {"Origin": f"http://127.0.0.1:{port}"}).status, 200)
             for prefix in "/", other, token[:-2] + "/":
                 self.assertEqual(tab.http(method, prefix + name, body).status, 403)
-            for header in {"Host": f"example.test:{port}"}, {"Host": "127.0.0.1"}, {"Origin": "http://example.test"}, {"Origin": "null"}, {"Origin": "http://127.0.0.1:1"}:
+            for header in (
+                {"Host": f"example.test:{port}"},
+                {"Host": "127.0.0.1"},
+                {"Origin": "http://example.test"},
+                {"Origin": "null"},
+                {"Origin": "http://127.0.0.1:1"},
+            ):
                 self.assertEqual(tab.http(method, name, body, header).status, 403)
         self.assertEqual([tab.http("GET", path).status for path in ("/", "/index.html")], [403, 403])
         self.assertIn("default-src 'self'", tab.http("GET", "").getheader("Content-Security-Policy"))
 
     def test_no_path_outside_the_project_is_read_or_written(self):
-        tab, outside = self.tab, self.project({"main.json": TYPED, "one.json": scene(entity(1, "Secret")), "dot.png": b"\x89PNG"}, "my prøject too")
+        tab, outside = self.tab, self.project(
+            {"main.json": TYPED, "one.json": scene(entity(1, "Secret")), "dot.png": b"\x89PNG"}, "my prøject too"
+        )
         (self.folder / "scripts").mkdir()
         for link in "scenes/away", "scripts/away", "images/away", "exports":
             (self.folder / link).symlink_to(outside)
         (self.folder / "scenes/dangling.json").symlink_to(outside / "new.json")
         (self.folder / "scenes/hidden.json").symlink_to("../.secrets")
         before = user_files(outside)
-        for name in f"../{outside.name}/main.json", str(outside / "main.json"), "scenes/away/main.json", "scenes/../.secrets", "scenes/hidden.json":
+        for name in (
+            f"../{outside.name}/main.json",
+            str(outside / "main.json"),
+            "scenes/away/main.json",
+            "scenes/../.secrets",
+            "scenes/hidden.json",
+        ):
             self.refused("outside the project", tab.call, "file.read", file=name)
             self.refused("outside the project", tab.call, "scene.open", scene=name)
         for name in f"../../{outside.name}/new", "away/new", "dangling":
             self.refused("outside the project", tab.call, "scene.create", name=name)
         for folder in "away", "../..":
-            self.refused("outside the project", tab.call, "class.create", name="A", language="as", parent="Behaviour", folder=folder)
+            self.refused(
+                "outside the project",
+                tab.call,
+                "class.create",
+                name="A",
+                language="as",
+                parent="Behaviour",
+                folder=folder,
+            )
         self.refused("outside the project", tab.call, "export.start", target="host")
-        for name in "away/dot", "../.secrets", f"%2e%2e/%2e%2e/{outside.name.replace(' ', '%20').replace('ø', '%C3%B8')}/dot":
+        for name in (
+            "away/dot",
+            "../.secrets",
+            f"%2e%2e/%2e%2e/{outside.name.replace(' ', '%20').replace('ø', '%C3%B8')}/dot",
+        ):
             self.assertEqual(tab.http("GET", f"images/{name}").status, 404)
         self.assertEqual(tab.call("project.files")["files"], [MAIN, "images/dot.png"])
         os.mkfifo(self.folder / "pipe")
@@ -79,13 +113,19 @@ class Access(EditorTest):
             self.assertIn("error", json.loads(tab.http("POST", "api", body).body))
 
         protocol = (Path(__file__).resolve().parents[2] / "editor/src/protocol.ts").read_text()
-        methods = [line.split('"')[1] for line in protocol.splitlines() if '": Request<' in line and "export." not in line and ".start" not in line]
+        methods = [
+            line.split('"')[1]
+            for line in protocol.splitlines()
+            if '": Request<' in line and "export." not in line and ".start" not in line
+        ]
         keys = "entity entities parent before part field path value view offset count expanded reveal search accepts attach class since x heir".split()
         for method in methods:
             for value in None, -1e300, "2", [[]], {"x": "y"}:
                 params = {**dict.fromkeys(keys, value), "scene": MAIN, "revision": tab.open()["revision"]}
                 for call in params, {**params, "entity": "2"}:
-                    self.assertEqual(tab.http("POST", "api", json.dumps({"method": method, "params": call})).status, 200)
+                    self.assertEqual(
+                        tab.http("POST", "api", json.dumps({"method": method, "params": call})).status, 200
+                    )
 
 
 class Edits(EditorTest):
@@ -123,7 +163,10 @@ class Edits(EditorTest):
         self.project({MAIN: scene(entity(2, "Pulled"))})
         self.refused("on disk", tab.set, "2", None, "name", "Blind")
         self.assertEqual(tab.names(), ["Pulled"])
-        for choice, expected in ({"method": "scene.revert"}, ["Theirs"]), ({"method": "scene.save", "overwrite": True}, ["Theirs", "Ours"]):
+        for choice, expected in ({"method": "scene.revert"}, ["Theirs"]), (
+            {"method": "scene.save", "overwrite": True},
+            ["Theirs", "Ours"],
+        ):
             tab.open()
             tab.create("Ours")
             self.project({MAIN: scene(entity(2, "Theirs" if choice["method"] == "scene.revert" else "Theirs again"))})
@@ -169,7 +212,12 @@ class Edits(EditorTest):
 
     def test_they_also_outlast_a_change_to_the_file_while_no_server_runs(self):
         self.tab.create("Ours")
-        wait_for(lambda: any(each.stat().st_size == (self.folder / MAIN).stat().st_size for each in self.folder.glob(".cherub-unsaved/*.base")))
+        wait_for(
+            lambda: any(
+                each.stat().st_size == (self.folder / MAIN).stat().st_size
+                for each in self.folder.glob(".cherub-unsaved/*.base")
+            )
+        )
         self.kill(self.tab)
         self.project({MAIN: scene(entity(9, "Theirs"))})
         tab = self.restart()
