@@ -57,7 +57,7 @@ class Classes(GraphTest):
                 return {name}
             """
         middle = graph(event("Start", "parent"), node("parent", "callParent", then="say", name="Start"), say("say", "Middle"), parent="First")
-        lines = self.play(graph(parent="Last"), {"cherub.json": {"lua": "vm"}, "scripts/First.lua": lua("First", "Behaviour"), "scripts/Middle.graph.json": middle, "scripts/Last.lua": lua("Last", "Middle")})
+        lines = self.play(graph(parent="Last"), {"scripts/First.lua": lua("First", "Behaviour"), "scripts/Middle.graph.json": middle, "scripts/Last.lua": lua("Last", "Middle")})
         self.assertEqual(lines, ["First", "Middle", "Last"])
 
     def test_interfaces_delegates_events_and_class_references(self):
