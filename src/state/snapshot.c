@@ -109,11 +109,17 @@ static void write_member(snapshot *self, const char *name, const chb_type *type,
     cut_path(self, size);
 }
 
+/* Typed Lua adds fields and globals for what Lua's VM keeps in its tables, so the two have nothing to compare there. */
+static bool is_declared(const chb_field *field) {
+    const char *provider = field->owner ? field->owner->provider : "lua";
+    return field->metadata || !(field->flags & CHB_PRIVATE) || !provider || strcmp(provider, "lua") != 0;
+}
+
 static void write_fields(snapshot *self, const chb_type *type, const void *storage) {
     if (type == &chb_behaviour_type) return;
     if (type->parent) write_fields(self, type->parent, storage);
     for (const chb_field *field = type->fields; field && field < type->fields + type->field_count; field++)
-        write_member(self, field->name, field->type, (const char *)storage + field->offset);
+        if (is_declared(field)) write_member(self, field->name, field->type, (const char *)storage + field->offset);
 }
 
 static void write_value(snapshot *self, const chb_type *type, const void *storage) {
@@ -163,15 +169,19 @@ static void write_dictionary(snapshot *self, const chb_object *dictionary) {
     }
 }
 
+/* A function that nothing declares, such as a closure of Lua's, has a form that depends on how it runs. */
+static void write_delegate(snapshot *self, const chb_delegate *delegate) {
+    const chb_metadata *metadata = delegate->function->metadata;
+    const bool has_name = delegate->function->symbol || (metadata && metadata->location.column);
+    write_line(self, has_name ? delegate->function->name : "a function");
+    if (has_name) write_member(self, "this", &chb_object_type, &delegate->target);
+}
+
 static void write_contents(snapshot *self, const chb_object *object) {
-    const chb_delegate *delegate = (const chb_delegate *)object;
     switch (object->type->kind) {
     case CHB_KIND_ARRAY: write_array(self, (const chb_array *)object); break;
     case CHB_KIND_DICTIONARY: write_dictionary(self, object); break;
-    case CHB_KIND_DELEGATE:
-        write_line(self, delegate->function->name);
-        write_member(self, "this", &chb_object_type, &delegate->target);
-        break;
+    case CHB_KIND_DELEGATE: write_delegate(self, (const chb_delegate *)object); break;
     default: write_fields(self, object->type, object);
     }
 }
@@ -218,7 +228,8 @@ static void write_entity(snapshot *self, chb_entity entity) {
 static void write_globals(snapshot *self, const chb_module *module) {
     const char *globals = (const char *)chb_module_globals(self->context, module);
     for (uint32_t i = 0; globals && i < module->global_count; i++)
-        write_member(self, module->globals[i].name, module->globals[i].type, globals + module->globals[i].offset);
+        if (is_declared(&module->globals[i]))
+            write_member(self, module->globals[i].name, module->globals[i].type, globals + module->globals[i].offset);
     write_waiting_objects(self);
 }
 

@@ -326,6 +326,18 @@ class Tools(LuaTest):
             stacks = {tuple((frames[i]["name"], frames[i].get("file")) for i in sample) for sample in trace["profiles"][0]["samples"]}
             self.assertIn(["Top:Update", "spin"], [[name for name, file in stack if file and file.endswith("top.lua")] for stack in stacks], lua)
 
+    def test_verify_compares_the_two_settings_by_what_is_declared(self):
+        body = """
+            local total = 0
+            A.ticks = 0
+            ---@type Routine?
+            A.later = nil
+            function A:Start() self.own = {1} self.later = function() total = total + self.own[1] end end
+            function A:Update() self.later() self.ticks = total end
+        """
+        project = self.project({"scripts/a.lua": lua_class("A", "Behaviour", body), "scenes/main.json": scene("A")})
+        self.assertIn("the modes agree up to frame 3\n", self.cherub("verify", project, "--frames", 3).stderr)
+
     def test_exec_runs_a_file_from_its_top(self):
         project = self.project({"a.lua": 'print(7 // 2, 7 / 2)\nerror("stop")'})
         for mode in MODES:
