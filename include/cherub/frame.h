@@ -38,17 +38,15 @@ static inline void chb_frame_push(chb_context *cx, chb_object *frame) {
     cx->frames = frame;
 }
 
-static inline chb_object *chb_frame_pop(chb_context *cx) {
-    if (CHB_LIKELY(cx->flow != CHB_FLOW_RESUMING)) return NULL;
-    chb_frame *frame = (chb_frame *)cx->frames;
-    cx->frames = frame->inner;
-    frame->inner = NULL;
-    return &frame->object;
-}
+static inline bool chb_is_resuming(chb_context *cx) { return CHB_UNLIKELY(cx->flow == CHB_FLOW_RESUMING); }
+
+/* Frames may have come from a file, so these two raise an exception for one that is missing or of another class. */
+CHB_API chb_object *chb_frame_pop(chb_context *cx);
+CHB_API void chb_frame_expect(chb_context *cx, const chb_object *frame, const chb_type *type);
 
 CHB_API void chb_frame_refuse(chb_context *cx);
 
-CHB_API const chb_function chb_is_suspending_function, chb_frame_push_function, chb_frame_pop_function,
-    chb_frame_refuse_function;
+CHB_API const chb_function chb_is_suspending_function, chb_is_resuming_function, chb_frame_push_function,
+    chb_frame_pop_function, chb_frame_expect_function, chb_frame_refuse_function;
 
 #endif

@@ -22,6 +22,7 @@ typedef struct transformation {
     ir_module *module;
     LIST(point) points; /* last first */
     chb_attribute shape;
+    ir_block *unwinding; /* for frames that do not fit */
 } transformation;
 
 static bool may_wait(ir_calls *calls, const ir_instruction *instruction) {
@@ -175,6 +176,15 @@ static void add_test(const ir_pass *pass, ir_block *block, ir_operand value, ir_
     ir_add(pass, block, test, site);
 }
 
+static void add_question(const ir_pass *pass, ir_block *block, const chb_function *question, ir_block *if_not,
+                         ir_block *if_so, const chb_site *site) {
+    const ir_instruction call = call_of(pass, question, ir_zero(&chb_int32_type));
+    const ir_operand answer = new_variable(pass, &chb_int32_type);
+    ir_add(pass, block, call, site);
+    ir_add(pass, block, ir_make_store(pass->arena, IR_MOVE, answer, call.result), site);
+    add_test(pass, block, answer, if_not, if_so, site);
+}
+
 static const chb_field *point_field(void) { return &chb_frame_type.fields[1]; }
 
 static void add_saving(const ir_pass *pass, ir_block *block, const point *p, uint32_t number,
@@ -199,9 +209,36 @@ static void add_saving(const ir_pass *pass, ir_block *block, const point *p, uin
     ir_add(pass, block, ir_make(pass->arena, IR_RETURN, result, result != &chb_void_type, &zero), call->site);
 }
 
-static ir_block *add_restoring(const ir_pass *pass, const point *p, ir_operand frame, ir_block *next,
-                               const chb_site *site) {
+/* Whether the call counts on a null check of this operand's variable, which came before it. */
+static bool must_hold_object(const ir_instruction *call, uint32_t index) {
+    const ir_operand *operand = &call->operands[index];
+    if (operand->kind == IR_MEMBER || operand->kind == IR_ELEMENT) return true;
+    if (!ir_is_variable(operand) || !chb_type_is_object(operand->type)) return false;
+    const chb_parameter *parameter = ir_parameter_of(call, index);
+    if (!parameter || (index == 0 && call->callee->flags & CHB_FUNCTION_METHOD)) return true;
+    return call->callee->symbol && !(parameter->flags & (CHB_HANDLE | CHB_BY_ADDRESS));
+}
+
+/* A reload or a load makes a reference null if its object's class is gone. */
+static void check_operands_again(const transformation *t, ir_block *block, const ir_instruction *call) {
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        if (!must_hold_object(call, i) || ir_variable_of(t->pass, call->operands[i].variable)->is_pointer) continue;
+        const ir_operand object = ir_local(t->pass->function, call->operands[i].variable);
+        ir_instruction check = ir_make(t->pass->arena, IR_CHECK_NULL, object.type, 1, &object);
+        check.handler = t->unwinding;
+        ir_add(t->pass, block, check, call->site);
+    }
+}
+
+static ir_block *add_restoring(const transformation *t, const point *p, ir_operand frame, ir_block *calling) {
+    const ir_pass *pass = t->pass;
+    const chb_site *site = pass->function->site;
     ir_block *block = ir_add_block(pass->arena, pass->function);
+    const ir_operand expected[] = {frame, ir_type_operand(p->frame)};
+    ir_instruction expectation = ir_make(pass->arena, IR_CALL, NULL, CHB_COUNT(expected), expected);
+    expectation.callee = &chb_frame_expect_function;
+    expectation.handler = t->unwinding;
+    ir_add(pass, block, expectation, site);
     FOR_EACH (i, p->variables) {
         ir_id id = p->variables.items[i].variable;
         ir_op op = ir_variable_of(pass, id)->is_owner ? IR_INIT : IR_MOVE;
@@ -210,7 +247,8 @@ static ir_block *add_restoring(const ir_pass *pass, const point *p, ir_operand f
                site);
     }
     ir_add(pass, block, ir_make_drop(frame), site);
-    ir_add(pass, block, ir_make_jump(pass->arena, next), site);
+    check_operands_again(t, block, calling->instructions.items);
+    ir_add(pass, block, ir_make_jump(pass->arena, calling), site);
     return block;
 }
 
@@ -225,11 +263,7 @@ static ir_block *isolate_call(const ir_pass *pass, const point *p, uint32_t numb
     ir_add(pass, p->block, ir_make_jump(pass->arena, calling), call.site);
 
     ir_add(pass, calling, call, NULL);
-    const ir_instruction question = call_of(pass, &chb_is_suspending_function, call.result);
-    const ir_operand answer = new_variable(pass, &chb_int32_type);
-    ir_add(pass, calling, question, call.site);
-    ir_add(pass, calling, ir_make_store(pass->arena, IR_MOVE, answer, question.result), call.site);
-    add_test(pass, calling, answer, rest, leaving, call.site);
+    add_question(pass, calling, &chb_is_suspending_function, rest, leaving, call.site);
     if (p->frame) {
         add_saving(pass, leaving, p, number, &call);
     } else {
@@ -241,22 +275,26 @@ static ir_block *isolate_call(const ir_pass *pass, const point *p, uint32_t numb
     return calling;
 }
 
-static void add_entry(const transformation *t, ir_block **calls) {
+static void add_entry(transformation *t, ir_block **calls) {
     const ir_pass *pass = t->pass;
     const chb_site *site = pass->function->site;
     ir_block *entry = pass->function->blocks.items[0], *start = ir_add_block(pass->arena, pass->function);
     ir_block *choosing = ir_add_block(pass->arena, pass->function);
     start->instructions = entry->instructions;
     *entry = (ir_block){0};
-    const ir_instruction pop = call_of(pass, &chb_frame_pop_function, ir_zero(&chb_int32_type));
-    ir_add(pass, entry, pop, site);
-    add_test(pass, entry, pop.result, start, choosing, site);
+    add_question(pass, entry, &chb_is_resuming_function, start, choosing, site);
+    t->unwinding = ir_add_block(pass->arena, pass->function);
+    t->unwinding->is_cold = true;
+    ir_add(pass, t->unwinding, ir_make(pass->arena, IR_UNWIND, NULL, 0, NULL), site);
+    ir_instruction pop = call_of(pass, &chb_frame_pop_function, ir_zero(&chb_int32_type));
+    pop.handler = t->unwinding;
+    ir_add(pass, choosing, pop, site);
     const ir_operand number = member(pass, pop.result, point_field());
     ir_instruction choice = ir_make(pass->arena, IR_SWITCH, &chb_uint32_type, 1, &number);
     choice.target_count = t->points.count;
     choice.targets = NEW_ARRAY(pass->arena, ir_block *, t->points.count);
     FOR_EACH (i, t->points)
-        choice.targets[t->points.count - 1 - i] = add_restoring(pass, &t->points.items[i], pop.result, calls[i], site);
+        choice.targets[t->points.count - 1 - i] = add_restoring(t, &t->points.items[i], pop.result, calls[i]);
     ir_add(pass, choosing, choice, site);
 }
 
@@ -271,12 +309,14 @@ static void restore_order(const transformation *t, uint32_t original_count) {
     for (uint32_t id = 0; id < original_count; id++) {
         APPEND(t->pass->arena, function->blocks, blocks[id]);
         /* The entry's own code comes last among the blocks that were made for it. */
-        for (uint32_t i = for_entry + 1; id == 0 && i < count; i++) APPEND(t->pass->arena, function->blocks, blocks[i]);
+        for (uint32_t i = for_entry + 1; id == 0 && i < count; i++)
+            if (blocks[i] != t->unwinding) APPEND(t->pass->arena, function->blocks, blocks[i]);
         if (id == 0 && for_entry < count) APPEND(t->pass->arena, function->blocks, blocks[for_entry]);
         for (; next > 0 && t->points.items[next - 1].block == blocks[id]; next--)
             for (uint32_t i = 0; i < BLOCKS_PER_POINT; i++)
                 APPEND(t->pass->arena, function->blocks, blocks[original_count + (next - 1) * BLOCKS_PER_POINT + i]);
     }
+    if (t->unwinding) APPEND(t->pass->arena, function->blocks, t->unwinding);
     FOR_EACH (id, function->blocks) function->blocks.items[id]->id = id;
 }
 

@@ -174,7 +174,7 @@ static CHB_INLINE void finish(guest_state *state, chb_lua_activation *activation
 
 static void go_on(guest_state *state, entry self) {
     chb_object *frame = chb_frame_pop(state->cx);
-    if (!guest_map_get(&state->anchors_by_object, frame) || !chb_lua_thread_of_frame(frame)) {
+    if (!frame || !guest_map_get(&state->anchors_by_object, frame) || !chb_lua_thread_of_frame(frame)) {
         chb_raise(state->cx, "The Lua code of this coroutine has been unloaded");
         chb_release(state->cx, frame);
         return;

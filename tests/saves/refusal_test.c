@@ -1,6 +1,9 @@
 /* Whatever goes wrong in a reload or a load leaves the game as it was. */
 #include "game_fixture.h"
 
+#include <cherub/frame.h>
+#include <cherub/tasks.h>
+
 enum { CHECKSUM_AT = 16, HEADER_SIZE = 20 };
 
 /* Two games with equal saves are the same game. */
@@ -153,6 +156,53 @@ static void mutated_save_is_refused_or_gives_a_game_that_can_be_saved(void **sta
     end_game(self);
 }
 
+/* Gives two waiting tasks to `edit`, and then saves, loads and plays. */
+static void check_tampering(void (*edit)(chb_task *first, chb_task *second), const char *report) {
+    game *self = start_game("TaskHandle@ a, b; void Begin() { @a = StartCoroutine(A); @b = StartCoroutine(B); }"
+                            "void A() { string s = 'a text that is counted ' + Random::Next(); Inner(); print(s); }"
+                            "void Inner() { array<int> list(2); WaitSteps(1); print('' + list[1]); }"
+                            "void B() { int n = Random::Int(7, 7); WaitSteps(1); print('' + n); }");
+    const char *globals = (const char *)chb_module_globals(self->cx, self->current.module);
+    const chb_field *fields = self->current.module->globals;
+    edit(*(chb_task *const *)(globals + fields[0].offset), *(chb_task *const *)(globals + fields[1].offset));
+    assert_true(chb_state_save(self->cx, &self->storage, "slot"));
+    assert_true(load(self));
+    play(self, 2);
+    assert_contains(self->reports, report);
+    assert_string_equal(self->printed, "");
+    end_game(self);
+}
+
+static void swap_frames(chb_task *first, chb_task *second) {
+    chb_object *frames = first->frames;
+    first->frames = second->frames;
+    second->frames = frames;
+}
+
+static void cut_off_inner_frame(chb_task *first, chb_task *second) {
+    chb_frame *outer = (chb_frame *)first->frames;
+    chb_object *inner = outer->inner;
+    outer->inner = NULL;
+    ((chb_frame *)inner)->inner = second->frames;
+    second->frames = inner;
+}
+
+static void coroutine_with_foreign_or_too_few_frames_ends_with_an_exception(void **state) {
+    (void)state;
+    check_tampering(swap_frames, "game.as:1: The saved game has a coroutine that does not match its code\n  at A");
+    check_tampering(cut_off_inner_frame, "does not match its code\n  at Inner (game.as:1)\n  at A");
+}
+
+static void coroutine_that_waits_in_an_object_whose_class_is_gone_ends_with_an_exception(void **state) {
+    (void)state;
+#define WAITER "class Base { int n; void Go() { WaitSteps(2); print('' + n++); } } Base@ b; void Run() { b.Go(); }"
+    game *self = start_game(WAITER "class Kid : Base {} void Begin() { @b = Kid(); StartCoroutine(Run); }");
+    assert_true(reload(self, WAITER "class Other : Base {} void Begin() { @b = Other(); StartCoroutine(Run); }"));
+    play(self, 3);
+    assert_contains(self->reports, "Null pointer access\n  at Run");
+    end_game(self);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(initialiser_that_throws_or_loops_changes_nothing),
@@ -160,6 +210,8 @@ int main(void) {
         cmocka_unit_test(lack_of_memory_at_any_point_changes_nothing),
         cmocka_unit_test(truncated_changed_or_foreign_file_is_refused),
         cmocka_unit_test(mutated_save_is_refused_or_gives_a_game_that_can_be_saved),
+        cmocka_unit_test(coroutine_with_foreign_or_too_few_frames_ends_with_an_exception),
+        cmocka_unit_test(coroutine_that_waits_in_an_object_whose_class_is_gone_ends_with_an_exception),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
