@@ -1,6 +1,8 @@
 /* Raising, catching and reporting exceptions, and the time-out. None of it needs memory, but for a thrown message. */
 #include "internal.h"
 
+#include <cherub/tasks.h>
+
 static const char *const fault_messages[] = {
     [CHB_FAULT_NULL] = "Null pointer access",
     [CHB_FAULT_INDEX] = "Index out of bounds",
@@ -66,12 +68,15 @@ void chb_raise_bytes(chb_context *cx, const char *message, size_t size) {
 
 void chb_raise(chb_context *cx, const char *message) { chb_raise_bytes(cx, message, span_of(message).size); }
 
+static bool is_overflow(const chb_exception *exception) {
+    return exception->message == fault_messages[CHB_FAULT_STACK];
+}
+
 /* Only what a script raised is wrapped, and only once. Running out of time, memory or stack keeps its name. */
 void chb_raise_nested(chb_context *cx) {
     chb_exception *exception = &cx->exception;
     if (cx->timed_out || !exception->depth) return;
-    if (exception->message == fault_messages[CHB_FAULT_MEMORY] || exception->message == fault_messages[CHB_FAULT_STACK])
-        return;
+    if (exception->message == fault_messages[CHB_FAULT_MEMORY] || is_overflow(exception)) return;
     const chb_site *site = exception->cause_site;
     if (!site) {
         size_t size =
@@ -84,13 +89,27 @@ void chb_raise_nested(chb_context *cx) {
     exception->cause_site = site;
 }
 
+/* Which call of a recursion finds the stack full depends on the mode and the machine, so its trace is made to start at
+ * the one on the lowest line. The first few may be of functions that are outside the recursion. */
+static void start_at_lowest_line(chb_exception *exception) {
+    const chb_site **trace = exception->trace;
+    uint32_t lowest = UINT32_MAX, first = 0;
+    for (uint32_t i = CHB_TRACE_CAPACITY / 4; i < CHB_TRACE_CAPACITY; i++)
+        if (trace[i]->line < lowest) lowest = trace[i]->line;
+    while (trace[first]->line != lowest) first++;
+    exception->depth -= first;
+    for (uint32_t i = 0; i < exception->depth; i++) trace[i] = trace[first + i];
+}
+
 /* Each inlined call is a frame too, so that the trace does not depend on what was inlined. A site with an empty name
  * is a call into a guest, which has traced its own frames. */
 void chb_trace(chb_context *cx, const chb_site *site) {
     chb_exception *exception = &cx->exception;
     if (chb_guest_of(cx) && site && site->function && !*site->function) site = site->caller;
-    for (; site; site = site->caller, exception->depth++)
+    for (; site; site = site->caller, exception->depth++) {
+        if (exception->depth == CHB_TRACE_CAPACITY && is_overflow(exception)) start_at_lowest_line(exception);
         if (exception->depth < CHB_TRACE_CAPACITY) exception->trace[exception->depth] = site;
+    }
 }
 
 bool chb_catch(chb_context *cx) {
@@ -171,7 +190,10 @@ static void put_stack(report *out, const chb_exception *exception) {
     }
     if (exception->depth <= CHB_TRACE_CAPACITY) return;
     put(out, "  and ");
-    put_number(out, exception->depth - CHB_TRACE_CAPACITY);
+    if (is_overflow(exception))
+        put(out, "many");
+    else
+        put_number(out, exception->depth - CHB_TRACE_CAPACITY);
     put(out, " more\n");
 }
 
@@ -220,3 +242,7 @@ void chb_report_contained(chb_context *cx, const char *where) {
 }
 
 void chb_report_exception(chb_context *cx) { chb_report_contained(cx, NULL); }
+
+void chb_report_callback_exception(chb_context *cx) {
+    if (!cx->call_depth || !(cx->timed_out || is_overflow(&cx->exception))) chb_report_exception(cx);
+}

@@ -1,6 +1,8 @@
 /* The events of a behaviour's life, and when each is due. */
 #include "world/state.h"
 
+#include <cherub/tasks.h>
+
 /* The world never calls these. They are here for children that call their parent's event. */
 void chb_behaviour_Start(chb_behaviour *self) { (void)self; }
 void chb_behaviour_OnEnable(chb_behaviour *self) { (void)self; }
@@ -12,8 +14,7 @@ void chb_behaviour_OnReload(chb_behaviour *self) { (void)self; }
 
 bool chb_world_report(chb_world *world) {
     chb_context *cx = world->context;
-    /* The time that ran out belongs to the host's whole call. */
-    if (cx->failed && (!cx->timed_out || !cx->call_depth)) chb_report_exception(cx);
+    if (cx->failed) chb_report_callback_exception(cx);
     return !cx->failed;
 }
 

@@ -220,3 +220,29 @@ class FromC(TaskTest):
                     """,
             },
         )
+
+
+class Runaways(TaskTest):
+    def test_events_that_set_each_other_off_report_one_overflow_with_its_stack(self):
+        errors = self.play(
+            """
+            funcdef void Hears(int);
+            funcdef void Sees(float);
+            class Main : Behaviour {
+                void Ping(int n) { Events::Broadcast(1.0f); }
+                void Pong(float n) { Events::Broadcast(1); }
+                void Start() {
+                    for (int i = 0; i < 2; i++) { Events::Listen(Hears(this.Ping)); Events::Listen(Sees(this.Pong)); }
+                    Events::Broadcast(1);
+                    say("never");
+                }
+                void Update(float dt) { say("goes on"); }
+            }
+            """,
+            "1 goes on\n",
+            frames=1,
+            status=1,
+            config={"timeoutMs": 0},
+        )
+        self.assertRegex(errors, r"\Ascripts/main.as:4: Stack overflow\n  at Main::Ping .*\n(  at .*\n){31}  and many more\n\Z")
+        self.assertIn("  at Main::Pong (scripts/main.as:5)\n", errors)

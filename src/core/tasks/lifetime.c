@@ -239,8 +239,7 @@ bool chb_task_call(chb_context *cx, const chb_task *task, chb_object *delegate, 
     cx->module = outer_module;
     cx->globals = outer_globals;
     cx->owner = outer_owner;
-    /* The time that ran out belongs to the host's whole call, so a script that started this must stop too. */
-    if (!succeeded && (!cx->timed_out || !cx->call_depth)) chb_report_exception(cx);
+    if (!succeeded) chb_report_callback_exception(cx);
     chb_release(cx, owner);
     return succeeded;
 }
