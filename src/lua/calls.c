@@ -21,6 +21,7 @@ typedef struct call {
     argument *arguments;
     chb_slot *slots;
     int next_index;
+    uint32_t count; /* of the arguments that are ready */
 } call;
 
 static void refuse_argument(const call *self, const argument *each) {
@@ -169,7 +170,7 @@ static void copy_back(lua_State *L, const argument *each) {
 static int push_outputs(const call *self) {
     lua_State *L = self->L;
     int count = 0;
-    for (uint32_t i = 0; i < self->function->parameter_count; i++) {
+    for (uint32_t i = 0; i < self->count; i++) {
         const argument *each = &self->arguments[i];
         const uint32_t flags = each->parameter.flags;
         if (flags & (CHB_HIDDEN | CHB_CONST) || each->parameter.type->kind == CHB_KIND_VOID) continue;
@@ -195,7 +196,7 @@ static int repeat_call(lua_State *L, int status, lua_KContext callee) {
 
 /* The same call ends the wait, and must get the very objects that this one was given. */
 static int await(const call *self, const guest_callee *callee, uint32_t held_count) {
-    for (uint32_t i = 0; i < self->function->parameter_count; i++) {
+    for (uint32_t i = 0; i < self->count; i++) {
         const argument *each = &self->arguments[i];
         if (!each->index || !chb_type_is_object(each->parameter.type) || !each->scratch.slot.object) continue;
         chb_lua_push_box(self->L, each->scratch.slot.object, each->scratch.slot.object->type);
@@ -231,7 +232,7 @@ static void invoke(const call *self, guest_call_mode mode, void *result) {
     const bool waits = (function->flags & CHB_FUNCTION_WAITS || function->entry || function->code) &&
                        can_wait(self->L, function, mode);
     if (!chb_check_stack(cx)) chb_lua_throw(self->L);
-    for (uint32_t i = 0; i < function->parameter_count; i++)
+    for (uint32_t i = 0; i < self->count; i++)
         if (function->parameters[i].flags & CHB_OWNED) chb_retain(self->slots[i].object);
     chb_object *outer_owner = cx->owner;
     cx->owner = choose_owner(self);
@@ -239,7 +240,7 @@ static void invoke(const call *self, guest_call_mode mode, void *result) {
     function->invoke(cx, function, self->slots, result);
     cx->call_depth += waits;
     cx->owner = outer_owner;
-    for (const argument *each = self->arguments; each < self->arguments + function->parameter_count; each++)
+    for (const argument *each = self->arguments; each < self->arguments + self->count; each++)
         if (each->is_owned) self->state->held.items[each->held].value = each->scratch;
 }
 
@@ -254,13 +255,14 @@ static void push_result(const call *self, chb_parameter returned, void *result, 
 int chb_lua_call_function(lua_State *L, const guest_callee *callee, guest_call_mode mode) {
     argument arguments[GUEST_MOST_PARAMETERS];
     chb_slot slots[GUEST_MOST_PARAMETERS];
-    call self = {L, guest_state_of(L), callee->function, NULL, arguments, slots, 1};
+    call self = {L, guest_state_of(L), callee->function, NULL, arguments, slots, 1, 0};
     const chb_context *cx = self.state->cx;
     const uint32_t held_count = self.state->held.count;
     if (cx->flow == CHB_FLOW_RUNNING) guest_safe_point(self.state);
+    if (CHB_UNLIKELY(self.state->doomed_count)) chb_lua_run_finalizers(self.state);
     fit_arguments(L, callee);
     if (self.function->flags & CHB_FUNCTION_METHOD) check_receiver(&self);
-    for (uint32_t i = 0; i < self.function->parameter_count; i++) prepare_argument(&self, i);
+    while (self.count < self.function->parameter_count) prepare_argument(&self, self.count++);
 
     const bool has_result = guest_has_result(self.function);
     const chb_parameter returned = chb_lua_settle(self.function->result, self.instance);

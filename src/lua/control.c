@@ -146,6 +146,8 @@ static int close_coroutine(lua_State *L) {
     return chb_lua_is_fatal(state) ? lua_error(L) : 2;
 }
 
+static int refuse_to_yield(lua_State *L) { return luaL_error(L, "attempt to yield from outside a coroutine"); }
+
 /* In a task it waits for the next step. The call that ends the wait is the same. */
 static int wait_one_step(lua_State *L, int status, lua_KContext unused) {
     (void)status;
@@ -153,13 +155,14 @@ static int wait_one_step(lua_State *L, int status, lua_KContext unused) {
     cx->call_depth--;
     chb_script_wait_steps(cx, 1);
     cx->call_depth++;
-    if (cx->failed && chb_catch(cx)) return luaL_error(L, "attempt to yield from outside a coroutine");
+    if (cx->failed && chb_catch(cx)) return refuse_to_yield(L);
     guest_check(L, cx);
     return chb_is_suspending(cx) ? chb_lua_suspend(L, unused, wait_one_step) : 0;
 }
 
 static int yield(lua_State *L) {
-    return guest_is_own_thread(L) && lua_isyieldable(L) ? wait_one_step(L, LUA_OK, 0) : lua_yield(L, lua_gettop(L));
+    if (!guest_is_own_thread(L)) return lua_yield(L, lua_gettop(L));
+    return lua_isyieldable(L) ? wait_one_step(L, LUA_OK, 0) : refuse_to_yield(L);
 }
 
 /* To a script, the threads of calls from other languages are all like the main one. */

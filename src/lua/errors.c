@@ -32,12 +32,15 @@ bool chb_lua_is_fatal(const guest_state *state) {
 static void name_function(const guest_file *file, const lua_Debug *frame, char *title, size_t size) {
     for (uint32_t i = 1; file && i < file->function_count; i++) {
         const guest_function *function = &file->functions[i];
-        if (function->line != (uint32_t)frame->linedefined || !function->name_size) continue;
+        if (function->line != (uint32_t)frame->linedefined || function->last_line != (uint32_t)frame->lastlinedefined ||
+            !function->name_size)
+            continue;
         snprintf(title, size, "%.*s", (int)function->name_size, function->name);
         return;
     }
-    /* A file that polls is wrapped in a function, which starts before its first line is over. */
-    const bool is_chunk = !frame->linedefined || (file && frame->linedefined == 1 && frame->isvararg);
+    /* A file that polls is wrapped in a function, which ends after its last line. */
+    const bool is_chunk =
+        !frame->linedefined || (file && (uint32_t)frame->lastlinedefined > file->functions[0].last_line);
     snprintf(title, size, "%s", is_chunk ? "main chunk" : "function");
 }
 

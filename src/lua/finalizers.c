@@ -14,14 +14,21 @@ static void doom(lua_State *L, int index) {
     lua_pop(L, 2);
 }
 
+/* A script, or Lua's own library, expects a finalizer at any allocation. */
+static bool is_safe_moment(lua_State *L) {
+    lua_Debug interrupted;
+    if (guest_state_of(L)->host->collection || !lua_getstack(L, 1, &interrupted)) return false;
+    lua_getinfo(L, "lf", &interrupted);
+    lua_getfield(L, LUA_REGISTRYINDEX, "stock");
+    lua_insert(L, -2);
+    return interrupted.currentline >= 0 || (lua_istable(L, -2) && lua_rawget(L, -2) != LUA_TNIL);
+}
+
 static int end_warden(lua_State *L) {
     guest_state *state = guest_state_of(L);
     if (state->is_closing || lua_getiuservalue(L, 1, 1) != LUA_TTABLE) return 0;
     doom(L, 2);
-    lua_Debug interrupted;
-    if (!state->host->collection && lua_getstack(L, 1, &interrupted) && lua_getinfo(L, "l", &interrupted) &&
-        interrupted.currentline >= 0)
-        chb_lua_run_finalizers(state);
+    if (is_safe_moment(L)) chb_lua_run_finalizers(state);
     return 0;
 }
 

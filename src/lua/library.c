@@ -213,6 +213,13 @@ static void open_own_functions(lua_State *L) {
     open_random(L);
 }
 
+/* Notes the functions of the library on top, before any is replaced. */
+static void note_stock_functions(lua_State *L) {
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, "stock");
+    for (lua_pushnil(L); lua_next(L, -3);) lua_pushboolean(L, true), lua_rawset(L, -4);
+    lua_pop(L, 1);
+}
+
 void chb_lua_open_library(lua_State *L) {
     static const luaL_Reg libraries[] = {
         {LUA_GNAME, luaopen_base}, {"coroutine", luaopen_coroutine}, {"table", luaopen_table}, {"io", luaopen_io},
@@ -222,6 +229,7 @@ void chb_lua_open_library(lua_State *L) {
     const int loaded = lua_gettop(L);
     for (size_t i = 0; i < CHB_COUNT(libraries); i++) {
         luaL_requiref(L, libraries[i].name, libraries[i].func, true);
+        note_stock_functions(L);
         lua_setfield(L, loaded, libraries[i].name);
     }
     for (size_t i = 0; i < CHB_COUNT(withheld); i++)

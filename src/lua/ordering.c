@@ -122,7 +122,7 @@ int chb_lua_iterate_keys(lua_State *L, lua_Integer sequence_length) {
 
 int chb_lua_pairs(lua_State *L) {
     if (!lua_istable(L, 1) || luaL_getmetafield(L, 1, "__pairs") != LUA_TNIL) {
-        if (!lua_isuserdata(L, 1)) luaL_checktype(L, 1, LUA_TTABLE);
+        luaL_checkany(L, 1);
         lua_settop(L, 1);
         return guest_call_original(L);
     }

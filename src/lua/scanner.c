@@ -110,13 +110,14 @@ static void read_name(scanner *words, guest_function *function) {
 void chb_lua_find_functions(lua_State *L, guest_file *file) {
     const scanner start = {file->text, file->text + file->size, file->text, 1};
     uint32_t count = 1;
-    for (scanner words = start; next(&words);) count += is(&words, "function");
+    for (scanner counting = start; next(&counting);) count += is(&counting, "function");
     guest_function *functions = file->functions = chb_lua_keep(L, count * sizeof *functions);
     file->function_count = count;
     count = 1;
     uint32_t inner = 0;
     /* While a function is open, its `end` counts the blocks that are open in it. */
-    for (scanner words = start; next(&words);) {
+    scanner words = start;
+    while (next(&words)) {
         if (is(&words, "function")) {
             functions[count] =
                 (guest_function){.line = words.line, .start = (uint32_t)(words.token - file->text), .outer = inner};
@@ -125,7 +126,9 @@ void chb_lua_find_functions(lua_State *L, guest_file *file) {
             functions[inner].end++;
         } else if (is(&words, "end") && !functions[inner].end--) {
             functions[inner].end = (uint32_t)(words.at - file->text);
+            functions[inner].last_line = words.line;
             inner = functions[inner].outer;
         }
     }
+    functions[0].last_line = words.line;
 }

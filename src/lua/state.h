@@ -69,7 +69,7 @@ typedef struct guest_anchor {
 /* A function as the scanner found it. The first of a file is the file itself. */
 typedef struct guest_function {
     const char *name; /* "Guard:Update", or empty */
-    uint32_t name_size, line;
+    uint32_t name_size, line, last_line;
     uint32_t start, end;
     uint32_t outer; /* the function that it is written in */
 } guest_function;

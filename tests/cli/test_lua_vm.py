@@ -145,6 +145,23 @@ class Registry(LuaTest):
             end"""
         self.assert_prints(self.play("", rest, numbers="fixed"), "68 x 3 true 4080\n")
 
+    def test_a_bound_library_has_its_structs_constants_and_callbacks(self):
+        header = """
+            typedef struct point { float x, y; } point;
+            typedef enum side { LEFT, RIGHT } side;
+            #define LIMIT 7
+            static inline point point_add(point a, point b) { return (point){a.x + b.x, a.y + b.y}; }
+            static inline void point_flip(point *p, side which) { if (which == RIGHT) p->x = -p->x; }
+            static inline void divide(int a, int b, int *rest) { *rest = a % b; }
+            static inline int twice(int (*f)(int, void *), void *user) { return f(f(1, user), user); }"""
+        start = """
+            local p = point_add(point(1, 2), {x = 10, y = 20})
+            point_flip(p, RIGHT)
+            print(p, LIMIT, divide(7, 4, 0), twice(function(x) return 3 * x end))
+            print(pcall(twice, function() error("inside", 0) end))"""
+        result = self.play(start, files={"lib/shapes.h": header}, bind=[{"header": "shapes.h", "include": ["lib"]}])
+        self.assert_prints(result, "point(-11.0, 22.0) 7 3 9\nfalse inside\n")
+
     def test_one_hierarchy_runs_through_c_lua_and_angelscript(self):
         files = {
             "scripts/turret.h": """
@@ -209,6 +226,8 @@ class Language(LuaTest):
             end
             setmetatable({}, {__gc = function() print "finalized" end})
             collectgarbage()
+            setmetatable({}, {__gc = function() long = nil end})
+            while long do n = n + 1 tostring(n) end
             math.randomseed(7) show(math.random(1000))"""
         folder = self.game(program)
         folder.joinpath("stock.lua").write_text(
@@ -362,6 +381,21 @@ class Reloads(WatchTest):
         printed = game.save({"scripts/main.lua": KEEPER % (1000, 3, "Main.wider = 1.5", report)})
         self.assertEqual(printed, KEPT + "3\t1110\t2\t1\t5\n")
         game.stop(status=1)
+
+    def test_lua_can_join_a_running_game_and_leave_it(self):
+        holder = 'class Main : Behaviour { void OnReload() { %s println("again"); } }'
+        pet = """
+            local Pet = Behaviour:extend()
+            function Pet:Start() self.owner, self.place = Scene.Find("E0"):GetScript("Main"), vec3() print("pet") end
+            return Pet"""
+        game = self.watch({"cherub.json": SETTINGS, "scripts/main.as": holder % ""})
+        game.save({"scripts/pet.lua": pet})
+        self.assertEqual(game.save(holder % 'entity.AddScript("Pet");'), "pet\nagain\n")
+        game.save(holder % "")
+        (game.folder / "scripts/pet.lua").unlink()
+        self.assertIn("again", game.reloaded())
+        self.assertIn("again", game.save(holder % " "))
+        game.stop()
 
     def test_a_waiting_coroutine_is_cancelled_with_a_warning(self):
         source = main("self.task = StartCoroutine(function() Wait(1000) end)", "function Main:OnReload() print(self.task.running) end")
