@@ -169,12 +169,13 @@ static void write_dictionary(snapshot *self, const chb_object *dictionary) {
     }
 }
 
-/* A function that nothing declares, such as a closure of Lua's, has a form that depends on how it runs. */
+/* What stands for a closure of Lua's depends on how that runs. */
 static void write_delegate(snapshot *self, const chb_delegate *delegate) {
     const chb_metadata *metadata = delegate->function->metadata;
-    const bool has_name = delegate->function->symbol || (metadata && metadata->location.column);
-    write_line(self, has_name ? delegate->function->name : "a function");
-    if (has_name) write_member(self, "this", &chb_object_type, &delegate->target);
+    const char *ending = metadata && metadata->location.file ? strrchr(metadata->location.file, '.') : NULL;
+    const bool is_lua = ending && strcmp(ending, ".lua") == 0;
+    write_line(self, is_lua ? "a Lua function" : delegate->function->name);
+    if (!is_lua) write_member(self, "this", &chb_object_type, &delegate->target);
 }
 
 static void write_contents(snapshot *self, const chb_object *object) {

@@ -91,7 +91,7 @@ for (const lua of ["vm", "native"]) {
     assert.equal(await game.finish(), "105\t8.0\tz\n");
   });
 
-  test(`with "lua": "${lua}", a coroutine is a thread, a step follows it, and an error stops`, async (t) => {
+  test(`with "lua": "${lua}", a coroutine is a thread, and an error stops`, async (t) => {
     const game = await start(t, waiting, lua);
     await game.ask("setFunctionBreakpoints", { breakpoints: [{ name: "Main.Patrol" }] });
     await game.ask("setExceptionBreakpoints", { filters: ["uncaught"] });
@@ -106,6 +106,13 @@ for (const lua of ["vm", "native"]) {
     await game.walk("continue error");
     assert.deepEqual([game.stop.reason, game.stop.text, await game.show("step")], ["exception", "tired", "4"]);
     assert.equal(await game.finish(1), "2\n");
+  });
+
+  test(`with "lua": "${lua}", a step follows a coroutine through its wait`, async (t) => {
+    const game = await start(t, waiting, lua);
+    await game.runTo("wait");
+    await game.walk("next resumed");
+    assert.equal(await game.show("laps"), "2");
   });
 }
 
