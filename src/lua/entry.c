@@ -3,6 +3,7 @@
 
 #include <cherub/translated.h>
 #include <stdarg.h>
+#include <stdio.h>
 
 const chb_type chb_lua_frame_type = {.kind = CHB_KIND_CLASS,
                                      .flags = CHB_TYPE_FINAL,
@@ -150,11 +151,17 @@ lua_State *chb_lua_thread_of_frame(const chb_object *frame) {
     return frame->type == &chb_lua_frame_type ? ((const guest_frame *)frame)->thread : NULL;
 }
 
+/* An argument or a result that does not convert has no frame, so it is placed at the function. */
 static CHB_COLD void fail(guest_state *state, chb_lua_activation *activation, const chb_function *function,
                           int status) {
-    chb_context *cx = state->cx;
     chb_lua_fail_entry(state, activation, status);
-    if (!cx->exception.depth) cx->exception.refused = function;
+    if (state->cx->exception.depth || !function->metadata) return;
+    struct guest_site *texts = guest_next_site(state->host);
+    const chb_location location = function->metadata->location;
+    snprintf(texts->function, sizeof texts->function, "%s%s%s", function->owner ? function->owner->name : "",
+             function->owner ? ":" : "", function->name);
+    texts->site = (chb_site){texts->function, location.file, location.line, NULL};
+    chb_trace(state->cx, &texts->site);
 }
 
 static CHB_INLINE void finish(guest_state *state, chb_lua_activation *activation, const entry *self, int status,

@@ -48,7 +48,7 @@ bool chb_lua_site_of(lua_State *thread, lua_Debug *frame, chb_site *site) {
     const guest_state *state = guest_state_of(thread);
     lua_getinfo(thread, "Slu", frame);
     if (frame->currentline < 0) return false;
-    struct guest_site *texts = &state->host->sites[state->host->next_site++ % GUEST_SITE_COUNT];
+    struct guest_site *texts = guest_next_site(state->host);
     const guest_file *file = chb_lua_file_of_chunk(state, frame->source);
     name_function(file, frame, texts->function, sizeof texts->function);
     const char *path = file ? file->chunk_name + 1 : frame->short_src;

@@ -152,6 +152,10 @@ typedef struct guest_host {
     uint32_t next_site;
 } guest_host;
 
+static inline struct guest_site *guest_next_site(guest_host *host) {
+    return &host->sites[host->next_site++ % GUEST_SITE_COUNT];
+}
+
 /* It stands for a thread that waits, and keeps that as its box's own value. */
 typedef struct guest_frame {
     chb_frame frame;

@@ -17,7 +17,11 @@ def main(start, rest=""):
 class LuaTest(CherubTest):
     def game(self, start, rest="", files=None, **settings):
         scene = {"entities": [{"name": "Hero", "behaviours": [{"name": "Main"}]}]}
-        standard = {"cherub.json": SETTINGS | settings, "scenes/main.json": scene, "scripts/main.lua": main(start, rest)}
+        standard = {
+            "cherub.json": SETTINGS | settings,
+            "scenes/main.json": scene,
+            "scripts/main.lua": main(start, rest),
+        }
         return self.project(standard | (files or {}))
 
     def play(self, *arguments, frames=1, status=0, both=False, **options):
@@ -38,8 +42,10 @@ LIBRARY = """
     string kind(double x) { return "double"; }
     string kind(const string &in x) { return "string"; }
     string greet(string name = "you", Mood mood = Angry, float scale = 1.5f) { return name + int(mood) + scale; }
-    bool split(int whole, int &out half, string &out rest) { half = whole / 2; rest = "a rest of some length"; return true; }
-    int sum(const array<int> &in list) { int total = 0; for (uint i = 0; i < list.length(); i++) total += list[i]; return total; }
+    bool split(int whole, int &out half, string &out rest) {
+        half = whole / 2; rest = "a rest of some length"; return true; }
+    int sum(const array<int> &in list) {
+        int total = 0; for (uint i = 0; i < list.length(); i++) total += list[i]; return total; }
     int apply(Pick@ pick) { return pick(20); }
     Pick@ doubler() { return Rules::twice; }
     class Bag {
@@ -175,7 +181,8 @@ class Registry(LuaTest):
             "scripts/turret.c": """
                 #include "turret.h"
                 int Turret_Armour(Turret *self) { (void)self; return 1; }
-                void Turret_Damage(Turret *self, int amount) { self->health -= amount - CHB_DISPATCH(Turret, Armour, self); }""",
+                void Turret_Damage(Turret *self, int amount) {
+                    self->health -= amount - CHB_DISPATCH(Turret, Armour, self); }""",
             "scripts/units/guard.lua": """
                 local Guard = Turret:extend()
                 Guard.title = "guard"
@@ -250,7 +257,9 @@ class Language(LuaTest):
 
     def test_an_error_has_one_stack_through_both_languages(self):
         files = {"scripts/relay.as": "void relay(Main@ main) {\n main.Fail(); }"}
-        result = self.play("relay(self)", "function Main:Fail()\nlocal x = nil + 1\nend", files=files, status=1, both=True)
+        result = self.play(
+            "relay(self)", "function Main:Fail()\nlocal x = nil + 1\nend", files=files, status=1, both=True
+        )
         self.assertEqual(
             result.stderr.splitlines(),
             [
@@ -260,6 +269,11 @@ class Language(LuaTest):
                 "  at Main:Start (scripts/main.lua:3)",
             ],
         )
+
+    def test_a_result_of_the_wrong_type_names_its_function(self):
+        files = {"scripts/relay.as": "int relay(Main@ main) { return main.Count(); }"}
+        result = self.play("relay(self)", "---@return integer\nfunction Main:Count() return {} end", files, status=1)
+        self.assertIn("main.lua:6: bad value for the result of 'Count' (number expected, got table)", result.stderr)
 
     def test_endless_recursion_is_an_error(self):
         files = {"scripts/relay.as": "void relay(Main@ main) { main.Again(); }"}
@@ -279,8 +293,10 @@ class Waits(LuaTest):
         start = """
             self.step = 0
             patrol(self)
-            StartCoroutine(function(name) print(name, pcall(pause, 2)) coroutine.yield() print("yielded", self.step) end, "lua")
-            StartCoroutine(function() WaitUntil(function() return self.step == 4 end) Wait(1 / 60) print("until", self.step) end)
+            StartCoroutine(function(name) print(name, pcall(pause, 2))
+                coroutine.yield() print("yielded", self.step) end, "lua")
+            StartCoroutine(function() WaitUntil(function() return self.step == 4 end)
+                Wait(1 / 60) print("until", self.step) end)
             StartCoroutine(function() WaitSteps(1) print("stopped") end):Stop()
             print(pcall(Wait, 1))
             StartCoroutine(function() print(pcall(coroutine.wrap(function() Wait(1) end))) end)"""
@@ -368,14 +384,18 @@ class Saves(LuaTest):
     def test_a_save_is_refused_by_name_while_a_coroutine_waits(self):
         rest = "function Main:Patrol()\nWait(5)\nend\nfunction Main:Update() print(Save.Error(), Save.Exists('a')) end"
         result = self.play("StartCoroutine(self.Patrol, self) Save.Write('a')", rest, frames=2, status=None)
-        self.assertRegex(result.stdout, r"the coroutine 'Main:Patrol' \(scripts/main.lua:6\) waits on the Lua VM.*false")
+        self.assertRegex(
+            result.stdout, r"the coroutine 'Main:Patrol' \(scripts/main.lua:6\) waits on the Lua VM.*false"
+        )
 
 
 class Reloads(WatchTest):
     def test_a_reload_keeps_the_game_and_takes_the_new_code(self):
         report = "function Main:OnReload() self:Report() end"
         game = self.watch({"cherub.json": SETTINGS, "scripts/main.lua": KEEPER % (10, 1, "", report)})
-        self.assertIn("no good", game.save({"scripts/main.lua": KEEPER % (7, 7, "error('no good')", report)}, fails=True))
+        self.assertIn(
+            "no good", game.save({"scripts/main.lua": KEEPER % (7, 7, "error('no good')", report)}, fails=True)
+        )
         printed = game.save({"scripts/main.lua": KEEPER % (100, 2, "Main.wider = 1.5", report)})
         self.assertEqual(printed, KEPT + "2\t110\t2\t1\t5\n")
         printed = game.save({"scripts/main.lua": KEEPER % (1000, 3, "Main.wider = 1.5", report)})
@@ -398,7 +418,10 @@ class Reloads(WatchTest):
         game.stop()
 
     def test_a_waiting_coroutine_is_cancelled_with_a_warning(self):
-        source = main("self.task = StartCoroutine(function() Wait(1000) end)", "function Main:OnReload() print(self.task.running) end")
+        source = main(
+            "self.task = StartCoroutine(function() Wait(1000) end)",
+            "function Main:OnReload() print(self.task.running) end",
+        )
         game = self.watch({"cherub.json": SETTINGS, "scripts/main.lua": source})
         self.assertRegex(game.save({"scripts/main.lua": source + "\n"}), r"(?s)main.lua:3\) was cancelled.*\nfalse\n$")
         game.stop()
@@ -414,4 +437,6 @@ class Exports(LuaTest):
 
     def test_another_target_says_what_to_choose(self):
         result = self.cherub("export", self.game(""), "--target", "wasm", status=2)
-        self.assertRegex(result.stderr, r'main\.lua:1:1: error: the target wasm cannot link the Lua VM.*"lua": "native"')
+        self.assertRegex(
+            result.stderr, r'main\.lua:1:1: error: the target wasm cannot link the Lua VM.*"lua": "native"'
+        )

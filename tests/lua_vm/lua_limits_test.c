@@ -91,8 +91,9 @@ static const char *const catchers[] = {
     "load(work)",
     "pcall(table.sort, {1, 2}, work)",
     "pcall(function() local x <close> = setmetatable({}, {__close = function() error('other') end}) work() end)",
-    "local c = coroutine.create(function() local x <close> = setmetatable({}, {__close = work}) coroutine.yield() end) "
-    "coroutine.resume(c) coroutine.close(c)"};
+    ("local c = coroutine.create(function() local x <close> = setmetatable({}, {__close = work}) coroutine.yield() "
+     "end) "
+     "coroutine.resume(c) coroutine.close(c)")};
 
 static void assert_stopped(host *self, const char *work, const char *catcher, chb_status expected) {
     char code[1024];
