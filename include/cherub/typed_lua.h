@@ -72,12 +72,13 @@ CHB_API int64_t chb_lua_random_between(chb_context *cx, chb_object *state, int64
  * part: its columns. The compiler makes a class for each kind of map and table, whose fields start as these structs
  * say. */
 
-/* Its entries are in the order of their insertion. A removed one keeps its key until room is needed. */
+/* A new entry goes last. A removed one keeps its key until room is needed. */
 typedef struct chb_lua_map {
     chb_object object;
     /* The index; the keys; a byte that is 1 for each entry that is present; and the columns. The index lies in the
      * spare room of an empty array, so that a save or a reload, which may move what the keys point to, leaves it
      * behind. */
+    /* Its last slot counts the entries that are known to be sorted. */
     chb_array *arrays[];
 } chb_lua_map;
 
@@ -95,6 +96,9 @@ CHB_API chb_object *chb_lua_map_create(chb_context *cx, const chb_type *type);
 CHB_API int32_t chb_lua_map_find(chb_context *cx, chb_object *map, const void *key);
 /* The same, but a missing entry is added, with zero in each column. */
 CHB_API int32_t chb_lua_map_add(chb_context *cx, chb_object *map, const void *key);
+/* Puts entries whose keys are numbers or strings in the order of those. It moves none unless a key is new. Takes null.
+ */
+CHB_API void chb_lua_map_sort(chb_context *cx, chb_object *map);
 /* The first entry that is present at or after `from`, or -1. Takes null. */
 CHB_API int32_t chb_lua_map_next(const chb_object *map, int32_t from);
 
@@ -124,10 +128,20 @@ CHB_API chb_string chb_lua_reverse(chb_context *cx, const chb_string *text);
 /* Where plain text starts, or zero. */
 CHB_API int64_t chb_lua_find(const chb_string *text, const chb_string *sought, int64_t from);
 
-/* Finds a pattern at or after `from`, or if `is_anchored` only there. Fills an array<int64> with the first and last
- * position of the match, and then of each capture. */
+enum { CHB_LUA_MOST_CAPTURES = 32, CHB_LUA_MOST_UNKNOWN_CAPTURES = 4, CHB_LUA_LONGEST_PATTERN = 250 };
+
+typedef struct chb_lua_pattern {
+    uint32_t capture_count;
+    bool is_position[CHB_LUA_MOST_CAPTURES], is_open[CHB_LUA_MOST_CAPTURES];
+} chb_lua_pattern;
+
+/* False if it is malformed or too long. */
+CHB_API bool chb_lua_read_pattern(const char *text, chb_lua_pattern *pattern);
+
+/* Finds a pattern at or after `from`. The compiler checks one that is a constant. Fills an array<int64> with the first
+ * and last position of the match, and then of each capture. */
 CHB_API bool chb_lua_match(chb_context *cx, const chb_string *text, const chb_string *pattern, int64_t from,
-                           bool is_anchored, chb_object *spans);
+                           bool is_checked, chb_object *spans);
 
 /* One conversion of string.format. `options` is what stands between the `%` and the conversion's letter, inclusive. */
 CHB_API chb_string chb_lua_format_integer(chb_context *cx, int64_t value, const chb_string *options);
@@ -153,8 +167,6 @@ CHB_API chb_string chb_lua_caught(chb_context *cx, int64_t level);
 
 /* Dictionaries. */
 
-/* The number of the next entry at or after `from`, or -1. */
-CHB_API int32_t chb_lua_dictionary_next(chb_context *cx, const chb_object *dictionary, int32_t from, chb_string *key);
 /* The chb_kind of a key's value, which is void if there is none or it is null. Strings alone count as values. */
 CHB_API int32_t chb_lua_dictionary_kind(chb_context *cx, const chb_object *dictionary, const chb_string *key);
 

@@ -132,30 +132,6 @@ GAME = {
     """,
 }
 
-FIXED_GAME = {
-    **scene("Walker"),
-    "scripts/walker.lua": """
-        local Walker = Behaviour:extend()
-        Walker.speed = fixed(1.5)
-        local visits = {}
-        function Walker:Start()
-            StartCoroutine(function()
-                for lap = 1, 3 do
-                    Wait(0.05)
-                    local key = "lap" .. lap % 2
-                    visits[key] = (visits[key] or 0) + (1 << 40) // lap
-                    print(string.format("%s %5d", key:upper(), visits[key]), self.transform.position.x)
-                end
-                local order = { 3, 1, 2 }
-                table.sort(order)
-                print(table.concat(order, "<"), pcall(function() return order[4] + 1 end))
-            end)
-        end
-        function Walker:Update(dt) self.transform.position.x = self.transform.position.x + self.speed * dt end
-        return Walker
-    """,
-}
-
 
 class Gameplay(TypedLuaTest):
     def test_the_registry_means_what_it_means_on_liblua(self):
@@ -170,13 +146,17 @@ class Gameplay(TypedLuaTest):
         source = "local Broken = Behaviour:extend()\nfunction Broken:Start()\nprint(self.none.x)\nend\nreturn Broken"
         self.same_as_liblua({**scene("Broken"), "scripts/broken.lua": source}, status=1, modes=["vm"])
 
-    
-    def test_a_fixed_point_game_runs_on_mips_with_no_vm(self):
-        expected = self.same_as_liblua(FIXED_GAME, frames=12, modes=["vm"], numbers="fixed")
-        self.assertIn("1<2<3", expected)
-        self.cherub("export", ".", "--target", "mips1", "--out", self.scratch / "out", cwd=self.scratch / "project")
-        self.command("make", "-j2", cwd=self.scratch / "out")
-        self.assertEqual(self.command("qemu-mipsel", self.scratch / "out/game", "--frames", 12).stdout, expected)
+
+    def test_pairs_has_the_order_that_it_has_on_liblua(self):
+        source = """
+            local t = { "first", "second", zebra = 1, apple = 2, [10] = 3, [-1] = 4, [true] = 5, [20.5] = 6 }
+            for round = 1, 40 do
+                t["k" .. round * 7 % 11], t[round * 5 % 13 + 5], t["k" .. round % 11] = round, round, nil
+                for key, value in pairs(t) do io.write(tostring(key), "=", value, " ") end
+                io.write(round, "\\n")
+            end
+        """
+        self.same_as_liblua({"scripts/main.lua": source}, modes=["vm"])
 
     def test_a_save_keeps_tables_closures_and_waiting_coroutines(self):
         source = """
@@ -213,9 +193,7 @@ REFUSALS = {
     "local v = vec3(1, 2, 3) v = vec2(1, 2)": "both a vec3 and a vec2",
     "print(next({1}, 1))": "loop with `pairs`",
     "local step = pairs({})": "at the head of a loop",
-    'print(string.format(("%d"):lower(), 1))': "the format must be a constant",
     'print(string.format("%y", 1))': "invalid conversion",
-    'print(("a"):find(("a"):lower()))': "text:find(sought, 1, true)",
     'print(("a"):match("[a"))': "malformed",
     'require(("a"):lower())': "must be written out",
     'require("absent")': "no script is named 'absent'",

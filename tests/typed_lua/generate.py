@@ -2,7 +2,8 @@
 
     generate.py SEED
 
-Variables mix kinds freely, so many operations fail: those are run under pcall, and their messages are compared too.
+Variables mix kinds freely, so many operations fail: those are run under pcall, and their messages are compared too. Their
+places are not, since lua5.4 misplaces a division by zero.
 """
 
 import random
@@ -19,7 +20,7 @@ end
 local function report(ok, ...)
     local line = tostring(ok)
     for i = 1, select("#", ...) do line = line .. " " .. show((select(i, ...))) end
-    print((line:gsub(":%d+:", ":"):gsub(" %(%a+ '[^']*'%)", ""):gsub("%-nan", "nan")))
+    print((line:gsub("%S+:%d+: ", ""):gsub(" %(%a+ '[^']*'%)", ""):gsub("%-nan", "nan")))
 end
 """
 
@@ -56,7 +57,7 @@ class Generator:
         pick = self.random.choice
         choices = {
             "int": lambda: f"({pick(INTEGERS)})",
-            "key": lambda: str(self.random.randint(-1, 5)),
+            "key": lambda: f"({self.random.randint(-1, 5)})",
             "num": lambda: f"({pick(INTEGERS + FLOATS)})",
             "text": lambda: f"({pick(STRINGS)})",
             "flag": lambda: pick(["true", "false"]),

@@ -1,15 +1,66 @@
-/* Lua's patterns, by backtracking. The compiler accepts only well-formed ones, with few enough items for the stack. */
+/* Lua's patterns, by backtracking. Only well-formed ones are matched, with few enough items for the stack. */
+#include "../freestanding.h"
 #include "conversion.h"
 
-enum { MOST_CAPTURES = 32, FAILED = -1 };
+enum { FAILED = -1 };
 
 typedef struct matcher {
     chb_context *cx;
     const uint8_t *text, *pattern_end;
     int32_t length;
-    int32_t starts[MOST_CAPTURES], ends[MOST_CAPTURES]; /* the end of an open capture is FAILED */
+    int32_t starts[CHB_LUA_MOST_CAPTURES], ends[CHB_LUA_MOST_CAPTURES]; /* the end of an open capture is FAILED */
     uint32_t count;
 } matcher;
+
+static const char *skip_set(const char *at) {
+    at += 1 + (at[1] == '^');
+    do {
+        if (!*at || (*at == '%' && !at[1])) return NULL;
+        at += 1 + (*at == '%');
+    } while (*at != ']');
+    return at + 1;
+}
+
+static bool close_capture(chb_lua_pattern *p) {
+    for (uint32_t i = p->capture_count; i-- > 0;)
+        if (p->is_open[i]) return p->is_open[i] = false, true;
+    return false;
+}
+
+/* Null if the item is malformed. */
+static const char *skip_item(chb_lua_pattern *p, const char *at) {
+    if (*at == '(') {
+        if (p->capture_count == CHB_LUA_MOST_CAPTURES) return NULL;
+        p->is_position[p->capture_count] = at[1] == ')';
+        p->is_open[p->capture_count++] = true;
+    }
+    if (*at == ')' && !close_capture(p)) return NULL;
+    if (*at != '%') return *at == '[' ? skip_set(at) : at + 1;
+    if (at[1] == 'b') return at[2] && at[3] ? at + 4 : NULL;
+    if (at[1] == 'f') return at[2] == '[' ? skip_set(at + 2) : NULL;
+    const uint32_t number = (uint32_t)(at[1] - '1');
+    if (at[1] >= '0' && at[1] <= '9' && (number >= p->capture_count || p->is_open[number] || p->is_position[number]))
+        return NULL;
+    return at[1] ? at + 2 : NULL;
+}
+
+bool chb_lua_read_pattern(const char *text, chb_lua_pattern *p) {
+    *p = (chb_lua_pattern){0};
+    const char *at = text;
+    while (at && *at) at = skip_item(p, at);
+    return at && !close_capture(p) && at - text <= CHB_LUA_LONGEST_PATTERN;
+}
+
+static bool check_unknown_pattern(chb_context *cx, const chb_string *pattern) {
+    chb_lua_pattern read;
+    if (strlen(chb_string_text(pattern)) != chb_string_length(pattern) ||
+        !chb_lua_read_pattern(chb_string_text(pattern), &read))
+        return chb_raise(cx, "the pattern is malformed, or too long"), false;
+    bool fits = read.capture_count <= CHB_LUA_MOST_UNKNOWN_CAPTURES;
+    for (uint32_t i = 0; i < read.capture_count; i++) fits &= !read.is_position[i];
+    if (!fits) chb_raise(cx, "in typed Lua, a pattern with '()' or with over 4 captures must be a constant");
+    return fits;
+}
 
 static bool is_between(uint8_t character, int first, int last) { return character >= first && character <= last; }
 
@@ -124,16 +175,18 @@ static void add_span(chb_context *cx, chb_object *spans, int64_t start, int64_t 
     chb_array_insert_last(cx, spans, spans->type, &end);
 }
 
-bool chb_lua_match(chb_context *cx, const chb_string *text, const chb_string *pattern, int64_t from, bool is_anchored,
+bool chb_lua_match(chb_context *cx, const chb_string *text, const chb_string *pattern, int64_t from, bool is_checked,
                    chb_object *spans) {
+    if (!is_checked && !check_unknown_pattern(cx, pattern)) return false;
     const uint8_t *items = (const uint8_t *)chb_string_text(pattern);
+    const bool is_anchored = *items == '^';
     matcher m = {.cx = cx,
                  .text = (const uint8_t *)chb_string_text(text),
                  .pattern_end = items + chb_string_length(pattern),
                  .length = (int32_t)chb_string_length(text)};
     int64_t start = from > 0 ? from - 1 : from == 0 || from < -m.length ? 0 : m.length + from;
     for (; start <= m.length && !cx->failed; start++) {
-        const int32_t end = match(&m, (int32_t)start, items);
+        const int32_t end = match(&m, (int32_t)start, items + is_anchored);
         if (end == FAILED && is_anchored) break;
         if (end == FAILED) continue;
         ((chb_array *)spans)->length = 0;

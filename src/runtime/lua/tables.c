@@ -48,7 +48,8 @@ static CHB_INLINE uint32_t *probe(const chb_lua_map *map, const void *key, bool 
     uint32_t *slots = index->items;
 
     const uint64_t bits = is_text ? 0 : bits_of(keys, key), hash = is_text ? string_hash(key) : mix_words(bits, 0);
-    for (size_t at = (size_t)((hash >> 32) * index->capacity >> 32);; at = at + 1 < index->capacity ? at + 1 : 0) {
+    const size_t count = index->capacity - 1;
+    for (size_t at = (size_t)((hash >> 32) * count >> 32);; at = at + 1 < count ? at + 1 : 0) {
         if (!slots[at]) return &slots[at];
         if (is_text ? chb_string_equals((const chb_string *)keys->items + slots[at] - 1, key)
                     : bits_of(keys, chb_element_at(keys, slots[at] - 1)) == bits)
@@ -65,7 +66,7 @@ static bool build_index(chb_context *cx, chb_lua_map *map, size_t entries) {
     if (entries > MOST_ENTRIES) return chb_fail(cx, CHB_FAULT_MEMORY);
     chb_array *index = map->arrays[CHB_LUA_MAP_INDEX], *keys = map->arrays[CHB_LUA_MAP_KEYS];
     chb_array_reserve(cx, &index->object, NULL, (uint32_t)(FEWEST_SLOTS + entries * SLOTS_PER_ENTRY));
-    if (!index->capacity || index->capacity <= keys->length) return false;
+    if (!index->capacity || index->capacity <= keys->length + 1) return false;
     memset(index->items, 0, index->capacity * sizeof(uint32_t));
     for (uint32_t i = 0; i < keys->length; i++) *slot_of(map, chb_element_at(keys, i)) = i + 1;
     return !cx->failed;
@@ -84,18 +85,59 @@ int32_t chb_lua_map_find(chb_context *cx, chb_object *object, const void *key) {
     return found && present_of(map)[found - 1] ? (int32_t)found - 1 : -1;
 }
 
+static void swap_entries(const chb_lua_map *map, size_t a, size_t b) {
+    for (uint32_t i = CHB_LUA_MAP_KEYS; i < array_count(map); i++)
+        chb_swap_bytes(chb_element_at(map->arrays[i], a), chb_element_at(map->arrays[i], b),
+                       map->arrays[i]->object.type->element_size);
+}
+
+static void note_rearranging(chb_context *cx, const chb_lua_map *map) {
+    for (uint32_t i = CHB_LUA_MAP_KEYS; i < array_count(map); i++) chb_note_rearranging(cx, &map->arrays[i]->object);
+}
+
+/* The bits of floats are in the order of their values, once those of the negative ones are turned round. */
+static int64_t rank_of(const chb_array *keys, size_t entry) {
+    const int64_t bits = (int64_t)bits_of(keys, chb_element_at(keys, entry));
+    return keys->object.type->element_kind == CHB_KIND_DOUBLE && bits < 0 ? bits ^ INT64_MAX : bits;
+}
+
+static bool precedes(const chb_array *keys, size_t a, size_t b) {
+    if (has_text_keys(keys)) return chb_string_compare(chb_element_at(keys, a), chb_element_at(keys, b)) < 0;
+    return rank_of(keys, a) < rank_of(keys, b);
+}
+
+static void sift_down(const chb_lua_map *map, size_t at, size_t end) {
+    const chb_array *keys = map->arrays[CHB_LUA_MAP_KEYS];
+    for (size_t child; (child = 2 * at + 1) < end; at = child) {
+        child += child + 1 < end && precedes(keys, child, child + 1);
+        if (!precedes(keys, at, child)) return;
+        swap_entries(map, at, child);
+    }
+}
+
+void chb_lua_map_sort(chb_context *cx, chb_object *object) {
+    chb_lua_map *map = (chb_lua_map *)object;
+    if (!map || !has_index(cx, map)) return;
+    const chb_array *keys = map->arrays[CHB_LUA_MAP_KEYS], *index = map->arrays[CHB_LUA_MAP_INDEX];
+    size_t sorted = ((uint32_t *)index->items)[index->capacity - 1];
+    while (sorted < keys->length && (!sorted || precedes(keys, sorted - 1, sorted))) sorted++;
+    if (sorted < keys->length) {
+        note_rearranging(cx, map);
+        for (size_t at = keys->length / 2; at-- > 0;) sift_down(map, at, keys->length);
+        for (size_t end = keys->length; end-- > 1; sift_down(map, 0, end)) swap_entries(map, 0, end);
+        chb_charge(cx, keys->length);
+        if (!build_index(cx, map, 0)) return;
+    }
+    ((uint32_t *)index->items)[index->capacity - 1] = (uint32_t)keys->length;
+}
+
 /* Moves the entries that are present to the front, and drops the others. */
 static void compact(chb_context *cx, chb_lua_map *map) {
     const size_t length = map->arrays[CHB_LUA_MAP_KEYS]->length;
     size_t kept = 0;
-    for (uint32_t i = CHB_LUA_MAP_KEYS; i < array_count(map); i++) chb_note_rearranging(cx, &map->arrays[i]->object);
-    for (size_t entry = 0; entry < length; entry++) {
-        if (!present_of(map)[entry]) continue;
-        for (uint32_t i = CHB_LUA_MAP_KEYS; i < array_count(map); i++)
-            chb_swap_bytes(chb_element_at(map->arrays[i], kept), chb_element_at(map->arrays[i], entry),
-                           map->arrays[i]->object.type->element_size);
-        kept++;
-    }
+    note_rearranging(cx, map);
+    for (size_t entry = 0; entry < length; entry++)
+        if (present_of(map)[entry]) swap_entries(map, kept++, entry);
     const chb_array *keys = map->arrays[CHB_LUA_MAP_KEYS];
     for (size_t entry = kept; entry < length; entry++) {
         /* A destructor must not find the map half changed. */
@@ -179,13 +221,6 @@ void chb_lua_list_trim(chb_object *object) {
     size_t length = list->columns[0]->length;
     while (length && !bits_of(list->columns[0], chb_element_at(list->columns[0], length - 1))) length--;
     for (uint32_t i = 0; i < count; i++) list->columns[i]->length = length;
-}
-
-int32_t chb_lua_dictionary_next(chb_context *cx, const chb_object *dictionary, int32_t from, chb_string *key) {
-    uint32_t position = (uint32_t)from;
-    const chb_dictionary_entry *entry = chb_dictionary_next(dictionary, &position);
-    if (entry) chb_string_assign(cx, key, &entry->key);
-    return entry ? (int32_t)position - 1 : -1;
 }
 
 int32_t chb_lua_dictionary_kind(chb_context *cx, const chb_object *dictionary, const chb_string *key) {

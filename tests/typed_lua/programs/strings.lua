@@ -22,3 +22,15 @@ print(("aaa"):gsub("^a", "%0%0"))
 print(string.format("%d %5d %-5d| %05d %+d %x %#X %o %c %.3d", 1, 2, 3, -4, 5, 255, 255, 8, 65, 3.0))
 print(string.format("%f %.2f %10.3f %-8.1f| %08.2f %e %g %g %a", 1.5, 2 / 3, math.pi, 1, -1.5, 1234.5, 1e20, 0.1, 1.0))
 print(string.format("%s %s %s %5s %-5s| %.2s %q %%", 1, nil, true, "ab", "ab", "abc", 'a"\n\0001\r'))
+
+local function say(format, ...) print(string.format(format, ...)) end
+say("%d%% of %-6s| %5.1f %x %c %s %q", 5, "ab", 2.25, 255, 65, nil, "q")
+say("plain")
+print((pcall(say, "%100d", 1)), (pcall(say, "%d")), (pcall(say, "%y", 1)))
+for _, separator in ipairs({ ",", " " }) do
+    for part in string.gmatch("a,b c", "([^" .. separator .. "]+)") do print(part) end
+    print(("a,b c"):find(separator))
+    print(("a,b c"):match("^(.-)" .. separator .. "(.*)"))
+    print(("a,b c"):gsub(separator, "_"))
+    print((pcall(string.find, "a", "[" .. separator)))
+end

@@ -1,13 +1,13 @@
 /* Calling a value of any kind. A function value is one of a known few, so each call is a choice among direct ones. */
 #include "lang/lua/typed/lowering.h"
 
-values typed_call_source(lowering *l, const symbol *named, const char *source, values arguments) {
+values typed_call_source(lowering *l, const void *variant, const char *name, const char *source, values arguments) {
     inference *whole = l->whole;
-    closure **copy = NOTE(l, l->node, named, closure *);
+    closure **copy = NOTE(l, l->node, variant, closure *);
     if (!*copy) {
         const chb_bytes text = {chb_arena_format(whole->arena, "%s", source), strlen(source)};
-        const lua_node *body = lua_parse(whole->arena, named->name, text, whole->diagnostics)->function->body;
-        *copy = typed_closure_of(whole, l->closure->file, body->values.items[0]->values.items[0], named->name);
+        const lua_node *body = lua_parse(whole->arena, name, text, whole->diagnostics)->function->body;
+        *copy = typed_closure_of(whole, l->closure->file, body->values.items[0]->values.items[0], name);
         (*copy)->is_library = true;
         (*copy)->site.line = l->closure->is_library ? l->site->line : l->node->line;
     }
@@ -17,7 +17,7 @@ values typed_call_source(lowering *l, const symbol *named, const char *source, v
 static values call_symbol(lowering *l, const value *one, const symbol *named, values arguments, uint32_t wanted) {
     if (named->closure) return typed_call_closure(l, named->closure, one->parts[PART_ENVIRONMENT], arguments);
     if (named->builtin) return named->builtin(l, &(invocation){named, arguments, wanted});
-    if (named->source) return typed_call_source(l, named, named->source, arguments);
+    if (named->source) return typed_call_source(l, named, named->name, named->source, arguments);
     if (named->type) return typed_create(l, named->type, arguments);
     if (named->functions.count)
         return typed_call_overloads(l, named->name, named->functions, arguments, named->is_virtual);

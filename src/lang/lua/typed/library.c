@@ -22,6 +22,22 @@ static values print(lowering *l, const invocation *call) {
     return (values){0};
 }
 
+static values write_text(lowering *l, const invocation *call) {
+    FOR_EACH (i, call->arguments.list) {
+        ir_block *absent = typed_if_kind(l, call->arguments.list.items[i], ~MAY(ABSENT));
+        const value *given = typed_argument(l, call, i, MAY(STRING) | MAY_NUMBER, "string");
+        ir_block *done = typed_block(l), *other = typed_if_kind(l, given, ~MAY(FLOAT));
+        CALL(l, print, typed_to_text(l, typed_narrow(l, given, ~MAY(FLOAT))));
+        typed_jump(l, done);
+        typed_open(l, other);
+        /* Unlike tostring, it adds no ".0". */
+        if (l->block) CALL(l, print, CALL(l, lua_format_real, given->parts[PART_FLOAT], typed_c_text(l, ".14g")));
+        typed_open(l, done);
+        typed_open(l, absent);
+    }
+    return (values){0};
+}
+
 static values type_of(lowering *l, const invocation *call) {
     merge ways = {0};
     EACH_KIND (each, argument(l, call, 0)) {
@@ -227,7 +243,7 @@ static values next_entry(lowering *l, const invocation *call) {
             l, typed_refuse(l, "in typed Lua `next` gives only the first entry; loop with `pairs`" USE_THE_VM));
     const value *table = typed_argument(l, call, 0, MAY(TABLE) | MAY(OBJECT), "table");
     if (!table->type.kinds) return nothing_yet();
-    const traversal state = typed_start_traversal(l, table);
+    const traversal state = typed_start_traversal(l, table, false);
     ir_block *empty = typed_block(l);
     merge ways = {0};
     typed_offer_all(l, &ways, typed_traverse(l, &state, empty));
@@ -246,9 +262,7 @@ static values require_file(lowering *l, const invocation *call) {
     if (!given)
         return typed_one(l,
                          typed_refuse(l, "in typed Lua the name that `require` takes must be written out" USE_THE_VM));
-    char *name = chb_arena_format(l->arena, "%s", given);
-    for (char *slash = name; (slash = strchr(slash, '/'));) *slash = '.';
-    const lua_file *file = chb_map_get_text(&l->whole->program->files_by_name, name);
+    const lua_file *file = lua_find_file(l->whole->program, given);
     return typed_one(l, file ? typed_require(l, file) : typed_refuse(l, "no script is named '%s'", given));
 }
 
@@ -279,6 +293,7 @@ static values present(lowering *l, const invocation *call) {
 
 const library_entry typed_base_library[] = {
     {.name = "print", .builtin = print},
+    {.name = "io.write", .builtin = write_text},
     {.name = "type", .builtin = type_of},
     {.name = "tostring", .builtin = to_string},
     {.name = "tonumber", .builtin = to_number},

@@ -1,4 +1,4 @@
-/* string.format, whose format is read as it is compiled. */
+/* string.format, whose format is read as it is compiled if it is a constant. */
 #include "lang/lua/typed/lowering.h"
 
 static size_t digits_at(const char *text) { return strspn(text, "0123456789") < 2 ? strspn(text, "0123456789") : 2; }
@@ -48,13 +48,47 @@ static ir_operand converted(lowering *l, const invocation *call, uint32_t index,
     return !length && letter == 'd' ? CALL(l, string_from_int64, whole) : CALL(l, lua_format_integer, whole, form);
 }
 
+static const char format_source[] =
+    "return function(format, ...)\n"
+    "  local result, from, count = '', 1, 0\n"
+    "  for first, flags, size, letter, after in string.gmatch(format, '()%%([-+ #0]*)([%d.]*)(.?)()') do\n"
+    "    local options, text = flags .. size .. letter, '%'\n"
+    "    if options ~= '%' then\n"
+    "      count = count + 1\n"
+    "      if count > select('#', ...) then error('bad argument #' .. count + 1 .. \" to 'format' (no value)\") end\n"
+    "      local fits = string.find(size, '^%d?%d?$') or letter ~= 'c' and string.find(size, '^%d?%d?%.%d?%d?$')\n"
+    "      local value = select(count, ...)\n"
+    "      if options == 's' then text = tostring(value)\n"
+    "      elseif options == 'q' and type(value) == 'string' then text = string.format('%q', tostring(value))\n"
+    "      elseif fits and string.find(options, '^%-*[1-9.][%d.]*s$') then text = __text(tostring(value), options)\n"
+    "      elseif fits and (string.find(options, '^[^#]*[di]$') or string.find(options, '^[^+ ]*[oxX]$')\n"
+    "                       or flags .. letter == 'c' or flags .. letter == '-c') then text = __integer(value, "
+    "options)\n"
+    "      elseif fits and string.find(letter, '[aAeEfgG]') then text = __real(value, options)\n"
+    "      else error(\"invalid conversion '%\" .. options .. \"' to 'format'\") end\n"
+    "    end\n"
+    "    result, from = result .. string.sub(format, from, first - 1) .. text, after\n"
+    "  end\n"
+    "  return result .. string.sub(format, from)\n"
+    "end";
+
+values typed_convert(lowering *l, const invocation *call) {
+    if (!l->closure->is_library) return typed_one(l, typed_refuse(l, "nothing defines '%s'", call->callee->name));
+    const chb_function *conversion = call->callee->detail;
+    const chb_type *type = conversion->parameters[0].type;
+    const invocation as_format = {&(symbol){.name = "format"}, call->arguments, 1};
+    const ir_operand given = type == &chb_string_type   ? typed_text_argument(l, &as_format, 0)
+                             : type == &chb_double_type ? typed_real_argument(l, &as_format, 0)
+                                                        : typed_integer_argument(l, &as_format, 0, NULL);
+    const ir_operand operands[] = {given, typed_text_argument(l, call, 1)};
+    return typed_one(l, typed_scalar(l, typed_emit_call(l, IR_CALL, conversion, NULL, operands)));
+}
+
 values typed_format(lowering *l, const invocation *call) {
     const value *given = typed_at(l, call->arguments, 0);
     const char *format = typed_constant_text(given);
-    if (!format && given->type.kinds)
-        typed_refuse(l,
-                     "in typed Lua the format must be a constant; write it out, or join the text with .." USE_THE_VM);
-    if (!format) return (values){.is_unknown = true};
+    if (!given->type.kinds) return (values){.is_unknown = true};
+    if (!format) return typed_call_source(l, call->callee, call->callee->name, format_source, call->arguments);
     const ir_operand text = typed_copy(l, &chb_string_type, typed_c_text(l, ""));
     for (uint32_t next = 1; *format;) {
         const bool is_percent = format[0] == '%' && format[1] == '%';

@@ -181,7 +181,7 @@ static void ipairs_loop(lowering *l, const lua_node *node, const value *list, ir
 }
 
 static void pairs_loop(lowering *l, const lua_node *node, const value *table, ir_block *end) {
-    const traversal state = typed_start_traversal(l, table);
+    const traversal state = typed_start_traversal(l, table, true);
     ir_block *start = typed_block(l);
     typed_open(l, start);
     if (!table->type.kinds) until_nil(l, table, end);

@@ -234,8 +234,9 @@ bool typed_is_array(const value *one);
 typedef struct traversal {
     const value *table;
     ir_operand cursors[KIND_COUNT]; /* that of nil is for the columns */
+    ir_operand keys;                /* of a dictionary */
 } traversal;
-traversal typed_start_traversal(lowering *l, const value *table);
+traversal typed_start_traversal(lowering *l, const value *table, bool is_sorted);
 /* The next key and value, or else a jump to `end`. */
 values typed_traverse(lowering *l, const traversal *state, ir_block *end);
 
@@ -348,9 +349,9 @@ typedef struct library_entry {
 } library_entry;
 /* Each ends with an entry that has no name. */
 extern const library_entry typed_base_library[], typed_math_library[], typed_string_library[], typed_table_library[];
-builtin typed_format, typed_find, typed_match, typed_match_each, typed_substitute;
+builtin typed_format, typed_convert, typed_find, typed_match, typed_match_each, typed_substitute;
 /* Calls a copy of its own, for this call, of the function that the source returns. */
-values typed_call_source(lowering *l, const symbol *named, const char *source, values arguments);
+values typed_call_source(lowering *l, const void *variant, const char *name, const char *source, values arguments);
 const value *typed_require(lowering *l, const lua_file *file);
 
 #endif

@@ -2,6 +2,9 @@
 #include "lang/lua/typed/lowering.h"
 #include "support/attributes.h"
 
+/* A number will do for a string, as in Lua's own library. */
+enum { COST_OF_SPELLING = 8 };
+
 typedef struct output {
     ir_operand place;
     uint32_t flags;
@@ -55,7 +58,9 @@ static uint32_t cost_of(lowering *l, const chb_function *function, values argume
         if ((!given || !(given->type.kinds & ~MAY_MISSING)) && typed_default_text(l, function, i)) continue;
         if (!given) cost += arguments.is_unknown ? 0 : NO_FIT;
         if (!given || (is_generic(function) && type == &chb_string_type && given->type.symbols.count)) continue;
-        cost += typed_fit(&given->type, type);
+        const bool is_spelled =
+            type == &chb_string_type && (given->type.kinds & MAY_NUMBER) && !(given->type.kinds & MAY(STRING));
+        cost += is_spelled ? COST_OF_SPELLING : typed_fit(&given->type, type);
         if (type->kind == CHB_KIND_DELEGATE && is_last_given(function, i)) return cost;
     }
     return next < arguments.list.count && !(arguments.list.items[next]->type.kinds & MAY(ABSENT)) ? NO_FIT : cost;
@@ -123,6 +128,8 @@ static void pass_given(lowering *l, call *c, uint32_t index) {
         pass_any(l, c, given, context);
         return;
     }
+    if (type == &chb_string_type && (given->type.kinds & MAY_NUMBER))
+        given = typed_scalar(l, typed_to_text(l, typed_expect(l, given, MAY(STRING) | MAY_NUMBER, context, "string")));
     const bool binds = type->kind == CHB_KIND_DELEGATE && rest.list.count > 1 && is_last_given(c->callee, index);
     ir_operand operand = binds ? typed_make_delegate(l, rest, type) : typed_to_registry(l, given, type, context);
     if (chb_type_is_object(type) && (!(flags & CHB_HANDLE) || index < receivers_of(c->callee)))

@@ -59,7 +59,7 @@
     X(lua_parse_real, CX, PURE, BOOL, IN(string), OUT(double)) \
     X(lua_raise_text, CX, CHANGES, VOID, IN(string)) \
     X(lua_caught, CX, CHANGES, VALUE(string), INT64) \
-    X(lua_dictionary_next, CX, CHANGES, INT32, LENT, INT32, CHANGED(string)) \
+    X(lua_map_sort, CX, 0, VOID, LENT) \
     X(lua_dictionary_kind, CX, PURE, INT32, LENT, IN(string))
 /* clang-format on */
 
@@ -68,7 +68,8 @@ LUA_PRIMITIVES(LUA_DECLARE_PRIMITIVE)
 
 /* Of the standard library's. */
 extern const chb_function chb_string_add_function, chb_string_append_function, chb_string_equals_function,
-    chb_string_compare_function, chb_string_add_fixed_function, chb_println_function, chb_array_create_function,
+    chb_string_compare_function, chb_string_add_fixed_function, chb_print_function, chb_println_function,
+    chb_dictionary_keys_function, chb_array_sort_ascending_function, chb_array_create_function,
     chb_array_assign_function, chb_array_insert_last_function, chb_array_insert_at_function,
     chb_array_remove_at_function, chb_dictionary_assign_function, chb_dictionary_get_function,
     chb_dictionary_set_function, chb_dictionary_delete_function, chb_fixed_from_int_function,

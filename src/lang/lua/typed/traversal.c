@@ -1,11 +1,32 @@
-/* The steps of `pairs`: a table's items in order, and then its other entries by kind, as they were inserted. */
+/* The steps of `pairs`, in the order that it has on liblua: a table's items, and then its other keys, sorted. */
 #include "lang/lua/typed/lowering.h"
 
-traversal typed_start_traversal(lowering *l, const value *table) {
-    traversal state = {.table = table};
+enum { SORTED_KINDS = 3 };
+static const lua_kind kinds_in_order[] = {KIND_INTEGER, KIND_FLOAT, KIND_STRING, KIND_FALSE,
+                                          KIND_TRUE,    KIND_TABLE, KIND_OBJECT, KIND_VALUE};
+
+static hashed *entries_at(const value *one, size_t place) {
+    hashed *entries = one->type.table ? typed_shape_of(&one->type)->by_kind[kinds_in_order[place]] : NULL;
+    return entries && (kinds_in_order[place] != KIND_INTEGER || entries->is_sparse) ? entries : NULL;
+}
+
+traversal typed_start_traversal(lowering *l, const value *table, bool is_sorted) {
+    const chb_type *list = &chb_string_array_type;
+    traversal state = {.table = table, .keys = typed_copy(l, list, ir_zero(list))};
     if (table->type.table) typed_learn(l, &typed_shape_of(&table->type)->is_map, true);
     for (lua_kind kind = 0; kind < KIND_COUNT; kind++)
         state.cursors[kind] = typed_copy(l, &chb_int32_type, typed_small(0));
+    ir_block *done = typed_block(l);
+    EACH_KIND (each, table) {
+        for (size_t i = 0; is_sorted && i < SORTED_KINDS; i++)
+            if (entries_at(each.one, i)) CALL(l, lua_map_sort, typed_map_of(l, each.one, entries_at(each.one, i)));
+        if (each.one->type.object == &chb_dictionary_type) {
+            typed_set(l, state.keys, CALL(l, dictionary_keys, typed_checked(l, each.one->parts[PART_OBJECT])));
+            CALL_ON(l, list, array_sort_ascending, state.keys, ir_type_operand(list));
+        }
+        typed_jump(l, done);
+    }
+    typed_open(l, done);
     return state;
 }
 
@@ -41,15 +62,14 @@ static void step_through_entries(lowering *l, merge *ways, const value *table, h
     typed_open(l, exhausted);
 }
 
-static void step_through_dictionary(lowering *l, merge *ways, const value *dictionary, ir_operand cursor) {
+static void step_through_dictionary(lowering *l, merge *ways, const value *dictionary, ir_operand keys,
+                                    ir_operand cursor) {
     ir_block *again = typed_block(l);
     typed_open(l, again);
-    const ir_operand key = typed_copy(l, &chb_string_type, ir_zero(&chb_string_type));
-    const ir_operand entry =
-        CALL(l, lua_dictionary_next, typed_checked(l, dictionary->parts[PART_OBJECT]), cursor, key);
-    ir_block *exhausted = typed_if(l, entry, IR_NOT_LESS, typed_small(0));
-    typed_set(l, cursor, typed_compute(l, IR_ADD, entry, typed_small(1)));
-    offer_unless_nil(l, ways, typed_scalar(l, key), typed_dictionary_get(l, dictionary, typed_scalar(l, key)), again);
+    ir_block *exhausted = typed_if(l, cursor, IR_LESS, typed_length(l, keys));
+    const value *key = typed_scalar(l, typed_copy(l, &chb_string_type, typed_element(l, keys, cursor)));
+    typed_set(l, cursor, typed_compute(l, IR_ADD, cursor, typed_small(1)));
+    offer_unless_nil(l, ways, key, typed_dictionary_get(l, dictionary, key), again);
     typed_open(l, exhausted);
 }
 
@@ -60,16 +80,15 @@ values typed_traverse(lowering *l, const traversal *state, ir_block *end) {
         if (table ? table->by_kind[KIND_INTEGER] != NULL : typed_is_array(each.one))
             step_through_items(l, &ways, each.one, state->cursors[KIND_NIL]);
         else if (each.one->type.object == &chb_dictionary_type)
-            step_through_dictionary(l, &ways, each.one, state->cursors[KIND_NIL]);
+            step_through_dictionary(l, &ways, each.one, typed_checked(l, state->keys), state->cursors[KIND_NIL]);
         else if (!table)
             typed_refuse(l, "typed Lua cannot list the members of a %s; keep them in a table" USE_THE_VM,
                          typed_type_name(l, &each.one->type));
-        for (lua_kind kind = 0; table && kind < KIND_COUNT; kind++)
-            if (table->by_kind[kind] && (kind != KIND_INTEGER || table->by_kind[kind]->is_sparse))
-                step_through_entries(l, &ways, each.one, table->by_kind[kind], state->cursors[kind]);
+        for (size_t i = 0; i < CHB_COUNT(kinds_in_order); i++)
+            if (entries_at(each.one, i))
+                step_through_entries(l, &ways, each.one, entries_at(each.one, i), state->cursors[kinds_in_order[i]]);
         typed_jump(l, end);
     }
-    /* The body is checked even if the table never has an entry. */
-    if (!ways.arms.count) return (values){.is_unknown = true};
+
     return typed_merge_all(l, &ways);
 }

@@ -142,7 +142,7 @@ static const char *advice_for(const char *name) {
                                             {"coroutine", "use StartCoroutine and Wait"},
                                             {"_G _ENV", "keep the values in a table of your own"},
                                             {"os", "use Time for the time, and Save for files"},
-                                            {"io", "use print for output, and Save for files"},
+
                                             {"debug collectgarbage warn", "leave the call out"},
                                             {"utf8", "work on the bytes with string.byte"}};
     for (size_t i = 0; i < CHB_COUNT(advice); i++)
