@@ -151,3 +151,27 @@ test("in native mode gdb stops at a Lua line", (t) => {
   const output = execFileSync("gdb", args, { cwd: game.folder, env: { ...process.env, ASAN_OPTIONS: "detect_leaks=0" }, encoding: "utf8", stdio: "pipe" });
   assert.match(output, /#0 .*Main_Update.* at .*main\.lua:9\n/);
 });
+
+test("on Lua's VM, a pause ends a loop that never would, and breakpoints follow a reload", async (t) => {
+  const source = (word) => `local Main = Behaviour:extend()
+function Main:Start()
+    local spins = true
+    print("spinning")
+    while spins do self.turned = true end -- @loop
+end
+function Main:Update()
+    self.word = "${word}"
+    self.last = self.word -- @update
+end
+return Main`;
+  const game = new Game(t, { ...files(source("old"), "vm"), "game/cherub.json": { timeoutMs: 600000 } });
+  await game.start(cherub, "run", "game", "--debug", "0", "--wait", "--watch");
+  await game.runTo("loop");
+  await game.breakAt([{ at: "update", condition: "self.word == 'new'" }]);
+  await game.ask("continue", { threadId: 1 });
+  assert.equal(await game.go("pause"), "loop");
+  await game.evaluate("spins = false", "repl");
+  await game.ask("continue", { threadId: 1 });
+  game.write("game/scripts/main.lua", source("new"));
+  assert.equal(await game.stopped(), "update");
+});
