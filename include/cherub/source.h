@@ -42,7 +42,8 @@ CHB_API chb_status chb_engine_watch_source(chb_engine *engine, const chb_source_
 CHB_API chb_status chb_engine_write_registry(chb_engine *engine, const char *path);
 
 /* Writes as.predefined, from which the AngelScript language server learns the standard library and the host's modules.
- * A path that ends with .lua gets the same for lua-language-server. It too leaves a file alone that already says the same. */
+ * A path that ends with .lua gets the same for lua-language-server. It too leaves a file alone that already says the
+ * same. */
 CHB_API chb_status chb_engine_write_definitions(chb_engine *engine, const char *path);
 
 #endif

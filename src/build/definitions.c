@@ -20,7 +20,8 @@ bool chb_write_definitions(const as_options *options, const char *path, chb_diag
     return save(&arena, as_write_definitions(&arena, options, diagnostics), path, diagnostics);
 }
 
-bool chb_write_lua_definitions(const chb_module *const *modules, uint32_t count, const char *path, chb_diagnostics *diagnostics) {
+bool chb_write_lua_definitions(const chb_module *const *modules, uint32_t count, const char *path,
+                               chb_diagnostics *diagnostics) {
     chb_arena arena = {0};
     return save(&arena, lua_write_definitions(&arena, modules, count), path, diagnostics);
 }
@@ -36,8 +37,9 @@ chb_status chb_engine_write_definitions(chb_engine *engine, const char *path) {
     const chb_module **modules = NEW_ARRAY(&arena, const chb_module *, chb_engine_modules(engine, false, NULL));
     const as_options options = {.imports = modules, .import_count = chb_engine_modules(engine, false, modules)};
     chb_diagnostics diagnostics = {.callback = fail, .user = engine};
-    const bool is_written = lua_is_path(path) ? chb_write_lua_definitions(modules, options.import_count, path, &diagnostics)
-                                              : chb_write_definitions(&options, path, &diagnostics);
+    const bool is_written = lua_is_path(path)
+                                ? chb_write_lua_definitions(modules, options.import_count, path, &diagnostics)
+                                : chb_write_definitions(&options, path, &diagnostics);
     chb_arena_free(&arena);
     return is_written ? CHB_OK : CHB_ERROR_LOAD;
 }

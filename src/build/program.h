@@ -82,7 +82,8 @@ bool chb_program_write_definitions(chb_program *program, const char *path, chb_d
  * for nothing else afterwards. */
 bool chb_program_write_lua_definitions(chb_program *program, const char *path, chb_diagnostics *diagnostics);
 /* The same for any modules, and for any imports. */
-bool chb_write_lua_definitions(const chb_module *const *modules, uint32_t count, const char *path, chb_diagnostics *diagnostics);
+bool chb_write_lua_definitions(const chb_module *const *modules, uint32_t count, const char *path,
+                               chb_diagnostics *diagnostics);
 struct as_options;
 bool chb_write_definitions(const struct as_options *options, const char *path, chb_diagnostics *diagnostics);
 

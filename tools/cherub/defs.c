@@ -5,7 +5,8 @@
 
 static void write_file(cli_host *host, const char *path) {
     const bool is_lua = chb_path_ends_with(path, ".lua");
-    if ((is_lua ? chb_program_write_lua_definitions : chb_program_write_definitions)(host->program, path, &host->diagnostics))
+    if ((is_lua ? chb_program_write_lua_definitions : chb_program_write_definitions)(host->program, path,
+                                                                                     &host->diagnostics))
         fprintf(stderr, "%s: up to date\n", path);
 }
 

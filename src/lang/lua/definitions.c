@@ -32,13 +32,14 @@ static bool is_lua_class(const chb_type *type) { return type->provider && as_sam
 
 /* Whether it is a dotted name that Lua can write and has not taken. */
 static bool is_free_name(const char *name) {
-    static const char *const taken[] = {"assert", "coroutine", "debug",   "error",  "io",     "ipairs", "load",
-                                        "math",   "next",      "os",      "pairs",  "pcall",  "print",  "require",
-                                        "select", "string",    "package", "table",  "type",   "utf8",   "Object"};
+    static const char *const taken[] = {"assert", "coroutine", "debug",   "error", "io",    "ipairs", "load",
+                                        "math",   "next",      "os",      "pairs", "pcall", "print",  "require",
+                                        "select", "string",    "package", "table", "type",  "utf8",   "Object"};
     for (size_t i = 0; i < CHB_COUNT(taken); i++)
         if (strcspn(name, ".") == strlen(taken[i]) && strncmp(name, taken[i], strlen(taken[i])) == 0) return false;
     for (size_t size; *name; name += size + (name[size] == '.'))
-        if (lua_is_keyword(name, size = strcspn(name, ".")) || memchr(name, '<', size) || memchr(name, ' ', size)) return false;
+        if (lua_is_keyword(name, size = strcspn(name, ".")) || memchr(name, '<', size) || memchr(name, ' ', size))
+            return false;
     return true;
 }
 
@@ -47,7 +48,8 @@ static const char *spell_type(const writer *w, const chb_type *type) {
     if (type->kind != CHB_KIND_ENUM && chb_type_is_number(type)) return chb_type_is_real(type) ? "number" : "integer";
     if (type == &chb_string_type) return "string";
     if (type->kind == CHB_KIND_DICTIONARY) return "table<string, any>";
-    if (type->kind == CHB_KIND_ARRAY && type->element) return chb_arena_format(w->arena, "%s[]", spell_type(w, type->element));
+    if (type->kind == CHB_KIND_ARRAY && type->element)
+        return chb_arena_format(w->arena, "%s[]", spell_type(w, type->element));
     const char *name = lua_dotted_name(w->arena, type->name);
     return chb_map_get_text(&w->types, type->name) == type && is_free_name(name) ? name : "any";
 }
@@ -80,7 +82,8 @@ static bool is_argument(const chb_function *function, uint32_t index) {
 static const char *parameter_name(const writer *w, const chb_function *function, uint32_t index) {
     const char *name = function->parameters[index].name;
     if (!name || !lua_is_name(name)) return chb_arena_format(w->arena, "value%u", index + 1);
-    return lua_is_keyword(name, strlen(name)) || as_same_text(name, "self") ? chb_arena_format(w->arena, "%s_", name) : name;
+    return lua_is_keyword(name, strlen(name)) || as_same_text(name, "self") ? chb_arena_format(w->arena, "%s_", name)
+                                                                            : name;
 }
 
 static const chb_type *result_of(const chb_function *function) {
@@ -94,7 +97,8 @@ static const char *spell_function_type(const writer *w, const chb_function *func
     for (uint32_t i = 0; i < function->parameter_count; i++)
         if (is_argument(function, i))
             chb_text_format(&text, "%s%s%s: %s", text.size > strlen("fun(") ? ", " : "", parameter_name(w, function, i),
-                            function->parameters[i].default_text ? "?" : "", spell_type(w, function->parameters[i].type));
+                            function->parameters[i].default_text ? "?" : "",
+                            spell_type(w, function->parameters[i].type));
     chb_text_add(&text, ")");
     if (result_of(function)) chb_text_format(&text, ": %s", spell_type(w, result_of(function)));
     return text.data;
@@ -116,11 +120,15 @@ static void write_form(writer *w, const chb_function *function, const char *name
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const chb_parameter *parameter = &function->parameters[i];
         if (!is_argument(function, i)) continue;
-        const char *type = passes_more ? "function" : generic && i + 1 == function->parameter_count ? generic : spell_argument_type(w, parameter);
-        chb_text_format(&text, "---@param %s%s %s\n", parameter_name(w, function, i), parameter->default_text ? "?" : "", type);
+        const char *type = passes_more                                     ? "function"
+                           : generic && i + 1 == function->parameter_count ? generic
+                                                                           : spell_argument_type(w, parameter);
+        chb_text_format(&text, "---@param %s%s %s\n", parameter_name(w, function, i),
+                        parameter->default_text ? "?" : "", type);
         chb_text_format(&names, "%s%s", names.size ? ", " : "", parameter_name(w, function, i));
     }
-    if (result_of(function)) chb_text_format(&text, "---@return %s\n", generic ? "T" : spell_type(w, result_of(function)));
+    if (result_of(function))
+        chb_text_format(&text, "---@return %s\n", generic ? "T" : spell_type(w, result_of(function)));
     for (uint32_t i = 0; i < function->parameter_count; i++)
         if (function->parameters[i].flags & (CHB_OUT | CHB_IN_OUT))
             chb_text_format(&text, "---@return %s\n", spell_type(w, function->parameters[i].type));
@@ -146,12 +154,14 @@ static void write_field(writer *w, const char *name, const chb_type *type, const
 /* Null unless it reads a property. */
 static const char *property_name(const chb_function *function) {
     const char *bare = as_bare_name(function->name);
-    return (function->flags & CHB_FUNCTION_ACCESSOR) && strncmp(bare, "get_", 4) == 0 && result_of(function) ? bare + 4 : NULL;
+    return (function->flags & CHB_FUNCTION_ACCESSOR) && strncmp(bare, "get_", 4) == 0 && result_of(function) ? bare + 4
+                                                                                                             : NULL;
 }
 
 static bool is_operator(const chb_function *function) {
     const char *name = function->name;
-    return (function->flags & CHB_FUNCTION_OPERATOR) || (strncmp(name, "op", 2) == 0 && name[2] >= 'A' && name[2] <= 'Z');
+    return (function->flags & CHB_FUNCTION_OPERATOR) ||
+           (strncmp(name, "op", 2) == 0 && name[2] >= 'A' && name[2] <= 'Z');
 }
 
 static void write_operator(writer *w, const chb_function *function) {
@@ -202,8 +212,8 @@ static void write_class(writer *w, const chb_type *type, const char *name) {
     for (uint32_t i = 0; i < type->function_count && !is_lua; i++) {
         const chb_function *method = type->functions[i];
         const uint32_t unlisted = CHB_FUNCTION_PRIVATE | CHB_FUNCTION_ACCESSOR;
-        if ((method->flags & (CHB_FUNCTION_METHOD | unlisted)) == CHB_FUNCTION_METHOD && !is_operator(method) && method != type->guard &&
-            lua_is_name(method->name) && !lua_is_keyword(method->name, strlen(method->name)))
+        if ((method->flags & (CHB_FUNCTION_METHOD | unlisted)) == CHB_FUNCTION_METHOD && !is_operator(method) &&
+            method != type->guard && lua_is_name(method->name) && !lua_is_keyword(method->name, strlen(method->name)))
             write_function(w, method, chb_arena_format(w->arena, "%s:%s", name, method->name));
     }
 }
@@ -212,7 +222,8 @@ static void write_enum(writer *w, const chb_type *type, const char *name) {
     write_documentation(&w->text, type->metadata);
     chb_text_format(&w->text, "---@enum %s\n%s = {\n", name, name);
     for (uint32_t i = 0; i < type->enumerator_count; i++)
-        chb_text_format(&w->text, "    [\"%s\"] = %" PRId32 ",\n", type->enumerators[i].name, type->enumerators[i].value);
+        chb_text_format(&w->text, "    [\"%s\"] = %" PRId32 ",\n", type->enumerators[i].name,
+                        type->enumerators[i].value);
     chb_text_add(&w->text, "}\n");
     for (uint32_t i = 0; i < type->enumerator_count; i++) {
         const char *own = type->enumerators[i].name;
@@ -229,8 +240,9 @@ static void write_type(writer *w, const chb_type *type) {
     open_namespaces(w, name);
     chb_map_set_text(w->arena, &w->tables, name, name);
     if (type->signature)
-        chb_text_format(&w->text, "---@alias %s %s\n\n---@param callback %s\n---@return %s\nfunction %s(callback) end\n\n",
-                        name, spell_function_type(w, type->signature), name, name, name);
+        chb_text_format(&w->text,
+                        "---@alias %s %s\n\n---@param callback %s\n---@return %s\nfunction %s(callback) end\n\n", name,
+                        spell_function_type(w, type->signature), name, name, name);
     else if (type->kind == CHB_KIND_ENUM)
         write_enum(w, type, name);
     else
@@ -270,8 +282,10 @@ const char *lua_write_definitions(chb_arena *arena, const chb_module *const *mod
         for (uint32_t i = 0; i < (*module)->type_count; i++) write_type(&w, (*module)->types[i]);
     for (const chb_module *const *module = modules; module < end; module++) {
         for (uint32_t i = 0; i < (*module)->function_count; i++) write_global_function(&w, (*module)->functions[i]);
-        for (const chb_field *global = (*module)->globals; global < (*module)->globals + (*module)->global_count; global++)
-            if (!(global->flags & (CHB_PRIVATE | CHB_HIDDEN))) write_variable(&w, global->name, global->type, global->metadata);
+        for (const chb_field *global = (*module)->globals; global < (*module)->globals + (*module)->global_count;
+             global++)
+            if (!(global->flags & (CHB_PRIVATE | CHB_HIDDEN)))
+                write_variable(&w, global->name, global->type, global->metadata);
     }
     return w.text.data;
 }
