@@ -76,3 +76,7 @@ Score = 1
 function AddScore(points) Score = Score + points end
 AddScore(2)
 print(Score)
+
+local stock_rawlen = rawlen
+function rawlen(list) return stock_rawlen(list) + 100 end
+print(rawlen({ 1 }))

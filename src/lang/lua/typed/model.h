@@ -193,7 +193,7 @@ struct symbol {
     const void *detail; /* for the builtin */
     const char *source; /* of a function of the library that is written in Lua */
     function_list functions;
-    bool is_virtual, has_members;
+    bool is_virtual, has_members, is_of_library;
     bool is_constant; /* its builtin gives its value */
     const chb_type *type;
     const chb_field *global;

@@ -118,6 +118,8 @@ void typed_statements(lowering *l, const lua_node *block) {
             typed_open_anyway(l, typed_target_of(l, node));
             l->may_repeat = true;
         }
+        for (uint32_t at = 0; !l->block && at < node->variables.count; at++)
+            typed_local(l, node->variables.items[at])->home = NULL;
         if (node->kind == LUA_NODE_LABEL || !l->block) continue;
         typed_move_to(l, node);
         const bool starts_line = node->line != marked_line && !lua_only_declares(l->closure->file, node);

@@ -113,6 +113,8 @@ void typed_list_symbols(inference *whole) {
                               .detail = entry->detail,
                               .source = entry->source,
                               .is_constant = entry->is_constant};
+            typed_add_symbol(whole, chb_arena_text(whole->arena, entry->name, strcspn(entry->name, ".")))
+                ->is_of_library = true;
         }
     }
 }

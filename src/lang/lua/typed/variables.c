@@ -151,10 +151,22 @@ static const char *advice_for(const char *name) {
     return NULL;
 }
 
+/* Until it is assigned, a global that replaces one of Lua's own is still that. */
+static const value *read_own_global(lowering *l, slot *own) {
+    const value *held = typed_load(l, NULL, own);
+    const symbol *hidden = chb_map_get_text(&l->whole->symbols, own->name);
+    if (!hidden || !hidden->is_of_library) return held;
+    merge ways = {0};
+    ir_block *is_nil = typed_if_kind(l, held, ~MAY(NIL));
+    typed_offer(l, &ways, typed_narrow(l, held, ~MAY(NIL)));
+    typed_open(l, is_nil);
+    typed_offer(l, &ways, typed_get_symbol(l, own->name));
+    return typed_merge(l, &ways);
+}
+
 const value *typed_read_global(lowering *l, const char *name) {
     slot *own = l->closure->is_library ? NULL : chb_map_get_text(&l->whole->globals, name);
-    if (own && !(own->type.kinds & ~MAY(NIL)) && chb_map_get_text(&l->whole->symbols, name)) return typed_never(l);
-    if (own) return typed_load(l, NULL, own);
+    if (own) return read_own_global(l, own);
     const value *found = typed_get_symbol(l, name);
     if (found) return found;
     if (advice_for(name)) return typed_refuse(l, "typed Lua has no '%s'; %s" USE_THE_VM, name, advice_for(name));
