@@ -50,6 +50,14 @@ function dragFrames(element, { button, frames }) {
   });
 }
 
+/** The milliseconds that all of the browser's processes have computed for. */
+async function cpuTime(browser) {
+  const session = await browser.newBrowserCDPSession();
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  await session.detach();
+  return processInfo.reduce((sum, { cpuTime }) => sum + 1000 * cpuTime, 0);
+}
+
 async function measure(browser, count) {
   const project = new Project({ "scripts/Large.graph.json": graphWith(count), "scenes/main.json": { entities: [] } });
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
@@ -66,7 +74,9 @@ async function measure(browser, count) {
     await file.waitFor();
     const figures = { open: await timed(() => file.dblclick().then(() => page.locator(".pin").first().waitFor())) };
     const frames = async (name, selector, button) => {
+      const before = await cpuTime(browser);
       const times = await page.locator(selector).evaluate(dragFrames, { button, frames: FRAMES });
+      figures[`${name} CPU`] = ((await cpuTime(browser)) - before) / FRAMES;
       figures[name] = times.reduce((sum, time) => sum + time) / times.length;
       figures[`${name} 95%`] = times.toSorted((a, b) => a - b)[Math.floor(0.95 * times.length)];
       await settled();

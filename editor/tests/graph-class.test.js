@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { addNode, choose, details, dragTo, EMPTY, graphTest, GREETER, hasWires, input } from "./graphs.js";
-import { members, node, output, save, settled } from "./graphs.js";
+import { canvas, members, palette, node, output, save, settled } from "./graphs.js";
 import {
   button,
   centreOf,
@@ -14,6 +14,7 @@ import {
   pick,
   select,
   text,
+  treeItem,
 } from "./views.js";
 
 graphTest("a variable gets a type, a default and attributes, and shows in the Inspector", EMPTY, async (fixture) => {
@@ -44,7 +45,10 @@ graphTest("a renamed variable keeps its nodes, and a name that is taken is refus
   await enter(text(details(page), "Name"), "barred");
   await node(page, "locked").getByText("barred").waitFor();
   await page.getByText("No faults").waitFor();
-  assert.equal((await save(fixture)).variables[0].attributes, 'FormerName("locked")');
+  await button(members(page), "barred").dragTo(canvas(page), { targetPosition: { x: 400, y: 350 } });
+  await treeItem(palette(page), "Set barred").click();
+  const { variables, byId } = await save(fixture);
+  assert.deepEqual([variables[0].attributes, byId.setbarred.name], ['FormerName("locked")', "barred"]);
 });
 
 graphTest("a function's parameters and results are pins, whose links survive a rename", EMPTY, async (fixture) => {

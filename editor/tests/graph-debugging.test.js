@@ -1,5 +1,18 @@
 import assert from "node:assert/strict";
-import { addNode, canvas, choose, dragTo, EMPTY, graphTest, members, node, output, spot, title } from "./graphs.js";
+import {
+  addNode,
+  canvas,
+  choose,
+  details,
+  dragTo,
+  EMPTY,
+  graphTest,
+  members,
+  node,
+  output,
+  spot,
+  title,
+} from "./graphs.js";
 import { becomes } from "./harness.js";
 import { button, consoleLines, enter, number, pick } from "./views.js";
 
@@ -24,12 +37,13 @@ graphTest("a graph is built by mouse, played, and stopped at a node", EMPTY, asy
 
   await button(page, "Play").click();
   await stopsAt(page, "println");
-  await hasValue(node(page, "for"), "index", "41");
+  await hasValue(canvas(page), "for.index", "41");
+  await hasValue(details(page), "value", '"41"');
   await isLit(page, "for");
   assert.equal(await consoleLines(page).getByText("41").count(), 0);
   await button(page, "Continue").click();
   await prints(page, "41");
-  await hasValue(node(page, "for"), "index", "42");
+  await hasValue(canvas(page), "for.index", "42");
   await button(page, "Stop").click();
   await page.getByRole("toolbar", { name: "Debugger" }).waitFor({ state: "detached" });
   assert.equal(await canvas(page).locator("[aria-current=step]").count(), 0);
@@ -72,7 +86,7 @@ graphTest("the running path is lit, and steps go over, into and out of a functio
   await stopsAt(page, "report");
   await hasValue(members(page), "count", "7");
   await page.keyboard.press("F11");
-  await hasValue(node(page, "entry"), "amount", "9");
+  await hasValue(canvas(page), "entry.amount", "9");
   await page.keyboard.press("Shift+F11");
   await stopsAt(page, "finish");
 

@@ -1,21 +1,22 @@
 import {
-  Background,
-  BackgroundVariant,
   getViewportForBounds,
   ReactFlow,
   type ReactFlowProps,
+  type ReactFlowState,
   SelectionMode,
   useReactFlow,
   useStore,
   useStoreApi,
 } from "@xyflow/react";
 import { type KeyboardEvent, type PointerEvent, useEffect, useMemo, useRef, useState } from "react";
+import { shallow } from "zustand/shallow";
+import { useDropTarget } from "../state/dragging";
 import { ContextMenu, runShortcut } from "../ui/menus";
 import { canvasCommands, keyCommands, type Spot } from "./commands";
 import { CommentFrame } from "./CommentFrame";
-import { Elements, type FlowNode } from "./elements";
+import { Elements, type FlowNode, placesOf } from "./elements";
 import { makeGestures } from "./gestures";
-import { boundsOf, centreOf, encloses, type Point } from "./model";
+import { boundsOf, type Box, centreOf, encloses, type Point } from "./model";
 import { LEAST_DETAILED_ZOOM, NodeCard } from "./NodeCard";
 import { Overview } from "./Overview";
 import { Palette } from "./Palette";
@@ -27,6 +28,7 @@ const LEAST_ZOOM = 0.02;
 const READABLE_ZOOM = 0.7;
 const ZOOM_STEP = 1.25;
 const MARGIN = 40;
+const TILE = 96;
 /** A graph with more nodes is an overview from far out. */
 const MOST_BLOCKS = 150;
 const MIDDLE_AND_RIGHT_BUTTONS = [1, 2];
@@ -37,7 +39,6 @@ const SETTINGS: ReactFlowProps<FlowNode, WireEdge> = {
   connectionLineComponent: LooseWire,
   colorMode: "dark",
   minZoom: LEAST_ZOOM,
-  onlyRenderVisibleElements: true,
   snapToGrid: true,
   snapGrid: [GRID, GRID],
   panOnDrag: MIDDLE_AND_RIGHT_BUTTONS,
@@ -91,6 +92,26 @@ function useCamera(): void {
   }, [session, flow, store, sought, isReady]);
 }
 
+/** What is in view, out to the edges of tiles, so that most frames of a pan change no element. */
+function areaInView({ transform: [x, y, zoom], width, height }: ReactFlowState): Box {
+  const [left, top] = [Math.floor(-x / zoom / TILE - 0.5), Math.floor(-y / zoom / TILE - 0.5)];
+  const [across, down] = [Math.ceil(width / zoom / TILE) + 2, Math.ceil(height / zoom / TILE) + 2];
+  return { x: left * TILE, y: top * TILE, width: across * TILE, height: down * TILE };
+}
+
+/** It slides by less than a square, as one layer, so a pan does not paint it again. */
+function Grid() {
+  const [x, y, zoom] = useStore(({ transform }) => transform);
+  const side = 4 * GRID * zoom;
+  const slide = (offset: number) => `${Math.round(offset - side * Math.ceil(offset / side))}px`;
+  return (
+    <div
+      className="graph-grid"
+      style={{ backgroundSize: `${side}px ${side}px`, translate: `${slide(x)} ${slide(y)}` }}
+    />
+  );
+}
+
 function Flow() {
   const session = useSession();
   const flow = useReactFlow();
@@ -103,19 +124,14 @@ function Flow() {
   const selection = useGraph((state) => state.selection);
   const isFar = useStore(({ transform }) => transform[2] < LEAST_DETAILED_ZOOM);
   const isOverview = isFar && diagram.shapes.size > MOST_BLOCKS;
+  const area = useStore((flowState) => (isOverview ? null : areaInView(flowState)), shallow);
   useCamera();
 
-  const nodes = useMemo(
-    () => elements.nodes({ document, diagram, strays, scope }, selection, isOverview),
-    [elements, document, diagram, strays, scope, selection, isOverview],
-  );
-  const edges = useMemo(
-    () => elements.edges(isOverview ? [] : diagram.wires, selection),
-    [elements, diagram, selection, isOverview],
-  );
+  const places = useMemo(() => placesOf({ document, diagram, strays, scope }), [document, diagram, strays, scope]);
+  const { nodes, edges } = useMemo(() => elements.within(places, selection, area), [elements, places, selection, area]);
   return (
     <ReactFlow {...SETTINGS} {...gestures} id={session.id} nodes={nodes} edges={edges}>
-      {!isFar && <Background variant={BackgroundVariant.Lines} gap={4 * GRID} color="#ffffff0a" />}
+      {!isFar && <Grid />}
       {isOverview && <Overview />}
       {diagram.shapes.size === 0 && <p className="graph-hint">Right-click, or press Space, to add a node</p>}
     </ReactFlow>
@@ -146,6 +162,10 @@ export function Canvas() {
     const screen = pointer.current ?? centreOf(element.current?.getBoundingClientRect() ?? boundsOf([]));
     return { screen, at: flow.screenToFlowPosition(screen) };
   };
+  const dropTarget = useDropTarget(({ member }, { clientX: x, clientY: y }) => {
+    const drop = () => session.set({ palette: { screen: { x, y }, at: flow.screenToFlowPosition({ x, y }), member } });
+    return member === undefined ? null : { drop };
+  });
   const isControl = ({ target }: KeyboardEvent | PointerEvent) =>
     target instanceof Element && target.matches("input, select");
 
@@ -171,6 +191,7 @@ export function Canvas() {
     <>
       <ContextMenu entries={() => canvasCommands(session, spot)}>
         <div
+          {...dropTarget}
           ref={element}
           className="graph-canvas"
           role="group"

@@ -4,10 +4,8 @@ import { IconButton } from "../ui/controls";
 import type { Command } from "../ui/menus";
 import { attempt } from "../ui/notices";
 import { evaluate, move, showFrame, type StackFrame, takeTrace, useDebugger } from "./debugger";
-import { type Session, useSession } from "./session";
-
-const TRACE_INTERVAL_MS = 100;
-const GLOW_MS = 900;
+import { useSession } from "./session";
+import { followTrace } from "./trace";
 
 export function debugCommands(): Required<Command>[] {
   const { isAttached, frame } = useDebugger.getState();
@@ -20,20 +18,6 @@ export function debugCommands(): Required<Command>[] {
     { label: "Step into", icon: ArrowDownToDot, shortcut: "F11", disabled, run: () => move("stepIn") },
     { label: "Step out", icon: ArrowUpFromDot, shortcut: "Shift+F11", disabled, run: () => move("stepOut") },
   ];
-}
-
-/** Keeps `lit` to the nodes that have run lately. While the game is stopped, the way that it came stays lit. */
-async function followTrace(session: Session, signal: AbortSignal): Promise<void> {
-  const times = new Map<string, number>();
-  for (let clock = 0; !signal.aborted; clock += useDebugger.getState().frame ? 0 : TRACE_INTERVAL_MS) {
-    for (const node of await takeTrace(session.path)) times.set(node, clock);
-    for (const [node, time] of times) if (clock - time > GLOW_MS) times.delete(node);
-    const { lit } = session.state;
-    if (lit.size !== times.size || [...lit].some((node) => !times.has(node)))
-      session.set({ lit: new Set(times.keys()) });
-    await new Promise((resolve) => setTimeout(resolve, TRACE_INTERVAL_MS));
-  }
-  session.set({ lit: new Set() });
 }
 
 export function DebugBar({ active }: { active: boolean }) {
@@ -56,7 +40,7 @@ export function DebugBar({ active }: { active: boolean }) {
       {debugCommands().map(({ run, ...command }, index) => (
         <IconButton key={index} {...command} onClick={run} />
       ))}
-      <span role="status">{frame ? "Stopped in" : "Running"}</span>
+      <span role="status">{frame ? "Stopped at" : "Running"}</span>
       {frame && (
         <select
           className="input"
@@ -66,7 +50,7 @@ export function DebugBar({ active }: { active: boolean }) {
         >
           {frames.map(({ id, name, node, line }, index) => (
             <option key={id} value={index}>
-              {name}, {node ?? `line ${line}`}
+              {node ?? `line ${line}`} in {name}
             </option>
           ))}
         </select>
@@ -75,8 +59,15 @@ export function DebugBar({ active }: { active: boolean }) {
   );
 }
 
+interface LiveValueProps {
+  expression: string;
+  label: string;
+  /** Its numbers are cut to three decimals. */
+  isBrief?: boolean;
+}
+
 /** The value of an expression, while the game is stopped in this graph. */
-export function LiveValue({ expression, label }: { expression: string; label: string }) {
+export function LiveValue({ expression, label, isBrief }: LiveValueProps) {
   const { path } = useSession();
   const frame = useDebugger((state) => (state.frame?.path === path ? state.frame : null));
   const [answer, setAnswer] = useState<{ frame: StackFrame; text: string | null }>();
@@ -86,7 +77,7 @@ export function LiveValue({ expression, label }: { expression: string; label: st
   if (answer?.frame !== frame || answer.text === null) return null;
   return (
     <output className="live-value ellipsis" aria-live="off" aria-label={`Value of ${label}`} title={answer.text}>
-      {answer.text}
+      {isBrief ? answer.text.replace(/(?<=\d\.\d{3})\d+(?=[^"]*$)/g, "") : answer.text}
     </output>
   );
 }

@@ -73,10 +73,12 @@ function Workspace({ storage, active }: { storage: Storage; active: boolean }) {
         <Toolbar active={active} showsScript={showsScript} onShowScript={setShowsScript} />
         <Conflict storage={storage} />
         <div className="graph-row">
-          <ReactFlowProvider>
-            <Canvas />
-          </ReactFlowProvider>
-          <GameInset active={active} />
+          <div className="graph-row">
+            <ReactFlowProvider>
+              <Canvas />
+            </ReactFlowProvider>
+            <GameInset active={active} />
+          </div>
           {showsScript && <ScriptView />}
         </div>
         {timeline >= 0 && <TimelineEditor key={timeline} index={timeline} />}

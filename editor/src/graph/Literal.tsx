@@ -1,5 +1,6 @@
 import { NumberField, type Numeric, TextField } from "../ui/fields";
 import type { Json, PinType } from "./protocol";
+import { shorten } from "./shapes";
 
 const AXES = ["x", "y", "z", "w"];
 
@@ -69,6 +70,6 @@ export function Literal(props: LiteralProps) {
     case "vector":
       return <Vector {...props} />;
     case undefined:
-      return <span className="muted ellipsis">{value === undefined ? placeholder : asText(value)}</span>;
+      return <span className="muted">{shorten(asText(value ?? placeholder))}</span>;
   }
 }

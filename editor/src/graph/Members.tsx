@@ -3,6 +3,7 @@ import { Box, ChartSpline, type LucideIcon, Plus, Replace, SquareFunction, Workf
 import { type ReactNode, useEffect, useState } from "react";
 import { call } from "../api";
 import { IconButton, ToneIcon } from "../ui/controls";
+import { dragSource } from "../state/dragging";
 import { Popover } from "../ui/Picker";
 import { type Choice, Chooser } from "./Chooser";
 import { LiveValue } from "./DebugBar";
@@ -117,7 +118,11 @@ function Declarations({ list }: { list: List }) {
   return (
     <Section title={title} actions={<IconButton icon={Plus} label={`Add ${noun}`} onClick={() => add(session)} />}>
       {members?.map((member, index) => (
-        <div key={index} data-family={"type" in member ? analysis?.types[member.type]?.family : undefined}>
+        <div
+          key={index}
+          {...dragSource(() => ({ member: member.name }))}
+          data-family={"type" in member ? analysis?.types[member.type]?.family : undefined}
+        >
           <Row
             name={member.name}
             icon={icon}
@@ -126,7 +131,7 @@ function Declarations({ list }: { list: List }) {
             onClick={() => session.show({ list, index })}
           >
             {"type" in member && <span className="muted ellipsis">{member.type}</span>}
-            {"type" in member && <LiveValue expression={`this.${member.name}`} label={member.name} />}
+            {"type" in member && <LiveValue expression={`this.${member.name}`} label={member.name} isBrief />}
           </Row>
         </div>
       ))}

@@ -1,4 +1,4 @@
-import { Handle, type Node, type NodeProps, Position, useStore } from "@xyflow/react";
+import { Handle, type Node, type NodeProps, Position, useStore, ViewportPortal } from "@xyflow/react";
 import { type KeyboardEvent, memo } from "react";
 import { LiveValue } from "./DebugBar";
 import { useDebugger } from "./debugger";
@@ -8,7 +8,7 @@ import { Literal } from "./Literal";
 import { own, type Side } from "./model";
 import type { Fault, Pin, PinRef } from "./protocol";
 import { endOf, useGraph, useSession } from "./session";
-import { isExecution, labelOf, pinKey, pinsOf, type Shape, widthOfLiteral } from "./shapes";
+import { isExecution, labelOf, pinKey, pinsOf, type Shape, shorten, widthOfLiteral } from "./shapes";
 
 /** Below this zoom text cannot be read, and nodes are drawn as blocks. */
 export const LEAST_DETAILED_ZOOM = 0.35;
@@ -22,11 +22,10 @@ interface PinProps {
   pin: Pin;
   /** Only the pins of a node that is selected alone are stops of the Tab key. */
   tabIndex: number;
-  showsValue: boolean;
   fault?: Fault;
 }
 
-function PinRow({ shape, side, pin, tabIndex, showsValue, fault }: PinProps) {
+function PinRow({ shape, side, pin, tabIndex, fault }: PinProps) {
   const session = useSession();
   const ref: PinRef = { node: shape.node.id, side, pin: pin.name };
   const isLinked = shape.linked.includes(pinKey(side, pin.name));
@@ -58,7 +57,7 @@ function PinRow({ shape, side, pin, tabIndex, showsValue, fault }: PinProps) {
         onClick={(event) => event.altKey && unlinkPin(session, ref)}
       >
         <i data-linked={isLinked} data-array={pin.isArray} />
-        <span className="ellipsis">{labelOf(pin, shape)}</span>
+        <span>{shorten(labelOf(pin, shape))}</span>
       </Handle>
       {side === "input" && !isLinked && !isExecution(pin) && (
         <span className={`literal ${pin.control ? "nodrag" : ""}`} style={{ width: widthOfLiteral(shape.node, pin) }}>
@@ -72,8 +71,26 @@ function PinRow({ shape, side, pin, tabIndex, showsValue, fault }: PinProps) {
           />
         </span>
       )}
-      {showsValue && pin.expression !== undefined && <LiveValue expression={pin.expression} label={pin.name} />}
     </div>
+  );
+}
+
+/** They lie in a layer of their own, so that no node covers them. */
+function WireValues({ shape: { view, linked } }: { shape: Shape }) {
+  const { state } = useSession();
+  useGraph(({ document }) => own(document.layout, view.id));
+  return (
+    <ViewportPortal>
+      {view.outputs.map(({ name, expression }) => {
+        if (expression === undefined || !linked.includes(pinKey("output", name))) return null;
+        const { x, y } = endOf(state, { node: view.id, side: "output", pin: name });
+        return (
+          <div key={name} className="wire-value" style={{ left: x, top: y }}>
+            <LiveValue expression={expression} label={`${view.id}.${name}`} isBrief />
+          </div>
+        );
+      })}
+    </ViewportPortal>
   );
 }
 
@@ -87,6 +104,7 @@ const Card = memo(function Card({ shape }: { shape: Shape }) {
   const isLit = useGraph(({ lit }) => lit.has(id));
   const hasBreakpoint = useDebugger(({ breakpoints }) => breakpoints[path]?.includes(id) ?? false);
   const isCurrent = useDebugger(({ frame }) => frame?.path === path && frame.node === id);
+  const isStopped = useDebugger(({ frame }) => frame?.path === path);
   const worst = faults?.find(({ severity }) => severity === "error") ?? faults?.[0];
 
   const column = (side: Side) => (
@@ -96,7 +114,6 @@ const Card = memo(function Card({ shape }: { shape: Shape }) {
           key={pin.name}
           {...{ shape, side, pin }}
           tabIndex={isAlone ? 0 : -1}
-          showsValue={side === "output" || (isCurrent && shape.linked.includes(pinKey(side, pin.name)))}
           fault={side === "input" ? faults?.find((fault) => fault.pin === pin.name) : undefined}
         />
       ))}
@@ -104,8 +121,8 @@ const Card = memo(function Card({ shape }: { shape: Shape }) {
   );
   const title = (
     <header title={view.tooltip}>
-      <strong className="ellipsis">{view.title}</strong>
-      {!shape.isCompact && <span className="ellipsis">{view.subtitle}</span>}
+      <strong>{shorten(view.title)}</strong>
+      {!shape.isCompact && <span>{shorten(view.subtitle ?? "")}</span>}
     </header>
   );
   return (
@@ -126,6 +143,7 @@ const Card = memo(function Card({ shape }: { shape: Shape }) {
           {column("output")}
         </div>
       )}
+      {isStopped && isDetailed && <WireValues shape={shape} />}
       {hasBreakpoint && <span className="breakpoint" role="img" aria-label="Breakpoint" />}
       {worst && isDetailed && (
         <p className="node-fault" title={faults?.map(({ message }) => message).join("\n")}>

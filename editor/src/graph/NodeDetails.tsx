@@ -1,5 +1,6 @@
 import { Callout } from "../ui/controls";
 import { NumberField } from "../ui/fields";
+import { LiveValue } from "./DebugBar";
 import { checkFree, renamePin, usersOf } from "./declarations";
 import { findNode } from "./edits";
 import { Section } from "./Members";
@@ -109,6 +110,16 @@ function OneNode({ shape: { node, view } }: { shape: Shape }) {
       {view.settings?.map((setting) => (
         <Setting key={setting} {...{ setting, node, change }} />
       ))}
+      {[...view.inputs, ...view.outputs].map(
+        ({ name, expression }, index) =>
+          expression !== undefined && (
+            <div key={index} className="pin-value">
+              <Property label={name}>
+                <LiveValue expression={expression} label={name} />
+              </Property>
+            </div>
+          ),
+      )}
     </Section>
   );
 }

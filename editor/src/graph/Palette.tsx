@@ -5,7 +5,7 @@ import { type Choice, Chooser } from "./Chooser";
 import { findPin } from "./edits";
 import { addNode, fetchVerdicts, isAccepted, link, opposite } from "./linking";
 import { nodesOf, scopesOf } from "./model";
-import type { PinRef } from "./protocol";
+import type { PaletteEntry, PinRef } from "./protocol";
 import { type GraphState, type Session, useSession } from "./session";
 
 type Request = NonNullable<GraphState["palette"]>;
@@ -33,13 +33,16 @@ async function existingPins(session: Session, from: PinRef): Promise<Choice[]> {
   }));
 }
 
-async function fetchChoices(session: Session, { at, from, finds }: Request): Promise<Choice[]> {
+async function fetchChoices(session: Session, { at, from, finds, member }: Request): Promise<Choice[]> {
   if (finds) return existingNodes(session);
   const [{ entries }, pins] = await Promise.all([
     call("graph/palette", { ...session.about, function: session.state.scope, from }),
     from ? existingPins(session, from) : [],
   ]);
-  const nodes = entries.map((entry) => ({ ...entry, choose: () => session.track(addNode(session, entry, at, from)) }));
+  const isWanted = ({ node }: PaletteEntry) => member === undefined || (node.name === member && node.of === undefined);
+  const nodes = entries
+    .filter(isWanted)
+    .map((entry) => ({ ...entry, choose: () => session.track(addNode(session, entry, at, from)) }));
   return [...nodes, ...pins];
 }
 

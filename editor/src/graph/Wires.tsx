@@ -4,12 +4,12 @@ import { findPin } from "./edits";
 import { explain, isAccepted, verdictOn } from "./linking";
 import type { Point } from "./model";
 import { useGraph, useSession } from "./session";
-import { isExecution, pinFromKey, type Wire } from "./shapes";
+import { pinFromKey, type Wire } from "./shapes";
 
 export type WireEdge = Edge<{ wire: Wire }, "wire">;
 
 /** How far a wire runs level from each of its ends. One that goes back needs room to turn. */
-export function slackOf(from: Point, to: Point): number {
+function slackOf(from: Point, to: Point): number {
   const [across, down] = [to.x - from.x, Math.abs(to.y - from.y)];
   return across >= 0 ? Math.min(240, across / 2 + down / 6) : Math.min(200, 48 - across / 4 + down / 6);
 }
@@ -19,11 +19,9 @@ function curve(from: Point, to: Point): string {
   return `M${from.x} ${from.y}C${from.x + slack} ${from.y} ${to.x - slack} ${to.y} ${to.x} ${to.y}`;
 }
 
-export const WireLine = memo(function WireLine({ data, sourceX, sourceY, targetX, targetY }: EdgeProps<WireEdge>) {
+export const WireLine = memo(function WireLine({ id, data, sourceX, sourceY, targetX, targetY }: EdgeProps<WireEdge>) {
   const wire = data?.wire;
-  const isLit = useGraph(
-    ({ lit }) => !!wire && isExecution(wire.pin) && lit.has(wire.output.node) && lit.has(wire.input.node),
-  );
+  const isLit = useGraph(({ lit }) => lit.has(id));
   const isFaulty = useGraph(
     ({ faultsByNode }) => !!wire && !!faultsByNode.get(wire.input.node)?.some(({ pin }) => pin === wire.input.pin),
   );

@@ -48,9 +48,9 @@ export interface GraphState {
   sought: { ids: string[]; fits: boolean } | null;
   /** The verdicts on the wire that is being dragged, by `node.pinKey`. */
   verdicts: Map<string, LinkTarget> | null;
-  /** `at` is in the graph's units, and `screen` in the window's. */
-  palette: { at: Point; screen: Point; from?: PinRef; finds?: boolean } | null;
-  /** The nodes that the playing game has run lately. */
+  /** `at` is in the graph's units, and `screen` in the window's. With `member`, it offers only that one's nodes. */
+  palette: { at: Point; screen: Point; from?: PinRef; finds?: boolean; member?: string } | null;
+  /** The nodes and wires that the playing game has run lately. */
   lit: Set<string>;
 }
 

@@ -7,11 +7,10 @@ export const GRID = 8;
 export const HEADER = 28;
 export const ROW = 24;
 const PADDING = 4;
-/** From a node's side to the end of a wire. */
-export const INSET = 6;
+const INSET = 6;
 const GLYPH = 14;
 const GAP = 5;
-const MOST_TEXT = 220;
+const MOST_LETTERS = 32;
 const SIGNS: Record<string, string> = { "*": "×", "/": "÷", "-": "−", "&&": "and", "||": "or", "!": "not" };
 
 export interface Shape {
@@ -60,10 +59,16 @@ export function isExecution(pin: Pin): boolean {
 /** A class's own variable needs no pin for its owner. An operator gets the sign that people write. */
 export function simplify(view: NodeView, node: GraphNode | undefined): NodeView {
   if (node?.kind === "operator") return { ...view, title: own(SIGNS, view.title) ?? view.title };
-  const isOwn = view.style === "variable" && node?.of === undefined && !own(node?.inputs, "target");
-  return isOwn
-    ? { ...view, inputs: view.inputs.filter(({ name, isMissing }) => isMissing ?? name !== "target") }
-    : view;
+  if (view.style !== "variable" || node?.of !== undefined || own(node?.inputs, "target")) return view;
+  return {
+    ...view,
+    inputs: view.inputs.filter((pin) => pin.name !== "target" || !pin.placeholder?.startsWith("self")),
+  };
+}
+
+export function shorten(text: string): string {
+  const line = text.replace(/\s/g, " ");
+  return line.length > MOST_LETTERS ? `${line.slice(0, MOST_LETTERS - 1)}…` : line;
 }
 
 export function labelOf(pin: Pin, { isCompact }: Pick<Shape, "isCompact">): string {
@@ -75,7 +80,7 @@ export function labelOf(pin: Pin, { isCompact }: Pick<Shape, "isCompact">): stri
 export function anchorOf(shape: Shape, side: Side, pin: string): Point {
   const row = pinsOf(shape.view, side).findIndex(({ name }) => name === pin);
   const top = (shape.isCompact ? 0 : HEADER) + PADDING;
-  return { x: side === "input" ? INSET : shape.width - INSET, y: top + (row + 0.5) * ROW };
+  return { x: side === "input" ? 0 : shape.width, y: top + (row + 0.5) * ROW };
 }
 
 const ruler = document.createElement("canvas").getContext("2d");
@@ -88,7 +93,7 @@ function widthOfText(text: string, font: keyof typeof FONTS = "label"): number {
   let width = textWidths.get(font + text);
   if (width === undefined) {
     ruler.font = FONTS[font];
-    width = Math.min(MOST_TEXT, Math.ceil(ruler.measureText(text).width) + 2);
+    width = Math.ceil(ruler.measureText(shorten(text)).width) + 2;
     textWidths.set(font + text, width);
   }
   return width + GAP;
