@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { addNode, canvas, choose, details, DOOR, dragTo, graphTest, GREETER, hasSelection } from "./graphs.js";
 import { hasWires, input, node, output, palette, pull, save, settled, spot, title } from "./graphs.js";
 import { becomes, eventually } from "./harness.js";
-import { button, centreOf, dirtyMark, drag, enter, hasFocus, notices, pick, text, treeItem } from "./views.js";
+import { button, centreOf, dirtyMark, drag, enter, hasFocus, notices, number, pick, text, treeItem } from "./views.js";
 
 const WIRES = ["start.then to check.exec", "locked.value to check.condition", "check.false to greet.exec"];
 
@@ -83,6 +83,11 @@ graphTest("a comment holds text as text, and carries its nodes", GREETER, async 
   await enter(text(details(page), "Text"), words);
   assert.equal(await title(page, "comment").textContent(), words);
   await drag(page, await centreOf(title(page, "comment")), 0, 200);
+
+  const width = number(details(page), "width");
+  const before = Number(await width.inputValue());
+  await drag(page, await centreOf(node(page, "comment").locator(".handle.bottom.right")), 100, 0);
+  await eventually(async () => assert.ok(Number(await width.inputValue()) > before));
 
   const { comments, layout, byId } = await save(fixture);
   assert.deepEqual([comments[0].text, byId.greet.values.value], [words, words]);

@@ -40,7 +40,7 @@ graphTest("a graph is built by mouse, played, and stopped at a node", EMPTY, asy
   await hasValue(canvas(page), "for.index", "41");
   await hasValue(details(page), "value", '"41"');
   await isLit(page, "for");
-  assert.equal(await consoleLines(page).getByText("41").count(), 0);
+  assert.equal(await consoleLines(page).getByText("41", { exact: true }).count(), 0);
   await button(page, "Continue").click();
   await prints(page, "41");
   await hasValue(canvas(page), "for.index", "42");

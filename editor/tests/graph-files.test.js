@@ -70,6 +70,9 @@ graphTest("a second tab's save is a conflict in the first", GREETER, async ({ pa
   await enter(greeting(second), "second");
   await save({ page: second, project });
   await button(page, "Overwrite it").waitFor();
+  await settled(page);
+  await page.reload();
+  await button(page, "Overwrite it").waitFor();
   await shows(greeting(page), "first");
 });
 

@@ -2,13 +2,13 @@ import { Callout } from "../ui/controls";
 import { NumberField } from "../ui/fields";
 import { LiveValue } from "./DebugBar";
 import { checkFree, renamePin, usersOf } from "./declarations";
-import { findNode } from "./edits";
+import { findNode, place } from "./edits";
 import { Section } from "./Members";
 import { allNodes, assign, classNameOf } from "./model";
 import { type Change, changerOf, Flag, NameField, Property, Text, TypeField, Variables } from "./properties";
 import type { Comment, GraphDocument, GraphNode, NodeView } from "./protocol";
-import { useGraph, useSession } from "./session";
-import type { Shape } from "./shapes";
+import { boxOf, useGraph, useSession } from "./session";
+import { GRID, type Shape } from "./shapes";
 
 function parseCases(text: string): (number | string)[] {
   const lines = text.split("\n").filter((line) => line !== "");
@@ -125,7 +125,12 @@ function OneNode({ shape: { node, view } }: { shape: Shape }) {
 }
 
 function OneComment({ comment }: { comment: Comment }) {
-  const change = changerOf(useSession(), ({ comments }) => comments?.find(({ id }) => id === comment.id));
+  const session = useSession();
+  useGraph(({ document }) => document.layout);
+  const box = boxOf(session.state, comment.id);
+  const change = changerOf(session, ({ comments }) => comments?.find(({ id }) => id === comment.id));
+  const resize = (side: "width" | "height", length: number) =>
+    change("Resize comment", (_, draft) => place(draft, comment.id, { ...box, [side]: Math.max(GRID, length) }));
   return (
     <Section title="Comment">
       <Text
@@ -134,6 +139,17 @@ function OneComment({ comment }: { comment: Comment }) {
         value={comment.text}
         onCommit={(text) => change("Edit comment", (draft) => (draft.text = text))}
       />
+      <Property label="Size">
+        {(["width", "height"] as const).map((side) => (
+          <NumberField
+            key={side}
+            aria-label={side}
+            value={box[side]}
+            stepping={{ step: GRID }}
+            onCommit={(length) => resize(side, Number.isFinite(length) ? Number(length) : box[side])}
+          />
+        ))}
+      </Property>
     </Section>
   );
 }

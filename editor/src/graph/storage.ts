@@ -114,6 +114,8 @@ export class Storage {
       } else {
         rememberLines(this.session.path, file);
         this.session.set({ conflict: file.revision });
+        // Another tab's save has dropped the draft.
+        await this.sendDraft();
       }
     });
     await Promise.all([this.session.analyse(), this.session.fetchChoices()]);
