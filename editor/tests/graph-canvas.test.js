@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { addNode, canvas, choose, details, DOOR, dragTo, graphTest, GREETER, hasSelection } from "./graphs.js";
 import { hasWires, input, node, output, palette, pull, save, settled, spot, title } from "./graphs.js";
 import { becomes, eventually } from "./harness.js";
-import { button, centreOf, dirtyMark, drag, enter, hasFocus, notices, number, pick, text, treeItem } from "./views.js";
+import { button, centreOf, dirtyMark, drag, enter, hasFocus, notice, number, pick, text, treeItem } from "./views.js";
 
 const WIRES = ["start.then to check.exec", "locked.value to check.condition", "check.false to greet.exec"];
 
@@ -12,12 +12,12 @@ graphTest("pins have their types' colours, and refuse a wrong link with the reas
   assert.equal(await colourOf(output(page, "locked", "value")), await colourOf(input(page, "check", "condition")));
   assert.notEqual(await colourOf(output(page, "locked", "value")), await colourOf(output(page, "visits", "value")));
 
-  await pull(page, output(page, "visits", "value"), input(page, "check", "exec"));
+  await title(page, "check").click();
+  await pull(page, output(page, "start", "then"), input(page, "check", "condition"));
   assert.match(await page.getByRole("tooltip").textContent(), /execution/);
-  await page.mouse.up();
-  await notices(page).getByText("Not linked").waitFor();
-  await dragTo(page, output(page, "visits", "value"), output(page, "locked", "value"));
-  await notices(page).getByText("both pins are outputs").waitFor();
+  assert.match(await notice(page, "warning", () => page.mouse.up()), /^Not linked: .*execution/);
+  const linkOutputs = () => dragTo(page, output(page, "visits", "value"), output(page, "locked", "value"));
+  assert.match(await notice(page, "warning", linkOutputs), /both pins are outputs/);
   await hasWires(page, WIRES);
   assert.equal(await dirtyMark(page).count(), 0);
 

@@ -9,7 +9,7 @@ import {
   enter,
   entity,
   inspector,
-  notices,
+  notice,
   number,
   pick,
   select,
@@ -40,8 +40,10 @@ graphTest("a variable gets a type, a default and attributes, and shows in the In
 graphTest("a renamed variable keeps its nodes, and a name that is taken is refused", GREETER, async (fixture) => {
   const { page } = fixture;
   await button(members(page), "locked").click();
-  await enter(text(details(page), "Name"), "visits");
-  await notices(page).getByText("The name visits is taken").waitFor();
+  assert.equal(
+    await notice(page, "error", () => enter(text(details(page), "Name"), "visits")),
+    "The name visits is taken",
+  );
   await enter(text(details(page), "Name"), "barred");
   await node(page, "locked").getByText("barred").waitFor();
   await page.getByText("No faults").waitFor();

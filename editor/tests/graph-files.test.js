@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { DOOR, graphTest, GREETER, node, openGraph, save, settled, title } from "./graphs.js";
 import { becomes, editorTest } from "./harness.js";
-import { button, centreOf, dirtyMark, drag, enter, notices, shows, text } from "./views.js";
+import { button, centreOf, dirtyMark, drag, enter, notice, shows, text } from "./views.js";
 
 const greeting = (page) => text(node(page, "greet"), "value");
 
@@ -50,8 +50,7 @@ graphTest("a file that changes is read again, but never over unsaved edits", GRE
   await enter(greeting(page), "mine");
   project.write({ [DOOR]: greeter("theirs again") });
   await button(page, "Overwrite it").waitFor();
-  await page.keyboard.press("Control+s");
-  await notices(page).getByText("is not saved").waitFor();
+  assert.match(await notice(page, "error", () => page.keyboard.press("Control+s")), /is not saved/);
   assert.deepEqual(project.readJson(DOOR), greeter("theirs again"));
   await button(page, "Take the file").click();
   await shows(greeting(page), "theirs again");

@@ -37,7 +37,7 @@ function Lines({ path, text, place }: { text: string } & Omit<DocumentProps, "ac
     if (element && place.line) element.scrollTop = place.line * LINE_HEIGHT - element.clientHeight / 2;
   }, [place]);
   return (
-    <div ref={scroller} className="source" tabIndex={0} role="document" aria-label={path}>
+    <div ref={scroller} className="source-text" tabIndex={0} role="document" aria-label={path}>
       <div style={{ height: virtualizer.getTotalSize() }}>
         {virtualizer.getVirtualItems().map(({ index, start }) => (
           <code key={index} style={{ top: start }} data-line={index + 1} aria-current={index + 1 === place.line}>

@@ -1,10 +1,10 @@
 import { type KeyboardEvent, type MouseEvent, type PointerEvent, useLayoutEffect, useRef, useState } from "react";
 import { channelsOf, lengthOf, pathThrough, rangesOf, roundTo, stepOf, ticksOf, withChannel } from "./curves";
+import { AXES } from "./model";
 import type { Key, Timeline, Track } from "./protocol";
 
 const LEFT = 40;
 const TOP = 20;
-const AXES = ["x", "y", "z"];
 /** A key is dragged, and moved by the arrow keys, in about this many steps across the plot. */
 const STEPS = 100;
 

@@ -40,7 +40,7 @@ export function DebugBar({ active }: { active: boolean }) {
       {debugCommands().map(({ run, ...command }, index) => (
         <IconButton key={index} {...command} onClick={run} />
       ))}
-      <span role="status">{frame ? "Stopped at" : "Running"}</span>
+      <span role="status">{frame ? "Stopped in" : "Running"}</span>
       {frame && (
         <select
           className="input"
@@ -50,7 +50,7 @@ export function DebugBar({ active }: { active: boolean }) {
         >
           {frames.map(({ id, name, node, line }, index) => (
             <option key={id} value={index}>
-              {node ?? `line ${line}`} in {name}
+              {node === undefined ? `${name}, line ${line}` : name}
             </option>
           ))}
         </select>

@@ -8,8 +8,19 @@ import { type List, removeMember, renameMember, renamePin, usersOf } from "./dec
 import { Section } from "./Members";
 import { allNodes, assign, classNameOf } from "./model";
 import { NodeDetails } from "./NodeDetails";
-import { type Change, changerOf, DefaultField, Flag, NameField, Property } from "./properties";
-import { retype, Selector, Text, TypeField, Variables } from "./properties";
+import {
+  type Change,
+  changerOf,
+  DefaultField,
+  Flag,
+  NameField,
+  Property,
+  retype,
+  Selector,
+  Text,
+  TypeField,
+  Variables,
+} from "./properties";
 import type { GraphDocument, GraphFunction, Timeline, Variable } from "./protocol";
 import { useGraph, useSession } from "./session";
 import { TemplateField } from "./TemplateField";

@@ -1,8 +1,7 @@
 import { NumberField, type Numeric, TextField } from "../ui/fields";
+import { AXES } from "./model";
 import type { Json, PinType } from "./protocol";
 import { shorten } from "./shapes";
-
-const AXES = ["x", "y", "z", "w"];
 
 interface LiteralProps {
   label: string;

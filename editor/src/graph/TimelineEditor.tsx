@@ -7,12 +7,11 @@ import { CurvePlot, type KeyEdits } from "./CurvePlot";
 import { channelsOf, withChannel } from "./curves";
 import { checkFree, renamePin, usersOf } from "./declarations";
 import { Section } from "./Members";
-import { allNodes, classNameOf, nameMaker } from "./model";
+import { allNodes, AXES, classNameOf, nameMaker } from "./model";
 import { changerOf, NameField } from "./properties";
 import type { Key, Timeline, Track } from "./protocol";
 import { useGraph, useSession } from "./session";
 
-const AXES = ["x", "y", "z"];
 const SECONDS_TO_A_NEW_KEY = 0.5;
 const TRACK_TYPES = { number: "Number track", vector: "Vector track", event: "Event track" } as const;
 

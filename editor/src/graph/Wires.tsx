@@ -1,4 +1,4 @@
-import { type ConnectionLineComponentProps, type Edge, type EdgeProps, Position } from "@xyflow/react";
+import { type ConnectionLineComponentProps, type Edge, type EdgeProps, Position, ViewportPortal } from "@xyflow/react";
 import { memo } from "react";
 import { findPin } from "./edits";
 import { explain, isAccepted, verdictOn } from "./linking";
@@ -66,11 +66,16 @@ export function LooseWire({
     <>
       <path className="wire" d={path} data-family={findPin(state, from)?.family} />
       {text && (
-        <foreignObject x={toX + 12} y={toY + 14} width={300} height={120}>
-          <p className="verdict" role="tooltip" data-tone={isAccepted(verdict) ? "success" : "error"}>
+        <ViewportPortal>
+          <p
+            className="verdict"
+            style={{ left: toX, top: toY }}
+            role="tooltip"
+            data-tone={isAccepted(verdict) ? "success" : "error"}
+          >
             {text}
           </p>
-        </foreignObject>
+        </ViewportPortal>
       )}
     </>
   );

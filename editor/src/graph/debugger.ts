@@ -140,7 +140,9 @@ async function findStop(): Promise<boolean> {
   const stack = await ask("stackTrace", { threadId: MAIN_THREAD, levels: DEEPEST_FRAME });
   const frames = await Promise.all(
     (stack?.stackFrames ?? []).map(async ({ id, name, line, source }) => ({
-      ...{ id, name, line },
+      id,
+      name,
+      line,
       ...(await findNode(source, line)),
     })),
   );

@@ -4,6 +4,8 @@ import type { GraphDocument, GraphNode, PinRef } from "./protocol";
 /** The name of a function, or undefined for the event graph. */
 export type Scope = string | undefined;
 
+export const AXES = ["x", "y", "z", "w"];
+
 export type Side = PinRef["side"];
 
 export interface Point {

@@ -56,9 +56,10 @@ export function isExecution(pin: Pin): boolean {
   return pin.family === "exec";
 }
 
-/** A class's own variable needs no pin for its owner. An operator gets the sign that people write. */
+/** A class's own variable needs no pin for its owner. An operator gets its usual sign, and a format its text. */
 export function simplify(view: NodeView, node: GraphNode | undefined): NodeView {
   if (node?.kind === "operator") return { ...view, title: own(SIGNS, view.title) ?? view.title };
+  if (node?.kind === "format") return { ...view, subtitle: node.text };
   if (view.style !== "variable" || node?.of !== undefined || own(node?.inputs, "target")) return view;
   return {
     ...view,
