@@ -69,27 +69,10 @@ CHB_API int64_t chb_lua_random_bits(chb_context *cx, chb_object *state);
 CHB_API int64_t chb_lua_random_between(chb_context *cx, chb_object *state, int64_t low, int64_t high);
 
 /* Tables. A Lua value may have several parts, such as a tag and a number, so a run of values is one array for each
- * part: its columns. The compiler makes a class for each kind of map and table, whose fields start as these structs
- * say. */
+ * part: its columns. The compiler makes a class for each kind of map and table, laid out as tables.c says. */
 
-/* A new entry goes last. A removed one keeps its key until room is needed. */
-typedef struct chb_lua_map {
-    chb_object object;
-    /* The index; the keys; a byte that is 1 for each entry that is present; and the columns. The index lies in the
-     * spare room of an empty array, so that a save or a reload, which may move what the keys point to, leaves it
-     * behind. */
-    /* Its last slot counts the entries that are known to be sorted. */
-    chb_array *arrays[];
-} chb_lua_map;
-
+/* The fields of a map. */
 enum { CHB_LUA_MAP_INDEX, CHB_LUA_MAP_KEYS, CHB_LUA_MAP_PRESENT, CHB_LUA_MAP_COLUMNS };
-
-/* The columns hold the values from 1 to a border, and `sparse`, which may be null, those of all other integers. */
-typedef struct chb_lua_list {
-    chb_object object;
-    chb_lua_map *sparse;
-    chb_array *columns[];
-} chb_lua_list;
 
 CHB_API chb_object *chb_lua_map_create(chb_context *cx, const chb_type *type);
 /* The entry that is present with the key, or -1. */

@@ -1,4 +1,4 @@
-"""Typed Lua on a target with no floating point and no VM."""
+"""Typed Lua as C: on this machine, and on a target with no floating point and no VM."""
 
 import sys
 from pathlib import Path
@@ -33,6 +33,9 @@ FIXED_GAME = {
 
 
 class Targets(TypedLuaTest):
+    def test_translated_code_prints_what_lua_prints(self):
+        self.check_recordings("native")
+
     def test_a_fixed_point_game_runs_on_mips_with_no_vm(self):
         expected = self.same_as_liblua(FIXED_GAME, frames=12, modes=["vm"], numbers="fixed")
         self.assertIn("1<2<3", expected)

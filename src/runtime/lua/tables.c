@@ -6,6 +6,23 @@
 
 enum { SLOTS_PER_ENTRY = 8, FEWEST_SLOTS = 16, MOST_ENTRIES = 1 << 25 };
 
+/* A new entry goes last. A removed one keeps its key until room is needed. */
+typedef struct chb_lua_map {
+    chb_object object;
+    /* The index; the keys; a byte that is 1 for each entry that is present; and the columns. The index lies in the
+     * spare room of an empty array, so that a save or a reload, which may move what the keys point to, leaves it
+     * behind. */
+    /* Its last slot counts the entries that are known to be sorted. */
+    chb_array *arrays[];
+} chb_lua_map;
+
+/* The columns hold the values from 1 to a border, and `sparse`, which may be null, those of all other integers. */
+typedef struct chb_lua_list {
+    chb_object object;
+    chb_lua_map *sparse;
+    chb_array *columns[];
+} chb_lua_list;
+
 static uint32_t array_count(const chb_lua_map *map) { return map->object.type->field_count; }
 static const chb_type *sparse_type(const chb_lua_list *list) { return list->object.type->fields[0].type; }
 static uint32_t column_count(const chb_lua_list *list) { return sparse_type(list)->field_count - CHB_LUA_MAP_COLUMNS; }
@@ -193,10 +210,10 @@ int32_t chb_lua_map_next(const chb_object *object, int32_t from) {
 void chb_lua_list_absorb(chb_context *cx, chb_object *object) {
     chb_lua_list *list = (chb_lua_list *)object;
     const uint32_t count = column_count(list);
-    while (list->sparse && are_alike(list->columns, count)) {
+    while (list->sparse && are_alike(list->columns, count) && has_index(cx, list->sparse)) {
         const size_t last = list->columns[0]->length;
-        const int32_t entry = chb_lua_map_find(cx, &list->sparse->object, &(int64_t){(int64_t)last + 1});
-        if (entry < 0 || !extend(cx, list->columns, count)) return;
+        const int32_t entry = (int32_t)*probe(list->sparse, &(int64_t){(int64_t)last + 1}, false) - 1;
+        if (entry < 0 || !present_of(list->sparse)[entry] || !extend(cx, list->columns, count)) return;
         for (uint32_t i = 0; i < count; i++) {
             const chb_array *column = list->columns[i];
             void *moved = chb_element_at(column, last);
@@ -211,7 +228,11 @@ void chb_lua_list_absorb(chb_context *cx, chb_object *object) {
 int32_t chb_lua_list_add(chb_context *cx, chb_object *object, int64_t key) {
     chb_lua_list *list = (chb_lua_list *)object;
     if (!list->sparse) list->sparse = (chb_lua_map *)chb_lua_map_create(cx, sparse_type(list));
-    return cx->failed ? 0 : chb_lua_map_add(cx, &list->sparse->object, &key);
+    const union {
+        int64_t number;
+        chb_string widest;
+    } held = {.widest.as.words = {(uint64_t)key}};
+    return cx->failed ? 0 : chb_lua_map_add(cx, &list->sparse->object, &held.number);
 }
 
 void chb_lua_list_trim(chb_object *object) {

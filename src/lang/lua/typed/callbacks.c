@@ -14,7 +14,7 @@ static void describe(lowering *l, callback *made, const chb_function *signature)
     chb_arena *arena = l->whole->module->arena;
     made->class = typed_declare_class(l, "callback");
     made->context = (closure){.node = l->node, .file = l->closure->file, .site = *l->site, .is_library = true};
-    made->context.site.function = made->class->name;
+    made->context.title = made->context.site.function = made->class->name;
     made->context.site.line = l->closure->is_library ? l->site->line : l->node->line;
     chb_parameter *parameters = NEW_ARRAY(arena, chb_parameter, signature->parameter_count + 1);
     parameters[0] = (chb_parameter){"this", made->class, 0, NULL};

@@ -199,7 +199,10 @@ ir_block *typed_if_set(lowering *l, ir_operand operand) {
     return typed_if(l, operand, IR_NOT_EQUAL, ir_zero(operand.type));
 }
 
-void typed_raise_text(lowering *l, ir_operand message) {
+void typed_raise_text(lowering *l, ir_operand message) { typed_raise_at_level(l, message, typed_whole(1)); }
+
+void typed_raise_at_level(lowering *l, ir_operand message, ir_operand level) {
+    if (l->whole->catches) typed_store(l, NULL, &l->whole->thrown_level, typed_scalar(l, level));
     CALL(l, lua_raise_text, message);
     if (l->block && l->block->id) l->block->is_cold = true;
     typed_jump(l, l->handler);

@@ -12,6 +12,8 @@ closure *typed_closure_of(inference *whole, const lua_file *file, const lua_node
     title = typed_unique_name(whole, title);
     *found =
         (closure){.node = node, .file = file, .site = {title, file->chunk->path, node->line ? node->line : 1, NULL}};
+    found->title = title;
+    if (node == file->chunk->function) found->site.function = "main chunk";
     found->symbol = typed_add_symbol(whole, chb_arena_format(whole->arena, "function %s", title));
     found->symbol->closure = found;
     FOR_EACH (i, node->variables) APPEND(whole->arena, found->parameters, NEW(whole->arena, slot));
@@ -23,7 +25,7 @@ closure *typed_nested_closure(lowering *l, const lua_node *node, const char *nam
     closure *found = NOTE(l, node, NULL, closure);
     if (found->node) return found;
     found = typed_closure_of(l->whole, l->closure->file, node,
-                             name ? name : chb_arena_format(l->arena, "a function in %s", l->site->function));
+                             name ? name : chb_arena_format(l->arena, "a function in %s", l->closure->title));
     found->is_library = l->closure->is_library;
     if (found->is_library) found->site.line = l->site->line;
     return found;
@@ -50,7 +52,7 @@ const chb_function *typed_descriptor_of(lowering *l, closure *of) {
     if (parameters.count > MOST_PARAMETERS)
         typed_refuse(l, "%s takes or gives too many values; pass a table" USE_THE_VM, of->site.function);
     chb_function *descriptor = NEW(arena, chb_function);
-    *descriptor = (chb_function){.name = of->site.function,
+    *descriptor = (chb_function){.name = of->title,
                                  .module = l->whole->module->descriptor,
                                  .parameters = parameters.items,
                                  .parameter_count = parameters.count,

@@ -81,12 +81,10 @@ static values to_number(lowering *l, const invocation *call) {
 static void throw_value(lowering *l, const value *thrown, ir_operand level) {
     EACH_KIND (each, thrown) {
         const bool is_text = each.kind == KIND_STRING;
-        if (l->whole->catches) {
+        if (l->whole->catches)
             typed_store(l, NULL, &l->whole->thrown, is_text ? typed_of_kind(l, KIND_ABSENT) : each.one);
-            typed_store(l, NULL, &l->whole->thrown_level, typed_scalar(l, level));
-        }
         if (is_text || each.kind >= KIND_INTEGER)
-            typed_raise_text(l, typed_to_text(l, each.one));
+            typed_raise_at_level(l, typed_to_text(l, each.one), level);
         else
             typed_raise(l, "(error object is a %s value)", typed_kind_name(each.one));
     }
@@ -111,7 +109,7 @@ static values assert_truth(lowering *l, const invocation *call) {
 
 static void forget_thrown(lowering *l) {
     typed_store(l, NULL, &l->whole->thrown, typed_of_kind(l, KIND_ABSENT));
-    typed_store(l, NULL, &l->whole->thrown_level, typed_scalar(l, typed_whole(1)));
+    typed_store(l, NULL, &l->whole->thrown_level, typed_scalar(l, typed_whole(0)));
 }
 
 static const value *catch_value(lowering *l, ir_block *catcher) {

@@ -69,6 +69,8 @@ ir_block *typed_if(lowering *l, ir_operand a, ir_condition condition, ir_operand
 ir_block *typed_if_set(lowering *l, ir_operand operand);
 /* A run-time error, after which nothing can be reached. */
 void typed_raise_text(lowering *l, ir_operand message);
+/* As for `error`. pcall gives no place for an exception of the registry's, which leaves the level at zero. */
+void typed_raise_at_level(lowering *l, ir_operand message, ir_operand level);
 const value *typed_raise(lowering *l, const char *format, ...) CHB_PRINTF(2, 3);
 void typed_raise_if(lowering *l, ir_operand a, ir_condition condition, ir_operand b, const char *message);
 ir_operand typed_text(lowering *l, const char *text, size_t size);

@@ -148,7 +148,8 @@ struct closure {
     const lua_variable *own_name; /* of `local function f` */
     symbol *symbol;
     chb_site site;
-    bool is_library; /* it is part of the library, and all its lines are that of its site */
+    const char *title; /* which no other has; what it makes is named after it */
+    bool is_library;   /* it is part of the library, and all its lines are that of its site */
     slot_list parameters;
     row extras, results;
     LIST(capture *) captures;

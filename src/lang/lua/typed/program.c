@@ -51,6 +51,7 @@ static void lower_start(inference *whole) {
     closure context = {.node = first->chunk->function,
                        .file = first,
                        .site = {"the start", first->chunk->path, 1, NULL},
+                       .title = "the start",
                        .is_library = true};
     chb_arena scratch = {0};
     lowering l = typed_begin(whole, &scratch, &context, program->start);

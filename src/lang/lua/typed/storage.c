@@ -16,7 +16,7 @@ const char *typed_unique_name(inference *whole, const char *name) {
 /* A reload finds it again by its name, which therefore has no line number. */
 chb_type *typed_declare_class(lowering *l, const char *what) {
     chb_arena *arena = l->whole->module->arena;
-    const char *name = typed_unique_name(l->whole, chb_arena_format(l->arena, "%s of %s", what, l->site->function));
+    const char *name = typed_unique_name(l->whole, chb_arena_format(l->arena, "%s of %s", what, l->closure->title));
     const chb_metadata metadata = {.id = name, .location = {l->site->file, l->node ? l->node->line : 1, 1}};
     chb_type *class = NEW(arena, chb_type);
     *class = (chb_type){.kind = CHB_KIND_CLASS,
