@@ -95,7 +95,9 @@ chb_behaviour *chb_entity_add_script(chb_context *cx, const chb_entity *self, co
     if (!require_living(cx, self)) return NULL;
     chb_world *world = cx->world;
     const chb_type *type = chb_world_require_class(cx, name);
-    chb_behaviour *behaviour = type ? create_on(cx, *self, type) : NULL;
+    const chb_scene_data *carried = type ? chb_world_class_template(world, type) : NULL;
+    if (carried) return chb_world_graft(world, carried, *self, type);
+    chb_behaviour *behaviour = cx->failed ? NULL : create_on(cx, *self, type);
     if (!behaviour) return NULL;
     start(world, behaviour);
     finish_starting(world, behaviour);

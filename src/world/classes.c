@@ -44,21 +44,32 @@ bool chb_class_ref_equals(chb_context *cx, const chb_class_ref *self, const chb_
     return chb_class_ref_find(cx, self) == chb_class_ref_find(cx, other);
 }
 
+static uint32_t name_length(const chb_type *type) {
+    uint32_t length = 0;
+    while (type->name[length]) length++;
+    return length;
+}
+
+const chb_scene_data *chb_world_class_template(const chb_world *world, const chb_type *type) {
+    if (!world->host.find_template) return NULL;
+    chb_context *cx = world->context;
+    chb_string name = chb_string_from_text(cx, CHB_CLASS_TEMPLATE_PREFIX);
+    chb_string_append_bytes(cx, &name, type->name, name_length(type));
+    const chb_scene_data *data =
+        cx->failed ? NULL : world->host.find_template(world->host.user, chb_string_text(&name));
+    chb_string_release(cx, &name);
+    return data;
+}
+
 chb_entity chb_scene_spawn_type(chb_context *cx, const chb_type *type, const chb_vector *position, chb_entity parent) {
     const chb_world *world = chb_world_require(cx);
     if (!world || !chb_world_check_class(cx, type, chb_behaviour_obstacle(type))) return (chb_entity){0};
-    chb_string name = chb_string_from_text(cx, CHB_CLASS_TEMPLATE_PREFIX);
-    uint32_t length = 0;
-    while (type->name[length]) length++;
-    chb_string_append_bytes(cx, &name, type->name, length);
-    const chb_scene_data *data =
-        world->host.find_template ? world->host.find_template(world->host.user, chb_string_text(&name)) : NULL;
-    chb_string_release(cx, &name);
+    const chb_scene_data *data = chb_world_class_template(world, type);
     if (cx->failed) return (chb_entity){0};
     if (data) return chb_scene_spawn_data(cx, data, position, parent);
     const chb_part_data part = {.type = type};
     const chb_entity_data root = {
-        .name = type->name, .name_length = length, .scale = chb_unit_scale, .parts = &part, .part_count = 1};
+        .name = type->name, .name_length = name_length(type), .scale = chb_unit_scale, .parts = &part, .part_count = 1};
     return chb_scene_spawn_data(cx, &(chb_scene_data){.entities = &root, .entity_count = 1}, position, parent);
 }
 

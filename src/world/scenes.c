@@ -11,6 +11,10 @@ typedef struct instantiation {
     const chb_vector *root_position;
     chb_entity root, root_parent;
 
+    /* For a graft, whose root exists and keeps all that it has. */
+    const chb_type *grafted_class;
+    chb_object *grafted;
+
     /* One block holds both lists. The parts are followed by the shared objects, and each is held. */
     chb_object **parts;
     chb_entity *entities;
@@ -40,7 +44,15 @@ static void resolve(void *user, const chb_type *type, uint32_t number, void *sto
     chb_world_store_reference(self->world->context, entity_numbered(self, number), type, storage);
 }
 
+static bool is_grafted_on(const instantiation *self, const chb_entity_data *data) {
+    return CHB_USES(LOOKUPS) && self->grafted_class && !data->parent;
+}
+
 static void create_entity(instantiation *self, const chb_entity_data *data, chb_entity *entity) {
+    if (is_grafted_on(self, data)) {
+        *entity = self->root;
+        return;
+    }
     chb_context *cx = self->world->context;
     chb_string name = chb_string_from_bytes(cx, data->name, data->name_length);
     const bool keeps_id = data->has_id && !self->is_template;
@@ -62,7 +74,14 @@ static void set_parent(instantiation *self, const chb_entity_data *data, chb_ent
 }
 
 static void set_activation(instantiation *self, const chb_entity_data *data, chb_entity *entity) {
-    if (CHB_USES(SCENE_SWITCHES) && data->is_switched_off) chb_entity_set_active(self->world->context, entity, false);
+    if (CHB_USES(SCENE_SWITCHES) && data->is_switched_off && !is_grafted_on(self, data))
+        chb_entity_set_active(self->world->context, entity, false);
+}
+
+static bool has_component(chb_context *cx, const chb_entity *entity, const chb_type *type) {
+    const chb_component *each = chb_entity_find_component(cx, entity, type);
+    while (each && each->base.object.type != type) each = each->next;
+    return each != NULL;
 }
 
 static void create_parts(instantiation *self, const chb_entity_data *data, chb_entity *entity) {
@@ -70,10 +89,14 @@ static void create_parts(instantiation *self, const chb_entity_data *data, chb_e
     for (uint32_t i = 0; i < data->part_count && chb_world_report(self->world); i++) {
         const chb_type *type = data->parts[i].type;
         chb_object **part = &self->parts[self->next_part++];
-        if (CHB_USES(SCENE_COMPONENTS) && chb_type_is_a(type, &chb_component_type))
-            *part = (chb_object *)chb_entity_attach_component(cx, entity, type);
-        else
-            chb_retain(*part = (chb_object *)chb_entity_attach(cx, entity, type));
+        if (CHB_USES(SCENE_COMPONENTS) && chb_type_is_a(type, &chb_component_type)) {
+            if (!is_grafted_on(self, data) || !has_component(cx, entity, type))
+                *part = (chb_object *)chb_entity_attach_component(cx, entity, type);
+            continue;
+        }
+        chb_retain(*part = (chb_object *)chb_entity_attach(cx, entity, type));
+        if (is_grafted_on(self, data) && type == self->grafted_class && !self->grafted)
+            chb_retain(self->grafted = *part);
     }
 }
 
@@ -163,6 +186,14 @@ chb_entity chb_scene_spawn_data(chb_context *cx, const chb_scene_data *data, con
         (!parent.index || chb_world_require_living(cx, &parent, "child")))
         instantiate(&self);
     return self.root;
+}
+
+chb_behaviour *chb_world_graft(chb_world *world, const chb_scene_data *data, chb_entity root, const chb_type *type) {
+    instantiation self = {.world = world, .data = data, .is_template = true, .root = root, .grafted_class = type};
+    if (chb_world_check_creation(world)) instantiate(&self);
+    if (!world->context->failed) return (chb_behaviour *)self.grafted;
+    chb_release(world->context, self.grafted);
+    return NULL;
 }
 
 static chb_entity spawn_named(chb_context *cx, const chb_string *name, const chb_vector *position, chb_entity parent) {

@@ -213,6 +213,17 @@ bool chb_world_check_class(chb_context *cx, const chb_type *type, const char *ob
 /* As chb_world_start, for the unstarted behaviours from `first` on. */
 void chb_world_start_from(chb_world *world, uint32_t first);
 
+/* classes.c */
+
+/* Null if the class has none, or with an exception pending. */
+const chb_scene_data *chb_world_class_template(const chb_world *world, const chb_type *type);
+
+/* scenes.c */
+
+/* Spawns a class's template with `root` in the place of its own. Gives the new behaviour of that class, which the
+ * caller releases. */
+chb_behaviour *chb_world_graft(chb_world *world, const chb_scene_data *data, chb_entity root, const chb_type *type);
+
 /* events.c */
 
 /* Reports a pending exception. False if it is a time-out that has to stop a script further out too. */

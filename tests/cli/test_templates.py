@@ -286,6 +286,24 @@ class References(TemplateTest):
         self.spawner(*PLACED["entities"])
         self.assertEqual(self.both(), SPAWNED + PLAYED)
 
+    def test_an_added_script_brings_its_template_and_the_entity_keeps_what_it_has(self):
+        self.game(door(lambda entities: entities[0].update(active=False, components=[part("Lamp", watts=5)])) | {
+            "scenes/main.json": scene({"name": "Builder", "behaviours": [part("Builder")]}),
+            "scripts/builder.as": """
+                class Builder : Behaviour {
+                    void Start() {
+                        Entity bare = Scene::CreateEntity("Bare"), lit = Scene::CreateEntity("Lit");
+                        lit.transform.position.y = 10;
+                        lit.Add<Lamp>().watts = 7;
+                        Door@ door = bare.AddScript<Door>();
+                        Hatch@ hatch = lit.AddScript<Hatch>();
+                        println((door.entity == bare) + " " + (hatch.light.root == lit) + " " + lit.active + " " +
+                                bare.Get<Lamp>().watts + " " + lit.Get<Lamp>().watts);
+                    }
+                }
+            """})
+        self.assertEqual(self.both(), "Bare 2 80 40 white 3 true Panel\nLit 2 80 40 white 13 true Panel\ntrue true true 5 7\n")
+
     def test_a_wrong_or_dangling_reference_names_its_entity_and_field(self):
         for fields, message in (
             ({"kind": "Plain"}, "field kind: Plain does not extend Door"),
