@@ -15,4 +15,14 @@ CHB_API const chb_scene_data *chb_scene_file_data(const chb_scene_file *file);
 /* Takes null. */
 CHB_API void chb_scene_file_free(chb_scene_file *file);
 
+typedef struct chb_template_folder chb_template_folder;
+
+/* A project's templates/. Those that the engine's classes carry are read and checked now, and any other when it is
+ * first asked for. Close it and open it again after a reload. */
+CHB_API chb_status chb_template_folder_open(chb_engine *engine, const char *path, chb_template_folder **out);
+/* It is a world's `find_template`, or what that calls. Null for a template that is missing or has errors. */
+CHB_API const chb_scene_data *chb_template_folder_find(void *folder, const char *name);
+/* Takes null. */
+CHB_API void chb_template_folder_close(chb_template_folder *folder);
+
 #endif

@@ -11,3 +11,7 @@ class Shot : Behaviour {
 
     void Update(float dt) { transform.position.x += speed * dt; }
 }
+
+[Template("tank")]
+class Tank : Behaviour {}
+class HeavyTank : Tank {}
