@@ -9,6 +9,25 @@ def in_numbers(source, number):
 
 
 class Playing(TaskTest):
+    def test_a_smooth_track_passes_through_its_keys_without_resting_or_overshooting(self):
+        source = """
+            int nearest(NUMBER n) { return int(n + 1000.5) - 1000; }
+            class Main : Behaviour {
+                void Start() {
+                    Timeline line;
+                    array<VECTOR> values = {VECTOR(0, 0, 0), VECTOR(48, 48, -480), VECTOR(96, 0, -528)};
+                    for (int i = 0; i < 3; i++) line.AddKey("way", i, values[i], Keys::Smooth);
+                    for (NUMBER time = 0.5; time < 2; time += 0.5) {
+                        line.time = time;
+                        VECTOR way = line.Vector("way");
+                        say(nearest(way.x) + " " + nearest(way.y) + " " + nearest(way.z));
+                    }
+                }
+            }
+        """
+        for number in "float", "fixed":
+            self.play(in_numbers(source, number), "0 18 24 -222\n0 48 48 -480\n0 78 24 -522\n", frames=0, config={"numbers": number})
+
     def test_tracks_follow_their_keys_in_both_kinds_of_number(self):
         source = """
             class Main : Behaviour {

@@ -7,7 +7,7 @@ import time
 import zlib
 
 from exporting import EVERYTHING, FIXED, MOVER, ExportTest, scene_of
-from graphs import event, graph, node, operator, say
+from graphs import call, event, get, graph, node, operator, say, variable
 from harness import write_files
 
 FLOAT_HELPER = re.compile(r"\b__\w*[sd]f\w*")
@@ -164,6 +164,26 @@ class PlayStation(MipsTest):
         self.wait_until(lambda: "game: ended" in self.printed())
         self.assertIn(self.cherub("run", project, "--frames", 300).stdout + "game: ended", self.printed())
         self.wait_for_color(50, 90, (0xF2, 0x55, 0x5A))
+
+    def test_a_graph_with_a_template_and_a_timeline_plays_as_run_does(self):
+        keys = [{"time": time, "value": value, "curve": "smooth"} for time, value in ((0, 0), (0.1, 1), (0.2, 3))]
+        lift = graph(event("Start", "lift"), node("lift", "timeline", then={"update": "say"}, name="Rise"), get("cabin"), get("name", target="@cabin"),
+                     say("say", "{n} {h}", n="@name", h="@lift.height"), template="lift", variables=[variable("cabin", "Entity", attributes="Serialize")],
+                     timelines=[{"name": "Rise", "tracks": [{"name": "height", "keys": keys}]}])
+        project = self.project({
+            **FIXED,
+            "scripts/Main.graph.json": graph(event("Start", "add"), call("add", "AddScript", type="Lift")),
+            "scripts/Lift.graph.json": lift,
+            "templates/lift.json": {"entities": [{"id": 1, "name": "Lift", "behaviours": [{"name": "Lift", "fields": [{"name": "cabin", "value": 2}]}]},
+                                                 {"id": 2, "name": "Cabin", "parent": 1}]},
+            "scenes/main.json": scene_of("Main"),
+        })
+        folder = self.export(project, "psx")
+        self.make(folder, "FRAMES=20")
+        self.boot(folder / "game")
+        self.wait_until(lambda: "game: ended" in self.printed())
+        self.assertIn("Cabin 3\ngame: ended", self.printed())
+        self.assertIn(self.cherub("run", project, "--frames", 20).stdout, self.printed())
 
     def test_the_pad_images_and_saves_work(self):
         project = self.project({

@@ -59,15 +59,28 @@ export function ticksOf(range: Range, count: number): number[] {
   return Array.from({ length }, (_, index) => roundTo((first + index) * step, step));
 }
 
+type KeyPoint = Point & Pick<Key, "curve">;
+
+/** The Bézier control point at `key`, as the game finds it. `beyond` is the smooth neighbour on the other side. */
+function controlPoint(beyond: Point | undefined, key: Point, toward: Point): string {
+  const third = (toward.x - key.x) / 3;
+  const slope = (a: Point, b: Point) => (a.x === b.x ? 0 : (b.y - a.y) / (b.x - a.x));
+  const [behind, ahead] = [slope(beyond ?? key, key), slope(key, toward)];
+  if (!beyond || behind * ahead <= 0) return `${key.x + third} ${key.y}`;
+  const steepness = Math.min(...[slope(beyond, toward), 3 * behind, 3 * ahead].map(Math.abs));
+  return `${key.x + third} ${key.y + third * steepness * Math.sign(ahead)}`;
+}
+
 /** An SVG path through keys, level before the first and after the last. */
-export function pathThrough(points: (Point & Pick<Key, "curve">)[], left: number, right: number): string {
-  const stretches = points.map(({ x, y }, index) => {
-    const before = points[index - 1];
-    if (!before) return `M${left} ${y}H${x}`;
-    if (before.curve === "constant") return `H${x}V${y}`;
-    // With level handles at the thirds, a Bézier curve is exactly the game's smooth step.
-    const third = (x - before.x) / 3;
-    return before.curve === "smooth" ? `C${before.x + third} ${before.y} ${x - third} ${y} ${x} ${y}` : `L${x} ${y}`;
+export function pathThrough(points: KeyPoint[], left: number, right: number): string {
+  const stretches = points.map((to, index) => {
+    const [before, from] = [points[index - 2], points[index - 1]];
+    if (!from) return `M${left} ${to.y}H${to.x}`;
+    if (from.curve === "constant") return `H${to.x}V${to.y}`;
+    if (from.curve !== "smooth") return `L${to.x} ${to.y}`;
+    const leaving = controlPoint(before?.curve === "smooth" ? before : undefined, from, to);
+    const arriving = controlPoint(to.curve === "smooth" ? points[index + 1] : undefined, to, from);
+    return `C${leaving} ${arriving} ${to.x} ${to.y}`;
   });
   return points.length === 0 ? "" : `${stretches.join("")}H${right}`;
 }

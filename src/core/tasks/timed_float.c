@@ -10,6 +10,23 @@ tween_value chb_blend_float(const tween_value *from, const tween_value *to, int3
     return (tween_value){.real = chb_vec3_lerp(from->real, to->real, (float)progress / TWEEN_END)};
 }
 
+static float handle_along(float previous, float key, float next, int32_t share) {
+    const bool rises = previous < key && key < next;
+    if (!rises && !(previous > key && key > next)) return key;
+    const float limits[] = {next - key, (key - previous) * ((float)(3 * share) / (float)(TWEEN_END - 3 * share))};
+    float step = (next - previous) * ((float)share / TWEEN_END);
+    for (size_t i = 0; i < CHB_COUNT(limits); i++)
+        if ((step > limits[i]) == rises) step = limits[i];
+    return key + step;
+}
+
+static tween_value handle_of(const tween_value *previous, const tween_value *key, const tween_value *next,
+                             int32_t share) {
+    const chb_vec3 a = previous->real, b = key->real, c = next->real;
+    return (tween_value){.real = {handle_along(a.x, b.x, c.x, share), handle_along(a.y, b.y, c.y, share),
+                                  handle_along(a.z, b.z, c.z, share)}};
+}
+
 /* What is no number is out of range too. */
 static int64_t time_of(float seconds) {
     if (seconds > CHB_TIMELINE_MAX_SECONDS) return INT32_MAX;

@@ -40,7 +40,12 @@ void chb_timeline_add_key(chb_context *cx, chb_object *self, const chb_string *t
                           int32_t interpolation);
 void chb_timeline_add_event(chb_context *cx, chb_object *self, int64_t time, chb_object *routine);
 void chb_timeline_set_length(chb_context *cx, chb_object *self, int64_t length);
-tween_value chb_timeline_evaluate(chb_context *cx, const chb_object *self, const chb_string *track, tween_blend *blend);
+/* The control point of a Bézier curve at `key`, on its way to `next`. It is off the key by that `share` of the way from
+ * `previous` to `next`, which is under a third, or by less if the curve would then overshoot on either side. */
+typedef tween_value timeline_handle(const tween_value *previous, const tween_value *key, const tween_value *next,
+                                    int32_t share);
+tween_value chb_timeline_evaluate(chb_context *cx, const chb_object *self, const chb_string *track, tween_blend *blend,
+                                  timeline_handle *handle);
 
 /* timeline_play.c */
 

@@ -98,7 +98,7 @@ enum {
         chb_timeline_add_event(cx, self, time_of(time), routine); \
     } \
     chb_##V chb_timeline_vector_##S(chb_context *cx, const chb_object *self, const chb_string *track) { \
-        return chb_timeline_evaluate(cx, self, track, chb_blend_##S).as; \
+        return chb_timeline_evaluate(cx, self, track, chb_blend_##S, handle_of).as; \
     } \
     T chb_timeline_number_##S(chb_context *cx, const chb_object *self, const chb_string *track) { \
         return chb_timeline_vector_##S(cx, self, track).x; \

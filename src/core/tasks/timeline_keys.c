@@ -102,8 +102,24 @@ static const timeline_key *key_of_track(const chb_object *keys, uint32_t index, 
     return key && chb_string_equals(&key->track, track) ? key : NULL;
 }
 
+static int32_t share_of(int64_t part, int64_t whole) { return (int32_t)(part * TWEEN_END / whole); }
+
+/* A track passes through a key without resting if it is smooth on both sides. `beyond` is on the other side. */
+static const timeline_key *smooth_neighbour(const timeline_key *beyond, const timeline_key *key) {
+    const bool is_smooth = beyond && beyond->time != key->time &&
+                           (beyond->time < key->time ? beyond : key)->interpolation == CHB_KEYS_SMOOTH;
+    return is_smooth ? beyond : NULL;
+}
+
+static tween_value control_point(const timeline_key *beyond, const timeline_key *key, const timeline_key *toward,
+                                 timeline_handle *handle) {
+    if (!beyond) return key->value;
+    return handle(&beyond->value, &key->value, &toward->value,
+                  share_of(toward->time - key->time, 3 * (int64_t)(toward->time - beyond->time)));
+}
+
 tween_value chb_timeline_evaluate(chb_context *cx, const chb_object *object, const chb_string *track,
-                                  tween_blend *blend) {
+                                  tween_blend *blend, timeline_handle *handle) {
     const chb_timeline *self = (const chb_timeline *)object;
     const uint32_t passed = chb_timeline_count_up_to(self->keys, track, self->time);
     const timeline_key *from = key_of_track(self->keys, passed - 1, track),
@@ -114,8 +130,15 @@ tween_value chb_timeline_evaluate(chb_context *cx, const chb_object *object, con
     }
     if (!from) return to->value;
     if (!to || from->interpolation == CHB_KEYS_CONSTANT || from->time == self->time) return from->value;
-    const int32_t progress =
-        (int32_t)((((int64_t)self->time - from->time) << TWEEN_BITS) / ((int64_t)to->time - from->time));
-    return blend(&from->value, &to->value,
-                 from->interpolation == CHB_KEYS_SMOOTH ? chb_smooth_progress(progress) : progress);
+    const int32_t progress = share_of(self->time - from->time, to->time - from->time);
+    if (from->interpolation == CHB_KEYS_LINEAR) return blend(&from->value, &to->value, progress);
+    const timeline_key *before = smooth_neighbour(key_of_track(self->keys, passed - 2, track), from),
+                       *after = smooth_neighbour(key_of_track(self->keys, passed + 1, track), to);
+    if (!before && !after) return blend(&from->value, &to->value, chb_smooth_progress(progress));
+    tween_value points[] = {from->value, control_point(before, from, to, handle),
+                            control_point(after, to, from, handle), to->value};
+    /* De Casteljau's construction. */
+    for (size_t count = CHB_COUNT(points); --count;)
+        for (size_t i = 0; i < count; i++) points[i] = blend(&points[i], &points[i + 1], progress);
+    return points[0];
 }
