@@ -19,8 +19,8 @@ typedef struct chb_inspector_desc {
  * after a report. `desc` may be null. A second call gives the same URL.
  *
  * Threads of its own move the bytes, and the process ignores SIGPIPE from then on. Values are read and set, and buttons
- * are called, only inside chb_engine_step and chb_inspector_poll. chb_engine_destroy waits up to two seconds for the
- * threads. */
+ * are called, only inside chb_engine_step and chb_inspector_poll. chb_engine_destroy waits for the threads, which takes
+ * a moment, or up to two seconds if a client has connected and asked nothing. */
 CHB_API const char *chb_inspector_start(chb_engine *engine, const chb_inspector_desc *desc);
 
 /* Answers the page, for a host that is paused or never calls chb_engine_step. It never waits, and does nothing while a

@@ -16,6 +16,7 @@ struct chb_server {
     chb_server_desc desc;
     struct mg_context *context;
     chb_mailbox *mailbox;
+    uint16_t port;
     char token[TOKEN_LENGTH + 1], url[sizeof "http://127.0.0.1:65535//" + TOKEN_LENGTH];
 };
 
@@ -130,7 +131,7 @@ static bool start_listening(chb_server *self) {
         "listening_ports", address,
         "num_threads", "32", /* each connection holds one, and a browser opens six */
         "enable_keep_alive", "yes",
-        "keep_alive_timeout_ms", "2000",
+        "keep_alive_timeout_ms", "300", /* stopping waits for an idle connection */
         "tcp_nodelay", "1",
         "request_timeout_ms", "10000",
         "max_request_size", "16384", /* of the headers */
@@ -139,7 +140,8 @@ static bool start_listening(chb_server *self) {
     struct mg_server_port port;
     self->context = mg_start(&(struct mg_callbacks){.begin_request = serve}, self, options);
     if (!self->context || mg_get_server_ports(self->context, 1, &port) != 1) return false;
-    snprintf(self->url, sizeof self->url, "http://127.0.0.1:%u/%s/", (uint16_t)port.port, self->token);
+    self->port = (uint16_t)port.port;
+    snprintf(self->url, sizeof self->url, "http://127.0.0.1:%u/%s/", self->port, self->token);
     return true;
 }
 
@@ -156,9 +158,26 @@ chb_server *chb_server_start(const chb_server_desc *desc, chb_diagnostics *diagn
     return NULL;
 }
 
+static void stop_context(void *context) { mg_stop(context); }
+
+/* The library's listener learns that it must stop only when a connection comes, or after two seconds. */
+static void stop_listening(const chb_server *self) {
+    enum { KNOCKS = 5, FIRST_PAUSE_MS = 2 };
+    uv_thread_t stopper;
+    if (uv_thread_create(&stopper, stop_context, self->context)) abort();
+    for (unsigned i = 0; self->port && i < KNOCKS; i++) {
+        uv_sleep(FIRST_PAUSE_MS << i);
+        char error[128];
+        struct mg_connection *knock = mg_connect_client("127.0.0.1", self->port, 0, error, sizeof error);
+        if (!knock) break;
+        mg_close_connection(knock);
+    }
+    uv_thread_join(&stopper);
+}
+
 void chb_server_stop(chb_server *self) {
     chb_mailbox_shut(self->mailbox);
-    if (self->context) mg_stop(self->context);
+    if (self->context) stop_listening(self);
     mg_exit_library();
     chb_mailbox_destroy(self->mailbox);
     free(self);
