@@ -127,7 +127,7 @@ class Graphs(EditorTest):
         # As a page holds it.
         document = json.loads(json.dumps(read["document"]).replace("2.0", "2").replace("993", "992")) | {"layout": {"half": [5, 6]}}
         saved = self.ask("save", document, revision=read["revision"])
-        self.assertEqual(file.read_bytes().decode(), text.replace("[1,2]", "[5, 6]"))
+        self.assertEqual(file.read_bytes().decode(), text.replace("[1,2]", "[5,6]"))
         document["nodes"].insert(0, node("me", "self"))
         self.assertEqual(self.ask("analyse", document)["nodes"][1]["outputs"][0]["type"], "float")
         self.assertEqual(self.ask("save", document, revision=read["revision"])["conflict"]["document"]["layout"], {"half": [5, 6]})
@@ -137,6 +137,14 @@ class Graphs(EditorTest):
         self.refused("must be a list", self.ask, "save", {"nodes": 1}, revision="")
         self.refused("outside the project", self.tab.call, "graph/save", path="../a.graph.json", document={}, revision="")
         self.refused("ends with", self.tab.call, "graph/save", path="cherub.json", document={}, revision="")
+
+    def test_moving_nodes_moves_no_line_when_the_layout_comes_first(self):
+        document = {"layout": {"a": [1, 2]}} | graph(node("a", "self"), node("b", "self"))
+        self.open(document)
+        read = self.tab.call("graph/read", path=PATH)
+        document["layout"] = {"a": [30, -4.5], "b": [5, 6]}
+        self.assertEqual(self.ask("save", document, revision=read["revision"])["lines"], read["lines"])
+        self.assertEqual(json.loads((self.folder / PATH).read_text()), document)
 
     def test_a_draft_outlasts_the_server_until_it_is_saved(self):
         self.open(graph())

@@ -129,21 +129,38 @@ static void add_value(splicer *self, json_object *value) {
     self->out.size--;
 }
 
-static void add_new_positions(splicer *self, json_object *old, json_object *layout, bool is_first) {
+/* A list keeps its lines, and only its numbers change. */
+static void replace_value(splicer *self, const char *at, json_object *old, json_object *value) {
+    if (is_same(old, value, NULL)) return;
+    if (*at == '[' && chb_json_length(value) && chb_json_length(old) == chb_json_length(value)) {
+        for (uint32_t i = 0; i < chb_json_length(old); i++, at = skip_space(skip_value(at))) {
+            at = skip_space(at + 1);
+            replace_value(self, at, json_object_array_get_idx(old, i), json_object_array_get_idx(value, i));
+        }
+        return;
+    }
+    copy_to(self, at);
+    add_value(self, value);
+    self->copied = skip_value(at);
+}
+
+static void add_new_positions(splicer *self, json_object *old, json_object *layout, bool may_add_lines) {
+    bool is_first = !old || !json_object_object_length(old);
     json_object_iter entry;
     json_object_object_foreachC(layout, entry) {
         if (chb_json_get(old, entry.key)) continue;
         json_object *key = json_object_new_string(entry.key);
-        chb_text_format(&self->out, "%s%s    %s: ", is_first ? "" : ",", self->newline,
-                        json_object_to_json_string(key));
+        chb_text_format(&self->out, "%s%s%s%s: ", is_first ? "" : ",", may_add_lines ? self->newline : "",
+                        may_add_lines ? "    " : " ", json_object_to_json_string(key));
         json_object_put(key);
         add_value(self, entry.val);
         is_first = false;
     }
 }
 
-/* False if an entry has gone. */
+/* False if an entry has gone. No line moves that follows the layout, since that would be a reload. */
 static bool splice_layout(splicer *self, const char *at, json_object *old, json_object *layout) {
+    const bool is_last = *skip_space(skip_value(at)) == '}';
     json_object_iter entry;
     at++;
     json_object_object_foreachC(old, entry) {
@@ -151,13 +168,10 @@ static bool splice_layout(splicer *self, const char *at, json_object *old, json_
         const char *start = next_value(at);
         at = skip_value(start);
         if (!position || !entry.val) return false;
-        if (is_same(entry.val, position, NULL)) continue;
-        copy_to(self, start);
-        add_value(self, position);
-        self->copied = at;
+        replace_value(self, start, entry.val, position);
     }
     copy_to(self, at);
-    add_new_positions(self, old, layout, !json_object_object_length(old));
+    add_new_positions(self, old, layout, is_last);
     return true;
 }
 
