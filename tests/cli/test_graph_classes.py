@@ -73,6 +73,14 @@ class Classes(GraphTest):
         template = {"entities": [{"id": 1, "name": "Coin", "behaviours": [{"name": "Coin", "fields": [{"name": "shine", "value": 2}]}]}, {"id": 2, "name": "Shine", "parent": 1}]}
         self.assertEqual(self.play(main, {"scripts/a.as": script, "scripts/Coin.graph.json": coin, "templates/coin.json": template}), ["used 3", "heard 7", "Shine"])
 
+    def test_a_type_is_named_without_its_namespace_unless_two_share_the_name(self):
+        main = graph(event("Start", "add"), call("add", "Add", then="keep", type="Wide"), put("keep", "shape", "@add", "say"), get("shape"),
+                     get("width", target="@shape"), say("say", "{w}", w="@width"), variables=[variable("shape", "Shape")])
+        wide = {"scripts/Wide.graph.json": graph(parent="Shape")}
+        self.assertEqual(self.play(main, wide), ["1"])
+        project = self.game(main, {"scripts/a.as": "namespace mine { class Shape {} }"})
+        self.assertIn("there is no type 'Shape'", self.cherub("check", project, status=2).stderr)
+
     def test_the_registry_lists_it_and_a_renamed_variable_keeps_its_value(self):
         def main(name):
             return graph(event("Start", "say"), node("v", "get", name="speed", memberId="v-1"), say("say", "{v}", v="@v"), id="c-1", description="Goes.",
@@ -150,6 +158,20 @@ class Faults(GraphTest):
             "error: node 'value': 'then' is linked to 'nowhere', but there is no such node in this graph",
             "error: node 'value': the input 'value': \"x\" is no value of the type int",
             "warning: node 'after': nothing runs it",
+        ])
+
+    def test_a_class_reference_takes_only_what_it_extends(self):
+        def kind(name, base, default=None):
+            return variable(name, "ClassRef", default, attributes=f'Extends("{base}")')
+        self.assertEqual(self.faults(graph(
+            event("Start", "fits"), put("fits", "own", "Main", "wider"), put("wider", "own", "@any", "typed"), put("typed", "own", "Shape", "linked"),
+            put("linked", "own", "@part", "fixed"), put("fixed", "own", "@shape"), get("any"), get("part"), node("shape", "literal", {"value": "Shape"}, type="ClassRef"),
+            variables=[kind("own", "Main", "Main"), kind("any", "Behaviour", "Shape"), kind("part", "Component")],
+        )), [
+            "error: 'any': Draw::Shape does not extend Behaviour",
+            "error: node 'typed': the input 'value': Draw::Shape does not extend Main",
+            "error: node 'linked': the input 'value': it takes a class that extends Main, but is linked to one that extends Component",
+            "error: node 'fixed': the input 'value': Draw::Shape does not extend Main",
         ])
 
     def test_a_change_that_would_be_lost_and_a_value_that_is_never_made(self):

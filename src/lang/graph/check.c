@@ -87,6 +87,19 @@ static bool is_place(const graph_pin *output) {
     return false;
 }
 
+/* A reference to any class, or to a parent, may yet fit when it runs. */
+static const char *refuse_class(const graph_pin *source, const chb_type *required) {
+    graph_library *library = source->node->graph->library;
+    if (source->node->kind == &graph_literal_kind && !graph_source_of(source->node, "value"))
+        return graph_class_misfit(library, graph_value_of(source->node, "value"), required);
+    const chb_type *given = source->extends;
+    if (!given || given->kind == CHB_KIND_INTERFACE || required->kind == CHB_KIND_INTERFACE ||
+        graph_is_a(library, given, required) || graph_is_a(library, required, given))
+        return NULL;
+    return chb_arena_format(library->arena, "it takes a class that extends %s, but is linked to one that extends %s",
+                            required->name, given->name);
+}
+
 const char *graph_link_refusal(const graph_pin *source, const graph_pin *input) {
     graph_class *graph = input->node->graph;
     if (!source->type != !input->type) return "an execution pin links only to another";
@@ -100,7 +113,7 @@ const char *graph_link_refusal(const graph_pin *source, const graph_pin *input) 
                                 source->type->name);
     if (input->is_changed && !is_place(source))
         return "it is changed, so it must be linked to a variable, a field or an item";
-    return NULL;
+    return input->extends ? refuse_class(source, input->extends) : NULL;
 }
 
 /* So that the editor can still draw a link to it. */
@@ -166,7 +179,8 @@ static void read_values(graph_node *node) {
         if (!input || chb_json_get(chb_json_get(node->json, "inputs"), value.key) || input->type == &chb_any_type)
             continue;
         const char *fault, *text = graph_spell_value(node->graph, input->type, value.val, &fault);
-        if (!text) graph_blame(node, value.key, "the input '%s': %s", value.key, fault);
+        if (text) fault = graph_class_misfit(node->graph->library, value.val, input->extends);
+        if (fault) graph_blame(node, value.key, "the input '%s': %s", value.key, fault);
         if (text && !(input->is_required && !value.val)) input->text = text;
         input->link = NULL;
     }
@@ -242,8 +256,20 @@ static void check_size(graph_class *graph) {
             "its nodes keep more than %d bytes between events; move some into functions or other classes", MOST_BYTES);
 }
 
+static void check_default_classes(graph_class *graph) {
+    const graph_scope *scope = graph_scope_of(graph->library, graph->type);
+    GRAPH_EACH(json, graph->json, "variables") {
+        const graph_member *member = graph_find_member(scope, chb_json_text(json, "name"));
+        if (!member || !member->property) continue;
+        const char *misfit = graph_class_misfit(graph->library, chb_json_get(json, "default"),
+                                                graph_required_class(graph->library, member->property->metadata));
+        if (misfit) graph_blame_declaration(graph, "variables", json, "'%s': %s", member->name, misfit);
+    }
+}
+
 void graph_check(graph_class *graph) {
     graph_check_declarations(graph);
+    check_default_classes(graph);
     FOR_EACH (i, graph->bodies) check_body(graph, graph->bodies.items[i]);
     check_size(graph);
 }

@@ -44,6 +44,7 @@ struct graph_library {
     uint32_t module_count;
     graph_types types; /* in the registry's order, without templates */
     chb_map types_by_name, types_by_former_name, types_by_id;
+    chb_map types_by_short_name;     /* chb_any_type for one that several share */
     chb_map scopes;                  /* by type */
     const chb_type *scalar, *vector; /* those of seconds and of positions */
 };

@@ -3,6 +3,7 @@
 #include "lang/graph/model.h"
 
 #include <cherub/fixed.h>
+#include <cherub/registry.h>
 #include <cherub/string.h>
 #include <cherub/vector.h>
 
@@ -131,6 +132,25 @@ static const char *spell_class(graph_library *library, const chb_type *type, con
     const chb_type *named = graph_find_type(library, name, name);
     if (!named || (named->kind != CHB_KIND_CLASS && named->kind != CHB_KIND_INTERFACE)) return NULL;
     return chb_arena_format(library->arena, "%s(\"%s\")", graph_spell_type(library, type), named->name);
+}
+
+const chb_type *graph_required_class(graph_library *library, const chb_metadata *metadata) {
+    const chb_attribute *extends = chb_metadata_find_attribute(metadata, "Extends");
+    return extends && extends->argument_count ? graph_find_type(library, extends->arguments[0].text, NULL) : NULL;
+}
+
+const char *graph_class_misfit(graph_library *library, json_object *value, const chb_type *required) {
+    for (uint32_t i = 0; required && i < chb_json_length(value); i++) {
+        const char *misfit = graph_class_misfit(library, json_object_array_get_idx(value, i), required);
+        if (misfit) return misfit;
+    }
+    if (!required || !json_object_is_type(value, json_type_string)) return NULL;
+    const chb_type *named = graph_find_type(library, json_object_get_string(value), json_object_get_string(value));
+    if (!named) return NULL;
+    if (!graph_is_a(library, named, required))
+        return chb_arena_format(library->arena, "%s does not extend %s", named->name, required->name);
+    const bool is_abstract = named->kind == CHB_KIND_INTERFACE || named->flags & CHB_TYPE_ABSTRACT;
+    return is_abstract ? chb_arena_format(library->arena, "%s is abstract", named->name) : NULL;
 }
 
 static const char *spell_text(const graph_class *graph, const chb_type *type, json_object *value) {

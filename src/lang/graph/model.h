@@ -36,14 +36,15 @@ struct graph_pin {
     graph_node *node;
     const chb_type *type; /* null for execution; chb_any_type while only a link could tell */
     bool is_output, is_const;
-    bool is_missing;   /* only the file has it */
-    bool is_required;  /* it has no value without a link */
-    bool is_changed;   /* the node changes the value in its place */
-    bool is_lazy;      /* the node has it worked out when it needs it */
-    bool is_constant;  /* it cannot be linked */
-    bool is_unset;     /* it has neither a link nor a value */
-    const char *wants; /* of an input that has refused the type of its link: what it takes, as "an array" */
-    bool is_read;      /* of a data output: by a node that runs */
+    bool is_missing;         /* only the file has it */
+    bool is_required;        /* it has no value without a link */
+    bool is_changed;         /* the node changes the value in its place */
+    bool is_lazy;            /* the node has it worked out when it needs it */
+    bool is_constant;        /* it cannot be linked */
+    bool is_unset;           /* it has neither a link nor a value */
+    const char *wants;       /* of an input that has refused the type of its link: what it takes, as "an array" */
+    bool is_read;            /* of a data output: by a node that runs */
+    const chb_type *extends; /* of a ClassRef: what its class must be or extend. May be null */
     graph_flow flow;
     graph_pin *link;   /* of a data input, its source; of an execution output, its target */
     graph_pin *reader; /* of a data input: the execution input that uses it. Default: the first */
@@ -179,6 +180,10 @@ const chb_type *graph_type_of_value(graph_library *library, json_object *value);
 static inline bool graph_refers_to_class(const chb_type *type) {
     return graph_same_text(type->c_name, "chb_class_ref");
 }
+/* What the attribute Extends names, or null. */
+const chb_type *graph_required_class(graph_library *library, const chb_metadata *metadata);
+/* Why a class that the value names, perhaps in an array, cannot stand for `required`, which may be null. Else null. */
+const char *graph_class_misfit(graph_library *library, json_object *value, const chb_type *required);
 /* How many numbers make a value of the type, or zero if it is not written as a list of them. */
 uint32_t graph_vector_size(const chb_type *type);
 

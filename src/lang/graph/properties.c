@@ -25,11 +25,17 @@ static const chb_type *find_variable(graph_node *node, bool sets) {
     return property->type;
 }
 
+static graph_pin *add_value(graph_node *node, const chb_type *type, bool is_output) {
+    graph_pin *pin = (is_output ? graph_add_output : graph_add_input)(node, "value", type);
+    if (node->is.property) pin->extends = graph_required_class(node->graph->library, node->is.property->metadata);
+    return pin;
+}
+
 /* The class's own fields and a function's variables are read where they are used. */
 static void resolve_get(graph_node *node) {
     const chb_type *type = find_variable(node, false);
     if (!type) return;
-    graph_pin *output = graph_add_output(node, "value", type);
+    graph_pin *output = add_value(node, type, true);
     const graph_property *property = node->is.property;
     const graph_pin *target = graph_find_pin(&node->is.inputs, "target");
     output->slot = node->is.local;
@@ -50,8 +56,8 @@ static void resolve_set(graph_node *node) {
     graph_add_execution(node);
     const chb_type *type = find_variable(node, true);
     if (!type) return;
-    graph_add_input(node, "value", type);
-    graph_add_output(node, "value", type);
+    add_value(node, type, false);
+    add_value(node, type, true);
     node->is.title = chb_arena_format(node->graph->arena, "Set %s", node->is.title);
 }
 

@@ -42,6 +42,17 @@ static void drop_hidden_types(graph_library *self) {
     self->types.count = kept;
 }
 
+/* As in a scene, a name may leave out its namespace if no other type then has that name. */
+static void index_short_names(graph_library *self) {
+    FOR_EACH (i, self->types) {
+        const chb_type *type = self->types.items[i];
+        const char *colon = strrchr(type->name, ':');
+        if (!colon) continue;
+        const bool is_shared = chb_map_get_text(&self->types_by_short_name, colon + 1);
+        chb_map_set_text(self->arena, &self->types_by_short_name, colon + 1, is_shared ? &chb_any_type : type);
+    }
+}
+
 /* Whether seconds are `float` or `fixed` is the choice of whoever declared the timers. */
 static void choose_numbers(graph_library *self) {
     self->scalar = &chb_float_type;
@@ -70,6 +81,7 @@ graph_library *graph_library_create(chb_arena *arena, const chb_module *const *m
         index_type(self, graphs[i]->type);
     }
     drop_hidden_types(self);
+    index_short_names(self);
     for (uint32_t i = 0; i < graph_count; i++) graph_describe_parent(graphs[i]);
     for (uint32_t i = 0; i < graph_count; i++) graph_describe_members(graphs[i]);
     return self;
@@ -98,6 +110,7 @@ static const chb_type *parse_type(graph_library *self, chb_bytes text, uint32_t 
     const size_t name_size = opening ? (size_t)(opening - text.data) : text.size;
     const chb_type *type = chb_map_get(&self->types_by_name, text.data, name_size);
     if (!type) type = chb_map_get(&self->types_by_former_name, text.data, name_size);
+    if (!type && (type = chb_map_get(&self->types_by_short_name, text.data, name_size)) == &chb_any_type) return NULL;
     if (!type || !opening != !(type->flags & CHB_TYPE_TEMPLATE)) return NULL;
     if (!opening) return type;
     if (depth == GRAPH_MAX_NESTING || text.data[text.size - 1] != '>') return NULL;
