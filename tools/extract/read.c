@@ -215,7 +215,8 @@ static c_use read_use(reader *self, CXType written) {
     else if (type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto)
         use.problem = "scripts cannot hold a C function; declare a CHB_EVENT";
     else if (clang_getArrayElementType(type).kind != CXType_Invalid)
-        use.problem = "scripts cannot use C arrays; give them functions that take an index";
+        use.problem = "scripts cannot use C arrays; use a vector such as chb_vec3 or chb_fixed3, a chb_array, or "
+                      "functions that take an index";
     else
         use.problem = "scripts have no such type";
     return use;
