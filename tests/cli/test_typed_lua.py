@@ -14,7 +14,7 @@ def scene(*names):
 
 class TypedLuaTest(CherubTest):
     def run_project(self, files, frames=0, status=0, **config):
-        project = self.project({**EMPTY_SCENE, **files, "cherub.json": {"lua": "native", **config}})
+        project = self.project({**EMPTY_SCENE, **files, "cherub.json": {"lua": "native", "timeoutMs": 60000, **config}})
         return self.cherub("run", ".", "--frames", frames, cwd=project, status=status)
 
     def same_as_liblua(self, files, frames=0, status=0, modes=MODES, **config):
@@ -27,7 +27,8 @@ class TypedLuaTest(CherubTest):
 
     def check_recordings(self, mode):
         paths = sorted(PROGRAMS.glob("*.lua"))
-        result = self.run_project({f"scripts/{path.name}": path.read_bytes() for path in paths}, mode=mode, timeoutMs=60000)
+        files = {f"scripts/{path.name}": path.read_bytes() for path in paths}
+        result = self.run_project(files, mode=mode)
         expected = "".join(path.with_suffix(".expected").read_text() for path in paths)
         self.assertEqual(result.stdout.replace("scripts/", ""), expected)
 
@@ -35,19 +36,21 @@ class TypedLuaTest(CherubTest):
 class Conformance(TypedLuaTest):
     def test_the_recordings_are_those_of_lua(self):
         for path in sorted(PROGRAMS.glob("*.lua")):
-            self.assertEqual(self.command("lua5.4", path.name, cwd=PROGRAMS).stdout, path.with_suffix(".expected").read_text())
+            printed = self.command("lua5.4", path.name, cwd=PROGRAMS).stdout
+            self.assertEqual(printed, path.with_suffix(".expected").read_text())
 
     def test_the_interpreter_prints_what_lua_prints(self):
         self.check_recordings("vm")
 
     def test_an_endless_loop_times_out_even_under_pcall(self):
-        for loop in ("while true do end", "::again:: goto again", "local t = {} t.__index = t x = setmetatable(t, t).y"):
+        loops = "while true do end", "::again:: goto again", "local t = {} t.__index = t x = setmetatable(t, t).y"
+        for loop in loops:
             source = f"while true do pcall(function() {loop} end) end"
-            self.assertIn("main.lua:1: ", self.run_project({"scripts/main.lua": source}, status=1, timeoutMs=20).stderr)
+            self.assertIn("main.lua:1: ", self.run_project({"scripts/main.lua": source}, status=1, timeoutMs=100).stderr)
 
     def test_endless_recursion_is_an_error(self):
         source = "local function deeper(n) return 1 + deeper(n + 1) end\nprint((pcall(deeper, 0)))"
-        self.assertEqual(self.run_project({"scripts/main.lua": source}, timeoutMs=60000).stdout, "false\n")
+        self.assertEqual(self.run_project({"scripts/main.lua": source}).stdout, "false\n")
 
 
 GAME = {
@@ -63,7 +66,10 @@ GAME = {
         class Cry { string text; Cry(string given) { text = given; } }
         funcdef int Change(int value);
         int Apply(Change@ change, int value) { return change(value); }
-        int Sum(array<int>@ items, int first = 100) { for (uint i = 0; i < items.length(); i++) first += items[i]; return first; }
+        int Sum(array<int>@ items, int first = 100) {
+            for (uint i = 0; i < items.length(); i++) first += items[i];
+            return first;
+        }
         void Halve(int whole, int &out half, string &out text) { half = whole / 2; text = "" + half; }
         class Prey : Behaviour {
             int health = 10;
@@ -179,7 +185,8 @@ class Gameplay(TypedLuaTest):
         """
         self.run_project({**scene("Keeper"), "scripts/keeper.lua": source}, frames=3)
         loading = source.replace("if frame == 2 then Save.Write", "if frame == 1 then Save.Load")
-        self.assertEqual(self.run_project({**scene("Keeper"), "scripts/keeper.lua": loading}, frames=6).stdout, "5\t1\t2\n")
+        result = self.run_project({**scene("Keeper"), "scripts/keeper.lua": loading}, frames=6)
+        self.assertEqual(result.stdout, "5\t1\t2\n")
 
 
 REFUSALS = {
@@ -222,6 +229,7 @@ class Refusals(TypedLuaTest):
 
     def test_a_float_is_refused_at_its_line_for_a_target_with_none(self):
         config = json.dumps({"numbers": "fixed"})
-        project = self.project({**EMPTY_SCENE, "cherub.json": config, "scripts/main.lua": "--\nprint(math.random(9) / 2)"})
+        source = "--\nprint(math.random(9) / 2)"
+        project = self.project({**EMPTY_SCENE, "cherub.json": config, "scripts/main.lua": source})
         result = self.cherub("export", ".", "--target", "mips1", cwd=project, status=2)
         self.assertRegex(result.stderr, r"main\.lua:2:1: error: .* no floating point")

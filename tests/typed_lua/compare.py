@@ -21,7 +21,8 @@ NAME = "scripts/main.lua"
 
 def output_of(command, folder):
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", timeout=600)
-    return result.stdout.splitlines() + ([f"status {result.returncode}: {result.stderr[-600:]}"] * bool(result.returncode))
+    failure = [f"status {result.returncode}: {result.stderr[-600:]}"] if result.returncode else []
+    return result.stdout.splitlines() + failure
 
 
 def first_difference(seed, mode, folder):

@@ -2,8 +2,8 @@
 
     generate.py SEED
 
-Variables mix kinds freely, so many operations fail: those are run under pcall, and their messages are compared too. Their
-places are not, since lua5.4 misplaces a division by zero.
+Variables mix kinds freely, so many operations fail: those are run under pcall, and their messages are compared too.
+Their places are not, since lua5.4 misplaces a division by zero.
 """
 
 import random
@@ -175,7 +175,8 @@ STATEMENTS = [
     *["table.insert(@list@, @num@)", "report(true, table.remove(@list@))", "report(true, table.concat(@list@, ','))"],
     *["report(pcall(function() table.insert(@list@, @key@, @num@) end))", "do local t = @list@ t[#t + 1] = @num@ end"],
     *["do local t = @list@ t[#t] = nil end", "@map@[@text@] = @any@", "@map@[@key@] = @any@", "@map@[@key@] = nil"],
-    *["@record@.x = @num@", "@record@.extra = @any@", "do local a, b = @any@, @any@ a, b = b, a report(true, a, b) end"],
+    *["@record@.x = @num@", "@record@.extra = @any@"],
+    "do local a, b = @any@, @any@ a, b = b, a report(true, a, b) end",
     "do local n = 0 for _ in pairs(@map@) do n = n + 1 end print(n) end",
     *[f"report(pcall(function(a, b) return a {operator} b end, @any@, @any@))" for operator in "+ // < .. & %".split()],
 ]

@@ -179,16 +179,14 @@ static bool extend(chb_context *cx, chb_array *const *arrays, uint32_t count) {
     return true;
 }
 
-int32_t chb_lua_map_add(chb_context *cx, chb_object *object, const void *key) {
-    chb_lua_map *map = (chb_lua_map *)object;
-    if (!has_index(cx, map)) return 0;
+static int32_t add_entry(chb_context *cx, chb_lua_map *map, const void *key, bool is_text) {
     chb_array *keys = map->arrays[CHB_LUA_MAP_KEYS];
-    uint32_t *slot = slot_of(map, key);
+    uint32_t *slot = probe(map, key, is_text);
     if (!*slot) {
         if (keys->length * (SLOTS_PER_ENTRY / 2) >= map->arrays[CHB_LUA_MAP_INDEX]->capacity) {
             compact(cx, map);
             if (!build_index(cx, map, keys->length + 1)) return 0;
-            slot = slot_of(map, key);
+            slot = probe(map, key, is_text);
         }
         if (!extend(cx, map->arrays + 1, array_count(map) - 1)) return 0;
         *slot = (uint32_t)keys->length;
@@ -197,6 +195,11 @@ int32_t chb_lua_map_add(chb_context *cx, chb_object *object, const void *key) {
     }
     present_of(map)[*slot - 1] = 1;
     return (int32_t)*slot - 1;
+}
+
+int32_t chb_lua_map_add(chb_context *cx, chb_object *object, const void *key) {
+    chb_lua_map *map = (chb_lua_map *)object;
+    return has_index(cx, map) ? add_entry(cx, map, key, has_text_keys(map->arrays[CHB_LUA_MAP_KEYS])) : 0;
 }
 
 int32_t chb_lua_map_next(const chb_object *object, int32_t from) {
@@ -228,11 +231,7 @@ void chb_lua_list_absorb(chb_context *cx, chb_object *object) {
 int32_t chb_lua_list_add(chb_context *cx, chb_object *object, int64_t key) {
     chb_lua_list *list = (chb_lua_list *)object;
     if (!list->sparse) list->sparse = (chb_lua_map *)chb_lua_map_create(cx, sparse_type(list));
-    const union {
-        int64_t number;
-        chb_string widest;
-    } held = {.widest.as.words = {(uint64_t)key}};
-    return cx->failed ? 0 : chb_lua_map_add(cx, &list->sparse->object, &held.number);
+    return cx->failed || !has_index(cx, list->sparse) ? 0 : add_entry(cx, list->sparse, &key, false);
 }
 
 void chb_lua_list_trim(chb_object *object) {
