@@ -46,7 +46,8 @@ class Conformance(TypedLuaTest):
         loops = "while true do end", "::again:: goto again", "local t = {} t.__index = t x = setmetatable(t, t).y"
         for loop in loops:
             source = f"while true do pcall(function() {loop} end) end"
-            self.assertIn("main.lua:1: ", self.run_project({"scripts/main.lua": source}, status=1, timeoutMs=100).stderr)
+            result = self.run_project({"scripts/main.lua": source}, status=1, timeoutMs=100)
+            self.assertIn("main.lua:1: ", result.stderr)
 
     def test_endless_recursion_is_an_error(self):
         source = "local function deeper(n) return 1 + deeper(n + 1) end\nprint((pcall(deeper, 0)))"
