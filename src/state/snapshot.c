@@ -1,11 +1,14 @@
 #include "state/snapshot.h"
 
+#include "core/tasks/scheduler.h"
 #include "state/numbers.h"
 #include "support/map.h"
 
 #include <cherub/cherub.h>
+#include <cherub/frame.h>
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Past it, an object is known by its number, so that a long chain does not give ever longer lines. */
@@ -178,12 +181,32 @@ static void write_delegate(snapshot *self, const chb_delegate *delegate) {
     if (!is_lua) write_member(self, "this", &chb_object_type, &delegate->target);
 }
 
+/* Lua's VM and typed Lua keep a wait in different forms. The VM's frames have no metadata. */
+static bool waits_in_lua(const chb_object *frame) {
+    for (; frame && frame->type->parent == &chb_frame_type; frame = ((const chb_frame *)frame)->inner) {
+        const chb_metadata *metadata = frame->type->metadata;
+        const char *ending = metadata && metadata->location.file ? strrchr(metadata->location.file, '.') : NULL;
+        if (!metadata || (ending && strcmp(ending, ".lua") == 0)) return true;
+    }
+    return false;
+}
+
+static void write_task(snapshot *self, const chb_task *task) {
+    chb_task shown = *task;
+    if (waits_in_lua(task->frames)) shown.frames = NULL;
+    write_fields(self, &chb_task_type, &shown);
+}
+
 static void write_contents(snapshot *self, const chb_object *object) {
     switch (object->type->kind) {
     case CHB_KIND_ARRAY: write_array(self, (const chb_array *)object); break;
     case CHB_KIND_DICTIONARY: write_dictionary(self, object); break;
     case CHB_KIND_DELEGATE: write_delegate(self, (const chb_delegate *)object); break;
-    default: write_fields(self, object->type, object);
+    default:
+        if (object->type == &chb_task_type)
+            write_task(self, (const chb_task *)object);
+        else
+            write_fields(self, object->type, object);
     }
 }
 
@@ -234,6 +257,38 @@ static void write_globals(snapshot *self, const chb_module *module) {
     write_waiting_objects(self);
 }
 
+typedef struct task_list {
+    chb_arena *arena;
+    LIST(const chb_task *) tasks;
+} task_list;
+
+static void list_task(void *user, chb_task *task) {
+    task_list *list = user;
+    if (task->turn) APPEND(list->arena, list->tasks, task);
+}
+
+static int compare_turns(const void *left, const void *right) {
+    const chb_task *a = *(const chb_task *const *)left, *b = *(const chb_task *const *)right;
+    return (a->turn > b->turn) - (a->turn < b->turn);
+}
+
+/* In the order of their turns, and then the tweens and timelines, which take none. */
+static void write_tasks(snapshot *self) {
+    chb_scheduler *scheduler = self->context->scheduler;
+    task_list list = {.arena = &self->arena};
+    chb_tasks_visit(self->context, list_task, &list);
+    if (list.tasks.count) qsort(list.tasks.items, list.tasks.count, sizeof(chb_task *), compare_turns);
+    for (task_link *link = scheduler ? scheduler->tweens.next : NULL; link && link != &scheduler->tweens;
+         link = link->next)
+        APPEND(&self->arena, list.tasks, TASK_OF(link, in_queue));
+    chb_text_format(self->text, "%stasks\n", self->prefix);
+    write_member(self, "count", &chb_uint32_type, &list.tasks.count);
+    FOR_EACH (i, list.tasks) {
+        write_member(self, chb_arena_format(&self->arena, "task[%u]", i), &chb_task_type, &list.tasks.items[i]);
+        write_waiting_objects(self);
+    }
+}
+
 void chb_snapshot_write(chb_context *cx, const chb_module *const *modules, uint32_t module_count, const char *prefix,
                         chb_text *text) {
     snapshot self = {.context = cx, .prefix = prefix, .text = text};
@@ -243,5 +298,6 @@ void chb_snapshot_write(chb_context *cx, const chb_module *const *modules, uint3
     chb_text_format(text, "%sglobals\n", prefix);
     write_member(&self, "clock", &chb_clock_type, chb_world_clock(cx->world));
     for (uint32_t i = 0; i < module_count; i++) write_globals(&self, modules[i]);
+    write_tasks(&self);
     chb_arena_free(&self.arena);
 }

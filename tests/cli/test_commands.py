@@ -162,5 +162,14 @@ class Verify(CherubTest):
         ]:
             self.assertIn(f"differ in frame 3, {message}", self.verify(f"if (interpreted()) {statement}", 1))
 
+    def test_it_sees_coroutines_timers_and_tweens_before_they_act(self):
+        for statement, field in [
+            ("if (interpreted()) Timer::After(9, function() {});", "count"),
+            ("Timer::After(interpreted() ? 8 : 9, function() {});", "task[0].due"),
+            ("Tween::Number(0, 1, interpreted() ? 8 : 9, function(value) {});", "task[0].duration"),
+            ("StartCoroutine(function() { bool b = interpreted(); Wait(9); total = b ? 1 : 2; });", "task[0].frames"),
+        ]:
+            self.assertIn(f"differ in frame 3, at tasks, field {field}", self.verify(statement, 1))
+
     def test_the_same_exception_is_agreement(self):
         self.assertIn("agree up to frame 5, and report the same script exceptions", self.verify('throw("!");', 0))

@@ -333,7 +333,8 @@ class Tools(LuaTest):
             ---@type Routine?
             A.later = nil
             function A:Start() self.own = {1} self.later = function() total = total + self.own[1] end end
-            function A:Update() self.later() self.ticks = total end
+            function A:Update() self.later() self.ticks = total StartCoroutine(self.Rest, self) end
+            function A:Rest() Tween.Number(0, 1, 1, function(x) end) WaitSteps(2) total = total + 1 end
         """
         project = self.project({"scripts/a.lua": lua_class("A", "Behaviour", body), "scenes/main.json": scene("A")})
         self.assertIn("the modes agree up to frame 3\n", self.cherub("verify", project, "--frames", 3).stderr)

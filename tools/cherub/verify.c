@@ -198,8 +198,8 @@ const cli_command cli_verify = {
     .name = "verify",
     .operand = "PROJECT",
     .summary = "Run both modes and name their first difference",
-    .details = "After each frame it compares the output, the exceptions, and every entity, field and global, private\n"
-               "ones included. The exit status is 0 if the modes agree, and 1 if they differ.",
+    .details = "After each frame it compares the output, the exceptions, and every entity, field, global and\n"
+               "task. The exit status is 0 if the modes agree, and 1 if they differ.",
     .options = {{"frames", "N", "how many frames to compare", true},
                 CLI_SCENE_OPTION,
                 {"replay", "FILE", "feed both runs this recording", false}},
