@@ -76,10 +76,15 @@ static inline bool chb_end_sweep(chb_context *cx, uint32_t *turns, uint32_t star
     return chb_poll(cx);
 }
 
+/* The two numbers are for static initialisers, where GCC folds no arithmetic that would raise a flag. */
 #ifdef __GNUC__
 #define CHB_INNER_LEVEL static inline __attribute__((always_inline))
+#define CHB_INFINITY __builtin_inff()
+#define CHB_NAN __builtin_nanf("")
 #else
 #define CHB_INNER_LEVEL static inline
+#define CHB_INFINITY ((float)(1e300 * 1e300))
+#define CHB_NAN (CHB_INFINITY * 0.0f)
 #endif
 
 /* Each stores a value whose reference the place takes over, and then releases what the place held. */

@@ -121,7 +121,7 @@ const char *emit_stored_number(chb_arena *arena, const chb_type *type, const voi
     uint64_t bits = stored_bits(value, type->kind == CHB_KIND_ENUM ? sizeof(int32_t) : type->size);
     double real = chb_type_is_real(type) ? real_from_bits(bits, type->kind == CHB_KIND_FLOAT) : 0;
     if (isfinite(real)) return emit_number(arena, type, bits);
-    return isnan(real) ? "0.0f / 0.0f" : real > 0 ? "1.0f / 0.0f" : "-1.0f / 0.0f";
+    return isnan(real) ? "CHB_NAN" : real > 0 ? "CHB_INFINITY" : "-CHB_INFINITY";
 }
 
 /* An octal escape has at most three digits, so it never swallows the next character. */

@@ -56,6 +56,16 @@ class Toy(BindingTest):
         self.game([{"header": "toy.h"}], 'toy_format("%d", 1);')
         self.assertIn("note: 'toy_format' is not bound: it is variadic", self.cherub("check", project, status=2).stderr)
 
+    def test_a_later_macro_may_have_the_name_of_a_field(self):
+        header = """
+            typedef struct State { int level; const char *label; } State;
+            static inline int *current_level(void) { static int each; return &each; }
+            #define level (*current_level())
+        """
+        project = self.game([{"header": "state.h"}], 'State state; state.level = 4; println("" + state.level);')
+        self.project({"state.h": header})
+        self.assertEqual(self.in_both_modes("run", project, "--frames", 0).stdout, "4\n")
+
     def test_with_hints_and_a_namespace(self):
         project = self.run_cases("toy/hinted.as", [{"header": "toy.h", "namespace": "toy", "hints": HINTS}], TOY)
         self.assertIn("toy_ticks: it is skipped by a hint", self.cherub("classes", project).stdout)

@@ -203,6 +203,7 @@ class Classes(CTest):
 class Values(CTest):
     def test_defaults_are_c_constants_of_every_type(self):
         header = in_c("""
+            #include <math.h>
             #define HALF(x) ((x) / 2)
             #define GREETING "héllo, " "a long greeting"
             typedef enum CHB_ENUM(Prefix = "TEAM_") Team { TEAM_RED, TEAM_BLUE = -5 } Team;
@@ -218,16 +219,19 @@ class Values(CTest):
                 CHB_PROPERTY(Default = true) const bool on;
                 CHB_PROPERTY(Default = 'A', Name = "letter") char in;
                 CHB_PROPERTY(Default = 1.0 / 8) double first, second;
+                CHB_PROPERTY(EditAnywhere, Default = INFINITY, Range(0, INFINITY)) float reach;
             } Unit;
         """)
         start = """
             Unit u;
             println(u.half + " " + (u.team == Team::BLUE) + " " + u.greeting + " " + u.quote);
             println(u.aim.x + " " + u.aim.z + " " + u.most + " " + u.least + " " + u.on + " " + u.letter + " " + u.second);
+            println("" + u.reach);
         """
         expected = [
             '158 true héllo, a long greeting a "quote"',
             "0.25 -4 18446744073709551615 -9223372036854775808 true 65 0.125",
+            "inf",
         ]
         self.assertEqual(self.lines({"scripts/unit.h": header}, start), expected)
 

@@ -163,6 +163,9 @@ static enum CXVisitorResult visit_field(CXCursor cursor, CXClientData user) {
     if (*field->name) {
         field->type = library_read_type(outer->reader, type, cursor);
         APPEND(outer->reader->unit->arena, outer->record->members, field);
+        const library_macro *macro = chb_map_get_text(&outer->reader->macro_set, field->name);
+        if (macro && !macro->takes_arguments)
+            APPEND(outer->reader->unit->arena, outer->reader->library->shadows, macro->item);
     } else if (canonical.kind == CXType_Record) {
         record_reader inner = {outer->reader, outer->record, field->offset, field->is_overlaid};
         clang_Type_visitFields(canonical, visit_field, &inner);
@@ -220,6 +223,9 @@ static void add_function_or_variable(library_reader *self, CXCursor cursor) {
     if (clang_getCursorLinkage(cursor) == CXLinkage_External)
         item->symbol = extract_text(unit, clang_Cursor_getMangling(cursor));
     if (clang_getCursorAvailability(cursor) == CXAvailability_NotAvailable) item->problem = "it is marked unavailable";
+    /* Which of these a header declares may depend on the compiler that reads it. */
+    if (strncmp(item->name, "__", 2) == 0 && clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+        item->problem = "its name is reserved for the system's own use";
     const char *comment = extract_text(unit, clang_Cursor_getRawCommentText(cursor));
     FOR_EACH (i, item->type->parameters) note_nullability(self, item->type->parameters.items[i], comment);
     APPEND(unit->arena, self->library->items, item);

@@ -5,6 +5,7 @@
 #include "emit/spelling.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 typedef struct writer {
     as_unit *unit;
@@ -133,6 +134,13 @@ static void write_typedef(writer *w, const chb_alias *alias) {
     close_braces(w, depth);
 }
 
+/* The compiler refuses to divide by zero, but folds an overflow. */
+static const char *spell_real(chb_arena *arena, const chb_type *type, chb_slot slot) {
+    const double real = type->kind == CHB_KIND_FLOAT ? slot.f32 : slot.f64;
+    if (isfinite(real)) return emit_stored_number(arena, type, &slot);
+    return isnan(real) ? "1e300 * 1e300 * 0" : real > 0 ? "1e300 * 1e300" : "-1e300 * 1e300";
+}
+
 /* By way of the widest type, so that no literal is out of range. */
 static void write_constant_value(writer *w, const chb_type *type, const void *value) {
     chb_slot slot = {.u64 = 0};
@@ -144,7 +152,7 @@ static void write_constant_value(writer *w, const chb_type *type, const void *va
     if (type->kind == CHB_KIND_BOOL)
         chb_text_add(w->text, bits ? " = true" : " = false");
     else if (chb_type_is_real(type))
-        chb_text_format(w->text, " = %s", emit_stored_number(w->unit->arena, type, value));
+        chb_text_format(w->text, " = %s", spell_real(w->unit->arena, type, slot));
     else
         chb_text_format(w->text, " = %s(%s(0x%" PRIX64 "))", type->name, type->size == 8 ? "uint64" : "uint", bits);
 }

@@ -4,6 +4,8 @@ void case_constants_keep_their_value_and_width() {
     println(TOY_CAST + " " + TOY_ALL + " " + TOY_WIDE + " " + TOY_LOWEST);  // > 255 4294967295 1099511627776 -9223372036854775808
     println(TOY_NEGATIVE + " " + TOY_HALF + " " + (TOY_THIRD * 3 == 1) + " " + TOY_LETTER);  // > -256 0.5 true 120
     println(TOY_VERSION + " " + TOY_AFTER_BRACE + " " + TOY_SMALL + " " + TOY_TOP_BIT);  // > toy 1.0 7 3 2147483648
+    float unknown = TOY_UNKNOWN;
+    println(TOY_ENDLESS + " " + TOY_BOTTOMLESS + " " + (unknown != unknown));  // > inf -inf true
     switch (7) { case TOY_AFTER_BRACE: println("a case"); }  // > a case
 }
 

@@ -2,6 +2,7 @@
 #ifndef TOY_H
 #define TOY_H
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -14,6 +15,9 @@
 #define TOY_LOWEST INT64_MIN
 #define TOY_NEGATIVE (-(TOY_CAST + 1))
 #define TOY_HALF 0.5f
+#define TOY_ENDLESS HUGE_VALF
+#define TOY_BOTTOMLESS (-HUGE_VAL)
+#define TOY_UNKNOWN NAN
 #define TOY_THIRD (1.0 / 3)
 #define TOY_LETTER 'x'
 #define TOY_VERSION \

@@ -81,6 +81,7 @@ typedef struct bind_library {
     bind_items items;        /* the libraries' own, in the order of their headers */
     LIST(bind_hint) hints;
     bind_names macros;    /* those that take no arguments */
+    bind_items shadows;   /* those of them that are also the names of fields */
     bind_names taken;     /* by modules other than the standard library */
     chb_map missing;      /* the set of symbols that the linker did not find */
     const char *includes; /* the lines that include the headers */

@@ -80,6 +80,18 @@ static void add_item(binder *b, const bind_item *item) {
     }
 }
 
+/* The wrappers name fields, so a macro of a field's name is set aside for them, unless one of them stands for it. */
+static const char *with_fields_uncovered(const binder *b, const char *wrappers) {
+    chb_text before = {.arena = b->arena}, after = {.arena = b->arena};
+    FOR_EACH (i, b->library->shadows) {
+        const bind_item *macro = b->library->shadows.items[i];
+        if (!macro->problem && macro->kind != BIND_ITEM_NUMBER) continue;
+        chb_text_format(&before, "#pragma push_macro(\"%s\")\n#undef %s\n", macro->name, macro->name);
+        chb_text_format(&after, "#pragma pop_macro(\"%s\")\n", macro->name);
+    }
+    return before.size ? chb_arena_format(b->arena, "%s%s%s", before.data, wrappers, after.data) : wrappers;
+}
+
 static chb_text write_header(const binder *b) {
     chb_text out = {.arena = b->arena};
     chb_text_format(&out,
@@ -92,7 +104,7 @@ static chb_text write_header(const binder *b) {
                     "#ifdef __GNUC__\n#pragma GCC diagnostic pop\n#endif\n\n",
                     b->library->includes, b->library->name,
                     b->has_callbacks ? "CHB_API const void *chb_bound_thread(void);\n" : "", b->declarations.data,
-                    b->wrappers.data);
+                    with_fields_uncovered(b, b->wrappers.data));
     c_undefine_macros(&out, b->library->macros.items, b->library->macros.count);
     chb_text_add(&out, "#endif\n");
     return out;
