@@ -182,7 +182,7 @@ static chb_hash native_key(const program_state *self) {
 static const char *build_native_library(program_state *self) {
     if (!chb_program_translate(&self->program)) return NULL;
     ir_finish(self->program.ir, &(ir_options){0});
-    const emit_files files = emit_module(self->program.ir, &(emit_options){.pins_lines = true});
+    const emit_files files = emit_module(self->program.ir, NULL);
     chb_c_job job = self->c.declarations;
     /* Unrolls short loops, as over a cell's neighbours. Clang does so unasked, and only warns of the option. */
     chb_names_add_words(&self->arena, &job.flags, "-fpeel-loops -Wno-ignored-optimization-argument");

@@ -111,6 +111,12 @@ static void find_labels(emit_body *body) {
     }
 }
 
+/* The getter of a C class's read-only field has the place of that field, which is no line to step to. */
+static const chb_site *in_a_script(const chb_site *site) {
+    const char *ending = strrchr(site->file, '.');
+    return ending && strcmp(ending, ".h") == 0 && has_line(site->caller) ? site->caller : site;
+}
+
 static void add_blocks(emit_body *body) {
     IR_EACH_BLOCK (block, body->function) {
         if (body->labels[block->id].is_target) emit_plain_line(body, TEXT(body, "block_%u:", block->id));
@@ -121,7 +127,7 @@ static void add_blocks(emit_body *body) {
         }
         IR_EACH_INSTRUCTION (instruction, block) {
             if (is_skipped(body, instruction)) continue;
-            if (has_line(instruction->site)) body->site = instruction->site;
+            if (has_line(instruction->site)) body->site = in_a_script(instruction->site);
             emit_instruction(body, instruction, block_after(body->function, block));
         }
     }
@@ -180,15 +186,26 @@ static chb_text begin_function(emit_body *body, const char *storage, const char 
     return head;
 }
 
-/* Gives all of these lines to the function's first, or a breakpoint on a line that follows it would land in them. */
-static const char *pinned(emit_body *body, const char *lines) {
+/* Gives all of these lines to the function's first, or a breakpoint on a line that follows it would land in them. Short
+ * ones are joined, so that they need fewer directives. */
+static const char *pinned(emit_body *body, const char *lines, bool is_in_its_file) {
     const chb_site *site = body->function->site;
-    if (!body->unit->program->pins_lines || !has_line(site)) return lines;
+    if (!has_line(site)) return lines;
     chb_text text = {.arena = body->arena};
     chb_text_add(&text, "");
-    for (size_t size; *lines; lines += size) {
+    for (size_t size, width = LINE_WIDTH; *lines; lines += size) {
         size = 1 + strcspn(lines + 1, "\n");
-        chb_text_format(&text, "\n#line %u %s%.*s", site->line, emit_quoted(body->arena, site->file), (int)size, lines);
+        const size_t indent = 1 + strspn(lines + 1, " ");
+        if (indent > 1 && width + size - indent < LINE_WIDTH) {
+            chb_text_format(&text, " %.*s", (int)(size - indent), lines + indent);
+            width += 1 + size - indent;
+            continue;
+        }
+        chb_text_format(&text, "\n#line %u", site->line);
+        if (!is_in_its_file) chb_text_format(&text, " %s", emit_quoted(body->arena, site->file));
+        chb_text_add_bytes(&text, lines, size);
+        is_in_its_file = true;
+        width = size;
     }
     return text.data;
 }
@@ -213,7 +230,7 @@ const char *emit_definition(emit_body *body, const char *storage, const char *na
     chb_text_add(&body->code, "\n}");
     declare_variables(body, &head);
     mark_unused(body, &head);
-    return TEXT(body, "%.*s%s%.*s%s\n%s", (int)head_size, head.data, pinned(body, head.data + head_size),
-                (int)statements_size, body->code.data, pinned(body, body->code.data + statements_size),
-                program->pins_lines ? "#line 1 \"<generated>\"\n" : "");
+    return TEXT(body, "%.*s%s%.*s%s\n#line 1 \"<generated>\"\n", (int)head_size, head.data,
+                pinned(body, head.data + head_size, true), (int)statements_size, body->code.data,
+                pinned(body, body->code.data + statements_size, false));
 }

@@ -138,10 +138,7 @@ static void fill(emit_unit *unit) {
 
 emit_files emit_module(ir_module *module, const emit_options *options) {
     uint32_t limit = options && options->single_file_limit ? options->single_file_limit : DEFAULT_SINGLE_FILE_LIMIT;
-    emit_program program = {.pins_lines = options && options->pins_lines,
-                            .module = module,
-                            .arena = module->arena,
-                            .is_split = instruction_count(module) > limit};
+    emit_program program = {.module = module, .arena = module->arena, .is_split = instruction_count(module) > limit};
     program.observed = ir_find_observed(module, program.arena);
     emit_name_module(&program);
     emit_find_receivers(&program);

@@ -26,7 +26,6 @@ typedef struct emit_options {
     /* Adds definitions to the module's own file, where they can name its descriptors, which may be static. */
     void (*add_data)(void *user, const struct emit_printer *printer);
     void *user;
-    bool pins_lines; /* no code counts toward a script's line but that line's own; it is less pleasant to read */
 } emit_options;
 
 /* The module has been through ir_finish. The files live in its arena. `options` may be null. */

@@ -31,7 +31,6 @@ typedef struct emit_program {
     chb_map members;    /* from a field to its C name */
     chb_map receivers;  /* from a class or interface to its emit_classes */
     chb_map dispatches; /* from a method to its emit_dispatch */
-    bool pins_lines;    /* as in emit_options */
 } emit_program;
 
 struct emit_unit {

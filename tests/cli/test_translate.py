@@ -1,9 +1,13 @@
 """`cherub translate`, and what the translated C promises."""
 
+import contextlib
+import os
+import pty
 import re
+import subprocess
 from pathlib import Path
 
-from harness import ROOT, CherubTest, user_files
+from harness import CHERUB, ROOT, CherubTest, user_files
 
 STRICT = ("-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror")
 PROGRAMS = ROOT / "tests/conformance"
@@ -59,16 +63,30 @@ class TranslatedText(TranslateTest):
         self.assertEqual(self.in_both_modes("exec", script).stdout, f"{long}\n8\n")
         self.assert_no_warnings(self.translate(script, "out").glob("*.c"))
 
-    def test_a_debugger_would_see_the_script_lines(self):
-        project = self.project({"main.as": 'void main() {\n\n\n\n\n    println("here");\n}\n'})
-        source = self.translate(project / "main.as", "out") / "script_module.c"
-        place = line = None
-        for text in self.command("gcc", "-E", "-I", ROOT / "include", source).stdout.splitlines():
+    def places(self, folder):
+        """Yields each line of C that is more than a label, after the file and line that the C compiler takes it for."""
+        for text in self.command("gcc", "-E", "-I", ROOT / "include", folder / "script_module.c").stdout.splitlines():
             if marker := re.match(r'# (\d+) "(.*)"', text):
                 line, name = int(marker[1]) - 1, Path(marker[2]).name
-            elif (line := line + 1) and "chb_println(cx" in text:
-                place = name, line
-        self.assertEqual(place, ("main.as", 6))
+            elif (line := line + 1) and not re.fullmatch(r"\s*(\w+:)?", text):
+                yield name, line, text
+
+    def test_a_debugger_would_see_the_script_lines(self):
+        project = self.project({"main.as": 'void main() {\n\n\n\n\n    println("here");\n}\n'})
+        places = self.places(self.translate(project / "main.as", "out"))
+        self.assertEqual([(name, line) for name, line, text in places if "chb_println(cx" in text][-1], ("main.as", 6))
+
+    def test_a_line_with_no_statement_gets_no_generated_code(self):
+        source = "int first(array<int> a) {\n\n\n    int x = a[0], y = a[1];\n    return x / y;\n}\n" + "\n" * 300
+        project = self.project({"main.as": source + "void main() { println('' + first({1, 2})); }"})
+        lines = {line for name, line, _ in self.places(self.translate(project / "main.as", "out")) if name == "main.as"}
+        self.assertLessEqual({4, 5, 307}, lines)
+        self.assertLessEqual(lines, {1, 4, 5, 6, 307})
+
+    def test_a_step_never_leads_to_a_header_for_one_of_its_fields(self):
+        project = self.project({"scripts/a.as": "class A : Behaviour { void Start() { transform.position.x = 1; } }"})
+        source = (self.translate(project, "out") / "script_module.c").read_text()
+        self.assertNotRegex(re.search(r"script_A_Start\(.*{\n(?s:.*?)\n}", source)[0], r'#line .*\.h"')
 
 
 class OwnBuild(TranslateTest):
@@ -163,6 +181,19 @@ class LargePrograms(TranslateTest):
         self.project(large_project(edited="\n\n3"))
         moved = self.run_and_list_compiled(project) - {changed}
         self.assertTrue(all(re.search(r"(wide|main)_as.*_data\.c$", name) for name in moved), moved)
+
+    def test_a_terminal_is_shown_progress_which_is_then_erased(self):
+        reader, terminal = pty.openpty()
+        with open(reader, "rb", buffering=0) as screen:
+            arguments = CHERUB, "check", self.project(large_project()), "--mode", "native"
+            process = subprocess.Popen(arguments, stderr=terminal, env=self.environment({"CHERUB_CFLAGS": "-O0 -g0"}))
+            os.close(terminal)
+            shown = b""
+            with contextlib.suppress(OSError):  # a terminal ends with an error
+                while more := screen.read(4096):
+                    shown += more
+        self.assertEqual(process.wait(), 0, shown)
+        self.assertRegex(shown, rb"^(\rcompiling C: \d+ of \d+)+\r\033\[K[^\r]*checked")
 
     def test_split_files_have_no_warnings_and_stale_ones_go(self):
         translated = self.translate(self.project(large_project()), "out")
