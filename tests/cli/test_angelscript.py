@@ -126,6 +126,10 @@ class Limits(SourceTest):
         """
         self.assertRegex(self.errors({"main.as": source}), r"^main.as:3:\d+: error: .*&out parameter")
 
+    def test_a_bare_method_as_an_argument_is_shown_its_proper_form(self):
+        source = "funcdef void F(); void run(F@ f) {} class A { void Go() { run(this.Go); } } void main() {}"
+        self.assertRegex(self.errors({"main.as": source}), r"main.as:1:\d+: error: .*Routine\(this.Patrol\)")
+
     def test_a_function_with_too_many_parameters_is_refused_at_its_line(self):
         source = HELLO + "void wide(" + ", ".join(f"int p{i}" for i in range(65)) + ") {}"
         self.assertRegex(self.errors({"main.as": source}), r"^main.as:2:\d+: error: .*64 parameters")

@@ -79,6 +79,13 @@ static chb_location place_of_message(const as_unit *unit, const message *m) {
     return location;
 }
 
+static const char *text_of_message(const as_unit *unit, const message *m) {
+    if (starts_with(m->text, "Can't pass class method as arg directly"))
+        return "a method is passed inside the name of the parameter's type, as in Routine(this.Patrol) or "
+               "Condition(this.IsReady)";
+    return as_without_stub_suffix(unit->arena, m->text);
+}
+
 static void report(const as_unit *unit, as_note note) {
     chb_diagnose(unit->diagnostics, note.severity, note.location, "%s", note.message);
 }
@@ -96,7 +103,7 @@ static uint32_t read_messages(as_unit *unit, chb_bytes *rest) {
         chb_severity severity = m.tag == AS_REPLY_ERROR     ? CHB_SEVERITY_ERROR
                                 : m.tag == AS_REPLY_WARNING ? CHB_SEVERITY_WARNING
                                                             : CHB_SEVERITY_NOTE;
-        as_note note = {severity, place_of_message(unit, &m), as_without_stub_suffix(unit->arena, m.text)};
+        as_note note = {severity, place_of_message(unit, &m), text_of_message(unit, &m)};
         const as_line_origin *origin = as_generated_origin(unit, m.place);
         if (origin && origin->subject)
             note.message = chb_arena_format(unit->arena, "%s: %s", origin->subject, note.message);
