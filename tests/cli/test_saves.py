@@ -87,6 +87,21 @@ class Saves(CherubTest):
             (project / "saves/slot.sav").unlink()
         self.assertEqual(saves[0], saves[1])
 
+    def test_a_fixed_point_game_goes_on_to_the_bit(self):
+        script = SCRIPT.replace("(0, 6, 0.1,", "(fixed(0), fixed(6), fixed(0.1),").replace("float dt", "fixed dt")
+        project = self.game(script.replace("x += 1;", 'x += dt; if (steps > 2) print(dt.raw + " ");'))
+        self.project({"cherub.json": {"numbers": "fixed"}})
+        for first, second in ("vm", "native"), ("native", "vm"):
+            whole = self.play(project, first, 9).stdout
+            resumed = self.play(project, second, 7).stdout
+            self.assertEqual(resumed, after_the_save(whole))
+            self.assertEqual({"68", "69"} - set(resumed.split()), set())
+            (project / "saves/slot.sav").rename(self.scratch / "slot.sav")
+
+        (self.scratch / "slot.sav").rename(project / "saves/slot.sav")
+        result = self.play(self.game(), "vm", 2)
+        self.assertRegex(result.stdout, r"^2: The save 'slot' .*\n$")
+
     def test_a_game_goes_on_through_a_32_bit_build_and_back(self):
         files = {"scripts/main.as": SCRIPT, "scenes/main.json": SCENE, "cherub.json": {}}
         project = self.project({**files, "host.c": HOST, "Makefile": MAKEFILE})

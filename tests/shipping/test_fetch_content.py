@@ -31,6 +31,6 @@ class FetchContent(MinimalHostTest):
 
         cache = (self.host / "build/CMakeCache.txt").read_text()
         self.assertIn("CMAKE_BUILD_TYPE:STRING=\n", cache)
-        self.assertNotRegex(cache, r"(?im)^\w*(sdl2|python|cmocka)\w*:")
+        self.assertNotRegex(cache, r"(?im)^\w*(sdl2|lua_version|npm|civetweb|python|cmocka)\w*:")
         self.command("cmake", "--install", self.host / "build", "--prefix", "installed")
         self.assertEqual([path.name for path in (self.scratch / "installed").rglob("*") if path.is_file()], ["game"])
