@@ -100,7 +100,7 @@ class Saves(CherubTest):
 
         (self.scratch / "slot.sav").rename(project / "saves/slot.sav")
         result = self.play(self.game(), "vm", 2)
-        self.assertRegex(result.stdout, r"^2: The save 'slot' .*\n$")
+        self.assertIn("2: The save is of another kind of game", result.stdout)
 
     def test_a_game_goes_on_through_a_32_bit_build_and_back(self):
         files = {"scripts/main.as": SCRIPT, "scenes/main.json": SCENE, "cherub.json": {}}
