@@ -186,7 +186,15 @@ export interface Part {
   buttons: { name: string; label: string; tooltip?: string }[];
 }
 
+export interface Placement {
+  /** Its name, as `door` for templates/door.json. */
+  template: string;
+  /** Otherwise the entity is the instance itself. */
+  isPart: boolean;
+}
+
 export interface Inspection {
+  placement?: Placement;
   id: EntityId;
   name: string;
   /** The entity's own, set with no `part`: name, active, position, rotation and scale. A host's instance has none. */
@@ -318,7 +326,7 @@ export interface Requests extends ForGraphs {
 
   /** Any request opens its scene, and one that is open stays so. */
   "scene.open": Request<{ scene: string }, SceneState>;
-  /** Writes scenes/NAME.json, or for the class `template`, templates/NAME.json with a root that has the class. */
+  /** Writes scenes/NAME.json, or for the class `template`, templates/NAME.json with a root that has the class, if it is not empty. */
   "scene.create": Request<{ name: string; template?: string }, SceneState>;
   "scene.save": Request<Edit & { overwrite?: boolean }, Edited>;
   /** Drops the unsaved edits, and reads the file again. */
@@ -327,7 +335,8 @@ export interface Requests extends ForGraphs {
   "scene.redo": Request<Edit, Edited>;
 
   "hierarchy.rows": Request<RowQuery, Rows>;
-  "entity.create": Request<Edit & { name: string; parent: EntityId | null }, Edited>;
+  /** With `template`, the entity is an instance of that. */
+  "entity.create": Request<Edit & { name: string; parent: EntityId | null; template?: string }, Edited>;
   "entity.duplicate": Request<Edit & { entities: EntityId[] }, Edited>;
   "entity.delete": Request<Edit & { entities: EntityId[] }, Edited>;
   /** Puts them before that child of the parent, or else last. */

@@ -35,12 +35,22 @@ void editor_merge_steps(editor_scene *scene, const chb_request *request) {
         chb_document_join(scene->document, (uint32_t)count);
 }
 
+/* A template's name must not lead out of the project. */
+static bool may_place(const edit *self, const char *name) {
+    return editor_path(self->editor, self->request, chb_arena_format(&self->request->arena, "templates/%s.json", name));
+}
+
 static bool create(chb_editor *editor, chb_request *request) {
     edit self;
     const char *name = chb_request_text(request, "name");
     if (!name || !begin(&self, editor, request)) return false;
+    const char *template = chb_json_text(request->params, "template");
+    if (template && !may_place(&self, template)) return false;
     chb_node *created = chb_document_create(self.document, name, self.parent);
-    if (created) editor_select(request, created);
+    if (created && (!template || chb_document_set(self.document, created, NULL, "template",
+                                                  chb_json_get(request->params, "template"))))
+        editor_select(request, created);
+    editor_merge_steps(self.scene, request);
     return end(&self);
 }
 
@@ -136,10 +146,7 @@ static bool set_named(const edit *self, const char *field) {
     json_object *path = chb_json_get(self->request->params, "path"), *patched = NULL;
     json_object *value = chb_json_get(self->request->params, "value");
     const bool places = !self->part && !strcmp(field, "template") && json_object_is_type(value, json_type_string);
-    if (places &&
-        !editor_path(self->editor, self->request,
-                     chb_arena_format(&self->request->arena, "templates/%s.json", json_object_get_string(value))))
-        return false;
+    if (places && !may_place(self, json_object_get_string(value))) return false;
     if (!chb_json_length(path)) return chb_document_set(self->document, self->entity, self->part, field, value);
     const bool ok = patch(self, field, path, value, &patched) &&
                     chb_document_set(self->document, self->entity, self->part, field, patched);

@@ -25,27 +25,29 @@ static const char *control_of(const chb_type *type) {
     return type == &chb_string_type ? "text" : graph_vector_size(type) ? "vector" : NULL;
 }
 
-static void add_option(const graph_class *graph, const chb_type *type, const char *name, json_object *options) {
+static void add_option(const graph_class *graph, const chb_type *type, const chb_type *extends, const char *name,
+                       json_object *options) {
     const char *fault;
     json_object *option = json_object_new_string(name);
-    if (graph_spell_value(graph, type, option, &fault))
+    if (graph_spell_value(graph, type, option, &fault) && !graph_class_misfit(graph->library, option, extends))
         json_object_array_add(options, option);
     else
         json_object_put(option);
 }
 
-static void add_options(const graph_class *graph, const chb_type *type, json_object *options) {
+static void add_options(const graph_class *graph, const chb_type *type, const chb_type *extends, json_object *options) {
     const graph_scope *own = graph_scope_of(graph->library, graph->type);
     const graph_types types = graph->library->types;
     for (uint32_t i = 0; i < type->enumerator_count; i++)
         json_object_array_add(options, json_object_new_string(type->enumerators[i].name));
     for (uint32_t i = 0; type->signature && i < own->members.count; i++)
-        add_option(graph, type, own->members.items[i]->name, options);
+        add_option(graph, type, NULL, own->members.items[i]->name, options);
     for (uint32_t i = 0; graph_refers_to_class(type) && i < types.count; i++)
-        add_option(graph, type, types.items[i]->name, options);
+        add_option(graph, type, extends, types.items[i]->name, options);
 }
 
-static json_object *describe_type(const graph_class *graph, const chb_type *type, bool is_editable) {
+static json_object *describe_type(const graph_class *graph, const chb_type *type, const chb_type *extends,
+                                  bool is_editable) {
     json_object *json = json_object_new_object();
     const char *control = type && is_editable ? control_of(type) : NULL;
     chb_json_put_text(json, "type", !type ? "exec" : type->kind == CHB_KIND_GENERIC ? "any" : type->name);
@@ -54,7 +56,7 @@ static json_object *describe_type(const graph_class *graph, const chb_type *type
     if (type && type->kind == CHB_KIND_ARRAY) chb_json_put_flag(json, "isArray", true);
     if (graph_same_text(control, "vector"))
         json_object_object_add(json, "size", json_object_new_int64(graph_vector_size(type)));
-    if (graph_same_text(control, "choice")) add_options(graph, type, chb_json_put_list(json, "options"));
+    if (graph_same_text(control, "choice")) add_options(graph, type, extends, chb_json_put_list(json, "options"));
     return json;
 }
 
@@ -67,7 +69,7 @@ static const char *placeholder_of(const graph_pin *pin) {
 
 static void add_pin(json_object *pins, const graph_pin *pin) {
     const graph_class *graph = pin->node->graph;
-    json_object *json = describe_type(graph, pin->type, !pin->is_output && !pin->is_changed);
+    json_object *json = describe_type(graph, pin->type, pin->extends, !pin->is_output && !pin->is_changed);
     chb_json_put_text(json, "name", pin->name);
     chb_json_put_text(json, "placeholder", placeholder_of(pin));
     if (pin->is_missing) chb_json_put_flag(json, "isMissing", true);
@@ -132,7 +134,7 @@ static void add_types(const graph_class *graph, json_object *owner, json_object 
     for (size_t i = 0; i < CHB_COUNT(lists); i++) GRAPH_EACH(value, owner, lists[i]) {
             const char *name = chb_json_text(value, "type");
             const chb_type *type = graph_find_type(graph->library, name, NULL);
-            if (type) json_object_object_add(types, name, describe_type(graph, type, !type->signature));
+            if (type) json_object_object_add(types, name, describe_type(graph, type, NULL, !type->signature));
         }
 }
 

@@ -167,7 +167,13 @@ json_object *editor_inspect(const chb_editor *self, editor_scene *scene, chb_nod
         else
             describe_unloaded(plan, part);
     }
-    return chb_sheet_end(&sheet);
+    json_object *json = chb_sheet_end(&sheet);
+    if (entity->placed) {
+        json_object *placement = chb_json_add(json, "placement", json_object_new_object());
+        chb_json_add_text(placement, "template", entity->placed->template_name);
+        chb_json_add_flag(placement, "isPart", entity->instance != NULL);
+    }
+    return json;
 }
 
 static bool inspect(chb_editor *self, chb_request *request) {

@@ -233,14 +233,15 @@ static bool open_named(chb_editor *self, chb_request *request) {
 }
 
 /* A template has one root. */
-static chb_bytes first_text(chb_arena *arena, const char *class_name) {
+static chb_bytes first_text(chb_arena *arena, const char *name, const char *class_name) {
     json_object *scene = json_object_new_object();
     chb_json_add_integer(scene, "version", 1);
     json_object *entities = chb_json_add_list(scene, "entities");
     if (class_name) {
-        json_object *root = chb_json_append_named(entities, class_name);
+        const char *file = strrchr(name, '/') + 1, *stem = chb_arena_text(arena, file, strlen(file) - strlen(".json"));
+        json_object *root = chb_json_append_named(entities, *class_name ? class_name : stem);
         chb_json_add_text(root, "id", "1");
-        chb_json_append_named(chb_json_add_list(root, "behaviours"), class_name);
+        if (*class_name) chb_json_append_named(chb_json_add_list(root, "behaviours"), class_name);
     }
     chb_text text = {.arena = arena};
     chb_json_format(scene, &text);
@@ -261,7 +262,7 @@ static bool create(chb_editor *self, chb_request *request) {
     int error = chb_folder_create(chb_path_folder(&request->arena, path));
     if (!error) error = chb_file_reserve(path);
     if (error) return chb_request_refuse(request, "cannot create %s: %s", name, chb_file_error(error));
-    return editor_write(self, request, name, first_text(&request->arena, class_name)) &&
+    return editor_write(self, request, name, first_text(&request->arena, name, class_name)) &&
            give_state(request, open_scene(self, request, name));
 }
 

@@ -138,6 +138,12 @@ class Graphs(EditorTest):
         self.refused("outside the project", self.tab.call, "graph/save", path="../a.graph.json", document={}, revision="")
         self.refused("ends with", self.tab.call, "graph/save", path="cherub.json", document={}, revision="")
 
+    def test_a_class_reference_offers_the_classes_that_fit(self):
+        document = graph(node("keep", "set", name="kind"), variables=[{"name": "kind", "type": "ClassRef", "attributes": 'Extends("Behaviour")'}])
+        self.open(document)
+        options = next(pin for pin in self.ask("analyse", document)["nodes"][0]["inputs"] if pin["name"] == "value")["options"]
+        self.assertEqual({"Main", "Behaviour", "Draw::Shape"} & set(options), {"Main"})
+
     def test_moving_nodes_moves_no_line_when_the_layout_comes_first(self):
         document = {"layout": {"a": [1, 2]}} | graph(node("a", "self"), node("b", "self"))
         self.open(document)

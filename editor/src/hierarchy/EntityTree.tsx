@@ -11,6 +11,7 @@ import { frameEntity } from "../viewport/camera";
 import { createEntity, entityCommands, moveEntities, orderCommands } from "./commands";
 import { useHierarchy, useHierarchyView } from "./model";
 import { type EntityRow, summaryOf } from "./rows";
+import { placeTemplate } from "./templates";
 
 function NameEditor({ row, onDone }: { row: EntityRow; onDone: () => void }) {
   const finish = (name: string) => {
@@ -36,7 +37,8 @@ function NameEditor({ row, onDone }: { row: EntityRow; onDone: () => void }) {
   );
 }
 
-function dropOnRow(row: EntityRow, { entities, className }: Cargo, event: DragEvent) {
+function dropOnRow(row: EntityRow, { entities, className, template }: Cargo, event: DragEvent) {
+  if (template) return { drop: () => attempt(placeTemplate(template, row.id)) };
   if (className) {
     const attach = () => editAndSelect("part.attach", { entity: row.id, class: className }).then(() => select(row.id));
     return { drop: () => attempt(attach()) };
@@ -58,9 +60,11 @@ export function EntityTree({ scene }: { scene: string }) {
   const isEditable = useEditor(canRestructure);
   const hasScenes = !useEditor(isHost);
   const [dropMark, setDropMark] = useState<{ row: string; mark: string | undefined }>();
-  const topLevelDrop = useDropTarget(({ entities }) =>
-    entities && isEditable ? { mark: "end", drop: () => attempt(moveEntities(entities, null)) } : null,
-  );
+  const topLevelDrop = useDropTarget(({ entities, template }) => {
+    if (!isEditable) return null;
+    if (template) return { mark: "end", drop: () => attempt(placeTemplate(template, null)) };
+    return entities ? { mark: "end", drop: () => attempt(moveEntities(entities, null)) } : null;
+  });
 
   const focusTree = () => document.getElementById(id)?.focus();
   const commands = () =>

@@ -1,4 +1,15 @@
-import { ArrowDown, ArrowUp, Copy, CornerDownRight, Focus, FolderTree, Pencil, Plus, Trash2 } from "lucide-react";
+import {
+  ArrowDown,
+  ArrowUp,
+  Boxes,
+  Copy,
+  CornerDownRight,
+  Focus,
+  FolderTree,
+  Pencil,
+  Plus,
+  Trash2,
+} from "lucide-react";
 import type { EntityId, Row } from "../protocol";
 import { canRestructure, inspectedEntity, isLive, select, shownScene, useEditor } from "../state/editor";
 import { deleteEntities, edit, editAndSelect } from "../state/edits";
@@ -9,6 +20,7 @@ import { attempt } from "../ui/notices";
 import { frameEntity } from "../viewport/camera";
 import { EntityPicker } from "./EntityPicker";
 import { useHierarchyView } from "./model";
+import { placeableTemplates, PlaceTemplate } from "./templates";
 
 function startRenaming(entity: EntityId): void {
   select(entity);
@@ -59,6 +71,12 @@ export function entityCommands(): (Command | "separator")[] {
       shortcut: "Shift+N",
       disabled,
       run: () => attempt(createEntity(entity ?? null)),
+    },
+    {
+      label: "Place Template…",
+      icon: Boxes,
+      disabled: !canRestructure(editor) || placeableTemplates().length === 0,
+      run: () => openDialog(<PlaceTemplate />),
     },
     "separator",
     { label: "Rename", icon: Pencil, shortcut: "F2", disabled, run: () => entity && startRenaming(entity) },

@@ -1,5 +1,6 @@
 import { Box, FilePlus, MousePointerClick, Move3d, Plus } from "lucide-react";
 import { useQuery } from "../api";
+import { PlacementBar } from "../hierarchy/templates";
 import { ClassPicker } from "../project/classes";
 import { openNewScript } from "../project/NewScript";
 import type { Field } from "../protocol";
@@ -60,7 +61,7 @@ function AddComponent({ attach }: { attach: (className: string) => void }) {
 }
 
 function Sheet() {
-  const { scene, id, name, fields, parts } = useInspected();
+  const { scene, id, name, fields, parts, placement } = useInspected();
   const isEditable = useEditor(canRestructure);
   const others = useEditor((editor) => editor.selection.length - 1);
   const attach = (className: string) => attempt(edit("part.attach", { scene, entity: id, class: className }));
@@ -79,6 +80,7 @@ function Sheet() {
           </label>
         )}
       </div>
+      {placement && <PlacementBar {...placement} />}
       {others > 0 && <p className="property-note">{others + 1} entities are selected. Fields change only this one.</p>}
       {transform.length > 0 && (
         <Card title="Transform" icon={Move3d}>

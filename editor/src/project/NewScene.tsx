@@ -5,11 +5,11 @@ import { Button, FormField } from "../ui/controls";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
 import { useSubmission } from "../ui/useSubmission";
 
-function NewScene() {
+function NewScene({ isTemplate }: { isTemplate?: boolean }) {
   const [name, setName] = useState("");
   const { submit, alert } = useSubmission();
   const create = async () => {
-    const { scene } = await call("scene.create", { name });
+    const { scene } = await call("scene.create", { name, template: isTemplate ? "" : undefined });
     await loadSession();
     openScene(scene);
     closeDialog();
@@ -23,9 +23,14 @@ function NewScene() {
     </>
   );
   return (
-    <Dialog title="New Scene" buttons={buttons} onSubmit={() => submit(create)}>
+    <Dialog title={isTemplate ? "New Template" : "New Scene"} buttons={buttons} onSubmit={() => submit(create)}>
       <FormField label="Name">
-        <input className="input" placeholder="level2" value={name} onChange={(event) => setName(event.target.value)} />
+        <input
+          className="input"
+          placeholder={isTemplate ? "door" : "level2"}
+          value={name}
+          onChange={(event) => setName(event.target.value)}
+        />
       </FormField>
       {alert}
     </Dialog>
@@ -34,4 +39,8 @@ function NewScene() {
 
 export function openNewScene(): void {
   openDialog(<NewScene />);
+}
+
+export function openNewTemplate(): void {
+  openDialog(<NewScene isTemplate />);
 }

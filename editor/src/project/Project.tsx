@@ -1,15 +1,15 @@
-import { FileCode, Folder, FolderOpen, Layers, Plus } from "lucide-react";
+import { Boxes, FileCode, Folder, FolderOpen, Layers, Plus } from "lucide-react";
 import { useMemo, useState } from "react";
 import { Pane } from "../shell/Pane";
 import { dragSource } from "../state/dragging";
 import { useEditor } from "../state/editor";
-import { baseName, iconOfFile, openFile } from "../state/files";
+import { baseName, iconOfFile, openFile, templateName } from "../state/files";
 import { IconButton, SearchField } from "../ui/controls";
 import { ContextMenu, DropdownMenu } from "../ui/menus";
 import { type Branch, type OutlineRow, useOutline } from "../ui/outline";
 import { Tree } from "../ui/Tree";
 import { includesText } from "./classes";
-import { openNewScene } from "./NewScene";
+import { openNewScene, openNewTemplate } from "./NewScene";
 import { openNewScript } from "./NewScript";
 
 interface Entry {
@@ -48,6 +48,7 @@ export function Project() {
     return [
       { label: "New Script…", icon: FileCode, run: () => openNewScript(folder) },
       { label: "New Scene…", icon: Layers, run: openNewScene },
+      { label: "New Template…", icon: Boxes, run: openNewTemplate },
     ];
   };
   const commands = () => {
@@ -56,7 +57,8 @@ export function Project() {
   };
   const rowProps = ({ key }: OutlineRow<Entry>) => {
     const className = classes.find(({ source, isAttachable }) => isAttachable && source?.file === key)?.name;
-    return { "aria-label": baseName(key), ...(className !== undefined && dragSource(() => ({ className }))) };
+    const template = templateName(key);
+    return { "aria-label": baseName(key), ...((className ?? template) && dragSource(() => ({ className, template }))) };
   };
   const renderRow = ({ key, item, expanded }: OutlineRow<Entry>) => {
     const Icon = item.isFolder ? (expanded ? FolderOpen : Folder) : iconOfFile(key);

@@ -1,5 +1,6 @@
 /** What the menus, the toolbar and the shortcuts can do. */
 import {
+  Boxes,
   FileCode,
   Keyboard,
   Layers,
@@ -20,7 +21,7 @@ import { requestClose } from "../documents/Documents";
 import { type DocumentCommands, useDocuments } from "../documents/store";
 import { entityCommands } from "../hierarchy/commands";
 import { openExport } from "../project/Export";
-import { openNewScene } from "../project/NewScene";
+import { openNewScene, openNewTemplate } from "../project/NewScene";
 import { openNewScript } from "../project/NewScript";
 import { isLive, playStatus, sceneState, useEditor } from "../state/editor";
 import { revertScene, saveAll, saveScene, stepHistory } from "../state/edits";
@@ -90,6 +91,7 @@ function fileCommands(): ReturnType<MenuEntries> {
   return [
     { label: "New Script…", icon: FileCode, run: () => openNewScript() },
     { label: "New Scene…", icon: Layers, run: openNewScene },
+    { label: "New Template…", icon: Boxes, run: openNewTemplate },
     "separator",
     documentCommands().save,
     { label: "Save All", icon: SaveAll, shortcut: "Ctrl+Shift+S", run: () => attempt(saveAll()) },

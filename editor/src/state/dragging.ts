@@ -6,6 +6,8 @@ export interface Cargo {
   entities?: EntityId[];
   /** A class that can be attached. */
   className?: string;
+  /** A template that can be placed. */
+  template?: string;
   /** The name of something that a graph declares. */
   member?: string;
 }

@@ -1,4 +1,4 @@
-import { File, FileCode, FileImage, FileJson, Layers, type LucideIcon, Workflow } from "lucide-react";
+import { Boxes, File, FileCode, FileImage, FileJson, Layers, type LucideIcon, Workflow } from "lucide-react";
 import { openDocument, type Place } from "../documents/store";
 import { openScene, useEditor } from "./editor";
 
@@ -6,8 +6,14 @@ export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
+/** By which scenes and scripts know the file, if it is a template. */
+export function templateName(path: string): string | undefined {
+  return /^templates\/(.+)\.json$/.exec(path)?.[1];
+}
+
 export function iconOfFile(path: string): LucideIcon {
   if (path.endsWith(".graph.json")) return Workflow;
+  if (templateName(path)) return Boxes;
   if (useEditor.getState().session?.scenes.includes(path)) return Layers;
   if (/\.(as|lua|c|h)$/.test(path)) return FileCode;
   if (path.endsWith(".png")) return FileImage;
