@@ -86,7 +86,22 @@ static int replace_file(chb_arena *arena, const char *path, chb_bytes content, b
     return error;
 }
 
+static int write_in_place(const char *path, chb_bytes content) {
+    uv_fs_t request;
+    const uv_file file = FILE_CALL(&request, uv_fs_open, path, UV_FS_O_WRONLY, 0);
+    if (file < 0) return file;
+    const int error = write_all(file, content), close_error = FILE_CALL(&request, uv_fs_close, file);
+    return error ? error : close_error;
+}
+
+/* A device or a pipe, such as /dev/stdout, must not be replaced by a file. */
+static bool is_special(const char *path) {
+    uv_fs_t request;
+    return FILE_CALL(&request, uv_fs_stat, path) == 0 && !S_ISREG(request.statbuf.st_mode);
+}
+
 static int write_file(const char *path, chb_bytes content, bool is_durable) {
+    if (is_special(path)) return write_in_place(path, content);
     chb_arena arena = {0};
     const char *target = chb_path_real(&arena, path);
     const int error = replace_file(&arena, target ? target : path, content, is_durable);
@@ -97,8 +112,8 @@ static int write_file(const char *path, chb_bytes content, bool is_durable) {
 int chb_file_update(const char *path, chb_bytes content) {
     chb_arena arena = {0};
     chb_bytes old;
-    const bool is_same =
-        !chb_file_read(&arena, path, &old) && old.size == content.size && !memcmp(old.data, content.data, old.size);
+    const bool is_same = !is_special(path) && !chb_file_read(&arena, path, &old) && old.size == content.size &&
+                         !memcmp(old.data, content.data, old.size);
     chb_arena_free(&arena);
     return is_same ? 0 : chb_file_write(path, content);
 }

@@ -11,7 +11,8 @@ const char *chb_file_error(int code);
 
 /* The content is followed by a NUL that its size does not count. */
 int chb_file_read(chb_arena *arena, const char *path, chb_bytes *content);
-/* Replaces the file in one step, so that a reader or a failure never leaves half of it. Follows a symbolic link. */
+/* Replaces the file in one step, so that a reader or a failure never leaves half of it. Follows a symbolic link,
+ * and writes straight into a device or a pipe. */
 int chb_file_write(const char *path, chb_bytes content);
 /* The same, but a file that would not change is left alone, so that make does not take it for new. */
 int chb_file_update(const char *path, chb_bytes content);

@@ -144,6 +144,31 @@ static char **plain_environment(chb_arena *arena) {
     return variables.items;
 }
 
+/* Writing to a process that has died must not end this one. libuv learns of an exit from SIGCHLD, which a host may have
+ * blocked, and afterwards leaves that signal at its default, whatever handler the host had. */
+static void run_batch(batch *self) {
+    sigset_t broken_pipe, mask, previous, pending;
+    struct sigaction own, left;
+    sigemptyset(&broken_pipe);
+    sigaddset(&broken_pipe, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, NULL, &previous);
+    mask = previous;
+    sigaddset(&mask, SIGPIPE);
+    sigdelset(&mask, SIGCHLD);
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    sigaction(SIGCHLD, NULL, &own);
+
+    for (unsigned i = uv_available_parallelism(); i; i--) start_next(self);
+    uv_run(&self->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&self->loop);
+
+    /* Another thread's loop may still be waiting for it. */
+    if (own.sa_handler != SIG_DFL && !sigaction(SIGCHLD, NULL, &left) && left.sa_handler == SIG_DFL)
+        sigaction(SIGCHLD, &own, NULL);
+    if (!sigpending(&pending) && sigismember(&pending, SIGPIPE)) sigwait(&broken_pipe, &(int){0});
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+}
+
 void chb_processes_run(chb_arena *arena, chb_process *processes, uint32_t count, chb_progress_callback *progress,
                        void *user) {
     if (!count) return;
@@ -159,14 +184,5 @@ void chb_processes_run(chb_arena *arena, chb_process *processes, uint32_t count,
         }
         return;
     }
-    /* Otherwise writing to a process that has died would end this one. The mask is this thread's alone. */
-    sigset_t broken_pipe, previous, pending;
-    sigemptyset(&broken_pipe);
-    sigaddset(&broken_pipe, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &broken_pipe, &previous);
-    for (unsigned i = uv_available_parallelism(); i; i--) start_next(self);
-    uv_run(&self->loop, UV_RUN_DEFAULT);
-    uv_loop_close(&self->loop);
-    if (!sigpending(&pending) && sigismember(&pending, SIGPIPE)) sigwait(&broken_pipe, &(int){0});
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    run_batch(self);
 }

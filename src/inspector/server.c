@@ -3,6 +3,7 @@
 #include "inspector/page.h"
 
 #include <civetweb.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -123,6 +124,17 @@ static bool make_token(chb_server *self) {
     return true;
 }
 
+/* The library's threads take their signal mask from this one. A signal of the host's must not reach them, since they
+ * give a connection up if their wait is interrupted. */
+static struct mg_context *start_threads(chb_server *self, const char **options) {
+    sigset_t all, previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &previous);
+    struct mg_context *context = mg_start(&(struct mg_callbacks){.begin_request = serve}, self, options);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return context;
+}
+
 static bool start_listening(chb_server *self) {
     char address[32];
     snprintf(address, sizeof address, "127.0.0.1:%u", self->desc.port);
@@ -138,7 +150,7 @@ static bool start_listening(chb_server *self) {
         NULL};
     /* clang-format on */
     struct mg_server_port port;
-    self->context = mg_start(&(struct mg_callbacks){.begin_request = serve}, self, options);
+    self->context = start_threads(self, options);
     if (!self->context || mg_get_server_ports(self->context, 1, &port) != 1) return false;
     self->port = (uint16_t)port.port;
     snprintf(self->url, sizeof self->url, "http://127.0.0.1:%u/%s/", self->port, self->token);

@@ -2,7 +2,9 @@
 #include "build/cache.h"
 #include "build/process.h"
 
+#include <fcntl.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -53,6 +55,35 @@ static void more_than_a_pipe_holds_goes_both_ways(void **state) {
 
     const chb_process ignored = run_shell(self, "exit 0", input, 0);
     assert_true(chb_process_succeeded(&ignored));
+}
+
+static void on_child(int number) { (void)number; }
+
+static void a_host_may_block_and_handle_the_signal_of_a_child(void **state) {
+    sigset_t child, mask;
+    struct sigaction action = {.sa_handler = on_child};
+    sigemptyset(&child);
+    sigaddset(&child, SIGCHLD);
+    sigaction(SIGCHLD, &action, NULL);
+    sigprocmask(SIG_BLOCK, &child, NULL);
+    assert_int_equal(run_shell(*state, "exit 3", (chb_bytes){0}, 0).exit_status, 3);
+    sigprocmask(SIG_UNBLOCK, &child, &mask);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &action);
+    assert_true(sigismember(&mask, SIGCHLD));
+    assert_true(action.sa_handler == on_child);
+}
+
+static void a_pipe_is_written_to_and_not_replaced(void **state) {
+    fixture *self = *state;
+    const char *path = chb_path_join(&self->arena, self->folder, "pipe");
+    assert_int_equal(mkfifo(path, 0600), 0);
+    const int reader = open(path, O_RDONLY | O_NONBLOCK);
+    write_file(self, "pipe", "one ");
+    assert_int_equal(chb_file_update(path, (chb_bytes){"two", 3}), 0);
+    char text[8] = "";
+    assert_int_equal(read(reader, text, sizeof text - 1), 7);
+    assert_string_equal(text, "one two");
+    close(reader);
 }
 
 static void a_process_that_hangs_is_stopped(void **state) {
@@ -125,6 +156,8 @@ static void another_build_of_the_tool_sees_no_entry(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(more_than_a_pipe_holds_goes_both_ways),
                                        TEST(a_process_that_hangs_is_stopped),
+                                       TEST(a_host_may_block_and_handle_the_signal_of_a_child),
+                                       TEST(a_pipe_is_written_to_and_not_replaced),
                                        TEST(a_program_that_cannot_start_does_not_stop_the_others),
                                        TEST(writing_keeps_a_files_links_and_permissions),
                                        TEST(a_result_is_not_kept_if_its_input_changed_during_the_build),
