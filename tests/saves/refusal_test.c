@@ -1,8 +1,10 @@
 /* Whatever goes wrong in a reload or a load leaves the game as it was. */
 #include "game_fixture.h"
 
+#include <cherub/array.h>
 #include <cherub/frame.h>
 #include <cherub/tasks.h>
+#include <cherub/timeline.h>
 
 enum { CHECKSUM_AT = 16, HEADER_SIZE = 20 };
 
@@ -203,6 +205,24 @@ static void coroutine_that_waits_in_an_object_whose_class_is_gone_ends_with_an_e
     end_game(self);
 }
 
+static void timeline_that_could_not_play_is_refused(void **state) {
+    (void)state;
+    picture before;
+    game *self = start_busy_game("Timeline line; void Begin() { line.AddKey('x', 1, 1); line.Play(); }", &before);
+    for (int damage = 0; damage < 2; damage++) {
+        const char *globals = (const char *)chb_module_globals(self->cx, self->current.module);
+        chb_timeline *timeline = *(chb_timeline *const *)(globals + self->current.module->globals[0].offset);
+        chb_object **keys = ((chb_array *)timeline->keys)->items, *key = *keys;
+        const int32_t time = timeline->time;
+        damage ? (void)(*keys = NULL) : (void)(timeline->time = INT32_MIN);
+        assert_true(chb_state_save(self->cx, &self->storage, "slot"));
+        *keys = key, timeline->time = time;
+        assert_refused(self, before, "is damaged");
+    }
+    free(before.bytes);
+    end_game(self);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(initialiser_that_throws_or_loops_changes_nothing),
@@ -210,6 +230,7 @@ int main(void) {
         cmocka_unit_test(lack_of_memory_at_any_point_changes_nothing),
         cmocka_unit_test(truncated_changed_or_foreign_file_is_refused),
         cmocka_unit_test(mutated_save_is_refused_or_gives_a_game_that_can_be_saved),
+        cmocka_unit_test(timeline_that_could_not_play_is_refused),
         cmocka_unit_test(coroutine_with_foreign_or_too_few_frames_ends_with_an_exception),
         cmocka_unit_test(coroutine_that_waits_in_an_object_whose_class_is_gone_ends_with_an_exception),
     };

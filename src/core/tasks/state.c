@@ -1,6 +1,6 @@
 /* The scheduler's part of a game's image: its clocks, and the order of its tasks. */
 #include "core/state/image.h"
-#include "core/tasks/scheduler.h"
+#include "core/tasks/timeline.h"
 
 #include <cherub/frame.h>
 
@@ -194,7 +194,29 @@ static void check_task(chb_context *cx, chb_image_reader *reader, chb_scheduler 
             cx, scheduler, chb_last_parameter(((const chb_delegate *)each->callback->object)->function)->type);
 }
 
+static bool is_timeline_time(int32_t time) { return time >= 0 && time <= TIMELINE_LONGEST; }
+
+static bool has_whole_keys(const chb_object *keys) {
+    for (uint32_t i = 0; keys && i < chb_array_length(keys); i++)
+        if (!timeline_key_at(keys, i) || !is_timeline_time(timeline_key_at(keys, i)->time)) return false;
+    return keys != NULL;
+}
+
+static bool can_play(const chb_timeline *timeline) {
+    return has_whole_keys(timeline->keys) && has_whole_keys(timeline->events) && is_timeline_time(timeline->time) &&
+           is_timeline_time(timeline->last_key_time) && is_timeline_time(timeline->length) &&
+           timeline->speed.raw >= 0 && timeline->speed.raw <= CHB_TIMELINE_MAX_SPEED * CHB_FIXED_ONE;
+}
+
+/* They are known by name, so that a game without any does not link their class. */
+static void check_timelines(chb_image_reader *reader) {
+    for (const chb_arrival *each = reader->arrivals; each < reader->arrivals + reader->arrival_count; each++)
+        if (each->content && chb_same_text(each->type->c_name, "chb_timeline"))
+            chb_image_require(reader, can_play((const chb_timeline *)each->content));
+}
+
 static void check_tasks(chb_context *cx, chb_image_reader *reader, void *staging) {
+    if (!reader->is_live) check_timelines(reader);
     const staged_tasks *staged = staging;
     if (!staged->scheduler || !chb_scheduler_reserve(cx, staged->scheduler, staged->count)) return;
     for (staged_task *each = staged->first; each && !cx->failed; each = each->next)
