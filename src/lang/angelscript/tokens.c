@@ -1,8 +1,9 @@
 /* Splits source text far enough to find declarations and directives. Mistakes in it are left to the compiler. */
 #include "lang/angelscript/unit.h"
 
-/* The compiler recurses for each bracket, and keeps a line number in 20 bits. */
-enum { MAX_NESTING = 1000, MAX_LINES = (1 << 20) - 1 };
+/* The compiler recurses for each bracket, doubles its time with each template in a template, and keeps a line number in
+ * 20 bits. */
+enum { MAX_NESTING = 1000, MAX_TEMPLATE_NESTING = 16, MAX_LINES = (1 << 20) - 1 };
 
 typedef struct scanner {
     as_unit *unit;
@@ -128,8 +129,15 @@ static bool closes(char opener, char closer) {
 
 static bool match_brackets(as_unit *unit, const as_file *file) {
     as_token *open[MAX_NESTING];
-    uint32_t depth = 0;
+    uint32_t depth = 0, template_depth = 0;
     for (as_token *token = file->tokens; token->kind; token++) {
+        if (token->kind == '<' && token[-1].kind == AS_TOKEN_WORD)
+            template_depth++;
+        else if (token->kind != AS_TOKEN_WORD && token->kind != AS_TOKEN_SCOPE)
+            template_depth = 0;
+        if (template_depth > MAX_TEMPLATE_NESTING)
+            return chb_diagnose_error(unit->diagnostics, as_token_location(file, token),
+                                      "types are nested more than %d deep", MAX_TEMPLATE_NESTING);
         if (token->kind == '(' || token->kind == '[' || token->kind == '{') {
             if (depth == MAX_NESTING)
                 return chb_diagnose_error(unit->diagnostics, as_token_location(file, token),

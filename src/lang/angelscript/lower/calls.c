@@ -274,8 +274,10 @@ static const as_callee *settle_instance(lowering *l, const as_callee *callee, en
     const chb_type *instance = receiver->operand.type;
     if (!instance || instance->instance_of != callee->owner) return as_refuse(l, "an instance is expected"), callee;
     as_callee *settled = chb_arena_copy(l->arena, callee, sizeof *callee);
-    as_parameter *source = chb_arena_copy(l->arena, callee->parameters, sizeof *source);
-    settled->owner = settled->instance = settled->result.type = source->type.type = instance;
+    settled->owner = settled->instance = settled->result.type = instance;
+    if (!callee->parameter_count) return settled;
+    as_parameter *source = chb_arena_copy(l->arena, callee->parameters, callee->parameter_count * sizeof *source);
+    source->type.type = instance;
     settled->parameters = source;
     return settled;
 }
