@@ -18,6 +18,7 @@ if(is_top_level AND CHERUB_TOOLS)
 endif()
 option(CHERUB_LUA "Build the host of liblua 5.4, for \"lua\": \"vm\"" ${wants_lua})
 option(CHERUB_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+cmake_dependent_option(CHERUB_FUZZ "Build the libFuzzer targets, with the sanitizers; needs clang" OFF CHERUB_TESTS OFF)
 option(CHERUB_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 
 if(NOT is_top_level)

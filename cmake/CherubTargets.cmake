@@ -19,9 +19,16 @@ include_directories("${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
 if(CHERUB_WARNINGS_AS_ERRORS)
     add_compile_options(-Werror)
 endif()
+if(CHERUB_FUZZ)
+    set(CHERUB_SANITIZE ON)
+endif()
 if(CHERUB_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -g1 -UNDEBUG)
     add_link_options(-fsanitize=address,undefined)
+endif()
+if(CHERUB_FUZZ)
+    # Clang alone objects to adding zero to a null pointer, as the walk of an empty list does.
+    add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow)
 endif()
 
 # A static library of every C file in and under the current folder. The other arguments are what it links.
@@ -29,6 +36,17 @@ function(cherub_library name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
     add_library(${name} STATIC ${sources})
     target_link_libraries(${name} PUBLIC ${ARGN})
+endfunction()
+
+# Links these libraries whole and exports them: translated scripts and a project's C are shared objects that call them.
+function(cherub_export_libraries program)
+    set_target_properties(${program} PROPERTIES ENABLE_EXPORTS ON)
+    if(APPLE)
+        target_link_options(${program} PRIVATE -all_load)
+        target_link_libraries(${program} PRIVATE ${ARGN})
+    else()
+        target_link_libraries(${program} PRIVATE -Wl,--whole-archive ${ARGN} -Wl,--no-whole-archive)
+    endif()
 endfunction()
 
 # A cmocka program, and its test, for each *_test.c in the current folder. The arguments are what they link.

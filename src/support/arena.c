@@ -6,7 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_SIZE = 256 * 1024 };
+/* With chunks of no size each allocation is a block of its own, whose end AddressSanitizer guards. */
+#ifdef CHERUB_FUZZ
+enum { CHUNK_SIZE = 0, ALIGNMENT = 1 };
+#else
+enum { CHUNK_SIZE = 256 * 1024, ALIGNMENT = alignof(max_align_t) };
+#endif
 
 struct chb_arena_chunk {
     struct chb_arena_chunk *previous;
@@ -26,8 +31,8 @@ static void add_chunk(chb_arena *arena, size_t size) {
 }
 
 void *chb_arena_allocate(chb_arena *arena, size_t size) {
-    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    if (!arena->chunks || size > (size_t)(arena->end - arena->next))
+    size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (!arena->chunks || CHUNK_SIZE == 0 || size > (size_t)(arena->end - arena->next))
         add_chunk(arena, size > CHUNK_SIZE ? size : CHUNK_SIZE);
     void *bytes = memset(arena->next, 0, size);
     arena->next += size;

@@ -11,3 +11,7 @@ if(CHERUB_SANITIZE)
     target_compile_definitions(cherub_vm PRIVATE VM_PORTABLE_DISPATCH)
     set_property(SOURCE execute.c APPEND PROPERTY COMPILE_OPTIONS -Og -fno-inline -fno-sanitize-address-use-after-scope)
 endif()
+if(CHERUB_FUZZ)
+    # With them, clang takes over ten minutes for this file.
+    set_property(SOURCE execute.c APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
+endif()

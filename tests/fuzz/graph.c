@@ -1,11 +1,7 @@
-/* A libFuzzer target, which scripts/fuzz-graph builds and runs. */
-#include "exercise.h"
+#include "../graph/exercise.h"
+#include "fuzz.h"
 
 #include "lang/graph/files.h"
-
-#include <stdlib.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 /* A text in which a node has moved is still JSON. */
 static void move_a_node(chb_arena *arena, chb_bytes text, chb_diagnostics *diagnostics) {
@@ -18,16 +14,10 @@ static void move_a_node(chb_arena *arena, chb_bytes text, chb_diagnostics *diagn
     json_object_put(document);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    chb_arena arena = {0};
-    chb_diagnostics diagnostics = {.callback = chb_ignore_diagnostic};
-    const chb_bytes text = {chb_arena_text(&arena, (const char *)bytes, size), size};
-    const as_generated script = exercise(&arena, text, &diagnostics);
-    /* No text of the file's has started a line of its own. */
+void fuzz(chb_arena *arena, chb_bytes input, chb_diagnostics *diagnostics) {
+    const as_generated script = exercise(arena, input, diagnostics);
     size_t lines = 0;
     for (size_t i = 0; i < script.text.size; i++) lines += script.text.data[i] == '\n';
-    if (lines != script.line_count) abort();
-    if (script.text.data) move_a_node(&arena, text, &diagnostics);
-    chb_arena_free(&arena);
-    return 0;
+    fuzz_require(lines == script.line_count, "no text of the file's starts a line of its own");
+    if (script.text.data) move_a_node(arena, input, diagnostics);
 }

@@ -1,0 +1,55 @@
+"""Under a cap on memory and CPU time, input just inside a limit works, and input just past it is refused by place."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
+from harness import CHERUB, CherubTest  # noqa: E402
+
+
+def joined(form, count, separator=""):
+    return separator.join(form.format(i) for i in range(count))
+
+
+def templates(depth):
+    def template(i):
+        return {"entities": [{"id": 1, "name": "root"}, {"name": "part", "parent": 1, "template": f"t{i}" if i < depth else None}]}
+
+    return {f"templates/t{i}.json": template(i + 1) for i in range(depth)}
+
+
+SCRIPT, LUA, GRAPH = "scripts/a.as", "scripts/a.lua", "scripts/A.graph.json"
+# The limit, the files for a given size, and what the error starts with.
+LIMITS = {
+    "brackets": (1000, lambda n: {SCRIPT: f"int x = {'(' * n}1{')' * n};"}, SCRIPT + ":1:"),
+    "types": (16, lambda n: {SCRIPT: f"{'array<' * n}int{'>' * n} x;"}, SCRIPT + ":1:"),
+    "lines": (1048575, lambda n: {SCRIPT: b"\n" * (n - 1) + b"int x;"}, SCRIPT + ":1048575:"),
+    "parameters": (64, lambda n: {SCRIPT: f"void f({joined('const string &in p{}', n, ', ')}) {{}}"}, SCRIPT + ":1:"),
+    "folders": (64, lambda n: {f"scripts/{'a/' * n}a.as": ""}, "scripts/a/a/"),
+    "Lua's size": (16 << 20, lambda n: {LUA: b" " * n}, LUA + ":"),
+    "variables of a graph": (
+        2000,
+        lambda n: {GRAPH: {"version": 1, "variables": [{"name": f"v{i}", "type": "int"} for i in range(n)], "nodes": []}},
+        GRAPH + ":",
+    ),
+    "templates": (32, lambda n: {**templates(n), "scenes/main.json": {"entities": [{"name": "a", "template": "t0"}]}}, "templates/t"),
+}
+
+
+class Limits(CherubTest):
+    def run_capped(self, files, status):
+        project = self.project({"scenes/main.json": {"entities": []}, **files}, name=str(len(list(self.scratch.iterdir()))))
+        # AddressSanitizer cannot start in a small address space.
+        cap = "true" if b"__asan_init" in CHERUB.read_bytes() else "ulimit -v 2000000"
+        return self.command("sh", "-c", f'{cap} && ulimit -t 60 && exec "$0" run . --frames 1', CHERUB, cwd=project, status=status)
+
+    def test_each_limit_is_where_the_manual_says(self):
+        for name, (limit, files, place) in LIMITS.items():
+            with self.subTest(name):
+                self.run_capped(files(limit), 0)
+                self.assertRegex(self.run_capped(files(limit + 1), 2).stderr, rf"^{place}.* error: .*{limit >> 20 if limit == 16 << 20 else limit}")
+
+    def test_the_compiler_survives_its_own_long_messages(self):
+        name = "a" * 5000
+        self.run_capped({SCRIPT: f"int {name};"}, 0)
+        self.assertRegex(self.run_capped({SCRIPT: f"int x = {name};"}, 2).stderr, f"^{SCRIPT}:1:9: error: .*{name[:100]}")
