@@ -1,7 +1,11 @@
+add_compile_definitions("TOOLS=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
 if(NOT CHERUB_FUZZ)
+    # This target only tells editors and clang-tidy how they are compiled.
+    file(GLOB sources CONFIGURE_DEPENDS *.c)
+    add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL ${sources})
+    target_link_libraries(fuzz_sources PRIVATE cherub_authoring cherub_world)
     return()
 endif()
-add_compile_definitions("TOOLS=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
 add_library(fuzz_entry OBJECT fuzz.c)
 add_library(fuzz_json OBJECT json_mutator.c)
 target_link_libraries(fuzz_json PUBLIC PkgConfig::JSON_C)
