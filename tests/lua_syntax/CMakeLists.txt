@@ -4,7 +4,3 @@ if(NOT CHERUB_LUA)
 endif()
 pkg_check_modules(LUA_ORACLE REQUIRED IMPORTED_TARGET lua5.4)
 cherub_tests(cherub_lua_provider PkgConfig::LUA_ORACLE)
-
-# Compiled, so that it is checked; scripts/fuzz-lua links it.
-add_library(lua_fuzz_target OBJECT fuzz.c)
-target_link_libraries(lua_fuzz_target PRIVATE PkgConfig::LUA_ORACLE)
