@@ -204,6 +204,15 @@ graphTest(
     const count = () => canvas(page).locator(".react-flow__node").count();
     await node(page, "n0").waitFor();
     assert.ok((await count()) < 100);
+    const { x, y } = await spot(page, 800, 160);
+    await page.mouse.move(x, y);
+    await page.mouse.down({ button: "right" });
+    await page.mouse.move(x - 700, y, { steps: 5 });
+    await page.mouse.up({ button: "right" });
+    await node(page, "n0").waitFor({ state: "detached" });
+    await node(page, "n11").waitFor();
+    assert.equal(await palette(page).count(), 0);
+
     await button(page, "Zoom to fit").click();
     await page.getByRole("img", { name: "Overview of the graph" }).waitFor();
     await becomes(count, 0);
