@@ -136,6 +136,45 @@ class Saves(CherubTest):
         self.play(project, "vm", 1)
         self.assertEqual(self.play(project, "vm", 2).stdout, "7 a label too long to be stored in place\n")
 
+    def game_with_members(self, members, declarations=""):
+        header = f"""
+            #include <cherub/cherub.h>
+            typedef struct CHB_CLASS(Blueprintable) Map {{ chb_behaviour base; {members} }} Map;
+            CHB_FUNCTION() static inline void Map_Dig(Map *self) {{ self->tiles[20][30] = 7, self->doors[1].y = 9; }}
+            CHB_FUNCTION() static inline int Map_Sum(Map *self) {{ return self->tiles[20][30] + self->doors[1].y; }}
+            {declarations}
+        """
+        script = """
+            class Main : Map {
+                void Start() {
+                    if (Save::Exists("slot")) Save::Load("slot");
+                    else { Dig(); Save::Write("slot"); }
+                }
+                void Update(float dt) { if (Save::LoadCount() == 1) println("sum " + Sum()); }
+            }
+        """
+        files = {"scripts/map.h": header, "scripts/main.as": script, "scenes/main.json": SCENE, "cherub.json": {}}
+        return self.project(files)
+
+    def test_a_class_in_c_keeps_its_other_members_while_their_layout_stays(self):
+        tiles = "short tiles[40][40];"
+        project = self.game_with_members(tiles + "struct { char x; int y; } doors[2];")
+        self.play(project, "vm", 1)
+        self.assertEqual(self.play(project, "native", 2).stdout, "sum 16\n")
+        self.game_with_members("double added; struct { int y; char x; } doors[2];" + tiles)
+        changed = self.play(project, "vm", 2)
+        self.assertEqual(changed.stdout, "sum 7\n")
+        self.assertIn("the field 'Main::doors' has a new type", changed.stderr)
+
+    def test_members_that_may_describe_what_c_owns_are_zero_after_a_load(self):
+        members = "short tiles[40][40]; struct { char x; int y; } doors[2];"
+        destructor = "CHB_FUNCTION(Destructor) static inline void Map_End(Map *self) { (void)self; }"
+        for more, declarations in ("struct { void *items; } list;", ""), ("", destructor):
+            project = self.game_with_members(members + more, declarations)
+            self.play(project, "vm", 1)
+            self.assertEqual(self.play(project, "vm", 2).stdout, "sum 0\n")
+            (project / "saves/slot.sav").unlink()
+
     def test_a_damaged_save_is_refused_and_the_game_goes_on(self):
         project = self.game()
         self.play(project, "vm", 4)

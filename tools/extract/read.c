@@ -240,6 +240,7 @@ static enum CXChildVisitResult visit_member(CXCursor cursor, CXCursor parent, CX
         const long long size = clang_Type_getSizeOf(type);
         member->size = size < 0 || clang_Cursor_isBitField(cursor) ? 0 : (uint32_t)size;
         member->spelling = extract_text(self->unit, clang_getTypeSpelling(type));
+        if (!member->annotation && member->size) member->data = extract_data(self->unit, type);
     }
     APPEND(self->unit->arena, owner->members, member);
     return CXChildVisit_Continue;

@@ -50,6 +50,7 @@ const char *extract_text(extract_unit *unit, CXString string);
 chb_location extract_location(extract_unit *unit, CXSourceLocation location, extract_file **file);
 /* The scripts' type for a canonical number, bool or void, or null. */
 const chb_type *extract_primitive(CXType type);
+c_data extract_data(extract_unit *unit, CXType type);
 /* The macros without arguments that the user's own headers define. */
 extract_words extract_own_macros(extract_unit *unit);
 

@@ -95,6 +95,7 @@ typedef struct image_program {
     const chb_state_part *parts[IMAGE_OWN_PARTS + IMAGE_MOST_PARTS];
     uint32_t part_count;
     image_table types, functions;
+    bool is_live;
 } image_program;
 
 typedef struct image_fields {

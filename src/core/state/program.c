@@ -114,10 +114,25 @@ const chb_module *chb_image_module_of(const image_program *program, const chb_ty
     return NULL;
 }
 
+/* An annex is an unlisted type of no kind, with the name of its parent. Its fields are the members of that C class
+ * which are not annotated. A live image has no need of them, since the old object is still there. */
+static const chb_type *find_annex(const image_program *program, const chb_type *type) {
+    for (const image_link *link = chb_image_links(&program->types, type->name); link; link = link->next) {
+        const chb_type *annex = link->item;
+        if (annex->kind == CHB_KIND_VOID && annex->parent == type && !program->is_live) return annex;
+    }
+    return NULL;
+}
+
+static void list_own_fields(const chb_type *type, image_fields *fields) {
+    for (uint32_t i = 0; type && i < type->field_count; i++, fields->count++)
+        if (fields->items) fields->items[fields->count] = &type->fields[i];
+}
+
 static void list_fields(const image_program *program, const chb_type *type, image_fields *fields) {
     for (fields->count = 0; type; type = type->parent) {
-        for (uint32_t i = 0; i < type->field_count; i++, fields->count++)
-            if (fields->items) fields->items[fields->count] = &type->fields[i];
+        list_own_fields(type, fields);
+        list_own_fields(find_annex(program, type), fields);
         for (uint32_t p = 0; p < program->part_count; p++)
             for (uint32_t i = 0; i < program->parts[p]->hidden_field_count; i++) {
                 const chb_field *field = &program->parts[p]->hidden_fields[i];

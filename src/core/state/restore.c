@@ -87,6 +87,7 @@ static void read_parts(restoration *self) {
 static void read_image(restoration *self) {
     chb_context *cx = self->cx;
     chb_image_reader *reader = self->reader;
+    reader->program.is_live = reader->is_live;
     if (!chb_image_survey(cx, &reader->arena, &reader->program, reader->desc)) return;
     reader->object_count = chb_image_get_count(reader);
     reader->arrivals = IMAGE_NEW(reader, chb_arrival, reader->object_count);

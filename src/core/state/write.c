@@ -154,6 +154,7 @@ static void put_content(chb_image_writer *writer, image_departure what) {
 bool chb_image_write(chb_image_writer *writer, image_bytes *image) {
     chb_context *cx = writer->cx;
     const image_program *program = &writer->program;
+    writer->program.is_live = writer->is_live;
     chb_image_list_parts(cx, &writer->program);
     if (!chb_image_survey(cx, &writer->arena, &writer->program, NULL) ||
         !chb_image_make_table(cx, &writer->arena, &writer->written, program->types.mask))

@@ -17,6 +17,12 @@ typedef struct c_use {
     const c_declaration *named; /* ...a struct, an enum, or the typedef of a callback */
 } c_use;
 
+/* A member that is only numbers: one, or arrays and structs of them. */
+typedef struct c_data {
+    uint32_t shape; /* a hash of its layout, which is zero if it holds anything else, such as an address */
+    uint32_t word;  /* the size of each number, or 1 if they differ */
+} c_data;
+
 typedef enum c_annotation {
     C_PLAIN,
     C_CLASS,
@@ -42,6 +48,7 @@ struct c_declaration {
     c_use type;             /* of a field or parameter, or a function's result */
     const char *spelling;   /* of a type or a field's type: "Turret" or "struct Turret" */
     uint32_t size, alignment, offset;
+    c_data data;   /* of a member of a struct */
     int64_t value; /* of an enumerator */
 };
 

@@ -138,6 +138,9 @@ void c_write_hook_prototypes(chb_text *out, const chb_type *type);
 void c_write_hooks(chb_text *out, const c_type *class_type);
 /* See <cherub/plain_members.h>. */
 void c_write_plain_members(chb_text *out, const c_model *model);
+/* Writes the types through which saves hold members that are not annotated, and makes them the module's unlisted ones.
+ */
+void c_write_saved_data(chb_text *out, const c_model *model, chb_module *module);
 /* The retain and release functions of a struct that holds references. */
 void c_write_counting(chb_text *out, const chb_type *type);
 

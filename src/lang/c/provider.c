@@ -117,7 +117,9 @@ static chb_text write_source(const c_model *model, chb_module *module) {
                            .type_count = types.count,
                            .functions = model->globals.items,
                            .function_count = model->globals.count};
-    emit_module_descriptor(&printer, options->module_symbol, module);
+    chb_module emitted = *module;
+    c_write_saved_data(&out, model, &emitted);
+    emit_module_descriptor(&printer, options->module_symbol, &emitted);
     c_write_plain_members(&out, model);
     return out;
 }
