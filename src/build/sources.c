@@ -66,7 +66,16 @@ static bool is_left_out(chb_arena *arena, const char *path, chb_names left_out) 
     return false;
 }
 
-static bool find_project_sources(program_state *self, const char *project, chb_names left_out) {
+static void warn_of_cpp(const char *path, chb_diagnostics *diagnostics) {
+    static const char *const endings[] = {".cpp", ".cc", ".cxx", ".hpp"};
+    for (size_t i = 0; i < CHB_COUNT(endings); i++)
+        if (chb_path_ends_with(path, endings[i]))
+            chb_diagnose(diagnostics, CHB_SEVERITY_WARNING, (chb_location){.file = path},
+                         "a project's C++ is not compiled: write the class in C, or give it to scripts from a "
+                         "host with <cherub/cherub.hpp>");
+}
+
+static bool find_project_sources(program_state *self, const char *project, chb_names left_out, bool reports_warnings) {
     chb_arena *arena = &self->arena;
     chb_diagnostics *diagnostics = self->workspace.diagnostics;
     const char *folder = chb_path_join(arena, project, "scripts");
@@ -79,6 +88,7 @@ static bool find_project_sources(program_state *self, const char *project, chb_n
     const bool ok = chb_folder_scan(arena, self->c.folder, &files, diagnostics);
     FOR_EACH (i, files) {
         const char *path = files.items[i];
+        if (reports_warnings) warn_of_cpp(path, diagnostics);
         if (!chb_name_is_source(path) || is_left_out(arena, path, left_out)) continue;
         if (chb_name_is_script(path))
             add_script(self, path, path + strlen(self->c.folder), (chb_bytes){0});
@@ -160,6 +170,7 @@ static bool take_host_sources(program_state *self, const chb_source_desc *given)
 
 bool chb_program_find_sources(program_state *self, const chb_program_desc *desc) {
     if (desc->script) add_single_script(self, desc->script);
-    if (desc->project && !find_project_sources(self, desc->project, desc->left_out)) return false;
+    if (desc->project && !find_project_sources(self, desc->project, desc->left_out, desc->reports_warnings))
+        return false;
     return !desc->source || take_host_sources(self, desc->source);
 }

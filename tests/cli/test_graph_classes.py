@@ -174,6 +174,12 @@ class Faults(GraphTest):
             "error: node 'fixed': the input 'value': Draw::Shape does not extend Main",
         ])
 
+    def test_running_a_pure_node_and_naming_no_class_are_explained(self):
+        self.assertEqual(self.faults(graph(event("Start", "spawn"), call("spawn", "Scene::Spawn", {"kind": "Mian"}, "find"), call("find", "Scene::Find"))), [
+            "error: node 'spawn': 'then' is linked to 'find', but node 'find' has no such execution input: it is pure, and runs when its output is read",
+            "error: node 'spawn': the input 'kind': \"Mian\" names no class, as a ClassRef must",
+        ])
+
     def test_a_change_that_would_be_lost_and_a_value_that_is_never_made(self):
         self.assertEqual(self.faults(graph(
             event("Start", "lost"), get("worldPosition"), put("lost", "x", 1, "say", target="@worldPosition"),

@@ -63,6 +63,10 @@ class Files(ProjectTest):
         (project / "scripts/again.as").symlink_to("a/b/deep.as")
         self.assertEqual(self.output(project), "3\n")
 
+    def test_check_says_that_cpp_is_not_compiled(self):
+        project = self.project({**printing(1), "scripts/Enemy.hpp": "class Enemy {};"})
+        self.assertIn("Enemy.hpp: warning: a project's C++ is not compiled", self.cherub("check", project).stderr)
+
     def test_what_is_no_project_is_named(self):
         project = self.project({"notes.txt": "x"})
         for path, reason in (

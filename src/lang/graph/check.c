@@ -127,6 +127,10 @@ static graph_pin *add_missing(graph_node *node, const char *name, bool is_output
     return NULL;
 }
 
+static const char *purity_hint(const graph_node *node, bool is_execution) {
+    return is_execution && graph_is_pure(node) ? ": it is pure, and runs when its output is read" : "";
+}
+
 /* The pin at the far end of one of the node's links, or null. */
 static graph_pin *find_far_pin(graph_node *node, const char *near, const char *reference, bool is_execution) {
     const char *name;
@@ -141,8 +145,8 @@ static graph_pin *find_far_pin(graph_node *node, const char *near, const char *r
     if (pin) return pin;
     add_missing(far, name ? name : is_execution ? "exec" : "result", !is_execution, is_execution);
     if (!far->is.is_broken)
-        graph_blame(node, near, "'%s' is linked to '%s', but %s has no such %s", near, reference, far->subject,
-                    is_execution ? "execution input" : "output");
+        graph_blame(node, near, "'%s' is linked to '%s', but %s has no such %s%s", near, reference, far->subject,
+                    is_execution ? "execution input" : "output", purity_hint(far, is_execution));
     return NULL;
 }
 
@@ -150,7 +154,8 @@ static graph_pin *find_near_pin(graph_node *node, const char *name, bool is_exec
     graph_pin *pin = add_missing(node, name, is_execution, is_execution);
     if (pin && !pin->type == is_execution) return pin;
     if (!node->is.is_broken)
-        graph_blame(node, name, "it has no %s '%s'", is_execution ? "execution output" : "data input", name);
+        graph_blame(node, name, "it has no %s '%s'%s", is_execution ? "execution output" : "data input", name,
+                    purity_hint(node, is_execution));
     return NULL;
 }
 

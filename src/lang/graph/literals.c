@@ -180,6 +180,7 @@ const char *graph_spell_value(const graph_class *graph, const chb_type *type, js
     if (!text)
         *fault = chb_arena_format(graph->arena,
                                   type->kind == CHB_KIND_DELEGATE ? "%s is no function of this class that fits %s"
+                                  : graph_refers_to_class(type)   ? "%s names no class, as a %s must"
                                                                   : "%s is no value of the type %s",
                                   chb_json_quote(graph->arena, value), type->name);
     return text;
