@@ -195,6 +195,8 @@ export interface Placement {
 
 export interface Inspection {
   placement?: Placement;
+  /** With the template that it places or comes from. */
+  problem?: string;
   id: EntityId;
   name: string;
   /** The entity's own, set with no `part`: name, active, position, rotation and scale. A host's instance has none. */

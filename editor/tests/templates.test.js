@@ -27,13 +27,15 @@ class Lamp : Component { [EditAnywhere] int watts = 25; }
       { id: 2, name: "Light", parent: 1, components: lamp(40) },
     ],
   },
-  [SCENE]: { entities: [{ name: "Wall" }] },
+  [SCENE]: { entities: [{ name: "Wall", template: "gone" }] },
 };
 
 editorTest(
   "a template is placed, overridden, opened from its instance, and created",
   HOUSE,
   async ({ page, project }) => {
+    await select(page, "Wall");
+    await inspector(page).getByText("there is no template named 'gone'").waitFor();
     await treeItem(page.getByRole("tree", { name: "Project files" }), "door.json").dragTo(entity(page, "Wall"));
     await inspector(page).getByText("Instance of door").waitFor();
     await page.keyboard.press("Control+z");

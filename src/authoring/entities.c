@@ -3,8 +3,22 @@
 
 #include <stdlib.h>
 
+#define ONE_ROOT "a template has exactly one root, so "
+
+/* Null for a scene, and for a template that has yet to be mended. */
+static chb_node *template_root(chb_document *self) {
+    const chb_branches roots = self->root.children;
+    return self->scene->template_name && roots.count == 1 ? chb_node_of(roots.items[0]) : NULL;
+}
+
+static bool check_not_root(chb_document *self, chb_node *entity, const char *what) {
+    return entity != template_root(self) ||
+           REFUSE(self, ONE_ROOT "%s cannot be %s", chb_node_describe(self, entity), what);
+}
+
 chb_node *chb_document_create(chb_document *self, const char *name, chb_node *parent) {
     if (parent && !chb_node_require(self, parent)) return NULL;
+    if (!parent) parent = template_root(self);
     chb_node *node = chb_node_add(self);
     json_object *json = json_object_new_object(), *text = json_object_new_string(name);
     json_object_object_add(json, "id", chb_node_id_json(node));
@@ -26,6 +40,8 @@ bool chb_document_rename(chb_document *self, chb_node *entity, const char *name)
 
 static bool check_parent(chb_document *self, chb_node *entity, chb_node *parent) {
     if (!chb_node_require(self, entity) || (parent && !chb_node_require(self, parent))) return false;
+    if (!parent && entity->parent && template_root(self))
+        return REFUSE(self, ONE_ROOT "%s needs a parent", chb_node_describe(self, entity));
     if (parent != entity->parent && !chb_node_check_own(self, entity, "get another parent")) return false;
     for (const chb_node *ancestor = parent; ancestor; ancestor = ancestor->parent)
         if (ancestor == entity)
@@ -127,7 +143,7 @@ static json_object *copy_entity(chb_document *self, chb_node *original, const ch
 }
 
 chb_node *chb_document_duplicate(chb_document *self, chb_node *entity) {
-    if (!chb_node_check_own(self, entity, "be duplicated")) return NULL;
+    if (!chb_node_check_own(self, entity, "be duplicated") || !check_not_root(self, entity, "duplicated")) return NULL;
     const chb_nodes family = family_of(self, entity);
     chb_map copies = {0}, numbers = {0};
     FOR_EACH (i, family) chb_map_set_pointer(&self->scratch, &copies, family.items[i], chb_node_add(self));
@@ -168,7 +184,7 @@ void chb_edit_release(chb_document *self, chb_nodes entities, const scene_entity
 }
 
 bool chb_document_delete(chb_document *self, chb_node *entity) {
-    if (!chb_node_require(self, entity)) return false;
+    if (!chb_node_require(self, entity) || !check_not_root(self, entity, "deleted")) return false;
     if (!entity->plan->is_orphan && !chb_node_check_own(self, entity, "be deleted")) return false;
     const chb_nodes family = family_of(self, entity);
     chb_edit_release(self, family, NULL);

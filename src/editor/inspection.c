@@ -4,8 +4,13 @@
 
 #include <string.h>
 
+const char *editor_placement_problem(const scene_entity *entity) {
+    return entity->is_orphan ? "its template no longer has it; the overrides are kept until it is deleted"
+                             : entity->problem;
+}
+
 bool editor_entity_has_problem(const scene_entity *entity) {
-    if (entity->problem || entity->is_orphan) return true;
+    if (editor_placement_problem(entity)) return true;
     for (const scene_behaviour *part = entity->behaviours; part < entity->behaviours + scene_part_count(entity);
          part++) {
         if (!part->type || part->is_orphan) return true;
@@ -106,14 +111,6 @@ static void inherit(chb_sheet *sheet, const scene_entity *entity, const scene_be
     json_object_object_del(json, "note");
 }
 
-static void explain_placement(const scene_entity *entity, json_object *name) {
-    if (entity->problem) chb_json_add_text(name, "note", entity->problem);
-    if (entity->instance)
-        chb_sheet_lock_field(name, entity->is_orphan
-                                       ? "Its template no longer has it. The overrides are kept until it is deleted."
-                                       : "It is a part of a template, which names it.");
-}
-
 static void describe_own_fields(chb_sheet *sheet, const scene_entity *entity) {
     for (uint32_t i = 0; i < EDITOR_OWN_FIELD_COUNT; i++) {
         const chb_field field = editor_own_field(i);
@@ -123,7 +120,7 @@ static void describe_own_fields(chb_sheet *sheet, const scene_entity *entity) {
         json_object *json = chb_sheet_add_field(sheet, sheet->fields, &field, own ? own : inherited, own || inherited);
         if (inherited) chb_json_add(json, "inherited", json_object_get(inherited));
         if (entity->model && i) chb_json_add_flag(json, "isOverridden", own);
-        if (!i) explain_placement(entity, json);
+        if (!i && entity->instance) chb_sheet_lock_field(json, "It is a part of a template, which names it.");
     }
 }
 
@@ -168,6 +165,7 @@ json_object *editor_inspect(const chb_editor *self, editor_scene *scene, chb_nod
             describe_unloaded(plan, part);
     }
     json_object *json = chb_sheet_end(&sheet);
+    if (editor_placement_problem(entity)) chb_json_add_text(json, "problem", editor_placement_problem(entity));
     if (entity->placed) {
         json_object *placement = chb_json_add(json, "placement", json_object_new_object());
         chb_json_add_text(placement, "template", entity->placed->template_name);

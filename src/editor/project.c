@@ -118,7 +118,8 @@ static void add_scene_problems(const chb_editor *self, chb_arena *arena, editor_
         if (!editor_entity_has_problem(chb_node_glance(node))) continue;
         chb_map_set_pointer(&scene->troubled_arena, &scene->troubled, node, node);
         const scene_entity *entity = chb_document_inspect(scene->document, node);
-        if (entity->problem) add_scene_problem(self, arena, scene, entity, entity->problem, list);
+        const char *problem = editor_placement_problem(entity);
+        if (problem) add_scene_problem(self, arena, scene, entity, problem, list);
         for (uint32_t i = 0; i < scene_part_count(entity); i++)
             add_part_problems(self, arena, scene, entity, &entity->behaviours[i], list);
     }

@@ -147,6 +147,8 @@ void editor_close_scenes(chb_editor *editor);
 
 /* inspection.c */
 
+/* What is wrong with the template that it places or comes from, or null. */
+const char *editor_placement_problem(const scene_entity *entity);
 bool editor_entity_has_problem(const scene_entity *entity);
 /* The Inspection of an entity that exists. */
 json_object *editor_inspect(const chb_editor *editor, editor_scene *scene, chb_node *entity);

@@ -68,10 +68,21 @@ class PlacedTemplates(EditorTest):
         tab.edit("entity.delete", DOOR, entities=["2"])
         tab.edit("scene.save", DOOR)
         self.assertTrue(tab.rows(search="Panel")["rows"][0]["hasProblem"])
+        self.assertIn("its template no longer has it", tab.inspect(panel)["problem"])
+        self.assertIn("its template no longer has it", str(tab.call("project.problems")))
         tab.open()
         tab.edit("entity.delete", entities=[panel])
         tab.edit("scene.save")
         self.assertEqual([each["name"] for each in json.loads((self.folder / MAIN).read_text())["entities"]], ["Front"])
+
+    def test_a_template_keeps_exactly_one_root(self):
+        tab = self.open()
+        tab.call("scene.open", scene=DOOR)
+        self.refused("exactly one root", tab.edit, "entity.move", DOOR, entities=["2"], parent=None)
+        self.refused("exactly one root", tab.edit, "entity.duplicate", DOOR, entities=["1"])
+        self.refused("exactly one root", tab.edit, "entity.delete", DOOR, entities=["1"])
+        tab.edit("entity.create", DOOR, name="Knob", parent=None)
+        self.assertEqual(tab.names(DOOR, expanded=["1"]), ["Door", " Panel", " Knob"])
 
     def test_a_template_is_played_once_and_not_within_itself(self):
         for template, names in (DOOR, ["Door", " Panel"]), ("templates/vault.json", ["Vault", " Panel"]):

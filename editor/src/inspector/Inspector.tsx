@@ -61,7 +61,7 @@ function AddComponent({ attach }: { attach: (className: string) => void }) {
 }
 
 function Sheet() {
-  const { scene, id, name, fields, parts, placement } = useInspected();
+  const { scene, id, name, fields, parts, placement, problem } = useInspected();
   const isEditable = useEditor(canRestructure);
   const others = useEditor((editor) => editor.selection.length - 1);
   const attach = (className: string) => attempt(edit("part.attach", { scene, entity: id, class: className }));
@@ -81,6 +81,11 @@ function Sheet() {
         )}
       </div>
       {placement && <PlacementBar {...placement} />}
+      {problem && (
+        <Callout tone="warning" style={{ margin: "0 12px 10px" }}>
+          It cannot be placed: {problem}
+        </Callout>
+      )}
       {others > 0 && <p className="property-note">{others + 1} entities are selected. Fields change only this one.</p>}
       {transform.length > 0 && (
         <Card title="Transform" icon={Move3d}>
