@@ -14,4 +14,8 @@ typedef struct chb_delegate {
  * CHB_FAULT_UNBOUND for null. */
 CHB_API bool chb_delegate_call(chb_context *cx, chb_object *delegate, chb_slot *arguments, void *result);
 
+/* As chb_report_exception, after a task or an event. The time and the stack belong to the host's whole call, so if
+ * either ran out under a script, the exception stays pending and stops that script too. */
+CHB_API void chb_report_callback_exception(chb_context *cx);
+
 #endif

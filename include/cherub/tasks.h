@@ -148,8 +148,4 @@ CHB_API const chb_type chb_short_routine_type, chb_short_condition_type;
 CHB_API const chb_function chb_start_coroutine_function, chb_stop_coroutine_function, chb_wait_steps_function,
     chb_wait_until_function, chb_wait_for_function, chb_listen_function, chb_broadcast_function;
 
-/* As chb_report_exception, after a task or an event. The time and the stack belong to the host's whole call, so if
- * either ran out under a script, the exception stays pending and stops that script too. */
-CHB_API void chb_report_callback_exception(chb_context *cx);
-
 #endif

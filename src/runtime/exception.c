@@ -1,7 +1,7 @@
 /* Raising, catching and reporting exceptions, and the time-out. None of it needs memory, but for a thrown message. */
 #include "internal.h"
 
-#include <cherub/tasks.h>
+#include <cherub/delegate.h>
 
 static const char *const fault_messages[] = {
     [CHB_FAULT_NULL] = "Null pointer access",
