@@ -55,9 +55,15 @@ static void read_numbers(reader *self) {
     if (!self->config->has_fixed_numbers && !is_word(self, "float")) expect(self, "\"float\" or \"fixed\"");
 }
 
+/* Negative unless it is a whole number, which a program may have written as 200.0. */
+static int64_t count_of(json_object *value) {
+    if (!json_object_is_type(value, json_type_int) && !json_object_is_type(value, json_type_double)) return -1;
+    const int32_t count = json_object_get_int(value);
+    return count == json_object_get_double(value) ? count : -1;
+}
+
 static void read_timeout(reader *self) {
-    const int64_t milliseconds =
-        json_object_is_type(self->value, json_type_int) ? json_object_get_int64(self->value) : -1;
+    const int64_t milliseconds = count_of(self->value);
     if (milliseconds >= 0 && milliseconds <= MAX_TIMEOUT_MS)
         self->config->timeout_ms = (uint32_t)milliseconds;
     else
@@ -74,7 +80,7 @@ static void read_bind(reader *self) {
 static void read_screen_side(reader *self, const char *key, uint16_t *pixels) {
     json_object *side;
     if (!json_object_object_get_ex(self->value, key, &side)) return;
-    const int64_t size = json_object_is_type(side, json_type_int) ? json_object_get_int64(side) : 0;
+    const int64_t size = count_of(side);
     if (size >= 1 && size <= CHB_MAX_SCREEN_SIZE)
         *pixels = (uint16_t)size;
     else
@@ -83,11 +89,14 @@ static void read_screen_side(reader *self, const char *key, uint16_t *pixels) {
 }
 
 static void read_window(reader *self) {
-    if (!json_object_is_type(self->value, json_type_object) ||
-        chb_json_unknown_key(self->value, (const char *const[]){"title", "width", "height", NULL})) {
-        refuse(self, "must be an object with no keys but title, width and height");
+    if (!json_object_is_type(self->value, json_type_object)) {
+        expect(self, "an object");
         return;
     }
+    const char *unknown = chb_json_unknown_key(self->value, (const char *const[]){"title", "width", "height", NULL});
+    if (unknown)
+        refuse(self,
+               chb_arena_format(self->arena, "has no keys but title, width and height, so not \"%.60s\"", unknown));
     const char *title = chb_json_text(self->value, "title");
     if (title)
         self->config->window.title = chb_arena_format(self->arena, "%s", title);

@@ -183,9 +183,9 @@ json_object *chb_complete_instance(chb_scene *scene, json_object *root, const ch
     }
     for (uint32_t i = 0; i < template->entity_count; i++) {
         const scene_entity *parent = template->entities[i].parent;
-        if (!parent) continue;
-        const char *id = json_object_get_string(chb_json_get(members[parent - template->entities], "id"));
-        chb_json_put_before(members[i], "parent", json_object_new_string(id), "instance");
+        uint64_t id;
+        if (parent && chb_read_id(scene, members[parent - template->entities], "id", &id))
+            chb_json_put_before(members[i], "parent", id_json(id), "instance");
     }
     return list;
 }

@@ -49,8 +49,9 @@ static const char *documentation_of(const walker *w) {
         start += strspn(start, " \t");
         start += strspn(start, "/");
         start += *start == ' ';
-        size_t size = strcspn(start, "\n");
-        chb_text_format(&text, "%s%.*s", text.size ? "\n" : "", (int)size, start);
+        size_t size = strcspn(start, "\n"), kept = size;
+        while (kept && (start[kept - 1] == ' ' || start[kept - 1] == '\t')) kept--;
+        chb_text_format(&text, "%s%.*s", text.size ? "\n" : "", (int)kept, start);
         start += size + 1;
     }
     return text.size ? text.data : NULL;
