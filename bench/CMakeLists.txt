@@ -1,10 +1,11 @@
+set(tools_folder "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench/bin")
+
 add_executable(time_translation time_translation.c)
-set_target_properties(time_translation PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench/bin")
 target_link_libraries(time_translation PRIVATE cherub_build)
 
 foreach(mode vm native)
     add_executable(boundary_${mode} boundary/cherub.c)
-    set_target_properties(boundary_${mode} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench/bin")
     cherub_reflect(boundary_${mode} NAME host HEADERS boundary/host.h)
     cherub_scripts(boundary_${mode} NAME movers DIR boundary/scripts MODE ${mode})
 endforeach()
@@ -16,20 +17,17 @@ target_include_directories(boundary_peers SYSTEM PRIVATE ${LUAJIT_INCLUDE_DIRS})
 target_compile_definitions(boundary_peers PRIVATE AS_USE_NAMESPACE)
 
 add_executable(time_scene time_scene.c)
-set_target_properties(time_scene PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench/bin")
 target_link_libraries(time_scene PRIVATE cherub_authoring cherub_state cherub_world)
 
 add_executable(time_transfer transfer/cherub.c)
-set_target_properties(time_transfer PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench/bin")
 target_link_libraries(time_transfer PRIVATE cherub_build)
 
 if(CHERUB_LUA)
     foreach(program cherub by_hand)
         add_executable(lua_vm_${program} lua_vm/${program}.c)
-        set_target_properties(lua_vm_${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench/bin")
         target_include_directories(lua_vm_${program} PRIVATE boundary)
         target_compile_definitions(lua_vm_${program} PRIVATE "SCRIPTS=\"${CMAKE_CURRENT_SOURCE_DIR}/lua_vm/scripts\""
-            "TOOLS=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
+            "TOOLS=\"${tools_folder}\"")
     endforeach()
     target_link_libraries(lua_vm_by_hand PRIVATE PkgConfig::LUA)
     target_link_libraries(lua_vm_cherub PRIVATE Cherub::vm)

@@ -6,5 +6,4 @@ add_dependencies(cherub_test_compiler cherub-compile)
 cherub_tests(cherub_test_compiler)
 
 add_executable(as_dump dump/main.c)
-set_target_properties(as_dump PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 target_link_libraries(as_dump PRIVATE cherub_test_compiler)

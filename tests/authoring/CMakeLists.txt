@@ -1,5 +1,5 @@
 cherub_tests(cherub_authoring cherub_state cherub_world)
-target_compile_definitions(document_test PRIVATE TOOLS_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+target_compile_definitions(document_test PRIVATE TOOLS_FOLDER="${tools_folder}")
 add_dependencies(document_test cherub-compile)
 
 cherub_python_test(authoring/faults faults.py Faults)

@@ -24,6 +24,8 @@ CHERUB = Path(os.environ.get("CHERUB", ROOT / "build/bin/cherub")).resolve()
 MODES = ("vm", "native")
 # What examples/embed-minimal prints.
 SOUNDS = "playing creak.wav\nplaying thud.wav\nplaying bark.wav\n"
+# The CMake options that this build has off. The tool names one when it is asked for that part.
+LEFT_OUT = os.environ.get("CHERUB_LEFT_OUT", "").split()
 SANITIZER_REPORT = re.compile(r"ERROR: \w+Sanitizer|: runtime error: ")
 
 
@@ -67,6 +69,11 @@ class CherubTest(unittest.TestCase):
         """Returns a copy of examples/NAME with no caches."""
         return shutil.copytree(ROOT / "examples" / name, self.scratch / name, ignore=shutil.ignore_patterns(".cherub"))
 
+    def needs(self, *options):
+        """Skips the test in a build that has one of these CMake options off."""
+        for option in set(options) & set(LEFT_OUT):
+            self.skipTest(f"{option} is off")
+
     def environment(self, changes=None):
         return {**os.environ, "XDG_CACHE_HOME": str(self.cache), **(changes or {})}
 
@@ -88,6 +95,7 @@ class CherubTest(unittest.TestCase):
         story = f"{' '.join(result.args)}\n--- stdout\n{result.stdout[-2000:]}\n--- stderr\n{result.stderr[-6000:]}"
         self.assertGreaterEqual(result.returncode, 0, f"killed by a signal: {story}")
         self.assertIsNone(SANITIZER_REPORT.search(result.stderr), story)
+        self.needs(*(option for option in LEFT_OUT if option in result.stderr))
         if status is not None:
             self.assertEqual(result.returncode, status, story)
         return result

@@ -402,5 +402,6 @@ class NoChange(WatchTest):
         self.check(self.project(files), [], 120, rounds=8)
 
     def test_in_the_example(self):
+        self.needs("CHERUB_LUA")
         example = self.example("planet-defence")
         self.check(example, ["--replay", example / "recordings/victory.json"], 900, rounds=2)

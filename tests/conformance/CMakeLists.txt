@@ -3,7 +3,7 @@ foreach(program ${programs})
     get_filename_component(name "${program}" NAME_WE)
     foreach(mode vm native)
         cherub_python_test(conformance/${mode}/${name}
-            check "${program}" -- "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cherub" exec --mode ${mode})
+            check "${program}" -- "${tools_folder}/cherub" exec --mode ${mode})
     endforeach()
 endforeach()
 

@@ -1,16 +1,12 @@
 # One C++ host, compiled once and linked with the scripts of each mode. It is not optimised, which halves the build.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 
 add_library(cpp_game STATIC game.cpp)
 target_link_libraries(cpp_game PUBLIC Cherub::json)
 add_library(cpp_wrapper_cases OBJECT wrapper_test.cpp)
 target_link_libraries(cpp_wrapper_cases PUBLIC cpp_game cmocka)
 
-set(registry "${CMAKE_CURRENT_BINARY_DIR}/registry.json")
-add_executable(cpp_write_registry write_registry.cpp)
-target_link_libraries(cpp_write_registry PRIVATE cpp_game Cherub::vm)
-add_custom_command(OUTPUT "${registry}" COMMAND cpp_write_registry "${registry}" DEPENDS cpp_write_registry)
+cherub_test_registry(write_registry.cpp cpp_game)
 
 foreach(mode vm native)
     set(name cpp_wrapper_${mode}_test)

@@ -1,7 +1,6 @@
 cherub_tests(cherub_debug)
 
 add_executable(debug_host host.c)
-set_target_properties(debug_host PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 target_link_libraries(debug_host PRIVATE Cherub::vm)
 
 add_test(NAME debug/protocol COMMAND "${PROJECT_SOURCE_DIR}/scripts/with-packages" "${CMAKE_CURRENT_SOURCE_DIR}"
@@ -11,4 +10,4 @@ set_tests_properties(debug/protocol PROPERTIES TIMEOUT 900
 
 # Compiling for the debugger changes what no program does.
 cherub_python_test(debug/conformance ../conformance/check ../conformance/stock ../conformance/defined
-    -- "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cherub" exec --debug 0)
+    -- "${tools_folder}/cherub" exec --debug 0)

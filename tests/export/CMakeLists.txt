@@ -1,7 +1,5 @@
 foreach(subject host mips)
     cherub_python_test(export/${subject} -m unittest test_${subject})
-    set_property(TEST export/${subject} APPEND PROPERTY ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
 endforeach()
 cherub_python_test(export/desktops -m unittest test_desktops)
-set_property(TEST export/desktops APPEND PROPERTY ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
 set_tests_properties(export/mips export/desktops PROPERTIES LABELS slow)

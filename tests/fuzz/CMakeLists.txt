@@ -1,4 +1,4 @@
-add_compile_definitions("TOOLS=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
+add_compile_definitions("TOOLS=\"${tools_folder}\"")
 if(NOT CHERUB_FUZZ)
     # This target only tells editors and clang-tidy how they are compiled.
     file(GLOB sources CONFIGURE_DEPENDS *.c)
@@ -13,7 +13,6 @@ target_link_libraries(fuzz_json PUBLIC PkgConfig::JSON_C)
 # The program fuzz_NAME, from NAME.c. The other arguments are what it links.
 function(cherub_fuzzer name)
     add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${name}.c)
-    set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
     target_link_libraries(fuzz_${name} PRIVATE fuzz_entry ${ARGN} cherub_support -fsanitize=fuzzer)
     if(cherub_world IN_LIST ARGN)
         add_dependencies(fuzz_${name} cherub-compile)

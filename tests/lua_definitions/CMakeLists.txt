@@ -1,4 +1,3 @@
 # It needs lua-language-server on the PATH, which .ci/run installs.
 cherub_python_test(lua/language_server -m unittest test_language_server)
 set_tests_properties(lua/language_server PROPERTIES LABELS slow)
-set_property(TEST lua/language_server APPEND PROPERTY ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")

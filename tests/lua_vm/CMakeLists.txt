@@ -1,6 +1,6 @@
 if(CHERUB_LUA)
     cherub_tests(Cherub::vm)
-    target_compile_definitions(lua_limits_test PRIVATE "TOOLS=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
+    target_compile_definitions(lua_limits_test PRIVATE "TOOLS=\"${tools_folder}\"")
     add_dependencies(lua_limits_test cherub-compile)
     set_tests_properties(lua_limits_test PROPERTIES ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
 endif()

@@ -1,6 +1,5 @@
 # The stock AngelScript VM, which says what the right result of a script is.
 add_executable(asref asref.cpp)
-set_target_properties(asref PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 target_compile_definitions(asref PRIVATE AS_USE_NAMESPACE)
 target_link_libraries(asref PRIVATE -l:libangelscript-addon.a -l:libangelscript.a -pthread)
 # Its leaks and faults are not ours to find.

@@ -4,7 +4,6 @@ if(NOT CHERUB_EDITOR OR NOT CHERUB_EDITOR_PAGE)
 endif()
 
 add_executable(page_host host.c)
-set_target_properties(page_host PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 target_link_libraries(page_host PRIVATE Cherub::vm Cherub::inspector)
 
 file(GLOB page_tests CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/editor/tests/*.test.js")

@@ -8,5 +8,4 @@ target_sources(gamepad_test PRIVATE ../../src/player/bindings.c ../../src/player
 set_tests_properties(gamepad_test PROPERTIES ENVIRONMENT "SDL_VIDEODRIVER=dummy;SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS=1")
 
 cherub_python_test(player/window -m unittest discover -s "${CMAKE_CURRENT_SOURCE_DIR}")
-set_property(TEST player/window APPEND PROPERTY ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
 set_tests_properties(player/window PROPERTIES LABELS slow)

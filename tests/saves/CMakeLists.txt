@@ -1,4 +1,4 @@
-add_compile_definitions("TOOLS=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
+add_compile_definitions("TOOLS=\"${tools_folder}\"")
 cherub_tests(cherub_build cherub_world)
 foreach(name carrying_test refusal_test)
     add_dependencies(${name} cherub-compile)

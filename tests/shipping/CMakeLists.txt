@@ -2,5 +2,4 @@
 foreach(subject packages fetch_content windows imgui_example)
     cherub_python_test(shipping/${subject} -m unittest test_${subject})
     set_tests_properties(shipping/${subject} PROPERTIES LABELS slow)
-    set_property(TEST shipping/${subject} APPEND PROPERTY ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
 endforeach()

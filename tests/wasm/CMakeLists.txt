@@ -1,5 +1,4 @@
 foreach(subject conformance export)
     cherub_python_test(wasm/${subject} -m unittest test_${subject})
     set_tests_properties(wasm/${subject} PROPERTIES LABELS slow)
-    set_property(TEST wasm/${subject} APPEND PROPERTY ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
 endforeach()

@@ -1,11 +1,7 @@
 cherub_tests(cherub_world)
 
 # A host with an engine and the world, in each mode.
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
-set(registry "${CMAKE_CURRENT_BINARY_DIR}/registry.json")
-add_executable(world_write_registry host/write_registry.c)
-target_link_libraries(world_write_registry PRIVATE Cherub::vm)
-add_custom_command(OUTPUT "${registry}" COMMAND world_write_registry "${registry}" DEPENDS world_write_registry)
+cherub_test_registry(host/write_registry.c)
 foreach(mode vm native)
     set(name world_host_${mode}_test)
     add_executable(${name} host/host.c)
