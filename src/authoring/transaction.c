@@ -1,5 +1,7 @@
 #include "authoring/transaction.h"
 
+#include "support/paths.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -56,13 +58,13 @@ int chb_project_lock(const char *project, chb_diagnostics *diagnostics) {
 
 /* What its folder has of that name, in any case of letters. */
 static const char *find_namesake(const chb_transaction *self, const char *name) {
-    const char *folder = chb_path_folder(self->arena, name), *slash = strrchr(name, '/');
+    const char *folder = chb_path_folder(self->arena, name);
     chb_names names;
     chb_folder_list(self->arena, path_of(self, folder), &names);
     const char *found = NULL;
     FOR_EACH (i, names) {
         const char *path = chb_path_join(self->arena, folder, names.items[i]);
-        if (!strcmp(path, name) || (!found && !strcasecmp(names.items[i], slash ? slash + 1 : name))) found = path;
+        if (!strcmp(path, name) || (!found && !strcasecmp(names.items[i], chb_path_name(name)))) found = path;
     }
     return found;
 }

@@ -1,10 +1,8 @@
 #include "build/c_text.h"
 
-#include <string.h>
+#include "support/characters.h"
 
-static bool is_name_byte(char byte) {
-    return byte == '_' || (byte >= '0' && byte <= '9') || ((byte | 32) >= 'a' && (byte | 32) <= 'z');
-}
+#include <string.h>
 
 static const char *token_end(const char *at) {
     if (at[0] == '/' && at[1] == '/') return at + strcspn(at, "\n");
@@ -18,7 +16,7 @@ static const char *token_end(const char *at) {
         while (*at && *at != first && *at != '\n') at += at[0] == '\\' && at[1] ? 2 : 1;
         return at + (*at == first);
     }
-    while (is_name_byte(first) && is_name_byte(*at)) at++;
+    while (chb_is_name_character(first) && chb_is_name_character(*at)) at++;
     return at;
 }
 

@@ -1,5 +1,6 @@
 /* Finds the files of a program, and hands each to its language. */
 #include "build/program_state.h"
+#include "support/paths.h"
 
 #include <string.h>
 
@@ -55,8 +56,7 @@ static void add_script(program_state *self, const char *path, const char *inner_
 }
 
 static void add_single_script(program_state *self, const char *path) {
-    const char *slash = strrchr(path, '/');
-    add_script(self, path, slash ? slash + 1 : path, (chb_bytes){0});
+    add_script(self, path, chb_path_name(path), (chb_bytes){0});
 }
 
 static bool is_left_out(chb_arena *arena, const char *path, chb_names left_out) {

@@ -3,6 +3,7 @@
 #include "build/watcher.h"
 
 #include "support/map.h"
+#include "support/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -107,17 +108,12 @@ static folder *watch_folder(watch_set *set, const char *path) {
     return place;
 }
 
-static const char *last_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* If its folder is missing, it is that folder's coming which is watched for. */
 static void watch_name(watch_set *set, const char *path, bool is_folder) {
     const char *above = chb_path_folder(&set->arena, path);
     folder *place = watch_folder(set, above);
     if (place)
-        chb_map_set_text(&set->arena, is_folder ? &place->folders : &place->files, last_name(path), place);
+        chb_map_set_text(&set->arena, is_folder ? &place->folders : &place->files, chb_path_name(path), place);
     else if (strcmp(above, path))
         watch_name(set, above, true);
 }
@@ -151,7 +147,7 @@ static void watch_tree(watch_set *set, const char *root, int64_t read_at) {
 
 static bool was_watched(watch_set *set, const char *path) {
     const folder *place = set ? chb_map_get_text(&set->by_path, chb_path_folder(&set->arena, path)) : NULL;
-    return place && counts_as_file(place, last_name(path));
+    return place && counts_as_file(place, chb_path_name(path));
 }
 
 void chb_watcher_follow(chb_watcher *self, chb_watch_list list, int64_t read_at, chb_diagnostics *diagnostics) {

@@ -1,6 +1,7 @@
 /* Breakpoints are kept as the client set them, by path and line, and are bound anew whenever the code changes. */
 #include "build/files.h"
 #include "debug/session.h"
+#include "support/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,8 +32,7 @@ debug_source *debug_source_of(debug_client *client, const debug_point *point) {
 
 static json_object *describe_path(debug_session *session, const char *path) {
     path = debug_clean_text(&session->view, path, strlen(path));
-    const char *slash = strrchr(path, '/');
-    return debug_with_text(debug_with_text(NULL, "name", slash ? slash + 1 : path), "path", path);
+    return debug_with_text(debug_with_text(NULL, "name", chb_path_name(path)), "path", path);
 }
 
 json_object *debug_describe_source(debug_session *session, const char *file) {

@@ -1,6 +1,7 @@
 /* Expressions in the syntax that C-like languages share, computed as they are parsed. */
 #include "debug/values.h"
 #include "state/json.h"
+#include "support/characters.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -20,8 +21,6 @@ static const debug_value none;
 
 static debug_value parse_expression(parser *p);
 
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-static bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 static bool is_live(const parser *p) { return !p->skipping && !p->view->problem; }
 static void skip_space(parser *p) { p->next += strspn(p->next, " \t\r\n"); }
 
@@ -29,7 +28,7 @@ static bool is_next(parser *p, const char *token) {
     skip_space(p);
     const size_t length = strlen(token);
     if (p->view->problem || strncmp(p->next, token, length) != 0) return false;
-    return !is_letter(token[length - 1]) || !(is_letter(p->next[length]) || is_digit(p->next[length]));
+    return !chb_is_name_start(token[length - 1]) || !chb_is_name_character(p->next[length]);
 }
 
 static bool accept(parser *p, const char *token) {
@@ -50,8 +49,8 @@ static void require(parser *p, const char *token) {
 static const char *parse_name(parser *p) {
     accept(p, "::");
     const char *start = p->next;
-    if (!is_letter(*start)) expected(p, "a name or a value");
-    while (is_letter(*p->next) || is_digit(*p->next) || !strncmp(p->next, "::", 2)) p->next += *p->next == ':' ? 2 : 1;
+    if (!chb_is_name_start(*start)) expected(p, "a name or a value");
+    while (chb_is_name_character(*p->next) || !strncmp(p->next, "::", 2)) p->next += *p->next == ':' ? 2 : 1;
     return chb_arena_text(&p->view->arena, start, (size_t)(p->next - start));
 }
 
@@ -191,7 +190,7 @@ static debug_value parse_primary(parser *p) {
         require(p, ")");
         return inner;
     }
-    if (is_digit(*p->next) || (*p->next == '.' && is_digit(p->next[1]))) return parse_number(p);
+    if (chb_is_digit(*p->next) || (*p->next == '.' && chb_is_digit(p->next[1]))) return parse_number(p);
     if (*p->next == '"' || *p->next == '\'') return parse_string(p);
     if (accept(p, "null")) return debug_null();
     const bool is_true = accept(p, "true");

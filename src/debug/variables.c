@@ -1,6 +1,7 @@
 /* The requests that read and set values. */
 #include "debug/session.h"
 #include "lang/lua/provider.h"
+#include "support/paths.h"
 
 #include <string.h>
 
@@ -30,7 +31,7 @@ static debug_values script_globals(debug_session *session) {
 
 /* Typed Lua keeps a file's variables as globals named "folder.file.name", and Lua's own as "_G.name". */
 static bool is_seen_from(const char *file, const char *name, const char *last_dot) {
-    const char *stem = strrchr(file, '/') ? strrchr(file, '/') + 1 : file, *part = last_dot;
+    const char *stem = chb_path_name(file), *part = last_dot;
     while (part > name && part[-1] != '.') part--;
     const size_t size = (size_t)(last_dot - part);
     return lua_is_name(last_dot + 1) &&

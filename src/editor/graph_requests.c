@@ -3,6 +3,7 @@
 #include "editor/extension.h"
 #include "editor/graph_view.h"
 #include "lang/graph/files.h"
+#include "support/paths.h"
 
 #include <inttypes.h>
 
@@ -20,7 +21,7 @@ static bool list_graphs(chb_editor *editor, chb_request *request) {
     json_object *graphs = chb_json_put_list(request->result, "graphs");
     FOR_EACH (i, files) {
         if (!chb_path_ends_with(files.items[i], GRAPH_ENDING)) continue;
-        const char *file = strrchr(files.items[i], '/') + 1;
+        const char *file = chb_path_name(files.items[i]);
         json_object *entry = json_object_new_object();
         chb_json_put_text(entry, "path", editor_name(editor, files.items[i]));
         chb_json_put_text(entry, "name", chb_arena_text(&request->arena, file, strlen(file) - strlen(GRAPH_ENDING)));

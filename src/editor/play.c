@@ -1,5 +1,6 @@
 /* The editor's side of a game: `cherub run --editor` in a child process. game.h describes what they say. */
 #include "editor/relay.h"
+#include "support/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -178,7 +179,7 @@ static bool write_copy(editor_game *self, chb_request *request) {
     uv_os_tmpdir(temporary, &(size_t){sizeof temporary});
     self->folder = chb_folder_create_unique(&self->arena, chb_path_join(&self->arena, temporary, "cherub-play-"));
     if (!self->folder) return chb_request_refuse(request, "cannot make a folder in %s", temporary);
-    self->copy = chb_path_join(&self->arena, self->folder, strrchr(self->scene->path, '/') + 1);
+    self->copy = chb_path_join(&self->arena, self->folder, chb_path_name(self->scene->path));
     chb_text text = {.arena = &request->arena};
     chb_document_format_copy(self->scene->document, &text);
     const int error = chb_file_write(self->copy, (chb_bytes){text.data, text.size});

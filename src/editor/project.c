@@ -4,6 +4,7 @@
 #include "editor/state.h"
 #include "export/export.h"
 #include "state/catalogue.h"
+#include "support/paths.h"
 
 #include <string.h>
 
@@ -51,7 +52,7 @@ void editor_check_folders(chb_editor *self) {
 static bool get_session(chb_editor *self, chb_request *request) {
     json_object *session = request->result, *scenes = chb_json_add_list(session, "scenes");
     chb_json_add_text(session, "kind", "project");
-    chb_json_add_text(session, "name", strrchr(self->folder, '/') + 1);
+    chb_json_add_text(session, "name", chb_path_name(self->folder));
     chb_json_add_text(session, "folder", self->folder);
     add_files(self, &request->arena, editor_list_scenes(self, &request->arena), scenes);
     json_object *dirty = chb_json_add_list(session, "dirtyScenes"),

@@ -1,5 +1,6 @@
 /* The scenes that are open: their files, their revisions, and what every edit begins and ends with. */
 #include "editor/state.h"
+#include "support/paths.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -238,7 +239,7 @@ static chb_bytes first_text(chb_arena *arena, const char *name, const char *clas
     chb_json_add_integer(scene, "version", 1);
     json_object *entities = chb_json_add_list(scene, "entities");
     if (class_name) {
-        const char *file = strrchr(name, '/') + 1, *stem = chb_arena_text(arena, file, strlen(file) - strlen(".json"));
+        const char *file = chb_path_name(name), *stem = chb_arena_text(arena, file, strlen(file) - strlen(".json"));
         json_object *root = chb_json_append_named(entities, *class_name ? class_name : stem);
         chb_json_add_text(root, "id", "1");
         if (*class_name) chb_json_append_named(chb_json_add_list(root, "behaviours"), class_name);
@@ -257,7 +258,7 @@ static bool create(chb_editor *self, chb_request *request) {
                                         chb_path_ends_with(stem, ".json") ? "" : ".json");
     const char *path = editor_path(self, request, name);
     if (!path) return false;
-    if (*stem == '/' || strstr(stem, "//") || chb_name_is_ignored(strrchr(name, '/') + 1))
+    if (*stem == '/' || strstr(stem, "//") || chb_name_is_ignored(chb_path_name(name)))
         return chb_request_refuse(request, "'%s' cannot be the name of a scene", stem);
     int error = chb_folder_create(chb_path_folder(&request->arena, path));
     if (!error) error = chb_file_reserve(path);

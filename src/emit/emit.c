@@ -5,6 +5,7 @@
  * changes the code of the one run that it is in, and of those that inlined from it. */
 #include "emit/body.h"
 #include "emit/dispatch.h"
+#include "support/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -66,7 +67,7 @@ static script *script_of(layout *self, const ir_function *function) {
 
 static void begin_run(layout *self, script *source, const char *path, const char *first_function) {
     chb_arena *arena = self->program->arena;
-    const char *title = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *title = chb_path_name(path);
     if (source->code) title = chb_arena_format(arena, "%s %s", title, first_function + strlen("script"));
     const char *share = source->function_count > LONGEST_WHOLE_SCRIPT ? "a part of " : "";
     source->code = add_unit(self, title, chb_arena_format(arena, "the code of %s%s", share, path));

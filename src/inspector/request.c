@@ -1,6 +1,7 @@
 #include "inspector/request.h"
 
 #include "state/json_build.h"
+#include "support/paths.h"
 
 #include <string.h>
 
@@ -9,8 +10,7 @@ static void collect(void *user, const chb_diagnostic *diagnostic) {
     if (diagnostic->severity != CHB_SEVERITY_ERROR) return;
     if (self->refusal.size) chb_text_add(&self->refusal, "\n");
     const chb_location *at = &diagnostic->location;
-    const char *slash = at->file ? strrchr(at->file, '/') : NULL;
-    if (at->file && at->line) chb_text_format(&self->refusal, "%s:%u: ", slash ? slash + 1 : at->file, at->line);
+    if (at->file && at->line) chb_text_format(&self->refusal, "%s:%u: ", chb_path_name(at->file), at->line);
     chb_text_add(&self->refusal, diagnostic->message);
 }
 

@@ -1,5 +1,6 @@
 /* From a checked scene to the plain data that the world instantiates. Orphaned values are left out. */
 #include "state/scene_plan.h"
+#include "support/paths.h"
 
 #include <string.h>
 
@@ -89,7 +90,7 @@ static uint32_t number_instances(chb_scene *scene) {
 const chb_scene_data *chb_scene_describe(chb_scene *scene, const char *path) {
     if (scene->data) return scene->data;
     const uint32_t shared_count = number_instances(scene);
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+    const char *name = chb_path_name(path), *dot = strrchr(name, '.');
     chb_entity_data *entities = NEW_ARRAY(&scene->arena, chb_entity_data, scene->entity_count);
     for (uint32_t i = 0; i < scene->entity_count; i++) entities[i] = describe_entity(scene, &scene->entities[i]);
     const chb_scene_data data = {chb_arena_text(&scene->arena, name, dot ? (size_t)(dot - name) : strlen(name)),

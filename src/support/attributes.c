@@ -1,5 +1,7 @@
 #include "support/attributes.h"
 
+#include "support/characters.h"
+
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -10,13 +12,10 @@ typedef struct parser {
     const char *at, *end;
 } parser;
 
-static bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-static bool is_letter(char c) { return ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_'; }
 static bool is_quote(char c) { return c == '"' || c == '\''; }
 
 static bool at_end(parser *p) {
-    while (p->at < p->end && is_space(*p->at)) p->at++;
+    while (p->at < p->end && chb_is_space(*p->at)) p->at++;
     return p->at == p->end;
 }
 
@@ -27,9 +26,9 @@ static bool accept(parser *p, char c) {
 }
 
 static const char *parse_name(parser *p) {
-    if (at_end(p) || !is_letter(*p->at)) return NULL;
+    if (at_end(p) || !chb_is_name_start(*p->at)) return NULL;
     const char *start = p->at;
-    while (p->at < p->end && (is_letter(*p->at) || is_digit(*p->at))) p->at++;
+    while (p->at < p->end && chb_is_name_character(*p->at)) p->at++;
     return chb_arena_text(p->arena, start, (size_t)(p->at - start));
 }
 
@@ -80,8 +79,8 @@ static chb_argument_kind classify(chb_argument *argument) {
         argument->number = (double)(argument->integer = *text == 't');
         return CHB_ARGUMENT_BOOL;
     }
-    if (is_digit(*digits) && read_integer(argument, digits)) return CHB_ARGUMENT_INTEGER;
-    if ((is_digit(*digits) || *digits == '.') && read_number(argument)) return CHB_ARGUMENT_NUMBER;
+    if (chb_is_digit(*digits) && read_integer(argument, digits)) return CHB_ARGUMENT_INTEGER;
+    if ((chb_is_digit(*digits) || *digits == '.') && read_number(argument)) return CHB_ARGUMENT_NUMBER;
     return CHB_ARGUMENT_WORD;
 }
 
@@ -101,7 +100,7 @@ static const char *parse_value(parser *p, chb_argument *argument) {
     }
     if (depth) return "a bracket is not closed";
     const char *end = p->at;
-    while (end > start && is_space(end[-1])) end--;
+    while (end > start && chb_is_space(end[-1])) end--;
     if (end == start) return "a value is missing";
     if (is_quote(*start) && string_end(start, end) == end) {
         argument->kind = CHB_ARGUMENT_STRING;

@@ -1,17 +1,13 @@
 /* A library's own files are its headers, and those that they include which lie beside them or outside the system. */
 #include "library.h"
+#include "support/paths.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static const char *base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static bool is_shared_folder(chb_arena *arena, const char *header) {
     static const char *const signs[] = {"stdio.h", "stddef.h", "bits/types.h"};
-    const int length = (int)(base_name(header) - header);
+    const int length = (int)(chb_path_name(header) - header);
     for (size_t i = 0; i < CHB_COUNT(signs); i++) {
         FILE *file = fopen(chb_arena_format(arena, "%.*s%s", length, header, signs[i]), "rb");
         if (file) return fclose(file), true;
@@ -21,7 +17,7 @@ static bool is_shared_folder(chb_arena *arena, const char *header) {
 
 /* In a folder that it shares with the C library, only names tell: png.h has pngconf.h, and zlib.h has zconf.h. */
 static bool is_beside(chb_arena *arena, const char *header, const char *path) {
-    const char *name = base_name(header), *other = base_name(path);
+    const char *name = chb_path_name(header), *other = chb_path_name(path);
     if (strncmp(header, path, (size_t)(name - header))) return false;
     if (!is_shared_folder(arena, header)) return true;
     const size_t stem = strcspn(name, "._-0123456789");

@@ -9,6 +9,7 @@
  *   --missing SYMBOL    one that the linker did not find
  *   --flag OPTION       for the C parser */
 #include "library.h"
+#include "support/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -72,7 +73,7 @@ bool library_run(extract_unit *unit, char **arguments) {
     APPEND(unit->arena, unit->imports, "cherub/foreign.h");
     if (!extract_parse(unit)) return false;
     library.includes = unit->includes.data;
-    library.stem = strrchr(self.out, '/') ? strrchr(self.out, '/') + 1 : self.out;
+    library.stem = chb_path_name(self.out);
     library_find_own_files(&self.reader);
     library_read_declarations(&self.reader);
     bind_files files;

@@ -1,6 +1,7 @@
 /* cherub-extract: reads annotated C headers, and writes the C that registers what they declare. */
 #include "lang/c/provider.h"
 #include "library.h"
+#include "support/paths.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -57,8 +58,7 @@ static bool run(command *self) {
     if (!extract_parse(unit) || !extract_declarations(unit, &declarations) || !extract_constants(unit, declarations))
         return false;
     c_options *options = &self->options;
-    const char *slash = strrchr(self->out, '/');
-    options->file_stem = slash ? slash + 1 : self->out;
+    options->file_stem = chb_path_name(self->out);
     options->includes = unit->includes.data;
     const extract_words macros = extract_own_macros(unit);
     options->macros = macros.items;

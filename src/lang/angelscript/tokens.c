@@ -1,5 +1,6 @@
 /* Splits source text far enough to find declarations and directives. Mistakes in it are left to the compiler. */
 #include "lang/angelscript/unit.h"
+#include "support/characters.h"
 
 /* The compiler recurses for each bracket, doubles its time with each template in a template, and keeps a line number in
  * 20 bits. */
@@ -12,9 +13,6 @@ typedef struct scanner {
     uint32_t line;
     uint32_t open_conditions;
 } scanner;
-
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-static bool is_letter(char c) { return ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_'; }
 
 void as_blank(char *text, size_t size) {
     for (size_t i = 0; i < size; i++)
@@ -55,9 +53,9 @@ static as_token scan(scanner *s) {
     advance_to(s, skip_space(s->at));
     char *start = s->at, *end = start + (*start != 0);
     as_token token = {.text = start, .line = s->line, .column = (uint32_t)(start - s->line_start) + 1, .kind = *start};
-    if (is_letter(*start) || is_digit(*start)) {
-        token.kind = is_digit(*start) ? AS_TOKEN_NUMBER : AS_TOKEN_WORD;
-        while (is_letter(*end) || is_digit(*end) || (token.kind == AS_TOKEN_NUMBER && *end == '.')) end++;
+    if (chb_is_name_character(*start)) {
+        token.kind = chb_is_digit(*start) ? AS_TOKEN_NUMBER : AS_TOKEN_WORD;
+        while (chb_is_name_character(*end) || (token.kind == AS_TOKEN_NUMBER && *end == '.')) end++;
     } else if (*start == '"' || *start == '\'') {
         token.kind = AS_TOKEN_STRING;
         end = string_end(start);
@@ -74,7 +72,7 @@ static as_token scan(scanner *s) {
 static bool is_directive(const as_token *token, const char *name) {
     size_t size = strlen(name);
     if (token->kind != '#' || strncmp(token->text + 1, name, size) != 0) return false;
-    return !is_letter(token->text[size + 1]) && !is_digit(token->text[size + 1]);
+    return !chb_is_name_character(token->text[size + 1]);
 }
 
 static bool is_defined(const as_options *options, const as_token *word) {

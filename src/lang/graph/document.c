@@ -1,5 +1,6 @@
 /* From JSON to a graph_class: the shape of the file, and where each of its objects is. */
 #include "lang/graph/model.h"
+#include "support/paths.h"
 
 typedef enum shape { TEXT, FLAG, NUMBER, TEXTS, LINKS, OBJECT, PARTS, ITEMS, ANYTHING } shape;
 
@@ -169,8 +170,7 @@ static bool add_body(graph_class *graph, json_object *function, chb_diagnostics 
 }
 
 static const char *name_of(const graph_class *graph) {
-    const char *name = chb_json_text(graph->json, "class"), *slash = strrchr(graph->path, '/');
-    const char *file = slash ? slash + 1 : graph->path;
+    const char *name = chb_json_text(graph->json, "class"), *file = chb_path_name(graph->path);
     return name ? name : chb_arena_text(graph->arena, file, strcspn(file, "."));
 }
 

@@ -1,6 +1,7 @@
 /* The functions and properties of each type, and the global ones, as the registry describes them. */
 #include "lang/angelscript/imports.h"
 #include "lang/graph/library.h"
+#include "support/characters.h"
 
 typedef struct collector {
     graph_library *library;
@@ -84,7 +85,7 @@ static bool is_callable(const chb_function *function) {
     const char *name = function->name;
     if ((function->flags & CHB_FUNCTION_OPERATOR) || (function->owner && function == function->owner->guard))
         return false;
-    if (function->owner && !strncmp(name, "op", 2) && name[2] >= 'A' && name[2] <= 'Z') return false;
+    if (function->owner && !strncmp(name, "op", 2) && chb_is_capital(name[2])) return false;
     if (function->owner && !(function->flags & (CHB_FUNCTION_METHOD | CHB_FUNCTION_CONSTRUCTOR))) return false;
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const chb_type *type = function->parameters[i].type;

@@ -1,6 +1,7 @@
 #include "lang/lua/annotations.h"
 
 #include "lang/lua/tokens.h"
+#include "support/characters.h"
 
 #include <string.h>
 
@@ -30,7 +31,7 @@ static bool accept(reader *r, char c) {
 static const char *read_name(reader *r) {
     peek(r);
     const char *start = r->at;
-    while (lua_is_word_character(*r->at) || *r->at == '.' || (*r->at & 0x80)) r->at++;
+    while (chb_is_name_character(*r->at) || *r->at == '.' || (*r->at & 0x80)) r->at++;
     return chb_arena_text(r->arena, start, (size_t)(r->at - start));
 }
 
@@ -101,7 +102,7 @@ static lua_hint *read_simple_hint(reader *r) {
     }
     if (accept(r, '"') || accept(r, '\'') || accept(r, '`')) return skip_other(r, r->at[-1]);
     if (accept(r, '[')) return skip_other(r, ']');
-    lua_hint *hint = new_hint(r, lua_is_letter(peek(r)) ? LUA_HINT_NAME : LUA_HINT_OTHER);
+    lua_hint *hint = new_hint(r, chb_is_name_start(peek(r)) ? LUA_HINT_NAME : LUA_HINT_OTHER);
     hint->name = read_name(r);
     if (*r->at == '<' && accept(r, '<')) return is(hint->name, "table") ? read_map(r, ',', '>') : skip_other(r, '>');
     if (is(hint->name, "fun") && accept(r, '(')) {
@@ -161,7 +162,7 @@ static const char *group_end(const char *at) {
 }
 
 static bool is_only_groups(const char *at) {
-    while (at && *at == '[' && lua_is_letter(at[1]))
+    while (at && *at == '[' && chb_is_name_start(at[1]))
         if ((at = group_end(at))) at += strspn(at, " \t");
     return at && !*at;
 }
@@ -199,7 +200,7 @@ static void read_field(reader *r) {
     const char *start = r->at, *first = read_name(r);
     const bool has_scope = is_private_word(first) || is(first, "public");
     if (!has_scope) r->at = start;
-    if (!lua_is_letter(peek(r))) return;
+    if (!chb_is_name_start(peek(r))) return;
     lua_member_hint field = read_member(r, false);
     field.is_private = is_private_word(first);
     if (!accept(r, '#')) accept(r, '@');

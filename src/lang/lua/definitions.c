@@ -2,6 +2,7 @@
 #include "lang/lua/provider.h"
 #include "lang/lua/shapes.h"
 #include "support/attributes.h"
+#include "support/characters.h"
 
 #include <cherub/string.h>
 
@@ -160,8 +161,7 @@ static const char *property_name(const chb_function *function) {
 
 static bool is_operator(const chb_function *function) {
     const char *name = function->name;
-    return (function->flags & CHB_FUNCTION_OPERATOR) ||
-           (strncmp(name, "op", 2) == 0 && name[2] >= 'A' && name[2] <= 'Z');
+    return (function->flags & CHB_FUNCTION_OPERATOR) || (strncmp(name, "op", 2) == 0 && chb_is_capital(name[2]));
 }
 
 static void write_operator(writer *w, const chb_function *function) {

@@ -1,5 +1,7 @@
 #include "lang/lua/tokens.h"
 
+#include "support/characters.h"
+
 #include <string.h>
 
 bool lua_is_keyword(const char *text, size_t size) {
@@ -12,8 +14,8 @@ bool lua_is_keyword(const char *text, size_t size) {
 }
 
 bool lua_is_name(const char *text) {
-    if (!lua_is_letter(*text)) return false;
-    while (lua_is_word_character(*text)) text++;
+    if (!chb_is_name_start(*text)) return false;
+    while (chb_is_name_character(*text)) text++;
     return !*text;
 }
 
@@ -30,7 +32,6 @@ void lua_syntax_error(lua_scanner *scanner, uint32_t line, uint32_t column, cons
 
 static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
 static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
-static bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 static uint32_t column_of(const lua_scanner *s) { return (uint32_t)(s->at - s->line_start) + 1; }
 static void fail_here(lua_scanner *s, const char *message) {
     lua_syntax_error(s, s->line, column_of(s), "%s", message);
@@ -38,7 +39,7 @@ static void fail_here(lua_scanner *s, const char *message) {
 
 /* Negative if it is no digit. */
 static int hexadecimal_digit(char c) {
-    return lua_is_digit(c) ? c - '0' : (c | 32) >= 'a' && (c | 32) <= 'f' ? (c | 32) - 'a' + 10 : -1;
+    return chb_is_digit(c) ? c - '0' : (c | 32) >= 'a' && (c | 32) <= 'f' ? (c | 32) - 'a' + 10 : -1;
 }
 
 lua_scanner lua_start_scanning(chb_arena *arena, lua_chunk *chunk, chb_bytes content, chb_diagnostics *diagnostics) {
@@ -62,7 +63,7 @@ static void skip_line_end(lua_scanner *s) {
 }
 
 static void skip_space(lua_scanner *s) {
-    while (is_space(*s->at)) {
+    while (chb_is_space(*s->at)) {
         if (is_line_end(*s->at))
             skip_line_end(s);
         else
@@ -138,7 +139,7 @@ static bool scan_byte(lua_scanner *s, chb_text *text) {
         value = hexadecimal_digit(at[1]) * 16 + hexadecimal_digit(at[2]);
         at += 3;
     } else {
-        for (; at < s->at + 3 && lua_is_digit(*at); at++) value = value * 10 + (*at - '0');
+        for (; at < s->at + 3 && chb_is_digit(*at); at++) value = value * 10 + (*at - '0');
     }
     if (at == s->at || value > UINT8_MAX) return false;
     chb_text_add_bytes(text, &(uint8_t){(uint8_t)value}, 1);
@@ -198,7 +199,7 @@ static void scan_number(lua_scanner *s, lua_token *token) {
     const char *start = s->at;
     const bool is_hexadecimal = start[0] == '0' && (start[1] | 32) == 'x';
     const char exponent = is_hexadecimal ? 'p' : 'e';
-    for (s->at++; lua_is_word_character(*s->at) || *s->at == '.' ||
+    for (s->at++; chb_is_name_character(*s->at) || *s->at == '.' ||
                   ((*s->at == '+' || *s->at == '-') && (s->at[-1] | 32) == exponent);)
         s->at++;
     token->kind = LUA_TOKEN_INTEGER;
@@ -226,10 +227,10 @@ static void scan_symbol(lua_scanner *s, lua_token *token) {
 
 static void scan_token(lua_scanner *s, lua_token *token) {
     const char *start = s->at;
-    if (lua_is_letter(*start)) {
-        while (lua_is_word_character(*s->at)) s->at++;
+    if (chb_is_name_start(*start)) {
+        while (chb_is_name_character(*s->at)) s->at++;
         token->kind = lua_is_keyword(start, (size_t)(s->at - start)) ? LUA_TOKEN_SYMBOL : LUA_TOKEN_NAME;
-    } else if (lua_is_digit(*start) || (*start == '.' && lua_is_digit(start[1]))) {
+    } else if (chb_is_digit(*start) || (*start == '.' && chb_is_digit(start[1]))) {
         scan_number(s, token);
     } else if (*start == '"' || *start == '\'') {
         scan_string(s, token);

@@ -38,8 +38,4 @@ lua_token lua_scan(lua_scanner *scanner);
 /* Reports only the first error. Every token after it is the end. */
 void lua_syntax_error(lua_scanner *scanner, uint32_t line, uint32_t column, const char *format, ...) CHB_PRINTF(4, 5);
 
-static inline bool lua_is_digit(char c) { return c >= '0' && c <= '9'; }
-static inline bool lua_is_letter(char c) { return ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_'; }
-static inline bool lua_is_word_character(char c) { return lua_is_letter(c) || lua_is_digit(c); }
-
 #endif

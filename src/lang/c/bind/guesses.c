@@ -1,19 +1,18 @@
 /* What the names in a header say about counts, user data and ownership. docs/binding.md states these rules. */
 #include "lang/c/bind/binder.h"
+#include "support/characters.h"
 
 #define PLAIN_DESTROYERS "free destroy delete dispose unload"
 #define OTHER_DESTROYERS "close finalize release unref"
 
-static bool is_capital(char letter) { return letter >= 'A' && letter <= 'Z'; }
-static bool is_small(char letter) { return letter >= 'a' && letter <= 'z'; }
-static char to_small(char letter) { return (char)(is_capital(letter) ? letter - 'A' + 'a' : letter); }
+static char to_small(char letter) { return (char)(chb_is_capital(letter) ? letter - 'A' + 'a' : letter); }
 
 /* In lower case. */
 static bind_names words_of(chb_arena *arena, const char *name) {
     bind_names words = {0};
     for (const char *end; *(name += strspn(name, "_0123456789")); name = end) {
-        for (end = name + 1; is_capital(*name) && is_capital(*end) && !is_small(end[1]);) end++;
-        while (is_small(*end)) end++;
+        for (end = name + 1; chb_is_capital(*name) && chb_is_capital(*end) && !chb_is_small_letter(end[1]);) end++;
+        while (chb_is_small_letter(*end)) end++;
         char *word = chb_arena_text(arena, name, (size_t)(end - name));
         for (char *letter = word; *letter; letter++) *letter = to_small(*letter);
         APPEND(arena, words, word);

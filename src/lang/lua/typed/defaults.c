@@ -1,7 +1,6 @@
 /* Default arguments, which the registry keeps as AngelScript's source. */
 #include "lang/lua/typed/lowering.h"
-
-#include <ctype.h>
+#include "support/characters.h"
 
 /* The next of these characters that is in no brackets and no string. */
 static const char *find_outermost(const char *text, const char *wanted) {
@@ -25,9 +24,7 @@ const char *typed_default_text(lowering *l, const chb_function *function, uint32
     return chb_arena_text(l->arena, at, (size_t)(find_outermost(at, ",)") - at));
 }
 
-static bool is_word_character(char character) {
-    return isalnum((unsigned char)character) || character == '_' || character == '.';
-}
+static bool is_word_character(char character) { return chb_is_name_character(character) || character == '.'; }
 
 static chb_text as_lua(chb_arena *arena, const char *text) {
     static const char *const casts[] = {"int", "uint", "int64", "uint64", "float", "double"};
@@ -39,7 +36,7 @@ static chb_text as_lua(chb_arena *arena, const char *text) {
         for (size_t i = 0; i < CHB_COUNT(casts); i++)
             if (typed_same(word, casts[i])) word = "";
         if (*text == ':') word = ".", length += text[1] == ':';
-        const bool has_suffix = isdigit((unsigned char)*text) && text[length - 1] == 'f' && text[1] != 'x';
+        const bool has_suffix = chb_is_digit(*text) && text[length - 1] == 'f' && text[1] != 'x';
         chb_text_format(&source, "%.*s", (int)strlen(word) - has_suffix, typed_same(word, "null") ? "nil " : word);
     }
     chb_text_add(&source, text);
