@@ -1,6 +1,7 @@
 /* Attaching and detaching. */
 #include "authoring/instances.h"
 #include "state/instances.h"
+#include "state/json_build.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,9 +42,9 @@ bool chb_document_attach(chb_document *self, chb_node *entity, const char *class
     if (!chb_check_attachable(codec, type, is_component)) return REFUSE(self, "cannot attach it: %s", codec->problem);
     json_object *part = json_object_new_object(), *draft = chb_edit_draft(self, entity);
     chb_stamp_class(part, type);
-    json_object_object_add(part, "fields", json_object_new_array());
+    chb_json_add_list(part, "fields");
     const char *key = is_component ? "components" : "behaviours";
-    if (!json_object_object_get(draft, key)) json_object_object_add(draft, key, json_object_new_array());
+    if (!json_object_object_get(draft, key)) chb_json_add_list(draft, key);
     json_object_array_add(json_object_object_get(draft, key), part);
     return chb_edit_commit_placement(self, entity, "Attach");
 }

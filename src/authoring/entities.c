@@ -1,5 +1,6 @@
 /* Edits of the hierarchy. */
 #include "authoring/instances.h"
+#include "state/json_build.h"
 
 #include <stdlib.h>
 
@@ -116,10 +117,10 @@ static void renumber_shared(chb_document *self, json_object *json, chb_map *numb
         chb_random_bytes(number, sizeof *number);
         *number &= (INT64_C(1) << 53) - 1;
         chb_map_set_text(&self->scratch, numbers, json_object_get_string(id), number);
-        json_object_object_add(json, "$id", json_object_new_int64(*number));
+        chb_json_add_integer(json, "$id", *number);
     }
     const int64_t *renumbered = reference ? chb_map_get_text(numbers, json_object_get_string(reference)) : NULL;
-    if (renumbered) json_object_object_add(json, "$ref", json_object_new_int64(*renumbered));
+    if (renumbered) chb_json_add_integer(json, "$ref", *renumbered);
     json_object_iter member;
     json_object_object_foreachC(json, member) renumber_shared(self, member.val, numbers);
 }

@@ -1,5 +1,6 @@
 /* An edit replaces whole entities, and the history keeps both their forms. So every edit is undone in one way. */
 #include "authoring/editing.h"
+#include "state/json_build.h"
 
 const chb_node chb_nowhere = {0};
 
@@ -114,7 +115,7 @@ json_object *chb_draft_list(json_object *draft, uint32_t *part) {
 
 json_object *chb_draft_fields(json_object *draft, uint32_t part) {
     json_object *list = chb_draft_list(draft, &part), *json = json_object_array_get_idx(list, part);
-    if (!json_object_object_get(json, "fields")) json_object_object_add(json, "fields", json_object_new_array());
+    if (!json_object_object_get(json, "fields")) chb_json_add_list(json, "fields");
     return json_object_object_get(json, "fields");
 }
 

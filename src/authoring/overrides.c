@@ -1,5 +1,6 @@
 /* Setting and resetting fields, and the keys of an entity itself. */
 #include "authoring/instances.h"
+#include "state/json_build.h"
 #include "state/numbers.h"
 
 #include <string.h>
@@ -39,7 +40,7 @@ static bool refuse_field(chb_document *self, const place *at, const char *name, 
 
 static json_object *new_entry(const char *name) {
     json_object *entry = json_object_new_object();
-    json_object_object_add(entry, "name", json_object_new_string(name));
+    chb_json_add_text(entry, "name", name);
     return entry;
 }
 

@@ -1,5 +1,6 @@
 #include "authoring/transaction.h"
 
+#include "state/json_build.h"
 #include "support/paths.h"
 
 #include <string.h>
@@ -89,9 +90,9 @@ static bool plan(chb_transaction *self, const char *name, const char *text) {
                                   "this already exists%s, so nothing was written",
                                   strcmp(namesake, name) ? ", and some systems ignore the case of names" : "");
     json_object *entry = json_object_new_object();
-    json_object_object_add(entry, "name", json_object_new_string(name));
-    if (text) json_object_object_add(entry, "text", json_object_new_string(text));
-    if (earlier) json_object_object_add(entry, "replaces", json_object_new_string(chb_json_text(earlier, "text")));
+    chb_json_add_text(entry, "name", name);
+    chb_json_add_optional_text(entry, "text", text);
+    if (earlier) chb_json_add_text(entry, "replaces", chb_json_text(earlier, "text"));
     json_object_array_add(self->journal, entry);
     return true;
 }

@@ -1,6 +1,7 @@
 /* A graph's nodes with their pins, its faults and its script. */
 #include "editor/graph_view.h"
 #include "state/catalogue.h"
+#include "state/json_build.h"
 
 #include <cherub/vector.h>
 
@@ -50,13 +51,12 @@ static json_object *describe_type(const graph_class *graph, const chb_type *type
                                   bool is_editable) {
     json_object *json = json_object_new_object();
     const char *control = type && is_editable ? control_of(type) : NULL;
-    chb_json_put_text(json, "type", !type ? "exec" : type->kind == CHB_KIND_GENERIC ? "any" : type->name);
-    chb_json_put_text(json, "family", type ? family_of(type) : "exec");
-    chb_json_put_text(json, "control", control);
-    if (type && type->kind == CHB_KIND_ARRAY) chb_json_put_flag(json, "isArray", true);
-    if (graph_same_text(control, "vector"))
-        json_object_object_add(json, "size", json_object_new_int64(graph_vector_size(type)));
-    if (graph_same_text(control, "choice")) add_options(graph, type, extends, chb_json_put_list(json, "options"));
+    chb_json_add_text(json, "type", !type ? "exec" : type->kind == CHB_KIND_GENERIC ? "any" : type->name);
+    chb_json_add_text(json, "family", type ? family_of(type) : "exec");
+    chb_json_add_optional_text(json, "control", control);
+    if (type && type->kind == CHB_KIND_ARRAY) chb_json_add_flag(json, "isArray", true);
+    if (graph_same_text(control, "vector")) chb_json_add_integer(json, "size", graph_vector_size(type));
+    if (graph_same_text(control, "choice")) add_options(graph, type, extends, chb_json_add_list(json, "options"));
     return json;
 }
 
@@ -70,13 +70,13 @@ static const char *placeholder_of(const graph_pin *pin) {
 static void add_pin(json_object *pins, const graph_pin *pin) {
     const graph_class *graph = pin->node->graph;
     json_object *json = describe_type(graph, pin->type, pin->extends, !pin->is_output && !pin->is_changed);
-    chb_json_put_text(json, "name", pin->name);
-    chb_json_put_text(json, "placeholder", placeholder_of(pin));
-    if (pin->is_missing) chb_json_put_flag(json, "isMissing", true);
+    chb_json_add_text(json, "name", pin->name);
+    chb_json_add_optional_text(json, "placeholder", placeholder_of(pin));
+    if (pin->is_missing) chb_json_add_flag(json, "isMissing", true);
     /* The debugger converts nothing, so an input shows what feeds it. */
     const graph_pin *giver = pin->link ? pin->link : pin;
     if (pin->type && giver->is_output && !pin->is_missing)
-        chb_json_put_text(json, "expression", graph_expression(graph->library, giver));
+        chb_json_add_optional_text(json, "expression", graph_expression(graph->library, giver));
     json_object_array_add(pins, json);
 }
 
@@ -100,17 +100,17 @@ static const char *style_of(const graph_node *node) {
 
 static json_object *describe_node(const graph_node *node) {
     json_object *json = json_object_new_object();
-    chb_json_put_text(json, "id", node->id);
-    chb_json_put_text(json, "title", node->is.title ? node->is.title : node->id);
-    chb_json_put_text(json, "subtitle", node->is.subtitle);
-    chb_json_put_text(json, "tooltip", node->is.tooltip);
-    chb_json_put_text(json, "style", style_of(node));
-    add_pins(node, false, chb_json_put_list(json, "inputs"));
-    add_pins(node, true, chb_json_put_list(json, "outputs"));
+    chb_json_add_optional_text(json, "id", node->id);
+    chb_json_add_text(json, "title", node->is.title ? node->is.title : node->id);
+    chb_json_add_optional_text(json, "subtitle", node->is.subtitle);
+    chb_json_add_optional_text(json, "tooltip", node->is.tooltip);
+    chb_json_add_text(json, "style", style_of(node));
+    add_pins(node, false, chb_json_add_list(json, "inputs"));
+    add_pins(node, true, chb_json_add_list(json, "outputs"));
     const char *keys = chb_json_get(node->json, "type") && node->kind == &graph_call_kind ? "type"
                        : node->kind                                                       ? node->kind->settings
                                                                                           : NULL;
-    json_object *settings = keys ? chb_json_put_list(json, "settings") : NULL;
+    json_object *settings = keys ? chb_json_add_list(json, "settings") : NULL;
     for (size_t size; keys && (size = strcspn(keys, " ")); keys += size + (keys[size] == ' '))
         json_object_array_add(settings, json_object_new_string_len(keys, (int)size));
     return json;
@@ -120,11 +120,11 @@ static void add_faults(json_object *list, const graph_faults *faults, const grap
     FOR_EACH (i, *faults) {
         const graph_fault *fault = &faults->items[i];
         json_object *json = json_object_new_object();
-        chb_json_put_text(json, "message", fault->message);
-        chb_json_put_text(json, "severity", fault->severity == CHB_SEVERITY_ERROR ? "error" : "warning");
-        chb_json_put_text(json, "node", node ? node->id : NULL);
-        chb_json_put_text(json, "pin", fault->pin);
-        chb_json_put_text(json, "declaration", fault->declaration);
+        chb_json_add_text(json, "message", fault->message);
+        chb_json_add_text(json, "severity", fault->severity == CHB_SEVERITY_ERROR ? "error" : "warning");
+        chb_json_add_optional_text(json, "node", node ? node->id : NULL);
+        chb_json_add_optional_text(json, "pin", fault->pin);
+        chb_json_add_optional_text(json, "declaration", fault->declaration);
         json_object_array_add(list, json);
     }
 }
@@ -145,8 +145,8 @@ static void add_script(graph_class *graph, json_object *result) {
         const graph_nodes nodes = graph->bodies.items[i]->nodes;
         FOR_EACH (j, nodes) chb_map_set_pointer(graph->arena, &ids, nodes.items[j]->subject, nodes.items[j]->id);
     }
-    chb_json_put_text(result, "script", script.text.data);
-    json_object *lines = chb_json_put_list(result, "scriptNodes");
+    chb_json_add_optional_text(result, "script", script.text.data);
+    json_object *lines = chb_json_add_list(result, "scriptNodes");
     for (uint32_t i = 0; i < script.line_count; i++) {
         const char *id = chb_map_get_pointer(&ids, script.lines[i].subject);
         json_object_array_add(lines, id ? json_object_new_string(id) : NULL);
@@ -156,7 +156,7 @@ static void add_script(graph_class *graph, json_object *result) {
 void editor_graph_analyse(graph_class *graph, json_object *result) {
     /* First, since it names what the pins' expressions are made of. */
     add_script(graph, result);
-    json_object *nodes = chb_json_put_list(result, "nodes"), *faults = chb_json_put_list(result, "faults"),
+    json_object *nodes = chb_json_add_list(result, "nodes"), *faults = chb_json_add_list(result, "faults"),
                 *types = json_object_new_object();
     json_object_object_add(result, "types", types);
     add_faults(faults, &graph->faults, NULL);
@@ -179,24 +179,24 @@ static void add_overridable(const graph_class *graph, json_object *list) {
             scope->members.items[i]->functions.count ? scope->members.items[i]->functions.items[0] : NULL;
         if (!function || !graph_can_override(function) || chb_map_get_pointer(&graph->claims, function)) continue;
         json_object *json = json_object_new_object();
-        chb_json_put_text(json, "name", function->name);
-        chb_json_put_text(json, "detail", chb_spell_function(graph->arena, function));
+        chb_json_add_text(json, "name", function->name);
+        chb_json_add_text(json, "detail", chb_spell_function(graph->arena, function));
         json_object_array_add(list, json);
     }
 }
 
 void editor_graph_choices(graph_class *graph, json_object *result) {
-    json_object *parents = chb_json_put_list(result, "parents"), *types = chb_json_put_list(result, "types");
+    json_object *parents = chb_json_add_list(result, "parents"), *types = chb_json_add_list(result, "types");
     FOR_EACH (i, graph->library->types) {
         const chb_type *type = graph->library->types.items[i];
         json_object_array_add(types, json_object_new_string(type->name));
         if (graph_parent_obstacle(graph, type)) continue;
         json_object *parent = json_object_new_object();
-        chb_json_put_text(parent, "name", type->name);
-        chb_json_put_text(parent, "id", graph_id_of(type->metadata));
+        chb_json_add_text(parent, "name", type->name);
+        chb_json_add_optional_text(parent, "id", graph_id_of(type->metadata));
         json_object_array_add(parents, parent);
     }
-    json_object *overridable = chb_json_put_list(result, "overridable"), *curves = chb_json_put_list(result, "curves");
+    json_object *overridable = chb_json_add_list(result, "overridable"), *curves = chb_json_add_list(result, "curves");
     if (graph->type->parent) add_overridable(graph, overridable);
     for (size_t i = 0; i < CHB_COUNT(graph_curves); i++)
         json_object_array_add(curves, json_object_new_string(graph_curves[i]));

@@ -1,5 +1,6 @@
 /* Which links a pin could have. */
 #include "editor/graph_view.h"
+#include "state/json_build.h"
 
 const char *editor_graph_try_link(const graph_node *node, const char *input, const graph_pin *source) {
     const graph_pin *pin = graph_find_pin(&node->is.inputs, input);
@@ -37,8 +38,8 @@ bool editor_graph_can_convert(const graph_pin *output, const graph_pin *input) {
 void editor_graph_put_conversion(json_object *owner, const graph_pin *output, const graph_pin *input) {
     if (!editor_graph_can_convert(output, input)) return;
     json_object *via = json_object_new_object();
-    chb_json_put_text(via, "kind", graph_convert_kind.name);
-    chb_json_put_text(via, "type", input->type->name);
+    chb_json_add_text(via, "kind", graph_convert_kind.name);
+    chb_json_add_text(via, "type", input->type->name);
     json_object_object_add(owner, "via", via);
 }
 
@@ -46,13 +47,13 @@ static json_object *judge(const graph_pin *output, const graph_pin *input, bool 
     json_object *verdict = json_object_new_object();
     const char *refusal =
         closes_cycle ? "it would make a data cycle" : editor_graph_try_link(input->node, input->name, output);
-    chb_json_put_text(verdict, "refusal", refusal);
+    chb_json_add_optional_text(verdict, "refusal", refusal);
     if (refusal && !closes_cycle) editor_graph_put_conversion(verdict, output, input);
     return verdict;
 }
 
 void editor_graph_links(const graph_pin *from, json_object *result) {
-    json_object *targets = chb_json_put_list(result, "targets");
+    json_object *targets = chb_json_add_list(result, "targets");
     const uint32_t relative = mark_pure_relatives(from->node, !from->is_output);
     const graph_nodes nodes = from->node->body->nodes;
     FOR_EACH (i, nodes) {
@@ -62,8 +63,8 @@ void editor_graph_links(const graph_pin *from, json_object *result) {
             const graph_pin *pin = pins.items[j];
             json_object *target = judge(from->is_output ? from : pin, from->is_output ? pin : from,
                                         node->visit == relative && from->type);
-            chb_json_put_text(target, "node", node->id);
-            chb_json_put_text(target, "pin", pin->name);
+            chb_json_add_optional_text(target, "node", node->id);
+            chb_json_add_optional_text(target, "pin", pin->name);
             json_object_array_add(targets, target);
         }
     }

@@ -2,6 +2,7 @@
  * own. */
 #include "editor/graph_view.h"
 #include "state/catalogue.h"
+#include "state/json_build.h"
 
 typedef struct palette {
     graph_class *graph;
@@ -13,7 +14,7 @@ typedef struct palette {
 } palette;
 
 static json_object *with(json_object *node, const char *key, const char *text) {
-    chb_json_put_text(node, key, text);
+    chb_json_add_optional_text(node, key, text);
     return node;
 }
 
@@ -216,7 +217,7 @@ static void offer_plain_kinds(palette self) {
     }
     if (!self.body->entry) offer(&self, node_of(&graph_entry_kind), graph_entry_kind.title, NULL);
     json_object *pure = node_of(&graph_is_valid_kind);
-    chb_json_put_flag(pure, "pure", true);
+    chb_json_add_flag(pure, "pure", true);
     offer(&self, pure, NULL, "pure");
 }
 
@@ -278,7 +279,7 @@ static void offer_arrays(palette self) {
 }
 
 void editor_graph_palette(graph_class *graph, graph_body *body, const graph_pin *from, json_object *result) {
-    palette self = {graph, graph->library, body, from, chb_json_put_list(result, "entries"), "Operators"};
+    palette self = {graph, graph->library, body, from, chb_json_add_list(result, "entries"), "Operators"};
     offer_plain_kinds(self);
     offer_events(self);
     offer_own(self);

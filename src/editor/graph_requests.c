@@ -3,6 +3,7 @@
 #include "editor/extension.h"
 #include "editor/graph_view.h"
 #include "lang/graph/files.h"
+#include "state/json_build.h"
 #include "support/paths.h"
 
 #include <inttypes.h>
@@ -18,13 +19,13 @@ static bool list_graphs(chb_editor *editor, chb_request *request) {
     const char *folder = editor_path(editor, request, "scripts");
     chb_names files = {0};
     if (!folder || !chb_folder_scan(&request->arena, folder, &files, &request->diagnostics)) return false;
-    json_object *graphs = chb_json_put_list(request->result, "graphs");
+    json_object *graphs = chb_json_add_list(request->result, "graphs");
     FOR_EACH (i, files) {
         if (!chb_path_ends_with(files.items[i], GRAPH_ENDING)) continue;
         const char *file = chb_path_name(files.items[i]);
         json_object *entry = json_object_new_object();
-        chb_json_put_text(entry, "path", editor_name(editor, files.items[i]));
-        chb_json_put_text(entry, "name", chb_arena_text(&request->arena, file, strlen(file) - strlen(GRAPH_ENDING)));
+        chb_json_add_text(entry, "path", editor_name(editor, files.items[i]));
+        chb_json_add_text(entry, "name", chb_arena_text(&request->arena, file, strlen(file) - strlen(GRAPH_ENDING)));
         json_object_array_add(graphs, entry);
     }
     return true;
@@ -40,15 +41,14 @@ static const char *revision_of(chb_arena *arena, chb_bytes text) {
 static json_object *describe_file(chb_editor *editor, chb_request *request, const char *name, chb_bytes text,
                                   chb_diagnostics *diagnostics) {
     json_object *lines = json_object_new_object();
-    chb_json_put_text(request->result, "revision", revision_of(&request->arena, text));
-    chb_json_put_text(request->result, "source", editor_path(editor, request, name));
+    chb_json_add_optional_text(request->result, "revision", revision_of(&request->arena, text));
+    chb_json_add_optional_text(request->result, "source", editor_path(editor, request, name));
     json_object_object_add(request->result, "lines", lines);
     graph_class *graph = graph_read(&request->arena, name, text, diagnostics);
     if (!graph) return NULL;
     FOR_EACH (i, graph->bodies) {
         const graph_nodes nodes = graph->bodies.items[i]->nodes;
-        FOR_EACH (j, nodes)
-            json_object_object_add(lines, nodes.items[j]->id, json_object_new_int64(nodes.items[j]->location.line));
+        FOR_EACH (j, nodes) chb_json_add_integer(lines, nodes.items[j]->id, nodes.items[j]->location.line);
     }
     json_object *document = json_object_get(graph->json);
     graph_close(graph);

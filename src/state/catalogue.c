@@ -38,7 +38,7 @@ static void add_metadata(json_object *json, const chb_metadata *metadata) {
     if (metadata && metadata->documentation) chb_json_add_text(json, "documentation", metadata->documentation);
     if (metadata && metadata->location.file) {
         chb_json_add_text(json, "file", metadata->location.file);
-        json_object_object_add(json, "line", json_object_new_int64(metadata->location.line));
+        chb_json_add_integer(json, "line", metadata->location.line);
     }
     json_object *attributes = chb_json_add_list(json, "attributes");
     for (uint32_t i = 0; metadata && i < metadata->attribute_count; i++)
@@ -86,7 +86,7 @@ static void add_signature(catalogue *self, json_object *json, const chb_function
                           parameter->flags & CHB_OUT      ? "out"
                           : parameter->flags & CHB_IN_OUT ? "inout"
                                                           : "in");
-        if (parameter->default_text) chb_json_add_text(item, "default", parameter->default_text);
+        chb_json_add_optional_text(item, "default", parameter->default_text);
     }
 }
 
@@ -154,7 +154,7 @@ static void add_type(catalogue *self, json_object *list, const chb_module *modul
 json_object *chb_catalogue_json(const chb_registry *registry, const chb_module *const *modules, uint32_t module_count) {
     catalogue self = {.registry = registry};
     json_object *json = json_object_new_object();
-    json_object_object_add(json, "version", json_object_new_int(1));
+    chb_json_add_integer(json, "version", 1);
     json_object *classes = chb_json_add_list(json, "classes"), *types = chb_json_add_list(json, "types");
     json_object *functions = chb_json_add_list(json, "functions"), *globals = chb_json_add_list(json, "globals");
     for (uint32_t i = 0; i < module_count; i++) {

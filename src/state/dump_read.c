@@ -23,10 +23,6 @@ static const char *text_at(json_object *json, const char *key) {
     return text ? text : "";
 }
 
-static uint32_t length_of(json_object *list) {
-    return json_object_is_type(list, json_type_array) ? (uint32_t)json_object_array_length(list) : 0;
-}
-
 static void absent_code(void) { abort(); }
 
 static void read_struct(reader *self, const dump_schema *schema, json_object *json, void *value);
@@ -34,8 +30,8 @@ static void read_struct(reader *self, const dump_schema *schema, json_object *js
 static const void *read_pointer(reader *self, const dump_member *member, json_object *json) {
     chb_arena *arena = self->dump->arena;
     if (member->form == DUMP_CONSTANT) {
-        unsigned char *bytes = chb_arena_allocate(arena, sizeof(chb_slot) + length_of(json));
-        for (uint32_t i = 0; i < length_of(json); i++)
+        unsigned char *bytes = chb_arena_allocate(arena, sizeof(chb_slot) + chb_json_length(json));
+        for (uint32_t i = 0; i < chb_json_length(json); i++)
             bytes[i] = (unsigned char)json_object_get_int(json_object_array_get_idx(json, i));
         return bytes;
     }
@@ -66,7 +62,7 @@ static void read_item(reader *self, const dump_member *member, json_object *json
 }
 
 static void read_list(reader *self, const dump_member *member, json_object *json, char *holder) {
-    const uint32_t count = length_of(json);
+    const uint32_t count = chb_json_length(json);
     char *items = count ? chb_arena_allocate(self->dump->arena, count * dump_item_size(member)) : NULL;
     for (uint32_t i = 0; i < count; i++)
         read_item(self, member, json_object_array_get_idx(json, i), items + i * dump_item_size(member));
@@ -116,7 +112,7 @@ static void read_document(reader *self, json_object *document) {
         if (symbol) chb_map_set_text(dump->arena, &dump->known, symbol, node->descriptor);
     }
     json_object *modules = json_object_object_get(document, "modules");
-    for (uint32_t i = 0; i < length_of(modules); i++) {
+    for (uint32_t i = 0; i < chb_json_length(modules); i++) {
         json_object *json = json_object_array_get_idx(modules, i);
         if (has_module(dump, text_at(json, "name"))) continue;
         chb_module *module = NEW(dump->arena, chb_module);

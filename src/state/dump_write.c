@@ -1,4 +1,5 @@
 #include "state/dump_schema.h"
+#include "state/json_build.h"
 
 #include <cherub/runtime.h>
 #include <cherub/standard.h>
@@ -100,7 +101,7 @@ static json_object *write_struct(writer *self, const dump_schema *schema, const 
 static json_object *write_document(writer *self, const chb_module *const *modules, uint32_t module_count) {
     json_object *document = json_object_new_object(), *list = json_object_new_array();
     json_object *types = json_object_new_object(), *functions = json_object_new_object();
-    json_object_object_add(document, "format", json_object_new_string(DUMP_FORMAT));
+    chb_json_add_text(document, "format", DUMP_FORMAT);
     json_object_object_add(document, "modules", list);
     json_object_object_add(document, "types", types);
     json_object_object_add(document, "functions", functions);
@@ -133,7 +134,7 @@ void chb_dump_write(const chb_module *const *modules, uint32_t module_count, chb
     writer self = {.arena = text->arena};
     dump_add_built_in(self.arena, &self.built_in);
     json_object *document = write_document(&self, modules, module_count);
-    json_object_object_add(document, "checksum", json_object_new_string(dump_checksum(self.arena, document)));
+    chb_json_add_text(document, "checksum", dump_checksum(self.arena, document));
     chb_json_format(document, text);
     json_object_put(document);
 }

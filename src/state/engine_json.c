@@ -1,5 +1,6 @@
 /* <cherub/json.h> */
 #include "core/engine_state.h"
+#include "state/json_build.h"
 #include "state/values.h"
 
 #include <cherub/json.h>
@@ -38,7 +39,7 @@ static chb_status refuse_field(transfer *self, const chb_type *type, const chb_f
 static chb_status write_fields(transfer *self, const chb_object *object) {
     json_object *fields = json_object_new_object(), *value;
     self->document = json_object_new_object();
-    json_object_object_add(self->document, "class", json_object_new_string(object->type->name));
+    chb_json_add_text(self->document, "class", object->type->name);
     json_object_object_add(self->document, "fields", fields);
     const chb_field *field;
     for (uint32_t i = 0; (field = chb_type_field_at(object->type, i)); i++) {

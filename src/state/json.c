@@ -323,20 +323,6 @@ void chb_json_prefetch(json_object *list, size_t index) {
     for (size_t at = 0; item && size <= LONGEST_RUN && at < size; at += CACHE_LINE) __builtin_prefetch(item + at);
 }
 
-void chb_json_put_text(json_object *object, const char *key, const char *text) {
-    if (text) json_object_object_add(object, key, json_object_new_string(text));
-}
-
-void chb_json_put_flag(json_object *object, const char *key, bool flag) {
-    json_object_object_add(object, key, json_object_new_boolean(flag));
-}
-
-json_object *chb_json_put_list(json_object *object, const char *key) {
-    json_object *list = json_object_new_array();
-    json_object_object_add(object, key, list);
-    return list;
-}
-
 /* json-c adds only at the end, so the members that must follow are taken out and added again. */
 void chb_json_put_before(json_object *object, const char *key, json_object *value, const char *next_key) {
     struct lh_table *table = json_object_get_object(object);

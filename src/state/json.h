@@ -40,11 +40,6 @@ const char *chb_json_text(json_object *object, const char *key);
 void chb_json_prefetch(json_object *list, size_t index);
 /* Zero unless it is a list. */
 uint32_t chb_json_length(json_object *list);
-/* A null text is left out. */
-void chb_json_put_text(json_object *object, const char *key, const char *text);
-void chb_json_put_flag(json_object *object, const char *key, bool flag);
-/* Gives the new, empty list. */
-json_object *chb_json_put_list(json_object *object, const char *key);
 /* Takes `value`. A new key goes before `next_key`, or last if the object does not have that. */
 void chb_json_put_before(json_object *object, const char *key, json_object *value, const char *next_key);
 

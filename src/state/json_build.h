@@ -15,6 +15,11 @@ static inline void chb_json_add_text(json_object *object, const char *key, const
     chb_json_add(object, key, text ? json_object_new_string(text) : NULL);
 }
 
+/* Null is left out. */
+static inline void chb_json_add_optional_text(json_object *object, const char *key, const char *text) {
+    if (text) chb_json_add_text(object, key, text);
+}
+
 static inline void chb_json_add_flag(json_object *object, const char *key, bool is_set) {
     chb_json_add(object, key, json_object_new_boolean(is_set));
 }

@@ -1,5 +1,6 @@
 #include "state/recording.h"
 
+#include "state/json_build.h"
 #include "state/numbers.h"
 #include "support/map.h"
 
@@ -42,9 +43,8 @@ void chb_recording_format(const chb_recording *recording, chb_text *text) {
         if (run.change_count)
             json_object_object_add(json, "input",
                                    write_changes(&recording->changes.items[first_change], run.change_count));
-        if (run.microseconds != CHB_ONE_STEP)
-            json_object_object_add(json, "microseconds", json_object_new_int64(run.microseconds));
-        if (run.frame_count > 1) json_object_object_add(json, "count", json_object_new_int64(run.frame_count));
+        if (run.microseconds != CHB_ONE_STEP) chb_json_add_integer(json, "microseconds", run.microseconds);
+        if (run.frame_count > 1) chb_json_add_integer(json, "count", run.frame_count);
         chb_text_format(text, "%s\n  %s", i ? "," : "", json_object_to_json_string(json));
         json_object_put(json);
         first_change += run.change_count;

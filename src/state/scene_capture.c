@@ -1,4 +1,5 @@
 /* From a world to a scene's JSON. */
+#include "state/json_build.h"
 #include "state/numbers.h"
 #include "state/scene_plan.h"
 #include "state/templates.h"
@@ -92,7 +93,7 @@ static json_object *write_entity(capture *self, chb_entity entity) {
     json_object_object_add(json, "id", write_id(cx, entity));
     json_object_object_add(json, "name", name);
     json_object_object_add(json, "parent", write_id(cx, chb_entity_get_parent(cx, &entity)));
-    json_object_object_add(json, "active", json_object_new_boolean(chb_entity_get_active_self(cx, &entity)));
+    chb_json_add_flag(json, "active", chb_entity_get_active_self(cx, &entity));
     add_vector(self, json, "position", &transform->position);
     add_vector(self, json, "rotation", &transform->rotation);
     add_vector(self, json, "scale", &transform->scale);
@@ -113,7 +114,7 @@ json_object *chb_scene_capture(chb_context *cx, const chb_registry *registry, co
     capture self = {.codec = {.context = cx, .registry = registry}, .file = file, .diagnostics = diagnostics};
     self.codec.references = (chb_references){.covers = chb_scene_covers, .write = chb_scene_write_reference};
     json_object *document = json_object_new_object(), *entities = json_object_new_array();
-    json_object_object_add(document, "version", json_object_new_int(2));
+    chb_json_add_integer(document, "version", 2);
     json_object_object_add(document, "entities", entities);
     CHB_EACH_ENTITY (entity, cx->world) json_object_array_add(entities, write_entity(&self, entity));
     chb_codec_close(&self.codec);

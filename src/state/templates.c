@@ -2,6 +2,7 @@
 
 #include "state/templates.h"
 
+#include "state/json_build.h"
 #include "state/requirements.h"
 #include "state/scene_plan.h"
 
@@ -200,7 +201,7 @@ static const char *find_fault(chb_templates *self, const chb_type *type, const c
 static bool add_class(chb_templates *self, const chb_type *type, chb_diagnostics *diagnostics) {
     json_object *document = json_tokener_parse("{\"entities\": [{\"behaviours\": [{}]}]}"),
                 *root = json_object_array_get_idx(chb_json_get(document, "entities"), 0);
-    json_object_object_add(root, "name", json_object_new_string(type->name));
+    chb_json_add_text(root, "name", type->name);
     chb_stamp_class(json_object_array_get_idx(chb_json_get(root, "behaviours"), 0), type);
     chb_scene *scene = chb_scene_check(
         (chb_scene){.document = document, .registry = self->registry, .purpose = self->purpose, .templates = self},

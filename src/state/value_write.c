@@ -1,4 +1,5 @@
 /* Values into JSON. No script runs. Each function leaves what it has made in `*json`, even when it fails. */
+#include "state/json_build.h"
 #include "state/numbers.h"
 #include "state/requirements.h"
 
@@ -84,7 +85,7 @@ static bool write_entry(chb_codec *codec, json_object *object, const char *key, 
         if (!chb_type_is_number(type) && !chb_registry_find_type(codec->registry, type->name))
             return chb_codec_refuse(codec, "a value of type %s cannot be saved in a dictionary", type->name);
         json_object *typed = json_object_new_object();
-        json_object_object_add(typed, "$type", json_object_new_string(type->name));
+        chb_json_add_text(typed, "$type", type->name);
         json_object_object_add(object, key, typed);
         object = typed;
         key = "value";
@@ -119,8 +120,8 @@ static bool write_object(chb_codec *codec, const chb_type *declared, bool is_han
     *json = json_object_new_object();
     chb_shared_object *shared = chb_map_get_pointer(&codec->shared, object);
     if (is_handle && shared && shared->json) {
-        json_object_object_add(shared->json, "$id", json_object_new_int64(shared->number));
-        json_object_object_add(*json, "$ref", json_object_new_int64(shared->number));
+        chb_json_add_integer(shared->json, "$id", shared->number);
+        chb_json_add_integer(*json, "$ref", shared->number);
         return true;
     }
     if (codec->references.covers && codec->references.covers(object->type))
@@ -131,7 +132,7 @@ static bool write_object(chb_codec *codec, const chb_type *declared, bool is_han
     *shared = (chb_shared_object){.json = *json, .number = codec->shared_objects.count + 1};
     APPEND(&codec->arena, codec->shared_objects, shared);
     chb_map_set_pointer(&codec->arena, &codec->shared, object, shared);
-    if (object->type != declared) json_object_object_add(*json, "$class", json_object_new_string(object->type->name));
+    if (object->type != declared) chb_json_add_text(*json, "$class", object->type->name);
     return write_members(codec, object->type, object, *json);
 }
 

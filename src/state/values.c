@@ -1,6 +1,8 @@
 /* What reading and writing values have in common. */
 #include "state/values.h"
 
+#include "state/json_build.h"
+
 #include <cherub/fixed.h>
 #include <cherub/object.h>
 #include <cherub/vector.h>
@@ -77,8 +79,8 @@ void chb_codec_note_id(chb_codec *codec, const char *name, const chb_metadata *m
         if (!strcmp(chb_json_text(met, "name"), name) && !strcmp(chb_json_text(met, "id"), metadata->id)) return;
     }
     json_object *pair = json_object_new_object();
-    json_object_object_add(pair, "name", json_object_new_string(name));
-    json_object_object_add(pair, "id", json_object_new_string(metadata->id));
+    chb_json_add_text(pair, "name", name);
+    chb_json_add_text(pair, "id", metadata->id);
     json_object_array_add(codec->met_ids, pair);
 }
 

@@ -2,6 +2,7 @@
 #include "game.h"
 
 #include "editor/editor.h"
+#include "state/json_build.h"
 
 #include <civetweb.h>
 #include <signal.h>
@@ -52,7 +53,7 @@ static json_object *call(chb_arena *arena, const char *method, json_object *para
 
 static void call_on_scene(chb_arena *arena, const char *method, json_object *parameters) {
     if (!json_object_is_type(parameters, json_type_object)) return;
-    chb_json_put_text(parameters, "scene", "scenes/main.json");
+    chb_json_add_text(parameters, "scene", "scenes/main.json");
     json_object *opened = call(arena, "scene.open", parameters);
     json_object_object_add(parameters, "revision",
                            json_object_get(chb_json_get(chb_json_get(opened, "result"), "revision")));

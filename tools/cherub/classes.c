@@ -3,6 +3,7 @@
 #include "build/project_c.h"
 #include "host.h"
 #include "state/catalogue.h"
+#include "state/json_build.h"
 
 #include <cherub/object.h>
 #include <cherub/scalar.h>
@@ -128,10 +129,10 @@ static void add_skipped(cli_host *host, json_object *json) {
     json_object *list = json_object_new_array();
     FOR_EACH (i, skipped) {
         json_object *item = json_object_new_object();
-        json_object_object_add(item, "name", json_object_new_string(skipped.items[i].name));
-        json_object_object_add(item, "reason", json_object_new_string(skipped.items[i].reason));
-        json_object_object_add(item, "file", json_object_new_string(skipped.items[i].location.file));
-        json_object_object_add(item, "line", json_object_new_int64(skipped.items[i].location.line));
+        chb_json_add_text(item, "name", skipped.items[i].name);
+        chb_json_add_text(item, "reason", skipped.items[i].reason);
+        chb_json_add_text(item, "file", skipped.items[i].location.file);
+        chb_json_add_integer(item, "line", skipped.items[i].location.line);
         json_object_array_add(list, item);
     }
     json_object_object_add(json, "skipped", list);

@@ -1,18 +1,19 @@
 #include "lang/graph/files.h"
 
 #include "lang/graph/model.h"
+#include "state/json_build.h"
 
 #include <cherub/registry.h>
 
 json_object *graph_new_document(const char *name, const char *id, const chb_type *parent, bool has_events) {
     json_object *graph = json_object_new_object();
-    json_object_object_add(graph, "version", json_object_new_int(GRAPH_VERSION));
-    chb_json_put_text(graph, "class", name);
-    chb_json_put_text(graph, "id", id);
-    chb_json_put_text(graph, "parent", parent->name);
-    chb_json_put_text(graph, "parentId", graph_id_of(parent->metadata));
-    if (chb_class_missing_event(parent)) chb_json_put_flag(graph, "abstract", true);
-    chb_json_put_list(graph, "variables");
+    chb_json_add_integer(graph, "version", GRAPH_VERSION);
+    chb_json_add_text(graph, "class", name);
+    chb_json_add_optional_text(graph, "id", id);
+    chb_json_add_text(graph, "parent", parent->name);
+    chb_json_add_optional_text(graph, "parentId", graph_id_of(parent->metadata));
+    if (chb_class_missing_event(parent)) chb_json_add_flag(graph, "abstract", true);
+    chb_json_add_list(graph, "variables");
     json_object_object_add(
         graph, "nodes",
         json_tokener_parse(!has_events ? "[]"
