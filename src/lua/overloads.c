@@ -1,7 +1,6 @@
 /* Which function a call means, and its default arguments. */
 #include "lua/binding.h"
-
-#include <ctype.h>
+#include "lua/defaults.h"
 
 bool chb_lua_is_written(const chb_parameter *parameter) {
     return !(parameter->flags & CHB_HIDDEN) && (!(parameter->flags & CHB_OUT) || parameter->type == &chb_any_type);
@@ -21,22 +20,6 @@ chb_parameter chb_lua_settle(chb_parameter parameter, const chb_type *instance) 
     return parameter;
 }
 
-/* The default argument of a written parameter, as AngelScript. The standard library has them only in declarations. */
-static const char *default_of(const chb_function *function, uint32_t index, size_t *size) {
-    const char *text = function->parameters[index].default_text;
-    if (text) return *size = strlen(text), text;
-    uint32_t skipped = 0, depth = 0;
-    for (uint32_t i = function->flags & CHB_FUNCTION_METHOD ? 1 : 0; i < index; i++)
-        skipped += !(function->parameters[i].flags & CHB_HIDDEN);
-    const char *at = function->declaration ? strchr(function->declaration, '(') : NULL;
-    for (; at && *++at; depth += (uint32_t)((*at == '(') - (*at == ')'))) {
-        if (!depth && (*at == ')' || (*at == ',' && !skipped--))) break;
-        if (!depth && !skipped && *at == '=') text = at + 1;
-    }
-    if (text) *size = (size_t)(at - text);
-    return text;
-}
-
 static bool is_plain(const chb_parameter *parameter) {
     return chb_type_is_number(parameter->type) && !(parameter->flags & (CHB_BY_ADDRESS | CHB_HIDDEN));
 }
@@ -51,12 +34,11 @@ guest_callee *chb_lua_add_callee(lua_State *L, guest_callee **list, const chb_fu
                                        (!guest_has_result(function) || is_plain(&function->result))};
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const chb_parameter *parameter = &function->parameters[i];
-        size_t size;
         callee.is_plain &= is_plain(parameter) && i < GUEST_PLAIN_PARAMETERS;
         if (callee.is_plain) callee.kinds[i] = (uint8_t)parameter->type->kind;
         if (!chb_lua_is_written(parameter)) continue;
         callee.most++;
-        if ((!i && function->flags & CHB_FUNCTION_METHOD) || !default_of(function, i, &size))
+        if ((!i && function->flags & CHB_FUNCTION_METHOD) || !chb_lua_default_of(function, i).start)
             callee.least = callee.most;
     }
     if (guest_has_result(function)) callee.result_kind = (uint8_t)function->result.type->kind;
@@ -112,50 +94,11 @@ const guest_callee *chb_lua_require_callee(lua_State *L, const guest_callee *lis
     return list;
 }
 
-static bool is_word(const char *text, size_t size, const char *word) {
-    return size == strlen(word) && !memcmp(text, word, size);
-}
-
-static void add_word(luaL_Buffer *out, const char *word, size_t size) {
-    static const char *const casts[] = {"int",   "int8",   "int16",  "int64", "uint",
-                                        "uint8", "uint16", "uint64", "float", "double"};
-    for (size_t i = 0; i < CHB_COUNT(casts); i++)
-        if (is_word(word, size, casts[i])) return;
-    const bool has_suffix = isdigit((unsigned char)*word) && word[size - 1] == 'f' && !memchr(word, 'x', size);
-    if (is_word(word, size, "null"))
-        luaL_addstring(out, "nil");
-    else
-        luaL_addlstring(out, word, size - has_suffix);
-}
-
-/* Constants, names and constructors are all that real defaults use, and there the two languages hardly differ. */
-static void add_as_lua(luaL_Buffer *out, const char *text, const char *end) {
-    while (text < end) {
-        const char *next = text;
-        while (next < end && (isalnum((unsigned char)*next) || *next == '_')) next++;
-        if (next > text) {
-            add_word(out, text, (size_t)(next - text));
-        } else if (*text == ':') {
-            luaL_addchar(out, '.');
-            next += 2;
-        } else {
-            if (*next++ == '"') {
-                while (next < end && *next != '"') next += 1 + (*next == '\\');
-                next++;
-            }
-            luaL_addlstring(out, text, (size_t)((next < end ? next : end) - text));
-        }
-        text = next;
+static void add_as_lua(luaL_Buffer *out, chb_lua_default text) {
+    while (text.start < text.end) {
+        const chb_lua_default token = chb_lua_default_take(&text);
+        luaL_addlstring(out, token.start, (size_t)(token.end - token.start));
     }
-}
-
-/* An enumerator may be named from within its namespace. */
-static const chb_enumerator *enumerator_named(const chb_type *type, const char *text, size_t size) {
-    const char *start = text + size;
-    while (start > text && (isalnum((unsigned char)start[-1]) || start[-1] == '_')) start--;
-    for (uint32_t i = 0; !memchr(text, '|', size) && i < type->enumerator_count; i++)
-        if (is_word(start, (size_t)(text + size - start), type->enumerators[i].name)) return &type->enumerators[i];
-    return NULL;
 }
 
 static void compile_defaults(lua_State *L, guest_callee *callee) {
@@ -165,16 +108,16 @@ static void compile_defaults(lua_State *L, guest_callee *callee) {
     luaL_addstring(&source, "return nil");
     for (uint32_t i = 0, written = 0; i < function->parameter_count; i++) {
         if (!chb_lua_is_written(&function->parameters[i]) || ++written <= callee->least) continue;
-        size_t size;
-        const char *text = default_of(function, i, &size);
-        const chb_enumerator *enumerator = enumerator_named(function->parameters[i].type, text, size);
+        const chb_lua_default text = chb_lua_default_of(function, i);
+        const chb_enumerator *enumerator = chb_lua_default_enumerator(text, function->parameters[i].type);
         luaL_addchar(&source, ',');
         if (enumerator)
             lua_pushinteger(L, enumerator->value), luaL_addvalue(&source);
-        else if (function->parameters[i].type->kind == CHB_KIND_ARRAY && memchr(text, '<', size))
+        else if (function->parameters[i].type->kind == CHB_KIND_ARRAY &&
+                 memchr(text.start, '<', (size_t)(text.end - text.start)))
             luaL_addstring(&source, "{}");
         else
-            add_as_lua(&source, text, text + size);
+            add_as_lua(&source, text);
     }
     luaL_pushresult(&source);
     const int status = luaL_loadbufferx(L, lua_tostring(L, -1), lua_rawlen(L, -1), "=a default argument", "t");

@@ -144,6 +144,16 @@ GAME = {
 
 
 class Gameplay(TypedLuaTest):
+    def test_default_arguments_are_those_that_angelscript_passes(self):
+        script = r"""
+            enum Side { Left = 1, Right = 2 }
+            void Show(int8 small = int8(3), float real = 2.f, uint mask = 0x1f, Side one = Side::Right,
+                      int both = Side::Left | Side::Right, string text = "a, \"int\"") {
+                println(small + " " + real + " " + mask + " " + one + " " + both + " " + text);
+            }"""
+        printed = self.same_as_liblua({"scripts/show.as": script, "scripts/main.lua": "Show()"}, modes=["vm"])
+        self.assertEqual(printed, '3 2 31 2 3 a, "int"\n')
+
     def test_the_registry_means_what_it_means_on_liblua(self):
         self.assertIn("done", self.same_as_liblua(GAME, frames=10))
 

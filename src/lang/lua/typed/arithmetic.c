@@ -142,7 +142,7 @@ static void try_metamethod(lowering *l, merge *result, const char *name, const v
 
 static const chb_function *find_operator(lowering *l, const chb_type *type, const char *name, const char *suffix,
                                          values operands) {
-    return *name ? typed_choose(l, typed_methods_named(l, type, name, suffix), operands) : NULL;
+    return *name ? typed_choose(typed_methods_named(l, type, name, suffix), operands) : NULL;
 }
 
 /* A comparison gives what opCmp would for the operands in their order. */

@@ -288,9 +288,8 @@ const value *typed_with_hint(lowering *l, const value *v, const lua_hint *hint);
 const value *typed_dictionary_get(lowering *l, const value *dictionary, const value *key);
 void typed_dictionary_set(lowering *l, const value *dictionary, const value *key, const value *stored);
 ir_operand typed_to_dictionary(lowering *l, const value *table);
-const char *typed_default_text(lowering *l, const chb_function *function, uint32_t index);
 const value *typed_default_value(lowering *l, const chb_function *function, uint32_t index);
-const chb_function *typed_choose(lowering *l, function_list overloads, values arguments);
+const chb_function *typed_choose(function_list overloads, values arguments);
 values typed_call_function(lowering *l, const chb_function *callee, values arguments, bool is_virtual);
 values typed_call_overloads(lowering *l, const char *name, function_list overloads, values arguments, bool is_virtual);
 /* The first is a function, and the rest are arguments to keep for it. */

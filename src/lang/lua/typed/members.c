@@ -92,8 +92,7 @@ static const value *index_registry(lowering *l, const value *one, const value *k
     if (name) return typed_get_member(l, one, name);
     if (typed_is_array(one)) return typed_list_get(l, one, position_of(l, key));
     const values operands = typed_two(l, one, key);
-    const chb_function *found =
-        typed_choose(l, typed_methods_named(l, typed_registry_type(one), "opIndex", ""), operands);
+    const chb_function *found = typed_choose(typed_methods_named(l, typed_registry_type(one), "opIndex", ""), operands);
     return found ? typed_at(l, typed_call_function(l, found, operands, true), 0) : refuse_key(l, one);
 }
 

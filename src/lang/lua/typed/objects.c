@@ -226,7 +226,7 @@ values typed_create(lowering *l, const chb_type *type, values arguments) {
     for (uint32_t i = 0, known = constructors->count; !known && i < type->function_count; i++)
         if (type->functions[i]->flags & CHB_FUNCTION_CONSTRUCTOR)
             APPEND(l->whole->arena, *constructors, type->functions[i]);
-    const bool is_plain = !arguments.list.count && !arguments.is_unknown && !typed_choose(l, *constructors, arguments);
+    const bool is_plain = !arguments.list.count && !arguments.is_unknown && !typed_choose(*constructors, arguments);
     if (is_plain && type->create) return typed_call_function(l, type->create, arguments, false);
     if (is_plain && type->kind == CHB_KIND_VALUE) return typed_one(l, typed_from_registry(l, ir_zero(type), type, 0));
     if (arguments.list.count == 1 && first->type.family && first->type.family->type == type)

@@ -1,5 +1,6 @@
 /* Calls of the registry's functions: choosing one, and passing Lua's values to it. */
 #include "lang/lua/typed/lowering.h"
+#include "lua/defaults.h"
 #include "support/attributes.h"
 
 /* A number will do for a string, as in Lua's own library. */
@@ -47,7 +48,7 @@ static bool is_last_given(const chb_function *function, uint32_t index) {
     return true;
 }
 
-static uint32_t cost_of(lowering *l, const chb_function *function, values arguments) {
+static uint32_t cost_of(const chb_function *function, values arguments) {
     const chb_type *instance = instance_for(function, arguments);
     uint32_t cost = 0, next = 0;
     for (uint32_t i = 0; i < function->parameter_count && cost < NO_FIT; i++) {
@@ -55,7 +56,7 @@ static uint32_t cost_of(lowering *l, const chb_function *function, values argume
         const chb_type *type = settled(function->parameters[i].type, instance);
         const value *given = next < arguments.list.count ? arguments.list.items[next] : NULL;
         next++;
-        if ((!given || !(given->type.kinds & ~MAY_MISSING)) && typed_default_text(l, function, i)) continue;
+        if ((!given || !(given->type.kinds & ~MAY_MISSING)) && chb_lua_default_of(function, i).start) continue;
         if (!given) cost += arguments.is_unknown ? 0 : NO_FIT;
         if (!given || (is_generic(function) && type == &chb_string_type && given->type.symbols.count)) continue;
         const bool is_spelled =
@@ -66,11 +67,11 @@ static uint32_t cost_of(lowering *l, const chb_function *function, values argume
     return next < arguments.list.count && !(arguments.list.items[next]->type.kinds & MAY(ABSENT)) ? NO_FIT : cost;
 }
 
-const chb_function *typed_choose(lowering *l, function_list overloads, values arguments) {
+const chb_function *typed_choose(function_list overloads, values arguments) {
     const chb_function *best = NULL;
     uint32_t lowest = NO_FIT;
     FOR_EACH (i, overloads) {
-        const uint32_t cost = cost_of(l, overloads.items[i], arguments);
+        const uint32_t cost = cost_of(overloads.items[i], arguments);
         if (cost < lowest) best = overloads.items[i], lowest = cost;
     }
     return best;
@@ -105,7 +106,7 @@ static const value *next_argument(lowering *l, call *c, uint32_t index) {
     const value *given = typed_at(l, c->arguments, c->next++);
     if (is_generic(c->callee) && c->callee->parameters[index].type == &chb_string_type)
         return name_of_class(l, c, given);
-    if (!(given->type.kinds & MAY(NIL)) || !typed_default_text(l, c->callee, index)) return given;
+    if (!(given->type.kinds & MAY(NIL)) || !chb_lua_default_of(c->callee, index).start) return given;
     merge ways = {0};
     ir_block *is_given_one = typed_if_kind(l, given, MAY(NIL));
     typed_offer(l, &ways, typed_default_value(l, c->callee, index));
@@ -238,7 +239,7 @@ static const char *describe(lowering *l, values arguments) {
 static void offer_call(lowering *l, merge *ways, const char *name, function_list overloads, values arguments,
                        bool is_virtual) {
     const uint32_t doubtful = first_in_doubt(overloads, arguments);
-    const chb_function *chosen = typed_choose(l, overloads, arguments);
+    const chb_function *chosen = typed_choose(overloads, arguments);
     if (!chosen) {
         typed_raise(l, "no '%s' takes %s", name, describe(l, arguments));
     } else if (doubtful == arguments.list.count) {
@@ -256,7 +257,7 @@ static void offer_call(lowering *l, merge *ways, const char *name, function_list
 values typed_call_overloads(lowering *l, const char *name, function_list overloads, values arguments, bool is_virtual) {
     FOR_EACH (i, arguments.list) arguments.is_unknown |= !arguments.list.items[i]->type.kinds;
     if (arguments.is_unknown) return (values){.is_unknown = true};
-    if (!typed_choose(l, overloads, arguments)) {
+    if (!typed_choose(overloads, arguments)) {
         const bool lacks_self = overloads.count && receivers_of(overloads.items[0]) && l->node->kind == LUA_NODE_CALL;
         typed_refuse(l, "no '%s' takes %s%s", name, describe(l, arguments),
                      lacks_self ? "; call a method with ':'" : "");
