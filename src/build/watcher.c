@@ -39,11 +39,11 @@ struct chb_watcher {
 /* A timer that is due as the loop starts would not otherwise keep it from sleeping. */
 static void on_time(uv_timer_t *timer) { uv_stop(timer->loop); }
 
-static void note_change(chb_watcher *self) {
+static void note_change(chb_watcher *self, uint64_t settling_ms) {
     self->has_changes = true;
     uv_update_time(&self->loop);
     uv_timer_start(&self->lull, on_time, CHB_LULL_MS, 0);
-    uv_timer_start(&self->settling, on_time, CHB_SETTLING_MS, 0);
+    uv_timer_start(&self->settling, on_time, settling_ms, 0);
 }
 
 static bool counts_as_file(const folder *place, const char *name) {
@@ -60,13 +60,22 @@ static bool counts_as_folder(const folder *place, const char *name) {
     return is_folder;
 }
 
+static bool is_empty(const folder *place, const char *name) {
+    chb_arena arena = {0};
+    chb_file_status status;
+    const int error = chb_file_inspect(chb_path_join(&arena, place->handle.data, name), &status);
+    chb_arena_free(&arena);
+    return !error && status.size == 0;
+}
+
 static void on_event(uv_fs_event_t *handle, const char *name, int events, int status) {
     (void)events;
     const folder *place = (const folder *)handle;
     chb_watcher *self = place->set->watcher;
     const bool is_folder = status < 0 || !name || counts_as_folder(place, name);
     self->has_new_folders |= is_folder;
-    if (is_folder || counts_as_file(place, name)) note_change(self);
+    if (is_folder || counts_as_file(place, name))
+        note_change(self, !is_folder && is_empty(place, name) ? CHB_FILLING_MS : CHB_SETTLING_MS);
 }
 
 static void free_set(watch_set *set) {
@@ -141,7 +150,7 @@ static void watch_tree(watch_set *set, const char *root, int64_t read_at) {
         if (place) place->is_in_tree = true;
         watch_name(set, path, true);
         if (!(last && chb_map_get_text(&last->by_path, path)) && has_changed_since(path, read_at))
-            note_change(set->watcher);
+            note_change(set->watcher, CHB_SETTLING_MS);
     }
 }
 
@@ -160,7 +169,7 @@ void chb_watcher_follow(chb_watcher *self, chb_watch_list list, int64_t read_at,
     FOR_EACH (i, list.files) {
         const char *path = list.files.items[i];
         watch_file(set, path);
-        if (!was_watched(self->set, path) && has_changed_since(path, read_at)) note_change(self);
+        if (!was_watched(self->set, path) && has_changed_since(path, read_at)) note_change(self, CHB_SETTLING_MS);
     }
     close_set(self->set);
     self->set = set;

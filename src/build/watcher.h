@@ -5,8 +5,9 @@
 #include "build/files.h"
 
 enum {
-    CHB_LULL_MS = 10,     /* after which a save is probably over, so that work on it may start */
-    CHB_SETTLING_MS = 100 /* longer than an editor takes between emptying a file and filling it */
+    CHB_LULL_MS = 10,      /* after which a save is probably over, so that work on it may start */
+    CHB_SETTLING_MS = 100, /* longer than an editor takes between the steps of a save */
+    CHB_FILLING_MS = 1000  /* the same for a file that is empty, and so is most likely still being written */
 };
 
 typedef struct chb_watcher chb_watcher;

@@ -8,6 +8,7 @@ from harness import write_files
 from watching import FAILED, RELOADED, WAITING, WatchTest
 
 SETTLING_SECONDS = 0.1
+FILLING_SECONDS = 1
 
 
 def saying(expression, before=""):
@@ -24,7 +25,7 @@ class Saves(WatchTest):
         self.game = self.watch({"scripts/main.as": saying("Word()"), "scripts/word.as": word("first")})
         self.scripts = self.game.folder / "scripts"
 
-    def in_one_reload(self, steps, last_word):
+    def in_one_reload(self, steps, last_word, patience=SETTLING_SECONDS):
         """Takes the steps for one save. That is tried again if this process stalls between two for too long."""
         for _ in range(50):
             count = int(self.game.save({"scripts/word.as": word("first")}).split()[0])
@@ -32,7 +33,7 @@ class Saves(WatchTest):
             for step in steps:
                 step()
                 times.append(time.monotonic())
-            if max(later - earlier for earlier, later in zip(times, times[2:])) < 0.9 * SETTLING_SECONDS:
+            if max(later - earlier for earlier, later in zip(times, times[2:])) < 0.9 * patience:
                 return self.assertEqual(self.game.reloaded(), f"{count + 1} {last_word}\n")
             write_files(self.scripts, {"word.as": word("again")})
             while not self.game.until("cherub: ").endswith(" again\n"):
@@ -51,8 +52,8 @@ class Saves(WatchTest):
 
     def test_a_script_that_is_emptied_and_then_written_is_one_reload(self):
         path = self.scripts / "word.as"
-        steps = [lambda: path.write_text(""), lambda: time.sleep(0.05), lambda: path.write_text(word("final"))]
-        self.in_one_reload(steps, "final")
+        steps = [lambda: path.write_text(""), lambda: time.sleep(0.3), lambda: path.write_text(word("final"))]
+        self.in_one_reload(steps, "final", patience=FILLING_SECONDS)
 
     def test_backups_swap_files_and_other_files_are_ignored(self):
         names = ".word.as.swp", "word.as~", "#word.as#", ".#word.as", "4913", "word.as.bak", "notes.txt", ".git/a.as"
