@@ -76,6 +76,28 @@ class World(CherubTest):
             }"""
         self.assertEqual(self.play(game(script, entity("a", "Mover", position=[10, 0, 0]))).stdout, "11 2 3 2 6\n")
 
+    def test_a_transforms_vector_can_be_an_out_argument(self):
+        script = """
+            void Fill(vec3 &out v, float n) { v = vec3(n, n, n); }
+            void Doom(vec3 &out v, Entity victim) { victim.Destroy(); v = vec3(1, 1, 1); }
+            float Reach(Transform@ t, bool done) { return t.position.x; }
+            bool End(Entity victim) { victim.Destroy(); return true; }
+            class Mover : Behaviour {
+                void Start() {
+                    Behaviour@ self = this;
+                    Fill(transform.position, 1);
+                    Fill(Scene::Find("a").transform.rotation, 2);
+                    Fill(self.transform.scale, 3);
+                    println(transform.position.x + " " + transform.rotation.y + " " + transform.scale.z);
+                    try { Fill(entity.transform.scale, 0); } catch { println(getExceptionInfo()); }
+                    Entity b = Scene::CreateEntity("b"), c = Scene::CreateEntity("c");
+                    try { Doom(b.transform.position, b); } catch { println(getExceptionInfo()); }
+                    try { Reach(c.transform, End(c)); } catch { println(getExceptionInfo()); }
+                }
+            }"""
+        expected = "1 2 3\nA scale must be above zero\n" + "The entity was destroyed\n" * 2
+        self.assertEqual(self.play(game(script, entity("a", "Mover"))).stdout, expected)
+
     def test_get_script_finds_by_class_parent_and_interface(self):
         script = """
             interface Named { string Name(); }

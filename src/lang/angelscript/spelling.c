@@ -116,13 +116,24 @@ void as_spell_parameters(as_speller *speller, const chb_function *function) {
     chb_text_add(text, ")");
 }
 
+/* The compiler fails on a property of a temporary as an &out argument, as in `Aim(entity.transform.position)`. So it is
+ * shown a getter that lends a handle as one that gives a reference to the handle, which is no temporary. */
+static void spell_got_type(as_speller *speller, as_type type) {
+    as_spell_type(speller, type);
+    if (type.is_handle && !type.is_reference && !speller->is_for_editors) chb_text_add(&speller->text, " const &");
+}
+
 void as_spell_function(as_speller *speller, const chb_function *function, const char *name) {
     chb_text *text = &speller->text;
     if (function->declaration) {
         as_spell_source(speller, function->declaration);
         return;
     }
-    as_spell_type(speller, as_result_seen(function));
+    const bool is_accessor = (function->flags & CHB_FUNCTION_ACCESSOR) && !(function->flags & CHB_FUNCTION_EVENT);
+    if (is_accessor && !(function->result.flags & CHB_OWNED))
+        spell_got_type(speller, as_result_seen(function));
+    else
+        as_spell_type(speller, as_result_seen(function));
     chb_text_format(text, " %s", as_spell_name(text->arena, name));
     as_spell_parameters(speller, function);
     if (as_method_is_const(function)) chb_text_add(text, " const");
@@ -143,7 +154,7 @@ void as_spell_getter(as_speller *speller, const chb_field *field) {
     as_type result = field_seen(field);
     result.is_reference = !chb_type_is_number(field->type) && !result.is_handle;
     result.is_const |= result.is_reference && (field->flags & CHB_READ_ONLY);
-    as_spell_type(speller, result);
+    spell_got_type(speller, result);
     chb_text_format(&speller->text, " get_%s()%s", as_spell_name(speller->text.arena, field->name),
                     result.is_reference && !result.is_const ? "" : " const");
 }

@@ -192,6 +192,8 @@ static void deliver(lowering *l, const call *c, ir_operand result, const entry *
         entry address = as_entry(ENTRY_PLACE, ir_place(IR_POINTED, result.variable, result.type));
         bool is_object = chb_type_is_object(type->type) && !type->is_handle;
         l->machine.value = is_object ? as_entry(ENTRY_VALUE, as_object_of(l, &address, NULL)) : address;
+    } else if (type->is_handle && type->is_reference) {
+        l->machine.value = as_entry(ENTRY_PLACE, result);
     } else if (!chb_type_is_object(type->type) || type->is_reference) {
         l->machine.value = as_entry(type->type->kind == CHB_KIND_VALUE ? ENTRY_PLACE : ENTRY_VALUE, result);
     } else {
