@@ -1,6 +1,6 @@
 """Save games, from scripts and through files."""
 
-from harness import CherubTest
+from harness import CherubTest, user_files
 
 SCRIPT = """
 funcdef int Op(int);
@@ -135,6 +135,77 @@ class Saves(CherubTest):
         project = self.project(files)
         self.play(project, "vm", 1)
         self.assertEqual(self.play(project, "vm", 2).stdout, "7 a label too long to be stored in place\n")
+
+    def test_verify_changes_no_save_and_each_mode_reads_its_own(self):
+        script = """
+            class Main : Behaviour {
+                int step;
+                void Update(float dt) {
+                    println(++step + " " + Save::Exists("new") + " " + Save::Exists("old"));
+                    if (step < 3) Save::Write(step == 1 ? "new" : "old");
+                    if (step == 4 && Save::LoadCount() == 0) Save::Load("old");
+                }
+            }
+        """
+        project = self.game(script)
+        self.project({"saves/old.sav": b"the player's", "play.json": {"version": 1, "frames": [{"count": 6}]}})
+        before = user_files(project)
+        self.assertIn("agree up to frame 6", self.cherub("verify", project, "--replay", project / "play.json").stderr)
+        result = self.cherub("run", project, "--frames", 5, "--dry-saves")
+        self.assertEqual(result.stdout, "1 false true\n2 true true\n3 true true\n4 true true\n3 true true\n")
+        self.assertEqual(user_files(project), before)
+
+    def test_each_script_test_has_saves_of_its_own(self):
+        project = self.game("""
+            int gold;
+            [Test] void GoldComesBack() {
+                gold = 5;
+                Save::Write("slot");
+                WaitSteps(2);
+                if (Save::LoadCount() == 0) { gold = 0; Save::Load("slot"); WaitSteps(2); }
+                Assert::Equal(gold, 5);
+                Assert::Fail("went on");
+            }
+            [Test] void NothingIsLeft() { Assert::False(Save::Exists("slot")); }
+        """)
+        result = self.in_both_modes("test", project, status=1)
+        self.assertRegex(result.stdout, "FAIL GoldComesBack\n.*went on\n(.*\n)*PASS NothingIsLeft")
+        self.assertFalse((project / "saves").exists())
+
+    def game_with_lua(self, statement):
+        script = f"""
+            local Main = Behaviour:extend()
+            local shared = 0
+            Main.count = 0
+            Main.names = {{ "a" }}
+            function Main:Start() if Save.Exists("slot") then Save.Load("slot") end end
+            function Main:Update(dt)
+                self.count = self.count + 1
+                self.transform.position.x = math.max(self.count, 1)
+                if self.count == 3 then {statement}; self.names[2] = "b"; Save.Write("slot") end
+                if Time.FrameCount() > 1 then print(self.count, #self.names, Save.Error()) end
+            end
+            return Main
+        """
+        return self.project({"scripts/Main.lua": script, "scenes/main.json": SCENE})
+
+    def test_declared_fields_cross_between_the_settings_of_lua(self):
+        project = self.game_with_lua("")
+        for first, second in ("vm", "native"), ("native", "vm"):
+            self.play(project, first, 3)
+            result = self.play(project, second, 2)
+            self.assertEqual((result.stdout, result.stderr), ("4\t2\t\n", ""))
+            (project / "saves/slot.sav").unlink()
+
+    def test_values_that_only_lua_sees_are_refused_by_its_other_setting(self):
+        for statement in "self.bag = { 1 }", "shared = shared + 1", "math.random(6)":
+            project = self.game_with_lua(statement)
+            for first, second in ("vm", "native"), ("native", "vm"):
+                with self.subTest(statement=statement, first=first):
+                    self.play(project, first, 3)
+                    result = self.play(project, second, 2)
+                    (project / "saves/slot.sav").unlink()
+                    self.assertRegex(result.stdout, f'^2\t1\t.*"lua": "{first}"')
 
     def game_with_members(self, members, declarations=""):
         header = f"""

@@ -1,5 +1,6 @@
 #include "debugging.h"
 #include "display.h"
+#include "dry_saves.h"
 #include "editor_link.h"
 #include "host.h"
 #include "profiler.h"
@@ -26,8 +27,9 @@ typedef struct player {
     cli_display display;
     cli_reloader reloader;
     cli_editor_link editor;
+    cli_dry_saves saves;
     const char *project;
-    bool is_traced, is_real_time, has_window;
+    bool has_dry_saves, is_traced, is_real_time, has_window;
     uint64_t frame_limit;
     const char *record_path, *replay_path, *screenshot_path, *profile_path;
     cli_profiler *profiler;
@@ -206,13 +208,14 @@ static void save_profile(player *self) {
 
 static bool start_game(player *self, const chb_scene_data *scene) {
     cli_host *host = &self->host;
+    self->saves.files = chb_file_storage(chb_path_join(&host->arena, self->project, "saves"));
     const chb_world_desc world = {.has_scene = has_scene,
                                   .find_template = find_template,
                                   .input_changed = record_input,
                                   .entity_made = note_overrides,
                                   .user = self,
                                   .seed = self->record.seed,
-                                  .storage = chb_file_storage(chb_path_join(&host->arena, self->project, "saves"))};
+                                  .storage = self->has_dry_saves ? cli_dry_storage(&self->saves) : self->saves.files};
     if (!chb_world_create(host->context, &world))
         return chb_diagnose_error(&host->diagnostics, (chb_location){0}, "out of memory");
     self->display = (cli_display){.host = host, .project = self->project};
@@ -269,6 +272,7 @@ static bool start(player *self, const cli_arguments *arguments) {
 
 static int run(const cli_arguments *arguments) {
     player self = {.project = arguments->operand,
+                   .has_dry_saves = cli_value(arguments, "dry-saves") != NULL,
                    .is_traced = cli_value(arguments, "trace") != NULL,
                    .is_real_time = !cli_value(arguments, "frames") && !cli_value(arguments, "replay"),
                    .has_window = cli_value(arguments, "window") != NULL,
@@ -302,6 +306,7 @@ static int run(const cli_arguments *arguments) {
     cli_editor_close(&self.editor);
     cli_host_reset(host);
     cli_reloader_close(&self.reloader);
+    cli_dry_saves_free(&self.saves);
     return cli_host_close(host);
 }
 
@@ -320,6 +325,7 @@ const cli_command cli_run = {
                 {"dump", "FILE", "write the final state as a scene", false},
                 {"record", "FILE", "write the seed, and each frame's input and length", false},
                 {"replay", "FILE", "play a recording, without sleeping", false},
+                {"dry-saves", NULL, "keep the game's new saves in memory, and change no file in saves/", false},
                 CLI_SEED_OPTION,
                 {"profile", "FILE", "print the hottest functions and classes, and write a trace for speedscope", false},
                 CLI_DEBUG_OPTIONS,

@@ -1,4 +1,5 @@
 #include "debug/lua_vm.h"
+#include "dry_saves.h"
 #include "host.h"
 #include "scene_requests.h"
 #include "test_results.h"
@@ -102,14 +103,18 @@ static bool play(runner *self, cli_test_case *test, chb_context *cx) {
     if (!chb_coroutine_start(cx, &(chb_task_desc){.function = test->function, .handle = &task}))
         chb_report_exception(cx);
     chb_leave(cx);
+    /* A handle, since loading a save replaces the task with its restored self. */
+    chb_instance held = {0};
+    if (task && chb_instance_hold(cx->engine, &task->object, &held) != CHB_OK) fail(test, "Out of memory");
+    if (task) chb_release(cx, &task->object);
     bool has_scenes = true;
-    for (uint64_t frame = 0; has_scenes && chb_task_is_running(task) && !test->failure.size; frame++) {
+    for (uint64_t frame = 0; has_scenes && !test->failure.size; frame++) {
+        if (!chb_task_is_running((chb_task *)chb_instance_object(cx->engine, held))) break;
         if (frame == test->frame_limit)
             fail(test, chb_arena_format(&host->arena, "The test was still waiting after %" PRIu64 " frames", frame));
         else if ((has_scenes = cli_serve_scene_request(host, cx, self->arguments->operand, CHB_SCENE_PLAY)))
             chb_world_step(cx->world);
     }
-    if (task) chb_release(cx, &task->object);
     return has_scenes;
 }
 
@@ -124,8 +129,12 @@ static void run_test(runner *self, cli_test_case *test) {
                                              .timeout_ms = host->program->config.timeout_ms,
                                              .stack_size = self->arguments->stack_size,
                                              .fixed_seconds = host->program->config.has_fixed_numbers});
-    const chb_world_desc desc = {
-        .has_scene = has_scene, .find_template = find_template, .user = self, .seed = (uint32_t)self->seed};
+    cli_dry_saves saves = {0};
+    const chb_world_desc desc = {.has_scene = has_scene,
+                                 .find_template = find_template,
+                                 .user = self,
+                                 .seed = (uint32_t)self->seed,
+                                 .storage = cli_dry_storage(&saves)};
     chb_world *world = engine ? chb_world_create(chb_engine_context(engine), &desc) : NULL;
     const bool is_covered = world && self->coverage.observer.trapped;
     if (is_covered) engine->observer = &self->coverage.observer.base;
@@ -137,6 +146,7 @@ static void run_test(runner *self, cli_test_case *test) {
     debug_lua_stop_listening(lua);
     chb_world_destroy(world);
     chb_engine_destroy(engine);
+    cli_dry_saves_free(&saves);
     test->microseconds = (uv_hrtime() - started_at) / 1000;
 }
 

@@ -44,9 +44,9 @@ static int start(side *self, uv_loop_t *loop, const cli_arguments *arguments) {
     uv_file ends[2];
     int error = uv_exepath(program, &size);
     if (error || (error = uv_pipe(ends, 0, 0))) return error;
-    const char *words[14] = {
-        program, "run", "--trace", "--mode", self->mode, "--frames", cli_value(arguments, "frames")};
-    const char **next = words + 7;
+    const char *words[15] = {program, "run", "--trace", "--dry-saves", "--mode", self->mode};
+    const char **next = words + 6;
+    if (cli_value(arguments, "frames")) *next++ = "--frames", *next++ = cli_value(arguments, "frames");
     if (cli_value(arguments, "scene")) *next++ = "--scene", *next++ = cli_value(arguments, "scene");
     if (cli_value(arguments, "replay")) *next++ = "--replay", *next++ = cli_value(arguments, "replay");
     *next++ = "--", *next++ = arguments->operand;
@@ -189,6 +189,10 @@ static bool builds(const cli_arguments *arguments, chb_mode mode) {
 
 static int verify(const cli_arguments *arguments) {
     uint64_t frames;
+    if (!cli_value(arguments, "frames") && !cli_value(arguments, "replay")) {
+        fputs("cherub: error: --frames is required, unless --replay gives the length\n", stderr);
+        return CLI_BAD_INPUT;
+    }
     if (!cli_read_count(arguments, "frames", &frames)) return CLI_BAD_INPUT;
     return builds(arguments, CHB_MODE_VM) && builds(arguments, CHB_MODE_NATIVE) ? compare_modes(arguments)
                                                                                 : CLI_BAD_INPUT;
@@ -200,7 +204,7 @@ const cli_command cli_verify = {
     .summary = "Run both modes and name their first difference",
     .details = "After each frame it compares the output, the exceptions, and every entity, field, global and\n"
                "task. The exit status is 0 if the modes agree, and 1 if they differ.",
-    .options = {{"frames", "N", "how many frames to compare", true},
+    .options = {{"frames", "N", "how many frames to compare; by default, all of the recording", false},
                 CLI_SCENE_OPTION,
                 {"replay", "FILE", "feed both runs this recording", false}},
     .run = verify,
