@@ -160,6 +160,8 @@ void chb_lua_count_library(lua_State *L) {
 }
 
 int chb_lua_take_census(lua_State *L) {
+    guest_state *state = guest_state_of(L);
+    state->first_random = chb_lua_hash(0, state->random, state->random_size);
     count_from(L, 1);
     return 0;
 }

@@ -64,7 +64,8 @@ void chb_lua_dump(lua_State *L);
 
 /* image_write.c and image_read.c */
 
-void chb_lua_write_state(guest_state *state, chb_image_writer *writer);
+/* False if the state is just as running the files made it. */
+bool chb_lua_write_state(guest_state *state, chb_image_writer *writer);
 /* With no state, it passes over what was written. */
 void chb_lua_read_state(guest_state *state, chb_image_reader *reader);
 

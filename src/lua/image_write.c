@@ -6,6 +6,7 @@ typedef struct writing {
     chb_image_writer *writer;
     image_bytes heads, contents;
     lua_Integer node_count;
+    bool has_changes;
 } writing;
 
 /* On the stack: the nodes' numbers; the nodes; of a variable, its index in the closure that stands for it; and the key
@@ -19,6 +20,11 @@ static void put_text(writing *self, image_bytes *out, const char *text, size_t s
 
 static void put_head(writing *self, uint64_t number) { chb_image_add_number(self->state->cx, &self->heads, number); }
 static void put(writing *self, uint64_t number) { chb_image_add_number(self->state->cx, &self->contents, number); }
+
+static void put_comparison(writing *self, bool is_same) {
+    self->has_changes |= !is_same;
+    put(self, is_same ? GUEST_UNCHANGED : GUEST_CHANGED);
+}
 
 /* A save is refused, and a reload goes on without the value. */
 static void lose(lua_State *L, writing *self, guest_node_kind kind, const char *what, const char *name) {
@@ -52,6 +58,7 @@ static bool is_dead(lua_State *thread) {
 
 static void put_box_head(writing *self, const guest_box *box) {
     const chb_type *type = box->binding->type;
+    self->has_changes |= chb_type_is_object(type);
     put_head(self, GUEST_NODE_BOX);
     put_head(self, box->serial);
     chb_image_put_number(self->writer, chb_type_is_object(type) ? GUEST_AN_OBJECT : GUEST_A_STRUCT);
@@ -177,7 +184,7 @@ static void put_entries(lua_State *L, writing *self, const char *name, bool is_o
         const bool is_same = lua_istable(L, SNAPSHOT) && chb_lua_push_token(L, KEY) &&
                              lua_rawget(L, SNAPSHOT) != LUA_TNIL && is_unchanged(L, VALUE);
         if (is_same && is_of_library) continue;
-        put(self, is_same ? GUEST_UNCHANGED : GUEST_CHANGED);
+        put_comparison(self, is_same);
         put_value(L, self, KEY, name);
         put_value(L, self, VALUE, lua_type(L, KEY) == LUA_TSTRING ? lua_tostring(L, KEY) : name);
     }
@@ -191,7 +198,7 @@ static void put_removals(lua_State *L, writing *self) {
         const int tag = lua_rawgeti(L, KEYS, i);
         lua_pushvalue(L, KEY);
         if (tag == LUA_TLIGHTUSERDATA || tag == LUA_TTABLE || lua_rawget(L, NODE) != LUA_TNIL) continue;
-        put(self, GUEST_CHANGED);
+        put_comparison(self, false);
         put_value(L, self, KEY, "");
         put(self, GUEST_NIL);
     }
@@ -207,7 +214,7 @@ static void put_table(lua_State *L, writing *self, const char *name, bool is_of_
     put(self, 0);
     if (!lua_getmetatable(L, NODE)) lua_pushnil(L);
     if (has_snapshot) lua_pushvalue(L, SNAPSHOT), lua_rawget(L, SNAPSHOT);
-    put(self, has_snapshot && is_unchanged(L, KEYS) ? GUEST_UNCHANGED : GUEST_CHANGED);
+    put_comparison(self, has_snapshot && is_unchanged(L, KEYS));
     put_value(L, self, KEYS, name);
 }
 
@@ -215,7 +222,7 @@ static void put_cell(lua_State *L, writing *self, int index) {
     const char *name = lua_getupvalue(L, NODE, index);
     const bool is_counted = push_cell_record(L, NODE, index);
     if (is_counted) lua_rawgeti(L, -1, GUEST_CELL_TOKEN);
-    put(self, is_counted && is_unchanged(L, NODE + 1) ? GUEST_UNCHANGED : GUEST_CHANGED);
+    put_comparison(self, is_counted && is_unchanged(L, NODE + 1));
     put_value(L, self, NODE + 1, name);
 }
 
@@ -290,7 +297,7 @@ static int write_nodes(lua_State *L) {
     return 0;
 }
 
-void chb_lua_write_state(guest_state *state, chb_image_writer *writer) {
+bool chb_lua_write_state(guest_state *state, chb_image_writer *writer) {
     chb_context *cx = state->cx;
     writing self = {.state = state, .writer = writer};
     /* A weak table must not lose an entry between two looks at it. */
@@ -306,4 +313,5 @@ void chb_lua_write_state(guest_state *state, chb_image_writer *writer) {
     chb_image_add(cx, &writer->body, self.contents.data, self.contents.size);
     chb_image_free_bytes(cx, &self.heads);
     chb_image_free_bytes(cx, &self.contents);
+    return self.has_changes || state->first_random != chb_lua_hash(0, state->random, state->random_size);
 }

@@ -44,11 +44,15 @@ static void write_states(chb_context *cx, chb_image_writer *writer) {
                                                    " waits on the Lua VM: stop it first, or choose \"lua\": \"native\"",
                                                    NULL});
     chb_image_add_text(cx, &writer->body, name);
+    bool has_changes = chb_image_is_live(writer);
+    const uint32_t object_count = writer->object_count;
     for (guest_state *state = first_state(cx); state && !cx->failed; state = state->next) {
         chb_image_put_number(writer, 1);
         chb_image_add_text(cx, &writer->body, state->module->name);
-        chb_lua_write_state(state, writer);
+        has_changes |= chb_lua_write_state(state, writer);
     }
+    /* A game whose Lua keeps everything in declared fields can then be loaded by typed Lua too. */
+    writer->drops_part = !has_changes && writer->object_count == object_count;
     chb_image_put_number(writer, 0);
 }
 
@@ -76,6 +80,23 @@ static void read_states(chb_context *cx, chb_image_reader *reader, void *staged)
     while (chb_image_get_number(reader, 1)) chb_lua_read_state(successor_in(cx, chb_image_get_text(reader)), reader);
 }
 
+/* Typed Lua adds a global for each variable of a file, under a name that no script could declare, and a field with no
+ * id for each that a class leaves undeclared. */
+static bool is_of_typed_lua(const image_kind *kind, const image_member *member) {
+    if (kind->form == IMAGE_GLOBALS)
+        return strpbrk(member->name, ".[") && !strstr(member->name, "[stage]") && !strstr(member->name, "[error");
+    for (const chb_type *type = kind->form == IMAGE_CLASS ? kind->type : NULL; type; type = type->parent)
+        if (type->provider && !strcmp(type->provider, "lua")) return !member->field && !*member->id;
+    return false;
+}
+
+static void check(chb_context *cx, chb_image_reader *reader, void *staged) {
+    for (const image_kind *kind = reader->kinds; !reader->is_live && kind < reader->kinds + reader->kind_count; kind++)
+        for (uint32_t i = 0; first_state(cx) && i < kind->member_count && !cx->failed; i++)
+            if (is_of_typed_lua(kind, &kind->members[i])) chb_raise(cx, IMAGE_OTHER_LUA("native"));
+    start_successors(cx, reader, staged);
+}
+
 static void rehearse(chb_context *cx, void *staged, bool begins) {
     (void)staged;
     for (guest_state *state = begins ? first_state(cx) : NULL; state; state = state->next) state->is_outgoing = true;
@@ -98,12 +119,12 @@ static void discard(chb_context *cx, void *is_committed) {
     for (guest_state *state = first_state(cx); state; state = state->next) state->is_outgoing = false;
 }
 
-const chb_state_part chb_lua_state_part = {.name = "Lua VM",
+const chb_state_part chb_lua_state_part = {.name = IMAGE_LUA_PART,
                                            .staged_size = sizeof(bool),
                                            .is_optional = true,
                                            .write = write_states,
                                            .read = read_states,
                                            .rehearse = rehearse,
-                                           .check = start_successors,
+                                           .check = check,
                                            .commit = commit,
                                            .discard = discard};

@@ -121,7 +121,8 @@ typedef struct guest_state {
     size_t room_size;
     void *random; /* the generator's bytes */
     size_t random_size;
-    int gc_key; /* a reference to "__gc" */
+    uint64_t first_random; /* their hash at the census */
+    int gc_key;            /* a reference to "__gc" */
 
     size_t collect_at;   /* in the context's live bytes */
     size_t refused_size; /* of the latest request, if that was refused */

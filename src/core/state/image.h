@@ -41,6 +41,12 @@ enum { CHB_TYPE_STAND_IN = 1 << 30 };
 
 enum { IMAGE_MOST_PARTS = 8, IMAGE_OWN_PARTS = 5, IMAGE_DEEPEST_KIND = 64, IMAGE_DEEPEST_ANY = 4 };
 
+/* The name of the Lua VM's part, and what to tell a user whose save holds the other setting's values. */
+#define IMAGE_LUA_PART "Lua VM"
+#define IMAGE_OTHER_LUA(setting)                                      \
+    "The save has Lua values that load only with \"lua\": \"" setting \
+    "\"; set \"lua\" in cherub.json, so that both modes share it"
+
 typedef struct image_bytes {
     uint8_t *data;
     size_t size, capacity;
@@ -121,6 +127,7 @@ typedef struct image_written {
 struct chb_image_writer {
     chb_context *cx;
     bool is_live;
+    bool drops_part; /* set by an optional part that has written nothing worth keeping, and mentioned no object */
     image_arena arena;
     image_program program;
     image_table written;

@@ -75,6 +75,8 @@ static void read_parts(restoration *self) {
         is_read[i] = true;
         if (i < self->part_count)
             self->parts[i]->read(cx, self->reader, self->staged[i]);
+        else if (chb_same_text(name, IMAGE_LUA_PART))
+            chb_raise(cx, IMAGE_OTHER_LUA("vm"));
         else
             chb_raise_joined(
                 cx, (const char *const[]){"The save is of another kind of game: this one has no '", name, "'", NULL});

@@ -151,19 +151,29 @@ static void put_content(chb_image_writer *writer, image_departure what) {
     }
 }
 
+/* Their count is the body's first byte. */
+static void put_parts(chb_image_writer *writer) {
+    const image_program *program = &writer->program;
+    chb_image_put_number(writer, program->part_count);
+    for (uint32_t i = 0; i < program->part_count; i++) {
+        const size_t start = writer->body.size;
+        writer->drops_part = false;
+        chb_image_add_text(writer->cx, &writer->body, program->parts[i]->name);
+        program->parts[i]->write(writer->cx, writer);
+        if (!writer->drops_part || writer->cx->failed) continue;
+        writer->body.size = start;
+        writer->body.data[0]--;
+    }
+}
+
 bool chb_image_write(chb_image_writer *writer, image_bytes *image) {
     chb_context *cx = writer->cx;
-    const image_program *program = &writer->program;
     writer->program.is_live = writer->is_live;
     chb_image_list_parts(cx, &writer->program);
     if (!chb_image_survey(cx, &writer->arena, &writer->program, NULL) ||
-        !chb_image_make_table(cx, &writer->arena, &writer->written, program->types.mask))
+        !chb_image_make_table(cx, &writer->arena, &writer->written, writer->program.types.mask))
         return false;
-    chb_image_put_number(writer, program->part_count);
-    for (uint32_t i = 0; i < program->part_count; i++) {
-        chb_image_add_text(cx, &writer->body, program->parts[i]->name);
-        program->parts[i]->write(cx, writer);
-    }
+    put_parts(writer);
     for (uint32_t i = 0; i < writer->object_count && !cx->failed; i++) put_content(writer, *departure(writer, i));
     for (uint32_t i = 0; i < writer->object_count; i++)
         departure(writer, i)->object->state = departure(writer, i)->state;
