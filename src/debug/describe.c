@@ -96,6 +96,10 @@ const char *debug_describe(debug_view *view, debug_value value) {
         chb_text_format(&text, "%s[%u]", type->name, debug_element_count(value));
     } else if (type->kind == CHB_KIND_DELEGATE) {
         chb_text_format(&text, "%s {%s}", type->name, ((const chb_delegate *)debug_object_of(value))->function->name);
+    } else if (debug_is_typed_table(value)) {
+        const long long length = debug_typed_length(view, value);
+        if (length) return chb_arena_format(&view->arena, "table[%lld]", length);
+        return "table";
     } else if (debug_is_destroyed(view, value)) {
         chb_text_format(&text, "%s (%s)", type->name, is_all_zero(value) ? "none" : "destroyed");
     } else {

@@ -81,7 +81,8 @@ static debug_value read_variable(debug_view *view, const vm_variable **next, con
     debug_value value = {.name = declared->name,
                          .type = declared->type,
                          .flags = flags | (declared->flags & (CHB_HANDLE | CHB_READ_ONLY)) |
-                                  (variable->is_constant ? CHB_READ_ONLY : 0),
+                                  (variable->is_constant ? CHB_READ_ONLY : 0) |
+                                  (declared->flags & CHB_PRIVATE ? DEBUG_PART : 0),
                          .storage = vm_variable_storage(variable, frame)};
     if (declared->flags & IR_LENT) value.flags |= DEBUG_LENT | (variable->is_owner ? 0 : DEBUG_UNCOUNTED);
     if (!(declared->flags & IR_DISSOLVED)) return value;
@@ -99,6 +100,7 @@ static debug_frame frame_of(debug_view *view, const vm_activation *at, const vm_
     debug_frame frame = {site->function, site->file, site->line, .call_depth = at->entry->call_depth};
     for (const vm_variable *next = statement->variables; next < statement->variables + statement->variable_count;)
         APPEND(&view->arena, frame.locals, read_variable(view, &next, at->frame, has_begun ? DEBUG_IN_USE : 0));
+    debug_join_parts(view, &frame.locals, 0);
     return frame;
 }
 

@@ -55,6 +55,7 @@ static debug_value index_value(const evaluator *e, debug_value holder, debug_val
                    ? debug_element(view, holder, integer(e, position.integer - 1))
                    : debug_null();
     if (holder.type->kind == CHB_KIND_DICTIONARY) return debug_element(view, holder, key);
+    if (debug_is_typed_table(holder)) return debug_typed_entry(view, holder, key);
     const bool is_table = holder.foreign && holder.foreign->description;
     const debug_value member =
         key.type == &chb_string_type && !is_table ? debug_member(view, holder, chb_string_text(key.storage)) : none;
@@ -97,6 +98,7 @@ static debug_value length_of(const evaluator *e, debug_value value) {
     if (value.type == &chb_string_type) return integer(e, (int64_t)chb_string_length(value.storage));
     if (value.type->kind == CHB_KIND_ARRAY) return integer(e, debug_element_count(value));
     if (value.foreign && value.foreign->description) return integer(e, value.foreign->length);
+    if (debug_is_typed_table(value)) return integer(e, debug_typed_length(e->view, value));
     return debug_fail(e->view, "%s has no length", value.type->name);
 }
 

@@ -160,12 +160,14 @@ static debug_value object_value(debug_view *view, const char *name, chb_object *
     return value;
 }
 
-static void list_fields(debug_view *view, debug_value value, debug_values *members) {
+void debug_list_fields(debug_view *view, debug_value value, debug_values *members) {
     if (debug_type_of(value)->resolve) value = try_call(view, debug_type_of(value)->resolve, value);
     if (!value.type) return;
     if (value.fields) {
-        for (uint32_t i = 0; i < chb_type_total_field_count(value.type); i++)
+        for (uint32_t i = 0; i < chb_type_total_field_count(value.type); i++) {
             APPEND(&view->arena, *members, value.fields[i]);
+            members->items[members->count - 1].flags |= debug_part_flag(chb_type_field_at(value.type, i));
+        }
         return;
     }
     char *start = chb_type_is_object(value.type) ? (char *)debug_object_of(value) : value.storage;
@@ -173,7 +175,8 @@ static void list_fields(debug_view *view, debug_value value, debug_values *membe
     const chb_field *field;
     for (uint32_t i = 0; (field = chb_type_field_at(debug_type_of(value), i)); i++)
         APPEND(&view->arena, *members,
-               (debug_value){field->name, field->type, (field->flags & (CHB_HANDLE | CHB_READ_ONLY)) | inherited,
+               (debug_value){field->name, field->type,
+                             (field->flags & (CHB_HANDLE | CHB_READ_ONLY)) | inherited | debug_part_flag(field),
                              start + field->offset, NULL, NULL});
 }
 
@@ -186,7 +189,9 @@ static void list_members(debug_view *view, debug_value value, const char *name, 
     const chb_delegate *delegate = type->kind == CHB_KIND_DELEGATE ? (const void *)debug_object_of(value) : NULL;
     if (delegate && delegate->target) APPEND(&view->arena, *members, object_value(view, "target", delegate->target));
     if (type->kind != CHB_KIND_VALUE && type->kind != CHB_KIND_CLASS) return;
-    list_fields(view, value, members);
+    const uint32_t first = members->count;
+    debug_list_fields(view, value, members);
+    debug_join_parts(view, members, first);
     const chb_function *method;
     for (uint32_t i = 0; (method = method_at(type, i)); i++) {
         if (!is_getter(method) || (name && strcmp(method->name + 4, name) != 0)) continue;
@@ -307,6 +312,7 @@ bool debug_is_destroyed(debug_view *view, debug_value value) {
 
 void debug_list_globals(debug_view *view, const chb_module *module, debug_values *globals) {
     char *start = (char *)chb_module_globals(view->context, module);
+    const uint32_t first = globals->count;
     for (uint32_t i = 0; i < module->global_count; i++) {
         const chb_field *global = &module->globals[i];
         const bool is_constant = chb_field_is_constant(global);
@@ -315,7 +321,9 @@ void debug_list_globals(debug_view *view, const chb_module *module, debug_values
         /* A name with a space is the compiler's own. */
         if ((!start && !is_constant) || strchr(global->name, ' ')) continue;
         APPEND(&view->arena, *globals,
-               (debug_value){global->name, global->type, (global->flags & CHB_HANDLE) | (is_fixed ? CHB_READ_ONLY : 0),
+               (debug_value){global->name, global->type,
+                             (global->flags & CHB_HANDLE) | (is_fixed ? CHB_READ_ONLY : 0) | debug_part_flag(global),
                              is_constant ? (void *)global->default_value : start + global->offset, NULL, NULL});
     }
+    debug_join_parts(view, globals, first);
 }

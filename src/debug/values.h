@@ -16,6 +16,7 @@ typedef struct debug_value {
 } debug_value;
 
 enum {
+    DEBUG_PART = 1 << 26,      /* typed Lua keeps a value in it and its neighbours: see debug_join_parts */
     DEBUG_LUA = 1 << 27,       /* it is seen from Lua, where null is nil and elements count from one */
     DEBUG_LENT = 1 << 28,      /* something else must keep its object alive */
     DEBUG_UNCOUNTED = 1 << 29, /* it holds no reference */
@@ -72,6 +73,8 @@ debug_value debug_call(debug_view *view, const chb_function *function, const deb
 debug_value debug_call_method(debug_view *view, const char *name, const debug_value *arguments, uint32_t count);
 /* A field, private or not, or a property. None, and no problem, if it has no such member. */
 debug_value debug_member(debug_view *view, debug_value value, const char *name);
+/* As they are stored. */
+void debug_list_fields(debug_view *view, debug_value value, debug_values *members);
 void debug_list_members(debug_view *view, debug_value value, debug_values *members);
 /* Arrays and dictionaries have elements. */
 uint32_t debug_element_count(debug_value value);
@@ -80,6 +83,17 @@ debug_value debug_element(debug_view *view, debug_value value, debug_value key);
 bool debug_has_children(debug_view *view, debug_value value);
 bool debug_is_destroyed(debug_view *view, debug_value value);
 void debug_list_globals(debug_view *view, const chb_module *module, debug_values *globals);
+
+/* typed_lua.c */
+
+extern const chb_type debug_function_type;
+/* DEBUG_PART, or zero. */
+uint32_t debug_part_flag(const chb_field *field);
+/* From `first` on, replaces the parts with the variables and the entries that they stand for. */
+void debug_join_parts(debug_view *view, debug_values *values, uint32_t first);
+bool debug_is_typed_table(debug_value value);
+int64_t debug_typed_length(debug_view *view, debug_value table);
+debug_value debug_typed_entry(debug_view *view, debug_value table, debug_value key);
 
 /* conversions.c */
 

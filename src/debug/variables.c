@@ -44,7 +44,8 @@ static debug_values outer_variables(debug_session *session, const debug_frame *f
     FOR_EACH (i, globals) {
         debug_value global = globals.items[i];
         const char *last_dot = strrchr(global.name, '.');
-        if (!last_dot || !is_seen_from(frame->file, global.name, last_dot)) continue;
+        if (!last_dot || global.type == &debug_function_type || !is_seen_from(frame->file, global.name, last_dot))
+            continue;
         global.name = last_dot + 1;
         APPEND(&session->view.arena, outer, global);
     }

@@ -108,6 +108,31 @@ for (const lua of ["vm", "native"]) {
     assert.equal(await game.finish(1), "2\n");
   });
 
+  test(`with "lua": "${lua}", tables and values of several kinds are shown as the source has them`, async (t) => {
+    const source = `local Main = Behaviour:extend()
+function Helper() return 1 end
+function Main:Start()
+    self.bag = { 10, "rope" }
+    self.prices = {}
+    for _, name in ipairs({ "oil", "two words" }) do self.prices[name] = #name end
+    self.moods = {}
+    for i = 1, 2 do self.moods[i] = { awake = i > 1, act = i > 1 and Helper or nil } end
+    local best = nil
+    if #self.bag > 1 then best = vec3(1, 2, 3) end
+    print(best.x, self.bag[1], self.prices.oil, self.moods[2].awake, self.moods[2].act()) -- @print
+end
+return Main`;
+    const game = await start(t, source, lua);
+    await game.runTo("print");
+    assert.deepEqual(await game.values(await game.evaluate("self.bag")), { "[1]": "10", "[2]": '"rope"' });
+    assert.deepEqual(await game.values(await game.evaluate("self.prices")), { oil: "3", '["two words"]': "9" });
+    assert.deepEqual(await game.values(await game.evaluate("self.moods[2]")), { awake: "true", act: "function" });
+    const shown = { "#self.bag": "2", "self.bag": "table[2]", "self.bag[3]": "nil", "self.prices['two words']": "9",
+                    "self.moods[1].awake": "false", "self.moods[1].act": "nil", "best.y == 2": "true" };
+    for (const [expression, value] of Object.entries(shown)) assert.equal(await game.show(expression), value, expression);
+    assert.deepEqual(await game.values(await game.scope("Globals")), {});
+  });
+
   test(`with "lua": "${lua}", a step follows a coroutine through its wait`, async (t) => {
     const game = await start(t, waiting, lua);
     await game.runTo("wait");

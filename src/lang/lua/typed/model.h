@@ -12,22 +12,7 @@
 #include "ir/build.h"
 #include "lang/lua/program.h"
 #include "lang/lua/typed/primitives.h"
-
-/* These are the tags too, so zeroed memory is nil. */
-typedef enum lua_kind {
-    KIND_NIL,
-    KIND_FALSE,
-    KIND_TRUE,
-    KIND_ABSENT, /* in a list of results or arguments whose length varies */
-    KIND_STRING,
-    KIND_SYMBOL, /* a function, class or namespace */
-    KIND_TABLE,
-    KIND_OBJECT, /* of the registry's */
-    KIND_VALUE,  /* of a value type of the registry's */
-    KIND_INTEGER,
-    KIND_FLOAT,
-    KIND_COUNT
-} lua_kind;
+#include "lang/lua/typed/tags.h"
 
 #define MAY(kind) (1u << KIND_##kind)
 enum {
@@ -37,19 +22,6 @@ enum {
     MAY_NUMBER = MAY(INTEGER) | MAY(FLOAT),
     MAY_ANYTHING = (1u << KIND_COUNT) - 1
 };
-
-typedef enum lua_part {
-    PART_TAG,
-    PART_INTEGER,
-    PART_FLOAT,
-    PART_STRING,
-    PART_TABLE,
-    PART_CODE, /* which of several symbols it is */
-    PART_ENVIRONMENT,
-    PART_OBJECT,
-    PART_VALUE,
-    PART_COUNT
-} lua_part;
 
 #define EACH_PART(part, of)                            \
     for (lua_part part = 0; part < PART_COUNT; part++) \

@@ -3,9 +3,6 @@
 
 typedef LIST(chb_field) field_list;
 
-static const char *const part_names[PART_COUNT] = {"tag",  "integer",  "float",  "string", "table",
-                                                   "code", "upvalues", "object", "value"};
-
 const char *typed_unique_name(inference *whole, const char *name) {
     uint32_t *count = chb_map_get_text(&whole->names, name);
     if (!count) chb_map_set_text(whole->arena, &whole->names, name, count = NEW(whole->arena, uint32_t));
@@ -40,11 +37,12 @@ static chb_field make_field(lowering *l, const char *name, const chb_type *type)
                        .flags = CHB_PRIVATE | (chb_type_is_object(type) ? CHB_HANDLE : 0)};
 }
 
-/* The last part has the plain name. */
+/* The last part has the plain name, unless a debugger could take it for a tag. */
 static chb_field field_for(lowering *l, const slot *holder, lua_part part) {
-    bool is_last = true;
+    bool is_last = part != PART_CODE;
     EACH_PART (later, &holder->type) is_last &= later <= part;
-    const char *name = is_last ? holder->name : chb_arena_format(l->arena, "%s.%s", holder->name, part_names[part]);
+    const char *name =
+        is_last ? holder->name : chb_arena_format(l->arena, "%s.%s", holder->name, typed_part_name(part));
     return make_field(l, name, typed_part_type(l, &holder->type, part));
 }
 
@@ -79,7 +77,7 @@ static void add_columns(lowering *l, field_list *fields, const inferred *type) {
     for (lua_part part = 0; part < PART_COUNT; part++)
         if (typed_has_column(type, part))
             add_field(l, fields,
-                      make_field(l, chb_arena_format(l->arena, "[%s]", part_names[part]),
+                      make_field(l, chb_arena_format(l->arena, "[%s]", typed_part_name(part)),
                                  typed_array_of(l, typed_part_type(l, type, part))));
 }
 
