@@ -5,8 +5,9 @@ values typed_call_source(lowering *l, const void *variant, const char *name, con
     inference *whole = l->whole;
     closure **copy = NOTE(l, l->node, variant, closure *);
     if (!*copy) {
-        const chb_bytes text = {chb_arena_format(whole->arena, "%s", source), strlen(source)};
-        const lua_node *body = lua_parse(whole->arena, name, text, whole->diagnostics)->function->body;
+        /* The IR goes on using the names and texts of a syntax tree. */
+        const chb_bytes text = {chb_arena_format(whole->module->arena, "%s", source), strlen(source)};
+        const lua_node *body = lua_parse(whole->module->arena, name, text, whole->diagnostics)->function->body;
         *copy = typed_closure_of(whole, l->closure->file, body->values.items[0]->values.items[0], name);
         (*copy)->is_library = true;
         (*copy)->site.line = l->closure->is_library ? l->site->line : l->node->line;

@@ -18,9 +18,9 @@ const value *typed_default_value(lowering *l, const chb_function *function, uint
     if (enumerator) return typed_scalar(l, typed_whole(enumerator->value));
     const lua_chunk **parsed = NOTE(l, l->node, &function->parameters[index], const lua_chunk *);
     if (!*parsed) {
-        const chb_text source = as_lua(l->whole->arena, text);
+        const chb_text source = as_lua(l->whole->module->arena, text);
         chb_diagnostics quiet = {.callback = chb_ignore_diagnostic};
-        *parsed = lua_parse(l->whole->arena, "default", (chb_bytes){source.data, source.size}, &quiet);
+        *parsed = lua_parse(l->whole->module->arena, "default", (chb_bytes){source.data, source.size}, &quiet);
     }
     const lua_nodes *returned = *parsed ? &(*parsed)->function->body->values.items[0]->values : NULL;
     if (!returned || returned->count != 1)
