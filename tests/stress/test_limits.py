@@ -49,6 +49,11 @@ class Limits(CherubTest):
                 self.run_capped(files(limit), 0)
                 self.assertRegex(self.run_capped(files(limit + 1), 2).stderr, rf"^{place}.* error: .*{limit >> 20 if limit == 16 << 20 else limit}")
 
+    def test_a_sidecar_that_is_too_large_or_deep_is_refused(self):
+        for text, reason in ("#" * 65537, "at most 64 KB"), ("name: " + "[" * 60000, "more than 16 deep"):
+            errors = self.run_capped({"scripts/a.h": "struct a { int x; };", "scripts/a.yaml": text}, 2).stderr
+            self.assertRegex(errors, rf"^scripts/a.yaml:1:\d+: error: .*{reason}")
+
     def test_the_compiler_survives_its_own_long_messages(self):
         name = "a" * 5000
         self.run_capped({SCRIPT: f"int {name};"}, 0)

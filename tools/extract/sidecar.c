@@ -7,7 +7,7 @@
 #include <string.h>
 #include <yaml.h>
 
-enum { MOST_BYTES = 64 * 1024 };
+enum { MOST_BYTES = 64 * 1024, MOST_NESTING = 16 };
 
 typedef struct reader {
     chb_arena *arena;
@@ -100,6 +100,25 @@ static bool read_class(reader *self, sidecar *out) {
     return true;
 }
 
+/* libyaml takes time in the square of the depth, so that is checked before the whole file is read. */
+static bool check_nesting(reader *self, const unsigned char *bytes, size_t size) {
+    yaml_parser_t parser;
+    if (!yaml_parser_initialize(&parser)) abort();
+    yaml_parser_set_input_string(&parser, bytes, size);
+    int depth = 0;
+    yaml_mark_t place = {0};
+    for (yaml_event_t event;
+         depth <= MOST_NESTING && yaml_parser_parse(&parser, &event) && event.type != YAML_NO_EVENT;) {
+        depth += event.type == YAML_SEQUENCE_START_EVENT || event.type == YAML_MAPPING_START_EVENT;
+        depth -= event.type == YAML_SEQUENCE_END_EVENT || event.type == YAML_MAPPING_END_EVENT;
+        place = event.start_mark;
+        yaml_event_delete(&event);
+    }
+    yaml_parser_delete(&parser);
+    return depth <= MOST_NESTING ||
+           chb_diagnose_error(self->diagnostics, locate(self, place), "it nests more than %d deep", MOST_NESTING);
+}
+
 bool sidecar_read(chb_arena *arena, const char *path, sidecar *out, chb_diagnostics *diagnostics) {
     reader self = {.arena = arena, .path = path, .diagnostics = diagnostics};
     FILE *file = fopen(path, "rb");
@@ -109,8 +128,9 @@ bool sidecar_read(chb_arena *arena, const char *path, sidecar *out, chb_diagnost
     const size_t size = fread(bytes, 1, MOST_BYTES + 1, file);
     fclose(file);
     if (size > MOST_BYTES)
-        return chb_diagnose_error(diagnostics, (chb_location){.file = path}, "a sidecar may hold at most %d KB",
+        return chb_diagnose_error(diagnostics, (chb_location){path, 1, 1}, "a sidecar may hold at most %d KB",
                                   MOST_BYTES / 1024);
+    if (!check_nesting(&self, bytes, size)) return false;
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser)) abort();
     yaml_parser_set_input_string(&parser, bytes, size);
