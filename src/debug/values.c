@@ -48,7 +48,7 @@ const chb_type *debug_type_of(debug_value value) {
 
 static bool is_null(debug_value value) { return chb_type_is_object(value.type) && !debug_object_of(value); }
 
-bool debug_may_call(const chb_function *function) {
+static bool may_call(const chb_function *function) {
     const chb_type *result = function->result.type;
     for (uint32_t i = 0; i < function->parameter_count; i++)
         if (function->parameters[i].flags & (CHB_OUT | CHB_IN_OUT)) return false;
@@ -92,7 +92,7 @@ static void *call_aside(debug_view *view, const chb_function *function, const ch
 }
 
 debug_value debug_call(debug_view *view, const chb_function *function, const debug_value *arguments, uint32_t count) {
-    if (!debug_may_call(function))
+    if (!may_call(function))
         return debug_fail(view, "'%s' is not called here, since it could change the program", function->name);
     chb_slot slots[ARGUMENTS_MAX] = {0};
     uint32_t used = 0;
@@ -139,7 +139,7 @@ debug_value debug_call_method(debug_view *view, const char *name, const debug_va
 
 static bool is_getter(const chb_function *function) {
     return (function->flags & CHB_FUNCTION_ACCESSOR) && (function->flags & CHB_FUNCTION_METHOD) &&
-           function->parameter_count == 1 && !strncmp(function->name, "get_", 4) && debug_may_call(function);
+           function->parameter_count == 1 && !strncmp(function->name, "get_", 4) && may_call(function);
 }
 
 /* None if it fails, which is no problem. */

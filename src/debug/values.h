@@ -67,7 +67,6 @@ chb_object *debug_object_of(debug_value value);
 /* Of an object, its own class. */
 const chb_type *debug_type_of(debug_value value);
 /* Calls a C function that has no effect. */
-bool debug_may_call(const chb_function *function);
 debug_value debug_call(debug_view *view, const chb_function *function, const debug_value *arguments, uint32_t count);
 /* The first method of that name which takes the arguments, the receiver first. */
 debug_value debug_call_method(debug_view *view, const char *name, const debug_value *arguments, uint32_t count);

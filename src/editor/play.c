@@ -18,7 +18,7 @@ struct editor_game {
     editor_scene *scene;
     chb_arena arena;
     const char *folder, *copy; /* of the scene as it is edited */
-    bool has_started, is_paused, is_stopping;
+    bool has_started, is_paused;
     editor_relay *relay;
 
     waiter waiters[MOST_WAITING]; /* the game answers in order */
@@ -88,7 +88,6 @@ static void finish_errand(editor_game *self, const char *line) {
     json_object_put(reply);
     chb_mailbox_answer(self->editor->mailbox, self->button);
     self->button = NULL;
-    self->is_stopping = true;
     self->editor->errand = NULL;
     editor_child_kill(&self->child);
 }

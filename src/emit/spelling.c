@@ -50,7 +50,8 @@ const char *emit_slot_member(const chb_parameter *parameter) {
     return "object";
 }
 
-uint64_t emit_wrap(const chb_type *type, uint64_t bits) {
+/* The integer `bits` wrapped to `type`, and extended to 64 bits again. */
+static uint64_t wrap(const chb_type *type, uint64_t bits) {
     switch (type->kind) {
     case CHB_KIND_BOOL: return bits != 0;
     case CHB_KIND_INT8: return (uint64_t)(int8_t)bits;
@@ -103,7 +104,7 @@ static double real_from_bits(uint64_t bits, bool is_float) {
 }
 
 const char *emit_number(chb_arena *arena, const chb_type *type, uint64_t bits) {
-    if (!chb_type_is_real(type)) return integer(arena, type, emit_wrap(type, bits));
+    if (!chb_type_is_real(type)) return integer(arena, type, wrap(type, bits));
     bool is_float = type->kind == CHB_KIND_FLOAT;
     double value = real_from_bits(bits, is_float);
     if (isfinite(value)) return finite_real(arena, value, is_float);

@@ -213,7 +213,6 @@ static void read_class(reader *r) {
     if (accept(r, '(')) skip_other(r, ')');
     if (r->result.class_name) r->result = (lua_annotations){0};
     r->result.class_name = read_name(r);
-    r->result.class_location = r->location;
     if (accept(r, ':')) r->result.parent_name = read_name(r);
     if (accept(r, ',')) read_hints(r, &r->result.interfaces, false);
     hand_over_remarks(r, &r->result.documentation, &r->result.attributes);

@@ -38,7 +38,6 @@ struct lua_hint {
 typedef struct lua_annotations {
     const char *class_name, *parent_name; /* ---@class A : B */
     lua_member_hints interfaces;          /* ...and any after B */
-    chb_location class_location;
     lua_member_hints fields, parameters, results;
     lua_member_hints types;   /* ---@type A, B */
     lua_member_hints aliases; /* ---@alias Name T */

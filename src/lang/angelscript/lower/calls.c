@@ -38,7 +38,8 @@ static void keep_root(lowering *l, const ir_operand *argument) {
     as_postpone(l, root.variable, true);
 }
 
-ir_operand as_emit_call(lowering *l, ir_instruction made, const chb_type *result_type) {
+/* Returns the result, in a temporary. `made` has its op, type and callee. */
+static ir_operand emit_call(lowering *l, ir_instruction made, const chb_type *result_type) {
     const chb_function *function = made.callee;
     if (is_barrier(function)) as_before_barrier(l);
     if (function->result.flags & CHB_BY_ADDRESS) {
@@ -60,7 +61,7 @@ ir_operand as_call_primitive(lowering *l, const chb_function *primitive, const c
                              const ir_operand *arguments) {
     ir_instruction made = ir_make(l->arena, IR_CALL, NULL, primitive->parameter_count, arguments);
     made.callee = primitive;
-    return as_emit_call(l, made, result_type);
+    return emit_call(l, made, result_type);
 }
 
 static ir_operand copy_of(lowering *l, ir_operand original, const chb_type *type) {
@@ -259,7 +260,7 @@ static void call_function(lowering *l, const as_callee *callee, ir_op op, entry 
         ir_instruction made = ir_make(l->arena, op, type, c.operands.count, c.operands.items);
         made.callee = c.function;
         as_before_changes(l, c.changes);
-        ir_operand result = as_emit_call(l, made, destination.kind ? destination.operand.type : callee->result.type);
+        ir_operand result = emit_call(l, made, destination.kind ? destination.operand.type : callee->result.type);
         as_after_changes(l, c.changes);
         if (is_method && (c.function->result.flags & CHB_BY_ADDRESS))
             as_watch_address(l, c.function, c.operands.items[0], result);

@@ -164,7 +164,6 @@ ir_operand as_number_of(lowering *l, const entry *number, const chb_type *type);
 ir_operand as_read_number(lowering *l, slot *from, const chb_type *type);
 void as_store_number(lowering *l, slot *to, ir_operand number);
 void as_bind_parameter(lowering *l, slot *holder, ir_id parameter);
-void as_store_bits(lowering *l, slot *to, uint64_t bits, bool is_wide);
 void as_flush_constants(lowering *l);
 /* The variable that holds the slot's number, which may be changed from outside. */
 ir_operand as_expose_number(lowering *l, slot *holder, const chb_type *type);
@@ -184,8 +183,6 @@ void as_drop(lowering *l, ir_operand place);
 
 /* calls.c */
 bool as_lower_call(lowering *l);
-/* Returns the result, in a temporary. `call` has its op, type and callee. */
-ir_operand as_emit_call(lowering *l, ir_instruction call, const chb_type *result_type);
 ir_operand as_call_primitive(lowering *l, const chb_function *primitive, const chb_type *result_type,
                              const ir_operand *arguments);
 ir_operand as_type_flags(const as_type *type);

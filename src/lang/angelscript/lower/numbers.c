@@ -97,7 +97,7 @@ void as_bind_parameter(lowering *l, slot *holder, ir_id parameter) {
         holder->numbers[class_of(number.type)] = parameter;
 }
 
-void as_store_bits(lowering *l, slot *to, uint64_t bits, bool is_wide) {
+static void store_bits(lowering *l, slot *to, uint64_t bits, bool is_wide) {
     before_number_write(l, to);
     if (!to->is_unwritten) APPEND(l->arena, l->unwritten, to);
     to->known_in = l->block;
@@ -109,7 +109,7 @@ void as_store_bits(lowering *l, slot *to, uint64_t bits, bool is_wide) {
 
 static void copy_number(lowering *l, slot *to, slot *from, bool is_wide) {
     if (holds_constant(l, from)) {
-        as_store_bits(l, to, from->bits, is_wide);
+        store_bits(l, to, from->bits, is_wide);
     } else if (from->known_in == l->block) {
         as_store_number(l, to, variable_of(l, from, from->known));
     } else {
@@ -138,7 +138,7 @@ ir_operand as_number_of(lowering *l, const entry *number, const chb_type *type) 
 /* Copies what an entry holds, or points to, into a slot. */
 static void receive(lowering *l, slot *to, entry from, bool is_wide) {
     if (from.kind == ENTRY_BITS)
-        as_store_bits(l, to, from.operand.bits, is_wide);
+        store_bits(l, to, from.operand.bits, is_wide);
     else if (from.kind == ENTRY_NUMBER || from.kind == ENTRY_NUMBER_ADDRESS)
         copy_number(l, to, from.slot, is_wide);
     else if ((from.kind == ENTRY_VALUE || from.kind == ENTRY_PLACE) && chb_type_is_number(from.operand.type))
@@ -310,10 +310,10 @@ static void negate_bool(lowering *l, slot *holder) {
 static bool lower_move(lowering *l, const as_instruction *in) {
     entry *value = &l->machine.value;
     switch (in->op) {
-    case AS_SetV1: as_store_bits(l, as_slot(l, in->a), (uint8_t)in->value, false); break;
-    case AS_SetV2: as_store_bits(l, as_slot(l, in->a), (uint16_t)in->value, false); break;
+    case AS_SetV1: store_bits(l, as_slot(l, in->a), (uint8_t)in->value, false); break;
+    case AS_SetV2: store_bits(l, as_slot(l, in->a), (uint16_t)in->value, false); break;
     case AS_SetV4:
-    case AS_SetV8: as_store_bits(l, as_slot(l, in->a), (uint64_t)in->value, in->op == AS_SetV8); break;
+    case AS_SetV8: store_bits(l, as_slot(l, in->a), (uint64_t)in->value, in->op == AS_SetV8); break;
     case AS_CpyVtoV4:
     case AS_CpyVtoV8: copy_number(l, as_slot(l, in->a), as_slot(l, in->b), in->op == AS_CpyVtoV8); break;
     case AS_CpyVtoR4:
