@@ -1,6 +1,7 @@
 /* The instructions that only compute a value. */
 #include "emit/body.h"
 #include "emit/dispatch.h"
+#include "support/integers.h"
 
 #include <string.h>
 
@@ -26,8 +27,6 @@ static const struct {
     [IR_COMPLEMENT] = {"complement", NULL},
 };
 
-static bool is_unsigned(const chb_type *type) { return type->kind >= CHB_KIND_UINT8 && type->kind <= CHB_KIND_UINT64; }
-
 static const char *suffix_of(const chb_type *type) {
     switch (type->kind) {
     case CHB_KIND_FLOAT: return "f32";
@@ -50,7 +49,7 @@ static const char *operand_list(emit_body *body, const ir_instruction *instructi
 static const char *arithmetic(emit_body *body, const ir_instruction *instruction) {
     const chb_type *type = instruction->type;
     const char *operator_text = operations[instruction->op].operator_text;
-    if (!operator_text || !(chb_type_is_real(type) || is_unsigned(type)))
+    if (!operator_text || !(chb_type_is_real(type) || chb_type_is_unsigned(type)))
         return TEXT(body, "chb_%s_%s(%s)", operations[instruction->op].name, suffix_of(type),
                     operand_list(body, instruction));
     const char *a = emit_value(body, &instruction->operands[0], type);
@@ -74,7 +73,7 @@ static bool is_zero(const ir_operand *operand) {
 static bool is_foregone(const ir_instruction *instruction, ir_condition condition, const char *a, const char *b) {
     if (chb_type_is_real(instruction->type)) return false;
     if (strcmp(a, b) == 0) return true;
-    if (!is_unsigned(instruction->type) || condition < IR_LESS) return false;
+    if (!chb_type_is_unsigned(instruction->type) || condition < IR_LESS) return false;
     return is_zero(&instruction->operands[condition < IR_AT_MOST]);
 }
 

@@ -1,5 +1,7 @@
 #include "emit/spelling.h"
 
+#include "support/integers.h"
+
 #include <cherub/string.h>
 
 #include <inttypes.h>
@@ -112,14 +114,8 @@ const char *emit_number(chb_arena *arena, const chb_type *type, uint64_t bits) {
     return chb_arena_format(arena, "chb_f64_of_bits(UINT64_C(0x%" PRIx64 "))", bits);
 }
 
-static uint64_t stored_bits(const void *value, uint32_t size) {
-    chb_slot slot = {0};
-    memcpy(&slot, value, size);
-    return size == 1 ? slot.u8 : size == 2 ? slot.u16 : size == 4 ? slot.u32 : slot.u64;
-}
-
 const char *emit_stored_number(chb_arena *arena, const chb_type *type, const void *value) {
-    uint64_t bits = stored_bits(value, type->kind == CHB_KIND_ENUM ? sizeof(int32_t) : type->size);
+    uint64_t bits = chb_stored_bits(value, type->kind == CHB_KIND_ENUM ? sizeof(int32_t) : type->size);
     double real = chb_type_is_real(type) ? real_from_bits(bits, type->kind == CHB_KIND_FLOAT) : 0;
     if (isfinite(real)) return emit_number(arena, type, bits);
     return isnan(real) ? "CHB_NAN" : real > 0 ? "CHB_INFINITY" : "-CHB_INFINITY";

@@ -2,6 +2,7 @@
 
 #include "inspector/outline.h"
 #include "state/json_build.h"
+#include "support/attributes.h"
 
 #include <string.h>
 

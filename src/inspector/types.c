@@ -3,6 +3,7 @@
 #include "state/catalogue.h"
 #include "state/json_build.h"
 #include "state/numbers.h"
+#include "support/attributes.h"
 
 #include <cherub/string.h>
 

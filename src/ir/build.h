@@ -28,6 +28,11 @@ void ir_relocate(ir_function *function, chb_arena *arena);
 static inline ir_operand ir_local(const ir_function *function, ir_id variable) {
     return (ir_operand){IR_LOCAL, false, variable, IR_NO_ID, function->variables.items[variable].type, NULL, {0}};
 }
+/* A new variable, which owns what it holds. */
+static inline ir_operand ir_new_local(chb_arena *arena, ir_function *function, const chb_type *type) {
+    const ir_variable variable = {.type = type, .is_owner = chb_type_is_counted(type)};
+    return ir_local(function, ir_add_variable(arena, function, variable));
+}
 static inline ir_operand ir_place(ir_operand_kind kind, ir_id variable, const chb_type *type) {
     return (ir_operand){kind, false, variable, IR_NO_ID, type, NULL, {0}};
 }

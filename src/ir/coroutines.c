@@ -151,8 +151,7 @@ static void define_frame(const transformation *t, point *p, uint32_t number) {
 }
 
 static ir_operand new_variable(const ir_pass *pass, const chb_type *type) {
-    const ir_variable variable = {.type = type, .is_owner = chb_type_is_counted(type)};
-    return ir_local(pass->function, ir_add_variable(pass->arena, pass->function, variable));
+    return ir_new_local(pass->arena, pass->function, type);
 }
 
 static ir_operand member(const ir_pass *pass, ir_operand object, const chb_field *field) {

@@ -1,6 +1,7 @@
 /* Works out an instruction whose operands are constants. Arithmetic on real numbers is left to the compiler of the
  * language, which has folded most of it already. */
 #include "ir/passes.h"
+#include "support/integers.h"
 
 #include <string.h>
 
@@ -78,8 +79,7 @@ static void store_constant(chb_slot *slot, const chb_type *type, uint64_t bits) 
 }
 
 static ir_operand load_constant(const chb_slot *slot, const chb_type *type) {
-    uint32_t size = type->size;
-    return ir_number(type, size == 1 ? slot->u8 : size == 2 ? slot->u16 : size == 4 ? slot->u32 : slot->u64);
+    return ir_number(type, chb_stored_bits(slot, type->size));
 }
 
 static void widen_float(ir_instruction *conversion) {

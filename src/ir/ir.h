@@ -178,8 +178,6 @@ typedef struct ir_function {
     LIST(ir_variable) variables;
     LIST(ir_block *) blocks; /* the entry first, then in the order in which to lay them out */
     ir_id id;                /* its place in the module's list */
-    /* Set by the passes: whether anything but IR_CALL can reach it. The host can reach whatever the module lists. */
-    bool is_called_indirectly;
 } ir_function;
 
 /* A place to stop in code that another virtual machine runs. */

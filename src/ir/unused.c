@@ -27,21 +27,20 @@ typedef struct search {
     LIST(const ir_function *) pending;
 } search;
 
-static void use(search *s, const chb_function *descriptor, bool is_indirect) {
+static void use(search *s, const chb_function *descriptor) {
     ir_function *function = descriptor ? ir_body_of(s->module, descriptor) : NULL;
     if (!function) return;
-    function->is_called_indirectly |= is_indirect;
     if (!s->is_used[function->id]) APPEND(s->arena, s->pending, function);
     s->is_used[function->id] = true;
 }
 
 static void use_all(search *s, const chb_function *const *descriptors, size_t count) {
-    for (size_t i = 0; i < count; i++) use(s, descriptors[i], true);
+    for (size_t i = 0; i < count; i++) use(s, descriptors[i]);
 }
 
 static void use_listed(search *s) {
     const chb_module *listed = s->module->descriptor;
-    use(s, listed->initialise, true);
+    use(s, listed->initialise);
     use_all(s, listed->functions, listed->function_count);
     use_all(s, listed->unlisted_functions, listed->unlisted_function_count);
     FOR_EACH (i, s->module->types) {
@@ -62,9 +61,9 @@ void ir_remove_unused_functions(ir_module *module, chb_arena *arena) {
         IR_EACH_BLOCK (block, function) {
             IR_EACH_INSTRUCTION (call, block) {
                 if (call->op != IR_CALL) continue;
-                use(&s, call->callee, false);
+                use(&s, call->callee);
                 for (uint32_t i = 0; i < call->operand_count; i++)
-                    if (call->operands[i].kind == IR_FUNCTION) use(&s, call->operands[i].function, true);
+                    if (call->operands[i].kind == IR_FUNCTION) use(&s, call->operands[i].function);
             }
         }
     }

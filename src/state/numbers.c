@@ -1,5 +1,7 @@
 #include "state/numbers.h"
 
+#include "support/integers.h"
+
 #include <errno.h>
 #include <float.h>
 #include <inttypes.h>
@@ -16,8 +18,6 @@ typedef struct integer {
     bool is_negative;
     uint64_t magnitude;
 } integer;
-
-static bool is_unsigned(const chb_type *type) { return type->kind >= CHB_KIND_UINT8 && type->kind <= CHB_KIND_UINT64; }
 
 static uint64_t load_unsigned(const chb_type *type, const void *storage) {
     switch (type->size) {
@@ -88,7 +88,7 @@ chb_number_text chb_number_to_text(const chb_type *type, const void *storage) {
     chb_number_text result;
     if (type->kind == CHB_KIND_BOOL)
         strcpy(result.text, *(const bool *)storage ? "true" : "false");
-    else if (is_unsigned(type))
+    else if (chb_type_is_unsigned(type))
         snprintf(result.text, sizeof result.text, "%" PRIu64, load_unsigned(type, storage));
     else
         snprintf(result.text, sizeof result.text, "%" PRId64, load_signed(type, storage));
@@ -111,7 +111,7 @@ json_object *chb_number_to_json(const chb_type *type, const void *storage) {
                                         chb_number_to_text(type, storage).text);
     if (type->kind == CHB_KIND_BOOL) return json_object_new_boolean(*(const bool *)storage);
     if (type->kind == CHB_KIND_ENUM) return enum_to_json(type, *(const int32_t *)storage);
-    if (is_unsigned(type)) return json_object_new_uint64(load_unsigned(type, storage));
+    if (chb_type_is_unsigned(type)) return json_object_new_uint64(load_unsigned(type, storage));
     if (!chb_type_is_real(type)) return json_object_new_int64(load_signed(type, storage));
     const double number = load_real(type, storage);
     const chb_number_text written = chb_number_to_text(type, storage);
@@ -145,8 +145,8 @@ static bool read_integer(json_object *json, bool allow_string, integer *number) 
 }
 
 static const char *integer_from_json(chb_arena *arena, const chb_type *type, json_object *json, void *storage) {
-    const uint64_t most = UINT64_MAX >> (64 - 8 * type->size + !is_unsigned(type));
-    const uint64_t least = is_unsigned(type) ? 0 : most + 1;
+    const uint64_t most = UINT64_MAX >> (64 - 8 * type->size + !chb_type_is_unsigned(type));
+    const uint64_t least = chb_type_is_unsigned(type) ? 0 : most + 1;
     integer number;
     if (!read_integer(json, type->size == 8, &number) || number.magnitude > (number.is_negative ? least : most))
         return chb_arena_format(arena, "a whole number from %s%" PRIu64 " to %" PRIu64, least ? "-" : "", least, most);

@@ -1,11 +1,8 @@
 #include "state/requirements.h"
 
-#include <string.h>
+#include "support/attributes.h"
 
-const char *chb_attribute_text(const chb_metadata *metadata, const char *name) {
-    const chb_attribute *attribute = chb_metadata_find_attribute(metadata, name);
-    return attribute && attribute->argument_count ? attribute->arguments[0].text : NULL;
-}
+#include <string.h>
 
 bool chb_type_is_class_reference(const chb_type *type) {
     return type->c_name && !strcmp(type->c_name, "chb_class_ref");

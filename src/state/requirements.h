@@ -4,9 +4,6 @@
 
 #include "state/values.h"
 
-/* The first argument of that attribute. Takes null metadata. */
-const char *chb_attribute_text(const chb_metadata *metadata, const char *name);
-
 /* By its name in C, as for a colour. */
 bool chb_type_is_class_reference(const chb_type *type);
 

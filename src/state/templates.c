@@ -5,6 +5,7 @@
 #include "state/json_build.h"
 #include "state/requirements.h"
 #include "state/scene_plan.h"
+#include "support/attributes.h"
 
 #include <stdlib.h>
 #include <string.h>

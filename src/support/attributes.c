@@ -160,3 +160,9 @@ const chb_attribute *chb_attributes_find(const chb_attribute *attributes, uint32
         if (strcmp(attributes[i].name, name) == 0) return &attributes[i];
     return NULL;
 }
+
+const char *chb_attribute_text(const chb_metadata *metadata, const char *name) {
+    const chb_attribute *attribute =
+        metadata ? chb_attributes_find(metadata->attributes, metadata->attribute_count, name) : NULL;
+    return attribute && attribute->argument_count ? attribute->arguments[0].text : NULL;
+}

@@ -15,4 +15,7 @@ const char *chb_attributes_parse(chb_arena *arena, chb_bytes text, chb_attribute
 /* The first of that name, or null. */
 const chb_attribute *chb_attributes_find(const chb_attribute *attributes, uint32_t count, const char *name);
 
+/* The first argument of that attribute. Takes null metadata. */
+const char *chb_attribute_text(const chb_metadata *metadata, const char *name);
+
 #endif

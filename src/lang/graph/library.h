@@ -88,7 +88,6 @@ const char *graph_spell_holder(graph_library *library, const chb_type *type, boo
 bool graph_is_name(const char *text);
 /* That of the attribute, and not one made from the name. */
 const char *graph_id_of(const chb_metadata *metadata);
-const char *graph_former_name(const chb_metadata *metadata);
 
 /* members.c */
 /* With no type, that of the globals. */

@@ -1,6 +1,7 @@
 /* From the values in a file to AngelScript. No text of the file's reaches a script but through here, or as a name. */
 #include "lang/angelscript/imports.h"
 #include "lang/graph/model.h"
+#include "support/attributes.h"
 
 #include <cherub/fixed.h>
 #include <cherub/registry.h>
@@ -135,8 +136,8 @@ static const char *spell_class(graph_library *library, const chb_type *type, con
 }
 
 const chb_type *graph_required_class(graph_library *library, const chb_metadata *metadata) {
-    const chb_attribute *extends = chb_metadata_find_attribute(metadata, "Extends");
-    return extends && extends->argument_count ? graph_find_type(library, extends->arguments[0].text, NULL) : NULL;
+    const char *extends = chb_attribute_text(metadata, "Extends");
+    return extends ? graph_find_type(library, extends, NULL) : NULL;
 }
 
 const char *graph_class_misfit(graph_library *library, json_object *value, const chb_type *required) {

@@ -1,6 +1,7 @@
 /* The functions and properties of each type, and the global ones, as the registry describes them. */
 #include "lang/angelscript/imports.h"
 #include "lang/graph/library.h"
+#include "support/attributes.h"
 #include "support/characters.h"
 
 typedef struct collector {
@@ -18,7 +19,7 @@ static graph_member *member_named(const collector *self, const char *name, const
         chb_map_set_text(arena, &self->scope->by_name, name, member);
         APPEND(arena, self->scope->members, member);
     }
-    const char *former = graph_former_name(metadata);
+    const char *former = chb_attribute_text(metadata, "FormerName");
     if (former) chb_map_set_text(arena, &self->scope->by_former_name, former, member);
     return member;
 }

@@ -1,6 +1,8 @@
 /* The library's types: finding, comparing and spelling them. */
 #include "lang/angelscript/imports.h"
 #include "lang/graph/model.h"
+#include "support/attributes.h"
+#include "support/integers.h"
 
 #include <cherub/array.h>
 #include <cherub/fixed.h>
@@ -18,14 +20,9 @@ const char *graph_id_of(const chb_metadata *metadata) {
     return chb_metadata_find_attribute(metadata, "Id") ? metadata->id : NULL;
 }
 
-const char *graph_former_name(const chb_metadata *metadata) {
-    const chb_attribute *former = chb_metadata_find_attribute(metadata, "FormerName");
-    return former && former->argument_count ? former->arguments[0].text : NULL;
-}
-
 static void index_type(graph_library *self, const chb_type *type) {
     if (type->instance_of) return;
-    const char *id = graph_id_of(type->metadata), *former = graph_former_name(type->metadata);
+    const char *id = graph_id_of(type->metadata), *former = chb_attribute_text(type->metadata, "FormerName");
     chb_map_set(self->arena, &self->types_by_name, type->name, strcspn(type->name, "<"), type);
     if (id) chb_map_set_text(self->arena, &self->types_by_id, id, type);
     if (former) chb_map_set_text(self->arena, &self->types_by_former_name, former, type);
@@ -162,8 +159,6 @@ bool graph_is_container(const chb_type *type) {
     return type->kind == CHB_KIND_ARRAY || type->kind == CHB_KIND_DICTIONARY;
 }
 
-static bool is_unsigned(const chb_type *type) { return type->kind >= CHB_KIND_UINT8 && type->kind <= CHB_KIND_UINT64; }
-
 uint32_t graph_distance(graph_library *library, const chb_type *from, const chb_type *to) {
     if (graph_same_type(library, from, to)) return 0;
     if (to == &chb_any_type) return 8;
@@ -173,7 +168,7 @@ uint32_t graph_distance(graph_library *library, const chb_type *from, const chb_
     if (to == library->scalar) return 4;
     if (chb_type_is_real(to) || to == &chb_fixed_type) return 5;
     if (!graph_is_number(to) || to->size < from->size) return GRAPH_NO_FIT;
-    return is_unsigned(from) == is_unsigned(to) ? 1 : 2;
+    return chb_type_is_unsigned(from) == chb_type_is_unsigned(to) ? 1 : 2;
 }
 
 bool graph_converts(const chb_type *from, const chb_type *to) {

@@ -15,8 +15,7 @@ typedef struct open_list {
 } open_list;
 
 static ir_operand new_element(lowering *l, const chb_type *type) {
-    const ir_variable variable = {.type = type, .is_owner = chb_type_is_counted(type)};
-    ir_operand element = ir_local(l->function, ir_add_variable(l->arena, l->function, variable));
+    ir_operand element = ir_new_local(l->arena, l->function, type);
     as_emit(l, ir_make_store(l->arena, IR_INIT, element, ir_zero(type)));
     return element;
 }

@@ -29,10 +29,7 @@ const value *typed_refuse(lowering *l, const char *format, ...) {
     return typed_never(l);
 }
 
-ir_operand typed_temporary(lowering *l, const chb_type *type) {
-    const ir_variable variable = {.type = type, .is_owner = chb_type_is_counted(type)};
-    return ir_local(l->function, ir_add_variable(l->arena, l->function, variable));
-}
+ir_operand typed_temporary(lowering *l, const chb_type *type) { return ir_new_local(l->arena, l->function, type); }
 
 ir_instruction *typed_emit(lowering *l, ir_instruction instruction) {
     instruction.site = l->site;

@@ -1,5 +1,6 @@
 /* The global names of the registry and of the library. */
 #include "lang/lua/typed/lowering.h"
+#include "support/integers.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -120,10 +121,7 @@ void typed_list_symbols(inference *whole) {
 }
 
 static ir_operand constant_of(const chb_field *global) {
-    chb_slot held = {0};
-    memcpy(&held, global->default_value, global->type->size);
-    const uint32_t size = global->type->size;
-    return ir_number(global->type, size == 1 ? held.u8 : size == 2 ? held.u16 : size == 4 ? held.u32 : held.u64);
+    return ir_number(global->type, chb_stored_bits(global->default_value, global->type->size));
 }
 
 static const symbol *accessor_of(lowering *l, const char *name, const char *prefix) {
