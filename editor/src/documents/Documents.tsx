@@ -1,14 +1,14 @@
 import * as Tabs from "@radix-ui/react-tabs";
 import { Gamepad2, Layers, X } from "lucide-react";
 import { Suspense } from "react";
-import { Boundary } from "../shell/Pane";
+import { closeDocument, useDocuments } from "../state/documents";
 import { isLive, sceneState, useEditor } from "../state/editor";
 import { baseName, iconOfFile } from "../state/files";
 import { ask } from "../ui/Dialog";
 import { attempt } from "../ui/notices";
+import { Boundary } from "../ui/Pane";
 import { Viewport } from "../viewport/Viewport";
 import { editorOf } from "./editors";
-import { closeDocument, useDocuments } from "./store";
 
 /** No path is empty. */
 const VIEWPORT = "";

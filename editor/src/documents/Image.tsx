@@ -1,6 +1,6 @@
+import type { DocumentProps } from "../state/documents";
 import { Empty } from "../ui/controls";
 import { imageUrl } from "../viewport/textures";
-import type { DocumentProps } from "./store";
 
 export function Image({ path }: DocumentProps) {
   const name = /^images\/(.*)\.png$/.exec(path)?.[1];

@@ -2,9 +2,9 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { ExternalLink } from "lucide-react";
 import { useEffect, useMemo, useRef } from "react";
 import { useQuery } from "../api";
+import type { DocumentProps } from "../state/documents";
 import { useEditor } from "../state/editor";
 import { Callout } from "../ui/controls";
-import type { DocumentProps } from "./store";
 
 const LINE_HEIGHT = 19;
 const LONGEST_LINE = 2000;

@@ -1,7 +1,7 @@
 import { type ComponentType, lazy } from "react";
+import type { DocumentProps } from "../state/documents";
 import { Image } from "./Image";
 import { Source } from "./Source";
-import type { DocumentProps } from "./store";
 
 interface DocumentEditor {
   suffix: string;

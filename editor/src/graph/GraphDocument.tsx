@@ -4,7 +4,7 @@ import { FileWarning } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { onEvent } from "../api";
-import { type DocumentProps, useDocumentCommands } from "../documents/store";
+import { type DocumentProps, useDocumentCommands } from "../state/documents";
 import { Button, Callout, Empty } from "../ui/controls";
 import { runShortcut } from "../ui/menus";
 import { describeFailure } from "../ui/notices";

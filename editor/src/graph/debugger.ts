@@ -2,8 +2,8 @@
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
 import { call, onEvent } from "../api";
-import { openDocument } from "../documents/store";
 import type { Json } from "../protocol";
+import { openDocument } from "../state/documents";
 import { useEditor } from "../state/editor";
 import { attempt, notify } from "../ui/notices";
 import type { GraphDebugRequests, Stored } from "./protocol";

@@ -1,5 +1,6 @@
 import { Box, ChevronsDownUp, Plus } from "lucide-react";
 import { type DragEvent, type KeyboardEvent, type MouseEvent, useId, useMemo, useState } from "react";
+import { frameEntity } from "../state/camera";
 import { type Cargo, dragSource, dropTarget, useDropTarget } from "../state/dragging";
 import { canRestructure, isHost, select, useEditor } from "../state/editor";
 import { edit, editAndSelect } from "../state/edits";
@@ -7,7 +8,6 @@ import { IconButton, SearchField, ToneIcon } from "../ui/controls";
 import { ContextMenu, runShortcut } from "../ui/menus";
 import { attempt } from "../ui/notices";
 import { ROW_HEIGHT, Tree } from "../ui/Tree";
-import { frameEntity } from "../viewport/camera";
 import { createEntity, entityCommands, moveEntities, orderCommands } from "./commands";
 import { useHierarchy, useHierarchyView } from "./model";
 import { type EntityRow, summaryOf } from "./rows";

@@ -1,9 +1,9 @@
 import { FilePlus, Layers } from "lucide-react";
 import { useShallow } from "zustand/shallow";
 import { openNewScene } from "../project/NewScene";
-import { Pane } from "../shell/Pane";
 import { dirtyScenes, isLive, openScene, shownScene, useEditor } from "../state/editor";
 import { Callout, Empty, IconButton } from "../ui/controls";
+import { Pane } from "../ui/Pane";
 import { EntityTree } from "./EntityTree";
 
 function SceneChooser({ scenes }: { scenes: string[] }) {

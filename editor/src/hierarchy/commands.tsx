@@ -11,13 +11,13 @@ import {
   Trash2,
 } from "lucide-react";
 import type { EntityId, Row } from "../protocol";
+import { frameEntity } from "../state/camera";
 import { canRestructure, inspectedEntity, isLive, select, shownScene, useEditor } from "../state/editor";
 import { deleteEntities, edit, editAndSelect } from "../state/edits";
 import { Button } from "../ui/controls";
 import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
 import type { Command } from "../ui/menus";
 import { attempt } from "../ui/notices";
-import { frameEntity } from "../viewport/camera";
 import { EntityPicker } from "./EntityPicker";
 import { useHierarchyView } from "./model";
 import { placeableTemplates, PlaceTemplate } from "./templates";

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { call } from "../api";
-import { useDocuments } from "../documents/store";
+import { useDocuments } from "../state/documents";
 import { dirtyScenes, useEditor } from "../state/editor";
 import { saveAll } from "../state/edits";
 import { type ExportProgress, useOutput } from "../state/output";

@@ -1,12 +1,12 @@
 import { Boxes, FileCode, Folder, FolderOpen, Layers, Plus } from "lucide-react";
 import { useMemo, useState } from "react";
-import { Pane } from "../shell/Pane";
 import { dragSource } from "../state/dragging";
 import { useEditor } from "../state/editor";
 import { baseName, iconOfFile, openFile, templateName } from "../state/files";
 import { IconButton, SearchField } from "../ui/controls";
 import { ContextMenu, DropdownMenu } from "../ui/menus";
 import { type Branch, type OutlineRow, useOutline } from "../ui/outline";
+import { Pane } from "../ui/Pane";
 import { Tree } from "../ui/Tree";
 import { includesText } from "./classes";
 import { openNewScene, openNewTemplate } from "./NewScene";

@@ -1,10 +1,10 @@
 /** The strips above and below the panels. */
 import { useEffect } from "react";
 import { useConnection } from "../api";
-import { useDocuments } from "../documents/store";
 import icon from "../icon.svg";
 import { showProblems } from "../output/Output";
 import { openExport } from "../project/Export";
+import { useDocuments } from "../state/documents";
 import { dirtyScenes, isHost, playStatus, sceneState, useEditor } from "../state/editor";
 import { overwriteScene, revertScene } from "../state/edits";
 import { useOutput } from "../state/output";

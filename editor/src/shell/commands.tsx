@@ -18,11 +18,11 @@ import {
 } from "lucide-react";
 import { flushSync } from "react-dom";
 import { requestClose } from "../documents/Documents";
-import { type DocumentCommands, useDocuments } from "../documents/store";
 import { entityCommands } from "../hierarchy/commands";
 import { openExport } from "../project/Export";
 import { openNewScene, openNewTemplate } from "../project/NewScene";
 import { openNewScript } from "../project/NewScript";
+import { type DocumentCommands, useDocuments } from "../state/documents";
 import { isLive, playStatus, sceneState, useEditor } from "../state/editor";
 import { revertScene, saveAll, saveScene, stepHistory } from "../state/edits";
 import { pausePlay, startPlay, stepPlay, stopPlay } from "../state/play";
@@ -30,7 +30,7 @@ import { openDialog } from "../ui/Dialog";
 import { isTyping } from "../ui/fields";
 import { type Command, type MenuEntries, runShortcut } from "../ui/menus";
 import { attempt } from "../ui/notices";
-import { focusNextPanel } from "./Pane";
+import { focusNextPanel } from "../ui/Pane";
 import { Shortcuts } from "./Shortcuts";
 
 /** The tab in front, if it can be edited, and otherwise the scene. */

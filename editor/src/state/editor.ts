@@ -2,9 +2,9 @@
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
 import { call, oneAtATime } from "../api";
-import { showViewport } from "../documents/store";
 import { type ClassInfo, type EntityId, LIVE, type Problem, type SceneState, type Session } from "../protocol";
 import { describeFailure } from "../ui/notices";
+import { showViewport } from "./documents";
 
 interface Editor {
   session: Session | null;

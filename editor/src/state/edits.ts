@@ -1,8 +1,8 @@
 /** Sends the user's changes to the server, in the order in which they were made. */
 import { call, RequestFailure } from "../api";
-import { saveDocuments } from "../documents/store";
 import { type Edit, type Edited, type EntityId, type Method, type Params, type Result } from "../protocol";
 import { ask } from "../ui/Dialog";
+import { saveDocuments } from "./documents";
 import { acceptSceneState, dirtyScenes, loadScene, refreshLiveValues, select, shownScene, useEditor } from "./editor";
 
 type EditMethod = { [M in Method]: Result<M> extends Edited ? M : never }[Method];

@@ -1,5 +1,5 @@
 import { Boxes, File, FileCode, FileImage, FileJson, Layers, type LucideIcon, Workflow } from "lucide-react";
-import { openDocument, type Place } from "../documents/store";
+import { openDocument, type Place } from "./documents";
 import { openScene, useEditor } from "./editor";
 
 export function baseName(path: string): string {

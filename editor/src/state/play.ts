@@ -1,5 +1,5 @@
 import { call } from "../api";
-import { saveDocuments, showViewport, useDocuments } from "../documents/store";
+import { saveDocuments, showViewport, useDocuments } from "./documents";
 import { useEditor } from "./editor";
 import { inTurn } from "./edits";
 

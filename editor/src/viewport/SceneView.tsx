@@ -2,11 +2,6 @@ import { Focus, Grid3x3, Magnet, Video, ZoomIn, ZoomOut } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type PointerEvent, useEffect, useMemo, useRef, useState } from "react";
 import { entityCommands } from "../hierarchy/commands";
 import type { EntityId, View } from "../protocol";
-import { inspectedEntity, select, useEditor } from "../state/editor";
-import { edit } from "../state/edits";
-import { IconButton } from "../ui/controls";
-import { runShortcut } from "../ui/menus";
-import { attempt } from "../ui/notices";
 import {
   frameEntity,
   gridStep,
@@ -18,7 +13,12 @@ import {
   toWorld,
   useCameras,
   zoom,
-} from "./camera";
+} from "../state/camera";
+import { inspectedEntity, select, useEditor } from "../state/editor";
+import { edit } from "../state/edits";
+import { IconButton } from "../ui/controls";
+import { runShortcut } from "../ui/menus";
+import { attempt } from "../ui/notices";
 import { entitiesAt, type Picture } from "./picture";
 import { Stage } from "./Stage";
 import { usePicture } from "./usePicture";

@@ -1,5 +1,5 @@
 import type { EntityId, View } from "../protocol";
-import { gridStep, toPixels, toWorld } from "./camera";
+import { gridStep, toPixels, toWorld } from "../state/camera";
 import { bareAnchors, type Box, boxOfEntity, type Picture, type Shape } from "./picture";
 import { findTexture } from "./textures";
 

@@ -1,6 +1,6 @@
 /** The server's frames, put together, and what is where in them. */
 import type { Anchor, EntityId, Frame, View } from "../protocol";
-import type { Point } from "./camera";
+import type { Point } from "../state/camera";
 
 const SUBPIXELS = 16;
 

@@ -1,7 +1,7 @@
 import { CircleAlert } from "lucide-react";
 import { Component, type ReactNode } from "react";
-import { Button, Empty } from "../ui/controls";
-import { describeFailure } from "../ui/notices";
+import { Button, Empty } from "./controls";
+import { describeFailure } from "./notices";
 
 /** Keeps a fault in one panel from blanking the page. */
 export class Boundary extends Component<{ children: ReactNode }, { failure?: string }> {
