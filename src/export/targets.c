@@ -73,7 +73,12 @@ static const chb_type *real_type_in(const ir_instruction *instruction) {
         return NULL;
     const chb_type *found = as_real(instruction->type);
     if (!found && result->kind) found = as_real(result->type);
-    for (uint32_t i = 0; !found && i < instruction->operand_count; i++) found = as_real(instruction->operands[i].type);
+    /* Assert::Near reads a constant tolerance by its bits. */
+    const bool takes_constant =
+        ir_is_call(instruction) && instruction->callee->name && !strcmp(instruction->callee->name, "Assert::Near");
+    for (uint32_t i = 0; !found && i < instruction->operand_count; i++)
+        if (!takes_constant || instruction->operands[i].kind != IR_NUMBER)
+            found = as_real(instruction->operands[i].type);
     if (!found && ir_is_call(instruction)) found = as_real(instruction->callee->result.type);
     return found;
 }

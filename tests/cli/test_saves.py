@@ -169,7 +169,7 @@ class Saves(CherubTest):
             [Test] void NothingIsLeft() { Assert::False(Save::Exists("slot")); }
         """)
         result = self.in_both_modes("test", project, status=1)
-        self.assertRegex(result.stdout, "FAIL GoldComesBack\n.*went on\n(.*\n)*PASS NothingIsLeft")
+        self.assertRegex(result.stderr, "FAIL GoldComesBack\n.*went on\n(.*\n)*PASS NothingIsLeft")
         self.assertFalse((project / "saves").exists())
 
     def game_with_lua(self, statement):

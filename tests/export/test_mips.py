@@ -53,6 +53,21 @@ class Mips1(MipsTest):
                      operator("half", "*", "@lift.height", 0.5), say("say", "{h}", h="@half"), timelines=[{"name": "Lift", "tracks": [{"name": "height", "keys": keys}]}])
         self.plays(self.project({**FIXED, "scripts/Main.graph.json": main, "scenes/main.json": scene_of("Main")}), 30)
 
+    def test_assertions_need_no_floating_point(self):
+        script = """
+            void Check(fixed x, int64 n) {
+                try { Assert::Equal(x, n); print("equal "); } catch { print(getExceptionInfo() + " "); }
+                try { Assert::Near(x, n, 0.25); println("near"); } catch { println("far"); }
+            }
+            class Main : Behaviour {
+                void Start() {
+                    Check(-3, -3); Check(2.25, 2); Check(-0.5, 0); Check(0, int64(1) << 62);
+                    try { Assert::Equal(~uint64(0), int64(-1)); } catch { println(getExceptionInfo()); }
+                }
+            }
+        """
+        self.plays(self.project({**FIXED, "scripts/main.as": script, "scenes/main.json": scene_of("Main")}), 1)
+
     def test_every_feature_works(self):
         project = self.project(EVERYTHING)
         self.plays(project, 14)

@@ -41,8 +41,41 @@ static double real_of(operand value) {
     return value.type->kind == CHB_KIND_FLOAT ? (double)*(const float *)value.storage : *(const double *)value.storage;
 }
 
+/* In 4096ths, by its bits alone: a target with no floating point can still pass a constant. */
+static uint64_t raw_tolerance(double tolerance) {
+    uint64_t bits;
+    memcpy(&bits, &tolerance, sizeof bits);
+    const uint64_t implied = (uint64_t)1 << 52;
+    const int shift = 1075 - 12 - (int)(bits >> 52 & 0x7FF);
+    return bits >> 63 || shift > 63 ? 0 : shift < 0 ? UINT64_MAX : ((bits & (implied - 1)) | implied) >> shift;
+}
+
+static uint64_t distance(operand a, operand b, int64_t x, int64_t y) {
+    const bool x_is_negative = x < 0 && a.type->kind != CHB_KIND_UINT64,
+               y_is_negative = y < 0 && b.type->kind != CHB_KIND_UINT64;
+    const bool x_is_less = x_is_negative == y_is_negative ? (uint64_t)x < (uint64_t)y : x_is_negative;
+    const uint64_t low = (uint64_t)(x_is_less ? x : y), high = (uint64_t)(x_is_less ? y : x);
+    return x_is_negative != y_is_negative && high >= low ? UINT64_MAX : high - low;
+}
+
+/* An integer is held back where it is beyond every fixed anyway. */
+static int64_t raw_of(operand value) {
+    if (!is_whole(value)) return ((const chb_fixed *)value.storage)->raw;
+    const int64_t limit = (int64_t)1 << 50, whole = whole_of(value);
+    return (is_negative(value)                  ? (whole < -limit ? -limit : whole)
+            : (uint64_t)whole > (uint64_t)limit ? limit
+                                                : whole) *
+           CHB_FIXED_ONE;
+}
+
+static bool numbers_match_without_floats(operand a, operand b, uint64_t tolerance) {
+    if (is_whole(a) && is_whole(b)) return distance(a, b, whole_of(a), whole_of(b)) <= tolerance >> 12;
+    return distance(a, b, raw_of(a), raw_of(b)) <= tolerance;
+}
+
 /* A float equals the literal 0.1, which is a double. */
 static bool numbers_match(operand a, operand b, double tolerance) {
+    if (!CHB_HAS_FLOAT) return numbers_match_without_floats(a, b, raw_tolerance(tolerance));
     if (is_whole(a) && is_whole(b) && tolerance == 0)
         return whole_of(a) == whole_of(b) && is_negative(a) == is_negative(b);
     const double x = real_of(a), y = real_of(b);
@@ -100,10 +133,13 @@ static bool matches(chb_context *cx, operand a, operand b, double tolerance) {
     return members_match(cx, a.type, a.storage, b.storage, tolerance);
 }
 
-static void add_text(chb_context *cx, chb_string *text, const char *addition) {
-    chb_string piece = chb_string_from_text(cx, addition);
+static void add_piece(chb_context *cx, chb_string *text, chb_string piece) {
     chb_string_append(cx, text, &piece);
     chb_string_release(cx, &piece);
+}
+
+static void add_text(chb_context *cx, chb_string *text, const char *addition) {
+    add_piece(cx, text, chb_string_from_text(cx, addition));
 }
 
 static void show_number(chb_context *cx, chb_string *text, operand value) {
@@ -115,7 +151,9 @@ static void show_number(chb_context *cx, chb_string *text, operand value) {
     }
     if (type->kind == CHB_KIND_BOOL)
         chb_string_append_bool(cx, text, whole_of(value));
-    else if (!is_whole(value))
+    else if (type == &chb_fixed_type)
+        add_piece(cx, text, chb_string_from_fixed(cx, *(const chb_fixed *)value.storage));
+    else if (CHB_HAS_FLOAT && !is_whole(value))
         chb_string_append_double(cx, text, real_of(value));
     else if (is_negative(value))
         chb_string_append_int64(cx, text, whole_of(value));
@@ -192,10 +230,10 @@ void chb_assert_near(chb_context *cx, CHB_COMPARED, double tolerance, const chb_
     if (matches(cx, a, b, tolerance) || cx->failed) return;
     chb_string text = chb_string_from_text(cx, "");
     add_value(cx, &text, "Expected ", b);
-    if (tolerance != 0) add_value(cx, &text, " within ", (operand){&tolerance, &chb_double_type, 0});
+    if (CHB_HAS_FLOAT && tolerance != 0) add_value(cx, &text, " within ", (operand){&tolerance, &chb_double_type, 0});
     add_value(cx, &text, ", but got ", a);
     /* Six digits may not tell them apart. */
-    if (chb_type_is_real(a.type) && is_number(b)) {
+    if (CHB_HAS_FLOAT && chb_type_is_real(a.type) && is_number(b)) {
         const double difference = real_of(a) - real_of(b);
         add_value(cx, &text, ", which is off by ", (operand){&difference, &chb_double_type, 0});
     }
