@@ -6,7 +6,6 @@
 
 enum { SWITCHED_ON = 1, ACTIVE = 2, SKIPS_TICKS = 4, ALL_SWITCHES = 7 };
 enum { UNCLAIMED, CLAIMED };
-enum { NEW = 1, STEPPED = 2, VISIBLE = 4, EDGE_BITS = 3 };
 
 /* A behaviour or component of an entity, or a member of a list. */
 typedef struct item {
@@ -81,18 +80,6 @@ static void write_list(chb_image_writer *writer, chb_behaviour *const *members, 
     chb_image_put_object(writer, NULL);
 }
 
-static void write_controls(const chb_world *world, chb_image_writer *writer) {
-    chb_image_put_number(writer, world->controls.count);
-    for (uint32_t i = 0; i < world->controls.count; i++) {
-        const world_control *control = &world->controls.items[i];
-        chb_image_put_value(writer, &chb_string_type, &control->name);
-        chb_image_put_value(writer, &chb_int32_type, &control->value.raw);
-        for (const world_edge *edge = control->edges; edge < control->edges + WORLD_EDGE_KINDS; edge++)
-            chb_image_put_number(writer, (uint32_t)edge->unstepped << EDGE_BITS | (edge->is_new ? NEW : 0u) |
-                                             (edge->was_stepped ? STEPPED : 0u) | (edge->is_visible ? VISIBLE : 0u));
-    }
-}
-
 static void write_world(chb_context *cx, chb_image_writer *writer) {
     const chb_world *world = cx->world;
     chb_image_put_value(writer, &chb_clock_type, &world->clock);
@@ -101,7 +88,6 @@ static void write_world(chb_context *cx, chb_image_writer *writer) {
     chb_image_put_value(writer, &chb_string_type, &world->scene_name);
     chb_image_put_number(writer, world->has_request);
     chb_image_put_value(writer, &chb_string_type, &world->request);
-    write_controls(world, writer);
     write_entities(world, writer);
     for (uint32_t i = 0; i < world->absent.count; i++) {
         const world_absentee *each = &world->absent.items[i];
@@ -227,23 +213,6 @@ static void read_entities(chb_image_reader *reader, staged_world *staged) {
     }
 }
 
-static void read_controls(chb_image_reader *reader, chb_world *world) {
-    for (uint32_t count = chb_image_get_count(reader); count && !world->context->failed; count--) {
-        world_control *items = chb_world_make_room(world, world->controls.items, world->controls.count,
-                                                   &world->controls.capacity, sizeof *items);
-        if (!items) return;
-        world->controls.items = items;
-        world_control *control = &items[world->controls.count++];
-        *control = (world_control){0};
-        chb_image_get_value(reader, &chb_string_type, &control->name);
-        chb_image_get_value(reader, &chb_int32_type, &control->value.raw);
-        for (world_edge *edge = control->edges; edge < control->edges + WORLD_EDGE_KINDS; edge++) {
-            const uint64_t bits = chb_image_get_number(reader, UINT16_MAX);
-            *edge = (world_edge){(uint8_t)(bits >> EDGE_BITS), bits & NEW, bits & STEPPED, bits & VISIBLE};
-        }
-    }
-}
-
 static void read_world(chb_context *cx, chb_image_reader *reader, void *staging) {
     staged_world *staged = staging;
     chb_world *world = &staged->world;
@@ -255,7 +224,6 @@ static void read_world(chb_context *cx, chb_image_reader *reader, void *staging)
     chb_image_get_value(reader, &chb_string_type, &world->scene_name);
     world->has_request = chb_image_get_number(reader, 1);
     chb_image_get_value(reader, &chb_string_type, &world->request);
-    read_controls(reader, world);
     read_entities(reader, staged);
     for (int list = UNSTARTED; list < LIST_COUNT; list++)
         for (chb_arrival *arrival; (arrival = chb_image_get_object(reader));)
@@ -375,6 +343,7 @@ static void commit_world(chb_context *cx, chb_image_reader *reader, void *stagin
     staged->world.host = world->host;
     staged->world.drawing = world->drawing;
     staged->world.saves = world->saves;
+    staged->world.controls = world->controls; /* the keys that are down now, whichever were at the save */
     *world = staged->world;
     staged->world.context = NULL;
     uint32_t count;

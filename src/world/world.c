@@ -29,8 +29,6 @@ void chb_world_empty(chb_world *world) {
     free_array(cx, world->absent.items, world->absent.capacity, sizeof(world_absentee));
     chb_string_release(cx, &world->request);
     chb_string_release(cx, &world->scene_name);
-    for (uint32_t i = 0; i < world->controls.count; i++) chb_string_release(cx, &world->controls.items[i].name);
-    free_array(cx, world->controls.items, world->controls.capacity, sizeof(world_control));
     free_array(cx, world->records, world->record_capacity, sizeof(world_record));
     free_array(cx, world->buckets, world->bucket_count, sizeof(uint32_t));
     for (world_ticks *ticks = world->ticks; ticks < world->ticks + WORLD_TICK_KINDS; ticks++) {
@@ -39,13 +37,20 @@ void chb_world_empty(chb_world *world) {
     }
     free_array(cx, world->unstarted.items, world->unstarted.capacity, sizeof(chb_behaviour *));
     free_array(cx, world->switching.items, world->switching.capacity, sizeof(chb_behaviour *));
-    *world = (chb_world){
-        .context = cx, .host = world->host, .record_count = 1, .drawing = world->drawing, .saves = world->saves};
+    *world = (chb_world){.context = cx,
+                         .host = world->host,
+                         .record_count = 1,
+                         .drawing = world->drawing,
+                         .saves = world->saves,
+                         .controls = world->controls};
 }
 
 void chb_world_end(chb_world *world) {
     chb_world_empty(world);
     chb_world_free_marks(world);
+    for (uint32_t i = 0; i < world->controls.count; i++)
+        chb_string_release(world->context, &world->controls.items[i].name);
+    free_array(world->context, world->controls.items, world->controls.capacity, sizeof(world_control));
     chb_string_release(world->context, &world->saves.to_write);
     chb_string_release(world->context, &world->saves.to_load);
     chb_string_release(world->context, &world->saves.error);

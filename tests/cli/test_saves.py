@@ -155,6 +155,21 @@ class Saves(CherubTest):
         self.assertEqual(result.stdout, "1 false true\n2 true true\n3 true true\n4 true true\n3 true true\n")
         self.assertEqual(user_files(project), before)
 
+    def test_a_load_leaves_the_keys_as_the_player_holds_them(self):
+        project = self.game("""
+            class Main : Behaviour {
+                void Update(float dt) {
+                    if (Input::Pressed("save")) Save::Write("slot");
+                    if (Input::Pressed("load")) Save::Load("slot");
+                    println(Input::Pressed("save") + " " + Input::Axis("walk") + " " + Input::Held("load"));
+                }
+            }
+        """)
+        inputs = [["save", True], ["walk", 1]], [["save", False], ["walk", 0], ["load", True]], [], [["save", True]]
+        self.project({"play.json": {"version": 1, "frames": [{"input": changes} for changes in inputs]}})
+        result = self.cherub("run", project, "--replay", project / "play.json")
+        self.assertEqual(result.stdout, "true 1 false\nfalse 0 true\nfalse 0 true\ntrue 0 true\n")
+
     def test_each_script_test_has_saves_of_its_own(self):
         project = self.game("""
             int gold;
