@@ -61,7 +61,9 @@ function Main:Update()
 end
 return Main`;
 
-for (const lua of ["vm", "native"]) {
+const needsVm = { skip: process.env.CHERUB_LEFT_OUT?.includes("CHERUB_LUA") };
+
+for (const lua of needsVm.skip ? ["native"] : ["vm", "native"]) {
   test(`with "lua": "${lua}", steps and one stack go through Lua, C and AngelScript`, async (t) => {
     const game = await start(t, calling, lua, turret);
     assert.equal(await game.runTo("start"), "start");
@@ -141,7 +143,7 @@ return Main`;
   });
 }
 
-test("on Lua's VM, tables, closures and undeclared fields can be read and set", async (t) => {
+test("on Lua's VM, tables, closures and undeclared fields can be read and set", needsVm, async (t) => {
   const source = `local Main = Behaviour:extend()
 local seen = 0
 score = 7
@@ -177,7 +179,7 @@ test("in native mode gdb stops at a Lua line", (t) => {
   assert.match(output, /#0 .*Main_Update.* at .*main\.lua:9\n/);
 });
 
-test("on Lua's VM, a pause ends a loop that never would, and breakpoints follow a reload", async (t) => {
+test("on Lua's VM, a pause ends a loop that never would, and breakpoints follow a reload", needsVm, async (t) => {
   const source = (word) => `local Main = Behaviour:extend()
 function Main:Start()
     local spins = true
