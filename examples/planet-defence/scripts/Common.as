@@ -2,7 +2,8 @@
 bool isDemo;
 int bestScore;
 
-const Color WHITE(0xf2f6ff), GREY(0x9aa6cc), TEAL(0x38e8d0), GOLD(0xffc457), RED(0xf0507a), NIGHT(0x090b1c);
+const Color WHITE = Color(0xf2f6ff), GREY = Color(0x9aa6cc), NIGHT = Color(0x090b1c);
+const Color TEAL = Color(0x38e8d0), GOLD = Color(0xffc457), RED = Color(0xf0507a);
 
 void announce(const string &in news) { println("[" + formatFloat(Time::StepCount() / 60.0, "", 4, 1) + " s] " + news); }
 

@@ -13,7 +13,8 @@ class Starfield : Behaviour {
         Draw::Image("glow", vec3(-21, 9, 0), 60, Color(110, 60, 200, 80), -3);
         Draw::Image("glow", vec3(23, -10, 0), 54, Color(20, 130, 170, 70), -3);
         for (uint i = 0; i < stars.length(); i++) {
-            const float brightness = stars[i].z, size = 0.08f + 0.12f * brightness;
+            const float brightness = stars[i].z;
+            const float size = 0.08f + 0.12f * brightness;
             stars[i].x += brightness * dt - (stars[i].x > 34 ? 68 : 0);
             Draw::Box(stars[i], size, size, WHITE.faded(0.3f + brightness), -2);
         }
