@@ -66,6 +66,12 @@ class Toy(BindingTest):
         self.project({"state.h": header})
         self.assertEqual(self.in_both_modes("run", project, "--frames", 0).stdout, "4\n")
 
+    def test_the_c_librarys_maths_has_its_functions_and_its_infinity(self):
+        start = """int power; double part = frexp(8.0, power);
+            println(part + " " + power + " " + cbrt(27) + " " + hypotf(3, 4) + " " + sqrt(4.0) + " " + INFINITY);"""
+        project = self.game([{"header": "math.h", "link": ["m"]}], start)
+        self.assertEqual(self.in_both_modes("run", project, "--frames", 0).stdout, "0.5 4 3 5 2 inf\n")
+
     def test_with_hints_and_a_namespace(self):
         project = self.run_cases("toy/hinted.as", [{"header": "toy.h", "namespace": "toy", "hints": HINTS}], TOY)
         self.assertIn("toy_ticks: it is skipped by a hint", self.cherub("classes", project).stdout)

@@ -15,13 +15,16 @@ static bool is_shared_folder(chb_arena *arena, const char *header) {
     return false;
 }
 
-/* In a folder that it shares with the C library, only names tell: png.h has pngconf.h, and zlib.h has zconf.h. */
+/* In a folder that it shares with the C library, only names tell:
+ * png.h has pngconf.h, zlib.h has zconf.h, and math.h has bits/mathcalls.h. */
 static bool is_beside(chb_arena *arena, const char *header, const char *path) {
     const char *name = chb_path_name(header), *other = chb_path_name(path);
-    if (strncmp(header, path, (size_t)(name - header))) return false;
-    if (!is_shared_folder(arena, header)) return true;
+    const bool is_below = strncmp(header, path, (size_t)(name - header)) == 0;
+    if (!is_shared_folder(arena, header)) return is_below;
     const size_t stem = strcspn(name, "._-0123456789");
-    return strncmp(name, path + (name - header), stem) == 0 || (*name == *other && strstr(other, "conf"));
+    if (is_below && strncmp(name, path + (name - header), stem) == 0) return true;
+    return (strstr(path, "/bits/") && strncmp(name, other, stem) == 0) ||
+           (is_below && *name == *other && strstr(other, "conf"));
 }
 
 static bool is_system_file(const extract_unit *unit, CXFile file) {
