@@ -1,6 +1,7 @@
 #include "emit/names.h"
 #include "emit/spelling.h"
 
+#include <locale.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -43,6 +44,15 @@ static void special_reals_keep_their_bits(void **state) {
                         "chb_f64_of_bits(UINT64_C(0x7ff0000000000000))");
 }
 
+static void a_decimal_comma_never_reaches_the_c(void **state) {
+    setenv("LOCPATH", LOCALE_FOLDER, 1);
+    assert_non_null(setlocale(LC_NUMERIC, "comma"));
+    unsetenv("LOCPATH");
+    const char *text = emit_stored_number(*state, &chb_float_type, &(float){1.6f});
+    assert_non_null(setlocale(LC_NUMERIC, "C"));
+    assert_string_equal(text, "1.6f");
+}
+
 static void text_stays_text(void **state) {
     static const char bytes[] = "\"\\?\?\?/\0"
                                 "7\xe9\n";
@@ -79,6 +89,7 @@ int main(void) {
         cmocka_unit_test(integers_wrap_to_their_type_and_keep_it),
         cmocka_unit_test(every_finite_real_reads_back_exactly),
         cmocka_unit_test(special_reals_keep_their_bits),
+        cmocka_unit_test(a_decimal_comma_never_reaches_the_c),
         cmocka_unit_test(text_stays_text),
         cmocka_unit_test(names_avoid_keywords_macros_and_each_other),
     };
