@@ -319,28 +319,43 @@ static void restore_order(const transformation *t, uint32_t original_count) {
     FOR_EACH (id, function->blocks) function->blocks.items[id]->id = id;
 }
 
+typedef LIST(const chb_type *) type_list;
+
+/* From each class to the type_list of those that extend it, however indirectly. */
+static chb_map find_descendants(const ir_module *module, chb_arena *arena) {
+    chb_map descendants = {0};
+    FOR_EACH (i, module->types) {
+        for (const chb_type *ancestor = module->types.items[i]->parent; ancestor; ancestor = ancestor->parent) {
+            type_list *list = chb_map_get_pointer(&descendants, ancestor);
+            if (!list) chb_map_set_pointer(arena, &descendants, ancestor, list = NEW(arena, type_list));
+            APPEND(arena, *list, module->types.items[i]);
+        }
+    }
+    return descendants;
+}
+
 /* A repeated call must reach the function that left the frame, so a method's shape also names the classes that
  * override it. */
-static const char *full_shape(const ir_pass *pass, const ir_module *module) {
+static const char *full_shape(const ir_pass *pass, const ir_module *module, const chb_map *descendants) {
     const chb_function *method = pass->function->descriptor;
     chb_text shape = {.arena = module->arena};
     chb_text_add(&shape, ir_shape_of(pass->function, module->arena, pass->scratch));
     if (!(method->flags & CHB_FUNCTION_EVENT) || !method->owner) return shape.data;
-    FOR_EACH (i, module->types) {
-        const chb_type *class = module->types.items[i];
-        if (class->vtable_count > method->slot && class->vtable[method->slot] != method &&
-            chb_type_is_a(class, method->owner))
+    const type_list *classes = chb_map_get_pointer(descendants, method->owner);
+    for (uint32_t i = 0; classes && i < classes->count; i++) {
+        const chb_type *class = classes->items[i];
+        if (class->vtable_count > method->slot && class->vtable[method->slot] != method)
             chb_text_format(&shape, " not %s", class->name);
     }
     return shape.data;
 }
 
-static void transform(const ir_pass *pass, ir_module *module) {
+static void transform(const ir_pass *pass, ir_module *module, const chb_map *descendants) {
     transformation t = {.pass = pass, .module = module};
     uint32_t original_count = pass->function->blocks.count;
     mark_waits(pass);
     find_points(&t);
-    const chb_argument shape = {.kind = CHB_ARGUMENT_STRING, .text = full_shape(pass, module)};
+    const chb_argument shape = {.kind = CHB_ARGUMENT_STRING, .text = full_shape(pass, module, descendants)};
     t.shape = (chb_attribute){"Shape", chb_arena_copy(module->arena, &shape, sizeof shape), 1};
     /* There is no reference to return while it waits. */
     bool can_wait = !(pass->function->descriptor->result.flags & CHB_BY_ADDRESS);
@@ -374,9 +389,10 @@ void ir_make_coroutines(const ir_pass *all) {
         for (uint32_t i = first; i < end; i++) calls->order.items[i]->may_wait = waits;
     }
     ir_pass pass = *all;
+    const chb_map descendants = find_descendants(calls->module, all->arena);
     FOR_EACH (id, calls->module->functions) {
         pass.function = calls->functions[id].function;
-        if (calls->functions[id].may_wait) transform(&pass, calls->module);
+        if (calls->functions[id].may_wait) transform(&pass, calls->module, &descendants);
         chb_arena_reset(pass.scratch);
     }
 }
