@@ -243,6 +243,7 @@ lua_program *lua_declare(chb_arena *arena, const lua_source *sources, uint32_t c
         reader r = {program, arena, diagnostics, program->files.items[i]};
         find_class(&r);
         find_members(&r);
+        if (r.file->class) lua_pass_receivers(arena, r.file->class);
     }
     return diagnostics->error_count == errors_before ? program : NULL;
 }

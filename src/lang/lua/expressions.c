@@ -57,6 +57,7 @@ static lua_node *take_leaf(lua_parser *p, lua_node_kind kind) {
 
 static lua_node *parse_word(lua_parser *p, lua_node_kind kind) {
     lua_node *node = lua_begin_node(p, kind, &p->token);
+    node->word_end = p->token.source.data + p->token.source.size;
     node->text = lua_expect_name(p);
     return lua_end_node(p, node);
 }

@@ -74,6 +74,8 @@ static void write_field(writer *w, lua_field *field) {
     const lua_class *class = w->file->class;
     if (chb_map_get_text(&class->functions_by_name, field->name)) return;
     field->hint = field->annotated || !field->value ? field->annotated : lua_hint_of_default(g, field->value);
+    static const lua_hint number = {LUA_HINT_NAME, .name = "number"};
+    if (field->takes_floats) field->hint = &number;
     const lua_shape *shape = lua_shape_of_hint(g, field->hint), *inherited = NULL;
     if (lua_inherits_field(g, class, field->name, &inherited)) {
         if (field->attributes)
@@ -230,6 +232,7 @@ bool lua_generate(void *program, as_unit *unit) {
     if (g.has_failed || !g.program->files.count) return !g.has_failed;
     put_parents_first(g.program);
     lua_find_descendants(&g);
+    FOR_EACH (i, g.program->classes) lua_find_fractions(&g, g.program->classes.items[i]);
     FOR_EACH (i, g.program->files) write_file(&g, g.program->files.items[i]);
     return !g.has_failed;
 }

@@ -41,5 +41,7 @@ const char *lua_registry_name(chb_arena *arena, const char *name);
 
 /* LuaLS definitions of all that the modules declare, but for what is written in Lua. */
 const char *lua_write_definitions(chb_arena *arena, const chb_module *const *modules, uint32_t module_count);
+/* For lua_declare, once it knows the class's methods. */
+void lua_pass_receivers(chb_arena *arena, const lua_class *class);
 
 #endif

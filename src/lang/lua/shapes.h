@@ -74,6 +74,10 @@ const lua_hint *lua_hint_of_default(lua_generator *g, const lua_node *value);
 /* Null unless it is a constant of that shape. */
 const char *lua_spell_default(lua_generator *g, const lua_node *value, const lua_shape *shape);
 
+/* fractions.c */
+/* Sets `takes_floats` in the fields, its own or inherited, in which the class's methods plainly store a float. */
+void lua_find_fractions(lua_generator *g, const lua_class *class);
+
 /* ancestors.c */
 /* Null for a root. */
 const lua_shape *lua_parent_shape(lua_generator *g, const lua_shape *shape);

@@ -107,6 +107,7 @@ struct lua_node {
     lua_nodes targets, values;
     LIST(lua_variable *) variables;
     chb_bytes text;
+    const char *word_end; /* in the source, of a NAME or of the STRING in `a.b` */
     union {
         int64_t integer;
         double number;

@@ -1,0 +1,115 @@
+/* `Guard.timer = 0` is how Lua's authors start a float. It makes an integer only if no method stores a float there. */
+#include "lang/lua/constants.h"
+#include "lang/lua/shapes.h"
+
+#include <string.h>
+
+/* A float may pass through several fields, and locals may name each other many times. */
+enum { MAX_ROUNDS = 8, MAX_STEPS = 200 };
+
+typedef struct search {
+    lua_generator *g;
+    const lua_class *class;
+    const lua_function *method;
+    uint32_t steps;
+    bool has_found;
+} search;
+
+static bool is_among(const char *name, const char *const *names) {
+    while (name && *names && strcmp(name, *names) != 0) names++;
+    return name && *names;
+}
+
+static const char *key_of(const lua_node *node) {
+    return node->kind == LUA_NODE_INDEX && node->right->kind == LUA_NODE_STRING ? node->right->text.data : NULL;
+}
+
+/* The first declaration of the field that `self.name` means, or null. */
+static lua_field *field_at(const search *s, const lua_node *node) {
+    if (!key_of(node) || node->left->kind != LUA_NODE_NAME || strcmp(node->left->text.data, "self") != 0) return NULL;
+    lua_field *found = NULL;
+    for (const lua_class *class = s->class; class; class = class->parent) {
+        lua_field *own = chb_map_get_text(&class->fields_by_name, key_of(node));
+        if (own) found = own;
+    }
+    return found;
+}
+
+static bool is_real_hint(const search *s, const lua_hint *hint) {
+    const lua_shape *shape = lua_shape_of_hint(s->g, hint);
+    return shape && shape->kind == LUA_SHAPE_REAL;
+}
+
+static bool is_real_parameter(const search *s, const lua_variable *variable) {
+    const lua_node *node = s->method->node;
+    if (variable->statement != node) return false;
+    const lua_member_hint *said = lua_find_member_hint(&s->method->annotations.parameters, variable->name);
+    if (said) return is_real_hint(s, said->hint);
+    const bool is_first = node->variables.count > 1 && variable == node->variables.items[1];
+    const lua_signature *inherited = is_first ? lua_inherited_signature(s->g, s->class, s->method) : NULL;
+    return inherited && (strstr(inherited->parameters, "(float") || strstr(inherited->parameters, "(double"));
+}
+
+static bool is_float(search *s, const lua_node *node);
+
+static bool gives_float(search *s, const lua_node *call) {
+    static const char *const always[] = {"math.sqrt", "math.sin", "math.cos", "math.tan", "math.asin", "math.acos",
+                                         "math.atan", "math.exp", "math.log", "math.rad", "math.deg",  NULL};
+    static const char *const passing[] = {"math.min", "math.max", "math.abs", "math.fmod", NULL};
+    const char *name = lua_global_path(s->g->arena, lua_fold(s->g->arena, call->left));
+    for (uint32_t i = 0; is_among(name, passing) && i < call->values.count; i++)
+        if (is_float(s, call->values.items[i])) return true;
+    return is_among(name, always) || (name && !strcmp(name, "math.random") && !call->values.count);
+}
+
+static bool reads_float(const search *s, const lua_node *node) {
+    static const char *const axes[] = {"x", "y", "z", NULL}, *const vectors[] = {"position", "rotation", "scale", NULL};
+    const lua_field *field = field_at(s, node);
+    if (!field) return is_among(key_of(node), axes) && is_among(key_of(node->left), vectors);
+    if (field->annotated) return is_real_hint(s, field->annotated);
+    return field->takes_floats || (field->value && lua_fold(s->g->arena, field->value)->kind == LUA_NODE_FLOAT);
+}
+
+/* False where that is not plain to see. */
+static bool is_float(search *s, const lua_node *node) {
+    if (!node || ++s->steps > MAX_STEPS) return false;
+    const lua_operation operation = node->operation;
+    switch (node->kind) {
+    case LUA_NODE_FLOAT: return true;
+    case LUA_NODE_PARENTHESES: return is_float(s, node->left);
+    case LUA_NODE_UNARY: return operation == LUA_OPERATION_NEGATE && is_float(s, node->left);
+    case LUA_NODE_CALL: return gives_float(s, node);
+    case LUA_NODE_INDEX: return reads_float(s, node) || lua_fold(s->g->arena, node)->kind == LUA_NODE_FLOAT;
+    case LUA_NODE_NAME:
+        return node->variable && (is_real_parameter(s, node->variable) || is_float(s, node->variable->value));
+    case LUA_NODE_BINARY:
+        if (operation == LUA_OPERATION_DIVIDE || operation == LUA_OPERATION_POWER) return true;
+        if (operation == LUA_OPERATION_AND) return is_float(s, node->right);
+        return (operation < LUA_OPERATION_POWER || operation == LUA_OPERATION_OR) &&
+               (is_float(s, node->right) || is_float(s, node->left));
+    default: return false;
+    }
+}
+
+static void search_in(search *s, const lua_node *node) {
+    if (!node) return;
+    for (uint32_t i = 0; i < node->targets.count && i < node->values.count; i++) {
+        lua_field *field = field_at(s, node->targets.items[i]);
+        if (!field || field->takes_floats || field->annotated || !field->value) continue;
+        s->steps = 0;
+        field->takes_floats =
+            lua_fold(s->g->arena, field->value)->kind == LUA_NODE_INTEGER && is_float(s, node->values.items[i]);
+        s->has_found |= field->takes_floats;
+    }
+    const lua_node *const parts[] = {node->left, node->right, node->body};
+    for (size_t i = 0; i < CHB_COUNT(parts); i++) search_in(s, parts[i]);
+    FOR_EACH (i, node->values) search_in(s, node->values.items[i]);
+}
+
+void lua_find_fractions(lua_generator *g, const lua_class *class) {
+    search s = {g, class, .has_found = true};
+    for (uint32_t round = 0; s.has_found && round < MAX_ROUNDS; round++) {
+        s.has_found = false;
+        FOR_EACH (i, class->functions) search_in(&s, (s.method = class->functions.items[i])->node);
+    }
+}
