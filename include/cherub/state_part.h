@@ -39,6 +39,12 @@ typedef struct chb_state_part {
     void (*discard)(chb_context *cx, void *staged); /* last, in any case */
 } chb_state_part;
 
+/* Attributes for a compiler that spreads one value over several fields, beside an int32 tag that says which has it.
+ * The first takes the id of the tag's field, the field's own tag, and that of a field whose value converts to it. */
+#define CHB_VARIANT_ATTRIBUTE "variant of"
+/* Arrays with this hold one such value at each index, so those of an object are all there, and of one length. */
+#define CHB_COLUMN_ATTRIBUTE "a column"
+
 /* A context has room for eight. Adding is false if there is no room or no memory. */
 CHB_API bool chb_state_add_part(chb_context *cx, const chb_state_part *part);
 CHB_API void chb_state_remove_part(chb_context *cx, const chb_state_part *part);

@@ -79,8 +79,8 @@ CHB_API chb_object *chb_lua_map_create(chb_context *cx, const chb_type *type);
 CHB_API int32_t chb_lua_map_find(chb_context *cx, chb_object *map, const void *key);
 /* The same, but a missing entry is added, with zero in each column. */
 CHB_API int32_t chb_lua_map_add(chb_context *cx, chb_object *map, const void *key);
-/* Puts entries whose keys are numbers or strings in the order of those. It moves none unless a key is new. Takes null.
- */
+/* Puts entries in the order of their keys, where a table counts as its last field, an int64. It moves none unless a key
+ * is new. Takes null. */
 CHB_API void chb_lua_map_sort(chb_context *cx, chb_object *map);
 /* The first entry that is present at or after `from`, or -1. Takes null. */
 CHB_API int32_t chb_lua_map_next(const chb_object *map, int32_t from);
@@ -145,7 +145,8 @@ CHB_API bool chb_lua_parse_real(chb_context *cx, const chb_string *text, double 
 /* Errors. */
 
 CHB_API CHB_COLD void chb_lua_raise_text(chb_context *cx, const chb_string *message);
-/* The latest exception as pcall gives it: after the place of the call that is `level` - 1 out from where it arose. */
+/* The latest exception as pcall gives it: after the place of the call that is `level` - 1 out from where it arose.
+ * A lack of memory is raised again. */
 CHB_API chb_string chb_lua_caught(chb_context *cx, int64_t level);
 
 /* Dictionaries. */

@@ -15,8 +15,8 @@ const chb_type debug_function_type = {.kind = CHB_KIND_VALUE, .name = "function"
 static bool is_of_lua(const chb_type *type) { return type->provider && !strcmp(type->provider, "lua"); }
 
 uint32_t debug_part_flag(const chb_field *field) {
-    return field->flags & CHB_PRIVATE && !field->metadata && (!field->owner || is_of_lua(field->owner)) ? DEBUG_PART
-                                                                                                        : 0;
+    const bool has_source = field->metadata && field->metadata->location.file;
+    return field->flags & CHB_PRIVATE && !has_source && (!field->owner || is_of_lua(field->owner)) ? DEBUG_PART : 0;
 }
 
 bool debug_is_typed_table(debug_value value) {

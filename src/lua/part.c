@@ -80,13 +80,15 @@ static void read_states(chb_context *cx, chb_image_reader *reader, void *staged)
     while (chb_image_get_number(reader, 1)) chb_lua_read_state(successor_in(cx, chb_image_get_text(reader)), reader);
 }
 
-/* Typed Lua adds a global for each variable of a file, under a name that no script could declare, and a field with no
- * id for each that a class leaves undeclared. */
+/* Typed Lua adds a global for each variable of a file, under a name that no script could declare, and for each field
+ * that a class leaves undeclared one whose id is its name and a part, as in "speed.float". */
 static bool is_of_typed_lua(const image_kind *kind, const image_member *member) {
     if (kind->form == IMAGE_GLOBALS)
         return strpbrk(member->name, ".[") && !strstr(member->name, "[stage]") && !strstr(member->name, "[error");
     for (const chb_type *type = kind->form == IMAGE_CLASS ? kind->type : NULL; type; type = type->parent)
-        if (type->provider && !strcmp(type->provider, "lua")) return !member->field && !*member->id;
+        if (type->provider && !strcmp(type->provider, "lua"))
+            return !member->field && strchr(member->id, '.') &&
+                   !strncmp(member->id, member->name, strlen(member->name));
     return false;
 }
 

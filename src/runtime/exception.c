@@ -105,11 +105,18 @@ static void start_at_lowest_line(chb_exception *exception) {
  * is a call into a guest, which has traced its own frames. */
 void chb_trace(chb_context *cx, const chb_site *site) {
     chb_exception *exception = &cx->exception;
-    if (chb_guest_of(cx) && site && site->function && !*site->function) site = site->caller;
-    for (; site; site = site->caller, exception->depth++) {
+    for (; site; site = site->caller) {
+        if (site->function && !*site->function) continue;
         if (exception->depth == CHB_TRACE_CAPACITY && is_overflow(exception)) start_at_lowest_line(exception);
         if (exception->depth < CHB_TRACE_CAPACITY) exception->trace[exception->depth] = site;
+        exception->depth++;
     }
+}
+
+bool chb_exception_is_memory_fault(const chb_exception *exception) {
+    const span fault = span_of(fault_messages[CHB_FAULT_MEMORY]);
+    return !exception->owns_message && exception->message_size == fault.size &&
+           !memcmp(exception->message, fault.bytes, fault.size);
 }
 
 bool chb_catch(chb_context *cx) {

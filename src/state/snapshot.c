@@ -115,7 +115,8 @@ static void write_member(snapshot *self, const char *name, const chb_type *type,
 /* Typed Lua adds fields and globals for what Lua's VM keeps in its tables, so the two have nothing to compare there. */
 static bool is_declared(const chb_field *field) {
     const char *provider = field->owner ? field->owner->provider : "lua";
-    return field->metadata || !(field->flags & CHB_PRIVATE) || !provider || strcmp(provider, "lua") != 0;
+    return (field->metadata && field->metadata->location.file) || !(field->flags & CHB_PRIVATE) || !provider ||
+           strcmp(provider, "lua") != 0;
 }
 
 static void write_fields(snapshot *self, const chb_type *type, const void *storage) {

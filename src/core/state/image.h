@@ -139,9 +139,10 @@ typedef struct image_member {
     const char *name, *id;
     struct chb_image_kind *kind;
     const chb_field *field; /* that gets its value */
+    const chb_field *tag;   /* of a variant, if that must be set */
     int32_t value;          /* of an enumerator */
     uint32_t place;         /* of that field */
-    bool has_default, is_retyped, is_noted;
+    bool has_default, is_retyped, is_noted, has_new_tag;
 } image_member;
 
 /* A type as the image describes it, and what becomes of it. */
@@ -317,6 +318,13 @@ chb_arrival *chb_image_read_reference(chb_image_reader *reader, const chb_type *
 void chb_image_read_objects(chb_image_reader *reader);
 /* Releases and zeroes the counted fields. */
 void chb_image_clear_fields(chb_context *cx, const chb_type *type, void *holder);
+
+/* variants.c */
+
+void chb_image_match_tags(image_kind *kind);
+void chb_image_set_tags(const image_kind *kind, char *fields);
+/* Once the objects are whole. It cannot fail. */
+void chb_image_complete_columns(chb_image_reader *reader);
 
 /* roots.c, and the scheduler's state.c */
 

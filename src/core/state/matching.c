@@ -157,6 +157,7 @@ void chb_image_match_members(chb_image_reader *reader, image_kind *kind, image_f
     }
     for (uint32_t i = 0; i < fields.count; i++)
         if (!is_taken[i]) kind->fresh.items[kind->fresh.count++] = fields.items[i];
+    chb_image_match_tags(kind);
 }
 
 /* The scheduler's own funcdefs also take a function that wants its argument by reference. */

@@ -155,7 +155,10 @@ image_fields chb_image_globals(chb_context *cx, image_arena *arena, const chb_mo
     image_fields fields = {chb_image_take(cx, arena, module->global_count, sizeof(chb_field *)), 0};
     for (uint32_t i = 0; fields.items && module->globals_size && i < module->global_count; i++) {
         const chb_field *global = &module->globals[i];
-        const bool is_constant = !(global->flags & CHB_HANDLE) && (global->flags & (CHB_CONST | CHB_READ_ONLY));
+        /* What a read-only handle refers to may change, unless a compiler has inferred that it does not. */
+        const bool is_whole =
+            !(global->flags & CHB_HANDLE) || chb_metadata_find_attribute(global->metadata, CHB_VARIANT_ATTRIBUTE);
+        const bool is_constant = is_whole && (global->flags & (CHB_CONST | CHB_READ_ONLY));
         if (!is_constant && !chb_image_is_function_handle(global)) fields.items[fields.count++] = global;
     }
     return fields;

@@ -119,4 +119,5 @@ void chb_image_read_members(chb_image_reader *reader, image_kind *kind, const ch
             lose(reader, kind, member, holder, fields);
         }
     }
+    if (fields) chb_image_set_tags(kind, fields);
 }

@@ -242,6 +242,7 @@ static uint32_t commit(const restoration *self) {
         if (self->parts[i]->commit) self->parts[i]->commit(cx, reader, self->staged[i]);
     if (desc->commit) desc->commit(desc->user);
     free_spare_contents(reader);
+    chb_image_complete_columns(reader);
     if (reader->is_live) empty_old_objects(reader);
     discard_parts(self);
     for (uint32_t i = 0; i < desc->removed_count; i++) chb_module_detach(cx, desc->removed[i]);

@@ -1,4 +1,5 @@
 /* Lua's string library, and its errors as text. */
+#include "../internal.h"
 #include "../standard/short_string.h"
 #include "conversion.h"
 
@@ -167,13 +168,14 @@ void chb_lua_raise_text(chb_context *cx, const chb_string *message) {
 }
 
 static const chb_site *site_at_level(const chb_exception *exception, int64_t level) {
-    for (uint32_t i = 0; i < exception->depth && i < CHB_TRACE_CAPACITY; i++)
-        for (const chb_site *site = exception->trace[i]; site; site = site->caller)
-            if (--level == 0) return site;
-    return NULL;
+    return level <= exception->depth && level <= CHB_TRACE_CAPACITY ? exception->trace[level - 1] : NULL;
 }
 
 chb_string chb_lua_caught(chb_context *cx, int64_t level) {
+    if (chb_exception_is_memory_fault(&cx->exception)) {
+        chb_raise_fault(cx, CHB_FAULT_MEMORY);
+        return (chb_string){0};
+    }
     const chb_site *site = level > 0 ? site_at_level(&cx->exception, level) : NULL;
     chb_string text = {0};
     /* The last site is that of the pcall, where Lua has a C function. */

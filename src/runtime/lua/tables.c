@@ -112,8 +112,16 @@ static void note_rearranging(chb_context *cx, const chb_lua_map *map) {
     for (uint32_t i = CHB_LUA_MAP_KEYS; i < array_count(map); i++) chb_note_rearranging(cx, &map->arrays[i]->object);
 }
 
+/* A reload may have made the key null. */
+static int64_t serial_of(const chb_object *table) {
+    if (!table) return 0;
+    const chb_field *last = &table->type->fields[table->type->field_count - 1];
+    return (int64_t)load_bytes((const char *)table + last->offset, sizeof(int64_t));
+}
+
 /* The bits of floats are in the order of their values, once those of the negative ones are turned round. */
 static int64_t rank_of(const chb_array *keys, size_t entry) {
+    if (chb_type_is_object(keys->object.type->element)) return serial_of(*(chb_object **)chb_element_at(keys, entry));
     const int64_t bits = (int64_t)bits_of(keys, chb_element_at(keys, entry));
     return keys->object.type->element_kind == CHB_KIND_DOUBLE && bits < 0 ? bits ^ INT64_MAX : bits;
 }

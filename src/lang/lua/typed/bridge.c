@@ -13,6 +13,7 @@ static uint32_t cost_of_number(bool is_real, const chb_type *wanted) {
 static uint32_t cost_of_object(const chb_type *type, const chb_type *wanted) {
     if (!chb_type_is_object(wanted)) return NO_FIT;
     if (chb_type_same(type, wanted)) return 0;
+    if (type->kind == CHB_KIND_DELEGATE && wanted->kind == CHB_KIND_DELEGATE) return 7;
     if (chb_type_is_a(type, wanted)) return 1;
     const bool are_classes = type->kind <= CHB_KIND_INTERFACE && wanted->kind <= CHB_KIND_INTERFACE;
     const bool may_be =
@@ -126,16 +127,19 @@ static ir_operand array_from_table(lowering *l, const value *table, const chb_ty
     return array;
 }
 
-static ir_operand from_number(lowering *l, const value *one, const chb_type *type) {
+static ir_operand from_number(lowering *l, const value *one, const chb_type *type, const char *context) {
     const bool is_real = one->type.kinds == MAY(FLOAT);
     const ir_operand number = one->parts[is_real ? PART_FLOAT : PART_INTEGER];
     if (type == &chb_fixed_type) return is_real ? CALL(l, fixed_from_double, number) : CALL(l, fixed_from_int, number);
     if (chb_type_is_real(type)) return typed_copy(l, type, typed_copy(l, &chb_double_type, number));
-    return typed_copy(l, type, typed_to_integer(l, one, "number has no integer representation"));
+    return typed_copy(
+        l, type,
+        typed_to_integer(l, one, chb_arena_format(l->arena, "%s (number has no integer representation)", context)));
 }
 
 static ir_operand from_object(lowering *l, const value *one, const chb_type *type, const char *context) {
     if (cost_of_object(one->type.object, type) <= 1) return one->parts[PART_OBJECT];
+    if (type->kind == CHB_KIND_DELEGATE) return typed_make_delegate(l, typed_one(l, one), type);
     const ir_operand cast = typed_cast(l, one->parts[PART_OBJECT], type);
     typed_raise_if(l, cast, IR_EQUAL, ir_zero(type),
                    chb_arena_format(l->arena, "%s (%s expected, got another class)", context, type->name));
@@ -151,7 +155,7 @@ static ir_operand from_kind(lowering *l, lua_kind kind, const value *one, const 
     case KIND_OBJECT: return from_object(l, one, type, context);
     case KIND_VALUE: return typed_contents(l, one);
     case KIND_INTEGER:
-    case KIND_FLOAT: return from_number(l, one, type);
+    case KIND_FLOAT: return from_number(l, one, type, context);
     default: return ir_zero(type);
     }
 }

@@ -112,7 +112,8 @@ static void forget_thrown(lowering *l) {
     typed_store(l, NULL, &l->whole->thrown_level, typed_scalar(l, typed_whole(0)));
 }
 
-static const value *catch_value(lowering *l, ir_block *catcher) {
+/* Lua gives no place for an error that its library raises when pcall is the caller. */
+static const value *catch_value(lowering *l, ir_block *catcher, bool has_place) {
     ir_block *targets[] = {typed_block(l), l->handler};
     typed_open_anyway(l, catcher);
     ir_instruction *decision = typed_emit(l, ir_make(l->arena, IR_CATCH, NULL, 0, NULL));
@@ -124,7 +125,8 @@ static const value *catch_value(lowering *l, ir_block *catcher) {
     forget_thrown(l);
     merge ways = {0};
     ir_block *is_value = typed_if_kind(l, thrown, MAY(ABSENT));
-    typed_offer(l, &ways, typed_scalar(l, CALL(l, lua_caught, level->parts[PART_INTEGER])));
+    typed_offer(l, &ways,
+                typed_scalar(l, CALL(l, lua_caught, has_place ? level->parts[PART_INTEGER] : typed_whole(0))));
     typed_open(l, is_value);
     typed_offer(l, &ways, typed_narrow(l, thrown, ~MAY(ABSENT)));
     return typed_merge(l, &ways);
@@ -144,7 +146,7 @@ static values protected_call(lowering *l, const invocation *call) {
     const values results = typed_call(l, callee, typed_from(call->arguments, 1 + has_handler), ANY_COUNT);
     typed_offer_all(l, &ways, typed_prepend(l, typed_of_kind(l, KIND_TRUE), results));
     l->handler = outer;
-    const value *caught = catch_value(l, catcher);
+    const value *caught = catch_value(l, catcher, !typed_only_symbol(callee) || !typed_only_symbol(callee)->builtin);
     if (has_handler) caught = typed_call_for_one(l, argument(l, call, 1), typed_one(l, caught));
     typed_offer_all(l, &ways, typed_two(l, typed_of_kind(l, KIND_FALSE), caught));
     return typed_merge_all(l, &ways);

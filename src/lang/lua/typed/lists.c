@@ -51,6 +51,7 @@ const value *typed_list_get(lowering *l, const value *list, ir_operand key) {
 }
 
 static void insert_row(lowering *l, const columns *all, const ir_operand *index, const value *stored) {
+    typed_note_play(l, stored);
     for (lua_part part = 0; part < PART_COUNT; part++) {
         const ir_operand array = all->arrays[part];
         if (!array.kind) continue;
@@ -67,6 +68,7 @@ void typed_list_append(lowering *l, const value *table, const value *stored) {
 }
 
 void typed_list_settle(lowering *l, const value *table, bool may_absorb) {
+    typed_note_play(l, table);
     hashed *entries = entries_of(l, table);
     if (may_absorb && entries->is_sparse) {
         ir_block *dense = typed_if_set(l, typed_map_of(l, table, entries));
@@ -130,6 +132,7 @@ void typed_list_set(lowering *l, const value *list, ir_operand key, const value 
         return;
     }
     hashed *entries = entries_of(l, list);
+    typed_note_play(l, list);
     typed_learn(l, &entries->is_sparse, true);
     typed_widen(l, &entries->values, &stored->type);
     const columns all = typed_list_columns(l, list);

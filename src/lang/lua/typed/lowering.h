@@ -111,6 +111,8 @@ const chb_type *typed_array_of(lowering *l, const chb_type *element);
 /* The parts that a run of values has columns for: at least one. */
 bool typed_has_column(const inferred *type, lua_part part);
 const chb_field *typed_field_at(const chb_type *class, uint32_t index, const chb_type *type, lowering *l);
+/* Notes that the code changes or keeps the value, in case that is a table. */
+void typed_note_play(lowering *l, const value *v);
 /* The root is an object, or nothing for a global. Reading or writing such a slot first gives it its fields. */
 const value *typed_load(lowering *l, const ir_operand *root, slot *holder);
 void typed_store(lowering *l, const ir_operand *root, slot *holder, const value *stored);
@@ -262,6 +264,11 @@ const value *typed_get_property(lowering *l, const value *one, const char *name)
 void typed_set_property(lowering *l, const value *one, const char *name, const value *stored);
 /* Gives a value of a value type new contents, or one component of it, wherever Lua would see that. */
 void typed_change_value(lowering *l, const value *one, const chb_field *component, ir_operand contents);
+
+/* computed.c: `object[name]`. */
+bool typed_has_lua_members(lowering *l, const value *one);
+const value *typed_get_computed(lowering *l, const value *one, const value *key);
+void typed_set_computed(lowering *l, const value *one, const value *key, const value *stored);
 
 /* symbols.c */
 void typed_list_symbols(inference *whole);

@@ -76,7 +76,11 @@ static const value *index_symbol(lowering *l, const value *one, const symbol *na
 
 static const value *index_string(lowering *l, const value *key) {
     const char *name = typed_constant_text(key);
-    if (!name && (key->type.kinds & MAY(STRING))) return typed_of_kind(l, KIND_NIL);
+    if (!name && (key->type.kinds & MAY(STRING))) {
+        ir_block *other = typed_if_kind(l, key, MAY(STRING));
+        typed_raise(l, "in typed Lua a string's methods must be named in the code" USE_THE_VM);
+        typed_open(l, other);
+    }
     const value *found = name ? typed_get_symbol(l, chb_arena_format(l->arena, "string.%s", name)) : NULL;
     return found ? found : typed_of_kind(l, KIND_NIL);
 }
@@ -93,7 +97,8 @@ static const value *index_registry(lowering *l, const value *one, const value *k
     if (typed_is_array(one)) return typed_list_get(l, one, position_of(l, key));
     const values operands = typed_two(l, one, key);
     const chb_function *found = typed_choose(typed_methods_named(l, typed_registry_type(one), "opIndex", ""), operands);
-    return found ? typed_at(l, typed_call_function(l, found, operands, true), 0) : refuse_key(l, one);
+    if (found) return typed_at(l, typed_call_function(l, found, operands, true), 0);
+    return typed_has_lua_members(l, one) ? typed_get_computed(l, one, key) : refuse_key(l, one);
 }
 
 const value *typed_index(lowering *l, const value *holder, const value *key) {
@@ -133,6 +138,8 @@ static void set_in_registry(lowering *l, const value *one, const value *key, con
         typed_set_member(l, one, name, stored);
     else if (typed_is_array(one))
         typed_list_set(l, one, position_of(l, key), stored);
+    else if (typed_has_lua_members(l, one))
+        typed_set_computed(l, one, key, stored);
     else
         refuse_key(l, one);
 }

@@ -66,6 +66,7 @@ typedef struct slot {
     const chb_field *fields[PART_COUNT];
     bool is_set_late; /* by a function, and not only as its file runs */
     bool is_read;
+    bool is_result; /* of a file */
 } slot;
 
 typedef LIST(slot *) slot_list;
@@ -95,6 +96,9 @@ struct shape {
     hashed *by_kind[KIND_COUNT]; /* that of integers describes the columns too */
     bool is_map;                 /* its fields are among the keys that are strings */
     bool is_static;              /* it is one table, whose fields are globals */
+    bool is_numbered;            /* `pairs` sorts it as a key, by `serial` */
+    bool is_in_play;             /* a function changes or keeps it */
+    slot serial;
 };
 
 /* A local variable. */
@@ -185,13 +189,14 @@ typedef struct inference {
     bool has_changed, is_final, has_failed, catches;
     LIST(closure *) closures;
     LIST(struct callback *) callbacks;
-    chb_map notes;    /* from a pair of addresses to what has been inferred of it */
-    chb_map symbols;  /* by their names in Lua */
-    chb_map globals;  /* the slots of those that the program assigns */
-    chb_map definers; /* from the name of a member to the type_list of the classes that have one */
+    chb_map notes;                   /* from a pair of addresses to what has been inferred of it */
+    chb_map symbols;                 /* by their names in Lua */
+    chb_map globals;                 /* the slots of those that the program assigns */
+    chb_map definers;                /* from the name of a member to the type_list of the classes that have one */
+    LIST(const char *) member_names; /* its keys */
     chb_map codes, codes_in_use, names, texts, reported;
     ir_field_list added_fields;
-    slot thrown, thrown_level;
+    slot thrown, thrown_level, last_serial;
 } inference;
 
 #endif

@@ -170,6 +170,18 @@ const value *typed_class_metafield(lowering *l, const value *one, const char *na
     return may_have ? typed_get_member(l, one, name) : typed_of_kind(l, KIND_NIL);
 }
 
+/* A vector that is stored in an object no longer writes to where it was read. */
+static const value *detached(lowering *l, const value *stored) {
+    const family *kin = stored->type.family ? typed_family_of(&stored->type) : NULL;
+    if (!kin || (!kin->origins.count && !kin->has_lost_origin)) return stored;
+    merge ways = {0};
+    EACH_KIND (each, stored)
+        typed_offer(l, &ways,
+                    each.kind == KIND_VALUE ? typed_from_registry(l, typed_contents(l, each.one), kin->type, 0)
+                                            : each.one);
+    return typed_merge(l, &ways);
+}
+
 static bool set_own_member(lowering *l, const value *one, const char *name, const value *stored) {
     const chb_type *type = typed_registry_type(one);
     if (typed_has_property(l, type, name)) return typed_set_property(l, one, name, stored), true;
@@ -183,7 +195,7 @@ static bool set_own_member(lowering *l, const value *one, const char *name, cons
     start_slot(l, holder, eldest, name);
     holder->owner = eldest->type;
     const ir_operand root = typed_checked(l, one->parts[PART_OBJECT]);
-    typed_store(l, &root, holder, stored);
+    typed_store(l, &root, holder, detached(l, stored));
     return true;
 }
 

@@ -259,8 +259,12 @@ values typed_call_overloads(lowering *l, const char *name, function_list overloa
     if (arguments.is_unknown) return (values){.is_unknown = true};
     if (!typed_choose(overloads, arguments)) {
         const bool lacks_self = overloads.count && receivers_of(overloads.items[0]) && l->node->kind == LUA_NODE_CALL;
+        const bool has_colon =
+            overloads.count && !receivers_of(overloads.items[0]) && l->node->kind == LUA_NODE_METHOD_CALL;
         typed_refuse(l, "no '%s' takes %s%s", name, describe(l, arguments),
-                     lacks_self ? "; call a method with ':'" : "");
+                     lacks_self  ? "; call a method with ':'"
+                     : has_colon ? "; call it with '.'"
+                                 : "");
         return (values){.is_unknown = true};
     }
     merge ways = {0};

@@ -33,7 +33,7 @@ const value *typed_require(lowering *l, const lua_file *file) {
     file_state *state = NOTE(l, file, NULL, file_state);
     if (!state->stage.name) {
         state->stage = (slot){.name = "[stage]", .prefix = file->name, .type.kinds = MAY(INTEGER)};
-        state->result = (slot){.name = "[result]", .prefix = file->name};
+        state->result = (slot){.name = "[result]", .prefix = file->name, .is_result = true};
     }
     const ir_operand stage = typed_load(l, NULL, &state->stage)->parts[PART_INTEGER];
     ir_block *has_run = typed_if(l, stage, IR_NOT_EQUAL, typed_whole(FILE_DONE));
@@ -57,7 +57,8 @@ static void lower_start(inference *whole) {
     lowering l = typed_begin(whole, &scratch, &context, program->start);
     l.declared = program->start;
     FOR_EACH (i, program->files) {
-        const chb_site site = {context.site.function, program->files.items[i]->chunk->path, 1, NULL};
+        /* A stack passes over a site with no name. */
+        const chb_site site = {"", program->files.items[i]->chunk->path, 1, NULL};
         l.site = chb_arena_copy(whole->is_final ? whole->module->arena : &scratch, &site, sizeof site);
         typed_require(&l, program->files.items[i]);
     }
@@ -118,6 +119,7 @@ static void survey(inference *whole) {
         for (uint32_t at = 0; file->class && at < file->class->functions.count; at++)
             declare_function(whole, file->class->functions.items[at]);
     }
+    whole->last_serial = (slot){.name = "[last serial]", .type.kinds = MAY(INTEGER), .is_set_late = true};
     whole->thrown = (slot){.name = "[error]", .type.kinds = MAY(ABSENT)};
     whole->thrown_level = (slot){.name = "[error level]", .type.kinds = MAY(INTEGER)};
 }

@@ -106,7 +106,7 @@ void typed_set_property(lowering *l, const value *one, const char *name, const v
     const chb_type *type = typed_registry_type(one);
     const chb_field *field = field_named(l, type, name);
     const chb_function *setter = accessor_named(l, type, "set_", name), *getter = accessor_named(l, type, "get_", name);
-    const char *context = chb_arena_format(l->arena, "bad value for '%s'", name);
+    const char *context = chb_arena_format(l->arena, "bad value for the field '%s'", name);
     if (field && !(field->flags & CHB_READ_ONLY) && (field->flags & (CHB_CONST | CHB_HANDLE)) != CHB_CONST) {
         const ir_operand source = typed_to_registry(l, stored, field->type, context);
         if (one->type.object || type->resolve)

@@ -1,6 +1,8 @@
 /* The classes that the compiler makes, and slots as fields and globals. */
 #include "lang/lua/typed/lowering.h"
 
+#include <cherub/state_part.h>
+
 typedef LIST(chb_field) field_list;
 
 const char *typed_unique_name(inference *whole, const char *name) {
@@ -37,13 +39,48 @@ static chb_field make_field(lowering *l, const char *name, const chb_type *type)
                        .flags = CHB_PRIVATE | (chb_type_is_object(type) ? CHB_HANDLE : 0)};
 }
 
+static const chb_attribute column_attribute = {.name = CHB_COLUMN_ATTRIBUTE};
+
+static const char *column_name(lowering *l, lua_part part) {
+    return chb_arena_format(l->whole->module->arena, "[%s]", typed_part_name(part));
+}
+
+/* By this, a value is found again after an edit has changed the kinds that its slot holds. */
+static const chb_metadata *describe_part(lowering *l, const char *name, lua_part part, bool is_column) {
+    static const lua_kind kinds[PART_COUNT] = {KIND_NIL,    KIND_INTEGER, KIND_FLOAT,  KIND_STRING, KIND_TABLE,
+                                               KIND_SYMBOL, KIND_SYMBOL,  KIND_OBJECT, KIND_VALUE};
+    chb_arena *arena = l->whole->module->arena;
+    const lua_kind converted = part == PART_INTEGER ? KIND_FLOAT : part == PART_FLOAT ? KIND_INTEGER : kinds[part];
+    const chb_argument arguments[] = {{.kind = CHB_ARGUMENT_STRING, .text = chb_arena_format(arena, "%s.tag", name)},
+                                      {.kind = CHB_ARGUMENT_INTEGER, .text = "", .integer = kinds[part]},
+                                      {.kind = CHB_ARGUMENT_INTEGER, .text = "", .integer = converted}};
+    LIST(chb_attribute) attributes = {0};
+    if (part != PART_TAG)
+        APPEND(arena, attributes,
+               (chb_attribute){CHB_VARIANT_ATTRIBUTE, chb_arena_copy(arena, arguments, sizeof arguments),
+                               CHB_COUNT(arguments)});
+    if (is_column) APPEND(arena, attributes, column_attribute);
+    if (is_column && converted != kinds[part]) {
+        const chb_argument other = {.kind = CHB_ARGUMENT_STRING,
+                                    .text = column_name(l, part == PART_FLOAT ? PART_INTEGER : PART_FLOAT)};
+        APPEND(arena, attributes, (chb_attribute){"FormerName", chb_arena_copy(arena, &other, sizeof other), 1});
+    }
+    const chb_metadata metadata = {.id = chb_arena_format(arena, "%s.%s", name, typed_part_name(part)),
+                                   .attributes = attributes.items,
+                                   .attribute_count = attributes.count};
+    return chb_arena_copy(arena, &metadata, sizeof metadata);
+}
+
 /* The last part has the plain name, unless a debugger could take it for a tag. */
-static chb_field field_for(lowering *l, const slot *holder, lua_part part) {
+static chb_field field_for(lowering *l, const char *name, const inferred *type, lua_part part, bool is_column) {
     bool is_last = part != PART_CODE;
-    EACH_PART (later, &holder->type) is_last &= later <= part;
-    const char *name =
-        is_last ? holder->name : chb_arena_format(l->arena, "%s.%s", holder->name, typed_part_name(part));
-    return make_field(l, name, typed_part_type(l, &holder->type, part));
+    EACH_PART (later, type) is_last &= later <= part;
+    const chb_metadata *metadata = describe_part(l, name, part, is_column);
+    const chb_type *held = typed_part_type(l, type, part);
+    chb_field field = is_column ? make_field(l, column_name(l, part), typed_array_of(l, held))
+                                : make_field(l, is_last ? name : metadata->id, held);
+    field.metadata = metadata;
+    return field;
 }
 
 static void add_field(lowering *l, field_list *fields, chb_field field) {
@@ -53,7 +90,8 @@ static void add_field(lowering *l, field_list *fields, chb_field field) {
 static void end_definition(lowering *l, chb_type *class, field_list fields, slot *const *slots, uint32_t count) {
     uint32_t next = fields.count;
     for (uint32_t i = 0; i < count; i++)
-        EACH_PART (part, &slots[i]->type) add_field(l, &fields, field_for(l, slots[i], part));
+        EACH_PART (part, &slots[i]->type)
+            add_field(l, &fields, field_for(l, slots[i]->name, &slots[i]->type, part, false));
     for (uint32_t i = 0; i < count; i++)
         EACH_PART (part, &slots[i]->type) slots[i]->fields[part] = &fields.items[next++];
     FOR_EACH (i, fields) fields.items[i].owner = class;
@@ -75,10 +113,7 @@ bool typed_has_column(const inferred *type, lua_part part) {
 
 static void add_columns(lowering *l, field_list *fields, const inferred *type) {
     for (lua_part part = 0; part < PART_COUNT; part++)
-        if (typed_has_column(type, part))
-            add_field(l, fields,
-                      make_field(l, chb_arena_format(l->arena, "[%s]", typed_part_name(part)),
-                                 typed_array_of(l, typed_part_type(l, type, part))));
+        if (typed_has_column(type, part)) add_field(l, fields, field_for(l, "[items]", type, part, true));
 }
 
 const chb_type *typed_key_type(lowering *l, const hashed *entries) {
@@ -92,6 +127,8 @@ const chb_type *typed_map_class(lowering *l, hashed *entries) {
     add_field(l, &fields, make_field(l, "index", typed_array_of(l, &chb_uint32_type)));
     add_field(l, &fields, make_field(l, "keys", typed_array_of(l, typed_key_type(l, entries))));
     add_field(l, &fields, make_field(l, "present", typed_array_of(l, &chb_uint8_type)));
+    static const chb_metadata of_column = {.id = "present", .attributes = &column_attribute, .attribute_count = 1};
+    fields.items[CHB_LUA_MAP_PRESENT].metadata = &of_column;
     add_columns(l, &fields, &entries->values.type);
     end_definition(l, entries->class, fields, NULL, 0);
     return entries->class;
@@ -114,6 +151,7 @@ const chb_type *typed_shape_class(lowering *l, shape *table) {
     APPEND(l->arena, slots, &table->metatable);
     for (uint32_t i = 0; i < table->fields.count && !table->is_map; i++)
         APPEND(l->arena, slots, table->fields.items[i]);
+    if (table->is_numbered) APPEND(l->arena, slots, &table->serial);
     end_definition(l, table->class, fields, slots.items, slots.count);
     if (list) list->map.fields[PART_OBJECT] = table->class->fields;
     return table->class;
@@ -167,12 +205,39 @@ const chb_field *typed_field_at(const chb_type *class, uint32_t index, const chb
     return chb_arena_copy(l->arena, &(chb_field){.type = type}, sizeof(chb_field));
 }
 
+static bool is_in_function(const lowering *l) { return l->closure->node != l->closure->file->chunk->function; }
+
+void typed_note_play(lowering *l, const value *v) {
+    if (v->type.table && is_in_function(l)) typed_learn(l, &typed_shape_of(&v->type)->is_in_play, true);
+}
+
+static bool is_data(lowering *l, const inferred *type, chb_map *seen);
+
+static bool is_table_of_data(lowering *l, const shape *table, chb_map *seen) {
+    if (chb_map_get_pointer(seen, table)) return true;
+    chb_map_set_pointer(l->arena, seen, table, table);
+    bool is_so = !table->is_in_play && is_data(l, &table->metatable.type, seen);
+    FOR_EACH (i, table->fields) is_so = is_so && is_data(l, &table->fields.items[i]->type, seen);
+    for (lua_kind kind = 0; kind < KIND_COUNT && is_so; kind++) {
+        const hashed *entries = table->by_kind[kind];
+        is_so = !entries || (is_data(l, &entries->keys.type, seen) && is_data(l, &entries->values.type, seen));
+    }
+    return is_so;
+}
+
+/* Whether the game can have changed no part of such a value, and holds none. */
+static bool is_data(lowering *l, const inferred *type, chb_map *seen) {
+    EACH_PART (part, type) {
+        if (!chb_type_is_object(typed_part_type(l, type, part))) continue;
+        if (part != PART_TABLE || !is_table_of_data(l, typed_shape_of(type), seen)) return false;
+    }
+    return true;
+}
+
 /* A reload gives a new value to a global that only its file sets, unless that would part an object from those who hold
  * it. */
 static bool is_constant(lowering *l, const slot *holder) {
-    EACH_PART (part, &holder->type)
-        if (chb_type_is_object(typed_part_type(l, &holder->type, part))) return false;
-    return !holder->is_set_late;
+    return !holder->is_set_late && is_data(l, &holder->type, &(chb_map){0});
 }
 
 static ir_operand place_of(lowering *l, const ir_operand *root, slot *holder, lua_part part) {
@@ -180,10 +245,10 @@ static ir_operand place_of(lowering *l, const ir_operand *root, slot *holder, lu
     if (!whole->is_final) return ir_constant(IR_GLOBAL, typed_part_type(l, &holder->type, part));
     if (!holder->fields[part]) {
         chb_field *added = NEW(whole->module->arena, chb_field);
-        *added = field_for(l, holder, part);
+        const char *name =
+            !root && holder->prefix ? chb_arena_format(l->arena, "%s.%s", holder->prefix, holder->name) : holder->name;
+        *added = field_for(l, name, &holder->type, part, false);
         added->owner = holder->owner;
-        if (!root && holder->prefix)
-            added->name = chb_arena_format(whole->module->arena, "%s.%s", holder->prefix, added->name);
         if (!root && is_constant(l, holder)) added->flags |= CHB_READ_ONLY;
         APPEND(whole->arena, whole->added_fields, holder->fields[part] = added);
     }
@@ -199,7 +264,13 @@ const value *typed_load(lowering *l, const ir_operand *root, slot *holder) {
 
 void typed_store(lowering *l, const ir_operand *root, slot *holder, const value *stored) {
     typed_widen(l, holder, &stored->type);
-    holder->is_set_late |= l->closure->node != l->closure->file->chunk->function;
+    /* A boolean is always stored, so that it outlasts an edit that lets it change. */
+    if (stored->type.kinds & MAY_BOOLEAN && root && holder->prefix)
+        typed_widen(l, holder, &(inferred){.kinds = MAY_BOOLEAN});
+    /* Running a file keeps its result, which is no part of the game. */
+    const bool is_late = is_in_function(l) && !holder->is_result;
+    holder->is_set_late |= is_late;
+    if (is_late) typed_note_play(l, stored);
     EACH_PART (part, &holder->type)
         typed_set(l, place_of(l, root, holder, part), typed_part_as(l, stored, &holder->type, part));
 }

@@ -50,7 +50,10 @@ symbol *typed_type_symbol(lowering *l, const chb_type *type) {
 
 void typed_add_definer(inference *whole, const char *name, const chb_type *type) {
     type_list *definers = chb_map_get_text(&whole->definers, name);
-    if (!definers) chb_map_set_text(whole->arena, &whole->definers, name, definers = NEW(whole->arena, type_list));
+    if (!definers) {
+        chb_map_set_text(whole->arena, &whole->definers, name, definers = NEW(whole->arena, type_list));
+        APPEND(whole->arena, whole->member_names, chb_arena_format(whole->arena, "%s", name));
+    }
     if (!definers->count || definers->items[definers->count - 1] != type) APPEND(whole->arena, *definers, type);
 }
 

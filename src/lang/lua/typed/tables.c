@@ -13,6 +13,7 @@ const value *typed_load_from(lowering *l, const value *table, slot *holder) {
 
 void typed_store_in(lowering *l, const value *table, slot *holder, const value *stored) {
     const bool is_static = typed_shape_of(&table->type)->is_static;
+    typed_note_play(l, table);
     const ir_operand root = is_static ? (ir_operand){0} : object_of(l, table);
     typed_store(l, is_static ? NULL : &root, holder, stored);
 }
@@ -41,11 +42,19 @@ hashed *typed_hashed(lowering *l, shape *table, lua_kind kind) {
     return entries;
 }
 
+static void give_serial(lowering *l, const value *table) {
+    const ir_operand last = typed_load(l, NULL, &l->whole->last_serial)->parts[PART_INTEGER];
+    const value *next = typed_scalar(l, typed_compute(l, IR_ADD, last, typed_whole(1)));
+    typed_store(l, NULL, &l->whole->last_serial, next);
+    typed_store_in(l, table, &typed_shape_of(&table->type)->serial, next);
+}
+
 const value *typed_new_table(lowering *l, const lua_node *site) {
     shape *own = NOTE(l, site, NULL, shape);
     if (!own->class) {
         own->class = typed_declare_class(l, "table");
         own->is_static = !l->may_repeat;
+        own->serial = (slot){.name = "[serial]", .type.kinds = MAY(INTEGER)};
         own->metatable = (slot){.name = "[metatable]", .prefix = own->class->name};
     }
     value *made = typed_blank(l, (inferred){.kinds = MAY(TABLE), .table = own});
@@ -54,6 +63,7 @@ const value *typed_new_table(lowering *l, const lua_node *site) {
     if (table->is_static) return made;
     const chb_type *class = typed_shape_class(l, table);
     made->parts[PART_TABLE] = typed_new(l, class);
+    if (table->is_numbered) give_serial(l, made);
     const hashed *list = table->by_kind[KIND_INTEGER];
     for (uint32_t part = 0, index = 1; list && part < PART_COUNT; part++) {
         if (!typed_has_column(&list->values.type, part)) continue;
@@ -153,6 +163,7 @@ const value *typed_load_row(lowering *l, const columns *from, ir_operand index) 
 }
 
 void typed_store_row(lowering *l, const columns *to, ir_operand index, const value *stored) {
+    typed_note_play(l, stored);
     for (lua_part part = 0; part < PART_COUNT; part++) {
         if (!to->arrays[part].kind) continue;
         const ir_operand source = typed_part_as(l, stored, to->type, part);
@@ -275,6 +286,8 @@ static bool is_usable_key(const value *key) {
 
 void typed_raw_set(lowering *l, const value *table, const value *key, const value *stored) {
     ir_block *done = typed_block(l);
+    typed_note_play(l, table);
+    typed_note_play(l, key);
     refuse_metamethod(l, typed_constant_text(key));
     EACH_KIND (each, normalised(l, key)) {
         shape *own = typed_shape_of(&table->type);

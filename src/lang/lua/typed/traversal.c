@@ -1,13 +1,18 @@
 /* The steps of `pairs`, in the order that it has on liblua: a table's items, and then its other keys, sorted. */
 #include "lang/lua/typed/lowering.h"
 
-enum { SORTED_KINDS = 3 };
 static const lua_kind kinds_in_order[] = {KIND_INTEGER, KIND_FLOAT, KIND_STRING, KIND_FALSE,
                                           KIND_TRUE,    KIND_TABLE, KIND_OBJECT, KIND_VALUE};
 
 static hashed *entries_at(const value *one, size_t place) {
     hashed *entries = one->type.table ? typed_shape_of(&one->type)->by_kind[kinds_in_order[place]] : NULL;
     return entries && (kinds_in_order[place] != KIND_INTEGER || entries->is_sparse) ? entries : NULL;
+}
+
+static void sort_entries(lowering *l, const value *table, hashed *entries) {
+    if (entries->keys.type.object) return;
+    if (entries->keys.type.table) typed_learn(l, &typed_shape_of(&entries->keys.type)->is_numbered, true);
+    CALL(l, lua_map_sort, typed_map_of(l, table, entries));
 }
 
 traversal typed_start_traversal(lowering *l, const value *table, bool is_sorted) {
@@ -18,8 +23,8 @@ traversal typed_start_traversal(lowering *l, const value *table, bool is_sorted)
         state.cursors[kind] = typed_copy(l, &chb_int32_type, typed_small(0));
     ir_block *done = typed_block(l);
     EACH_KIND (each, table) {
-        for (size_t i = 0; is_sorted && i < SORTED_KINDS; i++)
-            if (entries_at(each.one, i)) CALL(l, lua_map_sort, typed_map_of(l, each.one, entries_at(each.one, i)));
+        for (size_t i = 0; is_sorted && i < CHB_COUNT(kinds_in_order); i++)
+            if (entries_at(each.one, i)) sort_entries(l, each.one, entries_at(each.one, i));
         if (each.one->type.object == &chb_dictionary_type) {
             typed_set(l, state.keys, CALL(l, dictionary_keys, typed_checked(l, each.one->parts[PART_OBJECT])));
             CALL_ON(l, list, array_sort_ascending, state.keys, ir_type_operand(list));

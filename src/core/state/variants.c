@@ -1,0 +1,91 @@
+/* A compiler that infers types may spread one value over several fields, with a tag that says which of them holds it.
+ * An edit can add the tag, or change one kind of number for the other. <cherub/state_part.h> has the attributes. */
+#include "core/state/image.h"
+
+#include <cherub/array.h>
+#include <cherub/registry.h>
+
+enum { TAG_ID, OWN_TAG, CONVERTED_TAG, ARGUMENT_COUNT };
+
+static const chb_argument *variant_of(const chb_field *field) {
+    const chb_attribute *found = field ? chb_metadata_find_attribute(field->metadata, CHB_VARIANT_ATTRIBUTE) : NULL;
+    return found && found->argument_count == ARGUMENT_COUNT ? found->arguments : NULL;
+}
+
+static bool is_column(const chb_field *field) {
+    return field->type->kind == CHB_KIND_ARRAY && chb_metadata_find_attribute(field->metadata, CHB_COLUMN_ATTRIBUTE);
+}
+
+static const chb_field *find_tag(image_fields fields, const chb_argument *variant) {
+    for (uint32_t i = 0; i < fields.count; i++) {
+        const chb_field *field = fields.items[i];
+        const chb_type *type = is_column(field) ? field->type->element : field->type;
+        if (type->kind == CHB_KIND_INT32 && field->metadata && field->metadata->id &&
+            chb_same_text(field->metadata->id, variant[TAG_ID].text))
+            return field;
+    }
+    return NULL;
+}
+
+void chb_image_match_tags(image_kind *kind) {
+    for (image_member *member = kind->members; member < kind->members + kind->member_count; member++) {
+        const chb_argument *variant = variant_of(member->field);
+        if (!variant) continue;
+        member->tag = find_tag(kind->fresh, variant);
+        member->has_new_tag = member->tag != NULL;
+        if (!member->tag && *member->id && !chb_same_text(member->id, member->field->metadata->id))
+            member->tag = find_tag(kind->fields, variant);
+    }
+}
+
+/* Where there was no tag, null stood for the tag zero. */
+static void set_tag(const image_member *member, const chb_type *type, const void *value, int32_t *tag) {
+    const chb_argument *variant = variant_of(member->field);
+    const bool is_null = chb_type_is_object(type) && !*(chb_object *const *)value;
+    if (member->has_new_tag || *tag == variant[CONVERTED_TAG].integer)
+        *tag = is_null ? 0 : (int32_t)variant[OWN_TAG].integer;
+}
+
+void chb_image_set_tags(const image_kind *kind, char *fields) {
+    for (const image_member *member = kind->members; member < kind->members + kind->member_count; member++)
+        if (member->tag && !is_column(member->tag))
+            set_tag(member, member->field->type, fields + member->field->offset,
+                    (int32_t *)(void *)(fields + member->tag->offset));
+}
+
+static chb_array **column_in(chb_object *holder, const chb_field *field) {
+    return (chb_array **)(void *)((char *)holder + field->offset);
+}
+
+static void add_columns(chb_context *cx, const image_kind *kind, chb_object *holder) {
+    uint32_t length = 0;
+    for (uint32_t i = 0; i < kind->fields.count; i++) {
+        const chb_array *column = is_column(kind->fields.items[i]) ? *column_in(holder, kind->fields.items[i]) : NULL;
+        if (column) length = (uint32_t)column->length;
+    }
+    for (uint32_t i = 0; i < kind->fields.count && !cx->failed; i++) {
+        const chb_field *field = kind->fields.items[i];
+        if (is_column(field) && !*column_in(holder, field))
+            *column_in(holder, field) = (chb_array *)chb_array_create_sized(cx, field->type, length);
+    }
+}
+
+static void tag_column(const image_member *member, chb_object *holder) {
+    const chb_array *values = *column_in(holder, member->field), *tags = *column_in(holder, member->tag);
+    for (size_t i = 0; values && tags && i < values->length && i < tags->length; i++)
+        set_tag(member, member->field->type->element,
+                (const char *)values->items + i * member->field->type->element_size, (int32_t *)tags->items + i);
+}
+
+void chb_image_complete_columns(chb_image_reader *reader) {
+    chb_context *cx = reader->cx;
+    for (const chb_arrival *each = reader->arrivals; each < reader->arrivals + reader->arrival_count; each++) {
+        const image_kind *kind = each->kind;
+        if (!each->object || kind->form != IMAGE_CLASS || kind->is_gone) continue;
+        if (kind->fresh.count) add_columns(cx, kind, each->object);
+        for (const image_member *member = kind->members; member < kind->members + kind->member_count; member++)
+            if (member->tag && is_column(member->tag) && is_column(member->field)) tag_column(member, each->object);
+    }
+    /* The game has moved in. A column that there was no memory for is null, which each use checks. */
+    cx->failed = false;
+}
