@@ -217,6 +217,8 @@ void chb_lua_push_overloads(lua_State *L, guest_callee *list);
 /* Null unless the value came from chb_lua_push_overloads. */
 guest_callee *chb_lua_overloads_at(lua_State *L, int index);
 int chb_lua_call_delegate(lua_State *L);
+/* Joins the function at `index` and the values above it: `StartCoroutine(f, a, b)` runs `f(a, b)`. */
+void chb_lua_bind_rest(lua_State *L, int index);
 /* Ends the running task's turn, once the scheduler has been told what it waits for. */
 int chb_lua_suspend(lua_State *L, lua_KContext context, lua_KFunction resume);
 

@@ -30,7 +30,11 @@ static void refuse_argument(const call *self, const argument *each) {
     const char *misfit = chb_lua_misfit(L, each->index, each->parameter.type);
     const int number = each->index - (self->function->flags & CHB_FUNCTION_METHOD ? 1 : 0);
     if (!number) luaL_error(L, "calling '%s' on bad self (%s): call a method with a colon", name, misfit);
-    luaL_error(L, "bad argument #%d to '%s' (%s)", number, name, misfit);
+    lua_Debug frame;
+    const bool has_colon =
+        lua_getstack(L, 0, &frame) && lua_getinfo(L, "n", &frame) && !strcmp(frame.namewhat, "method");
+    luaL_error(L, "bad argument #%d to '%s' (%s)%s", number, name, misfit,
+               has_colon && each->index == 1 ? ": call it with a dot" : "");
 }
 
 static void prepare_output(const call *self, argument *each) {
@@ -127,8 +131,8 @@ static void prepare_argument(call *self, uint32_t i) {
         self->slots[i] = each->scratch.slot;
 }
 
-/* `StartCoroutine(f, a, b)` runs `f(a, b)`. The closure is written in Lua, so that an image can carry it. */
-static void bind_rest(lua_State *L, int index) {
+/* The closure is written in Lua, so that an image can carry it. */
+void chb_lua_bind_rest(lua_State *L, int index) {
     lua_getfield(L, LUA_REGISTRYINDEX, "bind");
     lua_insert(L, index);
     lua_call(L, lua_gettop(L) - index, 1);
@@ -139,7 +143,7 @@ static void fit_arguments(lua_State *L, const guest_callee *callee) {
     const int count = lua_gettop(L), most = (int)callee->most;
     luaL_checkstack(L, 2 * (int)function->parameter_count + LUA_MINSTACK, NULL);
     if (count > most && most && function->parameters[function->parameter_count - 1].type->kind == CHB_KIND_DELEGATE)
-        bind_rest(L, most);
+        chb_lua_bind_rest(L, most);
     if (count < (int)callee->least) lua_settop(L, (int)callee->least);
     if (count < most && callee->least < callee->most) chb_lua_push_defaults(L, callee);
     if (count > most) lua_settop(L, most);
@@ -148,6 +152,7 @@ static void fit_arguments(lua_State *L, const guest_callee *callee) {
 static void check_receiver(call *self) {
     const guest_box *box = guest_box_at(self->L, 1);
     const chb_type *type = box ? box->binding->type : &chb_void_type;
+    if (lua_isnil(self->L, 1)) refuse_argument(self, &(argument){self->function->parameters[0], .index = 1});
     if (type->instance_of && type->instance_of == self->function->owner) self->instance = type;
     if (type->guard && self->state->cx->flow == CHB_FLOW_RUNNING) chb_lua_guard(self->L, box);
     if (box && (!self->function->invoke || self->function->flags & CHB_FUNCTION_ABSTRACT) && self->function->owner &&
@@ -211,11 +216,7 @@ static bool can_wait(lua_State *L, const chb_function *function, guest_call_mode
     const chb_lua_activation *activation = guest_state_of(L)->host->innermost;
     const bool is_free = mode == GUEST_CALL_OR_WAIT && activation && activation->is_entry && lua_isyieldable(L);
     if (is_free || !(function->flags & CHB_FUNCTION_WAITS)) return is_free;
-    return luaL_error(L,
-                      activation && !activation->is_entry
-                          ? "%s cannot wait in a coroutine of coroutine.create or coroutine.wrap: use StartCoroutine"
-                          : "%s cannot wait inside a metamethod, or a function that a library called",
-                      function->name);
+    return luaL_error(L, "%s cannot wait inside a metamethod, or a function that a library called", function->name);
 }
 
 /* A task ends with the behaviour whose method started it, whoever called that. */
@@ -283,7 +284,12 @@ int chb_lua_call_function(lua_State *L, const guest_callee *callee, guest_call_m
 }
 
 static int call_overloads(lua_State *L) {
-    return chb_lua_call_function(L, chb_lua_require_callee(L, guest_upvalue(L)), GUEST_CALL_OR_WAIT);
+    const guest_callee *callee = chb_lua_require_callee(L, guest_upvalue(L));
+    if (!(callee->function->flags & CHB_FUNCTION_WAITS) || guest_is_own_thread(L) || !lua_isyieldable(L))
+        return chb_lua_call_function(L, callee, GUEST_CALL_OR_WAIT);
+    chb_lua_push_overloads(L, guest_upvalue(L));
+    lua_insert(L, 1);
+    return chb_lua_park(L);
 }
 
 /* One function of numbers. Whatever is unusual takes the general way. */

@@ -81,6 +81,7 @@ static int construct(lua_State *L) {
             return luaL_error(L, "'%s' is abstract, or has no constructor", type->name);
         return chb_lua_call_function(L, chb_lua_require_callee(L, constructors), GUEST_CALL);
     }
+    if (type->kind == CHB_KIND_DELEGATE && lua_gettop(L) > 1) chb_lua_bind_rest(L, 1);
     const guest_callee *callee = chb_lua_choose(L, constructors);
     return callee ? chb_lua_call_function(L, callee, GUEST_CALL) : construct_plainly(L, type);
 }

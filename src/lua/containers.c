@@ -128,6 +128,33 @@ static int dictionary_pairs(lua_State *L) {
     return chb_lua_iterate_keys(L, 0);
 }
 
+/* The least key after the second argument, as `pairs` would give it. */
+static int next_entry(lua_State *L) {
+    const chb_object *dictionary = container(L);
+    const bool is_first = lua_isnil(L, 2);
+    uint32_t at = 0;
+    chb_lua_spend(L, chb_dictionary_size(dictionary));
+    lua_pushnil(L);
+    for (const chb_dictionary_entry *entry; (entry = chb_dictionary_next(dictionary, &at)); lua_settop(L, 3)) {
+        chb_lua_push(L, &chb_string_type, &entry->key);
+        if ((is_first || lua_compare(L, 2, 4, LUA_OPLT)) && (lua_isnil(L, 3) || lua_compare(L, 4, 3, LUA_OPLT)))
+            lua_replace(L, 3);
+    }
+    lua_replace(L, 2);
+    return 1 + push_entry(L);
+}
+
+int chb_lua_next(lua_State *L) {
+    const guest_box *box = guest_box_at(L, 1);
+    const chb_kind kind = box ? box->binding->type->kind : CHB_KIND_VOID;
+    if (kind != CHB_KIND_ARRAY && kind != CHB_KIND_DICTIONARY) return guest_call_original(L);
+    lua_settop(L, 2);
+    if (kind == CHB_KIND_DICTIONARY) return next_entry(L);
+    lua_pushinteger(L, luaL_intop(+, luaL_optinteger(L, 2, 0), 1));
+    lua_replace(L, 2);
+    return position(L) < chb_array_length(container(L)) ? 1 + get_element(L) : (lua_pushnil(L), 1);
+}
+
 /* The fields that Lua declared, and those that it did not. */
 static int object_pairs(lua_State *L) {
     const guest_binding *binding = ((const guest_box *)lua_touserdata(L, 1))->binding;

@@ -127,6 +127,25 @@ static int wrap(lua_State *L) {
     return 1;
 }
 
+/* Meanwhile it may have been closed. */
+static int unpark(lua_State *L) {
+    lua_State *thread = check_coroutine(L, 1);
+    return !obstacle(thread) && run_coroutine(L, thread, 0, true) < 0 ? lua_error(L) : 0;
+}
+
+static int finish_parking(lua_State *L, int status, lua_KContext unused) {
+    (void)L, (void)status, (void)unused;
+    return 0;
+}
+
+int chb_lua_park(lua_State *L) {
+    lua_getfield(L, LUA_REGISTRYINDEX, "wait");
+    lua_pushcfunction(L, unpark);
+    lua_rotate(L, 1, 2);
+    lua_callk(L, lua_gettop(L) - 1, 0, 0, finish_parking);
+    return 0;
+}
+
 static int close_coroutine(lua_State *L) {
     guest_state *state = guest_state_of(L);
     lua_State *thread = check_coroutine(L, 1);

@@ -4,16 +4,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static bool is_memory_fault(const chb_exception *exception) {
-    return !exception->owns_message && !strcmp(exception->message, "Out of memory");
-}
-
 /* The exception stays in the context, though not pending, so that its stack goes on if nothing catches the error. */
 _Noreturn void chb_lua_throw(lua_State *L) {
     guest_state *state = guest_state_of(L);
     chb_context *cx = state->cx;
     cx->failed = false;
-    state->is_out_of_memory |= is_memory_fault(&cx->exception);
+    state->is_out_of_memory |= chb_exception_is_memory_fault(&cx->exception);
     lua_pushlstring(L, cx->exception.message, cx->exception.message_size);
     if (state->host->innermost) state->host->innermost->has_exception = true;
     lua_error(L);
@@ -47,7 +43,7 @@ static void name_function(const guest_file *file, const lua_Debug *frame, char *
 bool chb_lua_site_of(lua_State *thread, lua_Debug *frame, chb_site *site) {
     const guest_state *state = guest_state_of(thread);
     lua_getinfo(thread, "Slu", frame);
-    if (frame->currentline < 0) return false;
+    if (frame->currentline < 0 || !strcmp(frame->source, GUEST_HELPERS)) return false;
     struct guest_site *texts = guest_next_site(state->host);
     const guest_file *file = chb_lua_file_of_chunk(state, frame->source);
     name_function(file, frame, texts->function, sizeof texts->function);

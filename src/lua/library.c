@@ -34,11 +34,13 @@ static int print(lua_State *L) {
     return 0;
 }
 
+/* Unlike tostring, it adds no ".0" to a float. */
 static int write_output(lua_State *L) {
     for (int i = 1; i <= lua_gettop(L); i++) {
+        const bool is_float = lua_type(L, i) == LUA_TNUMBER && !lua_isinteger(L, i);
         size_t size;
         const char *text = luaL_checklstring(L, i, &size);
-        put(L, text, size);
+        put(L, text, is_float && size > 2 && !strcmp(text + size - 2, ".0") ? size - 2 : size);
     }
     return 0;
 }
@@ -183,17 +185,29 @@ static const char helpers[] =
     "  end\n"
     "  loadfile = load_file\n"
     "end\n"
-    "return function(f, ...)\n"
+    "local running, yield = coroutine.running, coroutine.yield\n"
+    "local function wait(go_on, f, ...)\n"
+    "  local thread, is_over, is_parked = running(), false, false\n"
+    "  StartCoroutine(function(...)\n"
+    "    f(...)\n"
+    "    is_over = true\n"
+    "    if is_parked then go_on(thread) end\n"
+    "  end, ...)\n"
+    "  while not is_over do is_parked = true yield() end\n"
+    "end\n"
+    "local function bind(f, ...)\n"
     "  local count, bound = select('#', ...), {...}\n"
     "  return function(...)\n"
     "    local more = select('#', ...)\n"
     "    return f(unpack(move({...}, 1, more, count + 1, move(bound, 1, count, 1, {})), 1, count + more))\n"
     "  end\n"
-    "end\n";
+    "end\n"
+    "return {bind = bind, wait = wait}\n";
 
 static void open_own_functions(lua_State *L) {
     static const luaL_Reg basic[] = {{"print", print},
                                      {"pairs", chb_lua_pairs},
+                                     {"next", chb_lua_next},
                                      {"setmetatable", set_metatable},
                                      {"collectgarbage", collect_garbage},
                                      {"require", chb_lua_require},
@@ -240,8 +254,12 @@ void chb_lua_open_library(lua_State *L) {
     lua_setfield(L, -2, "loaded");
     lua_setglobal(L, "package");
 
-    chb_lua_run_file(L, chb_lua_new_file(L, "(helpers)", "=cherub", helpers, strlen(helpers)));
+    chb_lua_run_file(L, chb_lua_new_file(L, "(helpers)", GUEST_HELPERS, helpers, strlen(helpers)));
+    lua_getfield(L, -1, "bind");
     lua_setfield(L, LUA_REGISTRYINDEX, "bind");
+    lua_getfield(L, -1, "wait");
+    lua_setfield(L, LUA_REGISTRYINDEX, "wait");
+    lua_pop(L, 1);
     lua_getglobal(L, "table");
     lua_getfield(L, -1, "sort");
     lua_setfield(L, LUA_REGISTRYINDEX, "sort");

@@ -33,7 +33,7 @@ void *chb_lua_reallocate(guest_state *state, void *block, size_t old_size, size_
     return block;
 }
 
-/* How every release of Lua 5.4 begins its global state, up to the seed of its strings' hashes. */
+/* How Lua 5.4.0 to 5.4.8 begin their global state, up to the seed of the strings' hashes. */
 typedef struct global_head {
     lua_Alloc allocate;
     void *user;
@@ -57,8 +57,11 @@ static CHB_COLD void fix_seed(guest_state *state) {
     for (size_t at = 0; at + sizeof(global_head) <= state->room_size; at += sizeof(void *)) {
         global_head head;
         memcpy(&head, block + at, sizeof head);
-        if (head.allocate == allocate && head.user == state && head.sizes[0] == state->room_size)
-            memset(block + at + offsetof(global_head, seed), 0, sizeof head.seed);
+        if (head.allocate != allocate || head.user != state || head.sizes[0] != state->room_size) continue;
+        /* The second value is an integer for as long as the state is being built. */
+        if (head.strings || head.values[0].tag != LUA_TNIL || head.values[1].tag != LUA_TNUMBER) continue;
+        memset(block + at + offsetof(global_head, seed), 0, sizeof head.seed);
+        state->main_block = block;
     }
     state->room_size = 0;
 }
@@ -92,14 +95,54 @@ static void *allocate(void *user, void *block, size_t old_size, size_t new_size)
 lua_State *chb_lua_new_state(guest_state *state) {
     lua_State *L = lua_newstate(allocate, state);
     if (!L) return NULL;
+    if (lua_getextraspace(L) != state->main_block) {
+        lua_close(L);
+        chb_raise(state->cx, GUEST_MISMATCH("lays out its state"));
+        return NULL;
+    }
     *(guest_state **)lua_getextraspace(L) = state;
     guest_prefix_of(L)->reference = LUA_NOREF;
     return L;
 }
 
+typedef struct probe {
+    guest_state *state;
+    const void *latest[LUA_NUMTYPES];
+} probe;
+
+/* For a new object, Lua gives its type in place of the old size. */
+static void *allocate_and_note(void *user, void *block, size_t old_size, size_t new_size) {
+    probe *self = user;
+    void *made = allocate(self->state, block, old_size, new_size);
+    if (!block && old_size < LUA_NUMTYPES) self->latest[old_size] = made;
+    return made;
+}
+
+static char *block_of(lua_State *L, int index) {
+    return lua_isthread(L, index) ? lua_getextraspace(lua_tothread(L, index)) : (void *)lua_topointer(L, index);
+}
+
+static int make_samples(lua_State *L) {
+    lua_newthread(L);
+    if (luaL_loadstring(L, "")) lua_error(L);
+    lua_newtable(L);
+    return 3;
+}
+
+void chb_lua_check_blocks(lua_State *L) {
+    probe self = {.state = guest_state_of(L)};
+    const int top = lua_gettop(L);
+    lua_setallocf(L, allocate_and_note, &self);
+    lua_pushcfunction(L, make_samples);
+    const int status = lua_pcall(L, 0, LUA_MULTRET, 0);
+    lua_setallocf(L, allocate, self.state);
+    if (status != LUA_OK) lua_error(L);
+    for (; lua_gettop(L) > top; lua_pop(L, 1))
+        if (block_of(L, -1) != self.latest[lua_type(L, -1)]) luaL_error(L, GUEST_MISMATCH("lays out its objects"));
+}
+
 uint32_t *chb_lua_serial_of(lua_State *L, int index) {
-    char *block = lua_isthread(L, index) ? lua_getextraspace(lua_tothread(L, index)) : (void *)lua_topointer(L, index);
-    return &((guest_prefix *)(void *)block - 1)->serial;
+    return &((guest_prefix *)(void *)block_of(L, index) - 1)->serial;
 }
 
 _Noreturn void chb_lua_lack_memory(lua_State *L) {

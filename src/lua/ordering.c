@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-typedef enum key_rank { NUMBER, STRING, BOOLEAN, CREATED, BUILT_IN } key_rank;
+typedef enum key_rank { INTEGER, FLOAT, STRING, BOOLEAN, CREATED, NAMED, BUILT_IN } key_rank;
 
 typedef struct sorted_key {
     key_rank rank;
@@ -14,17 +14,26 @@ typedef struct sorted_key {
     const char *text;
 } sorted_key;
 
+/* The box of an entity comes and goes, so its bytes decide. */
+static sorted_key describe_box(const guest_box *box, uint32_t place) {
+    sorted_key key = {box->binding->shared ? NAMED : CREATED, place, 0, box->binding->shared ? 0 : box->serial, NULL};
+    if (box->binding->shared) memcpy(&key.integer, box->value, box->binding->type->size);
+    return key;
+}
+
 static sorted_key describe(lua_State *L, uint32_t place) {
     size_t size;
     switch (lua_type(L, -1)) {
-    case LUA_TNUMBER: return (sorted_key){NUMBER, place, lua_tonumber(L, -1), lua_tointeger(L, -1), NULL};
+    case LUA_TNUMBER:
+        return (sorted_key){lua_isinteger(L, -1) ? INTEGER : FLOAT, place, lua_tonumber(L, -1), lua_tointeger(L, -1),
+                            NULL};
     case LUA_TSTRING: {
         const char *text = lua_tolstring(L, -1, &size);
         return (sorted_key){STRING, place, 0, (lua_Integer)size, text};
     }
     case LUA_TBOOLEAN: return (sorted_key){BOOLEAN, place, 0, lua_toboolean(L, -1), NULL};
     default:
-        if (guest_box_at(L, -1)) return (sorted_key){CREATED, place, 0, guest_box_at(L, -1)->serial, NULL};
+        if (guest_box_at(L, -1)) return describe_box(guest_box_at(L, -1), place);
         if (lua_iscfunction(L, -1) || lua_isuserdata(L, -1)) return (sorted_key){BUILT_IN, place, 0, place, NULL};
         return (sorted_key){CREATED, place, 0, *chb_lua_serial_of(L, -1), NULL};
     }

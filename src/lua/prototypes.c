@@ -26,26 +26,36 @@ void chb_lua_dump(lua_State *L) {
 }
 
 typedef struct walk {
-    const char *at;
+    lua_State *L;
+    const char *at, *end;
     guest_file *file;
     uint32_t next; /* in the file's list of functions */
 } walk;
 
+static void expect(const walk *self, bool condition) {
+    if (!condition) luaL_error(self->L, GUEST_MISMATCH("dumps its functions"));
+}
+
+static const char *take(walk *self, size_t count, size_t item_size) {
+    const char *first = self->at;
+    expect(self, count <= (size_t)(self->end - first) / item_size);
+    self->at += count * item_size;
+    return first;
+}
+
 static size_t read_size(walk *self) {
     size_t size = 0;
-    do size = size << 7 | (*self->at & 0x7f);
-    while (!(*self->at++ & 0x80));
+    char byte;
+    do size = size << 7 | ((byte = *take(self, 1, 1)) & 0x7f);
+    while (!(byte & 0x80));
     return size;
 }
 
-static void skip_items(walk *self, size_t item_size) {
-    const size_t count = read_size(self);
-    self->at += count * item_size;
-}
+static void skip_items(walk *self, size_t item_size) { take(self, read_size(self), item_size); }
 
 static void skip_string(walk *self) {
     const size_t size = read_size(self);
-    self->at += size ? size - 1 : 0;
+    take(self, size ? size - 1 : 0, 1);
 }
 
 static void skip_debug_information(walk *self) {
@@ -57,23 +67,24 @@ static void skip_debug_information(walk *self) {
 
 static void read_function(walk *self) {
     const uint32_t number = self->next++;
+    expect(self, number < self->file->function_count);
     skip_string(self);
     guest_prototype found = {.code = self->at};
     found.line = (uint32_t)read_size(self);
     found.last_line = (uint32_t)read_size(self);
-    self->at += 3;
+    take(self, 3, 1);
     skip_items(self, INSTRUCTION_SIZE);
     for (size_t count = read_size(self); count; count--) {
-        const int tag = *self->at++ & 0x0f;
-        if (tag == LUA_TNUMBER) self->at += sizeof(lua_Number);
+        const int tag = *take(self, 1, 1) & 0x0f;
+        if (tag == LUA_TNUMBER) take(self, 1, sizeof(lua_Number));
         if (tag == LUA_TSTRING) skip_string(self);
     }
     found.upvalue_count = (uint32_t)read_size(self);
-    self->at += 3 * (size_t)found.upvalue_count;
+    take(self, found.upvalue_count, 3);
     for (size_t count = read_size(self); count; count--) read_function(self);
     skip_debug_information(self);
     found.size = (size_t)(self->at - found.code);
-    if (number < self->file->function_count) self->file->prototypes[number] = found;
+    self->file->prototypes[number] = found;
 }
 
 static void identify(lua_State *L, const guest_file *file) {
@@ -101,9 +112,13 @@ static void find_prototypes(lua_State *L, guest_file *file) {
     if (chb_lua_load_text(L, file->text, file->size, file->chunk_name, 0)) lua_error(L);
     chb_lua_dump(L);
     const char *header = chb_lua_keep_text(L, lua_tostring(L, -1), lua_rawlen(L, -1));
+    walk whole = {L, header, header + lua_rawlen(L, -1), file, 0};
     lua_pop(L, 1);
     file->prototypes = chb_lua_keep(L, file->function_count * sizeof *file->prototypes);
-    read_function(&(walk){header + HEADER_SIZE + 1, file, 0});
+    /* The signature, the version and the format. */
+    expect(&whole, !memcmp(take(&whole, HEADER_SIZE + 1, 1), LUA_SIGNATURE "\x54", sizeof LUA_SIGNATURE + 1));
+    read_function(&whole);
+    expect(&whole, whole.at == whole.end && whole.next == file->function_count);
     identify(L, file);
     file->dump_header = header;
 }

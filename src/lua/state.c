@@ -100,6 +100,8 @@ guest_host *chb_lua_require_host(chb_context *cx) {
 static int prepare(lua_State *L) {
     static const char *const weakness[GUEST_LAST_TABLE + 1] = {
         [GUEST_WARDENS] = "k", [GUEST_PATHS] = "k", [GUEST_COUNTED] = "v"};
+    luaL_checkversion(L);
+    chb_lua_check_blocks(L);
     /* Some releases of Lua keep the list of free references in the place after the last of their own. */
     if (lua_rawgeti(L, LUA_REGISTRYINDEX, GUEST_KEPT - 1) == LUA_TNIL)
         lua_pushinteger(L, 0), lua_rawseti(L, LUA_REGISTRYINDEX, GUEST_KEPT - 1);

@@ -132,6 +132,7 @@ typedef struct guest_state {
     uint32_t serial, doomed_count;
     uint32_t census_count, library_count, cell_count;
     char *first_block; /* until the seed is set */
+    char *main_block;  /* the same, once it has been */
     bool counts_turns, uses_count_hook;
     bool has_retired, is_collecting, is_finalizing, is_out_of_memory, is_closing;
     bool is_outgoing; /* a load or a reload is making its successor */
@@ -182,7 +183,14 @@ static inline void *guest_upvalue(lua_State *L) { return lua_touserdata(L, lua_u
 
 /* memory.c */
 
+/* For where this folder counts on more than Lua's manual promises. */
+#define GUEST_MISMATCH(what) \
+    "This liblua " what " unlike Lua 5.4.4 to 5.4.8: link one of those, or choose \"lua\": \"native\""
+
+/* Null if there is no memory, or with an exception pending. */
 lua_State *chb_lua_new_state(guest_state *state);
+/* Fails unless tables, closures and threads start their blocks, and so follow a guest_prefix. */
+void chb_lua_check_blocks(lua_State *L);
 /* As a lua_Alloc, so it raises nothing. */
 void *chb_lua_reallocate(guest_state *state, void *block, size_t old_size, size_t new_size);
 /* Where a table, a Lua closure or a thread has its place in the order of creation. */
@@ -229,6 +237,9 @@ bool chb_lua_try(guest_state *state, lua_CFunction work, void *user);
 bool chb_lua_protect(guest_state *state, lua_CFunction work, void *user);
 
 /* files.c */
+
+/* The chunk of library.c, which no stack shows. */
+#define GUEST_HELPERS "=cherub"
 
 /* The text must last as long as the state. */
 guest_file *chb_lua_new_file(lua_State *L, const char *name, const char *chunk_name, const char *text, size_t size);
@@ -336,7 +347,10 @@ static inline int guest_call_original(lua_State *L) { return lua_tocfunction(L, 
 void chb_lua_open_control(lua_State *L);
 void chb_lua_open_limits(lua_State *L);
 void chb_lua_open_patterns(lua_State *L);
+/* For a coroutine of Lua's own, with a function that waits and its arguments: yields, and has a task resume it. */
+int chb_lua_park(lua_State *L);
 int chb_lua_pairs(lua_State *L);
+int chb_lua_next(lua_State *L);
 /* Sorts the `count` keys of the list on top, as `pairs` gives them. */
 void chb_lua_sort_keys(lua_State *L, lua_Integer count);
 /* Replaces the table on top with the list of its keys, but for those from 1 to `skipped`, and gives their number. */

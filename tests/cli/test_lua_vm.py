@@ -299,7 +299,7 @@ class Waits(LuaTest):
                 Wait(1 / 60) print("until", self.step) end)
             StartCoroutine(function() WaitSteps(1) print("stopped") end):Stop()
             print(pcall(Wait, 1))
-            StartCoroutine(function() print(pcall(coroutine.wrap(function() Wait(1) end))) end)"""
+            StartCoroutine(function() print(pcall(table.sort, { 1, 2 }, function() Wait(1) end)) end)"""
         rest = """
             function Main:Update() self.step = self.step + 1 end
             ---@param steps integer
@@ -307,7 +307,7 @@ class Waits(LuaTest):
             function Main:Rest(steps) pause(steps) return "rested " .. self.step end"""
         lines = self.play(start, rest, files=files, frames=6, both=True).stdout.splitlines()
         self.assertIn("Only a coroutine can wait", lines[0])
-        self.assertIn("use StartCoroutine", lines[1])
+        self.assertIn("a function that a library called", lines[1])
         self.assertEqual(lines[2:], ["as rested 2", "lua\ttrue\t2", "yielded\t3", "until\t5"])
 
     def test_a_task_ends_with_the_behaviour_whose_method_started_it(self):

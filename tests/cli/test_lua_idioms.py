@@ -1,0 +1,159 @@
+"""What Lua's authors write without thinking means the same under both settings, and outlasts an edit."""
+
+from harness import MODES
+from test_lua_classes import LuaTest, scene
+from watching import WatchTest
+
+
+def main(body):
+    return f"local Main = Behaviour:extend()\n{body}\nreturn Main\n".encode()
+
+
+class Idioms(LuaTest):
+    def play(self, body, frames=0, files=None, **options):
+        files = {"scenes/main.json": scene("Main"), "scripts/main.lua": main(body), **(files or {})}
+        return self.under_both_settings(files, "run", "--frames", frames, **options)
+
+    def test_an_integer_default_makes_a_number_if_a_method_stores_a_float(self):
+        body = """
+            Main.timer = 0
+            Main.last = 0
+            Main.half = 5
+            Main.count = 0
+            function Main:Remember() self.last = math.max(self.last, self.timer) end
+            function Main:Update(dt)
+                local step = dt * 2
+                self.timer, self.half, self.count = self.timer + step, self.half / 2, self.count + 7 // 2
+                self:Remember()
+                print(self.last > 0, self.half, self.count)
+            end"""
+        self.assertEqual(self.play(body, frames=1).stdout, "true\t2.5\t3\n")
+
+    def test_a_fraction_in_an_integer_names_the_field(self):
+        body = "Main.count = 0\nfunction Main:Add(n) self.count = n end\nfunction Main:Start() self:Add(0.5) end"
+        self.assertIn("main.lua:3: bad value for the field 'count'", self.play(body, status=1).stderr)
+
+    def test_a_method_that_is_started_gets_its_self(self):
+        body = """
+            function Main:Patrol() WaitUntil(self.IsLate) print(self.entity.name, Time.StepCount()) end
+            function Main:IsLate() return self.entity.valid and Time.StepCount() > 1 end
+            function Main:Start()
+                StartCoroutine(self.Patrol) StartCoroutine(Routine(self.Patrol))
+                StartCoroutine(Routine(self.Patrol, self))
+                Timer.After(0.01, self.Patrol)
+            end"""
+        self.assertEqual(self.play(body, frames=3, modes=MODES).stdout, "Main\t2\n" * 4)
+
+    def test_a_member_can_be_chosen_by_a_computed_name(self):
+        body = """
+            Main.state = "idle"
+            Main.strength = 1
+            Main.home = vec3()
+            function Main:idle(dt) print("idle", dt > 0) self.state = "walk" end
+            function Main:walk() print("walk") self.state = "idle" end
+            function Main:Update(dt)
+                self[self.state](self, dt)
+                self.luck = self.luck or 5
+                for _, stat in ipairs({ "strength", "luck" }) do self[stat] = self[stat] + 1 end
+                print(self.strength, self.luck, self["on " .. self.state])
+            end"""
+        self.assertEqual(self.play(body, frames=2, modes=MODES).stdout, "idle\ttrue\n2\t6\tnil\nwalk\n3\t7\tnil\n")
+
+    def test_pairs_has_one_order_for_numbers_tables_and_entities(self):
+        body = """
+            function Main:Start()
+                local a, b, c = { name = "a" }, { name = "b" }, { name = "c" }
+                local first, second = Scene.CreateEntity("first"), Scene.CreateEntity("second")
+                for key in pairs({ [2.5] = 1, [7] = 1, [-1] = 1, [true] = 1, 1 }) do io.write(tostring(key), " ") end
+                for key in pairs({ [c] = 1, [a] = 1, [b] = 1 }) do io.write(key.name, " ") end
+                for key in pairs({ [second] = 1, [first] = 1 }) do io.write(key.name, " ") end
+                io.write(1.0, "\\n")
+            end"""
+        self.assertEqual(self.play(body, modes=MODES).stdout, "1 -1 7 2.5 true a b c first second 1\n")
+
+    def test_next_tells_whether_a_declared_list_or_map_is_empty(self):
+        body = """
+            ---@type table<string, integer>
+            Main.counts = {}
+            Main.names = { "a" }
+            function Main:Start()
+                print(next(self.counts), next(self.names))
+                self.counts.b = 2
+                print(next(self.counts))
+            end"""
+        self.assertEqual(self.play(body).stdout, "nil\t1\ta\nb\t2\n")
+
+    def test_a_vector_that_is_kept_in_an_object_is_a_copy(self):
+        body = """
+            function Main:Start()
+                self.home = self.transform.position
+                self.home.x = 100
+                print(self.home.x, self.transform.position.x)
+            end"""
+        self.assertEqual(self.play(body).stdout, "100.0\t0.0\n")
+
+    def test_pcall_lets_a_lack_of_memory_through(self):
+        body = 'function Main:Start() print(pcall(error, "x")) print(pcall(string.rep, "x", 1 << 40)) end'
+        result = self.play(body, modes=MODES, status=1)
+        self.assertEqual(result.stdout, "false\tx\n")
+        self.assertIn("main.lua:2: Out of memory", result.stderr)
+
+    def test_the_stack_of_a_file_ends_with_its_chunk(self):
+        result = self.play('error("early")', status=1)
+        self.assertEqual(result.stderr, "scripts/main.lua:2: early\n  at main chunk (scripts/main.lua:2)\n")
+
+    def test_a_colon_for_a_dot_and_a_dot_for_a_colon_get_advice(self):
+        advice = {"Scene:Find('x')": r"with (a dot|'\.')", "self.entity.Destroy()": "with (a colon|':')"}
+        for call, expected in advice.items():
+            for lua in MODES:
+                source = main(f"function Main:Start() {call} end")
+                files = {"scenes/main.json": scene("Main"), "scripts/main.lua": source, "cherub.json": {"lua": lua}}
+                self.assertRegex(self.cherub("run", self.project(files), "--frames", 0, status=None).stderr, expected)
+
+    def test_a_coroutine_of_luas_own_can_wait(self):
+        body = """
+            function Main:Start()
+                self.polled = coroutine.create(function() WaitSteps(2) print("polled", Time.StepCount()) end)
+                coroutine.resume(self.polled)
+                coroutine.wrap(function()
+                    WaitUntil(function() return true end)
+                    for _ = 1, 2 do WaitSteps(2) print("wrapped", Time.StepCount()) end
+                    error("late")
+                end)()
+            end
+            function Main:Update() coroutine.resume(self.polled) end"""
+        project = self.project({"scenes/main.json": scene("Main"), "scripts/main.lua": main(body)})
+        result = self.cherub("run", ".", "--frames", 5, cwd=project, status=1)
+        self.assertEqual(result.stdout, "polled\t2\nwrapped\t2\nwrapped\t4\n")
+        self.assertRegex(result.stderr, r"^scripts/main.lua:9: late\n")
+
+
+KINDS = """
+    local WAVES = { { size = %(size)d }, { size = 2 } }
+    local total = 1
+    function Main:Start()
+        self.list, self.map, self.spare, self.speed, self.is_ready = { 1, 2 }, {}, {}, %(speed)s, true
+        self.record, self.friends = { count = 3 }, { self }
+        for _, key in ipairs({ "a", "b" }) do self.map[key] = 4 end
+        total = total + 1
+    end
+    function Main:OnReload()
+        %(edit)s
+        print(table.concat(self.list, " "), self.map.a, self.record.count, self.speed == 5, self.is_ready, total)
+        print(self.friends[1] == self, WAVES[1].size)
+    end"""
+
+
+class Edits(WatchTest):
+    def test_values_outlast_an_edit_that_adds_kinds_and_a_table_of_constants_is_new(self):
+        edit = """
+            table.insert(self.list, 2.5) table.insert(self.spare, "new") table.insert(self.friends, "name")
+            self.map.b = "text"
+            if #self.spare > 1 then self.record.count, self.is_ready, total = false, false, 0.5 end"""
+        for lua in MODES:
+            with self.subTest(lua):
+                before = main(KINDS % {"size": 1, "speed": "5", "edit": ""})
+                game = self.watch({"cherub.json": {"lua": lua, "timeoutMs": 60000}, "scripts/main.lua": before})
+                printed = game.save({"scripts/main.lua": main(KINDS % {"size": 9, "speed": "5.5", "edit": edit})})
+                self.assertEqual(printed, "1 2 2.5\t4\t3\ttrue\ttrue\t2\ntrue\t9\n")
+                game.stop()
