@@ -78,9 +78,10 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, uns
     places all = {0};
     list_places(&arena, root, &all);
     if (all.count) change(&all, &seed);
-    const char *text = json_object_to_json_string_ext(root, JSON_C_TO_STRING_PLAIN);
-    if (all.count && strlen(text) <= capacity)
-        memcpy(bytes, text, size = strlen(text));
+    size_t length;
+    const char *text = json_object_to_json_string_length(root, JSON_C_TO_STRING_PLAIN, &length);
+    if (all.count && length <= capacity)
+        memcpy(bytes, text, size = length);
     else
         size = LLVMFuzzerMutate(bytes, size, capacity);
     json_object_put(root);
