@@ -1,5 +1,5 @@
 /** Prints, as one line of JSON, the milliseconds that the page takes with a small and a large scene. */
-import { launchBrowser, openTab, Project } from "./driver.js";
+import { printFigures } from "./measuring.js";
 
 const REPEATS = 21;
 
@@ -39,42 +39,28 @@ async function delay(page, eventType, selector, act) {
   return page.evaluate(() => globalThis.measured);
 }
 
-async function measure(browser, count) {
-  const project = new Project(filesWith(count));
-  const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
-  try {
-    const start = performance.now();
-    const page = await openTab(context, (await project.edit()).url);
-    const row = (index) => page.locator(`[role=treeitem][aria-label="Unit ${index}"]`);
-    const field = (name) => page.locator(`input[aria-label="${name}"]`);
-    await row(0).click();
-    await field("Health").waitFor();
-    await page.locator("canvas").first().waitFor();
-    const open = performance.now() - start;
+async function measure(openPage) {
+  const start = performance.now();
+  const page = await openPage();
+  const row = (index) => page.locator(`[role=treeitem][aria-label="Unit ${index}"]`);
+  const field = (name) => page.locator(`input[aria-label="${name}"]`);
+  await row(0).click();
+  await field("Health").waitFor();
+  await page.locator("canvas").first().waitFor();
+  const open = performance.now() - start;
 
-    const delays = { select: [], edit: [], rename: [] };
-    const type = async (name, value, selector) => {
-      await field(name).fill(value);
-      return delay(page, "keydown", selector, () => page.keyboard.press("Enter"));
-    };
-    for (let index = 1; index <= REPEATS; index++) {
-      delays.select.push(await delay(page, "pointerup", `[title="Id ${index + 1}"]`, () => row(index).click()));
-      delays.edit.push(await type("Health", "9", "[aria-label='Reset Health to Inherited']"));
-      delays.rename.push(await type("Name", `Hero ${index}`, `[role=treeitem][aria-label="Hero ${index}"]`));
-    }
-    const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
-    return { open, ...Object.fromEntries(Object.entries(delays).map(([action, times]) => [action, median(times)])) };
-  } finally {
-    await context.close();
-    await project.remove();
+  const delays = { select: [], edit: [], rename: [] };
+  const type = async (name, value, selector) => {
+    await field(name).fill(value);
+    return delay(page, "keydown", selector, () => page.keyboard.press("Enter"));
+  };
+  for (let index = 1; index <= REPEATS; index++) {
+    delays.select.push(await delay(page, "pointerup", `[title="Id ${index + 1}"]`, () => row(index).click()));
+    delays.edit.push(await type("Health", "9", "[aria-label='Reset Health to Inherited']"));
+    delays.rename.push(await type("Name", `Hero ${index}`, `[role=treeitem][aria-label="Hero ${index}"]`));
   }
+  const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
+  return { open, ...Object.fromEntries(Object.entries(delays).map(([action, times]) => [action, median(times)])) };
 }
 
-const browser = await launchBrowser();
-try {
-  const table = {};
-  for (const count of [1000, 100_000]) table[`${count} entities`] = await measure(browser, count);
-  console.log(JSON.stringify(table));
-} finally {
-  await browser.close();
-}
+await printFigures("entities", [1000, 100_000], filesWith, measure);

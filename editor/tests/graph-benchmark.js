@@ -1,5 +1,5 @@
 /** Prints, as one line of JSON, the milliseconds that the graph editor takes with a small and a large graph. */
-import { launchBrowser, openTab, Project } from "./driver.js";
+import { printFigures } from "./measuring.js";
 
 const FRAMES = 180;
 const STEPS_IN_A_ROW = 10;
@@ -58,49 +58,39 @@ async function cpuTime(browser) {
   return processInfo.reduce((sum, { cpuTime }) => sum + 1000 * cpuTime, 0);
 }
 
-async function measure(browser, count) {
-  const project = new Project({ "scripts/Large.graph.json": graphWith(count), "scenes/main.json": { entities: [] } });
-  const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
-  try {
-    const page = await openTab(context, (await project.edit()).url);
-    const settled = () => page.locator(".graph-editor[aria-busy=false]").waitFor();
-    const timed = async (work) => {
-      const start = performance.now();
-      await work();
-      await settled();
-      return performance.now() - start;
-    };
-    const file = page.getByRole("treeitem", { name: "Large.graph.json" });
-    await file.waitFor();
-    const figures = { open: await timed(() => file.dblclick().then(() => page.locator(".pin").first().waitFor())) };
-    const frames = async (name, selector, button) => {
-      const before = await cpuTime(browser);
-      const times = await page.locator(selector).evaluate(dragFrames, { button, frames: FRAMES });
-      figures[`${name} CPU`] = ((await cpuTime(browser)) - before) / FRAMES;
-      figures[name] = times.reduce((sum, time) => sum + time) / times.length;
-      figures[`${name} 95%`] = times.toSorted((a, b) => a - b)[Math.floor(0.95 * times.length)];
-      await settled();
-    };
-    await frames("pan", ".react-flow__pane", 1);
-    await frames("drag", "[data-id=set0_0] header", 0);
-    const literal = page.locator("[data-id=sum0_0] input");
-    await literal.fill("5");
-    figures.edit = await timed(() => literal.press("Enter"));
-    await page.getByRole("group", { name: "Graph", exact: true }).press("Escape");
-    await page.keyboard.press("f");
-    await frames("overview", ".react-flow__pane", 1);
-    return figures;
-  } finally {
-    await context.close();
-    await project.remove();
-  }
+function filesWith(count) {
+  return { "scripts/Large.graph.json": graphWith(count), "scenes/main.json": { entities: [] } };
 }
 
-const browser = await launchBrowser();
-try {
-  const table = {};
-  for (const count of [100, 2000]) table[`${count} nodes`] = await measure(browser, count);
-  console.log(JSON.stringify(table));
-} finally {
-  await browser.close();
+async function measure(openPage, browser) {
+  const page = await openPage();
+  const settled = () => page.locator(".graph-editor[aria-busy=false]").waitFor();
+  const timed = async (work) => {
+    const start = performance.now();
+    await work();
+    await settled();
+    return performance.now() - start;
+  };
+  const file = page.getByRole("treeitem", { name: "Large.graph.json" });
+  await file.waitFor();
+  const figures = { open: await timed(() => file.dblclick().then(() => page.locator(".pin").first().waitFor())) };
+  const frames = async (name, selector, button) => {
+    const before = await cpuTime(browser);
+    const times = await page.locator(selector).evaluate(dragFrames, { button, frames: FRAMES });
+    figures[`${name} CPU`] = ((await cpuTime(browser)) - before) / FRAMES;
+    figures[name] = times.reduce((sum, time) => sum + time) / times.length;
+    figures[`${name} 95%`] = times.toSorted((a, b) => a - b)[Math.floor(0.95 * times.length)];
+    await settled();
+  };
+  await frames("pan", ".react-flow__pane", 1);
+  await frames("drag", "[data-id=set0_0] header", 0);
+  const literal = page.locator("[data-id=sum0_0] input");
+  await literal.fill("5");
+  figures.edit = await timed(() => literal.press("Enter"));
+  await page.getByRole("group", { name: "Graph", exact: true }).press("Escape");
+  await page.keyboard.press("f");
+  await frames("overview", ".react-flow__pane", 1);
+  return figures;
 }
+
+await printFigures("nodes", [100, 2000], filesWith, measure);

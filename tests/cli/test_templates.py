@@ -4,6 +4,7 @@ import copy
 import json
 
 from harness import CherubTest, user_files
+from scenes import behaviour as part
 from watching import WatchTest
 
 SCRIPT = """
@@ -22,10 +23,6 @@ class Door : Behaviour {
 }
 class Hatch : Door {}
 """
-
-
-def part(name, **fields):
-    return {"name": name, "fields": [{"name": key, "value": value} for key, value in fields.items()]}
 
 
 def scene(*entities):

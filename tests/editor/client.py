@@ -10,6 +10,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 from harness import CHERUB, SANITIZER_REPORT, CherubTest  # noqa: E402
+from scenes import behaviour  # noqa: E402
 
 MAIN = "scenes/main.json"
 LIVE = "@live"
@@ -155,7 +156,7 @@ def entity(number, name, *behaviours, **keys):
 
 def part(description):
     name, fields = (description, {}) if isinstance(description, str) else description
-    return {"name": name, "fields": [{"name": key, "value": value} for key, value in fields.items()]}
+    return behaviour(name, **fields)
 
 
 def scene(*entities):

@@ -1,13 +1,10 @@
 """What the tests of exports share."""
 
 from harness import CherubTest
+from scenes import behaviour as part
 
 FIXED = {"cherub.json": {"numbers": "fixed"}}
 AWKWARD = 'a"b\\ */ $(shell touch owned) `id` ??/ %s \n é'
-
-
-def part(name, /, **fields):
-    return {"name": name, "fields": [{"name": key, "value": value} for key, value in fields.items()]}
 
 
 def scene_of(name, /, **fields):
