@@ -4,7 +4,7 @@ import { parseJson } from "./json";
 import type { EventBatch, Failure, Method, Params, Reply, Result, ServerEvent } from "./protocol";
 import { describeFailure } from "./ui/notices";
 
-export const CLIENT = crypto.randomUUID();
+const CLIENT = crypto.randomUUID();
 const RETRY_MS = 1000;
 
 export const useConnection = create(() => ({ isLost: false }));

@@ -18,7 +18,6 @@ const char *emit_declaration(chb_arena *arena, const char *c_type, const char *n
 /* The member of a chb_slot that holds the argument. */
 const char *emit_slot_member(const chb_parameter *parameter);
 
-
 /* A constant of a number type, from an integer's value or a real number's bits. It binds as tightly as a cast. */
 const char *emit_number(chb_arena *arena, const chb_type *type, uint64_t bits);
 

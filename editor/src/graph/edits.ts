@@ -27,7 +27,7 @@ function dropEntry(node: GraphNode, list: "inputs" | "next" | "values", pin: str
   if (Object.keys(entries).length === 0) Reflect.deleteProperty(node, list);
 }
 
-export function changeNode(session: Session, label: string, id: string, change: (node: GraphNode) => void): void {
+function changeNode(session: Session, label: string, id: string, change: (node: GraphNode) => void): void {
   session.edit(label, (draft) => {
     const node = findNode(draft, id);
     if (node) change(node);

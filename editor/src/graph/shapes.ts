@@ -5,7 +5,7 @@ import type { GraphNode, NodeView, Pin, PinRef } from "./protocol";
 
 export const GRID = 8;
 export const HEADER = 28;
-export const ROW = 24;
+const ROW = 24;
 const PADDING = 4;
 const INSET = 6;
 const GLYPH = 14;
