@@ -3,7 +3,7 @@
 import json
 import re
 
-from harness import CherubTest, user_files
+from harness import CHERUB, CherubTest, user_files
 from scenes import behaviour, entity, game, scene
 from test_scenes import BIG_ID, SCRIPT, VALUES
 
@@ -131,6 +131,13 @@ class Saving(SceneTest):
                 self.assertIn(message, self.refused("scene", command, "scenes/main.json", *rest))
         self.edit("set", "b", "Thing#2", "speed", "1")
         self.assertEqual([len(each["fields"]) for each in self.entities()[1]["behaviours"]], [0, 1])
+
+    def test_a_limit_on_the_size_of_files_is_reported_and_leaves_nothing(self):
+        self.saved_game(SCRIPT, entity("a", "Thing", id=1))
+        before = user_files(self.folder)
+        limited = 'ulimit -f 0 && exec "$0" scene set scenes/main.json a Thing speed 9'
+        self.assertIn("cannot write it", self.command("sh", "-c", limited, CHERUB, cwd=self.folder, status=2).stderr)
+        self.assertEqual(user_files(self.folder), before)
 
     def test_a_broken_scene_is_named_and_never_saved_over(self):
         self.start({"scripts/game.as": SCRIPT})

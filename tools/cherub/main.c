@@ -2,6 +2,7 @@
 #include "twin.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <uv.h>
@@ -119,6 +120,8 @@ static int dispatch(char **words) {
 }
 
 int main(int count, char **words) {
+    /* A write past the limit on a file's size is then reported, as on a full disk, and leaves no draft behind. */
+    signal(SIGXFSZ, SIG_IGN);
     const int status = dispatch(count ? words + 1 : words);
     if (fflush(stdout) == 0 && !ferror(stdout)) return status;
     fputs("cherub: error: cannot write the output\n", stderr);
