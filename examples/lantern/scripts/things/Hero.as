@@ -11,11 +11,6 @@ class Hero : Actor {
     Fate fate = Fate::Waiting;
     Pack pack;
 
-    Hero() {
-        maxHealth = 24;
-        strength = 3;
-    }
-
     void Start() {
         @hero = this;
         health = maxHealth;
