@@ -144,6 +144,19 @@ class Declarations(LuaTest):
         project = self.project({"scripts/guard.lua": guard, "scripts/a.as": "void f(Guard@ guard) { guard.Hit(1); }"})
         self.assertIn("scripts/guard.lua:2:1: note: only Lua can call Guard:Hit, until", self.cherub("check", ".", cwd=project, status=2).stderr)
 
+    def test_a_call_of_an_untyped_global_function_says_what_it_lacks(self):
+        cases = {
+            "---@param kind string\nfunction Summon(kind, count) end": "'count' has a ---@param",
+            "---@param kind Text\nfunction Summon(kind) end": "each ---@param and ---@return names a type",
+            "\nfunction Summon() return 1 end": "its result has a ---@return",
+            "\nfunction Summon() end": "it has an annotation",
+        }
+        for source, advice in cases.items():
+            project = self.project({"scripts/b.lua": f"{source}\nfunction mon() end".encode(), "scripts/a.as": "void f() { Summon(); }"})
+            errors = self.cherub("check", ".", cwd=project, status=2).stderr
+            self.assertIn(f"scripts/b.lua:2:1: note: only Lua can call Summon, until {advice}", errors)
+            self.assertEqual(errors.count("note:"), 1)
+
     def test_a_new_class_extends_a_parent_of_any_language(self):
         project = self.project({**TURRET, "scripts/a.as": "namespace ai { class Brain : Behaviour {} }", "scenes/main.json": scene("Turret")})
         for name, parent in (("A", "Behaviour"), ("B", "Turret"), ("C", "ai::Brain"), ("D", "A")):

@@ -25,7 +25,7 @@ lua_program *lua_declare(chb_arena *arena, const lua_source *sources, uint32_t c
 /* The `generate` of as_options, for a lua_program: shows the compiler all that has static types. */
 bool lua_generate(void *program, struct as_unit *unit);
 
-/* For a script that did not compile: notes each method that it seems to call, and cannot see. */
+/* For a script that did not compile: notes each function that it seems to call, and cannot see. */
 void lua_explain_untyped(const lua_program *program, const char *script, chb_diagnostics *diagnostics);
 
 /* Finds the descriptors in the module that as_translate gave, and has the back end supply their bodies. */

@@ -2,6 +2,8 @@
 #include "lang/lua/provider.h"
 #include "lang/lua/shapes.h"
 
+#include <ctype.h>
+
 static bool returns_a_value(const lua_node *statement) {
     if (!statement) return false;
     if (statement->kind == LUA_NODE_RETURN) return statement->values.count;
@@ -67,14 +69,42 @@ const lua_signature *lua_find_signature(lua_generator *g, const lua_function *fu
     return NULL;
 }
 
+static bool seems_to_call(const char *script, const lua_function *function) {
+    const size_t size = strlen(function->name);
+    for (const char *at = script; (at = strstr(at, function->name)); at++) {
+        const unsigned char before = at > script ? (unsigned char)at[-1] : ' ';
+        if (at[size] == '(' && !isalnum(before) && before != '_' && (before != '.' || function->owner)) return true;
+    }
+    return false;
+}
+
+static const char *what_it_lacks(chb_arena *arena, const lua_function *function) {
+    const lua_annotations *said = &function->annotations;
+    if (function->node->is_vararg) return "it has named parameters in place of `...`";
+    for (uint32_t i = function->is_method; i < function->node->variables.count; i++) {
+        const char *name = function->node->variables.items[i]->name;
+        if (!lua_find_member_hint(&said->parameters, name))
+            return chb_arena_format(arena, "'%s' has a ---@param", name);
+    }
+    if (said->results.count > 1) return "it has only one result";
+    if (!said->results.count && returns_a_value(function->node->body)) return "its result has a ---@return";
+    return said->parameters.count || said->results.count
+               ? "each ---@param and ---@return names a type of the registry's"
+               : "it has an annotation, such as ---@return nil";
+}
+
+static void explain(const lua_program *program, const lua_function *function, const char *script,
+                    chb_diagnostics *diagnostics) {
+    if (function->is_typed || !seems_to_call(script, function)) return;
+    chb_diagnose(diagnostics, CHB_SEVERITY_NOTE, lua_locate(function->file->chunk, function->statement),
+                 "only Lua can call %s, until %s", function->title, what_it_lacks(program->arena, function));
+}
+
 void lua_explain_untyped(const lua_program *program, const char *script, chb_diagnostics *diagnostics) {
-    FOR_EACH (i, program->classes) {
-        FOR_EACH (n, program->classes.items[i]->functions) {
-            const lua_function *method = program->classes.items[i]->functions.items[n];
-            if (method->is_typed || !strstr(script, chb_arena_format(program->arena, ".%s(", method->name))) continue;
-            chb_diagnose(diagnostics, CHB_SEVERITY_NOTE, lua_locate(method->file->chunk, method->statement),
-                         "only Lua can call %s, until each parameter has a ---@param and its result a ---@return",
-                         method->title);
-        }
+    FOR_EACH (i, program->files) {
+        const lua_file *file = program->files.items[i];
+        FOR_EACH (n, file->globals) explain(program, file->globals.items[n], script, diagnostics);
+        for (uint32_t n = 0; file->class && n < file->class->functions.count; n++)
+            explain(program, file->class->functions.items[n], script, diagnostics);
     }
 }
