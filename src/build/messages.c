@@ -1,5 +1,6 @@
 /* What compilers and linkers print, as diagnostics. */
 #include "build/workspace.h"
+#include "support/search.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -57,8 +58,6 @@ static void report_once(chb_workspace *workspace, const chb_diagnostic *diagnost
     chb_diagnose(workspace->diagnostics, diagnostic->severity, at, "%s", diagnostic->message);
 }
 
-static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
-
 /* True if it held an error. */
 static bool relay(chb_workspace *workspace, const char *output) {
     LIST(chb_diagnostic) found = {0};
@@ -67,10 +66,10 @@ static bool relay(chb_workspace *workspace, const char *output) {
         length = strcspn(output, "\n");
         if (!parse_line(workspace->arena, chb_arena_text(workspace->arena, output, length), &diagnostic)) continue;
         /* gcc starts inside a macro's definition and works outward, but the user needs the place of its use. */
-        if (found.count && starts_with(diagnostic.message, "in expansion of macro"))
+        if (found.count && chb_starts_with(diagnostic.message, "in expansion of macro"))
             found.items[found.count - 1].location = diagnostic.location;
-        else if (!starts_with(diagnostic.message, "in definition of macro") &&
-                 !starts_with(diagnostic.message, "expanded from macro"))
+        else if (!chb_starts_with(diagnostic.message, "in definition of macro") &&
+                 !chb_starts_with(diagnostic.message, "expanded from macro"))
             APPEND(workspace->arena, found, diagnostic);
     }
     bool has_error = false;

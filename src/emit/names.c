@@ -1,5 +1,6 @@
 #include "emit/names.h"
 
+#include "support/search.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -76,14 +77,12 @@ const char *emit_claim_name(emit_scope *scope, const char *wanted) {
     return name;
 }
 
-static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
-
 const char *emit_claim_plain_name(emit_scope *scope, const char *script_name) {
     static const char *const own_prefixes[] = {"chb", "CHB", "script", "literal"};
     const char *name = emit_words(scope->arena, script_name);
     bool needs_prefix = !*name || is_between(*name, '0', '9');
     for (size_t i = 0; i < CHB_COUNT(own_prefixes); i++)
-        needs_prefix |= starts_with(name, own_prefixes[i]) && strchr("_", name[strlen(own_prefixes[i])]);
+        needs_prefix |= chb_starts_with(name, own_prefixes[i]) && strchr("_", name[strlen(own_prefixes[i])]);
     if (needs_prefix) name = chb_arena_format(scope->arena, "my_%s", name);
 
     /* Any header may define a macro that starts with a capital, or a type that ends with _t. */

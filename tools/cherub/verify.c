@@ -2,6 +2,7 @@
  * compared line by line as they come. */
 #include "host.h"
 #include "state/scene.h"
+#include "support/search.h"
 #include "templates.h"
 #include "trace.h"
 
@@ -72,17 +73,15 @@ static void stop(side *self) {
     free(self->line);
 }
 
-static bool starts_with(const char *text, const char *start) { return !strncmp(text, start, strlen(start)); }
-
 /* What follows the prefix of a trace line, or null for a line that the game printed. */
 static const char *traced(const side *self) {
-    return self->length >= 0 && starts_with(self->line, TRACE_PREFIX) ? self->line + strlen(TRACE_PREFIX) : NULL;
+    return self->length >= 0 && chb_starts_with(self->line, TRACE_PREFIX) ? self->line + strlen(TRACE_PREFIX) : NULL;
 }
 
 /* Warnings of the compilers come first, and are not the game's. */
 static bool skip_to_first_frame(side *self) {
     while (read_line(self))
-        if (starts_with(self->line, TRACE_PREFIX TRACE_FRAME)) return true;
+        if (chb_starts_with(self->line, TRACE_PREFIX TRACE_FRAME)) return true;
     return false;
 }
 
@@ -95,7 +94,7 @@ static void follow(comparison *self) {
     /* What was printed with no newline shares its line with the trace. */
     const char *mark = strstr(self->vm.line, TRACE_PREFIX);
     const char *line = mark ? mark + strlen(TRACE_PREFIX) : " ";
-    if (starts_with(line, TRACE_FRAME))
+    if (chb_starts_with(line, TRACE_FRAME))
         keep(&self->frame, line);
     else if (*line != ' ')
         keep(&self->subject, line);

@@ -1,5 +1,6 @@
 #include "lang/angelscript/imports.h"
 #include "support/attributes.h"
+#include "support/reserved_words.h"
 
 #include <cherub/vector.h>
 
@@ -38,7 +39,7 @@ static bool is_mentioned(const as_imports *imports, const char *word) {
 static bool is_unused_addition(const as_imports *imports, const chb_function *function) {
     if (!(function->flags & CHB_FUNCTION_ADDITION)) return false;
     const char *name = as_bare_name(function->name);
-    if (is_mentioned(imports, name) || as_is_reserved_word(name, strlen(name))) return false;
+    if (is_mentioned(imports, name) || chb_is_reserved_word(name, strlen(name))) return false;
     return !(function->flags & CHB_FUNCTION_ACCESSOR) || !chb_map_get_text(&imports->words, name + strlen("get_"));
 }
 

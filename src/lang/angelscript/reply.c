@@ -1,6 +1,7 @@
 /* Reads the compiler's reply: its messages, which are told in the author's terms, and then its bytecode. */
 #include "lang/angelscript/bind.h"
 #include "lang/angelscript/protocol.h"
+#include "support/search.h"
 
 #include <stdlib.h>
 
@@ -29,8 +30,6 @@ static bool read_message(chb_bytes *rest, message *result) {
 static chb_location first_file(const as_unit *unit) {
     return (chb_location){.file = unit->files.count ? unit->files.items[0]->path : NULL};
 }
-
-static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
 
 static bool is_at(const as_declaration *declaration, chb_location location) {
     const chb_location *own = &declaration->metadata.location;
@@ -74,13 +73,13 @@ static chb_location place_of_message(const as_unit *unit, const message *m) {
     }
     chb_location location = as_locate(unit, m->place);
     if (!location.file) return place_of_instance(unit, m->text);
-    if (starts_with(m->text, "The method in the derived class must have the same return type"))
+    if (chb_starts_with(m->text, "The method in the derived class must have the same return type"))
         return place_of_override(unit, location, m->text);
     return location;
 }
 
 static const char *text_of_message(const as_unit *unit, const message *m) {
-    if (starts_with(m->text, "Can't pass class method as arg directly"))
+    if (chb_starts_with(m->text, "Can't pass class method as arg directly"))
         return "a method is passed inside the name of the parameter's type, as in Routine(this.Patrol) or "
                "Condition(this.IsReady)";
     return as_without_stub_suffix(unit->arena, m->text);
@@ -95,8 +94,8 @@ static uint32_t read_messages(as_unit *unit, chb_bytes *rest) {
     uint32_t error_count = 0;
     char subject = 0;
     for (message m; read_message(rest, &m);) {
-        if (m.tag == AS_REPLY_NOTE && starts_with(m.text, "Compiling ")) continue;
-        if (starts_with(m.text, "The script section is empty")) continue; /* it may hold only includes */
+        if (m.tag == AS_REPLY_NOTE && chb_starts_with(m.text, "Compiling ")) continue;
+        if (chb_starts_with(m.text, "The script section is empty")) continue; /* it may hold only includes */
         if (m.tag != AS_REPLY_NOTE) subject = m.tag;
         const bool is_authors = !as_origin_of(unit, m.place) && !as_generated_origin(unit, m.place);
         if (subject != AS_REPLY_ERROR && (subject != AS_REPLY_WARNING || !is_authors)) continue;

@@ -7,6 +7,7 @@
  *
  * No line moves, and the insertions are kept so that a column can be traced back. */
 #include "lang/angelscript/imports.h"
+#include "support/reserved_words.h"
 
 #include <stdlib.h>
 
@@ -41,7 +42,7 @@ static bool has_interface(const as_unit *unit, const char *space, const char *wr
 }
 
 static bool is_name(const as_token *token) {
-    return token->kind == AS_TOKEN_WORD && !as_is_reserved_word(token->text, token->size);
+    return token->kind == AS_TOKEN_WORD && !chb_is_reserved_word(token->text, token->size);
 }
 
 static const as_token *start_of_name(const as_token *last) {

@@ -1,5 +1,6 @@
 /* Descriptors as AngelScript sees and writes them. */
 #include "lang/angelscript/imports.h"
+#include "support/reserved_words.h"
 
 static as_type type_seen(const chb_type *type, uint32_t flags) {
     return (as_type){.type = type, .is_handle = flags & CHB_HANDLE, .is_const = flags & CHB_CONST};
@@ -55,7 +56,7 @@ const char *as_spell_name(chb_arena *arena, const char *name) {
         for (char *colon = word + (bracket - name); (colon = strchr(colon, ':'));) *colon = '_';
         return word;
     }
-    return as_is_reserved_word(bare, strlen(bare)) ? chb_arena_format(arena, "%s_", name) : name;
+    return chb_is_reserved_word(bare, strlen(bare)) ? chb_arena_format(arena, "%s_", name) : name;
 }
 
 void as_spell_source(as_speller *speller, const char *source) {

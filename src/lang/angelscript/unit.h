@@ -116,7 +116,6 @@ void as_report_warnings(const as_unit *unit);
 /* The `<` that matches, if the tokens between could be a type. */
 const as_token *as_template_opening(const as_token *close);
 void as_blank(char *text, size_t size);
-bool as_is_reserved_word(const char *text, size_t size);
 const char *as_qualify(chb_arena *arena, const char *space, const char *name);
 /* What follows the last `::` that is outside template arguments. */
 const char *as_bare_name(const char *name);

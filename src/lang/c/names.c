@@ -1,5 +1,6 @@
 /* Names, ids and metadata. */
 #include "lang/c/model.h"
+#include "support/reserved_words.h"
 
 #include <string.h>
 
@@ -11,18 +12,7 @@ const char *c_symbol(c_model *model, const char *name, const char *kind) {
     return chb_arena_format(model->arena, "chb_%s_of_%s", kind, name);
 }
 
-bool c_is_reserved(const char *name) {
-    static const char *const words[] = {
-        "and",      "auto",      "bool",   "break",  "case",      "cast", "catch",   "class", "const",
-        "continue", "default",   "do",     "double", "else",      "enum", "false",   "float", "for",
-        "funcdef",  "if",        "import", "in",     "inout",     "int",  "int8",    "int16", "int32",
-        "int64",    "interface", "is",     "mixin",  "namespace", "not",  "null",    "or",    "out",
-        "private",  "protected", "return", "switch", "true",      "try",  "typedef", "uint",  "uint8",
-        "uint16",   "uint32",    "uint64", "void",   "while",     "xor"};
-    for (size_t i = 0; i < CHB_COUNT(words); i++)
-        if (strcmp(words[i], name) == 0) return true;
-    return false;
-}
+bool c_is_reserved(const char *name) { return chb_is_reserved_word(name, strlen(name)); }
 
 /* Only generated files include <cherub/translated.h>, so a host that includes the module's header keeps its macros. */
 void c_undefine_macros(chb_text *out, const char *const *macros, uint32_t count) {

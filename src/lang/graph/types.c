@@ -3,6 +3,7 @@
 #include "lang/graph/model.h"
 #include "support/attributes.h"
 #include "support/integers.h"
+#include "support/reserved_words.h"
 
 #include <cherub/array.h>
 #include <cherub/fixed.h>
@@ -12,7 +13,7 @@
 
 bool graph_is_name(const char *text) {
     const size_t size = text ? strspn(text, GRAPH_NAME_CHARACTERS) : 0;
-    return size && size <= GRAPH_MAX_NAME && !text[size] && text[0] > '9' && !as_is_reserved_word(text, size) &&
+    return size && size <= GRAPH_MAX_NAME && !text[size] && text[0] > '9' && !chb_is_reserved_word(text, size) &&
            !graph_same_text(text, "this") && !graph_same_text(text, "super");
 }
 

@@ -2,6 +2,7 @@
 #include "lang/graph/writer.h"
 
 #include "lang/angelscript/imports.h"
+#include "support/reserved_words.h"
 
 enum { INDENT = 4 };
 
@@ -72,8 +73,8 @@ static bool is_members(graph_writer *self, const char *name, size_t size) {
 
 static bool is_free(graph_writer *self, const char *name) {
     const size_t size = strlen(name);
-    return !as_is_reserved_word(name, size) && !chb_map_get_text(&self->names, name) && !is_members(self, name, size) &&
-           !chb_map_get_text(&self->library->types_by_name, name) &&
+    return !chb_is_reserved_word(name, size) && !chb_map_get_text(&self->names, name) &&
+           !is_members(self, name, size) && !chb_map_get_text(&self->library->types_by_name, name) &&
            !chb_map_get_text(&graph_scope_of(self->library, NULL)->names, name);
 }
 

@@ -1,6 +1,7 @@
 #include "lang/lua/shapes.h"
 
 #include "lang/lua/provider.h"
+#include "support/reserved_words.h"
 
 #include <cherub/string.h>
 
@@ -110,7 +111,7 @@ void lua_collect_shapes(lua_generator *g) {
         if (twin && twin->declared)
             lua_generator_error(g, location, "the name %s is taken by the type at %s:%u", class->name,
                                 twin->declared->metadata.location.file, twin->declared->metadata.location.line);
-        else if (as_is_reserved_word(class->name, strlen(class->name)) || lua_primitive_type(class->name))
+        else if (chb_is_reserved_word(class->name, strlen(class->name)) || lua_primitive_type(class->name))
             lua_generator_error(g, location, "'%s' is a reserved word, and cannot name a class", class->name);
         add_shape(g, (lua_shape){LUA_SHAPE_CLASS, class->name, .class = class});
     }
@@ -151,7 +152,7 @@ const lua_shape *lua_shape_of_hint(lua_generator *g, const lua_hint *hint) { ret
 
 const char *lua_spell_name(const lua_generator *g, const char *name) {
     static const char *const taken[] = {"this", "super", "array", "weakref", "const_weakref"};
-    bool is_taken = as_is_reserved_word(name, strlen(name)) || chb_map_get_text(&g->shapes, name);
+    bool is_taken = chb_is_reserved_word(name, strlen(name)) || chb_map_get_text(&g->shapes, name);
     for (size_t i = 0; i < CHB_COUNT(taken); i++) is_taken |= as_same_text(name, taken[i]);
     return is_taken ? chb_arena_format(g->arena, "%s_", name) : name;
 }

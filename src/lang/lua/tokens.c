@@ -1,6 +1,7 @@
 #include "lang/lua/tokens.h"
 
 #include "support/characters.h"
+#include "support/search.h"
 
 #include <string.h>
 
@@ -30,7 +31,6 @@ void lua_syntax_error(lua_scanner *scanner, uint32_t line, uint32_t column, cons
     scanner->has_failed = true;
 }
 
-static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
 static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 static uint32_t column_of(const lua_scanner *s) { return (uint32_t)(s->at - s->line_start) + 1; }
 static void fail_here(lua_scanner *s, const char *message) {
@@ -44,9 +44,9 @@ static int hexadecimal_digit(char c) {
 
 lua_scanner lua_start_scanning(chb_arena *arena, lua_chunk *chunk, chb_bytes content, chb_diagnostics *diagnostics) {
     const char *text = chb_arena_text(arena, content.data, content.size), *end = text + content.size;
-    const bool is_wide =
-        starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF") || (content.size >= 2 && (!text[0] || !text[1]));
-    if (starts_with(text, "\xEF\xBB\xBF")) text += 3;
+    const bool is_wide = chb_starts_with(text, "\xFF\xFE") || chb_starts_with(text, "\xFE\xFF") ||
+                         (content.size >= 2 && (!text[0] || !text[1]));
+    if (chb_starts_with(text, "\xEF\xBB\xBF")) text += 3;
     if (*text == '#')
         while (text < end && !is_line_end(*text)) text++;
     chunk->text = (chb_bytes){text, (size_t)(end - text)};
@@ -216,8 +216,8 @@ static void scan_symbol(lua_scanner *s, lua_token *token) {
     static const char longer[][4] = {"...", "..", "==", "~=", "<=", ">=", "<<", ">>", "//", "::"};
     size_t size = 1;
     for (size_t i = 0; size == 1 && i < CHB_COUNT(longer); i++)
-        if (starts_with(s->at, longer[i])) size = strlen(longer[i]);
-    if (starts_with(s->at, "!=")) fail_here(s, "Lua writes '!=' as '~='");
+        if (chb_starts_with(s->at, longer[i])) size = strlen(longer[i]);
+    if (chb_starts_with(s->at, "!=")) fail_here(s, "Lua writes '!=' as '~='");
     if (*s->at < ' ' || *s->at > '~')
         lua_syntax_error(s, s->line, column_of(s), "this is %s, which can only be in a string or a comment",
                          chb_describe_stray_character(s->at));
@@ -246,7 +246,7 @@ static void scan_token(lua_scanner *s, lua_token *token) {
 
 lua_token lua_scan(lua_scanner *scanner) {
     lua_token token = {.source.data = "", .first_comment = scanner->chunk->comments.count};
-    for (skip_space(scanner); !scanner->has_failed && starts_with(scanner->at, "--"); skip_space(scanner))
+    for (skip_space(scanner); !scanner->has_failed && chb_starts_with(scanner->at, "--"); skip_space(scanner))
         scan_comment(scanner);
     token.comment_end = scanner->chunk->comments.count;
     token.line = scanner->line;
