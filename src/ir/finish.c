@@ -92,6 +92,7 @@ static void optimise(const ir_pass *pass) {
     if (tidy(pass, has_replaced) || changed_flow) ir_protect_borrowers(pass);
     if (ir_place_releases(pass, true)) ir_zero_unwritten(pass);
     ir_fold_operands(pass);
+    ir_append_sums(pass);
     ir_pass last = *pass;
     last.saves_jumps = pass->keep_named_variables;
     ir_simplify_flow(&last);

@@ -1,7 +1,18 @@
 /* Moves a reference where it would be copied and then released, and merges the owners that one passes through. */
 #include "ir/passes.h"
 
+#include <cherub/string.h>
 #include <string.h>
+
+static const chb_function *find_append_of(const chb_type *type, const chb_parameter *added) {
+    for (uint32_t i = 0; i < type->function_count; i++) {
+        const chb_function *append = type->functions[i];
+        if (strcmp(append->name, "opAddAssign") == 0 && append->parameters[1].type == added->type &&
+            append->parameters[1].flags == added->flags)
+            return append;
+    }
+    return NULL;
+}
 
 /* The `a += b` of a value type that goes with its `a + b`. */
 static const chb_function *find_append(const chb_function *add) {
@@ -9,13 +20,7 @@ static const chb_function *find_append(const chb_function *add) {
     if (!type || !type->release || add->parameter_count != 2 || add->result.type != type ||
         strcmp(add->name, "opAdd") != 0)
         return NULL;
-    for (uint32_t i = 0; i < type->function_count; i++) {
-        const chb_function *append = type->functions[i];
-        if (strcmp(append->name, "opAddAssign") == 0 && append->parameters[1].type == add->parameters[1].type &&
-            append->parameters[1].flags == add->parameters[1].flags)
-            return append;
-    }
-    return NULL;
+    return find_append_of(type, &add->parameters[1]);
 }
 
 static bool names(ir_instruction *instruction, ir_id variable) {
@@ -62,6 +67,70 @@ static bool append_in_place(const ir_pass *pass, ir_instruction *call, const boo
     call->callee = append;
     call->result = ir_constant(IR_NOTHING, NULL);
     return true;
+}
+
+static bool appends_to_variable(const ir_instruction *call) {
+    return call->op == IR_CALL && call->callee->owner == &chb_string_type && ir_is_variable(call->operands) &&
+           strcmp(call->callee->name, "opAddAssign") == 0;
+}
+
+static bool leaves_alone(const ir_pass *pass, ir_instruction *instruction, const ir_operand *place) {
+    ir_mentions mentions;
+    ir_find_mentions(instruction, &mentions);
+    FOR_EACH (i, mentions) {
+        const ir_id variable = *mentions.items[i].variable;
+        const bool finds_place = place->kind != IR_GLOBAL && (variable == place->variable || variable == place->index);
+        if (finds_place && mentions.items[i].access != IR_READ) return false;
+    }
+    return !ir_is_in_memory(place) || appends_to_variable(instruction) || !ir_may_change(pass, instruction, place);
+}
+
+/* After `t = s + a`, the `s = t` before which `t` is only appended to, and `s` stays as it is. The last call's
+ * handler is the one that suits that point. */
+static ir_instruction *find_end_of_sum(const ir_pass *pass, ir_instruction *add, ir_block **handler) {
+    enum { LONGEST_SUM = 128 };
+    const ir_id sum = add->result.variable;
+    *handler = add->handler;
+    for (ir_instruction *next = add + 1; next - add < LONGEST_SUM && next->op < IR_JUMP; next++) {
+        if (next->op == IR_ASSIGN && ir_is_variable(next->operands) && next->operands->variable == sum)
+            return *handler && next->operands->take && ir_same_operand(&next->result, add->operands) ? next : NULL;
+        const bool appends =
+            appends_to_variable(next) && next->operands[0].variable == sum && next->operands[1].variable != sum;
+        if (next->op == IR_MARK || (!appends && names(next, sum)) || !leaves_alone(pass, next, add->operands))
+            return NULL;
+        if (next->op != IR_DROP) *handler = appends ? next->handler : NULL;
+    }
+    return NULL;
+}
+
+/* `s = s + a + b` would copy all of `s`. It becomes `s += "" + a + b`, which as before changes nothing if it fails. */
+static void append_sums(const ir_pass *pass, ir_block *block) {
+    static const chb_bytes empty = {"", 0};
+    static const chb_parameter text = {.type = &chb_string_type, .flags = CHB_BY_ADDRESS | CHB_CONST};
+    FOR_EACH (at, block->instructions) {
+        ir_instruction *add = &block->instructions.items[at];
+        if (add->op != IR_CALL || add->callee->owner != &chb_string_type || !find_append(add->callee) ||
+            !ir_is_variable(&add->result) || ir_variable_of(pass, add->result.variable)->name ||
+            ir_same_operand(&add->result, add->operands))
+            continue;
+        ir_block *handler;
+        ir_instruction *end = find_end_of_sum(pass, add, &handler);
+        if (!end) continue;
+        const ir_operand operands[] = {end->result, add->result};
+        *end = ir_make(pass->arena, IR_CALL, NULL, 2, operands);
+        end->callee = find_append_of(&chb_string_type, &text);
+        end->site = add->site;
+        end->handler = handler;
+        add->operands[0] = ir_constant(IR_TEXT, &chb_string_type);
+        add->operands[0].text = &empty;
+        ir_instruction drop = ir_make_drop(add->result);
+        drop.site = add->site;
+        ir_insert(pass->arena, block, (uint32_t)(end - block->instructions.items) + 1, drop);
+    }
+}
+
+void ir_append_sums(const ir_pass *pass) {
+    IR_EACH_BLOCK (block, pass->function) append_sums(pass, block);
 }
 
 /* A variable that only ever copies is better off not counting at all, which is for ir_lend_copies. */

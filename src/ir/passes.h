@@ -97,6 +97,8 @@ void ir_resolve_owners(const ir_pass *pass);
  * there are no owners. */
 bool ir_place_releases(const ir_pass *pass, bool in_handlers);
 void ir_move_last_uses(const ir_pass *pass);
+/* Needs folded operands and placed releases. */
+void ir_append_sums(const ir_pass *pass);
 void ir_merge_owners(const ir_pass *pass);
 bool ir_lend_copies(const ir_pass *pass);
 void ir_protect_borrowers(const ir_pass *pass);

@@ -58,6 +58,15 @@ class Passes(unittest.TestCase):
         result = self.translate('string f(int a, int b) { return "<" + a + ", " + b + ">"; }')
         self.assertEqual(re.findall(r"call (\w+)", result.stdout), ["opAdd"] + ["opAddAssign"] * 3)
 
+    def test_a_string_that_is_summed_into_itself_is_not_copied(self):
+        for source in (
+            'string s; void f(int a) { s = s + a; }',
+            'string s; void f(int a) { s = s + "<" + formatInt(a) + ">"; }',
+            'class C { string s; void f(int a) { s = s + a + ","; } }',
+            'string g(int a) { return a > 0 ? g(a - 1) : "x"; } string f(string s) { s = s + 1 + g(2); return s; }',
+        ):
+            self.assertEqual(re.findall(r"call opAdd (\S+),", self.translate(source).stdout), ['""'], source)
+
     def test_a_handle_is_checked_once(self):
         operations = self.operations(NODE + "int f(Node@ n) { n.key++; if (n.key > 9) n.key = 0; return n.key; }")
         self.assertEqual(operations.count("check_null"), 1)
