@@ -60,6 +60,7 @@ bool chb_graphs_sketch(chb_graphs *graphs, as_options *scripts, chb_diagnostics 
 bool chb_graphs_declare(chb_graphs *graphs, const as_options *scripts, chb_diagnostics *diagnostics) {
     as_options options = *scripts;
     options.marks_statements = options.reports_warnings = false;
+    options.omits_bodies = true;
     if (!chb_graphs_sketch(graphs, &options, diagnostics)) return false;
     if (!options.file_count && !options.generate) return graphs->are_declared = true;
     const chb_module *declared = graphs->declare(graphs->user, &options);

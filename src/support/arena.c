@@ -30,17 +30,19 @@ static void add_chunk(chb_arena *arena, size_t size) {
     *arena = (chb_arena){chunk, chunk->bytes, chunk->bytes + size};
 }
 
-void *chb_arena_allocate(chb_arena *arena, size_t size) {
+static void *take(chb_arena *arena, size_t size) {
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (!arena->chunks || CHUNK_SIZE == 0 || size > (size_t)(arena->end - arena->next))
         add_chunk(arena, size > CHUNK_SIZE ? size : CHUNK_SIZE);
-    void *bytes = memset(arena->next, 0, size);
+    void *bytes = arena->next;
     arena->next += size;
     return bytes;
 }
 
+void *chb_arena_allocate(chb_arena *arena, size_t size) { return memset(take(arena, size), 0, size); }
+
 void *chb_arena_copy(chb_arena *arena, const void *bytes, size_t size) {
-    void *copy = chb_arena_allocate(arena, size);
+    void *copy = take(arena, size);
     return size ? memcpy(copy, bytes, size) : copy;
 }
 

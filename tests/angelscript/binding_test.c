@@ -158,7 +158,7 @@ static void a_reply_must_end_exactly(void **state) {
     const as_job *job = as_prepare(&f->arena, &f->options, &f->diagnostics);
     chb_bytes reply = run_compiler(&f->arena, job, 60).output;
     for (size_t size = 0; size <= reply.size + 1; size++)
-        assert_int_equal(as_read_reply(job, (chb_bytes){reply.data, size}, &f->diagnostics) != NULL,
+        assert_int_equal(as_read_reply(job, (chb_bytes){reply.data, size}, &f->arena, &f->diagnostics) != NULL,
                          size == reply.size);
 }
 

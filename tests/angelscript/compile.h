@@ -19,7 +19,7 @@ static inline as_program *compile_program(chb_arena *arena, const as_options *op
     const as_job *job = as_prepare(arena, options, diagnostics);
     if (!job) return NULL;
     chb_process process = run_compiler(arena, job, seconds);
-    if (chb_process_succeeded(&process)) return as_read_reply(job, process.output, diagnostics);
+    if (chb_process_succeeded(&process)) return as_read_reply(job, process.output, arena, diagnostics);
     as_report_failure(job, process.output, process.failure ? process.failure : "failed", diagnostics);
     return NULL;
 }

@@ -25,6 +25,25 @@ TURRET = {
 
 
 class Classes(GraphTest):
+    def test_it_sees_the_declarations_around_bodies_of_every_kind(self):
+        script = """
+            class Tool : Behaviour {
+                int uses;
+                Tool@ Itself() {
+                    return entity.GetScript<Tool>();
+                } [Pure] int Count() {
+                    if (true) { uses++; }
+                    return uses + 6;
+                } [Pure] string Name() { Tool@ same = entity.GetScript<Tool>();
+                    return "}";
+                } const int &Uses() {
+                    return uses;
+                }
+            }
+        """
+        main = graph(event("Start", "say"), call("count", "Count"), call("name", "Name"), say("say", "{a} {b}", a="@count", b="@name"), parent="Tool")
+        self.assertEqual(self.play(main, {"scripts/tool.as": script}), ["7 }"])
+
     def test_it_extends_c_and_scripts_and_graphs_extend_it(self):
         heavy = graph(
             node("defeated", "event", then="fall", name="Defeated"), say("fall", "fell by {n}", n="@defeated.excess"), parent="Turret",

@@ -15,11 +15,11 @@ void fuzz_start(chb_arena *arena) {
     APPEND(arena, compiler.arguments, TOOLS "/cherub-compile");
     chb_processes_run(arena, &compiler, 1, NULL, NULL);
     const chb_bytes seed = {compiler.output.data + 1, compiler.output.size - 1};
-    fuzz_require(as_read_stream(arena, seed), "the project compiles with no warning");
+    fuzz_require(as_read_stream(arena, arena, seed), "the project compiles with no warning");
     fuzz_write("corpus/game", seed);
 }
 
 void fuzz(chb_arena *arena, chb_bytes input, chb_diagnostics *diagnostics) {
     (void)diagnostics;
-    as_read_stream(arena, input);
+    as_read_stream(arena, arena, input);
 }

@@ -53,6 +53,7 @@ typedef struct as_options {
     void *user;
     bool imports_all;      /* even what no script mentions */
     bool reports_warnings; /* they follow the errors */
+    bool omits_bodies;     /* for as_declare: where it can, so that the request is quick and outlasts most edits */
     bool marks_statements; /* for a debugger: see IR_MARK */
 } as_options;
 

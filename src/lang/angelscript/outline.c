@@ -208,6 +208,7 @@ static void walk_member(walker *w) {
         function->is_final |= as_token_is(w->at, "final");
         function->is_accessor |= as_token_is(w->at, "property");
     }
+    if (w->at->kind == '{') function->body = w->at;
     if (w->at->kind != '}') skip(w);
 }
 

@@ -126,9 +126,10 @@ typedef struct as_program {
     chb_map signatures;               /* from a delegate's chb_type to its as_callee; `function` is its `signature` */
 } as_program;
 
-/* The part of as_translate that comes before lowering. Null after reporting errors. */
+/* The part of as_translate that comes before lowering. Null after reporting errors. The instructions go into
+ * `code`, which nothing needs after lowering. */
 struct as_job;
-as_program *as_read_reply(const struct as_job *job, chb_bytes reply, chb_diagnostics *diagnostics);
+as_program *as_read_reply(const struct as_job *job, chb_bytes reply, chb_arena *code, chb_diagnostics *diagnostics);
 
 /* Gives each function of the program its body in `program->module`. */
 bool as_lower(as_program *program, chb_diagnostics *diagnostics);

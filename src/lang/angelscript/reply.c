@@ -115,13 +115,13 @@ static uint32_t read_messages(as_unit *unit, chb_bytes *rest) {
     return error_count;
 }
 
-as_program *as_read_reply(const as_job *job, chb_bytes reply, chb_diagnostics *diagnostics) {
+as_program *as_read_reply(const as_job *job, chb_bytes reply, chb_arena *code, chb_diagnostics *diagnostics) {
     as_unit *unit = job->unit;
     unit->diagnostics = diagnostics;
     if (read_messages(unit, &reply)) return NULL;
     bool has_bytecode = reply.size && reply.data[0] == AS_REPLY_BYTECODE;
     const saved_module *saved =
-        has_bytecode ? as_read_stream(unit->arena, (chb_bytes){reply.data + 1, reply.size - 1}) : NULL;
+        has_bytecode ? as_read_stream(unit->arena, code, (chb_bytes){reply.data + 1, reply.size - 1}) : NULL;
     if (saved) return as_bind(unit, saved);
     chb_diagnose_error(diagnostics, first_file(unit),
                        "the reply of cherub-compile is damaged, or from another version; delete the cache");

@@ -18,7 +18,7 @@ typedef struct rewriter {
 } rewriter;
 
 static void insert(as_unit *unit, as_file *file, const as_token *before, const char *text) {
-    APPEND(unit->arena, file->insertions, (as_insertion){before, text, file->insertions.count});
+    APPEND(unit->arena, file->insertions, (as_insertion){before, text, file->insertions.count, NULL});
 }
 
 /* A token of no size just after another, since an insertion always comes before one. */
@@ -147,6 +147,18 @@ static int compare_insertions(const void *left, const void *right) {
     return a->order > b->order ? -1 : 1;
 }
 
+static void drop_insertions_in_omitted_text(as_file *file) {
+    const char *resumes = file->text;
+    uint32_t count = 0;
+    FOR_EACH (i, file->insertions) {
+        const as_insertion insertion = file->insertions.items[i];
+        if (insertion.before->text < resumes) continue;
+        if (insertion.resumes) resumes = insertion.resumes->text + 1;
+        file->insertions.items[count++] = insertion;
+    }
+    file->insertions.count = count;
+}
+
 static void rewrite_file(as_unit *unit, as_file *file) {
     rewriter r = {.unit = unit, .file = file};
     uint32_t next_scope = 0;
@@ -165,14 +177,36 @@ static void rewrite_file(as_unit *unit, as_file *file) {
     }
     if (file->insertions.count)
         qsort(file->insertions.items, file->insertions.count, sizeof(as_insertion), compare_insertions);
+    drop_insertions_in_omitted_text(file);
+}
+
+/* The least body that suits a result whose type ends with this token, or null if that takes more than a glance. */
+static const char *least_body(const as_token *result) {
+    static const char *const numbers[] = {"int",   "int8",   "int16",  "int32",  "int64", "uint",
+                                          "uint8", "uint16", "uint32", "uint64", "float", "double"};
+    for (size_t i = 0; i < CHB_COUNT(numbers); i++)
+        if (as_token_is(result, numbers[i])) return "{return 0;";
+    if (as_token_is(result, "bool")) return "{return false;";
+    if (as_token_is(result, "string") && result[-1].kind != AS_TOKEN_SCOPE) return "{return \"\";";
+    return result->kind == '@' ? "{return null;" : as_token_is(result, "void") ? "{" : NULL;
+}
+
+static void omit_body(as_unit *unit, const as_declaration *function) {
+    const as_token *open = function->body, *close = open + open->partner;
+    const char *body = least_body(function->name_token - 1);
+    if (!body || close->line == open->line) return;
+    as_file *file = function->file;
+    APPEND(unit->arena, file->insertions, (as_insertion){open, body, file->insertions.count, close});
 }
 
 void as_rewrite(as_unit *unit) {
     FOR_EACH (i, unit->declarations) {
-        const as_declaration *class = unit->declarations.items[i];
-        FOR_EACH (j, class->bases)
-            if (class->kind == AS_DECLARES_TYPE && has_interface(unit, class->space, class->bases.items[j].name))
-                add_stub_suffix(unit, class->file, class->bases.items[j].last);
+        const as_declaration *declared = unit->declarations.items[i];
+        if (unit->options.omits_bodies && declared->body) omit_body(unit, declared);
+        FOR_EACH (j, declared->bases)
+            if (declared->kind == AS_DECLARES_TYPE &&
+                has_interface(unit, declared->space, declared->bases.items[j].name))
+                add_stub_suffix(unit, declared->file, declared->bases.items[j].last);
     }
     FOR_EACH (i, unit->files) rewrite_file(unit, unit->files.items[i]);
 }
@@ -186,6 +220,11 @@ const char *as_rewritten_text(chb_arena *arena, const as_file *file) {
         chb_text_add_bytes(&text, copied, (size_t)(insertion->before->text - copied));
         chb_text_add(&text, insertion->text);
         copied = insertion->before->text;
+        if (!insertion->resumes) continue;
+        for (uint32_t line = insertion->before->line; line < insertion->resumes->line; line++)
+            chb_text_add(&text, "\n");
+        chb_text_format(&text, "%*s", (int)insertion->resumes->column - 1, "");
+        copied = insertion->resumes->text;
     }
     chb_text_add(&text, copied);
     return text.data;

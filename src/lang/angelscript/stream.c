@@ -13,7 +13,7 @@ enum { LINE_BITS = 20, MAX_TYPE_DEPTH = 4096 };
 
 /* After a fault it gives zeros, and so empty lists, until the caller looks at `is_broken`. */
 typedef struct reader {
-    chb_arena *arena;
+    chb_arena *arena, *code;
     const uint8_t *at, *end;
     bool is_broken;
     uint32_t depth;
@@ -277,7 +277,7 @@ static void read_body(reader *r, saved_function *function) {
     saved_body *body = function->body = NEW(r->arena, saved_body);
     uint8_t bits = read_byte(r);
     body->instructions.count = body->instructions.capacity = read_count(r);
-    body->instructions.items = NEW_ARRAY(r->arena, as_instruction, body->instructions.count);
+    body->instructions.items = NEW_ARRAY(r->code, as_instruction, body->instructions.count);
     FOR_EACH (i, body->instructions) read_instruction(r, &body->instructions.items[i]);
     read_number(r); /* the size of the frame */
     if (bits & BODY_HAS_SLOTS) read_slots(r, body);
@@ -435,9 +435,10 @@ static void read_tables(reader *r) {
     }
 }
 
-saved_module *as_read_stream(chb_arena *arena, chb_bytes bytes) {
+saved_module *as_read_stream(chb_arena *arena, chb_arena *code, chb_bytes bytes) {
     const uint8_t *start = (const uint8_t *)bytes.data;
-    reader r = {.arena = arena, .at = start, .end = start + bytes.size, .module = NEW(arena, saved_module)};
+    reader r = {
+        .arena = arena, .code = code, .at = start, .end = start + bytes.size, .module = NEW(arena, saved_module)};
     bool lacks_debug_information = read_number(&r);
     if (lacks_debug_information) return NULL;
     read_types(&r);

@@ -151,7 +151,7 @@ typedef struct saved_module {
     LIST(saved_member) used_fields;
 } saved_module;
 
-/* Null unless the bytes are exactly one module. */
-saved_module *as_read_stream(chb_arena *arena, chb_bytes bytes);
+/* Null unless the bytes are exactly one module. The instructions, which are most of it, go into `code`. */
+saved_module *as_read_stream(chb_arena *arena, chb_arena *code, chb_bytes bytes);
 
 #endif

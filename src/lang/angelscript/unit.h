@@ -24,6 +24,8 @@ typedef struct as_insertion {
     const as_token *before;
     const char *text;
     uint32_t order;
+    const as_token
+        *resumes; /* if set, the compiler does not see what lies before this token, which is on a later line */
 } as_insertion;
 
 /* The namespace from the token `first` on. */
@@ -68,6 +70,7 @@ typedef struct as_declaration {
     chb_metadata metadata;    /* its location is that of the name; `id` is only set by an attribute */
     as_file *file;
     const as_token *first, *name_token;
+    const as_token *body; /* a function's opening brace, if it has one */
     bool is_final, is_accessor;
     struct as_declaration *overload; /* the next of the same name */
     LIST(as_base) bases;
