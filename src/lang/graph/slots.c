@@ -63,7 +63,9 @@ static void add_slots_of(graph_class *graph, graph_node *node) {
     node->plan->cost = 1;
     FOR_EACH (i, node->is.inputs) {
         const graph_pin *source = node->is.inputs.items[i]->link;
-        if (node->plan->cost <= MAX_REPEATED_COST) node->plan->cost += 1 + (source ? source->node->plan->cost : 0);
+        /* A costly source is never repeated, only called. Few methods matter: the compiler searches them one by one. */
+        const uint32_t cost = source ? source->node->plan->cost : 0;
+        node->plan->cost += 1 + (cost > MAX_REPEATED_COST ? 1 : cost);
     }
 }
 
