@@ -1,13 +1,8 @@
 /* Calls from the host: a short way for those that pass only numbers, and a general one. */
 #include "core/engine_state.h"
+#include "runtime/freestanding.h"
 
 #include <cherub/delegate.h>
-
-#ifdef __GNUC__
-#define CHB_NOINLINE __attribute__((noinline))
-#else
-#define CHB_NOINLINE
-#endif
 
 enum { MOST_PARAMETERS = 64 };
 

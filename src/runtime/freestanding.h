@@ -1,8 +1,14 @@
-/* The four functions that a C compiler requires even of a freestanding target, and two that strings need. */
+/* The four functions that a C compiler requires even of a freestanding target, two that strings need, and a hint. */
 #ifndef CHERUB_RUNTIME_FREESTANDING_H
 #define CHERUB_RUNTIME_FREESTANDING_H
 
 #include <stddef.h>
+
+#ifdef __GNUC__
+#define CHB_NOINLINE __attribute__((noinline))
+#else
+#define CHB_NOINLINE
+#endif
 
 void *memcpy(void *restrict target, const void *restrict source, size_t size);
 void *memmove(void *target, const void *source, size_t size);

@@ -59,6 +59,10 @@ static inline uint64_t bits_of(const chb_array *keys, const void *key) {
 
 static inline bool has_text_keys(const chb_array *keys) { return keys->object.type->element == &chb_string_type; }
 
+static inline size_t first_slot(const chb_array *index, uint64_t hash) {
+    return (size_t)((hash >> 32) * (index->capacity - 1) >> 32);
+}
+
 /* The slot that has the key's entry, present or not, or else the empty one for it. */
 static CHB_INLINE uint32_t *probe(const chb_lua_map *map, const void *key, bool is_text) {
     const chb_array *index = map->arrays[CHB_LUA_MAP_INDEX], *keys = map->arrays[CHB_LUA_MAP_KEYS];
@@ -66,7 +70,7 @@ static CHB_INLINE uint32_t *probe(const chb_lua_map *map, const void *key, bool 
 
     const uint64_t bits = is_text ? 0 : bits_of(keys, key), hash = is_text ? string_hash(key) : mix_words(bits, 0);
     const size_t count = index->capacity - 1;
-    for (size_t at = (size_t)((hash >> 32) * count >> 32);; at = at + 1 < count ? at + 1 : 0) {
+    for (size_t at = first_slot(index, hash);; at = at + 1 < count ? at + 1 : 0) {
         if (!slots[at]) return &slots[at];
         if (is_text ? chb_string_equals((const chb_string *)keys->items + slots[at] - 1, key)
                     : bits_of(keys, chb_element_at(keys, slots[at] - 1)) == bits)
@@ -89,17 +93,33 @@ static bool build_index(chb_context *cx, chb_lua_map *map, size_t entries) {
     return !cx->failed;
 }
 
+static inline bool is_built(const chb_array *index) { return index && index->capacity && !index->length; }
+
 static inline bool has_index(chb_context *cx, chb_lua_map *map) {
     const chb_array *index = map->arrays[CHB_LUA_MAP_INDEX], *keys = map->arrays[CHB_LUA_MAP_KEYS];
-    return CHB_LIKELY(index && index->capacity && !index->length) ||
+    return CHB_LIKELY(is_built(index)) ||
            (index && index->length ? chb_fail(cx, CHB_FAULT_NULL) : build_index(cx, map, keys ? keys->length : 0));
 }
 
+static int32_t present_entry(const chb_lua_map *map, uint32_t slot) {
+    return slot && present_of(map)[slot - 1] ? (int32_t)slot - 1 : -1;
+}
+
+static CHB_NOINLINE int32_t search(chb_context *cx, chb_lua_map *map, const void *key) {
+    return has_index(cx, map) ? present_entry(map, *slot_of(map, key)) : -1;
+}
+
+/* Most keys are names, which the first slot settles with no call and no register to save. */
 int32_t chb_lua_map_find(chb_context *cx, chb_object *object, const void *key) {
     chb_lua_map *map = (chb_lua_map *)object;
-    if (!has_index(cx, map)) return -1;
-    const uint32_t found = *slot_of(map, key);
-    return found && present_of(map)[found - 1] ? (int32_t)found - 1 : -1;
+    const chb_array *index = map->arrays[CHB_LUA_MAP_INDEX], *keys = map->arrays[CHB_LUA_MAP_KEYS];
+    const chb_string *name = key;
+    if (!is_built(index) || !has_text_keys(keys) || !chb_string_is_short(name)) return search(cx, map, key);
+    const uint32_t slot = ((const uint32_t *)index->items)[first_slot(index, string_hash(name))];
+    if (!slot) return -1;
+    const chb_string *held = (const chb_string *)keys->items + slot - 1;
+    if (held->as.words[0] != name->as.words[0] || held->as.words[1] != name->as.words[1]) return search(cx, map, key);
+    return present_entry(map, slot);
 }
 
 static void swap_entries(const chb_lua_map *map, size_t a, size_t b) {

@@ -70,7 +70,9 @@ static bool rebuild(chb_context *cx, chb_dictionary *table) {
 }
 
 static chb_dictionary_value *add_key(chb_context *cx, chb_dictionary *table, chb_string key) {
-    if (table->used == table->capacity && !rebuild(cx, table)) return NULL;
+    /* Each walk passes the holes too, which a dictionary that was once large is full of. */
+    const bool is_mostly_holes = table->used / 8 > table->size + MIN_CAPACITY;
+    if ((table->used == table->capacity || is_mostly_holes) && !rebuild(cx, table)) return NULL;
     chb_dictionary_entry *entry = append_entry(table, &key);
     *entry = (chb_dictionary_entry){.key = chb_string_copy(&key)};
     return &entry->value;
