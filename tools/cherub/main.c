@@ -54,8 +54,8 @@ static int run_on_large_stack(const cli_arguments *arguments) {
 #ifdef __GLIBC__
     /* A second thread's heap would grow a page at a time, with a system call for each. */
     mallopt(M_ARENA_MAX, 1);
-    /* Fast bins may suit a game, but make freeing a large scene take as long as reading it. */
-    if (arguments->command != &cli_exec && arguments->command != &cli_run) mallopt(M_MXFAST, 0);
+    /* Fast bins make freeing a large scene take as long as reading it. A game's small blocks come from its pools. */
+    mallopt(M_MXFAST, 0);
 #endif
     job self = {.arguments = *arguments};
     int error = 0;
