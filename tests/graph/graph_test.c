@@ -50,7 +50,7 @@ static void moving_a_node_changes_only_its_position(void **state) {
     (void)state;
     assert_saved("{ \"layout\":{\"a\":[1,2],\r\n\"b\" : [3.0,4]}, \"x-n\":[1.0, \"}\\\"\"] }",
                  "{\"x-n\": [1, \"}\\\"\"], \"layout\": {\"b\": [3, 4], \"a\": [5, 6]}}",
-                 "{ \"layout\":{\"a\":[5, 6],\r\n\"b\" : [3.0,4]}, \"x-n\":[1.0, \"}\\\"\"] }");
+                 "{ \"layout\":{\"a\":[5,6],\r\n\"b\" : [3.0,4]}, \"x-n\":[1.0, \"}\\\"\"] }");
     assert_saved("{\"version\":1}\n", "{\"layout\": {\"a\": [5, 6]}, \"version\": 1}",
                  "{\"version\":1,\n  \"layout\": {\n    \"a\": [5, 6]\n  }}\n");
 }
