@@ -154,6 +154,7 @@ int chb_lua_set_member(lua_State *L, guest_box *box, const guest_member *member)
     const uint32_t flags = member->field ? member->field->flags : member->getter->function->result.flags;
     const uint32_t held_count = state->held.count;
     guest_scratch scratch;
+    if (box && member->field && type == &chb_bool_type && lua_isnil(L, 3)) lua_pushboolean(L, false), lua_replace(L, 3);
     const void *value = chb_lua_require_value(L, 3, type, flags, &scratch, "field", member->name);
     chb_value_assign(state->cx, type, flags, member_address(L, box, member), value);
     guest_check(L, state->cx);

@@ -292,28 +292,44 @@ static int call_overloads(lua_State *L) {
     return chb_lua_park(L);
 }
 
-/* One function of numbers. Whatever is unusual takes the general way. */
-static int call_plain(lua_State *L) {
+/* One function of numbers, which are all of one kind unless `uniform` is void. Whatever is unusual takes the general
+ * way. */
+static CHB_INLINE int call_with_numbers(lua_State *L, chb_kind uniform) {
     const guest_callee *callee = guest_upvalue(L);
     chb_slot slots[GUEST_PLAIN_PARAMETERS], result;
-    for (uint32_t i = 0; i < callee->most; i++)
-        if (!guest_convert_number(L, (int)i + 1, (chb_kind)callee->kinds[i], &slots[i])) return call_overloads(L);
+    for (int i = (int)callee->most; i; i--)
+        if (!guest_convert_number(L, i, uniform ? uniform : (chb_kind)callee->kinds[i - 1], &slots[i - 1]))
+            return call_overloads(L);
     chb_context *cx = guest_state_of(L)->cx;
     if (chb_poll(cx)) callee->function->invoke(cx, callee->function, slots, &result);
     guest_check(L, cx);
     if (!callee->result_kind) return 0;
-    guest_push_number(L, (chb_kind)callee->result_kind, &result);
+    guest_push_number(L, uniform ? uniform : (chb_kind)callee->result_kind, &result);
     return 1;
+}
+
+static int call_with_any(lua_State *L) { return call_with_numbers(L, CHB_KIND_VOID); }
+static int call_with_ints(lua_State *L) { return call_with_numbers(L, CHB_KIND_INT32); }
+static int call_with_floats(lua_State *L) { return call_with_numbers(L, CHB_KIND_FLOAT); }
+
+static lua_CFunction way_to_call(const guest_callee *list) {
+    if (!list->is_plain || list->next) return call_overloads;
+    chb_kind kind = (chb_kind)(list->result_kind ? list->result_kind : list->kinds[0]);
+    for (uint32_t i = 0; i < list->most; i++)
+        if (list->kinds[i] != kind) kind = CHB_KIND_VOID;
+    return kind == CHB_KIND_INT32 ? call_with_ints : kind == CHB_KIND_FLOAT ? call_with_floats : call_with_any;
 }
 
 void chb_lua_push_overloads(lua_State *L, guest_callee *list) {
     lua_pushlightuserdata(L, list);
-    lua_pushcclosure(L, list->is_plain && !list->next ? call_plain : call_overloads, 1);
+    lua_pushcclosure(L, way_to_call(list), 1);
 }
 
 guest_callee *chb_lua_overloads_at(lua_State *L, int index) {
     const lua_CFunction function = lua_tocfunction(L, index);
-    if (function != call_plain && function != call_overloads) return NULL;
+    if (function != call_overloads && function != call_with_any && function != call_with_ints &&
+        function != call_with_floats)
+        return NULL;
     lua_getupvalue(L, index, 1);
     guest_callee *list = lua_touserdata(L, -1);
     lua_pop(L, 1);

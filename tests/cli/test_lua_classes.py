@@ -135,7 +135,7 @@ class Declarations(LuaTest):
 
     def test_an_override_in_angelscript_cannot_miss_by_its_types(self):
         guard = lua_class("Guard", "Behaviour", "---@param amount integer\nfunction Guard:Hit(amount) end")
-        project = self.project({"scripts/guard.lua": guard, "scripts/boss.as": "class Boss : Guard {\nvoid Hit(int amount) {} }"})
+        project = self.project({"scripts/guard.lua": guard, "scripts/boss.as": "class Boss : Guard {\nvoid Hit(float amount) {} }"})
         errors = self.cherub("check", ".", cwd=project, status=2).stderr
         self.assertIn("scripts/boss.as:2:6: error: 'Hit' is a method of Guard, and must be declared as 'void Hit(int64 amount)'", errors)
 

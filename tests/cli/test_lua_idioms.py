@@ -29,6 +29,41 @@ class Idioms(LuaTest):
             end"""
         self.assertEqual(self.play(body, frames=1).stdout, "true\t2.5\t3\n")
 
+    def test_a_number_makes_a_fixed_if_a_method_stores_one(self):
+        body = """
+            Main.timer = 0
+            Main.left = 1.5
+            function Main:Update(dt)
+                self.timer, self.left = self.timer + dt, self.left - dt * 2
+                print(self.timer.raw, self.left.raw)
+            end"""
+        self.assertEqual(self.play(body, frames=1, config={"numbers": "fixed"}).stdout, "68\t6008\n")
+
+    def test_an_override_settles_the_widths_of_annotated_numbers(self):
+        body = """
+            ---@param count integer
+            ---@param name string
+            ---@return number
+            function Main:Score(count, name) return count + #name end
+            function Main:Start() print(self:Score(1, "ab")) end"""
+        child = "class Kid : Main { float Score(int n, const string &in s) override { return Main::Score(n, s) / 2; } }"
+        files = {"scripts/kid.as": child, "scenes/main.json": scene("Kid")}
+        self.assertEqual(self.play(body, files=files).stdout, "1.5\n")
+
+    def test_nil_in_a_boolean_is_false_and_a_dictionary_has_its_methods(self):
+        body = """
+            Main.is_near = true
+            ---@type table<string, integer>
+            Main.counts = { a = 1 }
+            function Main:Start()
+                self.is_near = self.counts.b and self.counts.b > 1
+                print(self.is_near, self.counts:exists("a"), self.counts:getSize())
+            end"""
+        self.assertEqual(self.play(body).stdout, "false\ttrue\t1\n")
+
+    def test_a_local_test_is_refused_and_not_passed_over(self):
+        self.assertIn("main.lua:3:1: error: a [Test]", self.play("---[Test]\nlocal function t() end", status=2).stderr)
+
     def test_a_fraction_in_an_integer_names_the_field(self):
         body = "Main.count = 0\nfunction Main:Add(n) self.count = n end\nfunction Main:Start() self:Add(0.5) end"
         self.assertIn("main.lua:3: bad value for the field 'count'", self.play(body, status=1).stderr)

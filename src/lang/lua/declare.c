@@ -196,6 +196,12 @@ static void read_assignment(const reader *r, const lua_node *statement) {
     }
 }
 
+static void refuse_local_test(const reader *r, const lua_node *statement) {
+    if (is(lua_annotations_of(r->arena, r->file->chunk, statement).attributes, "Test"))
+        chb_diagnose_error(r->diagnostics, lua_locate(r->file->chunk, statement),
+                           "a [Test] must be a global function, so leave out `local`");
+}
+
 static void find_members(const reader *r) {
     const lua_class *class = r->file->class;
     for (uint32_t i = 0; class && i < class->annotations.fields.count; i++) {
@@ -204,8 +210,10 @@ static void find_members(const reader *r) {
             describe_field(r, field_named(r, said.name, said.location), said);
     }
     const lua_nodes statements = r->file->chunk->function->body->values;
-    FOR_EACH (i, statements)
+    FOR_EACH (i, statements) {
         if (statements.items[i]->kind == LUA_NODE_ASSIGN) read_assignment(r, statements.items[i]);
+        if (statements.items[i]->kind == LUA_NODE_LOCAL_FUNCTION) refuse_local_test(r, statements.items[i]);
+    }
 }
 
 /* A file is also known by the last part of its name, unless another has that too. */

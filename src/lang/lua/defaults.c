@@ -142,7 +142,11 @@ const char *lua_spell_default(lua_generator *g, const lua_node *value, const lua
     case LUA_SHAPE_REAL: return spell_real(g, value);
     case LUA_SHAPE_STRING: return value->kind == LUA_NODE_STRING ? spell_string(g, value->text) : NULL;
     case LUA_SHAPE_ENUM: return spell_enumerator(g, value, shape);
-    case LUA_SHAPE_VALUE: return constructed_by(g, value) == shape ? spell_construction(g, value, shape) : NULL;
+    case LUA_SHAPE_VALUE:
+        if (as_same_text(shape->name, "fixed") && spell_real(g, value))
+            return chb_arena_format(g->arena, "fixed(%s)",
+                                    value->kind == LUA_NODE_INTEGER ? spell_integer(g, value) : spell_real(g, value));
+        return constructed_by(g, value) == shape ? spell_construction(g, value, shape) : NULL;
     case LUA_SHAPE_ARRAY:
     case LUA_SHAPE_MAP: return value->kind == LUA_NODE_TABLE ? spell_table(g, value, shape) : NULL;
     default: return NULL;

@@ -74,8 +74,7 @@ static void write_field(writer *w, lua_field *field) {
     const lua_class *class = w->file->class;
     if (chb_map_get_text(&class->functions_by_name, field->name)) return;
     field->hint = field->annotated || !field->value ? field->annotated : lua_hint_of_default(g, field->value);
-    static const lua_hint number = {LUA_HINT_NAME, .name = "number"};
-    if (field->takes_floats) field->hint = &number;
+    if (field->inferred) field->hint = field->inferred;
     const lua_shape *shape = lua_shape_of_hint(g, field->hint), *inherited = NULL;
     if (lua_inherits_field(g, class, field->name, &inherited)) {
         if (field->attributes)

@@ -36,7 +36,7 @@ typedef struct lua_field {
     const lua_hint *annotated;
     const char *documentation, *attributes;
     bool is_private;
-    bool takes_floats; /* though its default is an integer */
+    const lua_hint *inferred; /* from what methods store in it, where that is not the type of its default */
     /* Each object then has it, and gets its default from generated code: a back end skips `statement`, or ignores what
      * it stores. It is a parent's, if the statement only changes the default.
      * Null if the registry has no type for it: `statement` then stores a value in the class's table, as in any Lua. */

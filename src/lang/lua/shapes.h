@@ -75,7 +75,7 @@ const lua_hint *lua_hint_of_default(lua_generator *g, const lua_node *value);
 const char *lua_spell_default(lua_generator *g, const lua_node *value, const lua_shape *shape);
 
 /* fractions.c */
-/* Sets `takes_floats` in the fields, its own or inherited, in which the class's methods plainly store a float. */
+/* Sets `inferred` in the fields, its own or inherited, in which the class's methods plainly store a fraction. */
 void lua_find_fractions(lua_generator *g, const lua_class *class);
 
 /* ancestors.c */

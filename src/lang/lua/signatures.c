@@ -49,6 +49,26 @@ static const lua_signature *annotated_signature(lua_generator *g, const lua_func
     return chb_arena_copy(g->arena, &(lua_signature){result, parameters.data, arguments.data}, sizeof(lua_signature));
 }
 
+/* Its types as Lua sees them, so without the widths of numbers, `const` and `&in`. */
+static const char *outline(lua_generator *g, const lua_signature *signature) {
+    chb_text text = {.arena = g->arena};
+    chb_text_add(&text, "");
+    for (const char *at = chb_arena_format(g->arena, "%s%s", signature->result, signature->parameters); *at;) {
+        size_t size = 0;
+        while (isalnum((unsigned char)at[size]) || at[size] == '_' || at[size] == ':') size++;
+        const char *word = chb_arena_text(g->arena, at, size);
+        const lua_shape *shape = size ? lua_shape_named(g, word) : NULL;
+        if (shape && (shape->kind == LUA_SHAPE_INTEGER || shape->kind == LUA_SHAPE_REAL))
+            chb_text_add(&text, shape->kind == LUA_SHAPE_INTEGER ? "integer " : "number ");
+        else if (shape || as_same_text(word, "out") || as_same_text(word, "array"))
+            chb_text_format(&text, "%s ", word);
+        else if (*at == '(' || *at == ',')
+            chb_text_add_bytes(&text, at, 1);
+        at += size ? size : 1;
+    }
+    return text.data;
+}
+
 const lua_signature *lua_find_signature(lua_generator *g, const lua_function *function) {
     const lua_annotations *said = &function->annotations;
     if (!function->owner)
@@ -59,8 +79,9 @@ const lua_signature *lua_find_signature(lua_generator *g, const lua_function *fu
     if (lua_is_constructor(function)) return annotated_signature(g, function);
     const lua_signature *inherited = lua_inherited_signature(g, function->owner, function);
     if (function->is_method) {
-        const lua_signature *signature = inherited ? inherited : annotated_signature(g, function);
-        return signature ? signature : lua_descendant_signature(g, function);
+        if (inherited) return inherited;
+        const lua_signature *own = annotated_signature(g, function), *override = lua_descendant_signature(g, function);
+        return !own || (override && as_same_text(outline(g, own), outline(g, override))) ? override : own;
     }
     if (inherited)
         lua_generator_error(g, lua_locate(function->file->chunk, function->statement),

@@ -77,7 +77,13 @@ static bool is_own_self(const lowering *l, const lua_node *node) {
 
 static const value *find_method(lowering *l, const lua_node *node, const value *receiver) {
     const value *key = typed_scalar(l, typed_text(l, node->text.data, node->text.size));
-    value *method = chb_arena_copy(l->arena, typed_index(l, receiver, key), sizeof *method);
+    /* A dictionary's methods are no entries of it. */
+    const bool is_of_dictionary = receiver->type.object == &chb_dictionary_type &&
+                                  !(receiver->type.kinds & ~(MAY(OBJECT) | MAY(NIL))) &&
+                                  typed_methods_named(l, &chb_dictionary_type, node->text.data, "").count;
+    const value *found =
+        is_of_dictionary ? typed_get_member(l, receiver, node->text.data) : typed_index(l, receiver, key);
+    value *method = chb_arena_copy(l->arena, found, sizeof *method);
     method->source = chb_arena_copy(l->arena, &(lua_node){.kind = LUA_NODE_ENTRY, .text = node->text}, sizeof *node);
     const chb_type *class = receiver->type.object;
     if (class && class->guard && !is_own_self(l, node->left) && !typed_same(node->text.data, "is")) {

@@ -102,12 +102,20 @@ const value *typed_get_property(lowering *l, const value *one, const char *name)
     return typed_from_place(l, call_getter(l, one, getter), getter->result.flags, can_be_set ? one : NULL, key);
 }
 
+/* As `a and b` may give. */
+static const value *nil_as_false(lowering *l, const value *v) {
+    merge ways = {0};
+    EACH_KIND (each, v) typed_offer(l, &ways, each.kind == KIND_NIL ? typed_of_kind(l, KIND_FALSE) : each.one);
+    return typed_merge(l, &ways);
+}
+
 void typed_set_property(lowering *l, const value *one, const char *name, const value *stored) {
     const chb_type *type = typed_registry_type(one);
     const chb_field *field = field_named(l, type, name);
     const chb_function *setter = accessor_named(l, type, "set_", name), *getter = accessor_named(l, type, "get_", name);
     const char *context = chb_arena_format(l->arena, "bad value for the field '%s'", name);
     if (field && !(field->flags & CHB_READ_ONLY) && (field->flags & (CHB_CONST | CHB_HANDLE)) != CHB_CONST) {
+        if (field->type == &chb_bool_type && stored->type.kinds & MAY(NIL)) stored = nil_as_false(l, stored);
         const ir_operand source = typed_to_registry(l, stored, field->type, context);
         if (one->type.object || type->resolve)
             typed_store_in_registry(l, place_of(l, one, field), field->flags, source);
