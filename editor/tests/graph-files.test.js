@@ -85,3 +85,9 @@ editorTest(
     await shows(greeting(page), "hello");
   },
 );
+
+editorTest("a browser that would round an integer does not open its graph", { [DOOR]: BY_HAND }, async ({ page }) => {
+  await page.evaluate(() => delete JSON.rawJSON);
+  await page.getByRole("treeitem", { name: "Door.graph.json" }).dblclick();
+  await page.getByText("would round a 64-bit integer").waitFor();
+});
