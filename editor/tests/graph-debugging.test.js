@@ -7,6 +7,7 @@ import {
   dragTo,
   EMPTY,
   graphTest,
+  GREETER,
   members,
   node,
   output,
@@ -94,4 +95,15 @@ graphTest("the running path is lit, and steps go over, into and out of a functio
   await stopsAt(page, "finish");
   await page.keyboard.press("F8");
   await stopsAt(page, "reset");
+});
+
+graphTest("a breakpoint opens its graph, though no tab had it", GREETER, async ({ page }) => {
+  await title(page, "greet").click({ button: "right" });
+  await pick(page, "Toggle breakpoint");
+  await page.getByRole("tab", { name: /Door.graph.json/ }).click({ button: "middle" });
+  await canvas(page).waitFor({ state: "detached" });
+  await page.reload();
+  await page.getByRole("treeitem", { name: "Gate" }).waitFor();
+  await button(page, "Play").click();
+  await stopsAt(page, "greet");
 });

@@ -100,6 +100,10 @@ export function rememberLines(path: string, stored: Stored): void {
   attempt(sendBreakpoints(path));
 }
 
+export function hasBreakpoints(): boolean {
+  return Object.values(useDebugger.getState().breakpoints).some((nodes = []) => nodes.length > 0);
+}
+
 /** Gives these nodes breakpoints, or if all have one, takes them away. */
 export function toggleBreakpoints(path: string, nodes: string[]): void {
   const { breakpoints } = useDebugger.getState();

@@ -18,6 +18,7 @@ import {
 } from "lucide-react";
 import { flushSync } from "react-dom";
 import { requestClose } from "../documents/Documents";
+import { hasBreakpoints } from "../graph/debugger";
 import { entityCommands } from "../hierarchy/commands";
 import { openExport } from "../project/Export";
 import { openNewScene, openNewTemplate } from "../project/NewScene";
@@ -70,7 +71,7 @@ export function playCommands(): Record<"play" | "pause" | "step", Command> {
   const [isPaused, disabled] = [status === "paused", !isLive(editor)];
   const play =
     status === "stopped"
-      ? { label: "Play", icon: Play, disabled: !sceneState(editor), run: () => attempt(startPlay()) }
+      ? { label: "Play", icon: Play, disabled: !sceneState(editor), run: () => attempt(startPlay(hasBreakpoints())) }
       : { label: "Stop", icon: Square, run: () => attempt(stopPlay()) };
   return {
     play: { ...play, shortcut: "Ctrl+P" },

@@ -4,12 +4,13 @@ import { useEditor } from "./editor";
 import { inTurn } from "./edits";
 
 /** The game reads scripts from their files, so their tabs are saved first. The scene is played as it is edited. */
-export async function startPlay(): Promise<void> {
+export async function startPlay(hasBreakpoints: boolean): Promise<void> {
   const { scene } = useEditor.getState();
   if (scene === null) return;
   await saveDocuments();
-  const debug = Object.values(useDocuments.getState().commands).some((commands) => commands?.wantsDebugger);
-  if (!debug) showViewport();
+  const showsGraph = Object.values(useDocuments.getState().commands).some((commands) => commands?.wantsDebugger);
+  if (!showsGraph) showViewport();
+  const debug = showsGraph || hasBreakpoints;
   await inTurn(() => call("play.start", { scene, debug }));
 }
 
