@@ -140,3 +140,11 @@ graphTest("a class gets a template, which opens in the Hierarchy", EMPTY, async 
   assert.equal((await save({ page, project })).template, "Door");
   await button(page, "Edit the template").waitFor();
 });
+
+const COUNTER = { name: "Count", locals: [{ name: "total", type: "int" }], nodes: [{ id: "entry", kind: "entry" }] };
+
+graphTest("a function's local has a default", { ...EMPTY, functions: [COUNTER] }, async ({ page, project }) => {
+  await members(page).getByText("Count").click();
+  await enter(number(details(page), "Default of total"), "5");
+  assert.equal((await save({ page, project })).functions[0].locals[0].default, 5);
+});

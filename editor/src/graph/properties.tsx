@@ -1,6 +1,6 @@
 // The rows of which the details are made.
 import { Brackets, ChevronDown, Plus, X } from "lucide-react";
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import { parseJson } from "../json";
 import { IconButton } from "../ui/controls";
 import { TextArea, TextField } from "../ui/fields";
@@ -122,7 +122,8 @@ export function retype(variable: Variable, type: string): void {
 }
 
 /** A default that no control suits, such as an array's, is written as in a scene. */
-export function DefaultField({ variable, change }: { variable: Variable; change: Change<Variable> }) {
+export function DefaultField(props: { label?: string; variable: Variable; change: Change<Variable> }) {
+  const { label = "Default", variable, change } = props;
   const type = useGraph(({ analysis }) => own(analysis?.types, variable.type));
   const commit = (value: Variable["default"]) => change("Set default", (draft) => (draft.default = value));
   const commitJson = (text: string) => {
@@ -133,10 +134,10 @@ export function DefaultField({ variable, change }: { variable: Variable; change:
     }
   };
   if (type?.control && !type.isArray)
-    return <Literal label="Default" type={type} value={variable.default} onCommit={commit} />;
+    return <Literal label={label} type={type} value={variable.default} onCommit={commit} />;
   const text = variable.default === undefined ? "" : JSON.stringify(variable.default);
   return (
-    <TextField aria-label="Default" value={text} placeholder={type?.isArray ? "[]" : "JSON"} onCommit={commitJson} />
+    <TextField aria-label={label} value={text} placeholder={type?.isArray ? "[]" : "JSON"} onCommit={commitJson} />
   );
 }
 
@@ -169,23 +170,34 @@ export function Variables<List extends string, Owner extends Partial<Record<List
   return (
     <Section title={title} actions={<IconButton icon={Plus} label={`Add ${noun}`} onClick={add} />}>
       {variables.map((variable, index) => (
-        <div key={index} className="graph-variable">
-          <NameField
-            label={`Name of ${noun} ${index + 1}`}
-            value={variable.name}
-            onCommit={(to) => rename(variable, index, to)}
-          />
-          <TypeField
-            label={`Type of ${variable.name}`}
-            value={variable.type}
-            onCommit={(type) => change("Set type", (owner) => retype(listOf(owner)[index] ?? { ...variable }, type))}
-          />
-          <IconButton
-            icon={X}
-            label={`Remove ${variable.name}`}
-            onClick={() => change(`Remove ${noun}`, (owner) => listOf(owner).splice(index, 1))}
-          />
-        </div>
+        <Fragment key={index}>
+          <div className="graph-variable">
+            <NameField
+              label={`Name of ${noun} ${index + 1}`}
+              value={variable.name}
+              onCommit={(to) => rename(variable, index, to)}
+            />
+            <TypeField
+              label={`Type of ${variable.name}`}
+              value={variable.type}
+              onCommit={(type) => change("Set type", (owner) => retype(listOf(owner)[index] ?? { ...variable }, type))}
+            />
+            <IconButton
+              icon={X}
+              label={`Remove ${variable.name}`}
+              onClick={() => change(`Remove ${noun}`, (owner) => listOf(owner).splice(index, 1))}
+            />
+          </div>
+          <Property label="Default">
+            <DefaultField
+              label={`Default of ${variable.name}`}
+              variable={variable}
+              change={(label, set) =>
+                change(label, (owner, draft) => set(listOf(owner)[index] ?? { ...variable }, draft))
+              }
+            />
+          </Property>
+        </Fragment>
       ))}
     </Section>
   );
