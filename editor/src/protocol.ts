@@ -209,6 +209,8 @@ export interface Inspection {
 
 export interface FieldAddress {
   entity: EntityId;
+  /** Outside play, those of these that have the part get the same change, in the same step. */
+  others?: EntityId[];
   part?: string;
   field: string;
 }
@@ -247,6 +249,8 @@ export type Primitive =
 export type Anchor = [id: EntityId, name: string, x: number, y: number];
 
 export interface Frame {
+  /** In a scene that is edited, a number for each entity that grows with its layers. Zeros are left out. */
+  depths?: Record<EntityId, number>;
   /** For LIVE they are the game's own, so scale the frame to fit. */
   width: number;
   height: number;

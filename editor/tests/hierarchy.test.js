@@ -195,22 +195,36 @@ const PAINTED = {
   },
 };
 
+const colorAt = (page, right, up) =>
+  page
+    .locator("canvas")
+    .first()
+    .evaluate(
+      (canvas, [right, up]) => {
+        const unit = canvas.height / 20;
+        const [x, y] = [canvas.width / 2 + right * unit, canvas.height / 2 - up * unit];
+        return [...canvas.getContext("2d").getImageData(x, y, 1, 1).data.slice(0, 3)];
+      },
+      [right, up],
+    );
+
 editorTest("the viewport paints shapes and tinted sprites, and follows an edit", PAINTED, async ({ page }) => {
-  const colorAt = (right, up) =>
-    page
-      .locator("canvas")
-      .first()
-      .evaluate(
-        (canvas, [right, up]) => {
-          const unit = canvas.height / 20;
-          const [x, y] = [canvas.width / 2 + right * unit, canvas.height / 2 - up * unit];
-          return [...canvas.getContext("2d").getImageData(x, y, 1, 1).data.slice(0, 3)];
-        },
-        [right, up],
-      );
-  await becomes(() => colorAt(-4.5, 0.5), [0x33, 0x66, 0x99]);
-  await becomes(async () => (await colorAt(0.5, 0.5)).map(Boolean), [false, true, false]);
+  await becomes(() => colorAt(page, -4.5, 0.5), [0x33, 0x66, 0x99]);
+  await becomes(async () => (await colorAt(page, 0.5, 0.5)).map(Boolean), [false, true, false]);
   await select(page, "Tile");
   await enter(text(page, "Color"), "#ff8000");
-  await becomes(() => colorAt(-4.5, 0.5), [0xff, 0x80, 0]);
+  await becomes(() => colorAt(page, -4.5, 0.5), [0xff, 0x80, 0]);
+});
+
+const tile = (name, color) => ({ name, components: [{ name: "Shape", fields: [{ name: "color", value: color }] }] });
+const FAR = Array.from({ length: 600 }, () => ({ name: "Far", position: [99, 0, 0] }));
+const STACK = { [SCENE]: { entities: [tile("Under", "#ff0000"), tile("Over", "#0000ff"), ...FAR] } };
+
+editorTest("in a large scene, a changed layer shows at once", STACK, async ({ page }) => {
+  await becomes(() => colorAt(page, 0.35, -0.35), [0, 0, 0xff]);
+  await select(page, "Under");
+  await enter(number(page, "Layer"), "1");
+  await becomes(() => colorAt(page, 0.35, -0.35), [0xff, 0, 0]);
+  await page.getByRole("button", { name: /^Undo/ }).click();
+  await becomes(() => colorAt(page, 0.35, -0.35), [0, 0, 0xff]);
 });

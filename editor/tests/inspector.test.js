@@ -5,6 +5,7 @@ import {
   centreOf,
   choice,
   chooseFromMenu,
+  dirtyMark,
   drag,
   enter,
   entity,
@@ -269,4 +270,35 @@ editorTest("a new class in each language can be attached, and is labelled with i
     await enter(text(dialog, "Name"), `Door${language}`);
     await group(page, `Door${language}`).getByText(language, { exact: true }).waitFor();
   }
+});
+
+const SQUAD = {
+  ...GAME,
+  [SCENE]: {
+    entities: [
+      { name: "Ann", position: [1, 0, 0], behaviours: [{ name: "Enemy" }] },
+      { name: "Rock" },
+      { name: "Bob", position: [2, 0, 0], behaviours: [{ name: "Enemy" }] },
+    ],
+  },
+};
+
+editorTest("a field changes in all selected entities that have it, in one step", SQUAD, async ({ page, project }) => {
+  await select(page, "Ann");
+  for (const name of ["Rock", "Bob"]) await entity(page, name).click({ modifiers: ["Control"] });
+  await shows(text(inspector(page), "Name"), "Bob");
+  await enter(number(inspector(page), "Position Y"), "5");
+  await enter(number(inspector(page), "Health"), "9");
+  const read = ({ Ann, Bob }) =>
+    [Ann, Bob].map(({ position, behaviours }) => [position, behaviours[0].fields?.[0]?.value]);
+  await saves(page, project, read, [
+    [[1, 5, 0], 9],
+    [[2, 5, 0], 9],
+  ]);
+  await page.getByRole("button", { name: /^Undo/ }).click();
+  await dirtyMark(page).waitFor();
+  await saves(page, project, read, [
+    [[1, 5, 0], undefined],
+    [[2, 5, 0], undefined],
+  ]);
 });

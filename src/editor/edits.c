@@ -100,7 +100,14 @@ static bool duplicate_all(chb_editor *editor, chb_request *request) {
 static bool delete_all(chb_editor *editor, chb_request *request) { return change_each(editor, request, delete_one); }
 static bool move_all(chb_editor *editor, chb_request *request) { return change_each(editor, request, move_one); }
 
-/* For the requests that name an entity, and have text under `key`. */
+static bool has_part(const edit *self) {
+    const scene_entity *entity = chb_node_glance(self->entity);
+    for (uint32_t i = 0; self->part && i < scene_part_count(entity); i++)
+        if (!strcmp(editor_part_key(&self->request->arena, entity, i), self->part)) return true;
+    return !self->part;
+}
+
+/* For the requests that name an entity, perhaps with `others`, and have text under `key`. */
 static bool change_entity(chb_editor *editor, chb_request *request, const char *key,
                           bool (*change)(const edit *, const char *text)) {
     edit self;
@@ -108,7 +115,13 @@ static bool change_entity(chb_editor *editor, chb_request *request, const char *
     if (!text || !begin(&self, editor, request) ||
         !(self.entity = editor_find_entity(self.scene, request, chb_json_get(request->params, "entity"))))
         return false;
-    change(&self, text);
+    json_object *others = chb_json_get(request->params, "others");
+    bool ok = change(&self, text);
+    for (uint32_t i = 0; ok && i < chb_json_length(others); i++) {
+        self.entity = editor_find_entity(self.scene, request, json_object_array_get_idx(others, i));
+        ok = self.entity && (!has_part(&self) || change(&self, text));
+    }
+    editor_merge_steps(self.scene, request);
     return end(&self);
 }
 

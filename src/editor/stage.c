@@ -57,7 +57,8 @@ editor_extent editor_measure(const scene_entity *entity) {
                               : type == &chb_sprite_type
                                   ? editor_real(part.sprite.width) * TALLEST_SPRITE
                                   : fabs(editor_real(part.shape.width)) + fabs(editor_real(part.shape.height));
-        extent = (editor_extent){fmax(extent.radius, fabs(radius)), true, extent.is_on_hud || part.visual.hud};
+        extent = (editor_extent){fmax(extent.radius, fabs(radius)), true, extent.is_on_hud || part.visual.hud,
+                                 extent.depth + part.visual.layer + (part.visual.hud ? (int64_t)UINT32_MAX : 0)};
     }
     return extent;
 }

@@ -26,6 +26,7 @@ typedef struct editor_stage {
 typedef struct editor_extent {
     double radius;
     bool is_drawn, is_on_hud;
+    int64_t depth; /* the sum of its layers, with the HUD above them all */
 } editor_extent;
 
 /* It looks the way of the scene's `camera`, at the request's "view" if that has one. */

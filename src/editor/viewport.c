@@ -3,6 +3,7 @@
 #include "editor/stage.h"
 #include "state/numbers.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -18,6 +19,7 @@ typedef struct sighting {
     chb_branch *branch; /* first, for chb_branch_compare */
     editor_point pixel;
     bool is_drawn;
+    int64_t depth;
 } sighting;
 
 typedef struct survey {
@@ -41,7 +43,7 @@ static void look(survey *self, chb_branch *branch, double scale, uint32_t depth)
     const double reach = extent.radius * scale * stage->zoom + MARGIN_PIXELS;
     if (extent.is_on_hud || (fabs(pixel.x - stage->width / 2.0) < stage->width / 2.0 + reach &&
                              fabs(pixel.y - stage->height / 2.0) < stage->height / 2.0 + reach))
-        APPEND(stage->arena, self->seen, (sighting){branch, pixel, extent.is_drawn});
+        APPEND(stage->arena, self->seen, (sighting){branch, pixel, extent.is_drawn, extent.depth});
     FOR_EACH (i, branch->children) look(self, branch->children.items[i], scale, depth + 1);
 }
 
@@ -107,7 +109,10 @@ static void paint_seen(survey *self, editor_frame *frame) {
     sighting *seen = self->seen.items;
     for (uint32_t i = 0; i < count; i++) seen[i] = seen[(uint64_t)i * self->seen.count / count];
     if (count) qsort(seen, count, sizeof *seen, chb_branch_compare);
+    json_object *depths = chb_json_add(frame->json, "depths", json_object_new_object());
     for (const sighting *each = seen; each < seen + count; each++) {
+        if (each->depth)
+            chb_json_add_integer(depths, chb_arena_format(frame->arena, "%" PRIu64, each->branch->id), each->depth);
         chb_node *node = chb_node_of(each->branch);
         editor_frame_add_entity(frame, each->is_drawn ? editor_stage_add(&self->stage, node).index : 0,
                                 each->branch->id, json_object_get_string(chb_node_glance(node)->name), each->pixel.x,

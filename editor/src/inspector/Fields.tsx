@@ -1,5 +1,6 @@
 import { Lock, RotateCcw } from "lucide-react";
-import type { Field } from "../protocol";
+import type { EntityId, Field } from "../protocol";
+import { canRestructure, useEditor } from "../state/editor";
 import { edit } from "../state/edits";
 import { IconButton } from "../ui/controls";
 import { usePending } from "../ui/fields";
@@ -7,6 +8,13 @@ import { attempt } from "../ui/notices";
 import { Property } from "./Property";
 import { Sections } from "./Sections";
 import { labelOf, type Slot, textOf, useInspected, withValueAt } from "./values";
+
+/** The rest of the selection follows each change, but that of a name. */
+function followersOf(entity: EntityId, field: Field, part?: string): EntityId[] {
+  const editor = useEditor.getState();
+  const isShared = canRestructure(editor) && (part !== undefined || field.name !== "name");
+  return isShared && editor.selection.includes(entity) ? editor.selection.filter((id) => id !== entity) : [];
+}
 
 /** A change shows at once, and stays until the server has said what became of it. */
 export function useFieldSlot(field: Field, part?: string): Slot {
@@ -17,7 +25,15 @@ export function useFieldSlot(field: Field, part?: string): Slot {
     label: labelOf(field.name),
     value,
     set: (next, { gesture, path = [] } = {}) => {
-      const change = { scene, entity, part, field: field.name, value: next, gesture };
+      const change = {
+        scene,
+        entity,
+        others: followersOf(entity, field, part),
+        part,
+        field: field.name,
+        value: next,
+        gesture,
+      };
       const stored = edit("field.set", path.length > 0 ? { ...change, path } : change);
       hold(withValueAt(value, path, next), stored.then(settle));
     },
@@ -36,7 +52,9 @@ function FieldRows({ field, part }: { field: Field; part?: string }) {
       onClick={(event) => {
         // This button is about to go, and the keyboard would lose its place.
         event.currentTarget.parentElement?.querySelector<HTMLElement>("input, select, textarea, button")?.focus();
-        attempt(edit("field.reset", { scene, entity, part, field: field.name }));
+        attempt(
+          edit("field.reset", { scene, entity, others: followersOf(entity, field, part), part, field: field.name }),
+        );
       }}
     />
   );

@@ -86,7 +86,12 @@ function Sheet() {
           It cannot be placed: {problem}
         </Callout>
       )}
-      {others > 0 && <p className="property-note">{others + 1} entities are selected. Fields change only this one.</p>}
+      {others > 0 && (
+        <p className="property-note">
+          {others + 1} entities are selected.{" "}
+          {isEditable ? "A field changes in all that have it." : "Fields change only this one."}
+        </p>
+      )}
       {transform.length > 0 && (
         <Card title="Transform" icon={Move3d}>
           <Fields fields={transform} />

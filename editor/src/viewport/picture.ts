@@ -30,6 +30,7 @@ export interface Picture {
   /** From back to front. The first is the background. */
   shapes: Shape[];
   anchors: Anchor[];
+  depths: Record<EntityId, number>;
   /** All that differs from the picture of that revision. */
   change?: { since: number; box: Box };
 }
@@ -64,11 +65,23 @@ function shapesOf({ primitives, entities, images }: Frame): Shape[] {
   });
 }
 
+/** A change keeps the old order, and puts what is new on top. Layers may ask for another, and so for a whole frame. */
+export function upsetsOrder({ replaces, primitives, entities, depths = {} }: Frame, previous: Picture): boolean {
+  if (!replaces) return false;
+  const drawn = new Set(previous.shapes.map(({ owner }) => owner));
+  const top = [...drawn].reduce((most, id) => (id ? Math.max(most, previous.depths[id] ?? 0) : most), -Infinity);
+  return primitives.some(([index]) => {
+    const id = entities[index]?.[0];
+    if (id === undefined) return false;
+    return drawn.has(id) ? depths[id] !== previous.depths[id] : (depths[id] ?? 0) < top;
+  });
+}
+
 /** `previous` is needed if the frame is only a change. */
 export function pictureOf(frame: Frame, scene: string, view: View | undefined, previous: Picture | null): Picture {
-  const { width, height, revision, omitted, entities: anchors } = frame;
+  const { width, height, revision, omitted, entities: anchors, depths = {} } = frame;
   const shapes = shapesOf(frame);
-  if (!frame.replaces || !previous) return { scene, view, width, height, revision, omitted, shapes, anchors };
+  if (!frame.replaces || !previous) return { scene, view, width, height, revision, omitted, shapes, anchors, depths };
 
   const replaced = new Set<EntityId | undefined>(frame.replaces);
   const isReplaced = ({ owner }: Shape) => replaced.has(owner);
@@ -78,6 +91,7 @@ export function pictureOf(frame: Frame, scene: string, view: View | undefined, p
   return {
     ...previous,
     revision,
+    depths: { ...previous.depths, ...depths },
     shapes: kept.slice(0, place).concat(shapes, kept.slice(place)),
     anchors: previous.anchors.filter(([id]) => !replaced.has(id)).concat(anchors),
     change: { since: previous.revision, box: boxAround(previous.shapes.filter(isReplaced).concat(shapes)) },

@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "react";
 import { call, useLatest } from "../api";
 import { LIVE, type View } from "../protocol";
 import { playStatus, shownVersion, useEditor } from "../state/editor";
-import { type Picture, pictureOf } from "./picture";
+import { type Picture, pictureOf, upsetsOrder } from "./picture";
 import { reloadTextures } from "./textures";
 
 /** The latest picture of a scene, or of the game. `view` must keep its identity while it is unchanged. */
@@ -14,7 +14,9 @@ export function usePicture(scene: string, view: View | undefined, isVisible: boo
     const previous = latest.current;
     const since = view && previous?.view === view ? previous.revision : undefined;
     // The other panels tell why a scene cannot be shown.
-    const frame = await call("view.paint", { scene, view, since }).catch(() => null);
+    const paint = (since?: number) => call("view.paint", { scene, view, since }).catch(() => null);
+    const first = await paint(since);
+    const frame = first && previous && upsetsOrder(first, previous) ? await paint() : first;
     if (frame) setPicture((latest.current = pictureOf(frame, scene, view, previous)));
   });
 
