@@ -14,7 +14,7 @@ CHB_FUNCTION(Addition, Namespace = "Save", Name = "Exists")
 CHB_API bool chb_save_exists(chb_context *cx, const chb_string *name);
 /* Why the latest Write or Load failed, or nothing if it did not. */
 CHB_FUNCTION(Addition, Namespace = "Save", Name = "Error") CHB_API chb_string chb_save_error(chb_context *cx);
-/* How many saves have been loaded since the world began. No save changes it, so a script can tell that one was. */
+/* Grows with each load, beyond what it was at the save, so a script that keeps a copy can tell that there was one. */
 CHB_FUNCTION(Addition, Namespace = "Save", Name = "LoadCount") CHB_API uint32_t chb_save_load_count(chb_context *cx);
 
 #endif

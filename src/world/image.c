@@ -85,6 +85,7 @@ static void write_world(chb_context *cx, chb_image_writer *writer) {
     chb_image_put_value(writer, &chb_clock_type, &world->clock);
     chb_image_put_number(writer, world->next_id);
     chb_image_put_number(writer, world->scene_id);
+    chb_image_put_number(writer, world->saves.load_count);
     chb_image_put_value(writer, &chb_string_type, &world->scene_name);
     chb_image_put_number(writer, world->has_request);
     chb_image_put_value(writer, &chb_string_type, &world->request);
@@ -221,6 +222,7 @@ static void read_world(chb_context *cx, chb_image_reader *reader, void *staging)
     chb_image_require(reader, chb_clock_is_valid(&world->clock));
     world->next_id = chb_image_get_number(reader, UINT64_MAX);
     world->scene_id = (uint32_t)chb_image_get_number(reader, UINT32_MAX);
+    world->saves.load_count = (uint32_t)chb_image_get_number(reader, UINT32_MAX);
     chb_image_get_value(reader, &chb_string_type, &world->scene_name);
     world->has_request = chb_image_get_number(reader, 1);
     chb_image_get_value(reader, &chb_string_type, &world->request);
@@ -342,6 +344,9 @@ static void commit_world(chb_context *cx, chb_image_reader *reader, void *stagin
     chb_world *world = cx->world;
     staged->world.host = world->host;
     staged->world.drawing = world->drawing;
+    /* So that the count after a load differs from any copy of it in the save, which may be from another run. */
+    if (world->saves.load_count < staged->world.saves.load_count)
+        world->saves.load_count = staged->world.saves.load_count;
     staged->world.saves = world->saves;
     staged->world.controls = world->controls; /* the keys that are down now, whichever were at the save */
     *world = staged->world;

@@ -170,6 +170,19 @@ class Saves(CherubTest):
         result = self.cherub("run", project, "--replay", project / "play.json")
         self.assertEqual(result.stdout, "true 1 false\nfalse 0 true\nfalse 0 true\ntrue 0 true\n")
 
+    def test_a_copy_of_the_load_count_notices_a_load_in_every_later_run(self):
+        project = self.game("""
+            class Main : Behaviour {
+                uint seen;
+                void Start() { if (Save::Exists("slot")) Save::Load("slot"); }
+                void Update(float dt) {
+                    if (seen != Save::LoadCount()) println("loaded " + (seen = Save::LoadCount()));
+                    if (Time::FrameCount() > 1) Save::Write("slot");
+                }
+            }
+        """)
+        self.assertEqual([self.play(project, "vm", 2).stdout for _ in range(3)], ["", "loaded 1\n", "loaded 2\n"])
+
     def test_each_script_test_has_saves_of_its_own(self):
         project = self.game("""
             int gold;
