@@ -192,3 +192,18 @@ class Edits(WatchTest):
                 printed = game.save({"scripts/main.lua": main(KINDS % {"size": 9, "speed": "5.5", "edit": edit})})
                 self.assertEqual(printed, "1 2 2.5\t4\t3\ttrue\ttrue\t2\ntrue\t9\n")
                 game.stop()
+
+    def test_a_table_of_closures_is_new_after_an_edit_unless_they_count(self):
+        source = """
+            local function times(factor) return function(n) return factor * n end end
+            local function counter() local count = 0 return function() count = count + 1 return count end end
+            local spells, counters = {}, {}
+            for _, name in ipairs({ "fire", "ice" }) do
+                spells[name] = { cost = %d, hurt = times(%d) }
+                counters[name] = { next = counter() }
+            end
+            function Main:Start() counters.fire.next() end
+            function Main:OnReload() print(spells.fire.cost, spells.ice.hurt(10), counters.fire.next()) end"""
+        game = self.watch({"cherub.json": {"lua": "native", "timeoutMs": 60000}, "scripts/main.lua": main(source % (1, 2))})
+        self.assertEqual(game.save({"scripts/main.lua": main(source % (7, 3))}), "7\t30\t2\n")
+        game.stop()

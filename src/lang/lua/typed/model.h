@@ -131,7 +131,8 @@ struct closure {
     LIST(capture *) captures;
     chb_type *environment;
     bool has_environment, is_made_once, is_called;
-    uint32_t round; /* in which it was last lowered */
+    bool is_in_play; /* a function stores it */
+    uint32_t round;  /* in which it was last lowered */
     chb_function *descriptor;
 };
 

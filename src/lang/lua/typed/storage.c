@@ -209,6 +209,10 @@ static bool is_in_function(const lowering *l) { return l->closure->node != l->cl
 
 void typed_note_play(lowering *l, const value *v) {
     if (v->type.table && is_in_function(l)) typed_learn(l, &typed_shape_of(&v->type)->is_in_play, true);
+    FOR_EACH (i, v->type.symbols) {
+        closure *held = v->type.symbols.items[i]->closure;
+        if (held && is_in_function(l)) typed_learn(l, &held->is_in_play, true);
+    }
 }
 
 static bool is_data(lowering *l, const inferred *type, chb_map *seen);
@@ -225,10 +229,23 @@ static bool is_table_of_data(lowering *l, const shape *table, chb_map *seen) {
     return is_so;
 }
 
+static bool is_closure_of_data(lowering *l, const closure *function, chb_map *seen) {
+    if (!function || !function->has_environment || chb_map_get_pointer(seen, function)) return true;
+    chb_map_set_pointer(l->arena, seen, function, function);
+    bool is_so = !function->is_in_play;
+    FOR_EACH (i, function->captures) {
+        const capture *captured = function->captures.items[i];
+        is_so = is_so && !captured->local->box && is_data(l, &captured->slot.type, seen);
+    }
+    return is_so;
+}
+
 /* Whether the game can have changed no part of such a value, and holds none. */
 static bool is_data(lowering *l, const inferred *type, chb_map *seen) {
+    FOR_EACH (i, type->symbols)
+        if (!is_closure_of_data(l, type->symbols.items[i]->closure, seen)) return false;
     EACH_PART (part, type) {
-        if (!chb_type_is_object(typed_part_type(l, type, part))) continue;
+        if (part == PART_ENVIRONMENT || !chb_type_is_object(typed_part_type(l, type, part))) continue;
         if (part != PART_TABLE || !is_table_of_data(l, typed_shape_of(type), seen)) return false;
     }
     return true;
