@@ -252,6 +252,7 @@ class Orphans(SceneTest):
                 self.rewrite(script(after))
                 self.assertRegex(self.refused("check", "."), f"error: .*field x: .*{re.escape(message)}.*orphan")
                 self.assertRegex(self.tool("run", ".", "--frames", 0).stderr, "warning: .*field x: .*orphan")
+                self.assertIn("orphan", self.refused("run", ".", "--frames", 0, "--dump", "./scenes/main.json"))
                 for words in ["save"], ["set", "a", "Ship.z", "1"], ["reset", "a", "Ship.z"], ["discard", "--dry-run"]:
                     self.edit(*words)
                     self.assertIn(orphan, self.entities()[0]["behaviours"][0]["fields"])

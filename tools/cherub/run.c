@@ -242,6 +242,13 @@ static bool open_recordings(player *self, const cli_arguments *arguments) {
     return true;
 }
 
+/* A dump has no orphans, so it must not replace a scene that has any. */
+static chb_scene_purpose purpose_of(cli_host *host, const char *scene_path, const char *dump_path) {
+    const char *scene = chb_path_real(&host->arena, scene_path);
+    const char *dumped = dump_path ? chb_path_real(&host->arena, dump_path) : NULL;
+    return scene && dumped && !strcmp(scene, dumped) ? CHB_SCENE_CHECK : CHB_SCENE_PLAY;
+}
+
 static bool try_to_start(player *self, const cli_arguments *arguments) {
     cli_host *host = &self->host;
     if (!cli_host_open(host, cli_reloader_first_program(&self->reloader, &was_interrupted), arguments, true) ||
@@ -251,7 +258,8 @@ static bool try_to_start(player *self, const cli_arguments *arguments) {
     const char *scene_path = cli_first_scene(host, arguments, &host->program->config);
     const bool has_templates =
         cli_templates_load(&host->templates, self->project, host->registry, CHB_SCENE_PLAY, &host->diagnostics);
-    chb_scene *scene = chb_templates_load_scene(host->templates, scene_path, CHB_SCENE_PLAY, &host->diagnostics);
+    const chb_scene_purpose purpose = purpose_of(host, scene_path, cli_value(arguments, "dump"));
+    chb_scene *scene = chb_templates_load_scene(host->templates, scene_path, purpose, &host->diagnostics);
     const bool has_started = has_templates && scene && start_game(self, chb_scene_describe(scene, scene_path));
     chb_scene_free(scene);
     return has_started;
