@@ -114,6 +114,7 @@ int chb_lua_get_member(lua_State *L, const guest_box *box, const guest_member *m
     const chb_type *type = member->field ? member->field->type : getter->function->result.type;
     if (member->field) {
         chb_lua_push(L, type, field_address(L, box, member));
+        if (box ? box->is_const : member->field->flags & CHB_CONST) guest_mark_const(L, type, member->field->flags);
     } else if (is_quick(getter, box)) {
         chb_lua_push(L, type, ask_for_place(L, getter, box));
     } else {
@@ -173,7 +174,7 @@ static void copy_part(lua_State *L, const guest_box *box, const chb_field *field
 
 /* Null unless the struct lies in an object that does not check what is written there. */
 static void *direct_place(lua_State *L, const guest_box *holder, const guest_member *member) {
-    if (!holder || member->module || !chb_type_is_object(holder->binding->type)) return NULL;
+    if (!holder || holder->is_const || member->module || !chb_type_is_object(holder->binding->type)) return NULL;
     if (member->field) return field_address(L, holder, member);
     if (!gives_place(member->getter) || !is_quick(member->getter, holder)) return NULL;
     return chb_metadata_find_attribute(member->getter->function->metadata, "Validated")
@@ -262,6 +263,7 @@ static int set_undeclared(lua_State *L, const guest_box *box) {
 
 int chb_lua_new_index(lua_State *L) {
     guest_box *box = lua_touserdata(L, 1);
+    guest_require_changeable(L, box);
     const guest_member *member = find_member(L, box->binding);
     if (!member) return set_undeclared(L, box);
     if (!member->direct_kind || !guest_take_number(L, 3, member->direct_kind, (char *)box->value + member->offset))

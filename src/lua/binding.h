@@ -47,7 +47,8 @@ typedef enum guest_origin { GUEST_NOWHERE, GUEST_IN_MEMBER, GUEST_IN_ARRAY, GUES
 
 typedef struct guest_box {
     uint16_t mark; /* it is odd, and a file of `io` starts with an address */
-    uint16_t origin;
+    uint8_t origin;
+    bool is_const; /* the object is a constant, or lies in one */
     uint32_t serial;
     const guest_binding *binding;
     void *value; /* the object, or the struct */
@@ -177,6 +178,14 @@ int chb_lua_set_member(lua_State *L, guest_box *box, const guest_member *member)
 void chb_lua_note_origin(lua_State *L, const guest_member *member);
 /* After a change to a struct's box: makes the same change to its origin, to one field or with none to all of it. */
 void chb_lua_write_back(lua_State *L, int index, const chb_field *field);
+static inline void guest_require_changeable(lua_State *L, const guest_box *box) {
+    if (CHB_UNLIKELY(box->is_const)) luaL_error(L, "this %s is a constant", box->binding->type->name);
+}
+/* Notes that the value on top is a constant, if it is an object that is held in place. */
+static inline void guest_mark_const(lua_State *L, const chb_type *type, uint32_t flags) {
+    guest_box *box = chb_is_embedded(type, flags) ? guest_box_at(L, -1) : NULL;
+    if (box) box->is_const = true;
+}
 /* The variable `self` of the Lua function that made this call, or null. */
 const guest_box *chb_lua_find_self(lua_State *L);
 /* Fails if the object must no longer be used, unless it is the running function's `self`. */

@@ -153,6 +153,8 @@ static void check_receiver(call *self) {
     const guest_box *box = guest_box_at(self->L, 1);
     const chb_type *type = box ? box->binding->type : &chb_void_type;
     if (lua_isnil(self->L, 1)) refuse_argument(self, &(argument){self->function->parameters[0], .index = 1});
+    if (box && !(self->function->parameters[0].flags & CHB_CONST) && !(self->function->flags & CHB_FUNCTION_PURE))
+        guest_require_changeable(self->L, box);
     if (type->instance_of && type->instance_of == self->function->owner) self->instance = type;
     if (type->guard && self->state->cx->flow == CHB_FLOW_RUNNING) chb_lua_guard(self->L, box);
     if (box && (!self->function->invoke || self->function->flags & CHB_FUNCTION_ABSTRACT) && self->function->owner &&

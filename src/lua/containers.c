@@ -18,12 +18,15 @@ static int get_element(lua_State *L) {
     const uint64_t at = position(L);
     if (at >= chb_array_length(array)) return 0;
     chb_lua_push(L, array->type->element, element_at(array, at));
+    if (((const guest_box *)lua_touserdata(L, 1))->is_const)
+        guest_mark_const(L, array->type->element, array->type->element_flags);
     if (array->type->element_kind == CHB_KIND_VALUE) chb_lua_note_origin(L, NULL);
     return 1;
 }
 
 static int set_element(lua_State *L) {
     if (lua_type(L, 2) != LUA_TNUMBER) return chb_lua_new_index(L);
+    guest_require_changeable(L, lua_touserdata(L, 1));
     guest_state *state = guest_state_of(L);
     chb_object *array = container(L);
     const chb_type *type = array->type;
@@ -93,6 +96,7 @@ int chb_lua_dictionary_get(lua_State *L) {
 }
 
 static int set_entry(lua_State *L) {
+    guest_require_changeable(L, lua_touserdata(L, 1));
     guest_state *state = guest_state_of(L);
     const uint32_t held_count = state->held.count;
     guest_scratch room, scratch;

@@ -61,6 +61,23 @@ class Idioms(LuaTest):
             end"""
         self.assertEqual(self.play(body).stdout, "false\ttrue\t1\n")
 
+    def test_a_constant_can_be_read_and_not_changed(self):
+        constants = """
+            class Stats { int hp = 3; vec3 at; array<int> rolls = {4}; void Hurt() { hp--; } int Hp() const { return hp; } }
+            const Stats BASE;
+            const array<int> PRICES = {1, 2};
+            const dictionary NAMES = {{"a", 5}};"""
+        files = {"scripts/constants.as": constants}
+        reads = "print(BASE.hp, BASE:Hp(), BASE.rolls[1], PRICES:length(), PRICES:find(2), NAMES.a, NAMES:exists('a'))"
+        self.assertEqual(self.play(reads, files=files).stdout, "3\t3\t4\t2\t1\t5\ttrue\n")
+        changes = ("BASE.hp = 1", "BASE.at.x = 1", "local b = BASE b:Hurt()", "BASE.rolls[1] = 0", "NAMES.b = 1",
+                   "table.insert(PRICES, 1)", "table.remove(PRICES)", "PRICES:insertLast(1)")  # fmt: skip
+        for change in changes:
+            for lua, status in ("vm", 1), ("native", 2):
+                project = self.project({**files, "scripts/main.lua": main(change), "cherub.json": {"lua": lua}})
+                errors = self.cherub("run", ".", "--frames", 0, cwd=project, status=status).stderr
+                self.assertRegex(errors, r"^scripts/main.lua:2:.* a constant", change)
+
     def test_a_local_test_is_refused_and_not_passed_over(self):
         self.assertIn("main.lua:3:1: error: a [Test]", self.play("---[Test]\nlocal function t() end", status=2).stderr)
 

@@ -104,6 +104,17 @@ const value *typed_from_registry(lowering *l, ir_operand operand, const chb_type
     return typed_from_place(l, operand, flags, NULL, NULL);
 }
 
+const value *typed_as_const(lowering *l, const value *v, uint32_t flags) {
+    if (!v->type.object || flags & CHB_HANDLE) return v;
+    value *marked = chb_arena_copy(l->arena, v, sizeof *v);
+    marked->type.is_const = true;
+    return marked;
+}
+
+void typed_require_changeable(lowering *l, const value *v) {
+    if (v->type.is_const) typed_refuse(l, "this %s may be a constant; change a copy of it", v->type.object->name);
+}
+
 ir_operand typed_contents(lowering *l, const value *one) {
     const family *kin = typed_family_of(&one->type);
     const ir_operand part = typed_part_as(l, one, &one->type, PART_VALUE);

@@ -4,6 +4,10 @@
 bool typed_is_array(const value *one) { return one->type.object && one->type.object->kind == CHB_KIND_ARRAY; }
 
 static ir_operand array_of(lowering *l, const value *list) { return typed_checked(l, list->parts[PART_OBJECT]); }
+static ir_operand array_to_change(lowering *l, const value *list) {
+    typed_require_changeable(l, list);
+    return array_of(l, list);
+}
 static ir_operand table_of(lowering *l, const value *list) { return typed_part_as(l, list, &list->type, PART_TABLE); }
 static hashed *entries_of(lowering *l, const value *list) {
     return typed_hashed(l, typed_shape_of(&list->type), KIND_INTEGER);
@@ -38,7 +42,7 @@ const value *typed_list_get(lowering *l, const value *list, ir_operand key) {
         typed_offer(l, &ways, typed_of_kind(l, KIND_NIL));
         value *found = chb_arena_copy(l->arena, typed_merge(l, &ways), sizeof *found);
         if (found->type.family) found->holder = list, found->key = typed_scalar(l, key);
-        return found;
+        return list->type.is_const ? typed_as_const(l, found, array.type->element_flags) : found;
     }
     const columns all = typed_list_columns(l, list);
     ir_block *outside = if_inside(l, all.arrays[all.first], key);
@@ -86,7 +90,7 @@ static void insert_in_array(lowering *l, ir_operand array, ir_operand key, const
 }
 
 static void set_in_array(lowering *l, const value *list, ir_operand key, const value *stored) {
-    const ir_operand array = array_of(l, list);
+    const ir_operand array = array_to_change(l, list);
     const chb_type *type = array.type;
     ir_block *done = typed_block(l), *is_value = typed_if_kind(l, stored, MAY(NIL));
     ir_block *is_not_last = typed_if(l, key, IR_EQUAL, length_of(l, array));
@@ -154,7 +158,7 @@ void typed_list_set(lowering *l, const value *list, ir_operand key, const value 
 void typed_list_insert(lowering *l, const value *list, const ir_operand *position, const value *stored) {
     if (typed_is_array(list)) {
         const ir_operand next = typed_compute(l, IR_ADD, typed_list_length(l, list), typed_whole(1));
-        if (position) insert_in_array(l, array_of(l, list), *position, stored);
+        if (position) insert_in_array(l, array_to_change(l, list), *position, stored);
         if (!position) set_in_array(l, list, next, stored);
         return;
     }
@@ -169,7 +173,7 @@ void typed_list_insert(lowering *l, const value *list, const ir_operand *positio
 const value *typed_list_remove(lowering *l, const value *list, ir_operand position) {
     const ir_operand index = index_of(l, position);
     if (typed_is_array(list)) {
-        const ir_operand array = array_of(l, list);
+        const ir_operand array = array_to_change(l, list);
         const value *removed =
             typed_from_registry(l, typed_element(l, array, index), array.type->element, array.type->element_flags);
         CALL_ON(l, array.type, array_remove_at, array, ir_type_operand(array.type), index);

@@ -286,6 +286,9 @@ enum { NO_FIT = 1 << 20 };
 uint32_t typed_fit(const inferred *type, const chb_type *wanted);
 const value *typed_from_registry(lowering *l, ir_operand operand, const chb_type *type, uint32_t flags);
 const value *typed_from_place(lowering *l, ir_operand place, uint32_t flags, const value *holder, const value *key);
+/* The same value, marked as a constant if it is an object that was held in place. */
+const value *typed_as_const(lowering *l, const value *v, uint32_t flags);
+void typed_require_changeable(lowering *l, const value *v);
 ir_operand typed_to_registry(lowering *l, const value *v, const chb_type *type, const char *context);
 ir_operand typed_contents(lowering *l, const value *one);
 void typed_store_in_registry(lowering *l, ir_operand place, uint32_t flags, ir_operand source);

@@ -132,6 +132,7 @@ static void set_in_symbol(lowering *l, const value *one, const symbol *named, co
 
 static void set_in_registry(lowering *l, const value *one, const value *key, const value *stored) {
     const char *name = typed_constant_text(key);
+    typed_require_changeable(l, one);
     if (one->type.object == &chb_dictionary_type)
         typed_dictionary_set(l, one, key, stored);
     else if (name)

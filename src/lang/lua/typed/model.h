@@ -56,6 +56,7 @@ typedef struct inferred {
     const chb_type *object;
     const chb_type *entry; /* of a dictionary, if an annotation gives it */
     symbol_list symbols;   /* never changed in place */
+    bool is_const;         /* the object may be a constant, or lie in one */
 } inferred;
 
 /* Anything that holds a value. */

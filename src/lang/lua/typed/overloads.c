@@ -125,6 +125,8 @@ static void pass_given(lowering *l, call *c, uint32_t index) {
     const value *given = next_argument(l, c, index);
     const char *context =
         chb_arena_format(l->arena, "bad argument #%u to '%s'", c->next - receivers_of(c->callee), c->callee->name);
+    if (index < receivers_of(c->callee) && !(flags & CHB_CONST) && !(c->callee->flags & CHB_FUNCTION_PURE))
+        typed_require_changeable(l, given);
     if (type == &chb_any_type) {
         pass_any(l, c, given, context);
         return;

@@ -93,8 +93,8 @@ const value *typed_get_property(lowering *l, const value *one, const char *name)
     const value *key = typed_name(l, name);
     if (field) {
         const value *holder = field->flags & (CHB_READ_ONLY | CHB_CONST) ? NULL : one;
-        return typed_with_hint(l, typed_from_place(l, place_of(l, one, field), field->flags, holder, key),
-                               hint_of(l, field));
+        const value *read = typed_from_place(l, place_of(l, one, field), field->flags, holder, key);
+        return typed_with_hint(l, one->type.is_const ? typed_as_const(l, read, field->flags) : read, hint_of(l, field));
     }
     const chb_function *getter = accessor_named(l, type, "get_", name);
     if (!getter) return typed_refuse(l, "'%s' of %s can only be set", name, type->name);

@@ -79,7 +79,7 @@ inferred typed_restrict(inferred type, uint32_t kinds) {
     type.kinds &= kinds;
     if (!(type.kinds & MAY(TABLE))) type.table = NULL;
     if (!(type.kinds & MAY(VALUE))) type.family = NULL;
-    if (!(type.kinds & MAY(OBJECT))) type.object = type.entry = NULL;
+    if (!(type.kinds & MAY(OBJECT))) type.object = type.entry = NULL, type.is_const = false;
     if (!(type.kinds & MAY(SYMBOL))) type.symbols = (symbol_list){0};
     return type;
 }
@@ -135,6 +135,7 @@ static void join_symbols(lowering *l, symbol_list *symbols, symbol_list others) 
 bool typed_join(lowering *l, inferred *type, const inferred *other) {
     const inferred before = *type;
     type->kinds |= other->kinds;
+    type->is_const |= other->is_const;
     if (!type->table) type->table = other->table;
     if (other->table) merge_shapes(l, typed_shape_of(type), typed_shape_of(other));
     if (!type->family) type->family = other->family;
@@ -145,7 +146,7 @@ bool typed_join(lowering *l, inferred *type, const inferred *other) {
     }
     join_symbols(l, &type->symbols, other->symbols);
     return type->kinds != before.kinds || type->object != before.object || type->entry != before.entry ||
-           type->symbols.count != before.symbols.count;
+           type->symbols.count != before.symbols.count || type->is_const != before.is_const;
 }
 
 void typed_widen(lowering *l, slot *holder, const inferred *type) {
