@@ -76,11 +76,11 @@ static bool push_entry(lua_State *L) {
     return true;
 }
 
-/* A dictionary's own methods, such as `exists`, come after its entries. */
+/* A dictionary's own methods, such as `exists`, come after its entries, and `counts.set` is nil. */
 static bool push_method(lua_State *L) {
     guest_push_reference(L, ((const guest_box *)lua_touserdata(L, 1))->binding->class_table);
     lua_pushvalue(L, 2);
-    return lua_rawget(L, -2) != LUA_TNIL;
+    return lua_rawget(L, -2) != LUA_TNIL && lua_isstring(L, 2) && chb_lua_may_call_method(L, lua_tostring(L, 2));
 }
 
 static int get_entry(lua_State *L) { return push_entry(L) || push_method(L); }

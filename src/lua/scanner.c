@@ -99,6 +99,22 @@ void chb_lua_push_polled(lua_State *L, const char *text, size_t size) {
     luaL_pushresult(&out);
 }
 
+bool chb_lua_may_call_method(lua_State *L, const char *name) {
+    lua_Debug frame;
+    if (!lua_getstack(L, 1, &frame) || !lua_getinfo(L, "S", &frame)) return true;
+    const guest_file *file = chb_lua_file_of_chunk(guest_state_of(L), frame.source);
+    if (!file) return true;
+    scanner words = {file->text, file->text + file->size, file->text, 1};
+    for (const guest_function *each = file->functions + 1; each < file->functions + file->function_count; each++) {
+        if (each->line != (uint32_t)frame.linedefined || each->last_line != (uint32_t)frame.lastlinedefined) continue;
+        if (words.at == file->text) words.at += each->start;
+        words.end = file->text + each->end;
+    }
+    for (bool follows_colon = false; next(&words); follows_colon = is(&words, ":"))
+        if (follows_colon && is(&words, name)) return true;
+    return false;
+}
+
 static void read_name(scanner *words, guest_function *function) {
     function->name = NULL;
     while (next(words) && !is(words, "(")) {

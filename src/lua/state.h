@@ -259,6 +259,9 @@ int chb_lua_extend(lua_State *L);
 void chb_lua_find_functions(lua_State *L, guest_file *file);
 void chb_lua_push_polled(lua_State *L, const char *text, size_t size);
 
+/* For `__index`, which Lua does not tell: false if the function that indexes has no `:name` in its text. */
+bool chb_lua_may_call_method(lua_State *L, const char *name);
+
 /* boxes.c: releases what is held, down to `count` values. */
 void chb_lua_release_held(guest_state *state, uint32_t count);
 static inline void guest_let_go(guest_state *state, uint32_t count) {

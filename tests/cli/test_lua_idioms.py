@@ -58,8 +58,9 @@ class Idioms(LuaTest):
             function Main:Start()
                 self.is_near = self.counts.b and self.counts.b > 1
                 print(self.is_near, self.counts:exists("a"), self.counts:getSize())
+                for word in ("get set"):gmatch("%a+") do print(self.counts[word]) end
             end"""
-        self.assertEqual(self.play(body).stdout, "false\ttrue\t1\n")
+        self.assertEqual(self.play(body).stdout, "false\ttrue\t1\nnil\nnil\n")
 
     def test_a_constant_can_be_read_and_not_changed(self):
         constants = """
