@@ -6,7 +6,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Sequence, Union
+from typing import Optional, Sequence, Union
 
 TIMEOUT_SECONDS = 600
 
@@ -24,10 +24,12 @@ class Run:
     wall_seconds: float
 
 
-def execute(command: Command) -> Run:
+def execute(command: Command, folder: Optional[Path] = None) -> Run:
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
     try:
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=TIMEOUT_SECONDS)
+        done = subprocess.run(
+            command, cwd=folder, capture_output=True, text=True, errors="replace", timeout=TIMEOUT_SECONDS
+        )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise Failure(str(error)) from error
     wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
