@@ -257,9 +257,9 @@ static bool may_have_instances(const chb_scene *scene, json_object *entities) {
     for (uint32_t i = 0; scene->registry && i < chb_registry_type_count(scene->registry); i++)
         if (chb_metadata_find_attribute(chb_registry_type_at(scene->registry, i)->metadata, "Template")) return true;
     for (uint32_t i = 0; i < chb_json_length(entities); i++) {
-        chb_json_prefetch(entities, i + 1);
+        /* By their hashes, since a walk would bring each key of each entity into the cache. */
         json_object *entity = json_object_array_get_idx(entities, i);
-        if (chb_json_get(entity, "template") || chb_json_get(entity, "instance")) return true;
+        if (json_object_object_get(entity, "template") || json_object_object_get(entity, "instance")) return true;
     }
     return false;
 }

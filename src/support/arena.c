@@ -10,7 +10,8 @@
 #ifdef CHERUB_FUZZ
 enum { CHUNK_SIZE = 0, ALIGNMENT = 1 };
 #else
-enum { CHUNK_SIZE = 256 * 1024, ALIGNMENT = alignof(max_align_t) };
+/* Below the size that malloc maps apart, so that what one arena frees serves the next with no page faults. */
+enum { CHUNK_SIZE = 120 * 1024, ALIGNMENT = alignof(max_align_t) };
 #endif
 
 struct chb_arena_chunk {

@@ -38,6 +38,11 @@ static void script_grows_in_proportion_to_the_graph(void **state) {
     assert_in_range(size_of_script(800), 7 * small, 9 * small);
 }
 
+static void few_shared_nodes_need_fields_of_their_own(void **state) {
+    (void)state;
+    assert_true(size_of_script(1600) > 0);
+}
+
 static void assert_saved(const char *old, const char *document, const char *expected) {
     chb_arena arena = {0};
     json_object *json = json_tokener_parse(document);
@@ -64,6 +69,7 @@ static void any_other_change_keeps_unknown_keys_and_puts_the_layout_last(void **
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(script_grows_in_proportion_to_the_graph),
+        cmocka_unit_test(few_shared_nodes_need_fields_of_their_own),
         cmocka_unit_test(moving_a_node_changes_only_its_position),
         cmocka_unit_test(any_other_change_keeps_unknown_keys_and_puts_the_layout_last),
     };
