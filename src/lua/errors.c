@@ -130,6 +130,10 @@ void chb_lua_raise(guest_state *state, chb_lua_activation *activation, int statu
 
 int chb_lua_unwind(guest_state *state, lua_State *thread) {
     chb_context *cx = state->cx;
+    /* Once an error in a hook has ended a thread, Lua calls no hook there again, so nothing could stop a `__close`. */
+    guest_prefix *prefix = guest_prefix_of(thread);
+    if (state->uses_count_hook && cx->timed_out && lua_status(thread) > LUA_YIELD) prefix->is_cut_off = true;
+    if (prefix->is_cut_off) return LUA_OK;
     const chb_exception pending = cx->exception;
     const bool had_failed = cx->failed;
     cx->exception.owns_message = cx->failed = false;

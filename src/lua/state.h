@@ -166,8 +166,9 @@ typedef struct guest_frame {
 
 /* It comes before each of Lua's blocks. */
 typedef struct guest_prefix {
-    uint32_t serial;   /* orders keys, where an address would differ between runs */
-    int32_t reference; /* of a thread for calls from other languages, or LUA_NOREF once that has none */
+    uint32_t serial;         /* orders keys, where an address would differ between runs */
+    signed reference : 31;   /* of a thread for calls from other languages, or LUA_NOREF once that has none */
+    unsigned is_cut_off : 1; /* the thread has failed in a time-out, and must run no more */
 } guest_prefix;
 
 static inline guest_prefix *guest_prefix_of(lua_State *thread) { return (guest_prefix *)lua_getextraspace(thread) - 1; }
@@ -317,7 +318,8 @@ _Noreturn void chb_lua_fail(lua_State *L, chb_fault fault);
 bool chb_lua_is_fatal(const guest_state *state);
 /* Makes the error on top of the innermost activation's thread the pending exception, with that thread's frames. */
 void chb_lua_raise(guest_state *state, chb_lua_activation *activation, int status);
-/* Closes a thread's pending variables, and keeps a pending exception. Gives the status, as lua_resetthread does. */
+/* Closes a thread's pending variables, and keeps a pending exception. Gives the status, as lua_resetthread does.
+ * A thread that is cut off is left as it is. */
 int chb_lua_unwind(guest_state *state, lua_State *thread);
 /* For the time-out: fails if it has come, and otherwise gives the turns until the next poll. */
 int chb_lua_poll(lua_State *L);

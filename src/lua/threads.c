@@ -22,10 +22,10 @@ lua_State *chb_lua_new_thread(guest_state *state) {
 
 void chb_lua_abandon_thread(lua_State *thread) {
     guest_state *state = guest_state_of(thread);
-    int32_t *reference = &guest_prefix_of(thread)->reference;
-    if (*reference == LUA_NOREF) return;
-    luaL_unref(state->main, LUA_REGISTRYINDEX, *reference);
-    *reference = LUA_NOREF;
+    guest_prefix *prefix = guest_prefix_of(thread);
+    if (prefix->reference == LUA_NOREF) return;
+    luaL_unref(state->main, LUA_REGISTRYINDEX, prefix->reference);
+    prefix->reference = LUA_NOREF;
     state->thread_count--;
 }
 

@@ -113,6 +113,11 @@ static void nothing_swallows_the_time_out(void **state) {
         assert_stopped(&self, "while true do end", "swallow(work)", CHB_ERROR_TIMEOUT);
         assert_stopped(&self, "while true do end", "setmetatable({}, {__gc = work}) collectgarbage()",
                        CHB_ERROR_TIMEOUT);
+        static const char closing[] =
+            "local x <close> = setmetatable({}, {__close = function() while true do end end}) while true do end";
+        assert_stopped(&self, closing, "work()", CHB_ERROR_TIMEOUT);
+        assert_stopped(&self, closing, "Late = coroutine.create(work) coroutine.resume(Late)", CHB_ERROR_TIMEOUT);
+        assert_prints(&self, "coroutine.close(Late) print(coroutine.status(Late))", "dead\n");
         stop(&self);
     }
 }
