@@ -62,8 +62,8 @@ static json_object *initialize(debug_session *self, json_object *arguments) {
 static void announce(debug_session *self) { debug_send_event(self, "initialized", NULL); }
 
 static json_object *attach(debug_session *self, json_object *arguments) {
-    if (json_object_get_boolean(debug_get(arguments, "stopOnEntry", json_type_boolean)))
-        debug_set_motion(self, DEBUG_PAUSE);
+    self->client.stops_on_entry = json_object_get_boolean(debug_get(arguments, "stopOnEntry", json_type_boolean));
+    if (self->client.stops_on_entry) debug_set_motion(self, DEBUG_PAUSE);
     return NULL;
 }
 

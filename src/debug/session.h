@@ -70,6 +70,7 @@ typedef struct debug_client {
     chb_map passages_by_line;
     uint64_t last_turn;
     bool stops_on_caught, stops_on_uncaught;
+    bool stops_on_entry; /* until the first stop */
 } debug_client;
 
 struct debug_session {

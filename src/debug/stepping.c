@@ -31,10 +31,15 @@ static void stop(debug_session *session, const char *reason, json_object *detail
     session->target->list_frames(session->target, &session->view, DEBUG_FRAMES_MAX, &session->stop.frames);
     session->stop.main_frame_count = session->stop.frames.count;
     session->stop.is_active = true;
+    session->client.stops_on_entry = false;
     details = debug_with_number(debug_with_text(details, "reason", reason), "threadId", DEBUG_MAIN_THREAD);
     debug_send_event(session, "stopped", debug_with_flag(details, "allThreadsStopped", true));
     debug_hold(session, &session->stop.is_active);
     session->stop = (debug_stop){0};
+}
+
+static const char *pause_reason(const debug_session *session) {
+    return session->client.stops_on_entry ? "entry" : "pause";
 }
 
 static const task_run *current_run(const debug_session *session) {
@@ -111,7 +116,7 @@ void debug_report_point(debug_session *session, const debug_point *point) {
     if (reason)
         stop(session, reason, debug_with(NULL, "hitBreakpointIds", json_object_get(ids)));
     else if (point->starts_line && ends_motion(session))
-        stop(session, session->motion == DEBUG_PAUSE ? "pause" : "step", NULL);
+        stop(session, session->motion == DEBUG_PAUSE ? pause_reason(session) : "step", NULL);
     json_object_put(ids);
     end_report(session);
 }
@@ -153,7 +158,7 @@ void debug_report_idle(debug_session *session) {
     if (session->context->call_depth) return;
     if (session->motion == DEBUG_PAUSE && session->has_polled) {
         session->is_serving = true;
-        stop(session, "pause", NULL);
+        stop(session, pause_reason(session), NULL);
         end_report(session);
     } else {
         session->has_polled = true;

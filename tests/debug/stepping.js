@@ -154,3 +154,12 @@ test("a step passes over a coroutine's start, and goes on to the next event", as
   await game.runTo("start");
   await game.walk("next started", "next update", "next updated", "next update");
 });
+
+test("stopOnEntry stops at the first line, and gives that as its reason", async (t) => {
+  const game = await script(t, calling);
+  await game.ask("attach", { stopOnEntry: true });
+  assert.equal(await game.go("configurationDone"), "sum");
+  assert.equal(game.stop.reason, "entry");
+  await game.walk("next loop");
+  assert.equal(game.stop.reason, "step");
+});
