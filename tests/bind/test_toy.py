@@ -35,6 +35,7 @@ class Toy(BindingTest):
             "toy_first": "unknown number of elements",
             "toy_absent": "none of the linked libraries defines it",
             "TOY_MAX": "macro with arguments",
+            "toy_passing": "takes back",
             "TOY_NOW": "not a constant",
             "TOY_OPEN": "not a constant",
             "name": "not a constant",
@@ -45,7 +46,7 @@ class Toy(BindingTest):
             self.assertIn(reason, reasons[name])
             self.assertIn(f"    {name}: {reasons[name]}  (", listing)
         self.assertNotIn("fopen", listing)
-        self.assertIn("skipped 10 declarations", self.cherub("check", project).stderr)
+        self.assertIn("skipped 11 declarations", self.cherub("check", project).stderr)
 
         self.cherub("translate", project, "--out", "out")
         self.project({"Makefile": "include ../out/cherub.mk\nall: $(CHERUB_SCRIPT_SOURCES:.c=.o) $(CHERUB_DIR)/translated/chb_bindings.o\n"}, "host")

@@ -127,6 +127,8 @@ typedef struct prober {
 } prober;
 
 static void take_value(library_reader *self, bind_item *item, CXCursor cursor) {
+    item->problem = NULL;
+    if (item->kind == BIND_ITEM_FUNCTION) return;
     const bind_type *type = item->type = library_read_type(self, clang_getCursorType(cursor), clang_getNullCursor());
     const CXEvalResult value = type->primitive ? clang_Cursor_Evaluate(cursor) : NULL;
     const CXEvalResultKind kind = value ? clang_EvalResult_getKind(value) : CXEval_UnExposed;
@@ -134,7 +136,6 @@ static void take_value(library_reader *self, bind_item *item, CXCursor cursor) {
     if (kind == CXEval_Float) item->number = clang_EvalResult_getAsDouble(value);
     if (value) clang_EvalResult_dispose(value);
     if (kind != CXEval_Int && kind != CXEval_Float) item->kind = BIND_ITEM_VALUE;
-    item->problem = NULL;
 }
 
 /* A variable would hold only a pointer to an array, or to a function such as `sqrt`. */
@@ -198,7 +199,11 @@ bool library_read_macros(library_reader *self) {
         APPEND(arena, self->library->items, item);
         if (macro->takes_arguments) {
             read_forwarder(self, macro);
-        } else if (!read_other_name(self, macro)) {
+        } else if (read_other_name(self, macro)) {
+            /* libclang tells of no #undef, so only a probe shows that the name is still there. */
+            item->problem = "it is a macro that the header takes back";
+            APPEND(arena, probing.probes, item);
+        } else {
             item->problem = "it is a macro that is not a constant";
             if (could_be_expression(self, macro, NESTING_LIMIT)) APPEND(arena, probing.probes, item);
         }

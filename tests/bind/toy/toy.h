@@ -28,6 +28,8 @@
 #define TOY_NOW toy_ticks()
 #define TOY_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define toy_plus toy_add
+#define toy_passing toy_add
+#undef toy_passing
 #define toy_increment(number) toy_add((number), 1)
 #define name title
 
