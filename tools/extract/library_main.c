@@ -77,7 +77,8 @@ bool library_run(extract_unit *unit, char **arguments) {
     library_find_own_files(&self.reader);
     library_read_declarations(&self.reader);
     bind_files files;
-    return library_read_macros(&self.reader) && bind_generate(unit->arena, &library, &files, unit->diagnostics) &&
+    if (!library_read_macros(&self.reader) || unit->diagnostics->error_count) return false;
+    return bind_generate(unit->arena, &library, &files, unit->diagnostics) &&
            extract_write(unit, self.out, ".h", files.header) && extract_write(unit, self.out, ".c", files.source) &&
            extract_write(unit, self.out, ".skipped", files.skipped) &&
            extract_write(unit, self.out, ".symbols", files.symbols) && extract_write_dependencies(unit, self.out) &&

@@ -176,6 +176,7 @@ static enum CXVisitorResult visit_field(CXCursor cursor, CXClientData user) {
 void library_read_members(library_reader *self) {
     FOR_EACH (i, self->unread) {
         const CXCursor cursor = self->unread.items[i];
+        if (!extract_check_fields(self->unit, cursor)) continue;
         record_reader reader = {.reader = self, .record = read_tagged(self, cursor)};
         clang_Type_visitFields(clang_getCursorType(cursor), visit_field, &reader);
     }

@@ -274,7 +274,8 @@ static c_declaration *read_type(reader *self, CXCursor cursor) {
 
 static void add_type(reader *self, CXCursor cursor) {
     c_declaration *type = self->owner = read_type(self, cursor);
-    if (type->annotation != C_ENUM) clang_visitChildren(cursor, visit_member, self);
+    if (type->annotation != C_ENUM && extract_check_fields(self->unit, cursor))
+        clang_visitChildren(cursor, visit_member, self);
     if (*type->name)
         APPEND(self->unit->arena, *self->annotated, type);
     else

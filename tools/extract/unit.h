@@ -32,6 +32,8 @@ typedef struct extract_unit {
     chb_text includes; /* the source that was parsed */
     LIST(extract_file *) files;
     chb_map files_by_handle;
+
+    chb_map field_counts; /* of structs and unions, for extract_check_fields */
 } extract_unit;
 
 /* Each reports its errors, and is false if there were any. */
@@ -50,6 +52,8 @@ const char *extract_text(extract_unit *unit, CXString string);
 chb_location extract_location(extract_unit *unit, CXSourceLocation location, extract_file **file);
 /* The scripts' type for a canonical number, bool or void, or null. */
 const chb_type *extract_primitive(CXType type);
+/* False after reporting that a struct or union has too many fields for their offsets to be asked for. */
+bool extract_check_fields(extract_unit *unit, CXCursor record);
 c_data extract_data(extract_unit *unit, CXType type);
 /* The macros without arguments that the user's own headers define. */
 extract_words extract_own_macros(extract_unit *unit);
