@@ -14,7 +14,7 @@ static void a_report_starts_with_the_place_and_lists_inlined_calls(void **state)
 
 static void a_deep_trace_is_cut_short(void **state) {
     host *h = *state;
-    chb_raise_fault(h->cx, CHB_FAULT_STACK);
+    chb_raise_fault(h->cx, CHB_FAULT_INDEX);
     for (int i = 0; i < CHB_TRACE_CAPACITY + 1000; i++) chb_trace(h->cx, &outer_site);
     chb_report_exception(h->cx);
     assert_non_null(strstr(h->reports, "  and 1000 more\n"));
