@@ -261,7 +261,7 @@ static bool try_to_start(player *self, const cli_arguments *arguments) {
     const chb_scene_purpose purpose = purpose_of(host, scene_path, cli_value(arguments, "dump"));
     chb_scene *scene = chb_templates_load_scene(host->templates, scene_path, purpose, &host->diagnostics);
     const bool has_started = has_templates && scene && start_game(self, chb_scene_describe(scene, scene_path));
-    chb_scene_free(scene);
+    cli_drop_scene(scene);
     return has_started;
 }
 

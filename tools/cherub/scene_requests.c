@@ -2,6 +2,9 @@
 
 #include <stdio.h>
 #include <string.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 const char *cli_find_scene(chb_arena *arena, const char *project, const char *name) {
     if (name[0] == '/' || strstr(name, "../")) return NULL;
@@ -18,12 +21,20 @@ bool cli_has_scene(const char *project, const char *name) {
     return exists;
 }
 
+void cli_drop_scene(chb_scene *scene) {
+    chb_scene_free(scene);
+#ifdef __GLIBC__
+    /* Its JSON was many times the size of the world that now lies above it, and would stay resident for the game. */
+    malloc_trim(0);
+#endif
+}
+
 bool cli_enter_scene(cli_host *host, chb_world *world, const char *path, chb_scene_purpose purpose) {
     fflush(stdout);
     chb_scene *scene = chb_templates_load_scene(host->templates, path, purpose, &host->diagnostics);
     if (!scene) return false;
     chb_world_load(world, chb_scene_describe(scene, path));
-    chb_scene_free(scene);
+    cli_drop_scene(scene);
     return true;
 }
 
