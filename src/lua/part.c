@@ -77,6 +77,8 @@ static void read_states(chb_context *cx, chb_image_reader *reader, void *staged)
     if (*waiting)
         IMAGE_NOTE(reader, "the coroutine ", waiting,
                    " was cancelled, with any other that waited on the Lua VM: start them again in OnReload");
+    for (image_kind *kind = reader->kinds; *waiting && kind < reader->kinds + reader->kind_count; kind++)
+        if (kind->flags & IMAGE_FRAME && !strcmp(kind->name, chb_lua_frame_type.name)) kind->is_noted = true;
     while (chb_image_get_number(reader, 1)) chb_lua_read_state(successor_in(cx, chb_image_get_text(reader)), reader);
 }
 

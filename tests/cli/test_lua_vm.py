@@ -423,7 +423,9 @@ class Reloads(WatchTest):
             "function Main:OnReload() print(self.task.running) end",
         )
         game = self.watch({"cherub.json": SETTINGS, "scripts/main.lua": source})
-        self.assertRegex(game.save({"scripts/main.lua": source + "\n"}), r"(?s)main.lua:3\) was cancelled.*\nfalse\n$")
+        printed = game.save({"scripts/main.lua": source + "\n"})
+        self.assertRegex(printed, r"(?s)main.lua:3\) was cancelled.*\nfalse\n$")
+        self.assertEqual(printed.count("warning"), 1, printed)
         game.stop()
 
 

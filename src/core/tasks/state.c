@@ -170,6 +170,8 @@ static bool can_run(const staged_task *each, const chb_task *task) {
 
 static void note_cancellation(chb_image_reader *reader, const staged_task *each) {
     const char *name = chb_arrival_name(each->callback);
+    /* The language that the frame belongs to may have said it better. */
+    if (each->lost->kind->flags & IMAGE_FRAME && each->lost->kind->is_noted) return;
     if (each->lost->kind->flags & IMAGE_FRAME)
         chb_image_note_once(reader, each->callback,
                             (const char *const[]){"the coroutine '", name,
