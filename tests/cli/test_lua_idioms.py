@@ -211,6 +211,40 @@ class Edits(WatchTest):
                 self.assertEqual(printed, "1 2 2.5\t4\t3\ttrue\ttrue\t2\ntrue\t9\n")
                 game.stop()
 
+    def test_a_function_outlasts_an_edit_that_gives_its_place_a_second(self):
+        source = """
+            local function a() return "a" end
+            local function b() return "b" end
+            local function wrap(f) return function() return f() end end
+            local current
+            function Main:Keep(f)
+                current, self.field, self.record, self.list, self.map = f, f, { f = f }, { f }, { [true] = f }
+                self.wrapped = wrap(f)
+            end
+            function Main:Start() self:Keep(a) end
+            function Main:OnReload()
+                print(current(), self.field(), self.record.f(), self.list[1](), self.map[true](), self.wrapped())
+                if not self.entity.valid then %s end
+            end"""
+        for lua in MODES:
+            with self.subTest(lua):
+                settings = {"lua": lua, "timeoutMs": 60000}
+                game = self.watch({"cherub.json": settings, "scripts/main.lua": main(source % "")})
+                for edit in "self:Keep(b)", "", "self:Keep(b) self:Keep(wrap(b))", "self:Keep(wrap(b)) self:Keep(nil)":
+                    self.assertEqual(game.save({"scripts/main.lua": main(source % edit)}), "a\ta\ta\ta\ta\ta\n", edit)
+                game.stop()
+
+    def test_no_other_function_is_called_for_one_that_an_edit_took_away(self):
+        source = """
+            local function %s() return "first" end
+            local function second() return "second" end
+            function Main:Start() self.state = self.entity.valid and %s or second end
+            function Main:OnReload() print(pcall(self.state)) end"""
+        settings = {"lua": "native", "timeoutMs": 60000}
+        game = self.watch({"cherub.json": settings, "scripts/main.lua": main(source % ("a", "a"))})
+        self.assertRegex(game.save({"scripts/main.lua": main(source % ("b", "b"))}), "^false.*stored before an edit")
+        game.stop()
+
     def test_a_table_of_closures_is_new_after_an_edit_unless_they_count(self):
         source = """
             local function times(factor) return function(n) return factor * n end end

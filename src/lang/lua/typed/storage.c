@@ -51,7 +51,9 @@ static const chb_metadata *describe_part(lowering *l, const char *name, lua_part
                                                KIND_SYMBOL, KIND_SYMBOL,  KIND_OBJECT, KIND_VALUE};
     chb_arena *arena = l->whole->module->arena;
     const lua_kind converted = part == PART_INTEGER ? KIND_FLOAT : part == PART_FLOAT ? KIND_INTEGER : kinds[part];
-    const chb_argument arguments[] = {{.kind = CHB_ARGUMENT_STRING, .text = chb_arena_format(arena, "%s.tag", name)},
+    /* A function may have no upvalues, so its code alone sets a new tag. */
+    const char *tag = part == PART_ENVIRONMENT ? "" : chb_arena_format(arena, "%s.tag", name);
+    const chb_argument arguments[] = {{.kind = CHB_ARGUMENT_STRING, .text = tag},
                                       {.kind = CHB_ARGUMENT_INTEGER, .text = "", .integer = kinds[part]},
                                       {.kind = CHB_ARGUMENT_INTEGER, .text = "", .integer = converted}};
     LIST(chb_attribute) attributes = {0};
@@ -71,9 +73,19 @@ static const chb_metadata *describe_part(lowering *l, const char *name, lua_part
     return chb_arena_copy(arena, &metadata, sizeof metadata);
 }
 
+/* Even the only function of a place is stored by its code, since an edit may add a second. */
+static bool is_stored(const inferred *type, lua_part part) {
+    return part == PART_CODE ? type->symbols.count > 0 : typed_has_part(type, part);
+}
+
+#define EACH_STORED_PART(part, of)                     \
+    for (lua_part part = 0; part < PART_COUNT; part++) \
+        if (is_stored(of, part))
+
 /* The last part has the plain name, unless a debugger could take it for a tag. */
-static chb_field field_for(lowering *l, const char *name, const inferred *type, lua_part part, bool is_column) {
-    bool is_last = part != PART_CODE;
+static chb_field field_for(lowering *l, const char *name, const inferred *type, lua_part part, bool is_column,
+                           bool has_code) {
+    bool is_last = part > PART_CODE || !has_code;
     EACH_PART (later, type) is_last &= later <= part;
     const chb_metadata *metadata = describe_part(l, name, part, is_column);
     const chb_type *held = typed_part_type(l, type, part);
@@ -90,10 +102,12 @@ static void add_field(lowering *l, field_list *fields, chb_field field) {
 static void end_definition(lowering *l, chb_type *class, field_list fields, slot *const *slots, uint32_t count) {
     uint32_t next = fields.count;
     for (uint32_t i = 0; i < count; i++)
-        EACH_PART (part, &slots[i]->type)
-            add_field(l, &fields, field_for(l, slots[i]->name, &slots[i]->type, part, false));
+        EACH_STORED_PART (part, &slots[i]->type)
+            add_field(
+                l, &fields,
+                field_for(l, slots[i]->name, &slots[i]->type, part, false, is_stored(&slots[i]->type, PART_CODE)));
     for (uint32_t i = 0; i < count; i++)
-        EACH_PART (part, &slots[i]->type) slots[i]->fields[part] = &fields.items[next++];
+        EACH_STORED_PART (part, &slots[i]->type) slots[i]->fields[part] = &fields.items[next++];
     FOR_EACH (i, fields) fields.items[i].owner = class;
     class->fields = fields.items;
     class->field_count = fields.count;
@@ -106,14 +120,14 @@ const chb_type *typed_define_class(lowering *l, chb_type *class, slot *const *sl
 }
 
 bool typed_has_column(const inferred *type, lua_part part) {
-    if (part != PART_TAG) return typed_has_part(type, part);
-    EACH_PART (other, type) return other == PART_TAG;
+    if (part != PART_TAG) return is_stored(type, part);
+    EACH_STORED_PART (other, type) return other == PART_TAG;
     return true;
 }
 
 static void add_columns(lowering *l, field_list *fields, const inferred *type) {
     for (lua_part part = 0; part < PART_COUNT; part++)
-        if (typed_has_column(type, part)) add_field(l, fields, field_for(l, "[items]", type, part, true));
+        if (typed_has_column(type, part)) add_field(l, fields, field_for(l, "[items]", type, part, true, false));
 }
 
 const chb_type *typed_key_type(lowering *l, const hashed *entries) {
@@ -257,6 +271,13 @@ static bool is_constant(lowering *l, const slot *holder) {
     return !holder->is_set_late && is_data(l, &holder->type, &(chb_map){0});
 }
 
+/* No reload carries a constant over, so that needs no code for its only function. */
+static bool keeps_code(lowering *l, const ir_operand *root, const slot *holder) {
+    if (holder->type.symbols.count != 1) return holder->type.symbols.count > 1;
+    if (root) return root->kind; /* a closure may need no upvalues */
+    return holder->is_set_late || (l->whole->is_final && !is_constant(l, holder));
+}
+
 static ir_operand place_of(lowering *l, const ir_operand *root, slot *holder, lua_part part) {
     inference *whole = l->whole;
     if (!whole->is_final) return ir_constant(IR_GLOBAL, typed_part_type(l, &holder->type, part));
@@ -264,7 +285,7 @@ static ir_operand place_of(lowering *l, const ir_operand *root, slot *holder, lu
         chb_field *added = NEW(whole->module->arena, chb_field);
         const char *name =
             !root && holder->prefix ? chb_arena_format(l->arena, "%s.%s", holder->prefix, holder->name) : holder->name;
-        *added = field_for(l, name, &holder->type, part, false);
+        *added = field_for(l, name, &holder->type, part, false, keeps_code(l, root, holder));
         added->owner = holder->owner;
         if (!root && is_constant(l, holder)) added->flags |= CHB_READ_ONLY;
         APPEND(whole->arena, whole->added_fields, holder->fields[part] = added);
@@ -288,6 +309,7 @@ void typed_store(lowering *l, const ir_operand *root, slot *holder, const value 
     const bool is_late = is_in_function(l) && !holder->is_result;
     holder->is_set_late |= is_late;
     if (is_late) typed_note_play(l, stored);
-    EACH_PART (part, &holder->type)
-        typed_set(l, place_of(l, root, holder, part), typed_part_as(l, stored, &holder->type, part));
+    EACH_STORED_PART (part, &holder->type)
+        if (part != PART_CODE || keeps_code(l, root, holder))
+            typed_set(l, place_of(l, root, holder, part), typed_part_as(l, stored, &holder->type, part));
 }

@@ -167,9 +167,12 @@ bool typed_next_symbol(lowering *l, cases *each) {
     if (each->next_symbol == symbols->count) return false;
     if (each->otherwise) typed_open(l, each->otherwise);
     each->symbol = symbols->items[each->next_symbol++];
+    const ir_operand code = typed_part_as(l, each->all, &each->all->type, PART_CODE);
     if (each->next_symbol < symbols->count)
-        each->otherwise = typed_if(l, typed_part_as(l, each->all, &each->all->type, PART_CODE), IR_EQUAL,
-                                   typed_small(each->symbol->code));
+        each->otherwise = typed_if(l, code, IR_EQUAL, typed_small(each->symbol->code));
+    else if (symbols->count > 1)
+        typed_raise_if(l, code, IR_NOT_EQUAL, typed_small(each->symbol->code),
+                       "this function was stored before an edit, and the scripts no longer put it here");
     value *one = (value *)typed_symbol(l, each->symbol);
     one->source = each->all->source;
     if (typed_has_part(&one->type, PART_ENVIRONMENT)) one->parts[PART_ENVIRONMENT] = each->all->parts[PART_ENVIRONMENT];

@@ -81,6 +81,13 @@ const chb_type *typed_environment_class(lowering *l, closure *of) {
     return typed_define_class(l, of->environment, slots.items, slots.count);
 }
 
+/* An edit may let any but a `local function` hold a second, and then it matters which one a closure captured. */
+static bool may_gain_a_function(const local *captured) {
+    const symbol_list *symbols = &captured->slot.type.symbols;
+    return symbols->count &&
+           (!symbols->items[0]->closure || symbols->items[0]->closure->own_name != captured->variable);
+}
+
 /* The variable's value, or its box. */
 static const value *holding_of(lowering *l, local *wanted) {
     closure *own = l->closure;
@@ -97,7 +104,8 @@ static const value *holding_of(lowering *l, local *wanted) {
         l->whole->has_changed = true;
     }
     if (!wanted->box) typed_widen(l, &captured->slot, &wanted->slot.type);
-    if (wanted->box || has_parts(&captured->slot.type)) typed_learn(l, &own->has_environment, true);
+    if (wanted->box || has_parts(&captured->slot.type) || may_gain_a_function(wanted))
+        typed_learn(l, &own->has_environment, true);
     return typed_load(l, &l->environment, &captured->slot);
 }
 
