@@ -81,10 +81,13 @@ static void coerce(lua_State *L, int index, const chb_type *type) {
         lua_replace(L, index);
 }
 
+/* The values above the function are its first arguments. */
 static const chb_type *funcdef_of_listener(lua_State *L, int index) {
     lua_Debug about;
     lua_pushvalue(L, index);
-    lua_getinfo(L, ">S", &about);
+    lua_getinfo(L, ">Su", &about);
+    if (about.nparams != lua_gettop(L) - index + 1)
+        luaL_error(L, "a listener takes one message; pass a method as `Events.Listen(self.OnHit, self)`");
     const guest_file *file = chb_lua_file_of_chunk(guest_state_of(L), about.source);
     for (const guest_listener *each = file ? file->listeners : NULL; each; each = each->next)
         if (each->line == about.linedefined && each->last_line == about.lastlinedefined) return each->funcdef;
@@ -113,6 +116,7 @@ static void prepare_argument(call *self, uint32_t i) {
         prepare_output(self, each);
     } else if (self->function == &chb_listen_function && lua_isfunction(L, each->index)) {
         parameter->type = funcdef_of_listener(L, each->index);
+        if (lua_gettop(L) > each->index) chb_lua_bind_rest(L, each->index);
         each->storage = chb_lua_lend(L, each->index, parameter->type, CHB_HANDLE, &each->scratch);
     } else if (parameter->type == &chb_any_type) {
         uint32_t flags;
@@ -142,6 +146,7 @@ static void fit_arguments(lua_State *L, const guest_callee *callee) {
     const chb_function *function = callee->function;
     const int count = lua_gettop(L), most = (int)callee->most;
     luaL_checkstack(L, 2 * (int)function->parameter_count + LUA_MINSTACK, NULL);
+    if (function == &chb_listen_function && lua_isfunction(L, 1)) return;
     if (count > most && most && function->parameters[function->parameter_count - 1].type->kind == CHB_KIND_DELEGATE)
         chb_lua_bind_rest(L, most);
     if (count < (int)callee->least) lua_settop(L, (int)callee->least);

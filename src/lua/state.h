@@ -74,7 +74,7 @@ typedef struct guest_function {
     uint32_t outer; /* the function that it is written in */
 } guest_function;
 
-/* A function whose one parameter has a type, so that it can listen for events of that type. */
+/* A function whose last parameter has a type, so that it can listen for events of that type. */
 typedef struct guest_listener {
     const struct guest_listener *next;
     const chb_type *funcdef;

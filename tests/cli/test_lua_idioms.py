@@ -97,6 +97,53 @@ class Idioms(LuaTest):
             end"""
         self.assertEqual(self.play(body, frames=3, modes=MODES).stdout, "Main\t2\n" * 4)
 
+    def test_a_method_can_listen(self):
+        body = """
+            ---@param hit Hit
+            function Main:OnHit(hit) print(self.entity.name, hit.damage) end
+            ---@param hit Hit
+            local function hear(prefix, hit) print(prefix, hit.damage) end
+            function Main:Start()
+                Events.Listen(self.OnHit, self) Events.Listen(self.OnHit) Events.Listen(hear, "heard")
+                Events.Broadcast(Hit(4))
+            end"""
+        files = {"scripts/hit.as": "class Hit { int damage; Hit(int amount) { damage = amount; } }"}
+        self.assertEqual(self.play(body, files=files, modes=MODES).stdout, "Main\t4\nMain\t4\nheard\t4\n")
+        source = main("function Main:OnHit(hit) end\nfunction Main:Start() Events.Listen(Main.OnHit) end")
+        for lua in MODES:
+            files = {"scenes/main.json": scene("Main"), "scripts/main.lua": source, "cherub.json": {"lua": lua}}
+            errors = self.cherub("run", self.project(files), "--frames", 0, status=None).stderr
+            self.assertRegex(errors, r"main.lua:3:.*Events.Listen\(self.OnHit, self\)")
+
+    def test_an_attribute_may_be_written_as_a_tag(self):
+        files = {"scripts/a_test.lua": b"---@Test\nfunction Adds() end\n---@TODO more\nfunction Later() end\n"}
+        self.assertEqual(self.under_both_settings(files, "test").stderr, "PASS Adds\n1 passed, 0 failed\n")
+        self.play("---@Range(0, 20)\nMain.speed = 1.5")
+        self.assertIn("---[Range(0, 20)]", self.play("---@Range 0 20\nMain.speed = 1.5", status=2).stderr)
+
+    def test_a_table_constructor_will_do_for_a_vector(self):
+        body = """
+            Main.home = vec3()
+            function Main:Start()
+                local height = self.entity.valid and 2 or nil
+                self.transform.position = { x = 1, y = height }
+                self.home = { 4, 5.5, 6, x = 7 }
+                local at, home, made = self.transform.position, self.home, vec3({ z = 3 })
+                print(at.x, at.y, at.z, home.x, home.y, home.z, made.z, Height({ 0, 8, 0 }), home == { 7, 5.5, 6 })
+            end"""
+        files = {"scripts/height.as": "float Height(vec3 at) { return at.y; }"}
+        printed = self.play(body, files=files, modes=MODES).stdout
+        self.assertEqual(printed, "1.0\t2.0\t0.0\t7.0\t5.5\t6.0\t3.0\t8.0\tfalse\n")
+
+    def test_a_fraction_is_no_index_of_a_declared_list(self):
+        body = """
+            Main.names = { "a" }
+            function Main:Start()
+                for _, at in ipairs({ 0.5, 1, 1.0, 1.5, 0 / 0, 1e300 }) do io.write(self.names[at] or "-") end
+                print(self.names[0.5])
+            end"""
+        self.assertEqual(self.play(body).stdout, "-aa---nil\n")
+
     def test_a_member_can_be_chosen_by_a_computed_name(self):
         body = """
             Main.state = "idle"

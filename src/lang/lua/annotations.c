@@ -218,8 +218,19 @@ static void read_class(reader *r) {
     hand_over_remarks(r, &r->result.documentation, &r->result.attributes);
 }
 
+static bool is_attribute(const char *word) {
+    static const char *const names[] = {
+        "Abstract",        "Button",   "EditAnywhere", "Extends", "Final",    "FormerName",
+        "Group",           "Has",      "Header",       "Id",      "Range",    "Serialize",
+        "ShowInInspector", "Template", "Test",         "Tooltip", "Transient"};
+    for (size_t i = 0; i < CHB_COUNT(names); i++)
+        if (is(word, names[i])) return true;
+    return false;
+}
+
 static void read_tag(reader *r) {
     const char *tag = read_name(r);
+    if (is_attribute(tag)) chb_text_format(&r->attributes, "%s%s%s", r->attributes.size ? ", " : "", tag, r->at);
     if (is(tag, "class")) read_class(r);
     if (is(tag, "field")) read_field(r);
     if (is(tag, "return")) read_hints(r, &r->result.results, true);

@@ -34,7 +34,9 @@ static remarks read_remarks(writer *w, chb_location location, const char *docume
     const char *fault =
         attributes ? chb_attributes_parse(w->g->arena, (chb_bytes){attributes, strlen(attributes)}, &said.attributes)
                    : NULL;
-    if (fault) lua_generator_error(w->g, location, "the attributes above this cannot be read: %s", fault);
+    if (fault)
+        lua_generator_error(w->g, location,
+                            "the attributes above this cannot be read: %s; write one as ---[Range(0, 20)]", fault);
     return said;
 }
 

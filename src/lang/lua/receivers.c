@@ -13,8 +13,8 @@ typedef struct rewriting {
 } rewriting;
 
 static bool takes_routine(const rewriting *r, const lua_node *callee) {
-    static const char *const takers[] = {"StartCoroutine", "Routine",     "WaitUntil",
-                                         "Condition",      "Timer.After", "Timer.Every"};
+    static const char *const takers[] = {"StartCoroutine", "Routine",     "WaitUntil",    "Condition",
+                                         "Timer.After",    "Timer.Every", "Events.Listen"};
     const char *path = lua_global_path(r->arena, callee);
     for (size_t i = 0; path && i < CHB_COUNT(takers); i++)
         if (strcmp(path, takers[i]) == 0) return true;

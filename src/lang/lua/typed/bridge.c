@@ -171,7 +171,38 @@ static ir_operand from_kind(lowering *l, lua_kind kind, const value *one, const 
     }
 }
 
+bool typed_is_literal_of(const value *v, const chb_type *type) {
+    bool is_so = v->type.kinds == MAY(TABLE) && v->source && v->source->kind == LUA_NODE_TABLE &&
+                 type->kind == CHB_KIND_VALUE && type->field_count && !type->resolve && type != &chb_fixed_type;
+    for (uint32_t i = 0; is_so && i < type->field_count; i++) {
+        const chb_field *field = &type->fields[i];
+        is_so = (chb_type_is_number(field->type) || field->type == &chb_fixed_type) && !field->default_value &&
+                !(field->flags & CHB_PRIVATE);
+    }
+    return is_so;
+}
+
+static ir_operand struct_from_table(lowering *l, const value *table, const chb_type *type) {
+    const ir_operand made = typed_copy(l, type, ir_zero(type));
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        const chb_field *field = &type->fields[i];
+        const char *context = chb_arena_format(l->arena, "bad value for the field '%s'", field->name);
+        /* The name wins over the position. */
+        const value *const keys[] = {typed_scalar(l, typed_whole(i + 1)), typed_name(l, field->name)};
+        for (size_t at = 0; at < CHB_COUNT(keys); at++) {
+            const value *given = typed_raw_get(l, table, keys[at]);
+            if (!(given->type.kinds & ~MAY(NIL))) continue;
+            ir_block *is_nil = typed_if_kind(l, given, ~MAY(NIL));
+            const ir_operand source = typed_to_registry(l, typed_narrow(l, given, ~MAY(NIL)), field->type, context);
+            typed_set(l, ir_field_of(l->arena, made, field), source);
+            typed_open(l, is_nil);
+        }
+    }
+    return made;
+}
+
 ir_operand typed_to_registry(lowering *l, const value *v, const chb_type *type, const char *context) {
+    if (typed_is_literal_of(v, type)) return struct_from_table(l, v, type);
     const uint32_t kinds = kinds_that_fit(&v->type, type);
     if ((v->type.kinds & ~MAY_MISSING) && !(kinds & ~MAY_MISSING))
         typed_refuse(l, "%s (%s expected, got %s)", context, type->name, typed_type_name(l, &v->type));

@@ -66,17 +66,20 @@ void typed_lower_callback(inference *whole, callback *lowered) {
     typed_end(l);
 }
 
-/* What a listener hears is the type of its one parameter, which only an annotation can tell. */
-const chb_type *typed_listener_type(lowering *l, const value *function) {
+/* What a listener hears is the type of the parameter after those that are bound, which only an annotation can tell. */
+const chb_type *typed_listener_type(lowering *l, const value *function, uint32_t bound) {
     const symbol *named = typed_only_symbol(function);
     const closure *listener = named ? named->closure : NULL;
     const chb_type *message = NULL;
-    if (listener && listener->node->variables.count) {
+    if (listener && listener->node->variables.count == bound + 1) {
         const lua_annotations notes = lua_annotations_of(l->arena, listener->file->chunk, listener->node);
         const lua_member_hint *first =
-            lua_find_member_hint(&notes.parameters, listener->node->variables.items[0]->name);
+            lua_find_member_hint(&notes.parameters, listener->node->variables.items[bound]->name);
         if (first && first->hint->kind == LUA_HINT_NAME) message = lua_find_type(l->whole->program, first->hint->name);
     }
+    if (listener && listener->node->variables.count != bound + 1)
+        return typed_refuse(l, "a listener takes one message; pass a method as `Events.Listen(self.OnHit, self)`"),
+               NULL;
     if (!message) return typed_refuse(l, "say what this function takes, with `---@param name Type` above it"), NULL;
     return typed_delegate_of(l, message);
 }

@@ -207,6 +207,8 @@ hashed *typed_hashed(lowering *l, shape *table, lua_kind kind);
 slot *typed_field_slot(lowering *l, shape *table, const char *name, bool creates);
 const value *typed_load_from(lowering *l, const value *table, slot *holder);
 void typed_store_in(lowering *l, const value *table, slot *holder, const value *stored);
+/* A float with a whole value is that integer. */
+const value *typed_normalised_key(lowering *l, const value *key);
 const value *typed_raw_get(lowering *l, const value *table, const value *key);
 void typed_raw_set(lowering *l, const value *table, const value *key, const value *stored);
 typedef struct columns {
@@ -284,6 +286,8 @@ bool typed_set_symbol(lowering *l, const char *name, const value *stored);
 /* bridge.c, dictionaries.c, overloads.c and callbacks.c: to and from the registry. */
 enum { NO_FIT = 1 << 20 };
 uint32_t typed_fit(const inferred *type, const chb_type *wanted);
+/* Whether it is a table constructor that can stand for a struct of numbers, as `{x = 1}` or `{1, 2, 3}` for a vec3. */
+bool typed_is_literal_of(const value *v, const chb_type *type);
 const value *typed_from_registry(lowering *l, ir_operand operand, const chb_type *type, uint32_t flags);
 const value *typed_from_place(lowering *l, ir_operand place, uint32_t flags, const value *holder, const value *key);
 /* The same value, marked as a constant if it is an object that was held in place. */
@@ -304,7 +308,7 @@ values typed_call_function(lowering *l, const chb_function *callee, values argum
 values typed_call_overloads(lowering *l, const char *name, function_list overloads, values arguments, bool is_virtual);
 /* The first is a function, and the rest are arguments to keep for it. */
 ir_operand typed_make_delegate(lowering *l, values bound, const chb_type *type);
-const chb_type *typed_listener_type(lowering *l, const value *function);
+const chb_type *typed_listener_type(lowering *l, const value *function, uint32_t bound);
 const chb_type *typed_delegate_of(lowering *l, const chb_type *message);
 values typed_call_delegate(lowering *l, const value *delegate, values arguments);
 void typed_lower_callback(inference *whole, struct callback *lowered);

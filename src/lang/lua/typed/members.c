@@ -85,9 +85,13 @@ static const value *index_string(lowering *l, const value *key) {
     return found ? found : typed_of_kind(l, KIND_NIL);
 }
 
+/* A fraction gives 0, which is outside every array. */
 static ir_operand position_of(lowering *l, const value *key) {
-    return typed_to_integer(l, typed_expect(l, key, MAY_NUMBER, "bad index", "number"),
-                            "number has no integer representation");
+    merge ways = {0};
+    EACH_KIND (each, typed_normalised_key(l, typed_expect(l, key, MAY_NUMBER, "bad index", "number")))
+        typed_offer(l, &ways, each.kind == KIND_INTEGER ? each.one : typed_scalar(l, typed_whole(0)));
+    const value *position = typed_merge(l, &ways);
+    return typed_part_as(l, position, &position->type, PART_INTEGER);
 }
 
 static const value *index_registry(lowering *l, const value *one, const value *key) {

@@ -241,7 +241,8 @@ values typed_create(lowering *l, const chb_type *type, values arguments) {
     const bool is_plain = !arguments.list.count && !arguments.is_unknown && !typed_choose(*constructors, arguments);
     if (is_plain && type->create) return typed_call_function(l, type->create, arguments, false);
     if (is_plain && type->kind == CHB_KIND_VALUE) return typed_one(l, typed_from_registry(l, ir_zero(type), type, 0));
-    if (arguments.list.count == 1 && first->type.family && first->type.family->type == type)
+    if (arguments.list.count == 1 &&
+        ((first->type.family && first->type.family->type == type) || typed_is_literal_of(first, type)))
         return typed_one(l, typed_from_registry(l, typed_to_registry(l, first, type, "bad argument #1"), type, 0));
     return typed_call_overloads(l, type->name, *constructors, arguments, false);
 }

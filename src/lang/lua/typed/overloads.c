@@ -3,8 +3,10 @@
 #include "lua/defaults.h"
 #include "support/attributes.h"
 
+#include <cherub/tasks.h>
+
 /* A number will do for a string, as in Lua's own library. */
-enum { COST_OF_SPELLING = 8 };
+enum { COST_OF_SPELLING = 8, COST_OF_A_LITERAL = 9 };
 
 typedef struct output {
     ir_operand place;
@@ -61,7 +63,10 @@ static uint32_t cost_of(const chb_function *function, values arguments) {
         if (!given || (is_generic(function) && type == &chb_string_type && given->type.symbols.count)) continue;
         const bool is_spelled =
             type == &chb_string_type && (given->type.kinds & MAY_NUMBER) && !(given->type.kinds & MAY(STRING));
-        cost += is_spelled ? COST_OF_SPELLING : typed_fit(&given->type, type);
+        cost += is_spelled                         ? COST_OF_SPELLING
+                : typed_is_literal_of(given, type) ? COST_OF_A_LITERAL
+                                                   : typed_fit(&given->type, type);
+        if (function == &chb_listen_function && given->type.symbols.count) return cost;
         if (type->kind == CHB_KIND_DELEGATE && is_last_given(function, i)) return cost;
     }
     return next < arguments.list.count && !(arguments.list.items[next]->type.kinds & MAY(ABSENT)) ? NO_FIT : cost;
@@ -78,11 +83,15 @@ const chb_function *typed_choose(function_list overloads, values arguments) {
 }
 
 static void pass_any(lowering *l, call *c, const value *given, const char *context) {
-    const chb_type *type = given->type.symbols.count ? typed_listener_type(l, given) : typed_natural_type(given);
+    const values rest = typed_from(c->arguments, c->next - 1);
+    const uint32_t bound = c->callee == &chb_listen_function && given->type.symbols.count ? rest.list.count - 1 : 0;
+    const chb_type *type = given->type.symbols.count ? typed_listener_type(l, given, bound) : typed_natural_type(given);
     if (given->type.table)
         typed_refuse(l, "%s takes no Lua table; pass an object of a class" USE_THE_VM, c->callee->name);
-    const ir_operand operand = type ? typed_copy(l, type, typed_to_registry(l, given, type, context))
-                                    : typed_copy(l, &chb_object_type, ir_zero(&chb_object_type));
+    const ir_operand operand =
+        type ? typed_copy(l, type,
+                          bound ? typed_make_delegate(l, rest, type) : typed_to_registry(l, given, type, context))
+             : typed_copy(l, &chb_object_type, ir_zero(&chb_object_type));
     APPEND(l->arena, c->operands, operand);
     APPEND(l->arena, c->operands, ir_type_operand(type ? type : &chb_void_type));
     APPEND(l->arena, c->operands, ir_number(&chb_uint32_type, chb_type_is_object(operand.type) ? CHB_HANDLE : 0));

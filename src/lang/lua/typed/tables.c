@@ -236,8 +236,7 @@ static void set_entry(lowering *l, const value *table, lua_kind kind, const valu
     typed_open(l, done);
 }
 
-/* A float with a whole value is that integer. */
-static const value *normalised(lowering *l, const value *key) {
+const value *typed_normalised_key(lowering *l, const value *key) {
     if (!(key->type.kinds & MAY(FLOAT))) return key;
     merge ways = {0};
     ir_block *other = typed_if_kind(l, key, MAY(FLOAT)),
@@ -257,7 +256,7 @@ static const char *field_name(lowering *l, shape *table, const value *key) {
 
 const value *typed_raw_get(lowering *l, const value *table, const value *key) {
     merge ways = {0};
-    EACH_KIND (each, normalised(l, key)) {
+    EACH_KIND (each, typed_normalised_key(l, key)) {
         shape *own = typed_shape_of(&table->type);
         const char *name = field_name(l, own, each.one);
         slot *field = name ? typed_field_slot(l, own, name, false) : NULL;
@@ -289,7 +288,7 @@ void typed_raw_set(lowering *l, const value *table, const value *key, const valu
     typed_note_play(l, table);
     typed_note_play(l, key);
     refuse_metamethod(l, typed_constant_text(key));
-    EACH_KIND (each, normalised(l, key)) {
+    EACH_KIND (each, typed_normalised_key(l, key)) {
         shape *own = typed_shape_of(&table->type);
         const char *name = field_name(l, own, each.one);
         const ir_operand real = each.one->parts[PART_FLOAT];

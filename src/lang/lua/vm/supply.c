@@ -221,11 +221,12 @@ static const chb_type *listener_type(supplier *self, const chb_type *message) {
 /* The parser has bounded the height of the tree. */
 static void add_listeners(supplier *self, const lua_file *file, const lua_node *node) {
     if (!node) return;
-    if (node->kind == LUA_NODE_FUNCTION && node->variables.count == 1 && node->comment_count) {
+    if (node->kind == LUA_NODE_FUNCTION && node->variables.count && node->comment_count) {
         const lua_annotations notes = lua_annotations_of(&self->scratch, file->chunk, node);
-        const lua_member_hint *first = lua_find_member_hint(&notes.parameters, node->variables.items[0]->name);
+        const lua_member_hint *last =
+            lua_find_member_hint(&notes.parameters, node->variables.items[node->variables.count - 1]->name);
         const chb_type *message =
-            first && first->hint->kind == LUA_HINT_NAME ? lua_find_type(self->program, first->hint->name) : NULL;
+            last && last->hint->kind == LUA_HINT_NAME ? lua_find_type(self->program, last->hint->name) : NULL;
         if (message)
             add_call(self, &chb_lua_add_listener_function,
                      (const ir_operand[]){ir_type_operand(listener_type(self, message)),
