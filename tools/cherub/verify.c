@@ -65,7 +65,14 @@ static int start(side *self, uv_loop_t *loop, const cli_arguments *arguments) {
     return error || self->stream ? error : UV_ENOMEM;
 }
 
-static bool read_line(side *self) { return (self->length = getline(&self->line, &self->capacity, self->stream)) >= 0; }
+/* liblua keeps no frame for a tail call, and names others in its own way. */
+static bool is_lua_frame(const char *line) { return !strncmp(line, "  at ", 5) && strstr(line, ".lua:"); }
+
+static bool read_line(side *self) {
+    do self->length = getline(&self->line, &self->capacity, self->stream);
+    while (self->length >= 0 && is_lua_frame(self->line));
+    return self->length >= 0;
+}
 
 static void stop(side *self) {
     if (self->has_started && self->length >= 0) uv_process_kill(&self->process, SIGKILL);
