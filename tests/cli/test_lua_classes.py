@@ -359,7 +359,7 @@ class Tools(LuaTest):
         """
         project = self.project({"scripts/a.lua": lua_class("A", "Behaviour", body), "scenes/main.json": scene("A")})
         self.assertIn("no\n  at fail", self.cherub("run", project, "--frames", 3, status=1).stderr)
-        self.assertIn("the modes agree up to frame 3\n", self.cherub("verify", project, "--frames", 3).stderr)
+        self.assertIn("the modes agree up to frame 3, and report the same", self.cherub("verify", project, "--frames", 3).stderr)
 
     def test_exec_runs_a_file_from_its_top(self):
         project = self.project({"a.lua": 'print(7 // 2, 7 / 2)\nerror("stop")'})
