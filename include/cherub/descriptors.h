@@ -360,6 +360,11 @@ static inline const chb_type *chb_type_field_holder(const chb_type *type) {
     return type->resolve ? type->resolve->result.type : type;
 }
 
+/* Whether a parameter or result with these flags is an address that may be written through. */
+static inline bool chb_is_writable_address(uint32_t flags) {
+    return (flags & (CHB_BY_ADDRESS | CHB_CONST)) == CHB_BY_ADDRESS;
+}
+
 /* Whether a global of a C module is a number that scripts see as a compile-time constant. */
 static inline bool chb_field_is_constant(const chb_field *global) {
     return (global->flags & CHB_READ_ONLY) && global->default_value && chb_type_is_number(global->type);

@@ -107,8 +107,8 @@ debug_value debug_call(debug_view *view, const chb_function *function, const deb
     void *result = call_aside(view, function, slots);
     const uint32_t flags = function->result.flags;
     if (result && (flags & CHB_BY_ADDRESS)) result = *(void **)result;
-    const bool is_writable = (flags & (CHB_BY_ADDRESS | CHB_CONST)) == CHB_BY_ADDRESS &&
-                             !chb_metadata_find_attribute(function->metadata, "Validated");
+    const bool is_writable =
+        chb_is_writable_address(flags) && !chb_metadata_find_attribute(function->metadata, "Validated");
     return (debug_value){NULL,
                          result ? function->result.type : NULL,
                          (flags & CHB_HANDLE) | (is_writable ? 0 : CHB_READ_ONLY),

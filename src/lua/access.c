@@ -66,7 +66,7 @@ static bool is_writable(const chb_field *field) {
 }
 
 static bool gives_place(const guest_callee *getter) {
-    return getter && (getter->function->result.flags & (CHB_BY_ADDRESS | CHB_CONST)) == CHB_BY_ADDRESS;
+    return getter && chb_is_writable_address(getter->function->result.flags);
 }
 
 static bool can_be_set(const guest_member *member) {

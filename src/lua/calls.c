@@ -61,7 +61,7 @@ static void take_over(const call *self, argument *each) {
         chb_lua_hold(self->L, type, object);
         guest_check(self->L, self->state->cx);
     } else if (chb_lua_is_struct(type)) {
-        const bool is_changed = (each->parameter.flags & (CHB_BY_ADDRESS | CHB_CONST)) == CHB_BY_ADDRESS;
+        const bool is_changed = chb_is_writable_address(each->parameter.flags);
         /* Otherwise a callback could change what is lent, or the callee a box that is shared. */
         if (is_changed ? !guest_binding_of(self->L, type)->shared : !type->release) return;
         each->storage = memcpy(chb_lua_new_struct(self->L, type)->value, each->storage, type->size);

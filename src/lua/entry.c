@@ -106,7 +106,7 @@ static int take_results(lua_State *L) {
     if (guest_has_result(function)) take_result(L, index++, function, &function->result, self->result);
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const chb_parameter *parameter = &function->parameters[i];
-        if ((parameter->flags & (CHB_BY_ADDRESS | CHB_CONST)) != CHB_BY_ADDRESS) continue;
+        if (!chb_is_writable_address(parameter->flags)) continue;
         if (!lua_isnil(L, index)) take_result(L, index, function, parameter, address_of(self, i));
         index++;
     }

@@ -77,8 +77,7 @@ static bool never_changes(const chb_type *type) {
         return false;
     for (uint32_t i = 0; i < type->function_count; i++) {
         const chb_function *function = type->functions[i];
-        if (function->flags & CHB_FUNCTION_METHOD &&
-            (function->parameters[0].flags & (CHB_BY_ADDRESS | CHB_CONST)) == CHB_BY_ADDRESS)
+        if (function->flags & CHB_FUNCTION_METHOD && chb_is_writable_address(function->parameters[0].flags))
             return false;
     }
     return true;

@@ -118,7 +118,7 @@ bool chb_lua_get_indexed(lua_State *L, const guest_box *box) {
     const guest_callee *callee = chb_lua_choose(L, operators[INDEX] ? operators[INDEX] : operators[GET_INDEX]);
     if (!callee || !chb_lua_call_function(L, callee, GUEST_CALL))
         lua_pushnil(L);
-    else if (operators[SET_INDEX] || (callee->function->result.flags & (CHB_BY_ADDRESS | CHB_CONST)) == CHB_BY_ADDRESS)
+    else if (operators[SET_INDEX] || chb_is_writable_address(callee->function->result.flags))
         chb_lua_note_origin(L, NULL);
     return true;
 }
@@ -134,7 +134,7 @@ bool chb_lua_set_indexed(lua_State *L, const guest_box *box) {
     if (callee) return chb_lua_call_function(L, callee, GUEST_CALL), true;
     for (callee = box->binding->operators[INDEX]; callee; callee = callee->next) {
         const chb_parameter *result = &callee->function->result, *key = &callee->function->parameters[1];
-        if (callee->most != 2 || (result->flags & (CHB_BY_ADDRESS | CHB_CONST)) != CHB_BY_ADDRESS ||
+        if (callee->most != 2 || !chb_is_writable_address(result->flags) ||
             chb_lua_cost(L, 2, key->type, key->flags) == GUEST_NO_FIT)
             continue;
         guest_state *state = guest_state_of(L);

@@ -8,7 +8,7 @@ bool chb_lua_is_written(const chb_parameter *parameter) {
 
 bool chb_lua_is_returned(const chb_parameter *parameter) {
     if (parameter->flags & CHB_OUT) return true;
-    return (parameter->flags & (CHB_BY_ADDRESS | CHB_CONST)) == CHB_BY_ADDRESS && !chb_lua_is_struct(parameter->type);
+    return chb_is_writable_address(parameter->flags) && !chb_lua_is_struct(parameter->type);
 }
 
 chb_parameter chb_lua_settle(chb_parameter parameter, const chb_type *instance) {

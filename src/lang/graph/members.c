@@ -73,7 +73,7 @@ static void add_accessor(const collector *self, const chb_function *function) {
     property->is_protected = function->flags & CHB_FUNCTION_PROTECTED;
     if (gets) {
         property->is_readable = true;
-        property->is_place = (value->flags & (CHB_BY_ADDRESS | CHB_CONST)) == CHB_BY_ADDRESS;
+        property->is_place = chb_is_writable_address(value->flags);
         property->never_fails = function->flags & CHB_FUNCTION_NEVER_FAILS;
     } else {
         property->is_writable = true;

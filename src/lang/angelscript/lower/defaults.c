@@ -146,8 +146,7 @@ static void follow(folder *f, const ir_instruction *in) {
     }
     void *folded = in->op == IR_CALL ? fold_call(f, in) : NULL;
     for (uint32_t i = 0; ir_is_call(in) && i < in->callee->parameter_count; i++)
-        if ((in->callee->parameters[i].flags & (CHB_BY_ADDRESS | CHB_CONST)) == CHB_BY_ADDRESS)
-            store(f, &in->operands[i], NULL);
+        if (chb_is_writable_address(in->callee->parameters[i].flags)) store(f, &in->operands[i], NULL);
     store(f, &in->result, NULL);
     if (folded && ir_is_variable(&in->result)) f->variables[in->result.variable] = (constant){f->block, 0, folded};
 }

@@ -46,8 +46,7 @@ static void note_write(lowering *l, const ir_operand *place) {
 void as_note_writes(lowering *l, const ir_instruction *instruction) {
     note_write(l, &instruction->result);
     for (uint32_t i = 0; instruction->op == IR_CALL && i < instruction->callee->parameter_count; i++)
-        if ((instruction->callee->parameters[i].flags & (CHB_BY_ADDRESS | CHB_CONST)) == CHB_BY_ADDRESS)
-            note_write(l, &instruction->operands[i]);
+        if (chb_is_writable_address(instruction->callee->parameters[i].flags)) note_write(l, &instruction->operands[i]);
 }
 
 void as_validate_write(lowering *l) {

@@ -147,7 +147,7 @@ static void pass_given(lowering *l, call *c, uint32_t index) {
     if (chb_type_is_object(type) && (!(flags & CHB_HANDLE) || index < receivers_of(c->callee)))
         operand = typed_checked(l, operand);
     if (flags & CHB_COPIED) operand = typed_copy(l, type, CALL(l, object_clone, ir_type_operand(type), operand));
-    if ((flags & (CHB_BY_ADDRESS | CHB_CONST)) == CHB_BY_ADDRESS) {
+    if (chb_is_writable_address(flags)) {
         operand = typed_copy(l, type, operand);
         const bool is_changed =
             given->type.kinds == MAY(VALUE) && !type->resolve && !(c->callee->flags & CHB_FUNCTION_PURE) &&

@@ -58,9 +58,7 @@ bool typed_has_property(lowering *l, const chb_type *type, const char *name) {
     return field_named(l, type, name) || accessor_named(l, type, "get_", name) || accessor_named(l, type, "set_", name);
 }
 
-static bool gives_place(const chb_function *getter) {
-    return getter && (getter->result.flags & (CHB_BY_ADDRESS | CHB_CONST)) == CHB_BY_ADDRESS;
-}
+static bool gives_place(const chb_function *getter) { return getter && chb_is_writable_address(getter->result.flags); }
 
 static ir_operand receiver_of(lowering *l, const value *one) {
     return one->type.object ? typed_checked(l, one->parts[PART_OBJECT]) : typed_in_variable(l, typed_contents(l, one));
