@@ -26,7 +26,7 @@ test: all
 
 bench: all
 	@scripts/require bench node browser
-	@cmake --build $(BUILD) --parallel $(JOBS) --target asref time_scene time_translation boundary_vm boundary_native
+	@cmake --build $(BUILD) --parallel $(JOBS)
 	bench/compare --build $(BUILD) $(BENCH_FLAGS)
 
 vscode:
