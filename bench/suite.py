@@ -12,6 +12,8 @@ TYPED_LUA = "typed"
 PEERS = ["c", "luajit", "lua", "asvm"]
 RUNNERS = [*MODES, TYPED_LUA, *PEERS]
 WEIGHED = ["c", "luajit", *MODES]
+# The stock collector needs minutes for the cycles of this one, which would flatter the interpreter's mean.
+TOO_SLOW_ON_STOCK = "cache"
 # The kernel counts resident pages in batches, so a smaller difference is noise.
 SMALLEST_MEGABYTES = 0.25
 EMPTY_PROGRAM = {
@@ -62,6 +64,8 @@ class Suite:
         expected = stem.with_suffix(".expected").read_text()
         commands: dict[str, Command] = {}
         samples: dict[str, list[float]] = {runner: [] for runner in self.runners}
+        if stem.name == TOO_SLOW_ON_STOCK:
+            samples.pop("asvm", None)
         for _ in range(self.runs):
             for runner in list(samples):
                 try:
@@ -78,7 +82,9 @@ class Suite:
 
     def speed(self, stems: list[Path]) -> Table:
         ratios = ["native/c", "luajit/c", "vm/c", "asvm/vm", "typed/c", "luajit/typed"]
-        return with_means({stem.name: add_ratios(self.seconds(stem), ratios) for stem in stems})
+        table = {stem.name: add_ratios(self.seconds(stem), ratios) for stem in stems}
+        on_stock = {name: row for name, row in table.items() if name != TOO_SLOW_ON_STOCK} or table
+        return table | {"geometric mean": with_means(on_stock)["geometric mean"] | with_means(table)["geometric mean"]}
 
     def megabytes(self, stem: Path, runs: int) -> Row:
         row = {}
