@@ -66,7 +66,7 @@ static int start(side *self, uv_loop_t *loop, const cli_arguments *arguments) {
 }
 
 /* liblua keeps no frame for a tail call, and names others in its own way. */
-static bool is_lua_frame(const char *line) { return !strncmp(line, "  at ", 5) && strstr(line, ".lua:"); }
+static bool is_lua_frame(const char *line) { return chb_starts_with(line, "  at ") && strstr(line, ".lua:"); }
 
 static bool read_line(side *self) {
     do self->length = getline(&self->line, &self->capacity, self->stream);
