@@ -1,4 +1,4 @@
-# find_package(Cherub). Only Cherub::vm, json and inspector need these libraries, so a native build may lack them.
+# find_package(Cherub). Only Cherub::vm, lua, json and inspector need these libraries, so a native build may lack them.
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
     pkg_check_modules(JSON_C QUIET IMPORTED_TARGET json-c)

@@ -115,16 +115,19 @@ function(cherub_bind target)
     set_property(TARGET ${target} APPEND PROPERTY CHERUB_REFLECTED ${ARG_NAME})
 endfunction()
 
-# cherub_scripts(target DIR folder [MODE vm|native] [NAME name] [REGISTRY file...] [DEFINES word...])
+# cherub_scripts(target DIR folder [MODE vm|native] [LUA vm|native] [NAME name] [REGISTRY file...] [DEFINES word...])
 # Adds the chb_scripts NAME, in NAME.h. NAME is the target's with _scripts after it by default.
 function(cherub_scripts target)
-    cmake_parse_arguments(PARSE_ARGV 1 ARG "FIXED_SECONDS" "DIR;MODE;NAME" "REGISTRY;DEFINES")
+    cmake_parse_arguments(PARSE_ARGV 1 ARG "FIXED_SECONDS" "DIR;MODE;LUA;NAME" "REGISTRY;DEFINES")
     if(NOT ARG_MODE)
         set(ARG_MODE vm)
     endif()
-    if(NOT ARG_DIR OR ARG_UNPARSED_ARGUMENTS OR NOT ARG_MODE MATCHES "^(vm|native)$")
-        message(FATAL_ERROR "usage: cherub_scripts(target DIR folder [MODE vm|native] [NAME name] [REGISTRY file...] "
-                            "[DEFINES word...] [FIXED_SECONDS])")
+    if(NOT ARG_LUA)
+        set(ARG_LUA ${ARG_MODE})
+    endif()
+    if(NOT ARG_DIR OR ARG_UNPARSED_ARGUMENTS OR NOT "${ARG_MODE} ${ARG_LUA}" MATCHES "^(vm|native) (vm|native)$")
+        message(FATAL_ERROR "usage: cherub_scripts(target DIR folder [MODE vm|native] [LUA vm|native] [NAME name] "
+                            "[REGISTRY file...] [DEFINES word...] [FIXED_SECONDS])")
     endif()
     if(NOT ARG_NAME)
         string(MAKE_C_IDENTIFIER "${target}_scripts" ARG_NAME)
@@ -154,6 +157,13 @@ function(cherub_scripts target)
             list(APPEND options "--registry=${dump}")
             list(APPEND dumps "${dump}")
         endforeach()
+        if(ARG_LUA STREQUAL "vm")
+            if(NOT TARGET Cherub::lua)
+                message(FATAL_ERROR "This Cherub was built with CHERUB_LUA off, so it has only LUA native")
+            endif()
+            set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES Cherub::lua)
+            set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES Cherub::lua)
+        endif()
         # A registered header is named as the host's own files would name it.
         target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
     endif()
@@ -162,7 +172,8 @@ function(cherub_scripts target)
     add_custom_command(
         OUTPUT "${stem}.c"
         BYPRODUCTS "${stem}.h"
-        COMMAND ${tool} scripts "${ARG_DIR}" --name ${ARG_NAME} --out "${folder}" --mode ${ARG_MODE} ${options}
+        COMMAND ${tool} scripts "${ARG_DIR}" --name ${ARG_NAME} --out "${folder}" --mode ${ARG_MODE}
+            --lua ${ARG_LUA} ${options}
         DEPENDS ${tools} ${dumps}
         DEPFILE "${stem}.d"
         WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"

@@ -85,6 +85,11 @@ if(CHERUB_TOOLS)
     offer_to_pkg_config(cherub-vm ${tool_libraries})
 endif()
 
+if(CHERUB_LUA)
+    offer_library(lua cherub_for_lua cherub_lua cherub_all)
+    offer_to_pkg_config(cherub-lua cherub_lua)
+endif()
+
 if(CHERUB_EDITOR)
     install(TARGETS cherub_inspector EXPORT Cherub DESTINATION lib INCLUDES DESTINATION include)
     offer_library(inspector cherub_for_inspector cherub_inspector cherub_all)

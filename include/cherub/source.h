@@ -22,6 +22,7 @@ typedef struct chb_source_desc {
     const char
         *tools_folder; /* holds cherub-compile; default: beside the executable, or else beside `cherub` on PATH */
     const char *cache_folder; /* gets a .cherub folder; default: the user's cache folder is used */
+    bool typed_lua;           /* as "lua": "native" in a project; default: Lua runs on liblua */
 } chb_source_desc;
 
 /* Compiles all the sources into one module, which sees the host's modules but no other scripts, and initialises its

@@ -28,6 +28,7 @@ static bool open_program(program_state *self, const chb_program_desc *desc) {
     self->marks_statements = desc->marks_statements;
     if (program->config.has_fixed_numbers) APPEND(&self->arena, self->workspace.definitions, "-DCHB_FIXED_NUMBERS");
     if (desc->mode != CHB_MODE_DEFAULT) program->config.mode = desc->mode;
+    if (desc->source) program->config.lua = desc->source->typed_lua ? CHB_MODE_NATIVE : CHB_MODE_VM;
     chb_names_add_words(&self->arena, &self->workspace.parser_flags, desc->parser_flags);
     self->c.bindings = (chb_bindings){.entries = program->config.bind,
                                       .folder = desc->project,

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 
-from harness import SOUNDS, CherubTest, InstalledTest
+from harness import SOUNDS, CherubTest, InstalledTest, write_files
 
 
 class HostBuild(InstalledTest):
@@ -12,11 +12,11 @@ class HostBuild(InstalledTest):
         super().setUp()
         self.host = self.example("embed-minimal").rename(self.scratch / "my gamé")
 
-    def build(self, mode=None, status=0):
+    def build(self, mode=None, *options, status=0):
         if mode:
             strict = "-DCMAKE_C_FLAGS=-std=c11 -Wall -Wextra -Wpedantic -Werror"
             settings = f"-DCMAKE_PREFIX_PATH={self.prefix}", f"-DMODE={mode}", strict
-            self.command("cmake", "-B", "build", "-G", "Ninja", *settings, cwd=self.host)
+            self.command("cmake", "-B", "build", "-G", "Ninja", *settings, *options, cwd=self.host)
         return self.command("cmake", "--build", "build", cwd=self.host, status=status).stdout
 
     def edit(self, name, old, new):
@@ -42,6 +42,21 @@ class HostBuild(InstalledTest):
         for mode in ("vm", "native"):
             self.build(mode)
             self.assertIn("playing 3421780262", self.play().stdout)
+
+    def test_lua_and_graphs_run_in_each_mode_and_lua_either_way(self):
+        self.needs("CHERUB_LUA")
+        say = {"id": "say", "kind": "call", "name": "PlaySound", "values": {"name": "graph.wav"}}
+        ring = {"id": "ring", "kind": "customEvent", "name": "Ring", "next": {"then": "say"}}
+        door = 'local Door = Chime:extend()\n---@param dt float\nfunction Door:Update(dt) self:Ring() PlaySound("lua.wav") end\nreturn Door'
+        (self.host / "scripts/door.as").unlink()
+        write_files(self.host, {"scripts/Door.lua": door, "scripts/Chime.graph.json": {"nodes": [ring, say]}})
+        self.edit("CMakeLists.txt", "MODE ${MODE}", "MODE ${MODE} ${EXTRA}")
+        for mode, lua, has_liblua in ("native", "", False), ("native", "LUA;vm", True), ("vm", "LUA;native", True):
+            self.build(mode, f"-DEXTRA={lua}")
+            self.assertEqual(self.play().stdout, "playing graph.wav\nplaying lua.wav\n" * 120)
+            self.assertEqual(" lua_newstate" in self.command("nm", self.host / "build/game").stdout, has_liblua)
+        write_files(self.host, {"scripts/loose.lua": 'load("x = 1")'})
+        self.assertRegex(self.play(status=1).stderr, r"^scripts/loose.lua:1:\d+: error: ")
 
     def test_native_mode_follows_edits_and_ships_alone(self):
         self.build("native")

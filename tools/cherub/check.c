@@ -8,10 +8,12 @@
 #include <stdio.h>
 
 static int check_embedded(const cli_arguments *arguments) {
+    bool typed_lua;
+    if (!cli_read_typed_lua(arguments, &typed_lua)) return CLI_BAD_INPUT;
     cli_host host = {0};
     chb_dump dump = {.arena = &host.arena};
     if (!cli_read_registries(&host, arguments, &dump)) return cli_host_close(&host);
-    const chb_program_desc desc = cli_describe_embedded(&host, arguments, &dump, NULL);
+    const chb_program_desc desc = cli_describe_embedded(&host, arguments, &dump, NULL, typed_lua);
     if ((host.program = chb_program_open(&desc)) && chb_program_translate(host.program))
         fprintf(stderr, "%s: checked the scripts\n", arguments->operand);
     return cli_host_close(&host);
@@ -50,6 +52,6 @@ const cli_command cli_check = {
     .summary = "Compile a project and validate every scene",
     .details = "It runs no script, and changes no file outside .cherub/.\n"
                "With --registry, PROJECT is a folder of a host's scripts, which see its declarations and no world.",
-    .options = {CLI_MODE_OPTION, CLI_REGISTRY_OPTION, CLI_DEFINE_OPTION, CLI_FIXED_SECONDS_OPTION},
+    .options = {CLI_MODE_OPTION, CLI_REGISTRY_OPTION, CLI_DEFINE_OPTION, CLI_FIXED_SECONDS_OPTION, CLI_LUA_OPTION},
     .run = check,
 };

@@ -107,11 +107,13 @@ chb_names cli_values(chb_arena *arena, const cli_arguments *arguments, const cha
     return values;
 }
 
-bool cli_read_mode(const cli_arguments *arguments, chb_mode *mode) {
-    const char *value = cli_value(arguments, "mode");
+bool cli_read_mode(const cli_arguments *arguments, chb_mode *mode) { return cli_read_way(arguments, "mode", mode); }
+
+bool cli_read_way(const cli_arguments *arguments, const char *name, chb_mode *mode) {
+    const char *value = cli_value(arguments, name);
     if (!value) return true;
     if (strcmp(value, "vm") && strcmp(value, "native"))
-        return refuse(arguments->command, "--mode is vm or native, not '%s'", value);
+        return refuse(arguments->command, "--%s is vm or native, not '%s'", name, value);
     *mode = strcmp(value, "vm") ? CHB_MODE_NATIVE : CHB_MODE_VM;
     return true;
 }

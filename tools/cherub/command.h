@@ -64,6 +64,7 @@ const char *cli_value(const cli_arguments *arguments, const char *name);
 chb_names cli_values(chb_arena *arena, const cli_arguments *arguments, const char *name);
 /* These report a wrong value, and leave the result alone if the option was not given. */
 bool cli_read_mode(const cli_arguments *arguments, chb_mode *mode);
+bool cli_read_way(const cli_arguments *arguments, const char *name, chb_mode *mode); /* any option like --mode */
 bool cli_read_count(const cli_arguments *arguments, const char *name, uint64_t *count);
 /* The same for one of the values of an option that is repeated. */
 bool cli_parse_count(const cli_arguments *arguments, const char *name, const char *value, uint64_t *count);

@@ -17,7 +17,7 @@ static int write_once(const cli_arguments *arguments, chb_arena *arena, chb_watc
     chb_names_add_all(arena, &inputs->files, cli_values(arena, arguments, "registry"));
     if (!cli_read_registries(&host, arguments, &dump)) return cli_host_close(&host);
     chb_program_desc desc = cli_value(arguments, "registry")
-                                ? cli_describe_embedded(&host, arguments, &dump, NULL)
+                                ? cli_describe_embedded(&host, arguments, &dump, NULL, false)
                                 : cli_describe_project(&host, arguments->operand, CHB_MODE_VM);
     desc.inputs = inputs;
     desc.inputs_arena = arena;

@@ -5,6 +5,13 @@
 
 #include <string.h>
 
+bool cli_read_typed_lua(const cli_arguments *arguments, bool *typed_lua) {
+    chb_mode mode = CHB_MODE_VM;
+    const bool is_read = cli_read_mode(arguments, &mode) && cli_read_way(arguments, "lua", &mode);
+    *typed_lua = mode == CHB_MODE_NATIVE;
+    return is_read;
+}
+
 bool cli_read_registries(cli_host *host, const cli_arguments *arguments, chb_dump *dump) {
     const chb_names paths = cli_values(&host->arena, arguments, "registry");
     FOR_EACH (i, paths)
@@ -13,7 +20,7 @@ bool cli_read_registries(cli_host *host, const cli_arguments *arguments, chb_dum
 }
 
 chb_program_desc cli_describe_embedded(cli_host *host, const cli_arguments *arguments, const chb_dump *dump,
-                                       const char *module_name) {
+                                       const char *module_name, bool typed_lua) {
     const chb_module **modules = NEW_ARRAY(&host->arena, const chb_module *, dump->modules.count + 2);
     modules[0] = &chb_standard_module;
     modules[1] = cli_value(arguments, "fixed-seconds") ? &chb_fixed_task_module : &chb_task_module;
@@ -24,7 +31,8 @@ chb_program_desc cli_describe_embedded(cli_host *host, const cli_arguments *argu
                                 .paths = &arguments->operand,
                                 .path_count = 1,
                                 .defines = defines.items,
-                                .define_count = defines.count};
+                                .define_count = defines.count,
+                                .typed_lua = typed_lua};
     return (chb_program_desc){.source = source,
                               .built_in = modules,
                               .built_in_count = dump->modules.count + 2,

@@ -7,6 +7,7 @@ typedef struct job {
     cli_host host;
     const cli_arguments *arguments;
     const char *name, *out;
+    bool typed_lua;
     chb_names reflected;
     chb_text source;
     chb_names inputs;
@@ -38,6 +39,7 @@ static const char *describe_sources(job *self) {
         chb_text_format(&self->source, "%s%s", i ? ", " : "    .defines = (const char *const[]){",
                         quoted(self, defines.items[i]));
     if (defines.count) chb_text_format(&self->source, "},\n    .define_count = %u,\n", defines.count);
+    if (self->typed_lua) chb_text_add(&self->source, "    .typed_lua = true,\n");
     chb_text_add(&self->source, "};\n");
     return ".load = chb_scripts_compile, .source = &source";
 }
@@ -52,7 +54,7 @@ static const char *translate_sources(job *self) {
     if (!cli_read_registries(host, self->arguments, &dump)) return NULL;
     chb_names_add_all(&host->arena, &self->inputs, cli_values(&host->arena, self->arguments, "registry"));
     emit_host *emitter = emit_host_prepare(&host->arena, dump.modules.items, dump.modules.count, &host->diagnostics);
-    const chb_program_desc desc = cli_describe_embedded(host, self->arguments, &dump, self->name);
+    const chb_program_desc desc = cli_describe_embedded(host, self->arguments, &dump, self->name, self->typed_lua);
     if (!emitter || !(host->program = chb_program_open(&desc)) || !chb_program_translate(host->program)) return NULL;
     chb_program_list_inputs(host->program, &host->arena, &self->inputs);
     ir_finish(host->program->ir, &(ir_options){0});
@@ -112,8 +114,8 @@ static void write_outputs(job *self) {
 
 static int scripts(const cli_arguments *arguments) {
     chb_mode mode = CHB_MODE_VM;
-    if (!cli_read_mode(arguments, &mode)) return CLI_BAD_INPUT;
     job self = {.arguments = arguments, .name = cli_value(arguments, "name"), .out = cli_value(arguments, "out")};
+    if (!cli_read_mode(arguments, &mode) || !cli_read_typed_lua(arguments, &self.typed_lua)) return CLI_BAD_INPUT;
     self.reflected = cli_values(&self.host.arena, arguments, "reflected");
     self.source.arena = &self.host.arena;
     bool ok = cli_check_identifier(&self.host, self.name);
@@ -138,6 +140,7 @@ const cli_command cli_scripts = {
                 {.name = "reflected", .value = "NAME", .help = "what `cherub reflect` wrote in DIR; may be repeated"},
                 CLI_REGISTRY_OPTION,
                 CLI_DEFINE_OPTION,
-                CLI_FIXED_SECONDS_OPTION},
+                CLI_FIXED_SECONDS_OPTION,
+                CLI_LUA_OPTION},
     .run = scripts,
 };
