@@ -14,6 +14,9 @@ void ir_insert(chb_arena *arena, ir_block *block, uint32_t at, ir_instruction in
  */
 void ir_accept(ir_module *module, ir_function *function, const ir_observed *observed, chb_arena *scratch);
 
+/* For a function's `shape`, which starts as zero. */
+uint64_t ir_add_to_shape(uint64_t shape, chb_bytes word);
+
 /* Gives a class of the module's its size, and each of its fields an offset. */
 void ir_lay_out_class(chb_type *class);
 

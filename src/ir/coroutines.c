@@ -3,7 +3,9 @@
 #include "ir/calls.h"
 
 #include <cherub/frame.h>
+#include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct saved {
     int32_t rank;
@@ -13,6 +15,7 @@ typedef struct saved {
 typedef struct point {
     ir_block *block;
     uint32_t at;
+    uint32_t number; /* of the calls before it that could wait, whether or not they do */
     LIST(saved) variables;
     chb_type *frame;
 } point;
@@ -21,7 +24,7 @@ typedef struct transformation {
     const ir_pass *pass;
     ir_module *module;
     LIST(point) points; /* last first */
-    chb_attribute shape;
+    uint64_t shape;
     ir_block *unwinding; /* for frames that do not fit */
 } transformation;
 
@@ -31,16 +34,20 @@ static bool may_wait(ir_calls *calls, const ir_instruction *instruction) {
     return (instruction->callee->flags & CHB_FUNCTION_WAITS) || (callee && callee->may_wait);
 }
 
+/* Points are numbered among these, so that no edit of another function renumbers them. */
+static bool could_wait(const ir_module *module, const ir_instruction *instruction) {
+    return ir_is_call(instruction) && (instruction->op != IR_CALL || instruction->callee->flags & CHB_FUNCTION_WAITS ||
+                                       chb_map_get_pointer(&module->bodies, instruction->callee));
+}
+
 static int compare_saved(const void *a, const void *b) {
     const saved *first = a, *second = b;
     if (first->rank != second->rank) return first->rank < second->rank ? -1 : 1;
     return first->variable < second->variable ? -1 : 1;
 }
 
-static void add_point(transformation *t, ir_block *block, uint32_t at, const ir_liveness *liveness,
-                      const ir_usage *usage) {
+static void add_point(transformation *t, point added, const ir_liveness *liveness, const ir_usage *usage) {
     const ir_pass *pass = t->pass;
-    point added = {.block = block, .at = at};
     IR_EACH_BIT (bit, liveness->now, liveness->all_words) {
         ir_id id = liveness->variable_of[bit];
         /* The caller passes its arguments again. */
@@ -74,6 +81,9 @@ static void find_points(transformation *t) {
     const ir_usage *usage = ir_count_usage(t->pass);
     ir_liveness liveness = ir_find_liveness(function, t->pass->scratch);
     ir_mentions mentions;
+    uint32_t number = 0;
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_INSTRUCTION (instruction, block) number += could_wait(t->module, instruction);
     for (ir_id id = function->blocks.count; id-- > 0;) {
         ir_block *block = function->blocks.items[id];
         ir_start_walk(&liveness, block);
@@ -81,7 +91,9 @@ static void find_points(transformation *t) {
             ir_instruction *instruction = &block->instructions.items[at];
             ir_find_mentions(instruction, &mentions);
             ir_step_back(&liveness, instruction, &mentions);
-            if (may_wait(t->pass->calls, instruction)) add_point(t, block, at, &liveness, usage);
+            number -= could_wait(t->module, instruction);
+            if (may_wait(t->pass->calls, instruction))
+                add_point(t, (point){.block = block, .at = at, .number = number}, &liveness, usage);
         }
     }
 }
@@ -124,19 +136,36 @@ static void describe_frame(const transformation *t, const point *p) {
     p->frame->signature = chb_arena_copy(t->module->arena, &signature, sizeof signature);
 }
 
-static void define_frame(const transformation *t, point *p, uint32_t number) {
+static uint64_t add_name(uint64_t shape, const char *name) {
+    return ir_add_to_shape(shape, (chb_bytes){name, strlen(name)});
+}
+
+/* A saved frame suits any class that has its name and this attribute. */
+static const chb_attribute *shape_of_frame(const transformation *t, const point *p) {
+    chb_arena *arena = t->module->arena;
+    uint64_t shape = t->shape;
+    for (const chb_field *field = p->frame->fields; field < p->frame->fields + p->frame->field_count; field++)
+        shape = add_name(add_name(shape, field->name), field->type->name);
+    const chb_argument text = {.kind = CHB_ARGUMENT_STRING, .text = chb_arena_format(arena, "%016" PRIx64, shape)};
+    const chb_attribute attribute = {"Shape", chb_arena_copy(arena, &text, sizeof text), 1};
+    return chb_arena_copy(arena, &attribute, sizeof attribute);
+}
+
+/* Its name and id start with its function's, so that both are found again by the same rule. */
+static void define_frame(const transformation *t, point *p) {
     chb_arena *arena = t->module->arena;
     const chb_function *descriptor = t->pass->function->descriptor;
     const chb_site *site = p->block->instructions.items[p->at].site;
     chb_text name = {.arena = arena};
-    chb_text_format(&name, "%s(", t->pass->function->site->function);
+    chb_text_format(&name, "%s(", descriptor->owner ? t->pass->function->site->function : descriptor->name);
     for (uint32_t i = 0; i < descriptor->parameter_count; i++)
         chb_text_format(&name, "%s%s", i ? ", " : "", descriptor->parameters[i].type->name);
-    chb_text_format(&name, ") wait %u", number);
-    const chb_metadata metadata = {.id = name.data,
-                                   .location = {site->file, site->line, 1},
-                                   .attributes = chb_arena_copy(arena, &t->shape, sizeof t->shape),
-                                   .attribute_count = 1};
+    chb_text_format(&name, ") wait %u", p->number);
+    const char *id = descriptor->owner || !descriptor->metadata ? NULL : descriptor->metadata->id;
+    chb_metadata *metadata = NEW(arena, chb_metadata);
+    *metadata = (chb_metadata){.id = id ? chb_arena_format(arena, "%s wait %u", id, p->number) : name.data,
+                               .location = {site->file, site->line, 1},
+                               .attribute_count = 1};
     p->frame = NEW(arena, chb_type);
     *p->frame = (chb_type){.kind = CHB_KIND_CLASS,
                            .flags = CHB_TYPE_FINAL,
@@ -144,8 +173,9 @@ static void define_frame(const transformation *t, point *p, uint32_t number) {
                            .alignment = chb_frame_type.alignment,
                            .name = name.data,
                            .parent = &chb_frame_type,
-                           .metadata = chb_arena_copy(arena, &metadata, sizeof metadata)};
+                           .metadata = metadata};
     lay_out_frame(t, p);
+    metadata->attributes = shape_of_frame(t, p);
     describe_frame(t, p);
     APPEND(arena, t->module->types, p->frame);
 }
@@ -186,15 +216,14 @@ static void add_question(const ir_pass *pass, ir_block *block, const chb_functio
 
 static const chb_field *point_field(void) { return &chb_frame_type.fields[1]; }
 
-static void add_saving(const ir_pass *pass, ir_block *block, const point *p, uint32_t number,
-                       const ir_instruction *call) {
+static void add_saving(const ir_pass *pass, ir_block *block, const point *p, const ir_instruction *call) {
     ir_instruction made = ir_make(pass->arena, IR_NEW, p->frame, 0, NULL);
     made.result = new_variable(pass, p->frame);
     made.handler = call->handler;
     ir_add(pass, block, made, call->site);
     ir_add(pass, block,
            ir_make_store(pass->arena, IR_MOVE, member(pass, made.result, point_field()),
-                         ir_number(&chb_uint32_type, number)),
+                         ir_number(&chb_uint32_type, p->number)),
            call->site);
     FOR_EACH (i, p->variables) {
         ir_operand variable = ir_local(pass->function, p->variables.items[i].variable);
@@ -252,7 +281,7 @@ static ir_block *add_restoring(const transformation *t, const point *p, ir_opera
 }
 
 /* Gives the call a block of its own, which it returns, and a way out of the function after it. */
-static ir_block *isolate_call(const ir_pass *pass, const point *p, uint32_t number) {
+static ir_block *isolate_call(const ir_pass *pass, const point *p) {
     const ir_instruction call = p->block->instructions.items[p->at];
     ir_block *calling = ir_add_block(pass->arena, pass->function), *leaving = ir_add_block(pass->arena, pass->function);
     ir_block *rest = ir_add_block(pass->arena, pass->function);
@@ -264,7 +293,7 @@ static ir_block *isolate_call(const ir_pass *pass, const point *p, uint32_t numb
     ir_add(pass, calling, call, NULL);
     add_question(pass, calling, &chb_is_suspending_function, rest, leaving, call.site);
     if (p->frame) {
-        add_saving(pass, leaving, p, number, &call);
+        add_saving(pass, leaving, p, &call);
     } else {
         ir_instruction refusal = call_of(pass, &chb_frame_refuse_function, call.result);
         refusal.handler = call.handler;
@@ -290,10 +319,13 @@ static void add_entry(transformation *t, ir_block **calls) {
     ir_add(pass, choosing, pop, site);
     const ir_operand number = member(pass, pop.result, point_field());
     ir_instruction choice = ir_make(pass->arena, IR_SWITCH, &chb_uint32_type, 1, &number);
-    choice.target_count = t->points.count;
-    choice.targets = NEW_ARRAY(pass->arena, ir_block *, t->points.count);
+    choice.target_count = t->points.items[0].number + 1;
+    choice.targets = NEW_ARRAY(pass->arena, ir_block *, choice.target_count);
     FOR_EACH (i, t->points)
-        choice.targets[t->points.count - 1 - i] = add_restoring(t, &t->points.items[i], pop.result, calls[i]);
+        choice.targets[t->points.items[i].number] = add_restoring(t, &t->points.items[i], pop.result, calls[i]);
+    /* Any point refuses a frame that is not its own. */
+    for (uint32_t i = 0; i < choice.target_count; i++)
+        if (!choice.targets[i]) choice.targets[i] = choice.targets[choice.target_count - 1];
     ir_add(pass, choosing, choice, site);
 }
 
@@ -336,35 +368,32 @@ static chb_map find_descendants(const ir_module *module, chb_arena *arena) {
 
 /* A repeated call must reach the function that left the frame, so a method's shape also names the classes that
  * override it. */
-static const char *full_shape(const ir_pass *pass, const ir_module *module, const chb_map *descendants) {
-    const chb_function *method = pass->function->descriptor;
-    chb_text shape = {.arena = module->arena};
-    chb_text_add(&shape, ir_shape_of(pass->function, module->arena, pass->scratch));
-    if (!(method->flags & CHB_FUNCTION_EVENT) || !method->owner) return shape.data;
+static uint64_t full_shape(const ir_function *function, const chb_map *descendants) {
+    const chb_function *method = function->descriptor;
+    uint64_t shape = function->shape;
+    if (!(method->flags & CHB_FUNCTION_EVENT) || !method->owner) return shape;
     const type_list *classes = chb_map_get_pointer(descendants, method->owner);
     for (uint32_t i = 0; classes && i < classes->count; i++) {
         const chb_type *class = classes->items[i];
         if (class->vtable_count > method->slot && class->vtable[method->slot] != method)
-            chb_text_format(&shape, " not %s", class->name);
+            shape = add_name(shape, class->name);
     }
-    return shape.data;
+    return shape;
 }
 
 static void transform(const ir_pass *pass, ir_module *module, const chb_map *descendants) {
-    transformation t = {.pass = pass, .module = module};
+    transformation t = {.pass = pass, .module = module, .shape = full_shape(pass->function, descendants)};
     uint32_t original_count = pass->function->blocks.count;
     mark_waits(pass);
     find_points(&t);
-    const chb_argument shape = {.kind = CHB_ARGUMENT_STRING, .text = full_shape(pass, module, descendants)};
-    t.shape = (chb_attribute){"Shape", chb_arena_copy(module->arena, &shape, sizeof shape), 1};
     /* There is no reference to return while it waits. */
     bool can_wait = !(pass->function->descriptor->result.flags & CHB_BY_ADDRESS);
     ir_block **calls = NEW_ARRAY(pass->scratch, ir_block *, t.points.count);
     FOR_EACH (i, t.points) {
-        if (can_wait) define_frame(&t, &t.points.items[i], t.points.count - 1 - i);
-        calls[i] = isolate_call(pass, &t.points.items[i], t.points.count - 1 - i);
+        if (can_wait) define_frame(&t, &t.points.items[i]);
+        calls[i] = isolate_call(pass, &t.points.items[i]);
     }
-    if (can_wait) add_entry(&t, calls);
+    if (can_wait && t.points.count) add_entry(&t, calls);
     restore_order(&t, original_count);
     ir_simplify_flow(pass);
 }

@@ -178,6 +178,9 @@ typedef struct ir_function {
     LIST(ir_variable) variables;
     LIST(ir_block *) blocks; /* the entry first, then in the order in which to lay them out */
     ir_id id;                /* its place in the module's list */
+    /* A hash of the words of its source, without its constants and inner functions. A coroutine that waits in it goes
+     * on while that stays the same. It does not come from the IR, so that a save outlasts a change to a pass. */
+    uint64_t shape;
 } ir_function;
 
 /* A place to stop in code that another virtual machine runs. */

@@ -8,7 +8,7 @@ typedef struct listing {
     LIST(const chb_function *) functions;
 } listing;
 
-/* Lambdas that would share an id are numbered in the order of their source. */
+/* Those that would share an id are numbered in the order of their source. */
 static void give_id(listing *l, const ir_function *function) {
     chb_arena *arena = l->module->arena;
     chb_function *descriptor = function->descriptor;

@@ -106,7 +106,6 @@ void ir_protect_returned_address(const ir_pass *pass);
 bool ir_replace_objects(const ir_pass *pass);
 bool ir_has_inlinable_call(const ir_pass *pass);
 void ir_inline_calls(const ir_pass *pass);
-const char *ir_shape_of(const ir_function *function, chb_arena *arena, chb_arena *scratch);
 /* Works on the whole program. */
 void ir_make_coroutines(const ir_pass *all);
 void ir_check_stack(const ir_pass *pass);

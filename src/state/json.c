@@ -193,10 +193,9 @@ bool chb_json_parse(chb_bytes text, const char *file, chb_diagnostics *diagnosti
     return ok;
 }
 
-static void ignore(void *user, const chb_diagnostic *diagnostic) { (void)user, (void)diagnostic; }
-
 bool chb_json_try_parse(const char *text, json_object **out) {
-    return chb_json_parse((chb_bytes){text, strlen(text)}, NULL, &(chb_diagnostics){.callback = ignore}, out);
+    return chb_json_parse((chb_bytes){text, strlen(text)}, NULL, &(chb_diagnostics){.callback = chb_ignore_diagnostic},
+                          out);
 }
 
 /* Stops just past the limit. Returns an errno, or zero. */

@@ -118,6 +118,35 @@ static void coroutine_goes_on_unless_more_than_constants_changed(void **state) {
           "new4false", "the coroutine 'B()' was cancelled: the code has changed around 'Inner() wait 0'\n");
 }
 
+static void coroutine_outlasts_any_edit_of_constants_comments_and_other_functions(void **state) {
+    (void)state;
+#define MOODS "enum Mood { Calm, Angry } void Begin() { StartCoroutine(A); }"
+    check(MOODS "void Ready() {} void A() { Ready(); WaitSteps(5); print('' + 1 + Calm + false); }",
+          MOODS "void Ready() { WaitSteps(9); }"
+                "void A() { Ready(); /* why */\n WaitSteps(5); print('' + -(2 * 3) + Mood::Angry + true); }",
+          "-61true", "");
+}
+
+#define LAMBDAS(list) "void Begin() {" list "}"
+#define LATER(text) "StartCoroutine(function() { WaitSteps(5); print('" text "'); });"
+#define TIMER(text) "Timer::After(0.08, function() { print('" text "'); });"
+
+static void lambdas_that_look_alike_keep_their_own_coroutines(void **state) {
+    (void)state;
+    check(LAMBDAS(LATER("a") LATER("b") LATER("b")), LAMBDAS(LATER("a") LATER("b") LATER("b")), "abb", "");
+    check(LAMBDAS(LATER("a") LATER("b")), LAMBDAS(LATER("x") LATER("b") LATER("a")), "ab", "");
+    check(LAMBDAS(LATER("a") LATER("b")), LAMBDAS(LATER("a") LATER("edited")), "aedited", "");
+}
+
+static void lambda_is_never_taken_for_its_neighbour(void **state) {
+    (void)state;
+    check(LAMBDAS(TIMER("a") TIMER("b")), LAMBDAS(TIMER("x") TIMER("a") TIMER("b")), "ab", "");
+    check(LAMBDAS(TIMER("a") TIMER("b")), LAMBDAS(TIMER("edited") TIMER("b")), "editedb", "");
+    check(LAMBDAS(TIMER("a") TIMER("b")), LAMBDAS(TIMER("b")), "b",
+          "the function 'lambda 1 of 2 in Begin' is gone or has new parameters, so handles to it are null\n"
+          "the task that ran 'lambda 1 of 2 in Begin' was cancelled\n");
+}
+
 static void coroutine_is_cancelled_if_its_call_may_now_reach_another_override(void **state) {
     (void)state;
 #define BASE                                                                                            \
@@ -251,6 +280,9 @@ int main(void) {
         cmocka_unit_test(classes_are_renamed_removed_and_given_other_parents),
         cmocka_unit_test(delegate_runs_the_new_body_or_fails),
         cmocka_unit_test(coroutine_goes_on_unless_more_than_constants_changed),
+        cmocka_unit_test(coroutine_outlasts_any_edit_of_constants_comments_and_other_functions),
+        cmocka_unit_test(lambdas_that_look_alike_keep_their_own_coroutines),
+        cmocka_unit_test(lambda_is_never_taken_for_its_neighbour),
         cmocka_unit_test(coroutine_is_cancelled_if_its_call_may_now_reach_another_override),
         cmocka_unit_test(timer_follows_a_behaviour_that_is_renamed),
         cmocka_unit_test(behaviour_that_gains_an_update_gets_it),

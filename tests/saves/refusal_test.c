@@ -1,5 +1,6 @@
 /* Whatever goes wrong in a reload or a load leaves the game as it was. */
 #include "game_fixture.h"
+#include "world/state.h"
 
 #include <cherub/array.h>
 #include <cherub/frame.h>
@@ -146,6 +147,7 @@ static void mutated_save_is_refused_or_gives_a_game_that_can_be_saved(void **sta
         if (load(self)) {
             accepted++;
             assert_true(chb_state_save(self->cx, &self->storage, "slot"));
+            self->cx->world->saves.load_count = 0; /* which no load lowers */
             write_save(self, "slot", before.bytes, before.size);
             assert_true(load(self));
         } else {

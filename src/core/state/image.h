@@ -227,6 +227,8 @@ void chb_image_empty_attic(chb_context *cx, image_attic *attic);
 void chb_image_list_parts(chb_context *cx, image_program *program);
 /* The compiler keeps the one delegate of each plain function in a global that no script declares. */
 static inline bool chb_image_is_function_handle(const chb_field *global) { return global->flags & CHB_HIDDEN; }
+/* A lambda's id is a hash of its text, and its name gives its place. */
+static inline bool chb_image_is_lambda(const char *id) { return id && *id == '#'; }
 /* Whether its objects stand for something of the host's, which no file can hold. */
 static inline bool chb_image_is_bound(const chb_type *class) {
     return class->flags & CHB_TYPE_OPAQUE || class->release;

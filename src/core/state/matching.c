@@ -187,7 +187,6 @@ typedef struct function_search {
     int best_rank;
 } function_search;
 
-/* All lambdas have one name, so only its id tells one from another. */
 static void consider(function_search *search, const chb_function *function, const image_link *link) {
     const image_kind *kind = search->kind;
     const int likeness = chb_image_likeness(function->name, function->metadata, kind->name, kind->id);

@@ -63,9 +63,10 @@ static void index_module(indexer to, image_program *program) {
     for (uint32_t i = 0; i < module->function_count; i++)
         add_keys(&to, module->functions[i]->name, module->functions[i]->metadata, module->functions[i]);
     for (uint32_t i = 0; i < module->unlisted_function_count; i++) {
-        /* Lambdas all have one name, so only a method's wrapper is also found by that. */
+        /* Of the others, many may have one name. */
         const chb_function *function = module->unlisted_functions[i];
-        add_keys(&to, function->flags & CHB_FUNCTION_METHOD ? function->name : NULL, function->metadata, function);
+        const bool has_name = function->flags & CHB_FUNCTION_METHOD || chb_image_is_lambda(function->metadata->id);
+        add_keys(&to, has_name ? function->name : NULL, function->metadata, function);
     }
 }
 

@@ -7,7 +7,7 @@
 
 const char *chb_arrival_name(const chb_arrival *arrival) {
     const image_kind *kind = arrival->kind;
-    return kind->form == IMAGE_DELEGATE && *kind->id ? kind->id : kind->name;
+    return kind->form == IMAGE_DELEGATE && *kind->id && !chb_image_is_lambda(kind->id) ? kind->id : kind->name;
 }
 
 chb_arrival *chb_image_arrivals(chb_image_reader *reader, uint32_t *count) {

@@ -39,17 +39,9 @@ static void define_globals(as_binder *b) {
     }
 }
 
-/* The compiler calls a lambda `$void main()$0`, or `$global$0`, and nests those names. */
-static const char *lambda_title(chb_arena *arena, const char *name) {
-    const char *end = name + 1;
-    while (*end && *end != '(' && !(*end == '$' && end[1] >= '0' && end[1] <= '9')) end++;
-    const char *start = end;
-    while (start > name && !strchr(" $", start[-1])) start--;
-    return chb_arena_format(arena, "a lambda in %.*s", (int)(end - start), start);
-}
-
 static void define_functions(as_binder *b) {
     LIST(const chb_function *) listed = {0};
+    saved_functions lambdas = {0};
     FOR_EACH (i, b->saved->functions) {
         saved_function *function = b->saved->functions.items[i];
         if (!function->body || function->binding) continue;
@@ -57,12 +49,13 @@ static void define_functions(as_binder *b) {
         if (origin) {
             as_bind_stub(b, function, origin->function);
         } else if (function->name[0] == '$') {
-            as_define_function(b, function, "lambda", lambda_title(b->arena, function->name));
+            APPEND(b->arena, lambdas, function);
         } else {
             const char *name = as_qualify(b->arena, function->space, function->name);
             APPEND(b->arena, listed, as_define_function(b, function, name, name));
         }
     }
+    as_define_lambdas(b, lambdas);
     b->program->module->descriptor->functions = listed.items;
     b->program->module->descriptor->function_count = listed.count;
 }

@@ -91,6 +91,10 @@ chb_function *as_define_function(as_binder *b, saved_function *function, const c
 as_binding *as_bind_stub(as_binder *b, saved_function *function, const chb_function *descriptor);
 void as_want_body(as_binder *b, saved_function *function);
 
+/* bind_identity.c */
+uint64_t as_shape_of(const as_unit *unit, const saved_function *function);
+void as_define_lambdas(as_binder *b, saved_functions lambdas);
+
 /* bind_callees.c */
 const as_callee *as_bind_callee(as_binder *b, const saved_function *signature, chb_location caller);
 

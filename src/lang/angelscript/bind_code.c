@@ -244,6 +244,7 @@ as_function *as_bind_body(as_binder *b, const saved_function *saved) {
     function->site = site_at(b, saved->binding, place_of(saved), NULL);
     const as_line_origin *origin = as_generated_origin(b->unit, place_of(saved));
     function->is_foreign = origin && origin->is_foreign;
+    function->shape = as_shape_of(b->unit, saved);
     bind_instructions(b, saved, function);
     FOR_EACH (i, body->slots) {
         const saved_slot *slot = &body->slots.items[i];

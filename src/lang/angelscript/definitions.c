@@ -196,13 +196,11 @@ static void write_alias(writer *w, const chb_alias *alias) {
         chb_text_format(w->text, "class %s : %s { %s(); %s(const %s &in other); }\n", name, real, name, name, real);
 }
 
-/* Scripts are read for what they hide. One that cannot be read must not take completion away from its author. */
-static void ignore(void *user, const chb_diagnostic *diagnostic) { (void)user, (void)diagnostic; }
-
 const char *as_write_definitions(chb_arena *arena, const as_options *options, chb_diagnostics *diagnostics) {
     as_options wanted = *options;
     wanted.imports_all = true;
-    const as_unit *unit = as_plan(arena, &wanted, &(chb_diagnostics){.callback = ignore});
+    /* Scripts are read for what they hide. One that cannot be read must not take completion away from its author. */
+    const as_unit *unit = as_plan(arena, &wanted, &(chb_diagnostics){.callback = chb_ignore_diagnostic});
     wanted.file_count = wanted.generated_count = 0;
     wanted.generate = NULL;
     if (!unit && !(unit = as_plan(arena, &wanted, diagnostics))) return NULL;

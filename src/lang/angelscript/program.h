@@ -109,6 +109,7 @@ typedef struct as_function {
     LIST(as_object_slot) object_slots; /* in the compiler's order, which is the order of unwinding */
     LIST(as_variable) variables;       /* without the parameters */
     LIST(as_try) tries;
+    uint64_t shape;  /* see ir_function */
     bool is_foreign; /* its code only stands in for what another provider supplies */
 } as_function;
 

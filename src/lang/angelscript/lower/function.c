@@ -131,6 +131,7 @@ bool as_lower_function(program_lowering *whole, const as_function *source, chb_a
                   .result = IR_NO_ID,
                   .landmarks = NEW_ARRAY(scratch, landmark, source->instructions.count + 1),
                   .machine.object = IR_NO_ID};
+    l.function->shape = source->shape;
     as_open_block(&l, NEW(scratch, ir_block));
     add_object_slots(&l);
     add_parameters(&l);

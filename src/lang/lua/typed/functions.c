@@ -1,6 +1,7 @@
 /* Functions. Lua calls one with the parts of its values as parameters, and with addresses for all parts of the results
  * but the first. One that the registry declares is lowered a second time, behind that descriptor. */
 #include "lang/lua/typed/lowering.h"
+#include "lang/lua/words.h"
 
 enum { MOST_PARAMETERS = 200, DEEPEST_NESTING = 150, NESTING_OF_A_CALL = 8 };
 
@@ -135,6 +136,7 @@ static void lower_body(inference *whole, closure *lowered, chb_function *declare
     lowering state = typed_begin(whole, &scratch, lowered, declared), *l = &state;
     const lua_node *node = lowered->node;
     l->declared = declared;
+    if (whole->is_final) l->function->shape = lua_shape_of(node);
     const values given = declared ? typed_parameters_of(l, 0) : receive_from_lua(l);
     if (declared) l->extras = typed_from(given, node->variables.count);
     FOR_EACH (i, node->variables) typed_declare(l, node->variables.items[i], typed_at(l, given, i));

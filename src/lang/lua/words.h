@@ -1,0 +1,9 @@
+#ifndef CHERUB_LUA_WORDS_H
+#define CHERUB_LUA_WORDS_H
+
+#include "lang/lua/syntax.h"
+
+/* The `shape` of an ir_function, for a FUNCTION. */
+uint64_t lua_shape_of(const lua_node *function);
+
+#endif
