@@ -80,7 +80,9 @@ typedef struct as_variable_import {
     const chb_function *locate; /* none for a constant */
 } as_variable_import;
 
-/* operators.c. Explicit operators come first, since a derived form gives way to one. */
+/* operators.c. The method that gives an operator such as "+" or "<=>", or null. */
+const char *as_operator_method(const char *symbol, uint32_t operand_count);
+/* Explicit operators come first, since a derived form gives way to one. */
 bool as_add_operator(as_unit *unit, as_import *import, const chb_function *function);
 void as_derive_operators(as_unit *unit, as_import *import, const chb_function *function);
 

@@ -15,10 +15,15 @@ static const spelling binary[] = {{"+", "opAdd", true, true},     {"-", "opSub",
                                   {"<=>", "opCmp", false, false}, {0}};
 static const spelling unary[] = {{"-", "opNeg", false, false}, {"~", "opCom", false, false}, {0}};
 
-static const spelling *spelling_of(const chb_function *function) {
-    for (const spelling *at = function->parameter_count == 1 ? unary : binary; at->symbol; at++)
-        if (as_same_text(at->symbol, function->name)) return at;
+static const spelling *find_spelling(const char *symbol, uint32_t operand_count) {
+    for (const spelling *at = operand_count == 1 ? unary : binary; at->symbol; at++)
+        if (as_same_text(at->symbol, symbol)) return at;
     return NULL;
+}
+
+const char *as_operator_method(const char *symbol, uint32_t operand_count) {
+    const spelling *spelled = find_spelling(symbol, operand_count);
+    return spelled ? spelled->method : NULL;
 }
 
 static bool is_declared(const as_import *import, const chb_function *method) {
@@ -50,7 +55,7 @@ static as_operator plain_form(const chb_function *function) {
 }
 
 bool as_add_operator(as_unit *unit, as_import *import, const chb_function *function) {
-    const spelling *spelled = spelling_of(function);
+    const spelling *spelled = find_spelling(function->name, function->parameter_count);
     const as_operator form = plain_form(function);
     if (!spelled || (form.is_swapped && as_same_text(spelled->method, "opCmp")))
         return chb_diagnose_error(unit->diagnostics,
@@ -62,7 +67,7 @@ bool as_add_operator(as_unit *unit, as_import *import, const chb_function *funct
 
 /* Only with a number may the operands change places: a matrix and a vector must keep theirs. */
 void as_derive_operators(as_unit *unit, as_import *import, const chb_function *function) {
-    const spelling *spelled = spelling_of(function);
+    const spelling *spelled = find_spelling(function->name, function->parameter_count);
     if (!spelled || !spelled->has_compound) return;
     as_operator form = plain_form(function);
     const bool commutes = spelled->commutes && chb_type_is_number(function->parameters[!form.is_swapped].type);

@@ -227,7 +227,7 @@ const graph_kind *graph_kind_at(uint32_t index); /* null past the last */
 
 /* operators.c */
 typedef struct graph_operator {
-    const char *symbol, *title, *method;
+    const char *symbol, *title;
     uint32_t operand_count;
     enum { GRAPH_ARITHMETIC, GRAPH_BITWISE, GRAPH_EQUALITY, GRAPH_ORDER, GRAPH_LOGIC } family;
 } graph_operator;

@@ -1,28 +1,29 @@
 /* Operators: those of numbers are the language's, and all others are functions of the registry's. */
+#include "lang/angelscript/imports.h"
 #include "lang/graph/kinds.h"
 
-static const graph_operator operators[] = {{"+", "Add", "opAdd", 2, GRAPH_ARITHMETIC},
-                                           {"-", "Subtract", "opSub", 2, GRAPH_ARITHMETIC},
-                                           {"*", "Multiply", "opMul", 2, GRAPH_ARITHMETIC},
-                                           {"/", "Divide", "opDiv", 2, GRAPH_ARITHMETIC},
-                                           {"%", "Remainder", "opMod", 2, GRAPH_ARITHMETIC},
-                                           {"**", "Power", "opPow", 2, GRAPH_ARITHMETIC},
-                                           {"negate", "Negate", "opNeg", 1, GRAPH_ARITHMETIC},
-                                           {"==", "Equal", "opEquals", 2, GRAPH_EQUALITY},
-                                           {"!=", "Not Equal", "opEquals", 2, GRAPH_EQUALITY},
-                                           {"<", "Less", "opCmp", 2, GRAPH_ORDER},
-                                           {"<=", "Less or Equal", "opCmp", 2, GRAPH_ORDER},
-                                           {">", "Greater", "opCmp", 2, GRAPH_ORDER},
-                                           {">=", "Greater or Equal", "opCmp", 2, GRAPH_ORDER},
-                                           {"&&", "And", NULL, 2, GRAPH_LOGIC},
-                                           {"||", "Or", NULL, 2, GRAPH_LOGIC},
-                                           {"!", "Not", NULL, 1, GRAPH_LOGIC},
-                                           {"&", "Bitwise And", "opAnd", 2, GRAPH_BITWISE},
-                                           {"|", "Bitwise Or", "opOr", 2, GRAPH_BITWISE},
-                                           {"^", "Bitwise Xor", "opXor", 2, GRAPH_BITWISE},
-                                           {"<<", "Shift Left", "opShl", 2, GRAPH_BITWISE},
-                                           {">>", "Shift Right", "opShr", 2, GRAPH_BITWISE},
-                                           {"~", "Bitwise Not", "opCom", 1, GRAPH_BITWISE}};
+static const graph_operator operators[] = {{"+", "Add", 2, GRAPH_ARITHMETIC},
+                                           {"-", "Subtract", 2, GRAPH_ARITHMETIC},
+                                           {"*", "Multiply", 2, GRAPH_ARITHMETIC},
+                                           {"/", "Divide", 2, GRAPH_ARITHMETIC},
+                                           {"%", "Remainder", 2, GRAPH_ARITHMETIC},
+                                           {"**", "Power", 2, GRAPH_ARITHMETIC},
+                                           {"negate", "Negate", 1, GRAPH_ARITHMETIC},
+                                           {"==", "Equal", 2, GRAPH_EQUALITY},
+                                           {"!=", "Not Equal", 2, GRAPH_EQUALITY},
+                                           {"<", "Less", 2, GRAPH_ORDER},
+                                           {"<=", "Less or Equal", 2, GRAPH_ORDER},
+                                           {">", "Greater", 2, GRAPH_ORDER},
+                                           {">=", "Greater or Equal", 2, GRAPH_ORDER},
+                                           {"&&", "And", 2, GRAPH_LOGIC},
+                                           {"||", "Or", 2, GRAPH_LOGIC},
+                                           {"!", "Not", 1, GRAPH_LOGIC},
+                                           {"&", "Bitwise And", 2, GRAPH_BITWISE},
+                                           {"|", "Bitwise Or", 2, GRAPH_BITWISE},
+                                           {"^", "Bitwise Xor", 2, GRAPH_BITWISE},
+                                           {"<<", "Shift Left", 2, GRAPH_BITWISE},
+                                           {">>", "Shift Right", 2, GRAPH_BITWISE},
+                                           {"~", "Bitwise Not", 1, GRAPH_BITWISE}};
 
 static const char *const operand_names[] = {"a", "b"};
 
@@ -38,11 +39,19 @@ static bool compares(const graph_operator *operator) {
     return operator->family == GRAPH_EQUALITY || operator->family == GRAPH_ORDER;
 }
 
+/* Null for one that no type can give. */
+static const char *method_of(const graph_operator *wanted) {
+    const char *symbol = wanted->family == GRAPH_EQUALITY ? "=="
+                         : wanted->family == GRAPH_ORDER  ? "<=>"
+                                                          : spelling_of(wanted);
+    return as_operator_method(symbol, wanted->operand_count);
+}
+
 /* Whether the function gives the operator, and with its operands in which order. */
 static bool implements(const chb_function *function, const graph_operator *wanted, bool *is_straight,
                        bool *is_swapped) {
-    const char *name = function->name;
-    const size_t size = strlen(wanted->method);
+    const char *name = function->name, *method = method_of(wanted);
+    const size_t size = strlen(method);
     if (function->flags & CHB_FUNCTION_OPERATOR) {
         const bool orders = graph_same_text(name, "<=>"), equates = graph_same_text(name, "==");
         *is_straight = compares(wanted) ? orders || (equates && wanted->family == GRAPH_EQUALITY)
@@ -53,10 +62,10 @@ static bool implements(const chb_function *function, const graph_operator *wante
              (strchr("+*&|^", *name) && !name[1] &&
               (chb_type_is_number(function->parameters[0].type) || chb_type_is_number(function->parameters[1].type))));
     } else {
-        *is_straight = graph_same_text(name, wanted->method) ||
-                       (wanted->family == GRAPH_EQUALITY && graph_same_text(name, "opCmp"));
-        *is_swapped = compares(wanted) ? *is_straight
-                                       : !strncmp(name, wanted->method, size) && graph_same_text(name + size, "_r");
+        *is_straight =
+            graph_same_text(name, method) || (wanted->family == GRAPH_EQUALITY && graph_same_text(name, "opCmp"));
+        *is_swapped =
+            compares(wanted) ? *is_straight : !strncmp(name, method, size) && graph_same_text(name + size, "_r");
     }
     return *is_straight || *is_swapped;
 }
@@ -78,7 +87,7 @@ static void add_forms(graph_library *library, const chb_type *type, const chb_fu
 
 void graph_list_operations(graph_library *library, const chb_type *type, const graph_operator *wanted,
                            graph_operations *operations) {
-    for (const chb_type *holder = type->instance_of ? type->instance_of : type; holder && wanted->method;
+    for (const chb_type *holder = type->instance_of ? type->instance_of : type; holder && method_of(wanted);
          holder = graph_parent_of(library, holder))
         for (uint32_t i = 0; i < holder->function_count; i++)
             add_forms(library, type, holder->functions[i], wanted, operations);
