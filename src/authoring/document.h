@@ -66,7 +66,6 @@ chb_node *chb_document_create(chb_document *document, const char *name, chb_node
 chb_node *chb_document_duplicate(chb_document *document, chb_node *entity);
 /* With its descendants. References to them become null. */
 bool chb_document_delete(chb_document *document, chb_node *entity);
-bool chb_document_rename(chb_document *document, chb_node *entity, const char *name);
 bool chb_document_reparent(chb_document *document, chb_node *entity, chb_node *parent);
 /* The same, and it comes before `next` among the parent's children, or if that is null, last. */
 bool chb_document_move(chb_document *document, chb_node *entity, chb_node *parent, chb_node *next);

@@ -32,13 +32,6 @@ chb_node *chb_document_create(chb_document *self, const char *name, chb_node *pa
     return NULL;
 }
 
-bool chb_document_rename(chb_document *self, chb_node *entity, const char *name) {
-    json_object *text = json_object_new_string(name);
-    const bool ok = chb_document_set(self, entity, NULL, "name", text);
-    json_object_put(text);
-    return ok;
-}
-
 static bool check_parent(chb_document *self, chb_node *entity, chb_node *parent) {
     if (!chb_node_require(self, entity) || (parent && !chb_node_require(self, parent))) return false;
     if (!parent && entity->parent && template_root(self))

@@ -23,20 +23,15 @@ static bool read_field(chb_bytes line, size_t *length) {
     return *length > 0;
 }
 
-static json_object *parse_request(chb_bytes body) {
+static json_object *parse_body(chb_bytes body) {
     chb_arena arena = {0};
     json_object *json = NULL;
     if (!memchr(body.data, 0, body.size)) chb_json_try_parse(chb_arena_text(&arena, body.data, body.size), &json);
     chb_arena_free(&arena);
-    const char *type = json_object_is_type(json, json_type_object) ? chb_json_text(json, "type") : NULL;
-    if (type && !strcmp(type, "request") && chb_json_text(json, "command") &&
-        json_object_is_type(json_object_object_get(json, "seq"), json_type_int))
-        return json;
-    json_object_put(json);
-    return NULL;
+    return json;
 }
 
-debug_framing debug_read_request(chb_bytes input, json_object **request, size_t *size) {
+debug_framing debug_read_message(chb_bytes input, json_object **message, size_t *size) {
     const size_t searched = input.size < DEBUG_HEADER_MAX ? input.size : DEBUG_HEADER_MAX;
     size_t at = 0, length = 0;
     for (chb_bytes line = {.size = 1}; line.size; at += line.size + 2) {
@@ -48,6 +43,18 @@ debug_framing debug_read_request(chb_bytes input, json_object **request, size_t 
     }
     if (input.size - at < length) return DEBUG_INCOMPLETE;
     *size = at + length;
-    *request = parse_request((chb_bytes){input.data + at, length});
-    return *request ? DEBUG_COMPLETE : DEBUG_MALFORMED;
+    *message = parse_body((chb_bytes){input.data + at, length});
+    return DEBUG_COMPLETE;
+}
+
+debug_framing debug_read_request(chb_bytes input, json_object **request, size_t *size) {
+    const debug_framing framing = debug_read_message(input, request, size);
+    if (framing != DEBUG_COMPLETE) return framing;
+    const char *type = chb_json_text(*request, "type");
+    if (type && !strcmp(type, "request") && chb_json_text(*request, "command") &&
+        json_object_is_type(chb_json_get(*request, "seq"), json_type_int))
+        return DEBUG_COMPLETE;
+    json_object_put(*request);
+    *request = NULL;
+    return DEBUG_MALFORMED;
 }

@@ -178,7 +178,7 @@ static void hang_up(connection *client) {
 static bool write_message(connection *client, queued *item) {
     size_t size;
     const char *text = json_object_to_json_string_length(item->letter.message, JSON_C_TO_STRING_NOSLASHESCAPE, &size);
-    const int header_size = snprintf(item->header, sizeof item->header, "Content-Length: %zu\r\n\r\n", size);
+    const int header_size = snprintf(item->header, sizeof item->header, DEBUG_HEADER_FORMAT, size);
     const uv_buf_t parts[] = {uv_buf_init(item->header, (unsigned)header_size),
                               uv_buf_init((char *)text, (unsigned)size)};
     item->write.data = item;

@@ -2,8 +2,8 @@
 
 #include "editor/child.h"
 #include "editor/game_entities.h"
-#include "editor/keys.h"
 #include "state/json_build.h"
+#include "wasm/keys.h"
 #include "world/tools.h"
 
 #include <cherub/canvas.h>
@@ -26,7 +26,7 @@ struct chb_edited_game {
     editor_buffer input;
     bool is_errand, is_paused, is_answering;
     uint32_t due_steps;
-    editor_keys keys;
+    chb_controls controls;
 };
 
 chb_edited_game *chb_edited_game_open(const char *project, bool is_errand) {
@@ -63,6 +63,23 @@ void chb_edited_game_load(chb_edited_game *self, chb_context *cx, const chb_scen
     (self->is_errand ? chb_world_stage : chb_world_load)(cx->world, scene);
 }
 
+/* A reload frees the configuration, so the controls' names are copied. */
+static void bind_keys(chb_edited_game *self, const chb_config *config) {
+    chb_controls *controls = &self->controls;
+    controls->sources = NEW_ARRAY(&self->arena, chb_control_source, config->keys.count + CHB_DEFAULT_SOURCE_LIMIT);
+    chb_controls_add(controls, config->keys.items, config->keys.count, chb_web_find_source);
+    for (uint32_t i = 0; i < controls->count; i++)
+        controls->sources[i].control = chb_arena_format(&self->arena, "%s", controls->sources[i].control);
+}
+
+static void change_key(chb_edited_game *self, const chb_config *config, chb_request *request) {
+    const char *code = chb_request_text(request, "code");
+    if (!code) return;
+    if (!self->controls.sources) bind_keys(self, config);
+    chb_controls_change(&self->controls, CHB_SOURCE_KEY, chb_web_find_key(code), chb_request_flag(request, "isDown"),
+                        self->context->world);
+}
+
 static void handle(chb_edited_game *self, const chb_registry *registry, const chb_config *config,
                    chb_request *request) {
     if (chb_request_is(request, "play.pause")) {
@@ -74,9 +91,7 @@ static void handle(chb_edited_game *self, const chb_registry *registry, const ch
     } else if (!self->context) {
         chb_request_refuse(request, "the game is not running");
     } else if (chb_request_is(request, "play.key")) {
-        const char *code = chb_request_text(request, "code");
-        if (!self->keys.controls.sources) editor_keys_bind(&self->keys, &self->arena, config);
-        if (code) editor_keys_change(&self->keys, code, chb_request_flag(request, "isDown"), self->context->world);
+        change_key(self, config, request);
     } else {
         (self->is_errand ? editor_run_errand : editor_serve_entities)(self->context, registry, self->folder, request);
     }

@@ -1,7 +1,8 @@
 #include "editor/relay.h"
 
+#include "debug/framing.h"
+
 #include <stdlib.h>
-#include <string.h>
 
 struct editor_relay {
     uv_tcp_t socket;
@@ -30,7 +31,7 @@ static void flush(editor_relay *self) {
 
 void editor_relay_send(editor_relay *self, json_object *message) {
     const chb_bytes body = chb_json_line(message);
-    chb_text_format(&self->unsent, "Content-Length: %zu\r\n\r\n%s", body.size, body.data);
+    chb_text_format(&self->unsent, DEBUG_HEADER_FORMAT "%s", body.size, body.data);
     flush(self);
 }
 
@@ -39,22 +40,15 @@ static void on_room_needed(uv_handle_t *handle, size_t suggested_size, uv_buf_t 
     *room = editor_buffer_room(&((editor_relay *)handle->data)->received);
 }
 
-/* The debugger's header is only the length. */
 static bool pass_on_one(editor_relay *self) {
-    char *start = self->received.data;
-    start[self->received.size] = 0;
-    char *blank = strstr(start, "\r\n\r\n");
-    if (!blank) return false;
-    char *body = blank + strlen("\r\n\r\n");
-    const size_t length = strtoul(start + strcspn(start, " "), NULL, 10), header = (size_t)(body - start);
-    if (length > self->received.size - header) return false;
-    const char next = body[length];
-    body[length] = 0;
+    json_object *message;
+    size_t size;
+    if (debug_read_message((chb_bytes){self->received.data, self->received.size}, &message, &size) != DEBUG_COMPLETE)
+        return false;
     json_object *event = json_object_new_object();
-    chb_json_add(event, "message", json_tokener_parse(body));
+    chb_json_add(event, "message", message);
     editor_publish(self->editor, "debug", event);
-    body[length] = next;
-    editor_buffer_drop(&self->received, header + length);
+    editor_buffer_drop(&self->received, size);
     return true;
 }
 

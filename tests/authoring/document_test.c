@@ -135,7 +135,7 @@ static bool edit_at_random(fixture *self) {
     case 0: return chb_document_create(document, "new", below(self, 2) ? node : NULL);
     case 1: return chb_document_duplicate(document, node);
     case 2: return chb_document_delete(document, node);
-    case 3: return chb_document_rename(document, node, below(self, 2) ? "caf\xC3\xA9 \"x\"\n" : "\xFF");
+    case 3: return chb_document_set_text(document, node, NULL, "name", below(self, 2) ? "caf\xC3\xA9 \"x\"\n" : "\xFF");
     case 4:
     case 5: return chb_document_reparent(document, node, below(self, 4) ? any_entity(self) : NULL);
     case 6:
@@ -250,7 +250,7 @@ static void an_open_scene_follows_its_templates_and_keeps_the_overrides(void **s
     chb_document *document = self->document;
     chb_node *original = add_carrier(self, "first");
     assert_true(chb_document_set_text(document, chb_document_find(document, "plane"), "Ship", "count", "7"));
-    assert_true(chb_document_rename(document, chb_document_duplicate(document, original), "second"));
+    assert_true(chb_document_set_text(document, chb_document_duplicate(document, original), NULL, "name", "second"));
     chb_node *plane = chb_document_find(document, "second/deck/plane");
     assert_false(chb_document_delete(document, plane));
     assert_null(strstr(text_of(self, document), "deck"));
@@ -282,7 +282,7 @@ static void deleting_takes_the_descendants_and_clears_references(void **state) {
     chb_node *deleted = chb_document_find(document, "b"), *keeper = chb_document_find_id(document, 1);
     assert_true(chb_document_delete(document, deleted));
     assert_null(chb_document_find_id(document, 3));
-    assert_false(chb_document_rename(document, deleted, "ghost"));
+    assert_false(chb_document_set_text(document, deleted, NULL, "name", "ghost"));
     assert_string_equal(
         json_object_to_json_string(chb_document_inspect(document, keeper)->behaviours[1].fields[1].value),
         "[ null, null ]");
