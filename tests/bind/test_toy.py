@@ -73,6 +73,41 @@ class Toy(BindingTest):
         project = self.game([{"header": "math.h", "link": ["m"]}], start)
         self.assertEqual(self.in_both_modes("run", project, "--frames", 0).stdout, "0.5 4 3 5 2 inf\n")
 
+    def test_any_mix_of_numbers_finds_an_overload_of_the_c_librarys_maths(self):
+        start = """float f = 2; double d = 1e10 + 0.5; uint8 small = 3; uint three = 3;
+            println(pow(2, 3) + " " + pow(f, 3) + " " + pow(f, 3.0) + " " + pow(2.0, f) + " " + pow(small, three) + " " + sqrt(16));
+            println((floor(d) == 1e10) + " " + (pow(3, 30) == 205891132094649.0) + " " + (sqrt(f) == sqrt(2.0f)) + " " + Sums().Root());"""
+        project = self.game([{"header": "math.h", "link": ["m"]}], start, "class Sums { float Root() { return sqrt(9); } }")
+        self.assertEqual(self.output(project), "8 8 8 4 27 4\ntrue true true 3\n")
+
+    def test_what_names_in_real_headers_do_and_do_not_say(self):
+        header = """
+            #include <stddef.h>
+            #include <string.h>
+            typedef struct Kit *Kit;
+            static inline void kit_Init_FreeType(Kit *made) { static char room; *made = (Kit)&room; }
+            static inline int pack(const char *src, char *dst, int packedSize, int capacity) { memcpy(dst, src, packedSize); return 0; }
+            static inline void print_preallocated(char *buffer, int length) { memset(buffer, 'x', length - 1); }
+            static inline void read_floats(float *ptr, long frames) { while (frames--) ptr[frames] = 2; }
+            static inline int total(const int *numbers, int nb) { return numbers[0] + numbers[nb - 1]; }
+            static inline void digest(unsigned char *out, const unsigned char *in, size_t inlen) { memset(out, 0, 32); }
+            static inline int last(const void *, size_t);
+            static inline int last(const void *bytes, size_t n) { return ((const char *)bytes)[n - 1]; }
+            #define WIDE(name) name##_8
+            #define twice WIDE(twice)
+            static inline int twice_8(int n) { return 2 * n; }
+        """
+        start = """Kit@ kit; kit_Init_FreeType(kit); println("" + (kit !is null));
+            array<uint8> bytes = {1, 0, 3}, copy(3); pack(bytes, copy, 3, 3); println("" + copy[2]);
+            refused(function() { string text; pack("ab", text, 3, 3); });
+            string text; print_preallocated(text, 3); println(text);
+            float one = 0; array<float> many(900); read_floats(one, 900); read_floats(many, 900); println(one + " " + many[899]);
+            println(total({1, 2, 3}, 3) + " " + last("ab", 2) + " " + twice(4));"""
+        project = self.game([{"header": "kit.h"}], start, files={"kit.h": header})
+        expected = ["true", "3", "The argument 'src' of pack is given a count beyond its length, 2", "xx", "2 2", "4 98 8"]
+        self.assertEqual(self.output(project).splitlines(), expected)
+        self.assertIn("digest: its parameter 'out' points to an unknown number", self.cherub("classes", project).stdout)
+
     def test_with_hints_and_a_namespace(self):
         project = self.run_cases("toy/hinted.as", [{"header": "toy.h", "namespace": "toy", "hints": HINTS}], TOY)
         self.assertIn("toy_ticks: it is skipped by a hint", self.cherub("classes", project).stdout)

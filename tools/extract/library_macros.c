@@ -97,17 +97,6 @@ static void read_forwarder(library_reader *self, const library_macro *macro) {
     macro->item->type = type;
 }
 
-static bool read_other_name(library_reader *self, const library_macro *macro) {
-    const bind_item *function = macro->body.count == 1 ? function_named(self, macro->body.items[0]) : NULL;
-    if (!function) return false;
-    bind_item *item = macro->item;
-    item->kind = BIND_ITEM_FUNCTION;
-    item->type = function->type;
-    item->symbol = function->symbol;
-    item->documentation = function->documentation;
-    return true;
-}
-
 /* Anything else could swallow the probes after it. */
 static bool could_be_expression(const library_reader *self, const library_macro *macro, uint32_t depth) {
     for (uint32_t at = 0; at < macro->body.count;)
@@ -126,9 +115,30 @@ typedef struct prober {
     bool *has_failed;
 } prober;
 
+/* Looks through brackets and the conversion to a pointer, which libclang does not expose. */
+static enum CXChildVisitResult visit_operand(CXCursor cursor, CXCursor parent, CXClientData found) {
+    (void)parent;
+    if (cursor.kind == CXCursor_DeclRefExpr) *(CXCursor *)found = clang_getCursorReferenced(cursor);
+    return cursor.kind == CXCursor_ParenExpr || cursor.kind == CXCursor_UnexposedExpr ? CXChildVisit_Recurse
+                                                                                      : CXChildVisit_Continue;
+}
+
+/* The name may be pasted together, or come through other macros. */
+static bool take_other_name(library_reader *self, bind_item *item, CXCursor cursor) {
+    CXCursor named = clang_getNullCursor();
+    clang_visitChildren(cursor, visit_operand, &named);
+    const bind_item *function = function_named(self, extract_text(self->unit, clang_getCursorSpelling(named)));
+    if (!function) return false;
+    item->kind = BIND_ITEM_FUNCTION;
+    item->type = function->type;
+    item->symbol = function->symbol;
+    item->documentation = function->documentation;
+    return true;
+}
+
 static void take_value(library_reader *self, bind_item *item, CXCursor cursor) {
     item->problem = NULL;
-    if (item->kind == BIND_ITEM_FUNCTION) return;
+    if (take_other_name(self, item, cursor)) return;
     const bind_type *type = item->type = library_read_type(self, clang_getCursorType(cursor), clang_getNullCursor());
     const CXEvalResult value = type->primitive ? clang_Cursor_Evaluate(cursor) : NULL;
     const CXEvalResultKind kind = value ? clang_EvalResult_getKind(value) : CXEval_UnExposed;
@@ -199,14 +209,12 @@ bool library_read_macros(library_reader *self) {
         APPEND(arena, self->library->items, item);
         if (macro->takes_arguments) {
             read_forwarder(self, macro);
-        } else if (read_other_name(self, macro)) {
-            /* libclang tells of no #undef, so only a probe shows that the name is still there. */
-            item->problem = "it is a macro that the header takes back";
-            APPEND(arena, probing.probes, item);
-        } else {
-            item->problem = "it is a macro that is not a constant";
-            if (could_be_expression(self, macro, NESTING_LIMIT)) APPEND(arena, probing.probes, item);
+            continue;
         }
+        /* libclang tells of no #undef, so only a probe shows that the name is still there. */
+        const bool renames = macro->body.count == 1 && function_named(self, macro->body.items[0]);
+        item->problem = renames ? "it is a macro that the header takes back" : "it is a macro that is not a constant";
+        if (could_be_expression(self, macro, NESTING_LIMIT)) APPEND(arena, probing.probes, item);
     }
     return !probing.probes.count || evaluate(&probing);
 }

@@ -155,6 +155,23 @@ static void pass_text_buffer(bind_call *call, bind_argument *argument, const cha
     argument->expression = buffer;
 }
 
+static void pass_elements(bind_call *call, bind_argument *argument, const chb_type *element, bool is_const,
+                          const char *count) {
+    binder *b = call->b;
+    const char *variable = argument->variable, *length = bind_format(b, "chb_array_length(%s)", variable);
+    declare(call, argument, bind_array_of(b, element), is_const ? CHB_CONST : 0);
+    bind_line(call->wrapper, "chb_foreign_check_count(cx, %s, %s, %s);", count, length, argument->what);
+    pass_bytes(call, argument, bind_format(b, "chb_foreign_items(%s)", variable),
+               bind_format(b, "%s * sizeof(%s)", length, emit_c_type(element)), is_const);
+    if (!call->may_call_back) return;
+    /* In the reverse order, in case one array is passed twice. */
+    const char *detached = local(call, argument, "detached");
+    const chb_text later = call->after;
+    STATEMENT(&call->before, "const chb_array %s = chb_foreign_detach(%s);", detached, variable);
+    call->after = (chb_text){.arena = b->arena};
+    chb_text_format(&call->after, "        chb_foreign_attach(cx, %s, &%s);\n%s", variable, detached, later.data);
+}
+
 static const char *pass_array(bind_call *call, bind_argument *argument, const bind_type *pointee, const char *count) {
     binder *b = call->b;
     const bool is_bytes = bind_is_void(pointee) || bind_is_byte(pointee);
@@ -164,19 +181,10 @@ static const char *pass_array(bind_call *call, bind_argument *argument, const bi
     if (!element || (!is_bytes && pointee->alignment > SCRIPT_ALIGNMENT))
         return bind_format(b, "is an array of '%s', which a script's array cannot hold as C does", pointee->spelling);
     argument->has_alternative |= is_bytes && is_const;
-    if (is_bytes && is_const && argument->is_alternative) return pass_text(call, argument, count, false), NULL;
-    const char *variable = argument->variable, *length = bind_format(b, "chb_array_length(%s)", variable);
-    declare(call, argument, bind_array_of(b, element), is_const ? CHB_CONST : 0);
-    bind_line(call->wrapper, "chb_foreign_check_count(cx, %s, %s, %s);", count, length, argument->what);
-    pass_bytes(call, argument, bind_format(b, "chb_foreign_items(%s)", variable),
-               bind_format(b, "%s * sizeof(%s)", length, emit_c_type(element)), is_const);
-    if (!call->may_call_back) return NULL;
-    /* In the reverse order, in case one array is passed twice. */
-    const char *detached = local(call, argument, "detached");
-    const chb_text later = call->after;
-    STATEMENT(&call->before, "const chb_array %s = chb_foreign_detach(%s);", detached, variable);
-    call->after = (chb_text){.arena = b->arena};
-    chb_text_format(&call->after, "        chb_foreign_attach(cx, %s, &%s);\n%s", variable, detached, later.data);
+    if (is_bytes && is_const && argument->is_alternative)
+        pass_text(call, argument, count, false);
+    else
+        pass_elements(call, argument, element, is_const, count);
     return NULL;
 }
 
@@ -249,6 +257,11 @@ static const char *pass_pointer(bind_call *call, bind_argument *argument, const 
         if (!is_input && !count)
             return "is text that the function may write, with no size; give it a Count, or mark it In";
         if (passes_null(call, argument)) return NULL;
+        /* A `char *` may as well be for bytes, which a string would end at the first zero. */
+        const bool may_be_bytes = count && !is_nullable(argument) && !bind_has(hints, "Text");
+        argument->has_alternative |= may_be_bytes;
+        if (may_be_bytes && argument->is_alternative)
+            return pass_elements(call, argument, &chb_uint8_type, is_input, count), NULL;
         return is_input ? pass_text(call, argument, count, true) : pass_text_buffer(call, argument, count), NULL;
     }
     if (count) return pass_array(call, argument, pointee, count);
@@ -262,8 +275,8 @@ static const char *pass_pointer(bind_call *call, bind_argument *argument, const 
         (bind_names_a_buffer(b->arena, argument->item) || (pointee->is_const && chb_type_is_number(type))))
         return "points to an unknown number of elements; give it a Count, or if there is one, mark it In, Out or InOut";
     /* The first parameter of `resize(Box *box, int count)` is what the function is about. */
-    const bool may_be_many =
-        !is_single && !pointee->is_const && pointee->alignment <= SCRIPT_ALIGNMENT && argument->index > 0;
+    const bool may_be_many = !is_single && !pointee->is_const && pointee->alignment <= SCRIPT_ALIGNMENT &&
+                             (argument->index > 0 || pointee->form == BIND_NUMBER);
     count = may_be_many && !is_nullable(argument) ? bind_possible_count(b, parameters, argument->index) : NULL;
     argument->has_alternative |= count != NULL;
     if (count && argument->is_alternative) return pass_array(call, argument, pointee, count);

@@ -215,7 +215,7 @@ typedef struct bind_argument {
     uint32_t index, partner; /* a callback's user data, or what a release function is for */
     bool has_release;
     const char *variable, *what; /* in C: the wrapper's parameter, and a literal that describes it */
-    bool has_alternative;        /* there is also an overload that takes null here, or a string for bytes */
+    bool has_alternative;        /* there is also an overload that takes null here, or a string or an array */
     bool is_alternative;
     const char *expression;    /* what the library is passed */
     const chb_type *copied_as; /* set if that is the address of an aligned copy */

@@ -1,7 +1,7 @@
 /* Puts together the wrapper of a library's function. */
 #include "lang/c/bind/binder.h"
 
-enum { MOST_ALTERNATIVES = 3, MOST_PARAMETERS = 64 };
+enum { MOST_ALTERNATIVES = 3, MOST_MIXED = 3, MOST_PARAMETERS = 64 };
 
 static bool is_release_function(const bind_type *type) {
     const bind_type *signature = bind_signature_of(type);
@@ -172,6 +172,47 @@ static const char *obstacle(binder *b, const bind_item *function) {
     return function->type->parameters.count > MOST_PARAMETERS ? "it has too many parameters" : NULL;
 }
 
+static bool is_all(const chb_function *function, const chb_type *type) {
+    for (uint32_t i = 0; i < function->parameter_count; i++)
+        if (function->parameters[i].type != type || (function->parameters[i].flags & CHB_BY_ADDRESS)) return false;
+    return function->result.type == type;
+}
+
+static bool rivals_floats(const binder *b, const chb_function *function) {
+    const bound_functions *overloads = chb_map_get_text(&b->standard_names, function->name);
+    for (uint32_t i = 0; overloads && i < overloads->count; i++)
+        if (overloads->items[i]->parameter_count == function->parameter_count &&
+            is_all(overloads->items[i], &chb_float_type))
+            return is_all(function, &chb_double_type) && function->parameter_count <= MOST_MIXED;
+    return false;
+}
+
+/* Between the standard `pow(float, float)` and C's `pow(double, double)`, the compiler cannot choose for `pow(2, 3)`
+ * or `pow(x, 0.5)`. So every mix gets an overload, whose result is a float only if its reals all are. */
+static void add_mixed_overloads(binder *b, const chb_function *original) {
+    static const chb_type *const types[] = {&chb_float_type, &chb_double_type, &chb_int64_type};
+    uint32_t mix_count = 1;
+    for (uint32_t i = 0; i < original->parameter_count; i++) mix_count *= CHB_COUNT(types);
+    for (uint32_t mix = 0; mix < mix_count; mix++) {
+        bind_wrapper *wrapper = bind_begin(b, original->name, original->flags & ~(uint32_t)CHB_FUNCTION_NEVER_FAILS);
+        chb_text arguments = {.arena = b->arena};
+        uint32_t floats = 0, doubles = 0, count = original->parameter_count;
+        for (uint32_t i = 0, rest = mix; i < count; i++, rest /= CHB_COUNT(types)) {
+            const chb_type *type = types[rest % CHB_COUNT(types)];
+            floats += type == &chb_float_type;
+            doubles += type == &chb_double_type;
+            bind_parameter(wrapper, bind_format(b, "argument_%u", i + 1),
+                           (chb_parameter){original->parameters[i].name, type, 0, NULL});
+            chb_text_format(&arguments, "%s(double)argument_%u", i ? ", " : "", i + 1);
+        }
+        if (floats == count || doubles == count) continue;
+        const chb_type *result = floats && !doubles ? &chb_float_type : &chb_double_type;
+        wrapper->descriptor.metadata = original->metadata;
+        bind_line(wrapper, "return (%s)%s(%s);", emit_c_type(result), original->c_name, arguments.data);
+        bind_finish(wrapper, NULL, (chb_parameter){.type = result});
+    }
+}
+
 void bind_add_function(binder *b, const bind_item *function) {
     LIST(uint32_t) alternatives = {0};
     const char *name = NULL;
@@ -193,5 +234,6 @@ void bind_add_function(binder *b, const bind_item *function) {
         descriptor->metadata = bind_metadata(b, function);
         write_body(&call, &reading);
         bind_finish(call.wrapper, NULL, reading.held);
+        if (rivals_floats(b, descriptor)) add_mixed_overloads(b, descriptor);
     }
 }

@@ -44,7 +44,10 @@ bool bind_has_word(chb_arena *arena, const char *name, const char *list) {
     return false;
 }
 
-static bool is_plural(const char *name) { return is_among(name, "s", true) && !is_among(name, "ss us is os", true); }
+static bool is_plural(const char *name) {
+    name += strspn(name, "_");
+    return strlen(name) > 1 && is_among(name, "s", true) && !is_among(name, "ss us is os", true);
+}
 
 bool bind_names_a_buffer(chb_arena *arena, const bind_item *pointer) {
     const char *name = pointer->name;
@@ -57,14 +60,14 @@ bool bind_names_a_buffer(chb_arena *arena, const bind_item *pointer) {
 }
 
 static bool names_a_size(chb_arena *arena, const char *name) {
-    return is_among(joined(arena, name), "size sz bytes", true);
+    return is_among(joined(arena, name), "size sz bytes sizeptr", true);
 }
 
 static bool names_a_count(chb_arena *arena, const char *name) {
     const char *whole = joined(arena, name);
-    return bind_has_word(arena, name, "n num count cnt len length nmemb nitems nelem cap capacity argc cb") ||
-           is_among(whole, "len count maxnum max", true) || (!strncmp(whole, "num", 3) && strcmp(whole, "number")) ||
-           names_a_size(arena, name);
+    return bind_has_word(arena, name, "n nb num count cnt len length nmemb nitems nelem cap capacity argc cb") ||
+           is_among(whole, "len count maxnum max", true) ||
+           (!strncmp(whole, "num", 3) && !is_among(whole, "number numbers", false)) || names_a_size(arena, name);
 }
 
 static bool is_count(binder *b, bind_items parameters, uint32_t index, bool may_be_pointer) {
@@ -72,6 +75,13 @@ static bool is_count(binder *b, bind_items parameters, uint32_t index, bool may_
     const bind_type *type = parameters.items[index]->type;
     if (may_be_pointer && type->form == BIND_POINTER && !bind_is_byte(type->inner)) type = type->inner;
     return bind_is_integer(type) && names_a_count(b->arena, parameters.items[index]->name);
+}
+
+/* As `frames` is after `float *ptr`, but not after `float *speed`. */
+static bool may_be_count(binder *b, bind_items parameters, uint32_t index) {
+    return is_count(b, parameters, index, false) ||
+           (index < parameters.count && bind_is_integer(parameters.items[index]->type) &&
+            bind_has_word(b->arena, parameters.items[index]->name, "items elements frames samples"));
 }
 
 const char *bind_argument_count(binder *b, bind_items parameters, uint32_t index) {
@@ -93,10 +103,33 @@ static bool counts_text(binder *b, bind_items parameters, uint32_t index) {
     const char *whole = joined(b->arena, count->name);
     if (!strncmp(whole, "max", 3)) return false;
     return is_among(whole, "len length byte bytes", true) ||
-           (count->type->size == 8 && is_among(whole, "n size", false));
+           (count->type->size == 8 && is_among(whole, "n size sz", false));
 }
 
 static bool is_text(const bind_type *type) { return type->form == BIND_POINTER && type->inner->is_char; }
+
+static bool is_buffer(bind_items parameters, uint32_t index) {
+    const bind_type *pointee = index < parameters.count ? bind_pointee(parameters.items[index]->type) : NULL;
+    return pointee && (bind_is_void(pointee) || bind_is_byte(pointee));
+}
+
+/* Whether `f(source, target, source_size, target_size)` starts there. */
+static bool starts_two_pairs(binder *b, bind_items parameters, uint32_t index) {
+    return is_buffer(parameters, index) && is_buffer(parameters, index + 1) &&
+           is_count(b, parameters, index + 2, true) && is_count(b, parameters, index + 3, true) &&
+           parameters.items[index]->type->inner->is_const != parameters.items[index + 1]->type->inner->is_const &&
+           names_a_size(b->arena, parameters.items[index + 2]->name) && !is_count(b, parameters, index - 1, false) &&
+           (names_a_size(b->arena, parameters.items[index + 3]->name) ||
+            bind_has_word(b->arena, parameters.items[index + 3]->name, "cap capacity"));
+}
+
+/* In `hash(out, in, inlen)`, the count says nothing of `out`. */
+static bool counts_its_neighbour(binder *b, bind_items parameters, uint32_t index) {
+    const char *before = joined(b->arena, parameters.items[index - 1]->name);
+    return *before && bind_pointee(parameters.items[index - 1]->type) &&
+           !strncmp(joined(b->arena, parameters.items[index]->name), before, strlen(before)) &&
+           is_among(joined(b->arena, parameters.items[index]->name) + strlen(before), "len length size sz", false);
+}
 
 /* One that repeats the pointer's name, then a neighbour, then any that follows. */
 static int find_count_of_buffer(binder *b, bind_items parameters, uint32_t index) {
@@ -106,18 +139,27 @@ static int find_count_of_buffer(binder *b, bind_items parameters, uint32_t index
         if (i != index && strlen(stem) > 2 && is_count(b, parameters, i, true) &&
             strstr(joined(b->arena, parameters.items[i]->name), stem))
             return (int)i;
-    const bool is_typed = !bind_is_void(parameters.items[index]->type->inner);
-    if (is_count(b, parameters, index + 1, is_typed) || (is_typed && is_unnamed_integer(parameters, index + 1)))
+    if (starts_two_pairs(b, parameters, index - 1)) return (int)index + 2;
+    const bind_type *pointee = parameters.items[index]->type->inner;
+    const bool is_typed = !bind_is_void(pointee);
+    if (is_count(b, parameters, index + 1, is_typed) || (is_typed && may_be_count(b, parameters, index + 1)))
         return (int)index + 1;
+    if (is_unnamed_integer(parameters, index + 1) &&
+        (is_typed || (pointee->is_const && !strcmp(parameters.items[index + 1]->type->spelling, "size_t"))))
+        return (int)index + 1;
+    if (is_count(b, parameters, index - 1, false)) return (int)index - 1;
     for (uint32_t i = index + 2; i < parameters.count && !is_text(parameters.items[i - 1]->type); i++)
-        if (is_count(b, parameters, i, false) && !is_count(b, parameters, index - 1, false)) return (int)i;
-    return is_count(b, parameters, index - 1, false) ? (int)index - 1 : -1;
+        if (is_count(b, parameters, i, false) && !counts_its_neighbour(b, parameters, i)) return (int)i;
+    return -1;
 }
 
 static int find_count(binder *b, bind_items parameters, uint32_t index) {
     const bind_item *pointer = parameters.items[index];
     const bind_type *pointee = pointer->type->inner;
-    if (pointee->is_char && pointee->is_const) return counts_text(b, parameters, index + 1) ? (int)index + 1 : -1;
+    if (pointee->is_char && pointee->is_const)
+        return starts_two_pairs(b, parameters, index)  ? (int)index + 2
+               : counts_text(b, parameters, index + 1) ? (int)index + 1
+                                                       : -1;
     if (is_count(b, parameters, index, true)) return -1;
     const bool is_number = pointee->form == BIND_NUMBER;
     if (bind_names_a_buffer(b->arena, pointer) || (is_number && (pointee->is_const || pointee->size <= 1)))
@@ -145,8 +187,12 @@ const char *bind_guess_count(binder *b, bind_items parameters, uint32_t index) {
 
 const char *bind_possible_count(binder *b, bind_items parameters, uint32_t index) {
     if (is_count(b, parameters, index, true)) return NULL;
+    const bool is_number = parameters.items[index]->type->inner->form == BIND_NUMBER;
+    if (is_number && may_be_count(b, parameters, index + 1)) return bind_argument_count(b, parameters, index + 1);
+    /* A struct such as `error` does not come once for each byte of the input. */
     FOR_EACH (i, parameters)
-        if (is_count(b, parameters, i, false)) return bind_argument_count(b, parameters, i);
+        if (is_count(b, parameters, i, false) && (is_number || !is_buffer(parameters, i - 1)))
+            return bind_argument_count(b, parameters, i);
     return NULL;
 }
 
@@ -188,8 +234,9 @@ static bool is_named_for(binder *b, const bind_item *function, uint32_t index, c
     uint32_t rest = words.count;
     while (rest && !is_among(words.items[rest - 1], verbs, true)) rest--;
     if (!rest || (parameters.count > 1 && !is_indirect && (!record || index + 1 < parameters.count))) return false;
-    if (is_indirect || !record) return true;
-    if (parameters.count > 1 && rest == words.count && !is_among(noun, words.items[rest > 1 ? rest - 2 : 0], true))
+    if (!record) return true;
+    if (parameters.count > 1 && !is_indirect && rest == words.count &&
+        !is_among(noun, words.items[rest > 1 ? rest - 2 : 0], true))
         return false;
     const bind_names nouns = words_of(b->arena, record->name);
     const char *last = nouns.count ? nouns.items[nouns.count - 1] : "";
@@ -201,13 +248,20 @@ static bool is_named_for(binder *b, const bind_item *function, uint32_t index, c
     return true;
 }
 
+static bool reallocates(binder *b, const bind_item *function) {
+    const bind_names words = words_of(b->arena, function->name);
+    FOR_EACH (i, words)
+        if (strstr(words.items[i], "realloc") && !strstr(words.items[i], "prealloc")) return true;
+    return false;
+}
+
 bool bind_frees(binder *b, const bind_item *function, uint32_t index) {
     const bind_type *type = function->type->parameters.items[index]->type, *result = function->type->inner;
     const bind_hints hints = bind_parameter_hints(b, function->name, function->type->parameters, index);
     if (type->form != BIND_POINTER || bind_has(hints, "Borrowed")) return false;
     if (bind_has(hints, "Freed")) return true;
     const bind_item *record = bind_pointed_record(type);
-    if (!record && !type->inner->is_const && strstr(joined(b->arena, function->name), "realloc")) return true;
+    if (!record && !type->inner->is_const && reallocates(b, function)) return true;
     if (!result->primitive || (type->inner->is_const && !record)) return false;
     if (record && bind_record_is_value(b, record) && !bind_usage_of(b, record)->is_handed_out) return false;
     if (is_named_for(b, function, index, PLAIN_DESTROYERS)) return true;
