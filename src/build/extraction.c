@@ -8,9 +8,10 @@ enum { TIME_LIMIT_MS = 120 * 1000 };
 /* Such an option changes what the headers mean, so the extractor must see it as the compiler does. */
 static bool changes_meaning(const char *option) {
     static const char *const prefixes[] = {
-        "-D", "-U", "-I", "-std=", "-fshort-", "-fpack-", "-fsigned-", "-funsigned-"};
+        "-D",    "-U",       "-I",      "-isystem",  "-iquote",     "-idirafter",      "-include",
+        "-std=", "-fshort-", "-fpack-", "-fsigned-", "-funsigned-", "-fms-extensions", "-pthread"};
     for (size_t i = 0; i < CHB_COUNT(prefixes); i++)
-        if (strncmp(option, prefixes[i], strlen(prefixes[i])) == 0 && option[strlen(prefixes[i])]) return true;
+        if (strncmp(option, prefixes[i], strlen(prefixes[i])) == 0) return true;
     return false;
 }
 
@@ -24,8 +25,12 @@ bool chb_add_parser_flags(chb_workspace *workspace, chb_names *flags) {
     chb_names_add_all(arena, flags, workspace->parser_flags);
     chb_names users = {0};
     chb_names_add_words(arena, &users, getenv("CHERUB_CFLAGS"));
-    FOR_EACH (i, users)
-        if (changes_meaning(users.items[i])) APPEND(arena, *flags, users.items[i]);
+    bool is_taken = false;
+    FOR_EACH (i, users) {
+        /* A word that is no option is the value of the one before it. */
+        if (*users.items[i] == '-') is_taken = changes_meaning(users.items[i]);
+        if (is_taken) APPEND(arena, *flags, users.items[i]);
+    }
     return true;
 }
 

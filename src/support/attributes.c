@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define HEXADECIMAL "0123456789abcdefABCDEF"
+
 typedef struct parser {
     chb_arena *arena;
     const char *at, *end;
@@ -41,6 +43,18 @@ static const char *string_end(const char *start, const char *end) {
     return NULL;
 }
 
+/* Of `\x41` or `\101`. It moves `*at` from the backslash to the last digit. */
+static char numbered_character(const char **at) {
+    const bool is_hexadecimal = (*at)[1] == 'x';
+    char digits[4] = {0}, *rest;
+    const char *first = *at + 1 + is_hexadecimal;
+    const size_t count = strspn(first, HEXADECIMAL), most = is_hexadecimal ? 2 : 3;
+    memcpy(digits, first, count < most ? count : most);
+    const char character = (char)strtoul(digits, &rest, is_hexadecimal ? 16 : 8);
+    *at += is_hexadecimal + (rest - digits);
+    return character;
+}
+
 static const char *string_content(chb_arena *arena, const char *start, const char *end) {
     char *content = chb_arena_allocate(arena, (size_t)(end - start)), *next = content;
     for (const char *at = start + 1; at < end - 1; at++) {
@@ -48,6 +62,8 @@ static const char *string_content(chb_arena *arena, const char *start, const cha
         if (c == '\\' && at[1] && strchr("ntr\\\"'", at[1])) {
             c = *++at;
             c = c == 'n' ? '\n' : c == 't' ? '\t' : c == 'r' ? '\r' : c;
+        } else if (c == '\\' && (strspn(at + 1, "01234567") || (at[1] == 'x' && strspn(at + 2, HEXADECIMAL)))) {
+            c = numbered_character(&at);
         }
         *next++ = c;
     }

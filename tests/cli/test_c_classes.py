@@ -317,6 +317,62 @@ class Values(CTest):
 
 
 class Headers(CTest):
+    def test_a_hosts_class_may_be_opaque(self):
+        header = in_c("""
+            typedef struct CHB_CLASS(Host) Voice Voice;
+            struct Voice;
+            CHB_FUNCTION() Voice *Play(void);
+            CHB_FUNCTION() int Voice_Level(const Voice *self);
+        """)
+        source = """#include "voice.h"
+            struct Voice { int level; };
+            Voice *Play(void) { static Voice only = {3}; return &only; }
+            int Voice_Level(const Voice *self) { return self->level; }"""
+        start = 'Voice@ voice = Play(); println(voice.Level() + " " + voice.valid);'
+        self.assertEqual(self.lines({"scripts/voice.h": header, "scripts/voice.c": source}, start), ["3 true"])
+
+    def test_a_callback_needs_no_typedef_and_may_follow_its_user_data(self):
+        header = in_c("""
+            typedef void Visit(int number, void *user);
+            CHB_FUNCTION() static inline void first(Visit *visit, void *user) { visit(1, user); }
+            CHB_FUNCTION() static inline void second(void (*visit)(int, void *), void *user) { visit(2, user); }
+            CHB_FUNCTION() static inline void third(void *a, Visit visit, void *b, int (*give)(void *)) { visit(give(b), a); }
+        """)
+        start = "Visit@ visit = show; second_visit@ other = show; first(visit); second(other); third(show, function() { return 3; });"
+        self.assertEqual(self.lines({"scripts/each.h": header}, start, 'void show(int n) { println("" + n); }'), ["1", "2", "3"])
+
+    def test_one_view_of_a_union_can_be_the_properties(self):
+        header = in_c("""
+            typedef union CHB_STRUCT() Pair { struct { CHB_PROPERTY() float x, y; }; float items[2]; } Pair;
+            typedef struct CHB_CLASS() Ship {
+                chb_base base;
+                int before;
+                union { struct { CHB_PROPERTY(Default = (1, 2)) Pair at; CHB_PROPERTY(Default = 7) int fuel; }; int words[3]; };
+            } Ship;
+            CHB_FUNCTION() static inline float Pair_Sum(Pair self) { return self.items[0] + self.items[1]; }
+            CHB_FUNCTION() static inline void Ship_Burn(Ship *self) { self->words[2]--; }
+        """)
+        start = 'Ship ship; ship.at.y += 3; ship.Burn(); Pair pair; pair.y = 4; println(ship.at.Sum() + " " + ship.fuel + " " + pair.Sum());'
+        self.assertEqual(self.lines({"scripts/ship.h": header}, start), ["6 6 4"])
+
+    def test_an_enumerator_keeps_a_prefix_that_it_needs(self):
+        header = in_c('enum CHB_ENUM(Prefix = "KEY_") Key { KEY_0 = 48, KEY_A = 65, KEY_in };')
+        self.assertEqual(self.lines({"scripts/key.h": header}, 'println(Key::KEY_0 + " " + Key::A + " " + Key::in_);'), ["48 65 66"])
+
+    def test_defaults_may_be_written_as_c_writes_them(self):
+        header = in_c(r"""
+            typedef struct CHB_STRUCT() Box { CHB_PROPERTY() chb_vec2 low, high; } Box;
+            typedef struct CHB_CLASS() Sign {
+                chb_base base;
+                CHB_PROPERTY(Default = {{1, 2}, (chb_vec2){3, (2 + 2)}}) Box box;
+                CHB_PROPERTY(Default = 'a') int key;
+                CHB_PROPERTY(Default = '\0') char end;
+                CHB_PROPERTY(Default = "caf\xC3\251s") chb_string text;
+            } Sign;
+        """)
+        start = 'Sign s; println(s.box.low.y + " " + s.box.high.y + " " + s.key + " " + s.end + " " + s.text);'
+        self.assertEqual(self.lines({"scripts/sign.h": header}, start), ["2 4 97 0 cafés"])
+
     def test_headers_without_guards_may_share_includes(self):
         files = {
             "scripts/common.h": in_c("typedef struct { int hidden; } Common;\n#define GAME_API CHB_FUNCTION(Pure)\n"),
@@ -398,6 +454,11 @@ class Refusals(CTest):
         errors = self.cherub("check", project, status=2, env={"CHERUB_CFLAGS": "-fshort-enums"}).stderr
         self.assertIn("exactly 32 bits", errors)
 
+    def test_an_option_and_its_value_may_be_two_words(self):
+        self.project({"sdk.h": "typedef int Count;"}, "sdk")
+        project = self.project({"scripts/a.h": in_c("#include <sdk.h>\nCHB_PROPERTY() static const Count most = MOST;")})
+        self.cherub("check", project, env={"CHERUB_CFLAGS": "-O1 -isystem sdk -D MOST=3 -Wall"})
+
     def test_misuse_of_the_hosts_objects_callbacks_and_arrays(self):
         self.assert_each_refused(
             "struct CHB_CLASS(Host) H { int x; }; struct CHB_STRUCT() Id { int n; }; struct CHB_STRUCT() M { int x; };\n"
@@ -424,6 +485,9 @@ class Refusals(CTest):
                 "CHB_PROPERTY() const char *label": "use chb_string",
                 "CHB_PROPERTY() struct Plain plain": "CHB_STRUCT",
                 "CHB_PROPERTY() union U either": "unions",
+                "union { CHB_PROPERTY() int a; CHB_PROPERTY() float b; }": "shares its bytes",
+                "union { CHB_PROPERTY() chb_string text; int number; }": "only plain numbers",
+                "CHB_PROPERTY(Default = (y = 1, x = 2)) chb_vec2 at": "without names",
                 "CHB_PROPERTY() void (*call)(void)": "C function",
                 "CHB_PROPERTY() int flag : 1": "bit-field",
                 "CHB_PROPERTY() long double wide": "no such type",
@@ -466,6 +530,9 @@ class Refusals(CTest):
                 "CHB_EVENT(Override) void B_Update(B *self, int dt)": "same parameters",
                 "CHB_EVENT() void B_Update(B *self, float dt)": "CHB_EVENT(Override)",
                 "CHB_EVENT(Override) void B_Start(B *self)": "Final",
+                "struct CHB_STRUCT() Tag {}": "is empty",
+                "struct CHB_CLASS() Unseen": "in its definition",
+                "CHB_PROPERTY() static int score": "each C file has its own",
                 "struct CHB_STRUCT() vec3 { float x; }": "taken by a built-in type",
                 "CHB_FUNCTION() static inline void print(const char *text) {}": "already taken",
                 "struct CHB_CLASS() C { B b; }": "not Blueprintable",

@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+enum { DEEPEST_LIST = 16 };
+
+typedef LIST(chb_argument) argument_list;
+
 typedef struct probe {
     const c_declaration *field;
     const chb_attribute *attribute;
@@ -19,32 +23,51 @@ typedef struct prober {
     LIST(probe) probes;
 } prober;
 
-/* Reads `Default = (1, 2)`, `{1, 2}` and `vec2(1, 2)` as `Default(1, 2)`. */
-static void spread_list(chb_arena *arena, chb_attribute *attribute) {
-    if (attribute->argument_count != 1 || attribute->arguments->kind != CHB_ARGUMENT_WORD) return;
-    const char *text = attribute->arguments->text;
+/* What is in the brackets of `(1, 2)`, `{1, 2}`, `vec2(1, 2)` or `(chb_vec2){1, 2}`, or null. */
+static const char *items_of(chb_arena *arena, const char *text) {
     static const char *const constructors[] = {"vec2(", "vec3(", "fixed(", "fixed2(", "fixed3(", "CHB_FIXED("};
     for (size_t i = 0; i < CHB_COUNT(constructors); i++)
         if (strncmp(text, constructors[i], strlen(constructors[i])) == 0) text = strchr(text, '(');
-    const int length = (int)strlen(text);
-    if ((*text != '(' || text[length - 1] != ')') && (*text != '{' || text[length - 1] != '}')) return;
-    const char *list = chb_arena_format(arena, "%s(%.*s)", attribute->name, length - 2, text + 1);
-    chb_attribute_list parsed = {0};
-    if (!chb_attributes_parse(arena, (chb_bytes){list, strlen(list)}, &parsed) && parsed.count == 1)
-        *attribute = parsed.items[0];
+    const char *last = text + strlen(text) - 1;
+    if (*text == '(' && *last == '}' && strchr(text, '{')) text = strchr(text, '{');
+    const bool is_list = (*text == '(' && *last == ')') || (*text == '{' && *last == '}');
+    return is_list ? chb_arena_text(arena, text + 1, (size_t)(last - text - 1)) : NULL;
+}
+
+/* Appends the values, with those of a list in its place. */
+static void flatten(chb_arena *arena, const chb_attribute *attribute, uint32_t depth, argument_list *values) {
+    for (uint32_t i = 0; i < attribute->argument_count; i++) {
+        const chb_argument *argument = &attribute->arguments[i];
+        const char *items = argument->kind == CHB_ARGUMENT_WORD && depth ? items_of(arena, argument->text) : NULL;
+        const char *list = items ? chb_arena_format(arena, "list(%s)", items) : NULL;
+        chb_attribute_list parsed = {0};
+        if (list && !chb_attributes_parse(arena, (chb_bytes){list, strlen(list)}, &parsed) && parsed.count == 1)
+            flatten(arena, parsed.items, depth - 1, values);
+        else
+            APPEND(arena, *values, *argument);
+    }
 }
 
 static void add_probes(prober *self, const c_declaration *field, chb_attribute *attribute) {
-    spread_list(self->unit->arena, attribute);
-    for (uint32_t i = 0; i < attribute->argument_count; i++) {
-        chb_argument *argument = (chb_argument *)&attribute->arguments[i];
-        const bool is_character =
-            argument->kind == CHB_ARGUMENT_STRING && field->type.is_char && strlen(argument->text) == 1;
+    argument_list values = {0};
+    flatten(self->unit->arena, attribute, DEEPEST_LIST, &values);
+    attribute->arguments = values.items;
+    attribute->argument_count = values.count;
+    FOR_EACH (i, values) {
+        chb_argument *argument = &values.items[i];
+        const bool is_character = argument->kind == CHB_ARGUMENT_STRING && field->type.primitive &&
+                                  chb_type_is_integer(field->type.primitive) && strlen(argument->text) <= 1;
         if (is_character) {
             argument->kind = CHB_ARGUMENT_INTEGER;
             argument->number = (double)(argument->integer = (unsigned char)argument->text[0]);
         }
         if (is_character || argument->kind == CHB_ARGUMENT_STRING || argument->kind == CHB_ARGUMENT_BOOL) continue;
+        if (*argument->text == '.' && argument->kind == CHB_ARGUMENT_WORD) argument->name = argument->text;
+        if (argument->name && strcmp(attribute->name, "Default") == 0) {
+            chb_diagnose_error(self->unit->diagnostics, field->location,
+                               "the Default of '%s' lists its values in order, without names", field->name);
+            return;
+        }
         /* One that holds these could swallow the probes after it. */
         const char *expression = strpbrk(argument->text, "{};") ? "" : argument->text;
         chb_text_format(&self->source, "static const __auto_type chb_probe_%u = %s;\n", self->probes.count, expression);

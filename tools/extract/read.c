@@ -9,6 +9,7 @@ typedef struct reader {
     chb_map typedefs; /* from the USR of a struct or enum to its name */
     c_declarations *annotated;
     c_declaration *owner; /* of the members that are being read */
+    CXType whole;         /* the owner's, if it is a struct or a union */
     chb_map sidecars;     /* by the name of their struct */
 } reader;
 
@@ -20,14 +21,17 @@ static const struct {
     [C_STRUCT] = {"chb:struct:", "CHB_STRUCT", "between `struct` and the name, in its definition", CXCursor_StructDecl},
     [C_ENUM] = {"chb:enum:", "CHB_ENUM", "between `enum` and the name, in its definition", CXCursor_EnumDecl},
     [C_PROPERTY] = {"chb:property:", "CHB_PROPERTY",
-                    "before a field of a CHB_CLASS or CHB_STRUCT itself, or before a global variable",
-                    CXCursor_FieldDecl},
+                    "before a field of a CHB_CLASS or CHB_STRUCT, or before a global variable", CXCursor_FieldDecl},
     [C_FUNCTION] = {"chb:function:", "CHB_FUNCTION", "before a function", CXCursor_FunctionDecl},
     [C_EVENT] = {"chb:event:", "CHB_EVENT", "before a function", CXCursor_FunctionDecl}};
 
+static bool is_record(CXCursor cursor) {
+    return cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl;
+}
+
 /* CHB_PROPERTY also marks a global variable, and gives a parameter its attributes. */
 static bool belongs_on(c_annotation annotation, enum CXCursorKind kind) {
-    return annotations[annotation].kind == kind ||
+    return annotations[annotation].kind == kind || (annotation == C_STRUCT && kind == CXCursor_UnionDecl) ||
            (annotation == C_PROPERTY && (kind == CXCursor_VarDecl || kind == CXCursor_ParmDecl));
 }
 
@@ -179,10 +183,9 @@ static c_declaration *read_type(reader *self, CXCursor cursor);
 
 static c_use read_use(reader *self, CXType written);
 
-static c_declaration *read_callback(reader *self, CXCursor alias, CXType function) {
-    c_declaration *callback = chb_map_get_text(&self->by_usr, usr_of(self, alias));
-    if (callback) return callback;
-    callback = declare(self, alias);
+static c_declaration *read_callback(reader *self, c_declaration *callback, CXType function) {
+    c_declaration *known = chb_map_get_text(&self->by_usr, callback->usr);
+    if (known) return known;
     chb_map_set_text(self->unit->arena, &self->by_usr, callback->usr, callback);
     callback->annotation = C_CALLBACK;
     callback->is_imported = self->owner->is_imported;
@@ -204,14 +207,11 @@ static c_use read_use(reader *self, CXType written) {
     use.is_const = clang_isConstQualifiedType(type);
     use.is_char = type.kind == CXType_Char_S || type.kind == CXType_Char_U;
     if ((use.primitive = extract_primitive(type))) return use;
-    const CXCursor declaration = clang_getTypeDeclaration(type), alias = clang_getTypeDeclaration(written);
-    if (type.kind == CXType_FunctionProto && use.pointer_count == 1 && alias.kind == CXCursor_TypedefDecl &&
-        !clang_isFunctionTypeVariadic(type))
-        use.named = read_callback(self, alias, type);
-    if (declaration.kind == CXCursor_StructDecl || declaration.kind == CXCursor_EnumDecl)
+    const CXCursor declaration = clang_getTypeDeclaration(type);
+    if (declaration.kind == CXCursor_UnionDecl && !read_type(self, declaration)->annotation)
+        use.problem = "scripts have no unions, but one of plain numbers can be a CHB_STRUCT";
+    else if (is_record(declaration) || declaration.kind == CXCursor_EnumDecl)
         use.named = read_type(self, declaration);
-    else if (declaration.kind == CXCursor_UnionDecl)
-        use.problem = "scripts have no unions";
     else if (type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto)
         use.problem = "scripts cannot hold a C function; declare a CHB_EVENT";
     else if (clang_getArrayElementType(type).kind != CXType_Invalid)
@@ -222,28 +222,69 @@ static c_use read_use(reader *self, CXType written) {
     return use;
 }
 
+/* A callback is named by the typedef of its pointer or of its function, or else after the parameter. */
+static c_declaration *read_parameter(reader *self, CXCursor cursor) {
+    chb_arena *arena = self->unit->arena;
+    const CXType written = clang_getCursorType(cursor), canonical = clang_getCanonicalType(written);
+    const CXType signature = canonical.kind == CXType_Pointer ? clang_getPointeeType(canonical) : canonical;
+    c_declaration *parameter = declare(self, cursor);
+    parameter->type = read_use(self, written);
+    if (signature.kind != CXType_FunctionProto || clang_isFunctionTypeVariadic(signature)) return parameter;
+    const CXCursor alias =
+        clang_getTypeDeclaration(written.kind == CXType_Pointer ? clang_getPointeeType(written) : written);
+    c_declaration *callback = declare(self, alias.kind == CXCursor_TypedefDecl ? alias : cursor);
+    if (alias.kind != CXCursor_TypedefDecl) {
+        const c_declaration *function = self->owner;
+        callback->name = *parameter->name
+                             ? chb_arena_format(arena, "%s_%s", function->name, parameter->name)
+                             : chb_arena_format(arena, "%s_%u", function->name, function->members.count + 1);
+        callback->usr = chb_arena_format(arena, "c:@T@%s", callback->name);
+    }
+    parameter->type.named = read_callback(self, callback, signature);
+    return parameter;
+}
+
+/* The members of an anonymous struct or union are those of the record around it. */
+static CXCursor holder_of(CXCursor field, bool *is_overlaid) {
+    for (CXCursor record = clang_getCursorSemanticParent(field);; record = clang_getCursorSemanticParent(record)) {
+        *is_overlaid |= record.kind == CXCursor_UnionDecl;
+        if (!clang_Cursor_isAnonymousRecordDecl(record)) return record;
+    }
+}
+
+static void read_field(reader *self, CXCursor cursor, c_declaration *member) {
+    const CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+    const long long size = clang_Type_getSizeOf(type);
+    const long long bits =
+        member->annotation ? clang_Type_getOffsetOf(self->whole, member->name) : clang_Cursor_getOffsetOfField(cursor);
+    member->offset = (uint32_t)(bits / 8);
+    member->size = size < 0 || clang_Cursor_isBitField(cursor) ? 0 : (uint32_t)size;
+    member->spelling = extract_text(self->unit, clang_getTypeSpelling(type));
+    if (member->size) member->data = extract_data(self->unit, type);
+    holder_of(cursor, &member->is_overlaid);
+    /* An anonymous member may come before the first one that has a name. */
+    if (member->annotation || (!self->owner->members.count && !member->offset))
+        member->type = read_use(self, clang_getCursorType(cursor));
+    if (clang_Cursor_isBitField(cursor)) member->type.problem = "a bit-field has no address";
+}
+
 static enum CXChildVisitResult visit_member(CXCursor cursor, CXCursor parent, CXClientData user) {
-    (void)parent;
     reader *self = user;
-    c_declaration *owner = self->owner;
+    if (clang_Cursor_isAnonymousRecordDecl(cursor)) return CXChildVisit_Recurse;
     if (cursor.kind != CXCursor_FieldDecl && cursor.kind != CXCursor_EnumConstantDecl) return CXChildVisit_Continue;
     c_declaration *member = declare(self, cursor);
-    if (cursor.kind == CXCursor_EnumConstantDecl) {
+    if (!member->annotation && clang_Cursor_isAnonymousRecordDecl(parent)) return CXChildVisit_Continue;
+    if (cursor.kind == CXCursor_EnumConstantDecl)
         member->value = clang_getEnumConstantDeclValue(cursor);
-    } else {
-        member->offset = (uint32_t)(clang_Cursor_getOffsetOfField(cursor) / 8);
-        /* An anonymous member may come before the first one that has a name. */
-        if (member->annotation || (!owner->members.count && !member->offset))
-            member->type = read_use(self, clang_getCursorType(cursor));
-        if (clang_Cursor_isBitField(cursor)) member->type.problem = "a bit-field has no address";
-        const CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
-        const long long size = clang_Type_getSizeOf(type);
-        member->size = size < 0 || clang_Cursor_isBitField(cursor) ? 0 : (uint32_t)size;
-        member->spelling = extract_text(self->unit, clang_getTypeSpelling(type));
-        if (!member->annotation && member->size) member->data = extract_data(self->unit, type);
-    }
-    APPEND(self->unit->arena, owner->members, member);
+    else
+        read_field(self, cursor, member);
+    APPEND(self->unit->arena, self->owner->members, member);
     return CXChildVisit_Continue;
+}
+
+/* Only the host needs to know what is in one, so it may have no definition. */
+static bool is_host_class(const c_declaration *type) {
+    return type->annotation == C_CLASS && c_attribute(type, "Host");
 }
 
 /* Its members are read later, so that a long chain of pointers needs no deep recursion. */
@@ -259,9 +300,9 @@ static c_declaration *read_type(reader *self, CXCursor cursor) {
     if (clang_Cursor_isAnonymous(cursor)) type->name = "";
     type->spelling = alias ? alias : extract_text(self->unit, clang_getTypeSpelling(whole));
     if (alias) type->name = alias;
-    type->size = (uint32_t)clang_Type_getSizeOf(whole);
-    type->alignment = (uint32_t)clang_Type_getAlignOf(whole);
-    if (!is_defined) type->annotation = C_PLAIN;
+    type->size = is_defined ? (uint32_t)clang_Type_getSizeOf(whole) : 0;
+    type->alignment = is_defined ? (uint32_t)clang_Type_getAlignOf(whole) : 0;
+    if (!is_defined && !is_host_class(type)) type->annotation = C_PLAIN;
     if (is_defined && cursor.kind == CXCursor_EnumDecl) {
         /* One with no annotation belongs to the module that uses it. */
         if (!type->annotation) type->is_imported = self->owner->is_imported;
@@ -274,6 +315,7 @@ static c_declaration *read_type(reader *self, CXCursor cursor) {
 
 static void add_type(reader *self, CXCursor cursor) {
     c_declaration *type = self->owner = read_type(self, cursor);
+    self->whole = clang_getCursorType(cursor);
     if (type->annotation != C_ENUM && extract_check_fields(self->unit, cursor))
         clang_visitChildren(cursor, visit_member, self);
     if (*type->name)
@@ -290,11 +332,13 @@ static void add_function(reader *self, CXCursor cursor) {
     const bool is_variable = cursor.kind == CXCursor_VarDecl;
     function->type = read_use(self, is_variable ? clang_getCursorType(cursor) : clang_getCursorResultType(cursor));
     for (int i = 0; i < clang_Cursor_getNumArguments(cursor); i++) {
-        const CXCursor argument = clang_Cursor_getArgument(cursor, (unsigned)i);
-        c_declaration *parameter = declare(self, argument);
-        parameter->type = read_use(self, clang_getCursorType(argument));
+        c_declaration *parameter = read_parameter(self, clang_Cursor_getArgument(cursor, (unsigned)i));
         APPEND(unit->arena, function->members, parameter);
     }
+    if (is_variable && !function->type.is_const && clang_getCursorLinkage(cursor) == CXLinkage_Internal)
+        chb_diagnose_error(unit->diagnostics, function->location,
+                           "'%s' is static, so each C file has its own; declare it extern, and define it in one",
+                           function->name);
     if (clang_Cursor_isVariadic(cursor))
         chb_diagnose_error(unit->diagnostics, function->location,
                            "'%s' is variadic, which is unsupported: scripts need the type of every argument",
@@ -302,27 +346,30 @@ static void add_function(reader *self, CXCursor cursor) {
     APPEND(unit->arena, *self->annotated, function);
 }
 
-static bool is_well_placed(reader *self, CXCursor cursor, CXCursor parent, c_annotation annotation) {
+static bool has_definition(CXCursor cursor) { return !clang_Cursor_isNull(clang_getCursorDefinition(cursor)); }
+
+static bool is_well_placed(reader *self, CXCursor cursor, c_annotation annotation) {
     if (!belongs_on(annotation, cursor.kind)) return false;
-    if (annotation == C_PROPERTY)
-        return cursor.kind == CXCursor_VarDecl || find_mark(self, parent).annotation != C_PLAIN;
-    return cursor.kind == CXCursor_FunctionDecl || !clang_Cursor_isNull(clang_getCursorDefinition(cursor));
+    if (cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_VarDecl) return true;
+    if (annotation == C_PROPERTY) return find_mark(self, holder_of(cursor, &(bool){false})).annotation != C_PLAIN;
+    return has_definition(cursor) || is_host_class(declare(self, cursor));
 }
 
 static enum CXChildVisitResult visit_declaration(CXCursor cursor, CXCursor parent, CXClientData user) {
+    (void)parent;
     reader *self = user;
     if (!clang_isDeclaration(cursor.kind)) return CXChildVisit_Continue;
     const mark found = find_mark(self, cursor);
-    if (found.annotation && !is_well_placed(self, cursor, parent, found.annotation))
+    if (found.annotation && !is_well_placed(self, cursor, found.annotation))
         chb_diagnose_error(self->unit->diagnostics, extract_location(self->unit, clang_getCursorLocation(cursor), NULL),
                            "%s belongs %s", annotations[found.annotation].macro, annotations[found.annotation].place);
     else if (found.annotation && (cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_VarDecl))
         add_function(self, cursor);
-    else if (found.annotation && found.annotation != C_PROPERTY && clang_isCursorDefinition(cursor))
+    else if (found.annotation && found.annotation != C_PROPERTY &&
+             (clang_isCursorDefinition(cursor) || !has_definition(cursor)))
         add_type(self, cursor);
     /* A struct is also a child of the typedef or field that it is defined in. */
-    const bool is_record = cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl;
-    return is_record ? CXChildVisit_Recurse : CXChildVisit_Continue;
+    return is_record(cursor) ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
 
 /* A type is known by its first typedef, or by one that repeats its tag. */

@@ -38,6 +38,7 @@ static const char *convert(chb_text *out, chb_text *abandon, const c_function *f
     } else {
         chb_text_format(out, "    void *%s_user = &(chb_callback){.context = cx, .delegate = %s};\n", name, name);
     }
+    if (function->is_user_first) return chb_arena_format(arena, "%s_user, chb_dispatcher_%s", name, use->named->name);
     return chb_arena_format(arena, "chb_dispatcher_%s, %s_user", use->named->name, name);
 }
 

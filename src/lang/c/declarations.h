@@ -48,8 +48,9 @@ struct c_declaration {
     c_use type;             /* of a field or parameter, or a function's result */
     const char *spelling;   /* of a type or a field's type: "Turret" or "struct Turret" */
     uint32_t size, alignment, offset;
-    c_data data;   /* of a member of a struct */
-    int64_t value; /* of an enumerator */
+    c_data data;      /* of a member of a struct */
+    bool is_overlaid; /* a member that is part of a union */
+    int64_t value;    /* of an enumerator */
 };
 
 static inline const chb_attribute *c_attribute(const c_declaration *declaration, const char *name) {

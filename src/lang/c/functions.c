@@ -41,10 +41,10 @@ static bool read_callback(c_model *model, c_function *function, const c_declarat
     uint32_t at = 0, user_count = 0;
     while (all.items[at] != declared) at++;
     FOR_EACH (i, own) user_count += c_is_user_data(&own.items[i]->type);
-    if (is_called_by_c(function) || user_count != 1 || at + 1 == all.count || !c_is_user_data(&all.items[at + 1]->type))
-        return c_refuse_type(
-            model, declared, "parameter",
-            "a callback must take one `void *`, and come just before that user data in a CHB_FUNCTION");
+    const uint32_t user = function->is_user_first ? at - 1 : at + 1;
+    if (is_called_by_c(function) || user_count != 1 || user >= all.count || !c_is_user_data(&all.items[user]->type))
+        return c_refuse_type(model, declared, "parameter",
+                             "a callback must take one `void *`, and come next to that user data in a CHB_FUNCTION");
     parameter->type = c_callback_of(model, declared->type.named);
     parameter->flags = CHB_HANDLE;
     function->has_adapter = function->adapter_may_fail = true;
@@ -54,8 +54,7 @@ static bool read_callback(c_model *model, c_function *function, const c_declarat
 static bool read_parameter(c_model *model, c_function *function, const c_declaration *declared,
                            chb_parameter *parameter) {
     const c_use *use = &declared->type;
-    const char *name = declared->name;
-    parameter->name = !*name ? NULL : c_is_reserved(name) ? chb_arena_format(model->arena, "%s_", name) : name;
+    parameter->name = *declared->name ? c_unreserved(model->arena, declared->name) : NULL;
     if (c_is_text(use)) {
         function->has_adapter = true;
         parameter->type = &chb_string_type;
@@ -300,6 +299,14 @@ static bool is_thunk_parameter(const char *name) {
     return strcmp(name, "function") == 0 || strcmp(name, "arguments") == 0 || strcmp(name, "result") == 0;
 }
 
+static bool is_user_first(c_declarations parameters) {
+    FOR_EACH (i, parameters) {
+        const c_use *use = &parameters.items[i]->type;
+        if (c_is_callback(use) || c_is_user_data(use)) return c_is_user_data(use);
+    }
+    return false;
+}
+
 /* Scripts see neither the context nor a callback's user data. */
 static c_function *begin_function(c_model *model, const c_declaration *declaration) {
     const c_declarations all = declaration->members;
@@ -307,9 +314,13 @@ static c_function *begin_function(c_model *model, const c_declaration *declarati
     c_function *function = NEW(model->arena, c_function);
     function->declaration = declaration;
     function->declares_context = !is_callback && all.count && c_is_context(&all.items[0]->type);
-    for (uint32_t i = function->declares_context; i < all.count; i++)
-        if (!c_is_user_data(&all.items[i]->type) || !(is_callback || (i && c_is_callback(&all.items[i - 1]->type))))
+    function->is_user_first = is_user_first(all);
+    for (uint32_t i = function->declares_context; i < all.count; i++) {
+        const uint32_t served = function->is_user_first ? i + 1 : i - 1;
+        const bool is_paired = is_callback || (served < all.count && c_is_callback(&all.items[served]->type));
+        if (!c_is_user_data(&all.items[i]->type) || !is_paired)
             APPEND(model->arena, function->parameters, all.items[i]);
+    }
     function->descriptor.parameter_count = function->parameters.count;
     function->descriptor.symbol = c_symbol(model, declaration->name, "function");
     return function;

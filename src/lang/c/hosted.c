@@ -20,15 +20,16 @@ void c_note_resolver(c_model *model, const c_declaration *function) {
     }
 }
 
+/* A struct that is opaque or empty stands as one byte. */
 void c_add_target(c_model *model, c_type *type, const c_declaration *declaration) {
     c_type *target = type->target = NEW(model->arena, c_type);
     target->declaration = declaration;
     target->is_target = true;
     target->descriptor = (chb_type){.kind = CHB_KIND_VALUE,
-                                    .size = declaration->size,
-                                    .alignment = declaration->alignment,
+                                    .size = declaration->size ? declaration->size : 1,
+                                    .alignment = declaration->size ? declaration->alignment : 1,
                                     .name = type->descriptor.name,
-                                    .c_name = declaration->spelling,
+                                    .c_name = declaration->size ? declaration->spelling : "char",
                                     .symbol = c_symbol(model, declaration->name, "target"),
                                     .provider = "c"};
     if (type->descriptor.kind != CHB_KIND_CLASS) return;

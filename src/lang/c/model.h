@@ -10,8 +10,9 @@ typedef struct c_function {
     const c_declaration *declaration; /* none for a hook that is generated */
     c_declarations parameters;        /* as C declares those of the descriptor */
     bool declares_context, adapter_may_fail;
-    bool has_adapter;  /* `c_name` is a generated function that converts strings and results */
-    bool lends_result; /* of an event, whose overrides in scripts give theirs */
+    bool is_user_first; /* the user data of its callbacks comes before them */
+    bool has_adapter;   /* `c_name` is a generated function that converts strings and results */
+    bool lends_result;  /* of an event, whose overrides in scripts give theirs */
 } c_function;
 
 typedef LIST(const chb_function *) c_function_list;
@@ -56,6 +57,8 @@ const char *c_script_name(c_model *model, const c_declaration *declaration, cons
 /* Writes the lines that keep a header's lower-case macros, such as `#define name`, out of the generated C after it. */
 void c_undefine_macros(chb_text *out, const char *const *macros, uint32_t count);
 bool c_is_reserved(const char *name);
+/* The name, with an underscore after it if scripts reserve it. */
+const char *c_unreserved(chb_arena *arena, const char *name);
 /* Null if the declaration lacks the attribute. Reports one that is not a single string. */
 const char *c_text_attribute(c_model *model, const c_declaration *declaration, const char *name);
 /* Reports if another declaration has claimed `key`. `what` describes it: "the name 'Turret'". */

@@ -14,6 +14,10 @@ const char *c_symbol(c_model *model, const char *name, const char *kind) {
 
 bool c_is_reserved(const char *name) { return chb_is_reserved_word(name, strlen(name)); }
 
+const char *c_unreserved(chb_arena *arena, const char *name) {
+    return c_is_reserved(name) ? chb_arena_format(arena, "%s_", name) : name;
+}
+
 /* Only generated files include <cherub/translated.h>, so a host that includes the module's header keeps its macros. */
 void c_undefine_macros(chb_text *out, const char *const *macros, uint32_t count) {
     bool has_any = false;

@@ -98,6 +98,7 @@ static chb_text write_source(const c_model *model, chb_module *module) {
     const emit_printer printer = {.out = &out};
     LIST(const chb_type *) types = {0};
     chb_text_format(&out, "#include <cherub/translated.h>\n\n#include \"%s.h\"\n\n", options->file_stem);
+    chb_text_add(&out, "#ifdef __GNUC__\n#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"\n#endif\n\n");
     FOR_EACH (i, model->types) {
         const c_type *type = model->types.items[i];
         if (type->declaration->is_imported) continue;

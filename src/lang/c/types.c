@@ -1,5 +1,6 @@
 /* Classes, structs and enums, and their fields. */
 #include "lang/c/model.h"
+#include "support/characters.h"
 
 #include <cherub/runtime.h>
 
@@ -47,6 +48,12 @@ const chb_type *c_resolve(c_model *model, const c_declaration *user, const char 
     return NULL;
 }
 
+/* An enumerator cannot be given a Name, so it keeps a prefix that it needs, as KEY_0 does. */
+static const char *enumerator_name(c_model *model, const char *name, const char *prefix) {
+    const char *rest = prefix && strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
+    return c_unreserved(model->arena, chb_is_name_start(*rest) ? rest : name);
+}
+
 static void add_enumerators(c_model *model, c_type *type) {
     const c_declaration *declaration = type->declaration;
     const char *prefix = c_text_attribute(model, declaration, "Prefix");
@@ -54,9 +61,8 @@ static void add_enumerators(c_model *model, c_type *type) {
     bool fits = declaration->size == sizeof(int32_t);
     FOR_EACH (i, declaration->members) {
         const c_declaration *member = declaration->members.items[i];
-        const size_t skipped = prefix && strncmp(member->name, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
-        enumerators[i] =
-            (chb_enumerator){c_script_name(model, member, member->name + skipped, false), (int32_t)member->value};
+        const char *name = c_script_name(model, member, enumerator_name(model, member->name, prefix), false);
+        enumerators[i] = (chb_enumerator){name, (int32_t)member->value};
         fits &= member->value >= INT32_MIN && member->value <= UINT32_MAX;
     }
     if (!fits) c_error(model, declaration, "the enum '%s' must take exactly 32 bits", declaration->name);
@@ -114,6 +120,8 @@ c_type *c_type_of(c_model *model, const c_declaration *declaration) {
     if (declaration->alignment > sizeof(uint64_t) && !is_host)
         c_error(model, declaration, "'%s' is aligned to %u bytes, and scripts' memory only to 8", declaration->name,
                 declaration->alignment);
+    if (annotation == C_STRUCT && !declaration->size)
+        c_error(model, declaration, "'%s' is empty, and a value needs a size; give it a member", declaration->name);
     if (annotation == C_ENUM) add_enumerators(model, type);
     if (is_host || resolver)
         c_add_target(model, type, resolver ? resolver->type.named : declaration);
@@ -125,6 +133,17 @@ c_type *c_type_of(c_model *model, const c_declaration *declaration) {
 
 /* The struct of an object of the host's is a value too, but no script has a copy of one. */
 static bool is_copied(const c_type *type) { return type->descriptor.kind == CHB_KIND_VALUE && !type->is_target; }
+
+/* The optimiser and saves take two fields never to share their bytes. */
+static bool overlaps_a_field(const c_type *owner, const c_declaration *member) {
+    FOR_EACH (i, owner->fields) {
+        const chb_field *other = &owner->fields.items[i];
+        if (other->offset < member->offset + member->size &&
+            member->offset < other->offset + chb_type_stored_size(other->type))
+            return true;
+    }
+    return false;
+}
 
 static const chb_type *field_type(c_model *model, const c_type *owner, const c_declaration *member) {
     const chb_type *type = c_resolve(model, member, "field");
@@ -141,6 +160,10 @@ static const chb_type *field_type(c_model *model, const c_type *owner, const c_d
         problem = "a field can point only to a CHB_CLASS, whose lifetime is known";
     else if (is_copied(owner) && chb_type_is_counted(type) && strchr(owner->descriptor.c_name, ' '))
         problem = "a CHB_STRUCT needs a typedef in order to hold a reference";
+    else if (member->is_overlaid && !member->data.shape)
+        problem = "it is in a union, where only plain numbers are safe";
+    else if (member->is_overlaid && overlaps_a_field(owner, member))
+        problem = "it shares its bytes with another property; annotate only one view of a union";
     else if (member->offset % chb_type_stored_alignment(type))
         problem = "it is packed, so it is not aligned";
     return problem && !c_refuse_type(model, member, "field", problem) ? NULL : type;

@@ -40,8 +40,7 @@ const char *bind_new_id(binder *b, const char *wanted) {
 
 const char *bind_member_name(binder *b, const char *name, bind_hints hints) {
     const char *chosen = bind_hint_text(hints, "Name");
-    if (chosen) name = chosen;
-    return c_is_reserved(name) ? bind_format(b, "%s_", name) : name;
+    return c_unreserved(b->arena, chosen ? chosen : name);
 }
 
 /* Within a namespace the compiler would take `array` and `string` for the library's, so these stay renamed. */
