@@ -28,10 +28,16 @@ static json_object *write_color(chb_codec *codec, const chb_color *color) {
     return json_object_new_string_len(text, (int)strlen(color->a == UINT8_MAX ? "#rrggbb" : "#rrggbbaa"));
 }
 
+/* With spaces after its commas, also where json-c writes it. */
 static json_object *write_vector(const chb_type *type, const void *storage) {
     json_object *list = json_object_new_array_ext((int)type->field_count);
-    for (const chb_field *field = type->fields; field < type->fields + type->field_count; field++)
-        json_object_array_add(list, chb_number_to_json(field->type, (const char *)storage + field->offset));
+    char line[5 * sizeof(chb_number_text)] = "[";
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        json_object *number = chb_number_to_json(type->fields[i].type, (const char *)storage + type->fields[i].offset);
+        json_object_array_add(list, number);
+        strcat(strcat(line, json_object_to_json_string(number)), i + 1 < type->field_count ? ", " : "]");
+    }
+    json_object_set_serializer(list, json_object_userdata_to_json_string, strdup(line), json_object_free_userdata);
     return list;
 }
 
