@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+/* Each piece of advice may search all the program's names. */
+enum { MOST_ADVISED = 20 };
+
 typedef struct message {
     char tag;
     saved_place place;
@@ -110,7 +113,10 @@ static uint32_t read_messages(as_unit *unit, chb_bytes *rest) {
             report(unit, note);
         else
             APPEND(unit->arena, unit->warnings, note);
-        error_count += m.tag == AS_REPLY_ERROR;
+        if (m.tag != AS_REPLY_ERROR) continue;
+        const char *advice = is_authors && error_count < MOST_ADVISED ? as_advice_for(unit, note.message) : NULL;
+        if (advice) report(unit, (as_note){CHB_SEVERITY_NOTE, note.location, advice});
+        error_count++;
     }
     return error_count;
 }

@@ -114,6 +114,8 @@ const char *as_rewritten_text(chb_arena *arena, const as_file *file);
 /* From a column of the rewritten text back to the author's. */
 uint32_t as_original_column(const as_file *file, uint32_t line, uint32_t column);
 
+/* A note for one of the compiler's errors, or null. */
+const char *as_advice_for(const as_unit *unit, const char *message);
 void as_report_warnings(const as_unit *unit);
 
 /* The `<` that matches, if the tokens between could be a type. */
