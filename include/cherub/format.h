@@ -3,6 +3,7 @@
 #define CHERUB_FORMAT_H
 
 #include <cherub/fixed.h>
+#include <cherub/vector.h>
 
 /* The text that `"" + value` gives. A floating-point number gets six significant digits. */
 CHB_API chb_string chb_string_from_int64(chb_context *cx, int64_t value);
@@ -12,6 +13,11 @@ CHB_API chb_string chb_string_from_bool(chb_context *cx, bool value);
 static inline chb_string chb_string_from_float(chb_context *cx, float value) {
     return chb_string_from_double(cx, value);
 }
+/* "(0, 1.5, 0)" */
+CHB_API chb_string chb_string_from_vec2(chb_context *cx, chb_vec2 value);
+CHB_API chb_string chb_string_from_vec3(chb_context *cx, chb_vec3 value);
+CHB_API chb_string chb_string_from_fixed2(chb_context *cx, chb_fixed2 value);
+CHB_API chb_string chb_string_from_fixed3(chb_context *cx, chb_fixed3 value);
 
 /* `text = value`, `text += value`, `text + value` and `value + text`: chb_string_append_int64 and so on. */
 #define CHB_DEFINE_STRING_OPERATORS(name, T)                                                                    \
@@ -39,6 +45,10 @@ CHB_DEFINE_STRING_OPERATORS(int64, int64_t)
 CHB_DEFINE_STRING_OPERATORS(uint64, uint64_t)
 CHB_DEFINE_STRING_OPERATORS(bool, bool)
 CHB_DEFINE_STRING_OPERATORS(fixed, chb_fixed)
+CHB_DEFINE_STRING_OPERATORS(vec2, chb_vec2)
+CHB_DEFINE_STRING_OPERATORS(vec3, chb_vec3)
+CHB_DEFINE_STRING_OPERATORS(fixed2, chb_fixed2)
+CHB_DEFINE_STRING_OPERATORS(fixed3, chb_fixed3)
 #undef CHB_DEFINE_STRING_OPERATORS
 
 /* `options` may hold: l (align left), 0 (pad with zeros), + or a space (before a number that is not negative),

@@ -45,6 +45,8 @@
     NUMBER_OPERATORS(X, uint64, UINT64) \
     NUMBER_OPERATORS(X, bool, BOOL) \
     NUMBER_OPERATORS(X, fixed, FIXED) \
+    NUMBER_OPERATORS(X, vec2, VALUE(vec2)) NUMBER_OPERATORS(X, vec3, VALUE(vec3)) \
+    NUMBER_OPERATORS(X, fixed2, VALUE(fixed2)) NUMBER_OPERATORS(X, fixed3, VALUE(fixed3)) \
     X(string_substr, chb_string_substr, CX, "substr", "string substr(uint start = 0, int count = -1) const", \
       METHOD | PURE, VALUE(string), IN(string), UINT32, INT32) \
     SEARCH(X, find_first, "findFirst", "uint start = 0", UINT32) \
