@@ -17,6 +17,7 @@
 #include <cherub/draw.h>
 #include <cherub/input.h>
 #include <cherub/scene.h>
+#include <cherub/search.h>
 #include <cherub/world.h>
 #endif
 

@@ -9,7 +9,8 @@
 
 #define LOOKUPS                                                                                      \
     "chb_entity_get_script chb_entity_add_script chb_entity_get_component chb_entity_add_component " \
-    "chb_entity_remove_component chb_class_ref_named chb_scene_spawn_script"
+    "chb_entity_remove_component chb_class_ref_named chb_scene_spawn_script chb_scene_find_script "  \
+    "chb_scene_find_all_with"
 
 enum { ALL_FEATURES = 2 * CHB_FEATURE_SCENE_KEYS - 1 };
 

@@ -7,8 +7,7 @@ uint32_t chb_world_next_sibling(const chb_world *world, uint32_t index) {
     return record->parent && next != world->records[record->parent].first_child ? next : 0;
 }
 
-/* What follows `index` in the tree under `root`, parents first; zero at the end. */
-static uint32_t next_in_tree(const chb_world *world, uint32_t root, uint32_t index, bool with_children) {
+uint32_t chb_world_next_in_tree(const chb_world *world, uint32_t root, uint32_t index, bool with_children) {
     if (with_children && world->records[index].first_child) return world->records[index].first_child;
     for (; index != root; index = world->records[index].parent) {
         const uint32_t sibling = chb_world_next_sibling(world, index);
@@ -20,7 +19,7 @@ static uint32_t next_in_tree(const chb_world *world, uint32_t root, uint32_t ind
 /* A descendant has fewer steps up to `root` than the tree has entities, so the climb may stop when a walk of the tree
  * does. That keeps the test quick for a small tree under a deep parent. */
 static bool is_in_tree(const chb_world *world, uint32_t root, uint32_t index) {
-    for (uint32_t walked = root; index && walked; walked = next_in_tree(world, root, walked, true)) {
+    for (uint32_t walked = root; index && walked; walked = chb_world_next_in_tree(world, root, walked, true)) {
         if (index == root) return true;
         index = world->records[index].parent;
     }
@@ -42,7 +41,8 @@ static bool inherit_activation(chb_world *world, uint32_t index) {
 /* The whole tree has its new state before the first event runs. */
 static void spread_activation(chb_world *world, uint32_t root) {
     const uint32_t first = world->switching.count;
-    for (uint32_t index = root; index; index = next_in_tree(world, root, index, inherit_activation(world, index)))
+    for (uint32_t index = root; index;
+         index = chb_world_next_in_tree(world, root, index, inherit_activation(world, index)))
         chb_charge(world->context, 1);
     for (uint32_t i = first; i < world->switching.count; i++) chb_world_settle(world, world->switching.items[i]);
     chb_world_let_go(world, &world->switching, first);

@@ -199,6 +199,8 @@ void chb_world_remove_name(chb_world *world, uint32_t index);
 
 /* Zero after the last, and for a root. */
 uint32_t chb_world_next_sibling(const chb_world *world, uint32_t index);
+/* What follows `index` in the tree under `root`, parents first; zero at the end. */
+uint32_t chb_world_next_in_tree(const chb_world *world, uint32_t root, uint32_t index, bool with_children);
 void chb_world_leave_parent(chb_world *world, uint32_t index);
 
 /* behaviour.c */

@@ -104,6 +104,55 @@ class Entities(CherubTest):
         files["scenes/other.json"] = scene(entity("only", "Probe", id=1))
         self.assertEqual(self.play(files).stdout, f"main 1 {2**63} 5 6 a 7 0\nother 2 1 0 1 only 8 0\n")
 
+    def test_entities_are_found_by_their_place_and_by_their_classes(self):
+        script = """
+            interface Loud {}
+            class Bell : Behaviour, Loud {}
+            class Gong : Bell {}
+            class Tag : Component {}
+            class Unused : Behaviour {}
+            string Names(array<Entity>@ list) {
+                string names;
+                for (uint i = 0; i < list.length(); i++) names += list[i].name;
+                return names + " ";
+            }
+            class Probe : Behaviour {
+                void Start() {
+                    entity.FindChild("c").Add<Tag>();
+                    print(Names(entity.Children()) + Names(entity.FindChild("c").Children()));
+                    print(entity.FindChild("b").id + " " + entity.FindChild("top").valid + " " + entity.FindChild("d").valid + " ");
+                    print(Names(Scene::FindAllWith("Loud")) + Names(Scene::FindAllWith("Gong")) + Names(Scene::FindAllWith("Tag")));
+                    println(Scene::FindScript<Gong>().entity.name + " " + (Scene::FindScript<Unused>() is null));
+                    array<Entity>@ children = entity.Children();
+                    for (uint i = 0; i < children.length(); i++) children[i].Destroy();
+                    try { children[0].Children(); } catch { print(getExceptionInfo()); }
+                    try { Scene::FindAllWith("Nope"); } catch { println("; " + getExceptionInfo()); }
+                }
+            }"""
+        files = game(
+            script,
+            entity("top", "Probe", id=1),
+            entity("a", "Bell", id=2, parent=1),
+            entity("b", id=3, parent=1),
+            entity("b", id=4, parent=2),
+            entity("c", id=5, parent=1),
+            entity("d", "Gong", active=False),
+        )
+        files["scripts/finder.lua"] = """
+            ---@class Finder : Behaviour
+            local Finder = Behaviour:extend()
+            function Finder:Start()
+                for _, each in ipairs(Scene.FindAllWith("Bell")) do print(each.name, #each:Children()) end
+                print(Scene.FindScript(Gong).entity.name)
+            end
+            return Finder"""
+        files["scenes/lua.json"] = scene(entity("x", "Finder"), entity("y", "Gong", id=1), entity("z", parent=1))
+        self.assertEqual(
+            self.play(files).stdout,
+            "abc  4 false false ad d c d true\nThe entity was destroyed; There is no class named 'Nope'\n",
+        )
+        self.assertEqual(self.play(files, "--scene", "scenes/lua.json").stdout, "y\t1\ny\n")
+
     def test_wants_tick_stops_updates_and_no_other_event(self):
         script = """
             class Ticker : Behaviour {
