@@ -1,16 +1,12 @@
-/* Lua's patterns, by backtracking. Only well-formed ones are matched, with few enough items for the stack. */
+/* Lua's patterns, by backtracking. As in Lua, what is malformed is an error only once a search gets there. */
+#include "patterns.h"
+
 #include "../freestanding.h"
 #include "conversion.h"
 
-enum { FAILED = -1 };
+enum { FAILED = CHB_LUA_NO_MATCH, DEEPEST = 200 };
 
-typedef struct matcher {
-    chb_context *cx;
-    const uint8_t *text, *pattern_end;
-    int32_t length;
-    int32_t starts[CHB_LUA_MOST_CAPTURES], ends[CHB_LUA_MOST_CAPTURES]; /* the end of an open capture is FAILED */
-    uint32_t count;
-} matcher;
+typedef chb_lua_matcher matcher;
 
 static const char *skip_set(const char *at) {
     at += 1 + (at[1] == '^');
@@ -78,17 +74,27 @@ static bool is_of_class(uint8_t character, uint8_t class) {
     case 'u': return is_between(character, 'A', 'Z') == is_wanted;
     case 'w': return (is_letter || is_digit) == is_wanted;
     case 'x': return (is_digit || is_between(character | ' ', 'a', 'f')) == is_wanted;
+    case 'z': return !character == is_wanted;
     default: return character == class;
     }
 }
 
-/* What follows the character, class or set at `item`. */
-static const uint8_t *end_of_item(const uint8_t *item) {
-    if (*item != '[') return item + 1 + (*item == '%');
-    item += 1 + (item[1] == '^');
-    do item += 1 + (*item == '%');
-    while (*item != ']');
-    return item + 1;
+static int32_t refuse(matcher *m, const char *problem) {
+    m->problem = problem;
+    return FAILED;
+}
+
+static bool has_stopped(const matcher *m) { return m->problem || m->cx->failed; }
+
+/* What follows the character, class or set at `item`. Null if it has no end. */
+static const uint8_t *end_of_item(matcher *m, const uint8_t *item) {
+    const uint8_t *at = item + 1;
+    if (*item == '%' && at == m->pattern_end) return refuse(m, "malformed pattern (ends with '%%')"), NULL;
+    if (*item != '[') return at + (*item == '%');
+    at += *at == '^';
+    while (at < m->pattern_end && (at += 1 + (*at == '%')) < m->pattern_end && *at != ']') continue;
+    chb_charge(m->cx, (size_t)(at - item) / 8);
+    return at < m->pattern_end ? at + 1 : (refuse(m, "malformed pattern (missing ']')"), NULL);
 }
 
 static bool accepts(const uint8_t *item, const uint8_t *end, uint8_t character) {
@@ -105,69 +111,103 @@ static bool accepts(const uint8_t *item, const uint8_t *end, uint8_t character) 
 
 static int32_t match(matcher *m, int32_t at, const uint8_t *pattern);
 
+/* The item accepts the character at `at`. */
 static int32_t match_repeated(matcher *m, int32_t at, const uint8_t *item, const uint8_t *end) {
-    const int32_t least = at + (*end == '+'), last = *end == '?' && at < m->length ? at + 1 : m->length;
+    const int32_t least = at + (*end == '+');
     int32_t found = FAILED;
     for (;; at++) {
-        if (*end == '-' && (found = match(m, at, end + 1)) != FAILED) return found;
-        if (at == last || m->cx->failed || !accepts(item, end, m->text[at])) break;
+        if (*end == '-' && ((found = match(m, at, end + 1)) != FAILED || has_stopped(m))) return found;
+        if (at == m->length || !accepts(item, end, m->text[at])) break;
+        if (end - item > 8) chb_charge(m->cx, (size_t)(end - item) / 8);
+        if (!chb_poll(m->cx)) return FAILED;
     }
-    for (; *end != '-' && found == FAILED && at >= least && !m->cx->failed; at--) found = match(m, at, end + 1);
+    for (; *end != '-' && found == FAILED && at >= least && !has_stopped(m); at--) found = match(m, at, end + 1);
     return found;
 }
 
-static int32_t match_bracket(matcher *m, int32_t at, const uint8_t *pattern) {
-    uint32_t capture = m->count;
-    if (*pattern == '(') {
-        m->starts[m->count++] = at;
-        m->ends[capture] = FAILED;
-    } else {
-        while (m->ends[--capture] != FAILED) continue;
-        m->ends[capture] = at;
-    }
+static int32_t open_capture(matcher *m, int32_t at, const uint8_t *pattern) {
+    if (m->count == CHB_LUA_MOST_CAPTURES) return refuse(m, "too many captures");
+    const bool is_position = pattern[1] == ')';
+    m->starts[m->count] = at;
+    m->ends[m->count++] = is_position ? CHB_LUA_POSITION : CHB_LUA_UNFINISHED;
+    const int32_t found = match(m, at, pattern + 1 + is_position);
+    m->count -= found == FAILED;
+    return found;
+}
+
+static int32_t end_capture(matcher *m, int32_t at, const uint8_t *pattern) {
+    uint32_t after = m->count;
+    while (after && m->ends[after - 1] != CHB_LUA_UNFINISHED) after--;
+    if (!after) return refuse(m, "invalid pattern capture");
+    m->ends[after - 1] = at;
     const int32_t found = match(m, at, pattern + 1);
-    if (found == FAILED) m->ends[capture] = FAILED, m->count -= *pattern == '(';
+    if (found == FAILED) m->ends[after - 1] = CHB_LUA_UNFINISHED;
     return found;
 }
 
-static int32_t skip_balanced(const matcher *m, int32_t at, uint8_t opening, uint8_t closing) {
-    if (at == m->length || m->text[at] != opening) return FAILED;
-    for (int32_t depth = 1; ++at < m->length;) {
-        depth += m->text[at] == closing ? -1 : m->text[at] == opening;
+static int32_t skip_balanced(matcher *m, int32_t at, const uint8_t *pair) {
+    if (m->pattern_end - pair < 2) return refuse(m, "malformed pattern (missing arguments to '%%b')");
+    if (at == m->length || m->text[at] != pair[0]) return FAILED;
+    for (int32_t depth = 1; ++at < m->length && chb_poll(m->cx);) {
+        depth += m->text[at] == pair[1] ? -1 : m->text[at] == pair[0];
         if (!depth) return at + 1;
     }
     return FAILED;
 }
 
-static int32_t skip_capture(const matcher *m, int32_t at, int capture) {
-    for (int32_t i = m->starts[capture]; i < m->ends[capture]; i++)
-        if (at == m->length || m->text[at++] != m->text[i]) return FAILED;
-    return at;
+static int32_t skip_capture(matcher *m, int32_t at, int number) {
+    m->index = number;
+    if (!number || (uint32_t)number > m->count || m->ends[number - 1] == CHB_LUA_UNFINISHED)
+        return refuse(m, "invalid capture index %%%d");
+    for (int32_t i = m->starts[number - 1]; i < m->ends[number - 1]; i++)
+        if (at == m->length || m->text[at++] != m->text[i] || !chb_poll(m->cx)) return FAILED;
+    return m->ends[number - 1] == CHB_LUA_POSITION ? FAILED : at;
+}
+
+/* `%bxy`, `%f[set]` or `%1`, which it takes off the pattern. */
+static int32_t skip_escape(matcher *m, int32_t at, const uint8_t **pattern) {
+    const uint8_t kind = (*pattern)[1], *rest = *pattern += 2;
+    if (kind != 'b' && kind != 'f') return skip_capture(m, at, kind - '0');
+    if (kind == 'b') return (at = skip_balanced(m, at, rest)) == FAILED ? FAILED : (*pattern += 2, at);
+    if (*rest != '[') return refuse(m, "missing '[' after '%%f' in pattern");
+    const uint8_t *end = *pattern = end_of_item(m, rest);
+    return end && !accepts(rest, end, at ? m->text[at - 1] : 0) && accepts(rest, end, m->text[at]) ? at : FAILED;
+}
+
+static int32_t match_items(matcher *m, int32_t at, const uint8_t *pattern) {
+    while (at != FAILED && pattern < m->pattern_end && chb_poll(m->cx)) {
+        if (*pattern == '(') return open_capture(m, at, pattern);
+        if (*pattern == ')') return end_capture(m, at, pattern);
+        if (*pattern == '$' && pattern + 1 == m->pattern_end) return at == m->length ? at : FAILED;
+        if (*pattern == '%' && (pattern[1] == 'b' || pattern[1] == 'f' || is_between(pattern[1], '0', '9'))) {
+            at = skip_escape(m, at, &pattern);
+            continue;
+        }
+        const uint8_t *end = end_of_item(m, pattern);
+        if (!end) return FAILED;
+        const bool is_accepted = at < m->length && accepts(pattern, end, m->text[at]);
+        const bool is_optional = *end == '*' || *end == '-' || *end == '?';
+        if (!is_accepted && !is_optional) return FAILED;
+        if (is_accepted && (*end == '*' || *end == '-' || *end == '+')) return match_repeated(m, at, pattern, end);
+        const int32_t found = is_accepted && is_optional ? match(m, at + 1, end + 1) : FAILED;
+        if (found != FAILED || has_stopped(m)) return found;
+        at += !is_optional;
+        pattern = end + is_optional;
+    }
+    return m->cx->failed ? FAILED : at;
 }
 
 /* Where a match of the rest of the pattern ends. */
 static int32_t match(matcher *m, int32_t at, const uint8_t *pattern) {
-    if (!chb_poll(m->cx)) return FAILED;
-    while (at != FAILED && pattern < m->pattern_end) {
-        const uint8_t escaped = *pattern == '%' ? pattern[1] : 0, *end = end_of_item(pattern);
-        if (*pattern == '(' || *pattern == ')') return match_bracket(m, at, pattern);
-        if (*pattern == '$' && end == m->pattern_end) return at == m->length ? at : FAILED;
-        if (escaped == 'b') {
-            at = skip_balanced(m, at, end[0], end[1]);
-            end += 2;
-        } else if (escaped == 'f') {
-            end = end_of_item(pattern += 2);
-            if (accepts(pattern, end, at ? m->text[at - 1] : 0) || !accepts(pattern, end, m->text[at])) return FAILED;
-        } else if (is_between(escaped, '1', '9')) {
-            at = skip_capture(m, at, escaped - '1');
-        } else if (*end == '*' || *end == '+' || *end == '-' || *end == '?') {
-            return match_repeated(m, at, pattern, end);
-        } else {
-            at = at < m->length && accepts(pattern, end, m->text[at]) ? at + 1 : FAILED;
-        }
-        pattern = end;
-    }
-    return at;
+    const int32_t end = ++m->depth > DEEPEST ? refuse(m, "pattern too complex") : match_items(m, at, pattern);
+    m->depth--;
+    return end;
+}
+
+int32_t chb_lua_match_at(matcher *m, int32_t at, const uint8_t *pattern) {
+    m->count = m->depth = 0;
+    m->problem = NULL;
+    return match(m, at, pattern);
 }
 
 static void add_span(chb_context *cx, chb_object *spans, int64_t start, int64_t end) {
@@ -184,14 +224,15 @@ bool chb_lua_match(chb_context *cx, const chb_string *text, const chb_string *pa
                  .text = (const uint8_t *)chb_string_text(text),
                  .pattern_end = items + chb_string_length(pattern),
                  .length = (int32_t)chb_string_length(text)};
-    int64_t start = from > 0 ? from - 1 : from == 0 || from < -m.length ? 0 : m.length + from;
-    for (; start <= m.length && !cx->failed; start++) {
-        const int32_t end = match(&m, (int32_t)start, items + is_anchored);
+    for (int64_t start = chb_lua_first_place(from, m.length); start <= m.length && !cx->failed; start++) {
+        const int32_t end = chb_lua_match_at(&m, (int32_t)start, items + is_anchored);
+        if (m.problem) chb_raise(cx, m.problem);
         if (end == FAILED && is_anchored) break;
         if (end == FAILED) continue;
         ((chb_array *)spans)->length = 0;
         add_span(cx, spans, start, end);
-        for (uint32_t i = 0; i < m.count; i++) add_span(cx, spans, m.starts[i], m.ends[i]);
+        for (uint32_t i = 0; i < m.count; i++)
+            add_span(cx, spans, m.starts[i], m.ends[i] == CHB_LUA_POSITION ? m.starts[i] : m.ends[i]);
         return true;
     }
     return false;
