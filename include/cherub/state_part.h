@@ -17,7 +17,8 @@ typedef struct chb_arrival {
     const chb_type *type; /* its new one; for a class that is gone, null or a stand-in with no parent */
     struct chb_image_kind *kind;
     uint16_t state;
-    uint8_t mark; /* for the one part that knows its class */
+    uint8_t mark;      /* for the one part that knows its class */
+    bool is_cancelled; /* of a frame: its part has said in `read` why it cannot go on */
 } chb_arrival;
 
 typedef struct chb_state_part {
@@ -26,7 +27,8 @@ typedef struct chb_state_part {
     /* Members of its classes that are carried like fields, though scripts do not see them. None is counted. */
     const chb_field *hidden_fields;
     uint32_t hidden_field_count;
-    bool is_optional; /* an image may lack it, and then `read` is not called */
+    bool is_optional;           /* an image may lack it, and then `read` is not called */
+    const chb_type *live_class; /* optional: one that no module declares, and that only a reload carries */
 
     void (*write)(chb_context *cx, chb_image_writer *writer);
     void (*read)(chb_context *cx, chb_image_reader *reader, void *staged);

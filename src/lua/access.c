@@ -182,26 +182,46 @@ static void *direct_place(lua_State *L, const guest_box *holder, const guest_mem
                : ask_for_place(L, member->getter, holder);
 }
 
-void chb_lua_write_back(lua_State *L, int index, const chb_field *field) {
+/* Pushes the holder and the key. */
+static void push_origin(lua_State *L, int index) {
     const guest_box *box = lua_touserdata(L, index);
-    const int top = lua_gettop(L), holder = top + 1, key = top + 2;
-    luaL_checkstack(L, 4, NULL);
     lua_getiuservalue(L, index, GUEST_OWN);
     if (box->origin == GUEST_IN_MEMBER) {
-        void *place = direct_place(L, guest_box_at(L, holder), box->place.member);
-        if (place) {
-            copy_part(L, box, field, place);
-            lua_settop(L, top);
-            return;
-        }
         lua_pushstring(L, box->place.member->name);
     } else if (box->origin == GUEST_IN_ARRAY) {
         lua_pushinteger(L, box->place.index);
     } else {
-        lua_rawgeti(L, holder, 1);
-        lua_rawgeti(L, holder, 2);
-        lua_remove(L, holder);
+        lua_rawgeti(L, -1, 1);
+        lua_rawgeti(L, -2, 2);
+        lua_remove(L, -3);
     }
+}
+
+void chb_lua_push_origin(lua_State *L, int index) {
+    if (!guest_box_at(L, index)->origin) {
+        lua_pushnil(L);
+        return;
+    }
+    lua_createtable(L, 2, 0);
+    push_origin(L, index);
+    lua_rawseti(L, -3, 2);
+    lua_rawseti(L, -2, 1);
+}
+
+void chb_lua_write_back(lua_State *L, int index, const chb_field *field) {
+    const guest_box *box = lua_touserdata(L, index);
+    const int top = lua_gettop(L), holder = top + 1, key = top + 2;
+    luaL_checkstack(L, 4, NULL);
+    if (box->origin == GUEST_IN_MEMBER) {
+        lua_getiuservalue(L, index, GUEST_OWN);
+        void *place = direct_place(L, guest_box_at(L, holder), box->place.member);
+        lua_settop(L, top);
+        if (place) {
+            copy_part(L, box, field, place);
+            return;
+        }
+    }
+    push_origin(L, index);
     lua_pushvalue(L, key);
     lua_gettable(L, holder);
     const guest_box *present = guest_box_at(L, -1);

@@ -129,6 +129,8 @@ static CHB_INLINE bool guest_take_number(lua_State *L, int index, chb_kind kind,
 void chb_lua_push(lua_State *L, const chb_type *type, const void *value);
 /* The one box of an object, even of one that stands for a Lua value. `type` is the class that it has or will have. */
 void chb_lua_push_box(lua_State *L, chb_object *object, const chb_type *type);
+/* Pushes what the object's box keeps. False if it has no box. It raises no error. */
+bool chb_lua_push_own(const guest_state *state, lua_State *thread, const chb_object *object);
 /* Pushes a box of zeros. */
 guest_box *chb_lua_new_struct(lua_State *L, const chb_type *type);
 /* Whether Lua has values of this type as boxes of structs. */
@@ -176,6 +178,8 @@ int chb_lua_get_member(lua_State *L, const guest_box *box, const guest_member *m
 int chb_lua_set_member(lua_State *L, guest_box *box, const guest_member *member);
 /* Tells the struct on top, if it is one, that it was read from the first argument under the second. */
 void chb_lua_note_origin(lua_State *L, const guest_member *member);
+/* Pushes a list of the holder and the key that a struct was read from, or nil. */
+void chb_lua_push_origin(lua_State *L, int index);
 /* After a change to a struct's box: makes the same change to its origin, to one field or with none to all of it. */
 void chb_lua_write_back(lua_State *L, int index, const chb_field *field);
 static inline void guest_require_changeable(lua_State *L, const guest_box *box) {
@@ -237,6 +241,7 @@ void chb_lua_bind_module(lua_State *L, const chb_module *module);
 void chb_lua_bind_root(lua_State *L);
 /* Gives the reference of the table, which it makes if it has to. */
 int chb_lua_class_table(lua_State *L, const chb_type *type);
+int chb_lua_construct(lua_State *L);
 void chb_lua_give_defaults(chb_context *cx, const chb_type *type, void *value);
 
 #endif

@@ -46,6 +46,15 @@ void chb_lua_push_box(lua_State *L, chb_object *object, const chb_type *type) {
     chb_lua_map_set(L, &state->anchors_by_object, object, (void *)(uintptr_t)state->anchors.count);
 }
 
+bool chb_lua_push_own(const guest_state *state, lua_State *thread, const chb_object *object) {
+    const uintptr_t place = (uintptr_t)guest_map_get(&state->anchors_by_object, object);
+    if (!place) return false;
+    guest_push_reference(thread, state->anchors.items[place - 1].reference);
+    lua_getiuservalue(thread, -1, GUEST_OWN);
+    lua_remove(thread, -2);
+    return true;
+}
+
 static guest_box *new_struct(lua_State *L, const guest_binding *binding) {
     const chb_type *type = binding->type;
     if (CHB_UNLIKELY(type->release)) {

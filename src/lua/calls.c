@@ -294,7 +294,9 @@ static int call_overloads(lua_State *L) {
     const guest_callee *callee = chb_lua_require_callee(L, guest_upvalue(L));
     if (!(callee->function->flags & CHB_FUNCTION_WAITS) || guest_is_own_thread(L) || !lua_isyieldable(L))
         return chb_lua_call_function(L, callee, GUEST_CALL_OR_WAIT);
-    chb_lua_push_overloads(L, guest_upvalue(L));
+    lua_Debug frame;
+    lua_getstack(L, 0, &frame);
+    lua_getinfo(L, "f", &frame);
     lua_insert(L, 1);
     return chb_lua_park(L);
 }

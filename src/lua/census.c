@@ -20,7 +20,16 @@ lua_Integer chb_lua_cell_path(const char *chunk_name, const char *name) {
     return path_below(path_below(0, chunk_name), name);
 }
 
+/* Running the files again would not bring back how far it has come. */
+static bool is_started_generator(lua_State *L, int index) {
+    if (!lua_iscfunction(L, index) || !lua_getupvalue(L, index, 1)) return false;
+    lua_State *thread = lua_tothread(L, -1);
+    lua_pop(L, 1);
+    return thread && (lua_status(thread) != LUA_OK || !lua_gettop(thread));
+}
+
 lua_Integer chb_lua_path_of(lua_State *L, int index) {
+    if (is_started_generator(L, index)) return 0;
     index = lua_absindex(L, index);
     guest_push_reference(L, GUEST_PATHS);
     lua_pushvalue(L, index);

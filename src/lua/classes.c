@@ -71,7 +71,7 @@ static int construct_lua_class(lua_State *L, const chb_type *type) {
     return finish_constructing(L, LUA_OK, 0);
 }
 
-static int construct(lua_State *L) {
+int chb_lua_construct(lua_State *L) {
     const chb_type *type = guest_upvalue(L);
     const guest_callee *constructors = lua_touserdata(L, lua_upvalueindex(2));
     if (lua_gettop(L)) lua_remove(L, 1);
@@ -158,7 +158,7 @@ static void push_constructor(lua_State *L, const chb_type *type) {
     if (type->create) chb_lua_add_callee(L, &constructors, type->create);
     lua_pushlightuserdata(L, (void *)type);
     lua_pushlightuserdata(L, constructors);
-    lua_pushcclosure(L, construct, 2);
+    lua_pushcclosure(L, chb_lua_construct, 2);
 }
 
 int chb_lua_class_table(lua_State *L, const chb_type *type) {

@@ -35,7 +35,7 @@ static int call_catching(lua_State *L, int handler) {
                         context);
 }
 
-static int pcall(lua_State *L) {
+int chb_lua_pcall(lua_State *L) {
     luaL_checkany(L, 1);
     return call_catching(L, 0);
 }
@@ -48,7 +48,7 @@ static int handle_error(lua_State *L) {
     return 1;
 }
 
-static int xpcall(lua_State *L) {
+int chb_lua_xpcall(lua_State *L) {
     luaL_checktype(L, 2, LUA_TFUNCTION);
     lua_pushvalue(L, 2);
     lua_pushcclosure(L, handle_error, 1);
@@ -179,7 +179,7 @@ static int wait_one_step(lua_State *L, int status, lua_KContext unused) {
     return chb_is_suspending(cx) ? chb_lua_suspend(L, unused, wait_one_step) : 0;
 }
 
-static int yield(lua_State *L) {
+int chb_lua_yield(lua_State *L) {
     if (!guest_is_own_thread(L)) return lua_yield(L, lua_gettop(L));
     return lua_isyieldable(L) ? wait_one_step(L, LUA_OK, 0) : refuse_to_yield(L);
 }
@@ -199,11 +199,11 @@ static int running(lua_State *L) {
 }
 
 void chb_lua_open_control(lua_State *L) {
-    static const luaL_Reg basic[] = {{"pcall", pcall}, {"xpcall", xpcall}, {0}};
+    static const luaL_Reg basic[] = {{"pcall", chb_lua_pcall}, {"xpcall", chb_lua_xpcall}, {0}};
     static const luaL_Reg coroutines[] = {{"resume", resume},
                                           {"wrap", wrap},
                                           {"close", close_coroutine},
-                                          {"yield", yield},
+                                          {"yield", chb_lua_yield},
                                           {"running", running},
                                           {"isyieldable", is_yieldable},
                                           {0}};

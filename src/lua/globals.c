@@ -118,8 +118,9 @@ static void bind_type(lua_State *L, const char *full_name, const chb_type *type)
     guest_push_reference(L, chb_lua_class_table(L, type));
     /* A namespace of the same name may have come first. */
     if (raw_field(L, -2, name) == LUA_TTABLE && !chb_lua_type_at(L, -1))
-        for (lua_pushnil(L); lua_next(L, -2);) lua_pushvalue(L, -2), lua_insert(L, -2), lua_rawset(L, -5);
-    lua_pop(L, 1);
+        chb_lua_copy_entries(L, -2);
+    else
+        lua_pop(L, 1);
     define(L, name);
     for (uint32_t i = 0; i < type->enumerator_count; i++) {
         const bool is_free = raw_field(L, -1, type->enumerators[i].name) == LUA_TNIL;

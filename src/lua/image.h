@@ -18,7 +18,9 @@ typedef enum guest_node_kind {
     GUEST_NODE_BOX,
     GUEST_NODE_BUILT_IN,
     GUEST_NODE_DEAD_THREAD,
-    GUEST_NODE_LOST
+    GUEST_NODE_LOST,
+    GUEST_NODE_THREAD, /* these two only in a reload */
+    GUEST_NODE_C_CLOSURE
 } guest_node_kind;
 /* The nodes follow these. */
 enum { GUEST_NIL, GUEST_FALSE, GUEST_TRUE, GUEST_INTEGER, GUEST_FLOAT, GUEST_STRING, GUEST_FIRST_NODE };
@@ -27,7 +29,6 @@ enum { GUEST_CHANGED = 1, GUEST_UNCHANGED };
 
 /* census.c */
 
-uint64_t chb_lua_hash(uint64_t hash, const void *bytes, size_t size);
 /* Counts what the libraries and the registry have put there, before any file runs. */
 void chb_lua_count_library(lua_State *L);
 int chb_lua_take_census(lua_State *L);
@@ -59,8 +60,22 @@ typedef struct guest_prototype {
 const guest_prototype *chb_lua_prototype_of(lua_State *L, int index, guest_file **file);
 /* Pushes a closure whose upvalues are still to be joined. False, with nothing pushed, if the function is gone. */
 bool chb_lua_instantiate(lua_State *L, guest_file *file, const guest_identity *identity);
-/* Replaces the function on top with its bytecode. */
-void chb_lua_dump(lua_State *L);
+
+/* stacks.c */
+
+enum { GUEST_DESCRIPTION_SIZE = 400 };
+
+/* Its outermost function that has a name, and the line at which it waits. */
+void chb_lua_describe_wait(lua_State *thread, char *text, size_t size);
+/* Pushes all that a thread holds, as a value that an image can carry. */
+void chb_lua_push_stack(lua_State *L, lua_State *thread);
+/* Gives a new thread what the value on top describes, or else says why not. The table at `registers` learns where those
+ * of the old thread are now. */
+const char *chb_lua_rebuild_stack(lua_State *L, lua_State *thread, int registers);
+/* If the old variable at `address` was such a register, the closure's becomes the new one. */
+void chb_lua_share_register(lua_State *L, int closure, int index, const void *address, int registers);
+/* With the same value on top, once all closures have their variables. */
+void chb_lua_finish_stack(lua_State *L);
 
 /* image_write.c and image_read.c */
 

@@ -15,8 +15,9 @@ typedef struct reading {
 } reading;
 
 /* On the stack: the registry's values; the nodes, with a closure for each variable; the metatables to give; a function
- * that makes a variable; and the notes that were made. */
-enum { BOXES = 2, NODES, METATABLES, CELL_MAKER, NOTED, NODE };
+ * that makes a variable; the stacks of the threads; the old address of each variable, and what is now in the place of
+ * each old register; and the notes that were made. */
+enum { BOXES = 2, NODES, METATABLES, CELL_MAKER, STACKS, ADDRESSES, REGISTERS, NOTED, NODE };
 
 static uint64_t get(lua_State *L, const reading *self, uint64_t largest) {
     const uint64_t number = chb_image_get_number(self->reader, largest);
@@ -60,7 +61,7 @@ static void read_boxes(lua_State *L, reading *self) {
         const chb_arrival *arrival = tag == GUEST_AN_OBJECT ? chb_image_get_object(self->reader) : NULL;
         if (tag == GUEST_A_STRUCT)
             push_struct(L, self->reader);
-        else if (arrival && arrival->object && !arrival->kind->is_gone && arrival->type != &chb_lua_frame_type)
+        else if (arrival && arrival->object && !arrival->kind->is_gone)
             chb_lua_push_box(L, arrival->object, arrival->type);
         else
             lua_pushnil(L);
@@ -116,15 +117,32 @@ static int push_counted_cell(lua_State *L, lua_Integer path) {
 
 static void read_cell_head(lua_State *L, reading *self, struct node *node) {
     node->has_counterpart = (node->cell_index = push_counted_cell(L, (lua_Integer)get(L, self, UINT64_MAX)));
+    const uintptr_t address = self->reader->is_live ? (uintptr_t)get(L, self, UINTPTR_MAX) : 0;
     if (node->has_counterpart) return;
     node->cell_index = 1;
     lua_pushvalue(L, CELL_MAKER);
     lua_call(L, 0, 1);
+    if (address) lua_pushlightuserdata(L, (void *)address), lua_rawsetp(L, ADDRESSES, lua_upvalueid(L, -2, 1));
+}
+
+static void read_thread_head(lua_State *L, const reading *self) {
+    guest_prefix *prefix = guest_prefix_of(lua_newthread(L));
+    prefix->serial = (uint32_t)get(L, self, UINT32_MAX);
+    prefix->reference = get(L, self, true) ? LUA_NOREF : 0;
+}
+
+static void read_c_closure_head(lua_State *L, const reading *self) {
+    const int count = (int)get(L, self, LUA_MINSTACK);
+    lua_CFunction function;
+    memcpy(&function, push_text(L, self), sizeof function);
+    lua_settop(L, lua_gettop(L) + count);
+    lua_pushcclosure(L, function, count);
 }
 
 /* Leaves the node on top. */
 static void read_head(lua_State *L, reading *self, struct node *node) {
-    switch (node->kind = (guest_node_kind)get(L, self, GUEST_NODE_LOST)) {
+    node->kind = (guest_node_kind)get(L, self, self->reader->is_live ? GUEST_NODE_C_CLOSURE : GUEST_NODE_DEAD_THREAD);
+    switch (node->kind) {
     case GUEST_NODE_TABLE:
         if (!(node->has_counterpart = push_counterpart(L, (lua_Integer)get(L, self, UINT64_MAX), LUA_TTABLE)))
             lua_newtable(L);
@@ -138,15 +156,10 @@ static void read_head(lua_State *L, reading *self, struct node *node) {
         break;
     }
     case GUEST_NODE_BUILT_IN: push_counterpart(L, (lua_Integer)get(L, self, UINT64_MAX), LUA_TNONE); break;
-    default: {
-        const char *subject = push_text(L, self);
-        const bool is_thread = node->kind == GUEST_NODE_DEAD_THREAD;
-        if (*subject) note(L, self, is_thread ? "%s, so now it is dead" : "%s, so now it is nil", subject);
-        if (is_thread)
-            lua_newthread(L);
-        else
-            lua_pushnil(L);
-    }
+    case GUEST_NODE_DEAD_THREAD: push_text(L, self), lua_newthread(L); break;
+    case GUEST_NODE_LOST: note(L, self, "%s, so now it is nil", push_text(L, self)), lua_pushnil(L); break;
+    case GUEST_NODE_THREAD: read_thread_head(L, self); break;
+    case GUEST_NODE_C_CLOSURE: read_c_closure_head(L, self); break;
     }
 }
 
@@ -226,6 +239,17 @@ static void read_closure(lua_State *L, const reading *self, const struct node *n
     }
 }
 
+/* What an object's box keeps, or where a struct was read from. */
+static void read_box(lua_State *L, const reading *self) {
+    guest_box *box = guest_box_at(L, NODE);
+    push_value(L, self);
+    if (!box) return;
+    const chb_type *type = box->binding->type;
+    if (type->kind == CHB_KIND_VALUE && !box->binding->shared && lua_istable(L, -1)) box->origin = GUEST_AT_KEY;
+    if (box->origin || box->binding->is_open || type == self->state->holder || type == &chb_lua_frame_type)
+        lua_setiuservalue(L, NODE, GUEST_OWN);
+}
+
 static void read_contents(lua_State *L, const reading *self, const struct node *node) {
     if (node->kind == GUEST_NODE_TABLE) read_table(L, self, node);
     if (node->kind == GUEST_NODE_CLOSURE) read_closure(L, self, node);
@@ -234,12 +258,30 @@ static void read_contents(lua_State *L, const reading *self, const struct node *
         push_value(L, self);
         if (is_wanted(node, change)) lua_setupvalue(L, NODE, node->cell_index);
     }
-    if (node->kind == GUEST_NODE_BOX) {
-        const guest_box *box = guest_box_at(L, NODE);
-        push_value(L, self);
-        if (box && (box->binding->is_open || box->binding->type == self->state->holder))
-            lua_setiuservalue(L, NODE, GUEST_OWN);
+    if (node->kind == GUEST_NODE_BOX) read_box(L, self);
+    if (node->kind == GUEST_NODE_THREAD) push_value(L, self), lua_rawseti(L, STACKS, node - self->nodes + 1);
+    for (int i = 1; node->kind == GUEST_NODE_C_CLOSURE && lua_getupvalue(L, NODE, i); i++, lua_settop(L, NODE))
+        push_value(L, self), lua_setupvalue(L, NODE, i);
+}
+
+static void share_registers(lua_State *L) {
+    for (int i = 1; lua_getupvalue(L, NODE, i); i++, lua_settop(L, NODE))
+        if (lua_rawgetp(L, ADDRESSES, lua_upvalueid(L, NODE, i)) != LUA_TNIL)
+            chb_lua_share_register(L, NODE, i, lua_touserdata(L, -1), REGISTERS);
+}
+
+static void rebuild_threads(lua_State *L, const reading *self) {
+    for (lua_Integer number = 1; number <= self->node_count; number++, lua_settop(L, NOTED)) {
+        if (self->nodes[number - 1].kind != GUEST_NODE_THREAD) continue;
+        lua_rawgeti(L, NODES, number);
+        lua_rawgeti(L, STACKS, number);
+        const char *problem = chb_lua_rebuild_stack(L, lua_tothread(L, NODE), REGISTERS);
+        if (problem) note(L, self, "%s", problem);
     }
+    for (lua_Integer number = 1; number <= self->node_count; number++, lua_settop(L, NOTED))
+        if (self->nodes[number - 1].kind == GUEST_NODE_CLOSURE && lua_rawgeti(L, NODES, number) != LUA_TNIL)
+            share_registers(L);
+    for (lua_pushnil(L); lua_next(L, STACKS); lua_settop(L, NODE)) chb_lua_finish_stack(L);
 }
 
 /* Last, since Lua looks at `__gc` as a metatable is given. */
@@ -274,6 +316,7 @@ static int read_nodes(lua_State *L) {
         read_contents(L, self, &self->nodes[i]);
     }
     give_metatables(L, self);
+    if (self->reader->is_live) rebuild_threads(L, self);
     const char *random = push_text(L, self);
     if (lua_rawlen(L, -1) == state->random_size) memcpy(state->random, random, state->random_size);
     return 0;

@@ -1,4 +1,5 @@
 /* Writes a Lua state. Its nodes are numbered as they are met and written in that order, so nothing recurses. */
+#include "lua/bytecode.h"
 #include "lua/image.h"
 
 typedef struct writing {
@@ -27,10 +28,10 @@ static void put_comparison(writing *self, bool is_same) {
 }
 
 /* A save is refused, and a reload goes on without the value. */
-static void lose(lua_State *L, writing *self, guest_node_kind kind, const char *what, const char *name) {
+static void lose(lua_State *L, writing *self, const char *what, const char *name) {
     const char *subject = lua_pushfstring(L, "the Lua value '%s' is %s", name, what);
     if (!chb_image_is_live(self->writer)) luaL_error(L, "The game cannot be saved: %s", subject);
-    put_head(self, kind);
+    put_head(self, GUEST_NODE_LOST);
     put_text(self, &self->heads, subject, strlen(subject));
 }
 
@@ -39,7 +40,7 @@ static void put_closure_head(lua_State *L, writing *self, int index, const char 
     const lua_Integer path = chb_lua_path_of(L, index);
     const guest_prototype *prototype = chb_lua_prototype_of(L, index, &file);
     const bool is_live = chb_image_is_live(self->writer);
-    if (!prototype && !path && !is_live) lose(L, self, GUEST_NODE_LOST, "a function that `load` made", name);
+    if (!prototype && !path && !is_live) lose(L, self, "a function that `load` made", name);
     const guest_identity identity = prototype ? prototype->identity : (guest_identity){0};
     const uint64_t numbers[] = {GUEST_NODE_CLOSURE, (uint64_t)path, *chb_lua_serial_of(L, index),
                                 identity.place,     identity.text,  identity.order,
@@ -54,6 +55,17 @@ static void put_closure_head(lua_State *L, writing *self, int index, const char 
 
 static bool is_dead(lua_State *thread) {
     return lua_status(thread) != LUA_YIELD && (lua_status(thread) != LUA_OK || !lua_gettop(thread));
+}
+
+/* Such as an iterator. Gives the number of its upvalues, or -1 if one is of C's own or the function has a path. */
+static int count_c_upvalues(lua_State *L, const writing *self, int index) {
+    if (!chb_image_is_live(self->writer) || !lua_iscfunction(L, index) || chb_lua_path_of(L, index)) return -1;
+    for (int count = 0;; count++) {
+        if (!lua_getupvalue(L, index, count + 1)) return count;
+        const bool is_opaque = lua_isuserdata(L, -1);
+        lua_pop(L, 1);
+        if (is_opaque) return -1;
+    }
 }
 
 static void put_box_head(writing *self, const guest_box *box) {
@@ -86,10 +98,20 @@ static void put_node_head(lua_State *L, writing *self, int index, const char *na
     } else if (lua_isthread(L, index) && is_dead(lua_tothread(L, index))) {
         put_head(self, GUEST_NODE_DEAD_THREAD);
         put_text(self, &self->heads, "", 0);
-    } else if (lua_isthread(L, index)) {
-        lose(L, self, GUEST_NODE_DEAD_THREAD, "a coroutine that has not finished", name);
+    } else if (lua_isthread(L, index) && chb_image_is_live(self->writer)) {
+        put_head(self, GUEST_NODE_THREAD);
+        put_head(self, *chb_lua_serial_of(L, index));
+        put_head(self, guest_is_own_thread(lua_tothread(L, index)));
+    } else if (count_c_upvalues(L, self, index) >= 0) {
+        const lua_CFunction function = lua_tocfunction(L, index);
+        put_head(self, GUEST_NODE_C_CLOSURE);
+        put_head(self, (uint64_t)count_c_upvalues(L, self, index));
+        put_text(self, &self->heads, (const char *)&function, sizeof function);
     } else {
-        lose(L, self, GUEST_NODE_LOST, lua_isfunction(L, index) ? "an iterator or a wrapped coroutine" : "an open file",
+        lose(L, self,
+             lua_isthread(L, index)     ? "a coroutine that has not finished"
+             : lua_isfunction(L, index) ? "an iterator or a wrapped coroutine"
+                                        : "an open file",
              name);
     }
 }
@@ -139,6 +161,7 @@ static lua_Integer meet_cell(lua_State *L, writing *self, int closure, int index
         if (push_cell_record(L, closure, index)) lua_rawgeti(L, -1, GUEST_CELL_PATH);
         put_head(self, GUEST_NODE_CELL);
         put_head(self, (uint64_t)lua_tointeger(L, -1));
+        if (chb_image_is_live(self->writer)) put_head(self, (uintptr_t)chb_lua_address_of_variable(L, closure, index));
     }
     lua_settop(L, top);
     return number;
@@ -250,12 +273,19 @@ static void put_contents(lua_State *L, writing *self, lua_Integer number, bool i
         put_table(L, self, name, is_of_library);
     } else if (tag == LUA_TFUNCTION && !lua_iscfunction(L, NODE)) {
         put_closure(L, self);
+    } else if (tag == LUA_TTHREAD && !is_dead(lua_tothread(L, NODE))) {
+        chb_lua_push_stack(L, lua_tothread(L, NODE));
+        put_value(L, self, NODE + 1, "(a local)");
     } else if (box) {
-        if (!chb_type_is_object(box->binding->type))
-            lua_pushnil(L);
-        else
+        if (chb_type_is_object(box->binding->type))
             lua_getiuservalue(L, NODE, GUEST_OWN);
+        else
+            chb_lua_push_origin(L, NODE);
         put_value(L, self, NODE + 1, box->binding->type->name);
+    }
+    for (int i = 1, count = tag == LUA_TFUNCTION ? count_c_upvalues(L, self, NODE) : 0; i <= count; i++) {
+        lua_getupvalue(L, NODE, i);
+        put_value(L, self, lua_gettop(L), name);
     }
 }
 
@@ -277,7 +307,8 @@ static lua_Integer meet_roots(lua_State *L, writing *self) {
     }
     for (uint32_t i = 0; i < state->anchors.count; i++, lua_settop(L, NODE)) {
         const guest_anchor *anchor = &state->anchors.items[i];
-        if (anchor->value_type || chb_lua_thread_of_frame(anchor->owned)) continue;
+        if (anchor->value_type || (chb_lua_thread_of_frame(anchor->owned) && !chb_image_is_live(self->writer)))
+            continue;
         guest_push_reference(L, anchor->reference);
         if (lua_getiuservalue(L, -1, GUEST_OWN) != LUA_TNIL) meet(L, self, NODE + 1, "an object");
     }

@@ -202,7 +202,9 @@ static const char helpers[] =
     "    return f(unpack(move({...}, 1, more, count + 1, move(bound, 1, count, 1, {})), 1, count + more))\n"
     "  end\n"
     "end\n"
-    "return {bind = bind, wait = wait}\n";
+    "local function with_arguments(f, count) return function() return f(unpack({}, 1, count)) end end\n"
+    "local closable = setmetatable({}, {__close = select})\n"
+    "return {bind = bind, wait = wait, with_arguments = with_arguments, closable = closable, sort = table.sort}\n";
 
 static void open_own_functions(lua_State *L) {
     static const luaL_Reg basic[] = {{"print", print},
@@ -223,7 +225,7 @@ static void open_own_functions(lua_State *L) {
     lua_pushcclosure(L, load, 1);
     lua_setglobal(L, "load");
     chb_lua_open_limits(L);
-    if (state->cx->host.timeout_ms) chb_lua_open_patterns(L);
+    chb_lua_open_patterns(L);
     open_random(L);
 }
 
@@ -255,18 +257,10 @@ void chb_lua_open_library(lua_State *L) {
     lua_setglobal(L, "package");
 
     chb_lua_run_file(L, chb_lua_new_file(L, "(helpers)", GUEST_HELPERS, helpers, strlen(helpers)));
-    lua_getfield(L, -1, "bind");
-    lua_setfield(L, LUA_REGISTRYINDEX, "bind");
-    lua_getfield(L, -1, "wait");
-    lua_setfield(L, LUA_REGISTRYINDEX, "wait");
-    lua_pop(L, 1);
-    lua_getglobal(L, "table");
-    lua_getfield(L, -1, "sort");
-    lua_setfield(L, LUA_REGISTRYINDEX, "sort");
+    chb_lua_copy_entries(L, LUA_REGISTRYINDEX);
     lua_newtable(L);
     lua_pushglobaltable(L);
-    for (lua_pushnil(L); lua_next(L, -2);) lua_pushvalue(L, -2), lua_insert(L, -2), lua_rawset(L, -5);
-    lua_pop(L, 1);
+    chb_lua_copy_entries(L, -2);
     lua_setfield(L, LUA_REGISTRYINDEX, "reserved");
     chb_lua_bind_root(L);
 }

@@ -190,6 +190,12 @@ void chb_lua_new_weak_table(lua_State *L, const char *mode) {
     lua_setmetatable(L, -2);
 }
 
+void chb_lua_copy_entries(lua_State *L, int index) {
+    index = lua_absindex(L, index);
+    for (lua_pushnil(L); lua_next(L, -2);) lua_pushvalue(L, -2), lua_insert(L, -2), lua_rawset(L, index);
+    lua_pop(L, 1);
+}
+
 void chb_lua_map_reserve(lua_State *L, guest_map *map) {
     if (2 * map->count < map->capacity) return;
     guest_map grown = {.count = map->count, .capacity = map->capacity ? 2 * map->capacity : 16};

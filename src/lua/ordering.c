@@ -100,30 +100,31 @@ lua_Integer chb_lua_list_keys(lua_State *L, lua_Integer skipped) {
     return count;
 }
 
-enum { LIST = 1, PROGRESS };
-
-typedef struct progress {
-    lua_Integer passed, sequence_length;
-} progress;
+enum { LIST = 1, SEQUENCE_LENGTH, PASSED };
 
 /* A key that has lost its value since the loop began is passed over. */
 static int next_key(lua_State *L) {
-    progress *self = lua_touserdata(L, lua_upvalueindex(PROGRESS));
+    const lua_Integer length = lua_tointeger(L, lua_upvalueindex(SEQUENCE_LENGTH));
+    lua_Integer passed = lua_tointeger(L, lua_upvalueindex(PASSED));
     const int tag = lua_type(L, 1);
     luaL_argexpected(L, tag == LUA_TTABLE || tag == LUA_TUSERDATA, 1, "table");
     for (;; lua_pop(L, 2)) {
-        if (++self->passed <= self->sequence_length)
-            lua_pushinteger(L, self->passed);
-        else if (lua_rawgeti(L, lua_upvalueindex(LIST), self->passed - self->sequence_length) == LUA_TNIL)
+        if (++passed <= length)
+            lua_pushinteger(L, passed);
+        else if (lua_rawgeti(L, lua_upvalueindex(LIST), passed - length) == LUA_TNIL)
             return 1;
         lua_pushvalue(L, -1);
-        if ((tag == LUA_TTABLE ? lua_rawget : lua_gettable)(L, 1) != LUA_TNIL) return 2;
+        if ((tag == LUA_TTABLE ? lua_rawget : lua_gettable)(L, 1) != LUA_TNIL) break;
     }
+    lua_pushinteger(L, passed);
+    lua_replace(L, lua_upvalueindex(PASSED));
+    return 2;
 }
 
 int chb_lua_iterate_keys(lua_State *L, lua_Integer sequence_length) {
-    *(progress *)lua_newuserdatauv(L, sizeof(progress), 0) = (progress){0, sequence_length};
-    lua_pushcclosure(L, next_key, 2);
+    lua_pushinteger(L, sequence_length);
+    lua_pushinteger(L, 0);
+    lua_pushcclosure(L, next_key, PASSED);
     lua_pushvalue(L, 1);
     lua_pushnil(L);
     return 3;

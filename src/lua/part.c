@@ -1,9 +1,7 @@
-/* Lua's part of a game's image: which states are written, which replace them, and the coroutines that cannot go along.
- */
+/* Lua's part of a game's image: which states are written, which replace them, and the coroutines that wait. */
 #include "lua/image.h"
 
 #include <cherub/tasks.h>
-#include <stdio.h>
 
 static guest_state *first_state(const chb_context *cx) { return cx->guest ? guest_host_of(cx)->states : NULL; }
 
@@ -20,30 +18,20 @@ static void look_at_task(void *user, chb_task *task) {
             search->first = task, search->thread = chb_lua_thread_of_frame(frame);
 }
 
-/* Its outermost function that has a name, and the line at which it waits. */
-static void describe_wait(lua_State *thread, char *text, size_t size) {
-    lua_Debug frame;
-    chb_site site, waiting = {"function", "?", 0, NULL};
-    for (int level = 0; level < CHB_TRACE_CAPACITY && lua_getstack(thread, level, &frame); level++) {
-        if (!chb_lua_site_of(thread, &frame, &site)) continue;
-        if (!waiting.line) waiting = site;
-        if (strcmp(site.function, "function") != 0) waiting.function = site.function;
-    }
-    snprintf(text, size, "'%s' (%s:%u)", waiting.function, waiting.file, (unsigned)waiting.line);
+static void refuse_waits(chb_context *cx) {
+    wait_search search = {NULL, NULL};
+    char name[GUEST_DESCRIPTION_SIZE];
+    chb_tasks_visit(cx, look_at_task, &search);
+    if (!search.thread) return;
+    chb_lua_describe_wait(search.thread, name, sizeof name);
+    chb_raise_joined(cx,
+                     (const char *const[]){"The game cannot be saved while the coroutine ", name,
+                                           " waits on the Lua VM: stop it first, or choose \"lua\": \"native\"", NULL});
 }
 
-enum { DESCRIPTION_SIZE = 400 };
-
 static void write_states(chb_context *cx, chb_image_writer *writer) {
-    wait_search search = {NULL, NULL};
-    char name[DESCRIPTION_SIZE] = "";
-    chb_tasks_visit(cx, look_at_task, &search);
-    if (search.thread) describe_wait(search.thread, name, sizeof name);
-    if (search.thread && !chb_image_is_live(writer))
-        chb_raise_joined(cx, (const char *const[]){"The game cannot be saved while the coroutine ", name,
-                                                   " waits on the Lua VM: stop it first, or choose \"lua\": \"native\"",
-                                                   NULL});
-    chb_image_add_text(cx, &writer->body, name);
+    if (!chb_image_is_live(writer)) refuse_waits(cx);
+    chb_image_put_number(writer, 0); /* unused */
     bool has_changes = chb_image_is_live(writer);
     const uint32_t object_count = writer->object_count;
     for (guest_state *state = first_state(cx); state && !cx->failed; state = state->next) {
@@ -71,15 +59,24 @@ static void start_successors(chb_context *cx, chb_image_reader *reader, void *st
                 chb_call(cx, state->start, NULL, &(chb_slot){0});
 }
 
+/* The thread that its box keeps in a new state, if that could be made to wait again. */
+static lua_State *find_new_thread(const chb_context *cx, const chb_object *frame) {
+    for (const guest_state *state = first_state(cx); state; state = state->next) {
+        if (state->is_outgoing || !chb_lua_push_own(state, state->main, frame)) continue;
+        lua_State *thread = lua_tothread(state->main, -1);
+        lua_pop(state->main, 1);
+        return thread && lua_status(thread) == LUA_YIELD ? thread : NULL;
+    }
+    return NULL;
+}
+
 static void read_states(chb_context *cx, chb_image_reader *reader, void *staged) {
     start_successors(cx, reader, staged);
-    const char *waiting = chb_image_get_text(reader);
-    if (*waiting)
-        IMAGE_NOTE(reader, "the coroutine ", waiting,
-                   " was cancelled, with any other that waited on the Lua VM: start them again in OnReload");
-    for (image_kind *kind = reader->kinds; *waiting && kind < reader->kinds + reader->kind_count; kind++)
-        if (kind->flags & IMAGE_FRAME && !strcmp(kind->name, chb_lua_frame_type.name)) kind->is_noted = true;
+    chb_image_get_number(reader, 0);
     while (chb_image_get_number(reader, 1)) chb_lua_read_state(successor_in(cx, chb_image_get_text(reader)), reader);
+    for (chb_arrival *each = reader->arrivals; each < reader->arrivals + reader->arrival_count; each++)
+        if (each->type == &chb_lua_frame_type)
+            each->is_cancelled = !(((guest_frame *)each->content)->thread = find_new_thread(cx, each->object));
 }
 
 /* Typed Lua adds a global for each variable of a file, under a name that no script could declare, and for each field
@@ -126,6 +123,7 @@ static void discard(chb_context *cx, void *is_committed) {
 const chb_state_part chb_lua_state_part = {.name = IMAGE_LUA_PART,
                                            .staged_size = sizeof(bool),
                                            .is_optional = true,
+                                           .live_class = &chb_lua_frame_type,
                                            .write = write_states,
                                            .read = read_states,
                                            .rehearse = rehearse,

@@ -123,6 +123,12 @@ static void read_name(scanner *words, guest_function *function) {
     }
 }
 
+/* The sign and the point of a number are words of their own here. */
+static bool is_of_constant(const scanner *words) {
+    return strchr("0123456789.-\"'", *words->token) || (*words->token == '[' && words->at > words->token + 1) ||
+           is(words, "true") || is(words, "false");
+}
+
 void chb_lua_find_functions(lua_State *L, guest_file *file) {
     const scanner start = {file->text, file->text + file->size, file->text, 1};
     uint32_t count = 1;
@@ -134,6 +140,9 @@ void chb_lua_find_functions(lua_State *L, guest_file *file) {
     /* While a function is open, its `end` counts the blocks that are open in it. */
     scanner words = start;
     while (next(&words)) {
+        if (!is_of_constant(&words))
+            functions[inner].shape =
+                chb_lua_hash(functions[inner].shape, words.token, (size_t)(words.at - words.token));
         if (is(&words, "function")) {
             functions[count] =
                 (guest_function){.line = words.line, .start = (uint32_t)(words.token - file->text), .outer = inner};

@@ -72,6 +72,7 @@ typedef struct guest_function {
     uint32_t name_size, line, last_line;
     uint32_t start, end;
     uint32_t outer; /* the function that it is written in */
+    uint64_t shape; /* of its words, but for constants and the functions inside it */
 } guest_function;
 
 /* A function whose last parameter has a type, so that it can listen for events of that type. */
@@ -202,6 +203,8 @@ void *chb_lua_keep(lua_State *L, size_t size);
 const char *chb_lua_keep_text(lua_State *L, const char *text, size_t size);
 void *chb_lua_grow(lua_State *L, void *items, uint32_t *capacity, size_t item_size);
 void chb_lua_new_weak_table(lua_State *L, const char *mode);
+/* Pops a table, and sets each of its entries in the one at `index`. */
+void chb_lua_copy_entries(lua_State *L, int index);
 
 #define GUEST_NEW(L, T) ((T *)chb_lua_keep(L, sizeof(T)))
 #define GUEST_RESERVE(L, list)           \
@@ -236,6 +239,10 @@ void chb_lua_close(guest_state *state);
 bool chb_lua_try(guest_state *state, lua_CFunction work, void *user);
 /* The same, but an error becomes an exception. */
 bool chb_lua_protect(guest_state *state, lua_CFunction work, void *user);
+
+/* census.c */
+
+uint64_t chb_lua_hash(uint64_t hash, const void *bytes, size_t size);
 
 /* files.c */
 
@@ -350,6 +357,9 @@ void chb_lua_replace(lua_State *L, const char *library, const luaL_Reg *function
 /* It must have no upvalues of its own. */
 static inline int guest_call_original(lua_State *L) { return lua_tocfunction(L, lua_upvalueindex(1))(L); }
 void chb_lua_open_control(lua_State *L);
+int chb_lua_pcall(lua_State *L);
+int chb_lua_xpcall(lua_State *L);
+int chb_lua_yield(lua_State *L);
 void chb_lua_open_limits(lua_State *L);
 void chb_lua_open_patterns(lua_State *L);
 /* For a coroutine of Lua's own, with a function that waits and its arguments: yields, and has a task resume it. */

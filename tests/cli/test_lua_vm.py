@@ -243,6 +243,33 @@ class Language(LuaTest):
         ours = self.cherub("run", ".", "--frames", 1, cwd=folder)
         self.assertEqual(ours.stdout, self.command("lua5.4", "stock.lua", cwd=folder).stdout)
 
+    def test_random_patterns_give_what_lua_itself_gives(self):
+        program = r"""
+            local pieces = {"a", "b", ".", "%a", "%d", "%S", "%z", "\0", "*", "+", "-", "?", "(", ")", "()", "(.-)", "[ab]",
+                "[^%d]", "[a-", "]", "%b()", "%b", "%f[%w]", "%f", "%1", "%2", "%0", "^", "$", "%", "%.", "(%w+)"}
+            local letters = {"a", "b", "ab", "1", " ", "(", ")", "\0", "^", "."}
+            local replacements = {"%0%%", "<%1>", "%2", "%", 7, {a = 1, b = false, ab = {}}, function(a, b) return b end}
+            local function text(parts, most)
+                local chosen = {}
+                for i = 1, math.random(0, most) do chosen[i] = parts[math.random(#parts)] end
+                return table.concat(chosen)
+            end
+            local function all(...) local found = {} for a, b in string.gmatch(...) do
+                found[#found + 1] = a .. "," .. tostring(b) end return table.concat(found, ";") end
+            math.randomseed(1)
+            for i = 1, 6000 do
+                local subject, pattern, from = text(letters, 8), text(pieces, 5), math.random(-3, 6)
+                if i % 1000 == 0 then subject, pattern = ("a"):rep(300), ("a?"):rep(196 + i // 1000) end
+                print(pcall(string.find, subject, pattern, from, i % 7 == 0))
+                print(pcall(string.match, subject, pattern))
+                print(pcall(all, subject, pattern, from))
+                print(pcall(string.gsub, subject, pattern, replacements[i % 7 + 1], i % 5 == 0 and from or nil))
+            end"""
+        folder = self.project({"patterns.lua": program})
+        ours = self.cherub("exec", "patterns.lua", cwd=folder).stdout.splitlines()
+        for pair in zip(ours, self.command("lua5.4", "patterns.lua", cwd=folder).stdout.splitlines(), strict=True):
+            self.assertEqual(*pair)
+
     def test_no_order_or_random_number_differs_between_runs(self):
         start = """
             local t, keys = {10, 20, b = 1, a = 2, [0.5] = 3}, {}
@@ -415,17 +442,6 @@ class Reloads(WatchTest):
         (game.folder / "scripts/pet.lua").unlink()
         self.assertIn("again", game.reloaded())
         self.assertIn("again", game.save(holder % " "))
-        game.stop()
-
-    def test_a_waiting_coroutine_is_cancelled_with_a_warning(self):
-        source = main(
-            "self.task = StartCoroutine(function() Wait(1000) end)",
-            "function Main:OnReload() print(self.task.running) end",
-        )
-        game = self.watch({"cherub.json": SETTINGS, "scripts/main.lua": source})
-        printed = game.save({"scripts/main.lua": source + "\n"})
-        self.assertRegex(printed, r"(?s)main.lua:3\) was cancelled.*\nfalse\n$")
-        self.assertEqual(printed.count("warning"), 1, printed)
         game.stop()
 
 

@@ -106,6 +106,9 @@ bool chb_image_survey(chb_context *cx, image_arena *arena, image_program *progra
         index_module((indexer){cx, arena, NULL, each->module}, program);
     }
     add_types(&(indexer){cx, arena, &program->types, NULL}, built_in, CHB_COUNT(built_in));
+    for (uint32_t i = 0; program->is_live && i < program->part_count; i++)
+        if (program->parts[i]->live_class)
+            add_types(&(indexer){cx, arena, &program->types, NULL}, &program->parts[i]->live_class, 1);
     return !cx->failed;
 }
 

@@ -170,8 +170,6 @@ static bool can_run(const staged_task *each, const chb_task *task) {
 
 static void note_cancellation(chb_image_reader *reader, const staged_task *each) {
     const char *name = chb_arrival_name(each->callback);
-    /* The language that the frame belongs to may have said it better. */
-    if (each->lost->kind->flags & IMAGE_FRAME && each->lost->kind->is_noted) return;
     if (each->lost->kind->flags & IMAGE_FRAME)
         chb_image_note_once(reader, each->callback,
                             (const char *const[]){"the coroutine '", name,
@@ -184,7 +182,9 @@ static void note_cancellation(chb_image_reader *reader, const staged_task *each)
 
 static void check_task(chb_context *cx, chb_image_reader *reader, chb_scheduler *scheduler, staged_task *each) {
     if (!chb_image_require(reader, each->task->mark == OWNED)) return;
-    if (each->lost) note_cancellation(reader, each);
+    for (const staged_frame *listed = each->frames; listed; listed = listed->next)
+        if (listed->frame->is_cancelled) each->lost = listed->frame;
+    if (each->lost && !each->lost->is_cancelled) note_cancellation(reader, each);
     if (each->lost || (each->owner && (!each->owner->object || each->owner->kind->is_gone ||
                                        each->owner->state & CHB_STATE_RETIRED))) {
         each->task->mark = CANCELLED;
