@@ -204,7 +204,7 @@ json_object *debug_set_exception_breakpoints(debug_session *session, json_object
 
 /* The breakpoints at a point, one for each call, with `*next` starting at zero. */
 static debug_breakpoint *next_breakpoint(debug_client *client, const debug_point *point, uint32_t *next) {
-    if (!client->connection) return NULL;
+    if (!client->connection || client->only_runs) return NULL;
     const debug_breakpoints *lines = &debug_source_of(client, point)->breakpoints,
                             *functions = &client->function_breakpoints;
     while (*next < lines->count + functions->count) {

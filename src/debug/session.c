@@ -4,7 +4,7 @@
 #include <string.h>
 #include <uv.h>
 
-enum { HOLD_MILLISECONDS = 100 };
+enum { HOLD_MILLISECONDS = 100, FAREWELL_MILLISECONDS = 1000 };
 
 static void send_message(debug_session *self, uint64_t connection, const char *type, json_object *message) {
     debug_with_number(message, "seq", connection == self->client.connection ? ++self->client.last_sequence : 1);
@@ -67,6 +67,12 @@ static json_object *attach(debug_session *self, json_object *arguments) {
     return NULL;
 }
 
+static json_object *launch(debug_session *self, json_object *arguments) {
+    self->client.owns_program = true;
+    self->client.only_runs = json_object_get_boolean(debug_get(arguments, "noDebug", json_type_boolean));
+    return self->client.only_runs ? NULL : attach(self, arguments);
+}
+
 static json_object *finish_configuration(debug_session *self, json_object *arguments) {
     (void)arguments;
     self->is_waiting = false;
@@ -75,16 +81,14 @@ static json_object *finish_configuration(debug_session *self, json_object *argum
 
 static json_object *terminate(debug_session *self, json_object *arguments) {
     (void)arguments;
-    if (self->host.terminate)
-        self->host.terminate(self->host.user);
-    else
-        debug_fail(&self->view, "this program cannot be ended from the debugger");
+    if (!self->host.terminate) debug_fail(&self->view, "this program cannot be ended from the debugger");
     return NULL;
 }
 
 static json_object *disconnect(debug_session *self, json_object *arguments) {
-    const bool terminates = json_object_get_boolean(debug_get(arguments, "terminateDebuggee", json_type_boolean));
-    return terminates && self->host.terminate ? terminate(self, arguments) : NULL;
+    json_object *terminates = debug_get(arguments, "terminateDebuggee", json_type_boolean);
+    if (terminates) self->client.owns_program = json_object_get_boolean(terminates);
+    return NULL;
 }
 
 void debug_detach(debug_session *self) {
@@ -100,6 +104,24 @@ static void see_off(debug_session *self) {
     debug_detach(self);
 }
 
+/* The host may end at once, so the client first gets all that it is owed. */
+static void end_program(debug_session *self) {
+    const uint64_t connection = self->client.connection;
+    see_off(self);
+    for (debug_letter letter; debug_server_receive(self->server, FAREWELL_MILLISECONDS, &letter);) {
+        if (letter.connection == connection && !letter.message) break;
+        json_object_put(letter.message);
+    }
+    self->host.terminate(self->host.user);
+}
+
+static void leave(debug_session *self) {
+    if (self->client.owns_program && self->host.terminate)
+        end_program(self);
+    else
+        debug_detach(self);
+}
+
 typedef struct command {
     const char *name;
     debug_handler *handle;
@@ -110,10 +132,10 @@ typedef struct command {
 static const command commands[] = {
     {"initialize", initialize, false, announce},
     {"attach", attach, false, NULL},
-    {"launch", attach, false, NULL},
+    {"launch", launch, false, NULL},
     {"configurationDone", finish_configuration, false, NULL},
-    {"disconnect", disconnect, false, debug_detach},
-    {"terminate", terminate, false, see_off},
+    {"disconnect", disconnect, false, leave},
+    {"terminate", terminate, false, end_program},
     {"setBreakpoints", debug_set_breakpoints, false, NULL},
     {"setFunctionBreakpoints", debug_set_function_breakpoints, false, NULL},
     {"setExceptionBreakpoints", debug_set_exception_breakpoints, false, NULL},

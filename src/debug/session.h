@@ -71,6 +71,8 @@ typedef struct debug_client {
     uint64_t last_turn;
     bool stops_on_caught, stops_on_uncaught;
     bool stops_on_entry; /* until the first stop */
+    bool owns_program;   /* which so ends when it disconnects */
+    bool only_runs;      /* it has launched without debugging, so nothing that it sets stops the program */
 } debug_client;
 
 struct debug_session {
@@ -80,8 +82,9 @@ struct debug_session {
     bool is_mid_statement; /* it is serving from a poll of the time-out */
     debug_motion motion;
     uint32_t step_depth;
-    chb_task *step_task; /* counted: the coroutine that a step follows */
-    bool has_polled;     /* since a pause was asked for */
+    chb_task *step_task;    /* counted: the coroutine that a step follows */
+    bool is_step_elsewhere; /* that coroutine was waiting, so its functions are not on the stack */
+    bool has_polled;        /* since a pause was asked for */
 
     chb_context *context;
     chb_debugger_desc host;
@@ -148,6 +151,8 @@ void debug_trace(debug_session *session, const debug_point *point);
 /* threads.c */
 
 debug_handler debug_threads, debug_stack_trace, debug_exception_info;
+/* Appends the frames of a coroutine's thread, the innermost first. Null, with a problem, if there is none. */
+chb_task *debug_list_thread(debug_session *session, uint32_t id, debug_frames *frames);
 
 /* variables.c */
 

@@ -5,26 +5,32 @@
 #include <string.h>
 
 /* What a user sees as one function may be several generated ones, whose calls make no frame. */
-static bool may_be_in_step(const debug_point *point) {
-    return point->is_running || strstr(point->site->function, DEBUG_BEFORE_SUBJECT);
+static bool may_be_in_step(const debug_session *session, const debug_point *point) {
+    return session->is_step_elsewhere || point->is_running || strstr(point->site->function, DEBUG_BEFORE_SUBJECT);
 }
 
 static bool needs_point(debug_session *session, const debug_point *point) {
-    const bool is_stepped = session->motion >= DEBUG_STEP_OVER ? may_be_in_step(point) : session->motion != DEBUG_RUN;
+    const bool is_stepped =
+        session->motion >= DEBUG_STEP_OVER ? may_be_in_step(session, point) : session->motion != DEBUG_RUN;
     return (is_stepped && point->starts_line) || debug_is_traced(session, point) ||
            debug_has_breakpoint(session, point);
 }
 
 void debug_arm(debug_session *session) { session->target->visit_points(session->target, needs_point); }
 
-void debug_set_motion(debug_session *session, debug_motion motion) {
+/* `task` may be null. */
+static void move(debug_session *session, debug_motion motion, chb_task *task, bool is_elsewhere) {
     chb_task *followed = session->step_task;
+    chb_retain((chb_object *)task);
     session->motion = motion;
-    session->step_task = NULL;
+    session->step_task = task;
+    session->is_step_elsewhere = is_elsewhere;
     session->has_polled = false;
     chb_release(session->context, (chb_object *)followed);
     debug_arm(session);
 }
+
+void debug_set_motion(debug_session *session, debug_motion motion) { move(session, motion, NULL, false); }
 
 /* Takes `details`, which may be null. */
 static void stop(debug_session *session, const char *reason, json_object *details) {
@@ -55,29 +61,39 @@ static uint32_t depth_within(debug_session *session, const task_run *run, uint32
     return depth;
 }
 
-static json_object *step(debug_session *session, debug_motion motion) {
+static void step_main(debug_session *session, debug_motion motion) {
     const task_run *run = current_run(session);
     if (run && motion == DEBUG_STEP_OUT && depth_within(session, run, 2) < 2) run = NULL;
     session->step_depth = depth_within(session, run, UINT32_MAX) - (motion == DEBUG_STEP_OUT);
-    debug_set_motion(session, session->stop.main_frame_count ? motion : DEBUG_STEP_IN);
-    if (run) chb_retain(&(session->step_task = run->task)->object);
-    session->stop.is_active = false;
+    move(session, session->stop.main_frame_count ? motion : DEBUG_STEP_IN, run ? run->task : NULL, false);
+}
+
+static void step_coroutine(debug_session *session, debug_motion motion, uint32_t thread) {
+    debug_frames frames = {0};
+    chb_task *task = debug_list_thread(session, thread, &frames);
+    if (!task) return;
+    session->step_depth = frames.count - (motion == DEBUG_STEP_OUT);
+    move(session, motion, task, true);
+}
+
+static json_object *step(debug_session *session, json_object *arguments, debug_motion motion) {
+    const uint32_t thread = debug_get_count(arguments, "threadId");
+    if (thread > DEBUG_MAIN_THREAD)
+        step_coroutine(session, motion, thread);
+    else
+        step_main(session, motion);
+    session->stop.is_active = session->view.problem != NULL;
     return NULL;
 }
 
 json_object *debug_step_in(debug_session *session, json_object *arguments) {
-    (void)arguments;
-    return step(session, DEBUG_STEP_IN);
+    return step(session, arguments, DEBUG_STEP_IN);
 }
-
 json_object *debug_step_over(debug_session *session, json_object *arguments) {
-    (void)arguments;
-    return step(session, DEBUG_STEP_OVER);
+    return step(session, arguments, DEBUG_STEP_OVER);
 }
-
 json_object *debug_step_out(debug_session *session, json_object *arguments) {
-    (void)arguments;
-    return step(session, DEBUG_STEP_OUT);
+    return step(session, arguments, DEBUG_STEP_OUT);
 }
 
 json_object *debug_continue(debug_session *session, json_object *arguments) {
@@ -123,7 +139,7 @@ void debug_report_point(debug_session *session, const debug_point *point) {
 
 void debug_report_exception(debug_session *session, bool (*will_be_caught)(debug_target *target)) {
     const debug_client *client = &session->client;
-    if (session->is_serving || (!client->stops_on_caught && !client->stops_on_uncaught)) return;
+    if (session->is_serving || client->only_runs || (!client->stops_on_caught && !client->stops_on_uncaught)) return;
     const bool is_caught = will_be_caught(session->target);
     if (is_caught ? !client->stops_on_caught : !client->stops_on_uncaught) return;
     session->is_serving = session->stop.is_exception = true;

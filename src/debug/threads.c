@@ -8,7 +8,7 @@
 
 typedef struct thread {
     uint32_t id;
-    const chb_task *task;
+    chb_task *task;
 } thread;
 
 typedef struct census {
@@ -85,18 +85,27 @@ static debug_frame frame_of(debug_view *view, chb_object *saved) {
     return frame;
 }
 
-static void add_saved_frames(debug_session *session, const chb_task *task) {
-    debug_view *view = &session->view;
+static void add_saved_frames(debug_view *view, const chb_task *task, debug_frames *frames) {
     LIST(chb_object *) chain = {0};
     for (chb_object *saved = task->frames; saved; saved = ((chb_frame *)saved)->inner)
         if (is_shown(saved)) APPEND(&view->arena, chain, saved);
     while (chain.count) {
         chb_object *saved = chain.items[--chain.count];
         if (debug_lua_is_waiting(saved))
-            debug_lua_list_waiting(view, saved, &session->stop.frames);
+            debug_lua_list_waiting(view, saved, frames);
         else
-            APPEND(&view->arena, session->stop.frames, frame_of(view, saved));
+            APPEND(&view->arena, *frames, frame_of(view, saved));
     }
+}
+
+chb_task *debug_list_thread(debug_session *session, uint32_t id, debug_frames *frames) {
+    const census found = take_census(session);
+    FOR_EACH (i, found.threads) {
+        if (found.threads.items[i].id != id) continue;
+        add_saved_frames(&session->view, found.threads.items[i].task, frames);
+        return found.threads.items[i].task;
+    }
+    return debug_fail(&session->view, "there is no thread %u", id), NULL;
 }
 
 static json_object *describe_frame(debug_session *session, uint32_t index) {
@@ -112,11 +121,8 @@ json_object *debug_stack_trace(debug_session *session, json_object *arguments) {
     uint32_t first = 0, count = session->stop.main_frame_count;
     if (id != DEBUG_MAIN_THREAD) {
         first = session->stop.frames.count;
-        const census found = take_census(session);
-        FOR_EACH (i, found.threads)
-            if (found.threads.items[i].id == id) add_saved_frames(session, found.threads.items[i].task);
+        if (!debug_list_thread(session, id, &session->stop.frames)) return NULL;
         count = session->stop.frames.count - first;
-        if (!count) return debug_fail(&session->view, "there is no thread %u", id), NULL;
     }
     json_object *list = json_object_new_array();
     for (uint32_t i = debug_get_count(arguments, "startFrame");

@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import net from "node:net";
 import path from "node:path";
 import test from "node:test";
-import { Game, cherub, project, until } from "./harness.js";
+import { Game, cherub, project, script, until } from "./harness.js";
 import { checkMessage } from "./specification.js";
 
 const ticking = `class Main : Behaviour {
@@ -79,6 +79,37 @@ test("a paused game ends on an interrupt, or when the client asks", async (t) =>
     await game.client.event("terminated");
     assert.equal(await game.exit, 0);
   }
+});
+
+test("disconnecting ends a game that was launched, unless the client says otherwise", async (t) => {
+  for (const [start, options, ends] of [
+    ["launch", {}, true], ["launch", { terminateDebuggee: false }, false],
+    ["attach", {}, false], ["attach", { terminateDebuggee: true }, true],
+  ]) {
+    const game = await project(t, ticking);
+    await game.ask(start);
+    await game.runTo("tick");
+    await game.ask("disconnect", options);
+    if (!ends) await (await game.attach()).breakAt(["tick"]);
+    assert.equal(await (ends ? game.exit : game.stopped()), ends ? 0 : "tick");
+  }
+});
+
+test("a script that is ended at once answers first", async (t) => {
+  const game = await script(t, "void main() {\n while (true) {} // @spin\n}");
+  await game.runTo("spin");
+  await game.ask("terminate");
+  await game.client.event("terminated");
+  assert.equal(await game.exit, "SIGTERM");
+});
+
+test("a launch without debugging stops nowhere", async (t) => {
+  const game = await script(t, 'void main() {\n println("ran"); // @print\n throw("out");\n}');
+  await game.ask("launch", { noDebug: true, stopOnEntry: true });
+  await game.breakAt(["print"]);
+  await game.ask("setExceptionBreakpoints", { filters: ["uncaught"] });
+  await game.ask("configurationDone");
+  assert.deepEqual([await game.exit, game.output], [1, "ran\n"]);
 });
 
 test("options that cannot work are refused", async (t) => {

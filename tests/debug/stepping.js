@@ -149,6 +149,17 @@ test("a step follows its coroutine across a wait", async (t) => {
   await game.walk("stepOut print", "stepOut update");
 });
 
+test("a step in a waiting coroutine's thread goes on from its wait", async (t) => {
+  for (const [command, label] of [["next", "rested"], ["stepIn", "rested"], ["stepOut", "print"]]) {
+    const game = await project(t, waiting, ["--frames", "9"]);
+    await game.runTo("update");
+    await game.breakAt([]);
+    await assert.rejects(game.ask(command, { threadId: 99 }), /no thread 99/);
+    await game.ask(command, { threadId: (await game.ask("threads")).threads[1].id });
+    assert.equal(await game.stopped(), label);
+  }
+});
+
 test("a step passes over a coroutine's start, and goes on to the next event", async (t) => {
   const game = await project(t, waiting, ["--frames", "9"]);
   await game.runTo("start");
