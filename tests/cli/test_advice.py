@@ -15,6 +15,7 @@ ADVICE = {
     "if (entity is null) {}": "only a handle, such as Enemy@, can be null",
     "Entity@ other;": "a value, such as an Entity, a vec3 or a string, is written without @",
     "array<int> all; health = all.length + 1;": "a method is called with brackets, as in length()",
+    "entity.name += 'x';": "write it out",
     "StartCoroutine(Start());": "name the function, and do not call it",
 }
 
@@ -34,3 +35,8 @@ class Advice(CherubTest):
 
     def test_a_name_that_is_like_no_other_gets_no_guess(self):
         self.assertNotIn("note", self.errors_of("xylophone(); q = 1; " + "long" * 100 + "();"))
+
+    def test_a_listener_with_no_type_or_a_wrong_one_is_refused_at_its_line(self):
+        for parameter, cause in ("", "needs the type"), ("hit", "needs the type"), ("Nope hit", "'Nope'"):
+            errors = self.errors_of("Events::Listen(function(%s) {});" % parameter)
+            self.assertRegex(errors, rf"^scripts/hero.as:2:\d+: error: .*{cause}")

@@ -153,6 +153,43 @@ class Entities(CherubTest):
         )
         self.assertEqual(self.play(files, "--scene", "scenes/lua.json").stdout, "y\t1\ny\n")
 
+    def test_auto_gives_a_copy_of_a_property_that_can_be_changed(self):
+        script = """
+            class Probe : Behaviour {
+                void Start() {
+                    auto place = transform.position;
+                    auto name = entity.name;
+                    place.x = 5;
+                    name += " at ";
+                    print(name + transform.position);
+                    transform.position = place;
+                    println(" and " + transform.position);
+                }
+            }"""
+        self.assertEqual(self.play(game(script, entity("top", "Probe"))).stdout, "top at (0, 0, 0) and (5, 0, 0)\n")
+
+    def test_a_lambda_listens_with_no_funcdef_and_through_a_reload(self):
+        script = """
+            namespace war { class Hit {} void Watch() { Events::Listen(function(Hit@ hit) { print("near "); }); } }
+            class Probe : Behaviour {
+                void Start() {
+                    war::Watch();
+                    Events::Listen(function(war::Hit@ hit) { print("far "); });
+                    Events::Listen(function(const string &in text) { print(text); });
+                    Events::Listen(function(int a) { print(a + " "); });
+                    Events::Listen(function(int b) { println("" + 2 * b); });
+                }
+                void Update(float dt) {
+                    Events::Broadcast(war::Hit());
+                    Events::Broadcast("text ");
+                    Events::Broadcast(4);
+                }
+            }"""
+        project = self.project(game(script, entity("top", "Probe")))
+        for mode in "vm", "native":
+            result = self.cherub("run", project, "--mode", mode, "--frames", 2, "--reload-at", 2)
+            self.assertEqual(result.stdout, "near far text 4 8\n" * 2)
+
     def test_wants_tick_stops_updates_and_no_other_event(self):
         script = """
             class Ticker : Behaviour {

@@ -15,6 +15,8 @@ static const struct {
     {"Both operands must be handles",
      "only a handle, such as Enemy@, can be null. Compare a value with ==, and ask an Entity whether it is `valid`"},
     {"Object handle is not supported", "a value, such as an Entity, a vec3 or a string, is written without @"},
+    {"Compound assignments with property accessors on value types",
+     "write it out, as in entity.name = entity.name + text"},
     {"Invalid operation on method", "a method is called with brackets, as in length()"},
     {"No matching signatures to 'StartCoroutine()", "name the function, and do not call it: Routine(this.Patrol)"}};
 

@@ -37,6 +37,12 @@ typedef struct as_origin {
     const chb_metadata *metadata;
 } as_origin;
 
+/* A funcdef for a lambda that would have had none. */
+typedef struct as_lambda_type {
+    const char *name, *parameter;
+    chb_metadata origin;
+} as_lambda_type;
+
 typedef struct as_imports {
     LIST(as_import *) types;
     as_overloads functions;
@@ -54,6 +60,7 @@ typedef struct as_imports {
     chb_map words;                 /* the set of all that the scripts write */
     chb_map aliases;               /* by name: those that are rewritten, since a typedef can name only a number */
     LIST(const chb_alias *) number_aliases, type_aliases;
+    LIST(as_lambda_type) lambda_types;
     bool takes_all; /* as if the scripts wrote every word */
     LIST(as_origin) stub_lines;
     LIST(const chb_metadata *) records; /* what each record of the request stands for, if that is known */

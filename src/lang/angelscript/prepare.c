@@ -27,8 +27,7 @@ as_unit *as_plan(chb_arena *arena, const as_options *options, chb_diagnostics *d
 
 const as_job *as_prepare(chb_arena *arena, const as_options *options, chb_diagnostics *diagnostics) {
     as_unit *unit = as_plan(arena, options, diagnostics);
-    if (!unit) return NULL;
-    as_rewrite(unit);
+    if (!unit || !as_rewrite(unit)) return NULL;
     as_job *job = NEW(arena, as_job);
     *job = (as_job){as_write_request(unit), unit->sources.items, unit->sources.count, unit};
     return job;

@@ -148,8 +148,9 @@ void as_report_failure(const as_job *job, chb_bytes output, const char *reason, 
     }
     if (location.file)
         chb_diagnose_error(diagnostics, location,
-                           "AngelScript's compiler %s here; split very long or deeply nested expressions, and give an "
-                           "&out parameter a variable, not a property of what a call or another property returns",
+                           "AngelScript's compiler %s here; split very long or deeply nested expressions, give an "
+                           "&out parameter a variable, not a property of what a call or another property returns, and "
+                           "store a lambda in a dictionary as Funcdef(function() {...})",
                            reason);
     else
         chb_diagnose_error(diagnostics, first_file(job->unit), "AngelScript's compiler %s%s", reason,

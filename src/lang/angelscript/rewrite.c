@@ -3,6 +3,7 @@
  *     x.GetScript<Planet>()    into    cast<Planet>(x.GetScript("Planet"))
  *     x.Get<Health>()          into    x.Get__of__Health(), where the host has a function of that very name
  *     handle.health++;         into    handle.health += 1;  where the compiler may see an accessor
+ *     Listen(function(Hit h))  into    Listen(Lambda__of__Hit(function(Hit h))),  with that funcdef among the stubs
  *     class A : Behaviour      into    class A : Behaviour__stub,  and likewise Behaviour::Start()
  *
  * No line moves, and the insertions are kept so that a column can be traced back. */
@@ -15,6 +16,7 @@ typedef struct rewriter {
     as_unit *unit;
     as_file *file;
     const char *space;
+    bool has_failed;
 } rewriter;
 
 static void insert(as_unit *unit, as_file *file, const as_token *before, const char *text) {
@@ -104,6 +106,42 @@ static void rewrite_generic_call(rewriter *r, const as_token *name) {
     as_blank(name[1].text, (size_t)(close->text + 1 - name[1].text));
 }
 
+static bool takes_any_type(const rewriter *r, const as_token *name) {
+    const as_imports *imports = r->unit->imports;
+    const char *written = text_between(r->unit->arena, start_of_name(name), name + 1);
+    const char *found = as_resolve_name(r->unit->arena, &imports->overloads, r->space, written);
+    const as_overloads *overloads = found ? chb_map_get_text(&imports->overloads, found) : NULL;
+    return overloads && overloads->count == 1 && overloads->items[0]->parameter_count &&
+           overloads->items[0]->parameters[0].type == &chb_any_type;
+}
+
+/* Only a funcdef gives a lambda its type, and the compiler fails on one that has none. The funcdef's name comes from
+ * the parameter's type alone, so that a reload finds it again. */
+static void rewrite_untyped_lambda(rewriter *r, const as_token *function) {
+    chb_arena *arena = r->unit->arena;
+    const as_token *open = function + 1, *close = open + open->partner;
+    if (close[1].kind != '{' || !close[1].partner) return;
+    if (open->partner < 3 || !is_name(close - 1) || close[-2].kind == AS_TOKEN_SCOPE) {
+        r->has_failed = !chb_diagnose_error(r->unit->diagnostics, as_token_location(r->file, function),
+                                            "this lambda needs the type of its parameter, as in function(Hit@ hit)");
+        return;
+    }
+    chb_text name = {.arena = arena}, type = {.arena = arena};
+    chb_text_add(&name, "Lambda" AS_SPECIALISED);
+    for (const as_token *token = open + 1; token < close - 1; token++) {
+        chb_text_format(&type, "%.*s ", (int)token->size, token->text);
+        chb_text_add_bytes(&name, token->kind == AS_TOKEN_WORD ? token->text : "_",
+                           token->kind == AS_TOKEN_WORD ? token->size : 1);
+    }
+    insert(r->unit, r->file, function, chb_arena_format(arena, "%s(", name.data));
+    insert(r->unit, r->file, close + 2 + close[1].partner, ")");
+    const as_lambda_type added = {
+        as_qualify(arena, r->space, name.data), type.data, {.location = as_token_location(r->file, open + 1)}};
+    APPEND(arena, r->unit->imports->lambda_types, added);
+    /* The compiler takes few forms of type here. */
+    as_blank(open[1].text, (size_t)(close[-1].text - open[1].text));
+}
+
 static void rewrite_alias(rewriter *r, const as_token *name) {
     const as_token *first = start_of_name(name);
     if (first[-1].kind == '.') return;
@@ -159,7 +197,7 @@ static void drop_insertions_in_omitted_text(as_file *file) {
     file->insertions.count = count;
 }
 
-static void rewrite_file(as_unit *unit, as_file *file) {
+static bool rewrite_file(as_unit *unit, as_file *file) {
     rewriter r = {.unit = unit, .file = file};
     uint32_t next_scope = 0;
     for (const as_token *token = file->tokens; token->kind; token++) {
@@ -173,11 +211,15 @@ static void rewrite_file(as_unit *unit, as_file *file) {
             rewrite_parent_call(&r, token);
         if (token[-1].kind == '.' && chb_map_get(&unit->imports->accessed_numbers, token->text, token->size))
             rewrite_step(&r, token);
+        if (token[1].kind == '(' && as_token_is(token + 2, "function") && token[3].kind == '(' &&
+            takes_any_type(&r, token))
+            rewrite_untyped_lambda(&r, token + 2);
         if (unit->imports->aliases.count) rewrite_alias(&r, token);
     }
     if (file->insertions.count)
         qsort(file->insertions.items, file->insertions.count, sizeof(as_insertion), compare_insertions);
     drop_insertions_in_omitted_text(file);
+    return !r.has_failed;
 }
 
 /* The least body that suits a result whose type ends with this token, or null if that takes more than a glance. */
@@ -199,7 +241,7 @@ static void omit_body(as_unit *unit, const as_declaration *function) {
     APPEND(unit->arena, file->insertions, (as_insertion){open, body, file->insertions.count, close});
 }
 
-void as_rewrite(as_unit *unit) {
+bool as_rewrite(as_unit *unit) {
     FOR_EACH (i, unit->declarations) {
         const as_declaration *declared = unit->declarations.items[i];
         if (unit->options.omits_bodies && declared->body) omit_body(unit, declared);
@@ -208,7 +250,9 @@ void as_rewrite(as_unit *unit) {
                 has_interface(unit, declared->space, declared->bases.items[j].name))
                 add_stub_suffix(unit, declared->file, declared->bases.items[j].last);
     }
-    FOR_EACH (i, unit->files) rewrite_file(unit, unit->files.items[i]);
+    bool succeeded = true;
+    FOR_EACH (i, unit->files) succeeded &= rewrite_file(unit, unit->files.items[i]);
+    return succeeded;
 }
 
 const char *as_rewritten_text(chb_arena *arena, const as_file *file) {

@@ -93,6 +93,7 @@ void as_spell_parameters(as_speller *speller, const chb_function *function) {
     chb_text *text = &speller->text;
     bool is_exact = (function->flags & CHB_FUNCTION_EVENT) || (speller->owner && speller->owner->signature == function);
     const bool is_cherubs_own = as_is_cherubs(function->c_name);
+    const bool is_setter = !is_exact && (function->flags & CHB_FUNCTION_ACCESSOR) && !speller->is_for_editors;
     const char *separator = "";
     chb_text_add(text, "(");
     for (uint32_t i = 0; i < function->parameter_count; i++) {
@@ -100,6 +101,8 @@ void as_spell_parameters(as_speller *speller, const chb_function *function) {
         const chb_parameter *parameter = &function->parameters[i];
         as_parameter seen = as_parameter_seen(parameter, is_exact);
         if (speller->is_for_editors && (parameter->flags & CHB_IN_OUT)) seen.type.type = parameter->type;
+        /* `auto` takes a property's type from its setter, and would keep the `const`. */
+        if (is_setter && seen.type.type->kind == CHB_KIND_VALUE) seen.type.is_const = false;
         chb_text_add(text, separator);
         as_spell_type(speller, seen.type);
         chb_text_add(text, directions[seen.direction]);
@@ -163,7 +166,7 @@ void as_spell_getter(as_speller *speller, const chb_field *field) {
 void as_spell_setter(as_speller *speller, const chb_field *field) {
     as_type value = field_seen(field);
     value.is_reference = !chb_type_is_number(field->type) && !value.is_handle;
-    value.is_const |= value.is_reference;
+    value.is_const |= value.is_reference && field->type->kind != CHB_KIND_VALUE;
     chb_text_format(&speller->text, "void set_%s(", as_spell_name(speller->text.arena, field->name));
     as_spell_type(speller, value);
     chb_text_add(&speller->text, value.is_reference ? "in value)" : " value)");

@@ -134,6 +134,19 @@ static void write_typedef(writer *w, const chb_alias *alias) {
     close_braces(w, depth);
 }
 
+static void write_lambda_types(writer *w) {
+    chb_map written = {0};
+    FOR_EACH (i, w->imports->lambda_types) {
+        const as_lambda_type *type = &w->imports->lambda_types.items[i];
+        if (chb_map_get_text(&written, type->name)) continue;
+        chb_map_set_text(w->unit->arena, &written, type->name, type);
+        uint32_t depth = open_namespace(w, type->name);
+        chb_text_format(w->text, "funcdef void %s(%s); ", as_bare_name(type->name), type->parameter);
+        close_braces(w, depth);
+        end_line(w, NULL, &type->origin);
+    }
+}
+
 /* The compiler refuses to divide by zero, but folds an overflow. */
 static const char *spell_real(chb_arena *arena, const chb_type *type, chb_slot slot) {
     const double real = type->kind == CHB_KIND_FLOAT ? slot.f32 : slot.f64;
@@ -185,6 +198,7 @@ const char *as_write_stubs(as_unit *unit) {
         write_function(&w, function);
         close_braces(&w, depth);
     }
+    write_lambda_types(&w);
     FOR_EACH (i, w.imports->number_aliases) write_typedef(&w, w.imports->number_aliases.items[i]);
     chb_text_add(w.text, w.dummies.text.data);
     return w.text->data;

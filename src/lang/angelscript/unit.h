@@ -107,8 +107,8 @@ void as_set_attributes(as_declaration *declaration, const chb_attribute *attribu
 bool as_tokenise(as_unit *unit, as_file *file);
 /* Finds the file's includes and declarations, and takes its attributes away. */
 bool as_outline(as_unit *unit, as_file *file);
-/* Inserts what turns Cherub's forms into stock AngelScript. */
-void as_rewrite(as_unit *unit);
+/* Inserts what turns Cherub's forms into stock AngelScript. False after reporting errors. */
+bool as_rewrite(as_unit *unit);
 /* The file's text with its insertions. */
 const char *as_rewritten_text(chb_arena *arena, const as_file *file);
 /* From a column of the rewritten text back to the author's. */
