@@ -79,12 +79,16 @@ CHB_API chb_object *chb_lua_map_create(chb_context *cx, const chb_type *type);
 CHB_API int32_t chb_lua_map_find(chb_context *cx, chb_object *map, const void *key);
 /* The same, but a missing entry is added, with zero in each column. */
 CHB_API int32_t chb_lua_map_add(chb_context *cx, chb_object *map, const void *key);
-/* Puts entries in the order of their keys, where a table counts as its last field, an int64. It moves none unless a key
- * is new. Takes null. */
-CHB_API void chb_lua_map_sort(chb_context *cx, chb_object *map);
-/* The first entry that is present at or after `from`, or -1. Takes null. */
-CHB_API int32_t chb_lua_map_next(const chb_object *map, int32_t from);
+/* In the order of the keys, the first entry that is present: of all, or once started, of those after `key`. Or else -1.
+ * Takes null for the map. */
+CHB_API int32_t chb_lua_map_next(chb_context *cx, chb_object *map, const void *key, bool is_started);
 
+/* A key that is an object counts as its int64 field of this name. */
+#define CHB_LUA_SERIAL "[serial]"
+
+/* chb_lua_map_find for the sparse entries, but with this for a key that one of them has had. */
+enum { CHB_LUA_REMOVED = -2 };
+CHB_API int32_t chb_lua_list_find(chb_context *cx, chb_object *list, int64_t key);
 /* chb_lua_map_add for the sparse entries, which it creates if there are none. */
 CHB_API int32_t chb_lua_list_add(chb_context *cx, chb_object *list, int64_t key);
 /* After the columns have grown: moves to them the sparse entries that now follow. */
@@ -95,6 +99,14 @@ CHB_API void chb_lua_list_trim(chb_object *list);
 /* Strings. Positions count from 1, and negative ones from the end. */
 
 static inline int64_t chb_lua_length(const chb_string *text) { return chb_string_length(text); }
+
+/* A quick way to tell most names apart. */
+static inline int32_t chb_lua_name_code(const char *name, uint32_t length) {
+    return length ? (int32_t)(length & UINT8_MAX) << 16 | (uint8_t)name[0] << 8 | (uint8_t)name[length - 1] : 0;
+}
+static inline int32_t chb_lua_text_code(const chb_string *text) {
+    return chb_lua_name_code(chb_string_text(text), chb_string_length(text));
+}
 
 /* The byte, or -1. */
 static inline int64_t chb_lua_byte(const chb_string *text, int64_t position) {

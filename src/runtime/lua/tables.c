@@ -1,20 +1,10 @@
 /* The parts of Lua's tables that do not depend on the types of their values. */
-#include "../array_internal.h"
-#include "../standard/short_string.h"
+#include "map.h"
 
-#include <cherub/typed_lua.h>
+enum { FEWEST_WORDS = 32, MOST_ENTRIES = 1 << 25 };
 
-enum { SLOTS_PER_ENTRY = 8, FEWEST_SLOTS = 16, MOST_ENTRIES = 1 << 25 };
-
-/* A new entry goes last. A removed one keeps its key until room is needed. */
-typedef struct chb_lua_map {
-    chb_object object;
-    /* The index; the keys; a byte that is 1 for each entry that is present; and the columns. The index lies in the
-     * spare room of an empty array, so that a save or a reload, which may move what the keys point to, leaves it
-     * behind. */
-    /* Its last slot counts the entries that are known to be sorted. */
-    chb_array *arrays[];
-} chb_lua_map;
+/* Integers that differ only in their low bits get neighbouring slots, so a run of them stays in the cache. */
+enum { RUN = 16 };
 
 /* The columns hold the values from 1 to a border, and `sparse`, which may be null, those of all other integers. */
 typedef struct chb_lua_list {
@@ -26,7 +16,6 @@ typedef struct chb_lua_list {
 static uint32_t array_count(const chb_lua_map *map) { return map->object.type->field_count; }
 static const chb_type *sparse_type(const chb_lua_list *list) { return list->object.type->fields[0].type; }
 static uint32_t column_count(const chb_lua_list *list) { return sparse_type(list)->field_count - CHB_LUA_MAP_COLUMNS; }
-static uint8_t *present_of(const chb_lua_map *map) { return map->arrays[CHB_LUA_MAP_PRESENT]->items; }
 
 /* A reload that changes the type of a table's values may bring only some of its arrays. */
 static bool are_alike(chb_array *const *arrays, uint32_t count) {
@@ -36,7 +25,8 @@ static bool are_alike(chb_array *const *arrays, uint32_t count) {
 }
 
 static bool is_whole(const chb_lua_map *map) {
-    return map->arrays[CHB_LUA_MAP_INDEX] && are_alike(map->arrays + 1, array_count(map) - 1);
+    const chb_array *index = map->arrays[CHB_LUA_MAP_INDEX];
+    return index && !index->length && are_alike(map->arrays + 1, array_count(map) - 1);
 }
 
 chb_object *chb_lua_map_create(chb_context *cx, const chb_type *type) {
@@ -51,26 +41,22 @@ chb_object *chb_lua_map_create(chb_context *cx, const chb_type *type) {
     return &map->object;
 }
 
-/* A key that is no string has eight bytes, or is a pointer. */
-static inline uint64_t bits_of(const chb_array *keys, const void *key) {
-    if (keys->object.type->element_size == sizeof(uint64_t)) return load_bytes(key, sizeof(uint64_t));
-    return load_bytes(key, sizeof(uint32_t));
-}
-
-static inline bool has_text_keys(const chb_array *keys) { return keys->object.type->element == &chb_string_type; }
+/* It is odd, so that steps of RUN come to every slot. */
+static inline size_t slot_count(const chb_array *index) { return (order_start(index) - 1) | 1; }
 
 static inline size_t first_slot(const chb_array *index, uint64_t hash) {
-    return (size_t)((hash >> 32) * (index->capacity - 1) >> 32);
+    return (size_t)((hash >> 32) * slot_count(index) >> 32);
 }
 
 /* The slot that has the key's entry, present or not, or else the empty one for it. */
 static CHB_INLINE uint32_t *probe(const chb_lua_map *map, const void *key, bool is_text) {
     const chb_array *index = map->arrays[CHB_LUA_MAP_INDEX], *keys = map->arrays[CHB_LUA_MAP_KEYS];
     uint32_t *slots = index->items;
-
-    const uint64_t bits = is_text ? 0 : bits_of(keys, key), hash = is_text ? string_hash(key) : mix_words(bits, 0);
-    const size_t count = index->capacity - 1;
-    for (size_t at = first_slot(index, hash);; at = at + 1 < count ? at + 1 : 0) {
+    const uint64_t bits = is_text ? 0 : bits_of(keys, key);
+    const size_t count = slot_count(index);
+    size_t at = first_slot(index, is_text ? string_hash(key) : mix_words(bits / RUN, 0)) + (size_t)(bits % RUN);
+    for (;; at += is_text ? 1 : RUN) {
+        if (at >= count) at -= count;
         if (!slots[at]) return &slots[at];
         if (is_text ? chb_string_equals((const chb_string *)keys->items + slots[at] - 1, key)
                     : bits_of(keys, chb_element_at(keys, slots[at] - 1)) == bits)
@@ -82,23 +68,17 @@ static inline uint32_t *slot_of(const chb_lua_map *map, const void *key) {
     return has_text_keys(map->arrays[CHB_LUA_MAP_KEYS]) ? probe(map, key, true) : probe(map, key, false);
 }
 
-static bool build_index(chb_context *cx, chb_lua_map *map, size_t entries) {
+int32_t chb_lua_map_entry(const chb_lua_map *map, const void *key) { return (int32_t)*slot_of(map, key) - 1; }
+
+bool chb_lua_map_build_index(chb_context *cx, chb_lua_map *map) {
     if (!is_whole(map)) return chb_fail(cx, CHB_FAULT_NULL);
-    if (entries > MOST_ENTRIES) return chb_fail(cx, CHB_FAULT_MEMORY);
     chb_array *index = map->arrays[CHB_LUA_MAP_INDEX], *keys = map->arrays[CHB_LUA_MAP_KEYS];
-    chb_array_reserve(cx, &index->object, NULL, (uint32_t)(FEWEST_SLOTS + entries * SLOTS_PER_ENTRY));
-    if (!index->capacity || index->capacity <= keys->length + 1) return false;
-    memset(index->items, 0, index->capacity * sizeof(uint32_t));
+    if (keys->length >= MOST_ENTRIES) return chb_fail(cx, CHB_FAULT_MEMORY);
+    chb_array_reserve(cx, &index->object, NULL, (uint32_t)(FEWEST_WORDS + 2 * keys->length * WORDS_PER_ENTRY));
+    if (!index->capacity) return false;
+    memset(index->items, 0, order_start(index) * sizeof(uint32_t) + sizeof(map_order));
     for (uint32_t i = 0; i < keys->length; i++) *slot_of(map, chb_element_at(keys, i)) = i + 1;
     return !cx->failed;
-}
-
-static inline bool is_built(const chb_array *index) { return index && index->capacity && !index->length; }
-
-static inline bool has_index(chb_context *cx, chb_lua_map *map) {
-    const chb_array *index = map->arrays[CHB_LUA_MAP_INDEX], *keys = map->arrays[CHB_LUA_MAP_KEYS];
-    return CHB_LIKELY(is_built(index)) ||
-           (index && index->length ? chb_fail(cx, CHB_FAULT_NULL) : build_index(cx, map, keys ? keys->length : 0));
 }
 
 static int32_t present_entry(const chb_lua_map *map, uint32_t slot) {
@@ -128,61 +108,13 @@ static void swap_entries(const chb_lua_map *map, size_t a, size_t b) {
                        map->arrays[i]->object.type->element_size);
 }
 
-static void note_rearranging(chb_context *cx, const chb_lua_map *map) {
-    for (uint32_t i = CHB_LUA_MAP_KEYS; i < array_count(map); i++) chb_note_rearranging(cx, &map->arrays[i]->object);
-}
-
-/* A reload may have made the key null. */
-static int64_t serial_of(const chb_object *table) {
-    if (!table) return 0;
-    const chb_field *last = &table->type->fields[table->type->field_count - 1];
-    return (int64_t)load_bytes((const char *)table + last->offset, sizeof(int64_t));
-}
-
-/* The bits of floats are in the order of their values, once those of the negative ones are turned round. */
-static int64_t rank_of(const chb_array *keys, size_t entry) {
-    if (chb_type_is_object(keys->object.type->element)) return serial_of(*(chb_object **)chb_element_at(keys, entry));
-    const int64_t bits = (int64_t)bits_of(keys, chb_element_at(keys, entry));
-    return keys->object.type->element_kind == CHB_KIND_DOUBLE && bits < 0 ? bits ^ INT64_MAX : bits;
-}
-
-static bool precedes(const chb_array *keys, size_t a, size_t b) {
-    if (has_text_keys(keys)) return chb_string_compare(chb_element_at(keys, a), chb_element_at(keys, b)) < 0;
-    return rank_of(keys, a) < rank_of(keys, b);
-}
-
-static void sift_down(const chb_lua_map *map, size_t at, size_t end) {
-    const chb_array *keys = map->arrays[CHB_LUA_MAP_KEYS];
-    for (size_t child; (child = 2 * at + 1) < end; at = child) {
-        child += child + 1 < end && precedes(keys, child, child + 1);
-        if (!precedes(keys, at, child)) return;
-        swap_entries(map, at, child);
-    }
-}
-
-void chb_lua_map_sort(chb_context *cx, chb_object *object) {
-    chb_lua_map *map = (chb_lua_map *)object;
-    if (!map || !has_index(cx, map)) return;
-    const chb_array *keys = map->arrays[CHB_LUA_MAP_KEYS], *index = map->arrays[CHB_LUA_MAP_INDEX];
-    size_t sorted = ((uint32_t *)index->items)[index->capacity - 1];
-    while (sorted < keys->length && (!sorted || precedes(keys, sorted - 1, sorted))) sorted++;
-    if (sorted < keys->length) {
-        note_rearranging(cx, map);
-        for (size_t at = keys->length / 2; at-- > 0;) sift_down(map, at, keys->length);
-        for (size_t end = keys->length; end-- > 1; sift_down(map, 0, end)) swap_entries(map, 0, end);
-        chb_charge(cx, keys->length);
-        if (!build_index(cx, map, 0)) return;
-    }
-    ((uint32_t *)index->items)[index->capacity - 1] = (uint32_t)keys->length;
-}
-
 /* Moves the entries that are present to the front, and drops the others. */
 static void compact(chb_context *cx, chb_lua_map *map) {
     const size_t length = map->arrays[CHB_LUA_MAP_KEYS]->length;
     size_t kept = 0;
-    note_rearranging(cx, map);
+    for (uint32_t i = CHB_LUA_MAP_KEYS; i < array_count(map); i++) chb_note_rearranging(cx, &map->arrays[i]->object);
     for (size_t entry = 0; entry < length; entry++)
-        if (present_of(map)[entry]) swap_entries(map, kept++, entry);
+        if (present_of(map)[entry] && kept++ != entry) swap_entries(map, kept - 1, entry);
     const chb_array *keys = map->arrays[CHB_LUA_MAP_KEYS];
     for (size_t entry = kept; entry < length; entry++) {
         /* A destructor must not find the map half changed. */
@@ -211,15 +143,17 @@ static int32_t add_entry(chb_context *cx, chb_lua_map *map, const void *key, boo
     chb_array *keys = map->arrays[CHB_LUA_MAP_KEYS];
     uint32_t *slot = probe(map, key, is_text);
     if (!*slot) {
-        if (keys->length * (SLOTS_PER_ENTRY / 2) >= map->arrays[CHB_LUA_MAP_INDEX]->capacity) {
+        if (keys->length * WORDS_PER_ENTRY >= map->arrays[CHB_LUA_MAP_INDEX]->capacity) {
             compact(cx, map);
-            if (!build_index(cx, map, keys->length + 1)) return 0;
+            if (!chb_lua_map_build_index(cx, map)) return 0;
             slot = probe(map, key, is_text);
         }
         if (!extend(cx, map->arrays + 1, array_count(map) - 1)) return 0;
         *slot = (uint32_t)keys->length;
         memcpy(chb_element_at(keys, *slot - 1), key, keys->object.type->element_size);
         chb_value_retain(keys->object.type->element, key);
+    } else if (!present_of(map)[*slot - 1]) {
+        chb_lua_order_restore(map, *slot - 1);
     }
     present_of(map)[*slot - 1] = 1;
     return (int32_t)*slot - 1;
@@ -230,12 +164,21 @@ int32_t chb_lua_map_add(chb_context *cx, chb_object *object, const void *key) {
     return has_index(cx, map) ? add_entry(cx, map, key, has_text_keys(map->arrays[CHB_LUA_MAP_KEYS])) : 0;
 }
 
-int32_t chb_lua_map_next(const chb_object *object, int32_t from) {
-    const chb_lua_map *map = (const chb_lua_map *)object;
-    const chb_array *present = map ? map->arrays[CHB_LUA_MAP_PRESENT] : NULL;
-    for (size_t entry = (size_t)from; present && entry < present->length; entry++)
-        if (present_of(map)[entry]) return (int32_t)entry;
-    return -1;
+/* Keys that were added in a row, as those of a list that starts at 2 are, need no hashing. */
+static inline int32_t guess_entry(const chb_lua_map *map, int64_t key) {
+    const chb_array *keys = map->arrays[CHB_LUA_MAP_KEYS];
+    const int64_t *numbers = keys->items;
+    const uint64_t entry = keys->length ? (uint64_t)key - (uint64_t)numbers[0] : 0;
+    return entry < keys->length && numbers[entry] == key && present_of(map)[entry] ? (int32_t)entry : -1;
+}
+
+int32_t chb_lua_list_find(chb_context *cx, chb_object *object, int64_t key) {
+    chb_lua_map *map = ((chb_lua_list *)object)->sparse;
+    if (!map || !has_index(cx, map)) return -1;
+    const int32_t guessed = guess_entry(map, key);
+    if (guessed >= 0) return guessed;
+    const uint32_t slot = *probe(map, &key, false);
+    return !slot ? -1 : present_of(map)[slot - 1] ? (int32_t)slot - 1 : CHB_LUA_REMOVED;
 }
 
 void chb_lua_list_absorb(chb_context *cx, chb_object *object) {
@@ -259,7 +202,9 @@ void chb_lua_list_absorb(chb_context *cx, chb_object *object) {
 int32_t chb_lua_list_add(chb_context *cx, chb_object *object, int64_t key) {
     chb_lua_list *list = (chb_lua_list *)object;
     if (!list->sparse) list->sparse = (chb_lua_map *)chb_lua_map_create(cx, sparse_type(list));
-    return cx->failed || !has_index(cx, list->sparse) ? 0 : add_entry(cx, list->sparse, &key, false);
+    if (cx->failed || !has_index(cx, list->sparse)) return 0;
+    const int32_t guessed = guess_entry(list->sparse, key);
+    return guessed >= 0 ? guessed : add_entry(cx, list->sparse, &key, false);
 }
 
 void chb_lua_list_trim(chb_object *object) {

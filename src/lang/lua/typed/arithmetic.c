@@ -128,16 +128,24 @@ static void offer_for_numbers(lowering *l, merge *result, lua_operation operatio
     typed_offer(l, result, real);
 }
 
-static void try_metamethod(lowering *l, merge *result, const char *name, const value *owner, values operands) {
+static void offer_metafield(lowering *l, merge *handlers, const char *name, const value *owner) {
     for (lua_kind kind = KIND_TABLE; kind <= KIND_OBJECT && l->block; kind++) {
         if (!(owner->type.kinds >> kind & 1)) continue;
         ir_block *other = typed_if_kind(l, owner, 1u << kind);
-        const value *handler = typed_metafield(l, typed_narrow(l, owner, 1u << kind), name);
-        ir_block *none = typed_if_kind(l, handler, ~MAY(NIL));
-        if (l->block) typed_offer(l, result, typed_call_for_one(l, typed_narrow(l, handler, ~MAY(NIL)), operands));
-        typed_open(l, none);
+        typed_offer_unless_nil(l, handlers, typed_metafield(l, typed_narrow(l, owner, 1u << kind), name));
         typed_open(l, other);
     }
+}
+
+/* That of the first owner that has one. There is one call, so that a table which it returns can stay off the heap. */
+static void try_metamethod(lowering *l, merge *result, const char *name, values owners, values operands) {
+    merge handlers = {0};
+    ir_block *none = typed_block(l);
+    FOR_EACH (i, owners.list) offer_metafield(l, &handlers, name, owners.list.items[i]);
+    typed_jump(l, none);
+    const value *handler = typed_merge(l, &handlers);
+    if (l->block) typed_offer(l, result, typed_call_for_one(l, handler, operands));
+    typed_open(l, none);
 }
 
 static const chb_function *find_operator(lowering *l, const chb_type *type, const char *name, const char *suffix,
@@ -188,10 +196,12 @@ static void try_registry(lowering *l, merge *result, lua_operation operation, co
 
 void typed_try_operator(lowering *l, merge *result, lua_operation operation, const value *a, const value *b) {
     const values operands = typed_two(l, a, b);
-    try_metamethod(l, result, names[operation].metamethod, a, operands);
+    const bool is_unary = operation >= LUA_OPERATION_NEGATE;
+    const bool is_either = !is_unary && !(a->type.kinds & (MAY(OBJECT) | MAY(VALUE)));
+    try_metamethod(l, result, names[operation].metamethod, is_either ? operands : typed_one(l, a), operands);
     try_registry(l, result, operation, a, b, false);
-    if (operation >= LUA_OPERATION_NEGATE) return;
-    try_metamethod(l, result, names[operation].metamethod, b, operands);
+    if (is_unary) return;
+    if (!is_either) try_metamethod(l, result, names[operation].metamethod, typed_one(l, b), operands);
     try_registry(l, result, operation, b, a, true);
 }
 
@@ -260,7 +270,7 @@ const value *typed_operate(lowering *l, lua_operation operation, const value *a,
 const value *typed_length_of(lowering *l, const value *v, bool is_raw) {
     merge result = {0};
     EACH_KIND (each, v) {
-        if (!is_raw) try_metamethod(l, &result, "__len", each.one, typed_two(l, each.one, each.one));
+        if (!is_raw) try_metamethod(l, &result, "__len", typed_one(l, each.one), typed_two(l, each.one, each.one));
         if (each.kind == KIND_STRING)
             typed_offer(l, &result, typed_scalar(l, CALL(l, lua_length, v->parts[PART_STRING])));
         else if (each.kind == KIND_TABLE || typed_is_array(each.one))

@@ -95,8 +95,11 @@ const value *typed_from_place(lowering *l, ir_operand place, uint32_t flags, con
                                                        : typed_copy(l, &chb_int64_type, place));
     if (chb_type_is_real(type)) return typed_scalar(l, typed_copy(l, &chb_double_type, place));
     const ir_operand copy = typed_copy(l, type, place);
-    if (chb_type_is_object(type)) return typed_object(l, copy, type, flags & CHB_HANDLE);
-    return type == &chb_string_type ? typed_scalar(l, copy) : from_value(l, copy, holder, key);
+    if (type == &chb_string_type) return typed_scalar(l, copy);
+    if (!chb_type_is_object(type)) return from_value(l, copy, holder, key);
+    const value *object = typed_object(l, copy, type, flags & CHB_HANDLE);
+    typed_number_object(l, object);
+    return object;
 }
 
 const value *typed_from_registry(lowering *l, ir_operand operand, const chb_type *type, uint32_t flags) {

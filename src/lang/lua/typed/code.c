@@ -29,6 +29,11 @@ const value *typed_refuse(lowering *l, const char *format, ...) {
     return typed_never(l);
 }
 
+const value *typed_refuse_case(lowering *l, bool has_others, const char *format, ...) {
+    FORMAT_MESSAGE(message);
+    return has_others ? typed_raise(l, "%s", message.data) : typed_refuse(l, "%s", message.data);
+}
+
 ir_operand typed_temporary(lowering *l, const chb_type *type) { return ir_new_local(l->arena, l->function, type); }
 
 ir_instruction *typed_emit(lowering *l, ir_instruction instruction) {
@@ -169,6 +174,7 @@ void typed_open(lowering *l, ir_block *block) {
     typed_jump(l, block);
     if (block->id == UNREACHED) return;
     block->id = l->function->blocks.count;
+    block->is_cold |= l->is_cold;
     APPEND(l->arena, l->function->blocks, block);
     l->block = block;
 }
@@ -192,8 +198,23 @@ ir_block *typed_if(lowering *l, ir_operand a, ir_condition condition, ir_operand
     return targets[1];
 }
 
+void typed_jump_if(lowering *l, ir_operand a, ir_condition condition, ir_operand b, ir_block *target) {
+    ir_block *stays = typed_if(l, a, condition, b);
+    typed_jump(l, target);
+    typed_open(l, stays);
+}
+
 ir_block *typed_if_set(lowering *l, ir_operand operand) {
     return typed_if(l, operand, IR_NOT_EQUAL, ir_zero(operand.type));
+}
+
+void typed_switch(lowering *l, ir_operand number, ir_block **targets, uint32_t count) {
+    if (!l->block) return;
+    ir_instruction *choice = typed_emit(l, ir_make(l->arena, IR_SWITCH, &chb_uint32_type, 1, &number));
+    choice->targets = chb_arena_copy(l->arena, targets, count * sizeof(ir_block *));
+    choice->target_count = count;
+    for (uint32_t i = 0; i < count; i++) targets[i]->id = REACHED;
+    l->block = NULL;
 }
 
 void typed_raise_text(lowering *l, ir_operand message) { typed_raise_at_level(l, message, typed_whole(1)); }

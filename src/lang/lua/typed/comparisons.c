@@ -2,9 +2,7 @@
 #include "lang/lua/typed/lowering.h"
 
 static void branch(lowering *l, ir_operand a, ir_condition condition, ir_operand b, ir_block *yes, ir_block *no) {
-    ir_block *otherwise = typed_if(l, a, condition, b);
-    typed_jump(l, yes);
-    typed_open(l, otherwise);
+    typed_jump_if(l, a, condition, b, yes);
     typed_jump(l, no);
 }
 
@@ -65,9 +63,7 @@ static void branch_on_operator(lowering *l, lua_operation operation, const value
 
 static void require_same(lowering *l, const value *a, const value *b, lua_part part, ir_block *no) {
     const ir_operand first = typed_part_as(l, a, &a->type, part);
-    ir_block *same = typed_if(l, first, IR_NOT_EQUAL, typed_part_as(l, b, &b->type, part));
-    typed_jump(l, no);
-    typed_open(l, same);
+    typed_jump_if(l, first, IR_NOT_EQUAL, typed_part_as(l, b, &b->type, part), no);
 }
 
 /* Each time that a function's definition runs it makes another, which only an environment of its own can tell apart. */
@@ -94,9 +90,7 @@ static void require_same_contents(lowering *l, ir_operand a, ir_operand b, ir_bl
                                   ir_field_of(l->arena, b, &a.type->fields[i]), no);
     } else if (chb_type_is_number(a.type)) {
         const chb_type *wide = chb_type_is_real(a.type) ? a.type : &chb_int64_type;
-        ir_block *same = typed_if(l, typed_copy(l, wide, a), IR_NOT_EQUAL, typed_copy(l, wide, b));
-        typed_jump(l, no);
-        typed_open(l, same);
+        typed_jump_if(l, typed_copy(l, wide, a), IR_NOT_EQUAL, typed_copy(l, wide, b), no);
     } else {
         typed_refuse(l, "a %s has no '=='; compare its members", a.type->name);
     }

@@ -4,8 +4,6 @@
 
 enum { PLAIN_KINDS = MAY(NIL) | MAY_BOOLEAN | MAY_NUMBER | MAY(STRING) | MAY(SYMBOL) };
 
-static bool are_related(const chb_type *a, const chb_type *b) { return chb_type_is_a(a, b) || chb_type_is_a(b, a); }
-
 bool typed_has_lua_members(lowering *l, const value *one) {
     for (const chb_type *type = one->type.object; type; type = type->parent)
         if (lua_class_of(l->whole->program, type)) return true;
@@ -17,7 +15,7 @@ static const chb_type *definer_of(lowering *l, const value *one, const char *nam
     const type_list *definers = chb_map_get_text(&l->whole->definers, name);
     const chb_type *found = NULL;
     FOR_EACH (i, *definers) {
-        if (!are_related(definers->items[i], one->type.object)) continue;
+        if (!typed_are_related(definers->items[i], one->type.object)) continue;
         if (lua_class_of(l->whole->program, found = definers->items[i])) break;
     }
     return found;

@@ -77,7 +77,7 @@ void typed_dictionary_set(lowering *l, const value *dictionary, const value *key
 
 ir_operand typed_to_dictionary(lowering *l, const value *table) {
     const ir_operand made = typed_emit_call(l, IR_CALL, chb_dictionary_type.create, NULL, &(ir_operand){0});
-    const traversal state = typed_start_traversal(l, table, true);
+    const traversal state = typed_start_traversal(l, table);
     ir_block *again = typed_block(l), *done = typed_block(l);
     typed_open(l, again);
     const values entry = typed_traverse(l, &state, done);

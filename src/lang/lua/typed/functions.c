@@ -14,6 +14,7 @@ closure *typed_closure_of(inference *whole, const lua_file *file, const lua_node
     *found =
         (closure){.node = node, .file = file, .site = {title, file->chunk->path, node->line ? node->line : 1, NULL}};
     found->title = title;
+    found->serial = (slot){.name = CHB_LUA_SERIAL, .type.kinds = MAY(INTEGER)};
     if (node == file->chunk->function) found->site.function = "main chunk";
     found->symbol = typed_add_symbol(whole, chb_arena_format(whole->arena, "function %s", title));
     found->symbol->closure = found;

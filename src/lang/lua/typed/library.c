@@ -197,7 +197,13 @@ static const value *table_argument(lowering *l, const invocation *call, uint32_t
 
 static values set_metatable(lowering *l, const invocation *call) {
     const value *table = table_argument(l, call, 0, 0), *metatable = table_argument(l, call, 1, MAY(NIL));
-    if (table->type.kinds) typed_store_in(l, table, &typed_shape_of(&table->type)->metatable, metatable);
+    if (!table->type.kinds) return typed_one(l, table);
+    if (!table->source || table->source->kind != LUA_NODE_TABLE) {
+        ir_block *is_free = typed_if_kind(l, typed_rare_metafield(l, table, "__metatable"), ~MAY(NIL));
+        typed_raise(l, "cannot change a protected metatable");
+        typed_open(l, is_free);
+    }
+    typed_store_in(l, table, &typed_shape_of(&table->type)->metatable, metatable);
     return typed_one(l, table);
 }
 
@@ -206,6 +212,7 @@ static values get_metatable(lowering *l, const invocation *call) {
     EACH_KIND (each, argument(l, call, 0)) {
         if (argument(l, call, 0)->type.table == NULL && each.kind >= KIND_STRING && each.kind < KIND_INTEGER)
             typed_refuse(l, "in typed Lua only plain tables have metatables; test a class with :is()" USE_THE_VM);
+        typed_offer_unless_nil(l, &ways, typed_rare_metafield(l, each.one, "__metatable"));
         typed_offer(l, &ways,
                     each.kind == KIND_TABLE ? typed_load_from(l, each.one, &typed_shape_of(&each.one->type)->metatable)
                                             : typed_of_kind(l, KIND_NIL));
@@ -238,17 +245,27 @@ static values raw_equal(lowering *l, const invocation *call) {
 }
 
 static values next_entry(lowering *l, const invocation *call) {
-    if (argument(l, call, 1)->type.kinds & ~MAY(NIL))
-        return typed_one(
-            l, typed_refuse(l, "in typed Lua `next` gives only the first entry; loop with `pairs`" USE_THE_VM));
     const value *table = typed_argument(l, call, 0, MAY(TABLE) | MAY(OBJECT), "table");
     if (!table->type.kinds) return nothing_yet();
-    const traversal state = typed_start_traversal(l, table, false);
+    const traversal state = typed_start_traversal(l, table);
+    typed_seek(l, &state, argument(l, call, 1));
     ir_block *empty = typed_block(l);
     merge ways = {0};
     typed_offer_all(l, &ways, typed_traverse(l, &state, empty));
     typed_open(l, empty);
     typed_offer(l, &ways, typed_of_kind(l, KIND_NIL));
+    return typed_merge_all(l, &ways);
+}
+
+static values pairs(lowering *l, const invocation *call) {
+    const value *table = typed_argument(l, call, 0, ~MAY(ABSENT), "value");
+    merge ways = {0};
+    const value *handler = typed_rare_metafield(l, table, "__pairs");
+    ir_block *is_plain = typed_if_kind(l, handler, ~MAY(NIL));
+    typed_offer_all(l, &ways, typed_call(l, typed_narrow(l, handler, ~MAY(NIL)), typed_one(l, table), 3));
+    typed_open(l, is_plain);
+    typed_offer_all(l, &ways,
+                    typed_prepend(l, typed_get_symbol(l, "next"), typed_two(l, table, typed_of_kind(l, KIND_NIL))));
     return typed_merge_all(l, &ways);
 }
 
@@ -310,9 +327,7 @@ const library_entry typed_base_library[] = {
     {.name = "rawequal", .builtin = raw_equal},
     {.name = "next", .builtin = next_entry},
     {.name = "require", .builtin = require_file},
-    {.name = "pairs",
-     .builtin = refuse,
-     .detail = "in typed Lua `pairs` works only at the head of a loop; write `for key, value in pairs(t) do`"},
+    {.name = "pairs", .builtin = pairs},
     {.name = "ipairs",
      .source = "return function(list) return function(_, i) local item = list[i + 1]"
                " if item ~= nil then return i + 1, __present(item) end return nil end, list, 0 end"},

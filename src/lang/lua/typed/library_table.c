@@ -8,13 +8,33 @@ static const value *list_argument(lowering *l, const invocation *call) {
     return typed_argument(l, call, 0, MAY(TABLE) | (typed_is_array(given) ? MAY(OBJECT) : 0), "table");
 }
 
-/* These two work on the items themselves, which Lua does only if no metamethod stands in for them. */
-static void refuse_metamethods(lowering *l, const invocation *call, const value *list) {
-    const inferred *metatable = list->type.table ? &typed_shape_of(&list->type)->metatable.type : NULL;
-    if (metatable && metatable->table && typed_field_slot(l, typed_shape_of(metatable), "__len", false))
-        typed_refuse(l, "in typed Lua %s takes no table that has __len; keep the items in a plain one" USE_THE_VM,
-                     call->callee->name);
+/* `insert` and `remove` work on the items themselves, unless a metamethod may stand in for those. */
+static bool may_be_a_proxy(lowering *l, const value *list) {
+    return typed_may_have_metafield(l, list, "__len") || typed_may_have_metafield(l, list, "__newindex");
 }
+
+static const char insert_source[] = "return function(list, first, ...)\n"
+                                    "  local last = #list + 1\n"
+                                    "  if select('#', ...) == 0 then list[last] = first return end\n"
+                                    "  local position = math.tointeger(first)\n"
+                                    "  if not position or position < 1 or position > last then\n"
+                                    "    error(\"bad argument #2 to 'insert' (position out of bounds)\")\n"
+                                    "  end\n"
+                                    "  for i = last, position + 1, -1 do list[i] = list[i - 1] end\n"
+                                    "  list[position] = ...\n"
+                                    "end";
+
+static const char remove_source[] = "return function(list, given)\n"
+                                    "  local last = #list\n"
+                                    "  local position = given or last\n"
+                                    "  if position ~= last and (position < 1 or position > last + 1) then\n"
+                                    "    error(\"bad argument #1 to 'remove' (position out of bounds)\")\n"
+                                    "  end\n"
+                                    "  local removed = list[position]\n"
+                                    "  for i = position, last - 1 do list[i] = list[i + 1] end\n"
+                                    "  list[math.max(position, last)] = nil\n"
+                                    "  return removed\n"
+                                    "end";
 
 static void check_position(lowering *l, ir_operand position, ir_operand length, const char *message) {
     const ir_operand offset = typed_copy(l, &chb_uint64_type, typed_compute(l, IR_SUBTRACT, position, typed_whole(1)));
@@ -29,9 +49,10 @@ static values insert(lowering *l, const invocation *call) {
                      "wrong number of arguments to 'insert'; to pass only a call's first result, put it in brackets");
         return (values){0};
     }
+    if (may_be_a_proxy(l, typed_at(l, given, 0)))
+        return typed_call_source(l, call->callee, call->callee->name, insert_source, given);
     ir_block *done = typed_block(l);
     EACH_KIND (each, list_argument(l, call)) {
-        refuse_metamethods(l, call, each.one);
         if (given.list.count == 3) {
             ir_block *appends = typed_if_kind(l, given.list.items[2], ~MAY(ABSENT));
             const ir_operand position = typed_integer_argument(l, call, 1, NULL);
@@ -49,9 +70,10 @@ static values insert(lowering *l, const invocation *call) {
 }
 
 static values remove_item(lowering *l, const invocation *call) {
+    if (may_be_a_proxy(l, typed_at(l, call->arguments, 0)))
+        return typed_call_source(l, call->callee, call->callee->name, remove_source, call->arguments);
     merge ways = {0};
     EACH_KIND (each, list_argument(l, call)) {
-        refuse_metamethods(l, call, each.one);
         const ir_operand length = typed_list_length(l, each.one),
                          position = typed_integer_argument(l, call, 1, &length);
         const ir_operand offset =

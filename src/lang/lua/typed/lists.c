@@ -47,10 +47,11 @@ const value *typed_list_get(lowering *l, const value *list, ir_operand key) {
     const columns all = typed_list_columns(l, list);
     ir_block *outside = if_inside(l, all.arrays[all.first], key);
     typed_offer(l, &ways, typed_load_row(l, &all, index_of(l, key)));
-
-    typed_open(l, outside);
     hashed *entries = entries_of(l, list);
+    l->is_cold = entries->is_sparse;
+    typed_open(l, outside);
     typed_offer_entry(l, &ways, list, entries->is_sparse ? entries : NULL, key);
+    l->is_cold = false;
     return typed_merge(l, &ways);
 }
 
@@ -65,20 +66,16 @@ static void insert_row(lowering *l, const columns *all, const ir_operand *index,
     }
 }
 
-void typed_list_append(lowering *l, const value *table, const value *stored) {
-    typed_widen(l, &entries_of(l, table)->values, &stored->type);
-    const columns all = typed_list_columns(l, table);
-    insert_row(l, &all, NULL, stored);
+static void absorb(lowering *l, const value *table) {
+    ir_block *dense = typed_if_set(l, typed_map_of(l, table, entries_of(l, table)));
+    CALL(l, lua_list_absorb, table_of(l, table));
+    typed_open(l, dense);
 }
 
 void typed_list_settle(lowering *l, const value *table, bool may_absorb) {
     typed_note_play(l, table);
     hashed *entries = entries_of(l, table);
-    if (may_absorb && entries->is_sparse) {
-        ir_block *dense = typed_if_set(l, typed_map_of(l, table, entries));
-        CALL(l, lua_list_absorb, table_of(l, table));
-        typed_open(l, dense);
-    }
+    if (may_absorb && entries->is_sparse) absorb(l, table);
     if (entries->values.type.kinds & MAY(NIL)) CALL(l, lua_list_trim, table_of(l, table));
 }
 
@@ -119,14 +116,14 @@ static void add_outside(lowering *l, const value *table, const columns *all, ir_
     const ir_operand next = typed_compute(l, IR_ADD, length_of(l, all->arrays[all->first]), typed_whole(1));
     ir_block *elsewhere = typed_if(l, key, IR_EQUAL, next);
     insert_row(l, all, NULL, stored);
-    ir_block *dense = typed_if_set(l, typed_map_of(l, table, entries));
-    CALL(l, lua_list_absorb, table_of(l, table));
-    typed_open(l, dense);
+    absorb(l, table);
     typed_jump(l, done);
+    l->is_cold = true;
     typed_open(l, elsewhere);
     const ir_operand entry = CALL(l, lua_list_add, table_of(l, table), key);
     const columns sparse = typed_map_columns(l, entries, typed_checked(l, typed_map_of(l, table, entries)));
     typed_store_row(l, &sparse, entry, stored);
+    l->is_cold = false;
     typed_open(l, done);
 }
 

@@ -39,25 +39,19 @@ static void repeat_loop(lowering *l, const lua_node *node, ir_block *end) {
     go_round(l, node, start);
 }
 
-static void leave_if(lowering *l, ir_operand a, ir_condition condition, ir_operand b, ir_block *end) {
-    ir_block *stays = typed_if(l, a, condition, b);
-    typed_jump(l, end);
-    typed_open(l, stays);
-}
-
 /* Leaves if `a` stands to `b` as the condition says, or with a negative step `b` to `a`. */
 static void leave_by_direction(lowering *l, ir_operand a, ir_condition condition, ir_operand b, ir_operand step,
                                ir_block *end) {
     if (step.kind == IR_NUMBER) {
         const bool is_up = (int64_t)step.bits > 0;
-        leave_if(l, is_up ? a : b, condition, is_up ? b : a, end);
+        typed_jump_if(l, is_up ? a : b, condition, is_up ? b : a, end);
         return;
     }
     ir_block *stays = typed_block(l), *down = typed_if(l, ir_zero(step.type), IR_LESS, step);
-    leave_if(l, a, condition, b, end);
+    typed_jump_if(l, a, condition, b, end);
     typed_jump(l, stays);
     typed_open(l, down);
-    leave_if(l, b, condition, a, end);
+    typed_jump_if(l, b, condition, a, end);
     typed_open(l, stays);
 }
 
@@ -70,7 +64,7 @@ static ir_operand limit_for_integers(lowering *l, const value *limit, ir_operand
     merge ways = {0};
     EACH_KIND (each, limit) {
         const ir_operand real = limit->parts[PART_FLOAT];
-        if (each.kind == KIND_FLOAT) leave_if(l, real, IR_NOT_EQUAL, real, end);
+        if (each.kind == KIND_FLOAT) typed_jump_if(l, real, IR_NOT_EQUAL, real, end);
         typed_offer(l, &ways,
                     each.kind == KIND_FLOAT ? typed_scalar(l, CALL(l, lua_loop_limit, real, step)) : each.one);
     }
@@ -106,10 +100,10 @@ static void step_integer(lowering *l, ir_operand index, ir_operand limit, ir_ope
         leave_by_direction(l, index, IR_NOT_LESS, limit, step, end);
     } else {
         ir_block *stays = typed_block(l), *down = typed_if(l, typed_whole(0), IR_LESS, step);
-        leave_if(l, distance(l, index, limit), IR_LESS, distance(l, typed_whole(0), step), end);
+        typed_jump_if(l, distance(l, index, limit), IR_LESS, distance(l, typed_whole(0), step), end);
         typed_jump(l, stays);
         typed_open(l, down);
-        leave_if(l, distance(l, limit, index), IR_LESS, distance(l, step, typed_whole(0)), end);
+        typed_jump_if(l, distance(l, limit, index), IR_LESS, distance(l, step, typed_whole(0)), end);
         typed_open(l, stays);
     }
     typed_set(l, index, typed_compute(l, IR_ADD, index, step));
@@ -176,12 +170,19 @@ static void ipairs_loop(lowering *l, const lua_node *node, const value *list, ir
     typed_open(l, start);
     typed_set(l, index, typed_compute(l, IR_ADD, index, typed_whole(1)));
     const value *key = typed_scalar(l, index);
-    run_body(l, node, typed_two(l, key, until_nil(l, typed_index(l, list, key), end)));
+    value *unnamed = chb_arena_copy(l->arena, list, sizeof *list);
+    unnamed->source = NULL;
+    run_body(l, node, typed_two(l, key, until_nil(l, typed_index(l, unnamed, key), end)));
     go_round(l, node, start);
 }
 
+inferred *typed_listed_by(lowering *l, const lua_node *loop) { return NOTE(l, loop, "listed", inferred); }
+
 static void pairs_loop(lowering *l, const lua_node *node, const value *table, ir_block *end) {
-    const traversal state = typed_start_traversal(l, table, true);
+    enum { ITERABLE = MAY(TABLE) | MAY(OBJECT) | MAY(VALUE) | MAY(SYMBOL) };
+    table = typed_expect(l, table, ITERABLE, "bad argument #1 to 'for iterator'", "table");
+    const traversal state = typed_start_traversal(l, table);
+    *typed_listed_by(l, node) = table->type;
     ir_block *start = typed_block(l);
     typed_open(l, start);
     if (!table->type.kinds) until_nil(l, table, end);
@@ -211,15 +212,19 @@ static bool is_named(const value *v, const char *name) {
 }
 
 static void generic_loop(lowering *l, const lua_node *node, ir_block *end) {
-    enum { ITERABLE = MAY(TABLE) | MAY(OBJECT) | MAY(VALUE) | MAY(SYMBOL) };
     const lua_node *first = node->values.items[0];
     values given = {0};
+    *typed_listed_by(l, node) = (inferred){0};
     if (node->values.count == 1 && first->kind == LUA_NODE_CALL) {
         const value *callee = typed_callee_of(l, first, &given);
         const invocation call = {typed_only_symbol(callee), given, ANY_COUNT};
-        if (is_named(callee, "ipairs") || is_named(callee, "pairs")) {
-            const value *table = typed_argument(l, &call, 0, ITERABLE, "table");
-            (is_named(callee, "pairs") ? pairs_loop : ipairs_loop)(l, node, table, end);
+        const bool is_plain = !typed_may_have_metafield(l, typed_at(l, given, 0), "__pairs");
+        if (is_named(callee, "ipairs") || (is_named(callee, "pairs") && is_plain)) {
+            const value *table = typed_argument(l, &call, 0, ~MAY(ABSENT), "value");
+            if (is_named(callee, "ipairs"))
+                ipairs_loop(l, node, table, end);
+            else
+                pairs_loop(l, node, table, end);
             return;
         }
         given = typed_call(l, callee, given, 3);
@@ -228,8 +233,7 @@ static void generic_loop(lowering *l, const lua_node *node, ir_block *end) {
     }
     typed_move_to(l, node);
     if (given.list.count == 2 && is_named(given.list.items[0], "next"))
-        pairs_loop(l, node,
-                   typed_expect(l, typed_at(l, given, 1), ITERABLE, "bad argument #1 to 'for iterator'", "table"), end);
+        pairs_loop(l, node, typed_at(l, given, 1), end);
     else
         iterator_loop(l, node, given, end);
 }

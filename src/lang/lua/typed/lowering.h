@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define USE_THE_VM ", or choose \"lua\": \"vm\""
+#define STORED_BEFORE_AN_EDIT "this function was stored before an edit, and the scripts no longer put it here"
 
 typedef LIST(ir_operand) operand_list;
 
@@ -29,12 +30,15 @@ struct lowering {
     chb_map targets; /* from a loop or a label to its block */
     bool may_repeat; /* this code may run more than once */
     bool is_at_entry;
+    bool is_cold; /* the blocks that are opened now will seldom run */
 };
 
 /* code.c: instructions and blocks. */
 void typed_move_to(lowering *l, const lua_node *node);
 /* Reports it, in the last round. Gives the value that never is. */
 const value *typed_refuse(lowering *l, const char *format, ...) CHB_PRINTF(2, 3);
+/* The same for one kind of a value. If others would do, the code may never meet it, so it is a run-time error. */
+const value *typed_refuse_case(lowering *l, bool has_others, const char *format, ...) CHB_PRINTF(3, 4);
 ir_operand typed_temporary(lowering *l, const chb_type *type);
 ir_instruction *typed_emit(lowering *l, ir_instruction instruction);
 void typed_set(lowering *l, ir_operand place, ir_operand source);
@@ -66,7 +70,10 @@ bool typed_is_open(const ir_block *block);
 void typed_jump(lowering *l, ir_block *target);
 /* Goes on in a new block if the condition holds, and returns the block for when it does not. */
 ir_block *typed_if(lowering *l, ir_operand a, ir_condition condition, ir_operand b);
+void typed_jump_if(lowering *l, ir_operand a, ir_condition condition, ir_operand b, ir_block *target);
 ir_block *typed_if_set(lowering *l, ir_operand operand);
+/* Ends the block. A number past the last target goes to that. */
+void typed_switch(lowering *l, ir_operand number, ir_block **targets, uint32_t count);
 /* A run-time error, after which nothing can be reached. */
 void typed_raise_text(lowering *l, ir_operand message);
 /* As for `error`. pcall gives no place for an exception of the registry's, which leaves the level at zero. */
@@ -97,6 +104,9 @@ void typed_widen(lowering *l, slot *holder, const inferred *type);
 bool typed_join_row(lowering *l, chb_arena *arena, row *holder, values given);
 static inline bool typed_is_single(uint32_t kinds) { return !(kinds & (kinds - 1)); }
 lua_kind typed_first_kind(uint32_t kinds);
+static inline bool typed_are_related(const chb_type *a, const chb_type *b) {
+    return chb_type_is_a(a, b) || chb_type_is_a(b, a);
+}
 
 /* storage.c: classes, and slots in memory. */
 const char *typed_unique_name(inference *whole, const char *name);
@@ -104,7 +114,6 @@ chb_type *typed_declare_class(lowering *l, const char *what);
 /* Gives the class its fields, once the types are final. */
 const chb_type *typed_define_class(lowering *l, chb_type *class, slot *const *slots, uint32_t count);
 const chb_type *typed_shape_class(lowering *l, shape *table);
-const chb_type *typed_key_type(lowering *l, const hashed *entries);
 const chb_type *typed_map_class(lowering *l, hashed *entries);
 const chb_type *typed_box_class(lowering *l, const family *values);
 const chb_type *typed_array_of(lowering *l, const chb_type *element);
@@ -151,6 +160,7 @@ typedef struct cases {
     symbol *symbol;
     uint32_t left, next_symbol;
     ir_block *otherwise;
+    struct cases *functions; /* of a key */
 } cases;
 bool typed_next_kind(lowering *l, cases *each);
 bool typed_next_symbol(lowering *l, cases *each);
@@ -164,6 +174,8 @@ typedef struct merge {
 /* Both end the current block. */
 void typed_offer_all(lowering *l, merge *ways, values offered);
 void typed_offer(lowering *l, merge *ways, const value *offered);
+/* For nil, the code goes on. */
+void typed_offer_unless_nil(lowering *l, merge *ways, const value *offered);
 values typed_merge_all(lowering *l, merge *ways);
 const value *typed_merge(lowering *l, merge *ways);
 
@@ -201,14 +213,13 @@ void typed_check_joinable(lowering *l, const value **operands, uint32_t count);
 const value *typed_concatenate(lowering *l, const value *a, const value *b);
 
 /* tables.c and lists.c: a table, with no metamethods. */
-const value *typed_new_table(lowering *l, const lua_node *site);
 const value *typed_construct(lowering *l, const lua_node *node);
 hashed *typed_hashed(lowering *l, shape *table, lua_kind kind);
 slot *typed_field_slot(lowering *l, shape *table, const char *name, bool creates);
 const value *typed_load_from(lowering *l, const value *table, slot *holder);
 void typed_store_in(lowering *l, const value *table, slot *holder, const value *stored);
-/* A float with a whole value is that integer. */
-const value *typed_normalised_key(lowering *l, const value *key);
+/* False if no metatable that the value may have can hold it. Nearly all programs lack the rarer ones. */
+bool typed_may_have_metafield(lowering *l, const value *table, const char *name);
 const value *typed_raw_get(lowering *l, const value *table, const value *key);
 void typed_raw_set(lowering *l, const value *table, const value *key, const value *stored);
 typedef struct columns {
@@ -224,7 +235,6 @@ ir_operand typed_map_of(lowering *l, const value *table, hashed *entries);
 ir_operand typed_map_array(lowering *l, hashed *entries, ir_operand map, uint32_t index);
 /* Offers the value, or nil. Takes null for the entries. */
 void typed_offer_entry(lowering *l, merge *ways, const value *table, hashed *entries, ir_operand key);
-void typed_list_append(lowering *l, const value *table, const value *stored);
 /* Makes the end of the columns a border again. */
 void typed_list_settle(lowering *l, const value *table, bool may_absorb);
 void typed_map_remove(lowering *l, const value *table, hashed *entries, ir_operand key);
@@ -236,13 +246,44 @@ void typed_list_insert(lowering *l, const value *list, const ir_operand *positio
 const value *typed_list_remove(lowering *l, const value *list, ir_operand position);
 bool typed_is_array(const value *one);
 
-/* traversal.c: pairs. */
+/* names.c: a field by a computed name. Unless the key is that of a field, the code goes on. */
+slot_list typed_named_fields(lowering *l, shape *table);
+slot_list typed_sorted_fields(lowering *l, shape *table);
+void typed_try_named_get(lowering *l, merge *ways, const value *table, const value *key);
+void typed_try_named_set(lowering *l, const value *table, const value *key, const value *stored, ir_block *done);
+/* For `table[key] = value` with an entry of `source`: each field gets only what its namesake holds. */
+void typed_try_copy(lowering *l, const value *table, shape *source, const value *key, const value *stored,
+                    ir_block *done);
+
+/* keys.c: how a key is kept. */
+/* A function is kept as its upvalues, which tell one closure from another. One that can have none is a code. */
+#define KIND_CODE KIND_ABSENT
+/* A float with a whole value is that integer. */
+const value *typed_normalised_key(lowering *l, const value *key);
+const chb_type *typed_key_type(lowering *l, const hashed *entries);
+bool typed_is_usable_key(const value *key);
+ir_operand typed_key_operand(lowering *l, hashed *entries, const value *key);
+const value *typed_key_at(lowering *l, hashed *entries, ir_operand key);
+/* Takes the key in each way that it can be kept. Its `kind` is that of the entries. */
+bool typed_next_key(lowering *l, cases *each);
+#define EACH_KEY(each, key) \
+    for (cases each = {.all = typed_normalised_key(l, key), .left = each.all->type.kinds}; typed_next_key(l, &each);)
+/* Has all such keys numbered as they are made, which gives them their order. */
+void typed_number_keys(lowering *l, const inferred *keys);
+const value *typed_next_serial(lowering *l);
+void typed_number_object(lowering *l, const value *object);
+
+/* traversal.c: pairs and next. */
 typedef struct traversal {
     const value *table;
-    ir_operand cursors[KIND_COUNT]; /* that of nil is for the columns */
-    ir_operand keys;                /* of a dictionary */
+    ir_operand item, field; /* the next of each */
+    ir_operand stage;       /* twice the place of a kind of key, and one more once it has given an entry */
+    ir_operand last_keys[KIND_COUNT];
+    ir_operand keys; /* of a dictionary */
 } traversal;
-traversal typed_start_traversal(lowering *l, const value *table, bool is_sorted);
+traversal typed_start_traversal(lowering *l, const value *table);
+/* Goes on as if it had just given this key, unless that is nil. */
+void typed_seek(lowering *l, const traversal *state, const value *key);
 /* The next key and value, or else a jump to `end`. */
 values typed_traverse(lowering *l, const traversal *state, ir_block *end);
 
@@ -250,6 +291,8 @@ values typed_traverse(lowering *l, const traversal *state, ir_block *end);
 const value *typed_index(lowering *l, const value *holder, const value *key);
 void typed_set_index(lowering *l, const value *holder, const value *key, const value *stored);
 const value *typed_metafield(lowering *l, const value *table, const char *name);
+/* The same for any value, and at no cost unless some code defines one of that name. */
+const value *typed_rare_metafield(lowering *l, const value *v, const char *name);
 const value *typed_name(lowering *l, const char *name);
 
 /* objects.c and properties.c: the members of the registry's types. */
@@ -352,6 +395,8 @@ void typed_condition(lowering *l, const lua_node *node, ir_block *yes, ir_block 
 void typed_statements(lowering *l, const lua_node *block);
 void typed_scoped(lowering *l, const lua_node *block);
 void typed_loop(lowering *l, const lua_node *node);
+/* What the loop goes through with `pairs`, if it does. */
+inferred *typed_listed_by(lowering *l, const lua_node *loop);
 ir_block *typed_target_of(lowering *l, const lua_node *node);
 
 /* library*.c */

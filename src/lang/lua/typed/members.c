@@ -21,24 +21,34 @@ const value *typed_metafield(lowering *l, const value *table, const char *name) 
     return typed_merge(l, &ways);
 }
 
+const value *typed_rare_metafield(lowering *l, const value *v, const char *name) {
+    if (!typed_may_have_metafield(l, v, name)) return typed_of_kind(l, KIND_NIL);
+    merge ways = {0};
+    ir_block *other = typed_if_kind(l, v, MAY(TABLE));
+    typed_offer(l, &ways, typed_metafield(l, typed_narrow(l, v, MAY(TABLE)), name));
+    typed_open(l, other);
+    typed_offer(l, &ways, typed_of_kind(l, KIND_NIL));
+    return typed_merge(l, &ways);
+}
+
+static bool loops_back(lowering *l, const value *table, const lookup *passed) {
+    while (passed && typed_shape_of(&passed->table->type) != typed_shape_of(&table->type)) passed = passed->earlier;
+    if (!passed) return false;
+    typed_assign(l, passed->table, table);
+    typed_poll(l);
+    typed_jump(l, passed->start);
+    return true;
+}
+
 static void index_table(lowering *l, merge *ways, const value *table, const value *key, const lookup *earlier) {
-    for (const lookup *passed = earlier; passed; passed = passed->earlier) {
-        if (typed_shape_of(&passed->table->type) != typed_shape_of(&table->type)) continue;
-        typed_assign(l, passed->table, table);
-        typed_poll(l);
-        typed_jump(l, passed->start);
-        return;
-    }
+    if (loops_back(l, table, earlier)) return;
     if (typed_shape_of(&table->type)->metatable.type.kinds == MAY(NIL)) {
         typed_offer(l, ways, typed_raw_get(l, table, key));
         return;
     }
     const lookup here = {earlier, typed_snapshot(l, table), typed_block(l)};
     typed_open(l, here.start);
-    const value *own = typed_raw_get(l, here.table, key);
-    ir_block *is_nil = typed_if_kind(l, own, ~MAY(NIL));
-    typed_offer(l, ways, typed_narrow(l, own, ~MAY(NIL)));
-    typed_open(l, is_nil);
+    typed_offer_unless_nil(l, ways, typed_raw_get(l, here.table, key));
     if (!l->block) return;
     EACH_KIND (each, typed_metafield(l, here.table, "__index")) {
         if (each.kind == KIND_TABLE)
@@ -149,6 +159,31 @@ static void set_in_registry(lowering *l, const value *one, const value *key, con
         refuse_key(l, one);
 }
 
+static void set_in_table(lowering *l, const value *table, const value *key, const value *stored,
+                         const lookup *earlier) {
+    if (loops_back(l, table, earlier)) return;
+    if (!typed_may_have_metafield(l, table, "__newindex")) {
+        typed_raw_set(l, table, key, stored);
+        return;
+    }
+    const lookup here = {earlier, typed_snapshot(l, table), typed_block(l)};
+    ir_block *done = typed_block(l);
+    typed_open(l, here.start);
+    ir_block *is_plain = typed_if_kind(l, typed_raw_get(l, here.table, key), MAY(NIL));
+    EACH_KIND (each, typed_metafield(l, here.table, "__newindex")) {
+        if (each.kind == KIND_TABLE)
+            set_in_table(l, each.one, key, stored, &here);
+        else if (each.kind == KIND_SYMBOL && typed_same(typed_kind_name(each.one), "function"))
+            typed_call(l, each.one, typed_prepend(l, here.table, typed_two(l, key, stored)), 0);
+        else if (each.kind != KIND_NIL)
+            typed_set_index(l, each.one, key, stored);
+        typed_jump(l, each.kind == KIND_NIL ? is_plain : done);
+    }
+    typed_open(l, is_plain);
+    if (l->block) typed_raw_set(l, here.table, key, stored);
+    typed_open(l, done);
+}
+
 void typed_set_index(lowering *l, const value *holder, const value *key, const value *stored) {
     if (!key->type.kinds) return;
     ir_block *done = typed_block(l);
@@ -158,7 +193,7 @@ void typed_set_index(lowering *l, const value *holder, const value *key, const v
             typed_jump(l, done);
         }
         if (each.kind == KIND_TABLE)
-            typed_raw_set(l, each.one, key, stored);
+            set_in_table(l, each.one, key, stored, NULL);
         else if (each.kind == KIND_OBJECT || each.kind == KIND_VALUE)
             set_in_registry(l, each.one, key, stored);
         else

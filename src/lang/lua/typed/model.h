@@ -95,7 +95,7 @@ struct shape {
     chb_map fields_by_name;
     slot metatable;
     hashed *by_kind[KIND_COUNT]; /* that of integers describes the columns too */
-    bool is_map;                 /* its fields are among the keys that are strings */
+    bool is_map;                 /* it has too many fields to search by name, so they are among the hashed strings */
     bool is_static;              /* it is one table, whose fields are globals */
     bool is_numbered;            /* `pairs` sorts it as a key, by `serial` */
     bool is_in_play;             /* a function changes or keeps it */
@@ -132,8 +132,10 @@ struct closure {
     LIST(capture *) captures;
     chb_type *environment;
     bool has_environment, is_made_once, is_called;
-    bool is_in_play; /* a function stores it */
-    uint32_t round;  /* in which it was last lowered */
+    bool is_in_play;  /* a function stores it */
+    bool is_numbered; /* as for a table */
+    slot serial;
+    uint32_t round; /* in which it was last lowered */
     chb_function *descriptor;
 };
 
@@ -144,6 +146,7 @@ typedef struct value {
     const lua_node *source;                 /* which an error names */
     const struct value *holder, *key;       /* where a value of a value type has just been read from */
     const struct value *dividend, *divisor; /* the integers that a float has just been divided from */
+    shape *copied;                          /* of a key of `pairs` that is given its own value: whose it is */
 } value;
 
 typedef struct values {
@@ -197,6 +200,7 @@ typedef struct inference {
     chb_map definers;                /* from the name of a member to the type_list of the classes that have one */
     LIST(const char *) member_names; /* its keys */
     chb_map codes, codes_in_use, names, texts, reported;
+    LIST(const lua_class *) numbered_classes;
     ir_field_list added_fields;
     slot thrown, thrown_level, last_serial;
 } inference;

@@ -40,10 +40,7 @@ static const lua_class *eldest_lua_class(lowering *l, const chb_type *type) {
 static void try_slot(lowering *l, merge *ways, const ir_operand *root, slot *holder) {
     if (!holder->name) return;
     typed_learn(l, &holder->is_read, true);
-    const value *held = typed_load(l, root, holder);
-    ir_block *is_nil = typed_if_kind(l, held, ~MAY(NIL));
-    typed_offer(l, ways, typed_narrow(l, held, ~MAY(NIL)));
-    typed_open(l, is_nil);
+    typed_offer_unless_nil(l, ways, typed_load(l, root, holder));
 }
 
 static const value *method_of(lowering *l, const chb_type *type, const char *name, bool is_virtual) {
@@ -223,6 +220,7 @@ static values create_lua_object(lowering *l, const lua_class *class, values argu
     for (uint32_t i = 0; i < class->allocate->parameter_count; i++)
         zeros[i] = ir_zero(class->allocate->parameters[i].type);
     const value *made = typed_object(l, typed_emit_call(l, IR_CALL, class->allocate, NULL, zeros), class->type, false);
+    typed_number_object(l, made);
     if (class->constructor) typed_call(l, function_of(l, class->constructor), typed_prepend(l, made, arguments), 0);
     return typed_one(l, made);
 }

@@ -32,7 +32,9 @@
     X(lua_map_create, CX, CHANGES, NEW(object), DESCRIPTOR) \
     X(lua_map_find, CX, PURE, INT32, LENT, IN(element)) \
     X(lua_map_add, CX, 0, INT32, LENT, IN(element)) \
-    X(lua_map_next, PLAIN, READS, INT32, LENT, INT32) \
+    X(lua_map_next, CX, CHANGES, INT32, LENT, IN(element), BOOL) \
+    X(lua_list_find, CX, PURE, INT32, LENT, INT64) \
+    X(lua_text_code, PLAIN, READS, INT32, IN(string)) \
     X(lua_list_add, CX, CHANGES, INT32, LENT, INT64) \
     X(lua_list_absorb, CX, CHANGES, VOID, LENT) \
     X(lua_list_trim, PLAIN, CHANGES | CHB_FUNCTION_NEVER_FAILS, VOID, LENT) \
@@ -59,7 +61,6 @@
     X(lua_parse_real, CX, PURE, BOOL, IN(string), OUT(double)) \
     X(lua_raise_text, CX, CHANGES, VOID, IN(string)) \
     X(lua_caught, CX, CHANGES, VALUE(string), INT64) \
-    X(lua_map_sort, CX, 0, VOID, LENT) \
     X(lua_dictionary_kind, CX, PURE, INT32, LENT, IN(string))
 /* clang-format on */
 
@@ -70,9 +71,9 @@ LUA_PRIMITIVES(LUA_DECLARE_PRIMITIVE)
 extern const chb_function chb_string_add_function, chb_string_append_function, chb_string_equals_function,
     chb_string_compare_function, chb_string_add_fixed_function, chb_print_function, chb_println_function,
     chb_dictionary_keys_function, chb_array_sort_ascending_function, chb_array_create_function,
-    chb_array_assign_function, chb_array_insert_last_function, chb_array_insert_at_function,
-    chb_array_remove_at_function, chb_dictionary_assign_function, chb_dictionary_get_function,
-    chb_dictionary_set_function, chb_dictionary_delete_function, chb_fixed_from_int_function,
-    chb_fixed_from_double_function, chb_fixed_to_double_function;
+    chb_array_create_sized_function, chb_array_assign_function, chb_array_insert_last_function,
+    chb_array_insert_at_function, chb_array_remove_at_function, chb_dictionary_assign_function,
+    chb_dictionary_get_function, chb_dictionary_set_function, chb_dictionary_delete_function,
+    chb_fixed_from_int_function, chb_fixed_from_double_function, chb_fixed_to_double_function;
 
 #endif

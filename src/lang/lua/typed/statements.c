@@ -33,6 +33,24 @@ static void declare_locals(lowering *l, const lua_node *node) {
     FOR_EACH (i, node->variables) typed_declare(l, node->variables.items[i], typed_at(l, given, i));
 }
 
+static bool is_unchanged_variable(const lua_node *node, const lua_node *loop, uint32_t index) {
+    return node->kind == LUA_NODE_NAME && loop->variables.count > index &&
+           node->variable == loop->variables.items[index] && !node->variable->is_assigned;
+}
+
+/* Finds the `copy[key] = value` of a loop `for key, value in pairs(t)`, by which classes inherit and tables are cloned.
+ */
+static const value *with_source(lowering *l, const lua_node *assignment, const value *key) {
+    const lua_node *name = assignment->targets.items[0]->right;
+    const lua_node *loop = name->kind == LUA_NODE_NAME && name->variable ? name->variable->statement : NULL;
+    if (!loop || loop->kind != LUA_NODE_GENERIC_FOR || typed_listed_by(l, loop)->kinds != MAY(TABLE) ||
+        !is_unchanged_variable(name, loop, 0) || !is_unchanged_variable(assignment->values.items[0], loop, 1))
+        return key;
+    value *known = chb_arena_copy(l->arena, key, sizeof *key);
+    known->copied = typed_shape_of(typed_listed_by(l, loop));
+    return known;
+}
+
 static void assign(lowering *l, const lua_node *node) {
     const uint32_t count = node->targets.count;
     const value **holders = NEW_ARRAY(l->arena, const value *, 2 * count), **keys = holders + count;
@@ -50,6 +68,7 @@ static void assign(lowering *l, const lua_node *node) {
         holders[i] = typed_read_again(l, node->targets.items[i]->left, holders[i]);
         keys[i] = typed_read_again(l, node->targets.items[i]->right, keys[i]);
     }
+    if (holders[0]) keys[0] = with_source(l, node, keys[0]);
     for (uint32_t i = count; i-- > 0 && l->block;) {
         const lua_node *target = node->targets.items[i];
         typed_move_to(l, target);

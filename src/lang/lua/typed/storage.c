@@ -130,11 +130,6 @@ static void add_columns(lowering *l, field_list *fields, const inferred *type) {
         if (typed_has_column(type, part)) add_field(l, fields, field_for(l, "[items]", type, part, true, false));
 }
 
-const chb_type *typed_key_type(lowering *l, const hashed *entries) {
-    EACH_PART (part, &entries->keys.type) return typed_part_type(l, &entries->keys.type, part);
-    return &chb_int64_type;
-}
-
 const chb_type *typed_map_class(lowering *l, hashed *entries) {
     if (!begins_definition(l, entries->class)) return entries->class;
     field_list fields = {0};

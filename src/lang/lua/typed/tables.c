@@ -42,36 +42,55 @@ hashed *typed_hashed(lowering *l, shape *table, lua_kind kind) {
     return entries;
 }
 
-static void give_serial(lowering *l, const value *table) {
-    const ir_operand last = typed_load(l, NULL, &l->whole->last_serial)->parts[PART_INTEGER];
-    const value *next = typed_scalar(l, typed_compute(l, IR_ADD, last, typed_whole(1)));
-    typed_store(l, NULL, &l->whole->last_serial, next);
-    typed_store_in(l, table, &typed_shape_of(&table->type)->serial, next);
+static void make_columns(lowering *l, const value *table, uint32_t length) {
+    shape *own = typed_shape_of(&table->type);
+    const hashed *list = own->by_kind[KIND_INTEGER];
+    for (uint32_t part = 0, index = 1; list && part < PART_COUNT; part++) {
+        if (!typed_has_column(&list->values.type, part)) continue;
+        const chb_type *array = typed_array_of(l, typed_part_type(l, &list->values.type, part));
+        const ir_operand column =
+            length ? CALL_ON(l, array, array_create_sized, ir_type_operand(array), ir_number(&chb_uint32_type, length))
+                   : CALL_ON(l, array, array_create, ir_type_operand(array));
+        typed_set(l, typed_member(l, object_of(l, table), typed_field_at(own->class, index++, array, l)), column);
+    }
 }
 
-const value *typed_new_table(lowering *l, const lua_node *site) {
+/* It has no columns yet. */
+static const value *new_table(lowering *l, const lua_node *site) {
     shape *own = NOTE(l, site, NULL, shape);
     if (!own->class) {
         own->class = typed_declare_class(l, "table");
         own->is_static = !l->may_repeat;
-        own->serial = (slot){.name = "[serial]", .type.kinds = MAY(INTEGER)};
+        own->serial = (slot){.name = CHB_LUA_SERIAL, .type.kinds = MAY(INTEGER)};
         own->metatable = (slot){.name = "[metatable]", .prefix = own->class->name};
     }
     value *made = typed_blank(l, (inferred){.kinds = MAY(TABLE), .table = own});
     shape *table = typed_shape_of(&made->type);
     if (site != l->gets_metatable) typed_widen(l, &table->metatable, &(inferred){.kinds = MAY(NIL)});
     if (table->is_static) return made;
-    const chb_type *class = typed_shape_class(l, table);
-    made->parts[PART_TABLE] = typed_new(l, class);
-    if (table->is_numbered) give_serial(l, made);
-    const hashed *list = table->by_kind[KIND_INTEGER];
-    for (uint32_t part = 0, index = 1; list && part < PART_COUNT; part++) {
-        if (!typed_has_column(&list->values.type, part)) continue;
-        const chb_type *array = typed_array_of(l, typed_part_type(l, &list->values.type, part));
-        typed_set(l, typed_member(l, made->parts[PART_TABLE], typed_field_at(class, index++, array, l)),
-                  CALL_ON(l, array, array_create, ir_type_operand(array)));
-    }
+    made->parts[PART_TABLE] = typed_new(l, typed_shape_class(l, table));
+    if (table->is_numbered) typed_store_in(l, made, &table->serial, typed_next_serial(l));
     return made;
+}
+
+/* The columns have room for just these. */
+static void fill_columns(lowering *l, const value *table, values items) {
+    hashed *list = typed_hashed(l, typed_shape_of(&table->type), KIND_INTEGER);
+    FOR_EACH (i, items.list) {
+        items.list.items[i] = typed_at(l, items, i);
+        typed_widen(l, &list->values, &items.list.items[i]->type);
+    }
+    const columns all = typed_list_columns(l, table);
+    FOR_EACH (i, items.list) typed_store_row(l, &all, typed_small(i), items.list.items[i]);
+    typed_list_settle(l, table, false);
+}
+
+static bool has_only_names_as_keys(const lua_node *constructor) {
+    FOR_EACH (i, constructor->values) {
+        const lua_node *key = constructor->values.items[i]->left;
+        if (key && key->kind != LUA_NODE_STRING) return false;
+    }
+    return true;
 }
 
 /* A field that some constructor leaves out may be nil. */
@@ -88,16 +107,16 @@ static void note_missing_fields(lowering *l, shape *table, const lua_node *node)
 
 /* As in Lua, the items are stored after the entries that have keys. */
 const value *typed_construct(lowering *l, const lua_node *node) {
-    const value *table = typed_new_table(l, node);
+    const value *table = new_table(l, node);
+    const bool is_sequence = has_only_names_as_keys(node);
+    if (!is_sequence) make_columns(l, table, 0);
     values items = {0};
-    bool has_keys = false;
     FOR_EACH (i, node->values) {
         lua_node *entry = node->values.items[i];
         if (entry->left) {
             const value *key = typed_expression(l, entry->left), *stored = typed_expression(l, entry->right);
             typed_move_to(l, entry);
             typed_raw_set(l, table, key, stored);
-            has_keys |= (key->type.kinds & MAY_NUMBER) != 0;
         } else if (i + 1 == node->values.count) {
             typed_expressions(l, &(lua_nodes){&entry->right, 1, 1}, ANY_COUNT, &items);
         } else {
@@ -106,12 +125,10 @@ const value *typed_construct(lowering *l, const lua_node *node) {
         }
     }
     typed_move_to(l, node);
-    FOR_EACH (i, items.list) {
-        const value *item = typed_at(l, items, i);
-        if (has_keys) typed_list_set(l, table, typed_whole(i + 1), item);
-        if (!has_keys) typed_list_append(l, table, item);
-    }
-    if (items.list.count && !has_keys) typed_list_settle(l, table, false);
+    if (is_sequence) make_columns(l, table, items.list.count);
+    if (is_sequence && items.list.count) fill_columns(l, table, items);
+    for (uint32_t i = 0; !is_sequence && i < items.list.count; i++)
+        typed_list_set(l, table, typed_whole(i + 1), typed_at(l, items, i));
     note_missing_fields(l, typed_shape_of(&table->type), node);
     return table;
 }
@@ -172,22 +189,24 @@ void typed_store_row(lowering *l, const columns *to, ir_operand index, const val
 }
 
 /* Goes on with `*entry` if the key is there, and returns the block for when it is not. */
-static ir_block *if_found(lowering *l, hashed *entries, ir_operand map, ir_operand key, ir_operand *entry) {
-    ir_block *missing = typed_block(l), *present = typed_if(l, map, IR_EQUAL, ir_zero(map.type));
-    typed_jump(l, missing);
-    typed_open(l, present);
-    *entry = CALL_ON(l, typed_array_of(l, typed_key_type(l, entries)), lua_map_find, map, key);
-    present = typed_if(l, *entry, IR_LESS, typed_small(0));
-    typed_jump(l, missing);
-    typed_open(l, present);
+static ir_block *if_found(lowering *l, const value *table, hashed *entries, ir_operand key, ir_operand *entry) {
+    ir_block *missing = typed_block(l);
+    if (entries->keys.type.kinds == MAY(INTEGER)) {
+        *entry = CALL(l, lua_list_find, object_of(l, table), key);
+    } else {
+        const ir_operand map = typed_map_of(l, table, entries);
+        typed_jump_if(l, map, IR_EQUAL, ir_zero(map.type), missing);
+        *entry = CALL_ON(l, typed_array_of(l, typed_key_type(l, entries)), lua_map_find, map, key);
+    }
+    typed_jump_if(l, *entry, IR_LESS, typed_small(0), missing);
     return missing;
 }
 
 void typed_offer_entry(lowering *l, merge *ways, const value *table, hashed *entries, ir_operand key) {
     if (entries && entries->values.type.kinds) {
-        ir_operand map = typed_map_of(l, table, entries), entry;
-        ir_block *missing = if_found(l, entries, map, key, &entry);
-        const columns found = typed_map_columns(l, entries, map);
+        ir_operand entry;
+        ir_block *missing = if_found(l, table, entries, key, &entry);
+        const columns found = typed_map_columns(l, entries, typed_map_of(l, table, entries));
         typed_offer(l, ways, typed_load_row(l, &found, entry));
         typed_open(l, missing);
     }
@@ -195,8 +214,9 @@ void typed_offer_entry(lowering *l, merge *ways, const value *table, hashed *ent
 }
 
 void typed_map_remove(lowering *l, const value *table, hashed *entries, ir_operand key) {
-    ir_operand map = typed_map_of(l, table, entries), entry;
-    ir_block *missing = if_found(l, entries, map, key, &entry);
+    ir_operand entry;
+    ir_block *missing = if_found(l, table, entries, key, &entry);
+    const ir_operand map = typed_map_of(l, table, entries);
     const ir_operand present = typed_map_array(l, entries, map, CHB_LUA_MAP_PRESENT);
     typed_set(l, typed_element(l, present, entry), ir_zero(&chb_uint8_type));
     const columns found = typed_map_columns(l, entries, map);
@@ -204,19 +224,9 @@ void typed_map_remove(lowering *l, const value *table, hashed *entries, ir_opera
     typed_open(l, missing);
 }
 
-/* A boolean needs none, since each has a map of its own. */
-static ir_operand key_operand(lowering *l, hashed *entries, const value *key) {
-    if (!entries) return typed_whole(0);
-    typed_widen(l, &entries->keys, &key->type);
-    if (key->type.table) typed_learn(l, &typed_shape_of(&key->type)->is_static, false);
-    if (key->type.family) return typed_contents(l, key);
-    EACH_PART (part, &key->type) return typed_part_as(l, key, &key->type, part);
-    return typed_whole(0);
-}
-
 static void set_entry(lowering *l, const value *table, lua_kind kind, const value *key, const value *stored) {
     hashed *entries = typed_hashed(l, typed_shape_of(&table->type), kind);
-    const ir_operand operand = key_operand(l, entries, key);
+    const ir_operand operand = typed_key_operand(l, entries, key);
     const value *kept = typed_narrow(l, stored, ~MAY(NIL));
     typed_widen(l, &entries->values, &kept->type);
     ir_block *done = typed_block(l), *removes = typed_if_kind(l, stored, ~MAY(NIL));
@@ -236,74 +246,76 @@ static void set_entry(lowering *l, const value *table, lua_kind kind, const valu
     typed_open(l, done);
 }
 
-const value *typed_normalised_key(lowering *l, const value *key) {
-    if (!(key->type.kinds & MAY(FLOAT))) return key;
-    merge ways = {0};
-    ir_block *other = typed_if_kind(l, key, MAY(FLOAT)),
-             *fraction = typed_if_set(l, CALL(l, lua_is_whole, key->parts[PART_FLOAT]));
-    typed_offer(l, &ways, typed_scalar(l, typed_copy(l, &chb_int64_type, key->parts[PART_FLOAT])));
-    typed_open(l, fraction);
-    typed_open(l, other);
-    typed_offer(l, &ways, key);
-    return typed_merge(l, &ways);
-}
-
-static const char *field_name(lowering *l, shape *table, const value *key) {
-    const char *name = typed_constant_text(key);
-    if (!name && key->type.kinds == MAY(STRING)) typed_learn(l, &table->is_map, true);
-    return table->is_map ? NULL : name;
+/* Null unless the key is a name that is written out, and the table has fields. */
+static const char *field_name(const shape *table, const value *key) {
+    return table->is_map ? NULL : typed_constant_text(key);
 }
 
 const value *typed_raw_get(lowering *l, const value *table, const value *key) {
     merge ways = {0};
-    EACH_KIND (each, typed_normalised_key(l, key)) {
+    EACH_KEY(each, key) {
         shape *own = typed_shape_of(&table->type);
-        const char *name = field_name(l, own, each.one);
+        const char *name = field_name(own, each.one);
         slot *field = name ? typed_field_slot(l, own, name, false) : NULL;
-        hashed *entries = name ? NULL : own->by_kind[each.kind];
+        hashed *entries = typed_is_usable_key(each.one) ? own->by_kind[each.kind] : NULL;
+        if (!name && each.kind == KIND_STRING) typed_try_named_get(l, &ways, table, each.one);
         if (field)
             typed_offer(l, &ways, typed_load_from(l, table, field));
         else if (entries && each.kind == KIND_INTEGER)
             typed_offer(l, &ways, typed_list_get(l, table, each.one->parts[PART_INTEGER]));
         else
-            typed_offer_entry(l, &ways, table, entries, key_operand(l, entries, each.one));
+            typed_offer_entry(l, &ways, table, entries, typed_key_operand(l, entries, each.one));
     }
     return typed_merge(l, &ways);
 }
 
-static void refuse_metamethod(lowering *l, const char *name) {
-    static const char *const refused[] = {"__newindex",  "__gc",   "__close", "__mode",
-                                          "__metatable", "__name", "__pairs"};
-    for (size_t i = 0; name && i < CHB_COUNT(refused); i++)
-        if (typed_same(name, refused[i]))
-            typed_refuse(l, "typed Lua has no %s; call a function of your own in its place" USE_THE_VM, name);
+static void note_metamethod(lowering *l, const char *name) {
+    if (!name || strncmp(name, "__", 2) != 0) return;
+    typed_learn(l, NOTE(l, l->whole, typed_c_text(l, name).text, bool), true);
+    if (typed_same(name, "__gc") || typed_same(name, "__close") || typed_same(name, "__mode"))
+        typed_refuse(l, "typed Lua has no %s; call a function of your own in its place" USE_THE_VM, name);
 }
 
-static bool is_usable_key(const value *key) {
-    return key->type.family ? typed_same(key->type.family->type->name, "Entity") : !key->type.symbols.count;
+bool typed_may_have_metafield(lowering *l, const value *table, const char *name) {
+    const inferred *metatable = table->type.table ? &typed_shape_of(&table->type)->metatable.type : NULL;
+    if (!metatable || !metatable->table || !*NOTE(l, l->whole, typed_c_text(l, name).text, bool)) return false;
+    shape *own = typed_shape_of(metatable);
+    return own->by_kind[KIND_STRING] || typed_field_slot(l, own, name, false);
+}
+
+static void set_by_name(lowering *l, const value *table, const value *key, shape *copied, const value *stored) {
+    shape *own = typed_shape_of(&table->type);
+    if (field_name(own, key)) {
+        typed_store_in(l, table, typed_field_slot(l, own, field_name(own, key), true), stored);
+        return;
+    }
+    ir_block *done = typed_block(l);
+    if (copied) typed_try_copy(l, table, copied, key, stored, done);
+    if (l->block) typed_try_named_set(l, table, key, stored, done);
+    if (l->block) set_entry(l, table, KIND_STRING, key, stored);
+    typed_open(l, done);
 }
 
 void typed_raw_set(lowering *l, const value *table, const value *key, const value *stored) {
     ir_block *done = typed_block(l);
     typed_note_play(l, table);
     typed_note_play(l, key);
-    refuse_metamethod(l, typed_constant_text(key));
-    EACH_KIND (each, typed_normalised_key(l, key)) {
-        shape *own = typed_shape_of(&table->type);
-        const char *name = field_name(l, own, each.one);
+    note_metamethod(l, typed_constant_text(key));
+    EACH_KEY(each, key) {
         const ir_operand real = each.one->parts[PART_FLOAT];
         if (each.kind == KIND_FLOAT) typed_raise_if(l, real, IR_NOT_EQUAL, real, "table index is NaN");
-        if (name)
-            typed_store_in(l, table, typed_field_slot(l, own, name, true), stored);
+        if (each.kind == KIND_STRING)
+            set_by_name(l, table, each.one, key->copied, stored);
         else if (each.kind == KIND_NIL)
             typed_raise(l, "table index is nil");
         else if (each.kind == KIND_INTEGER)
             typed_list_set(l, table, each.one->parts[PART_INTEGER], stored);
-        else if (is_usable_key(each.one))
+        else if (typed_is_usable_key(each.one))
             set_entry(l, table, each.kind, each.one, stored);
         else
-            typed_refuse(l, "in typed Lua a key cannot be a %s; use a number, a string or an object" USE_THE_VM,
-                         typed_type_name(l, &each.one->type));
+            typed_refuse_case(l, key->type.kinds & ~(MAY(VALUE) | MAY(NIL)),
+                              "in typed Lua a key cannot be a %s; use a number, a string or an object" USE_THE_VM,
+                              typed_type_name(l, &each.one->type));
         typed_jump(l, done);
     }
     typed_open(l, done);

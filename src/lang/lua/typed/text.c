@@ -31,9 +31,9 @@ static ir_operand text_of_value(lowering *l, const value *one) {
 }
 
 /* What the compiler has done away with has no address, so a number that is its own stands in. */
-static ir_operand text_of_address(lowering *l, const char *kind, ir_operand object, uint32_t code) {
-    if (object.kind) return CALL(l, lua_address_text, typed_c_text(l, kind), object);
-    return typed_c_text(l, chb_arena_format(l->arena, "%s: 0x%08x", kind, code));
+static ir_operand text_of_address(lowering *l, ir_operand kind, ir_operand object, uint32_t code) {
+    if (object.kind) return CALL(l, lua_address_text, kind, object);
+    return CALL(l, string_add, kind, typed_c_text(l, chb_arena_format(l->arena, ": 0x%08x", code)));
 }
 
 /* Of a table or an object. */
@@ -50,7 +50,14 @@ static void offer_table_text(lowering *l, merge *ways, const value *table) {
     typed_open(l, plain);
     if (table->type.object) return;
     const uint32_t code = typed_code_of(l->whole, typed_shape_of(&table->type)->class->name);
-    typed_offer(l, ways, typed_scalar(l, text_of_address(l, "table", table->parts[PART_TABLE], code)));
+    merge kinds = {0};
+    const value *name = typed_rare_metafield(l, table, "__name");
+    ir_block *has_none = typed_if_kind(l, name, MAY(STRING));
+    typed_offer(l, &kinds, typed_narrow(l, name, MAY(STRING)));
+    typed_open(l, has_none);
+    typed_offer(l, &kinds, typed_name(l, "table"));
+    const ir_operand kind = text_part(l, typed_merge(l, &kinds));
+    typed_offer(l, ways, typed_scalar(l, text_of_address(l, kind, table->parts[PART_TABLE], code)));
 }
 
 static ir_operand text_of_kind(lowering *l, lua_kind kind, const value *one) {
@@ -71,7 +78,7 @@ ir_operand typed_to_text(lowering *l, const value *v) {
     EACH_KIND (each, v) {
         EACH_SYMBOL (named, each.one)
             typed_offer(l, &ways,
-                        typed_scalar(l, text_of_address(l, typed_kind_name(named.one),
+                        typed_scalar(l, text_of_address(l, typed_c_text(l, typed_kind_name(named.one)),
                                                         named.one->parts[PART_ENVIRONMENT], named.symbol->code)));
         if (each.kind == KIND_TABLE || each.kind == KIND_OBJECT) offer_table_text(l, &ways, each.one);
         if (l->block) typed_offer(l, &ways, typed_scalar(l, text_of_kind(l, each.kind, each.one)));

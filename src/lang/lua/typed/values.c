@@ -171,8 +171,7 @@ bool typed_next_symbol(lowering *l, cases *each) {
     if (each->next_symbol < symbols->count)
         each->otherwise = typed_if(l, code, IR_EQUAL, typed_small(each->symbol->code));
     else if (symbols->count > 1)
-        typed_raise_if(l, code, IR_NOT_EQUAL, typed_small(each->symbol->code),
-                       "this function was stored before an edit, and the scripts no longer put it here");
+        typed_raise_if(l, code, IR_NOT_EQUAL, typed_small(each->symbol->code), STORED_BEFORE_AN_EDIT);
     value *one = (value *)typed_symbol(l, each->symbol);
     one->source = each->all->source;
     if (typed_has_part(&one->type, PART_ENVIRONMENT)) one->parts[PART_ENVIRONMENT] = each->all->parts[PART_ENVIRONMENT];
@@ -186,6 +185,12 @@ void typed_offer_all(lowering *l, merge *ways, values offered) {
 }
 
 void typed_offer(lowering *l, merge *ways, const value *offered) { typed_offer_all(l, ways, typed_one(l, offered)); }
+
+void typed_offer_unless_nil(lowering *l, merge *ways, const value *offered) {
+    ir_block *is_nil = typed_if_kind(l, offered, ~MAY(NIL));
+    typed_offer(l, ways, typed_narrow(l, offered, ~MAY(NIL)));
+    typed_open(l, is_nil);
+}
 
 values typed_merge_all(lowering *l, merge *ways) {
     /* Code after a value that never is may be thought reachable, until the types are known. */

@@ -78,6 +78,7 @@ const chb_type *typed_environment_class(lowering *l, closure *of) {
     slot_list slots = {0};
     for (uint32_t i = 0; !of->environment->size && l->whole->is_final && i < of->captures.count; i++)
         APPEND(l->arena, slots, &of->captures.items[i]->slot);
+    if (of->is_numbered) APPEND(l->arena, slots, &of->serial);
     return typed_define_class(l, of->environment, slots.items, slots.count);
 }
 
@@ -118,6 +119,7 @@ const value *typed_make_closure(lowering *l, closure *made) {
         capture *captured = made->captures.items[i];
         typed_store(l, &environment, &captured->slot, holding_of(l, captured->local));
     }
+    if (made->is_numbered) typed_store(l, &environment, &made->serial, typed_next_serial(l));
     function->parts[PART_ENVIRONMENT] = environment;
     return function;
 }
@@ -165,9 +167,7 @@ static const value *read_own_global(lowering *l, slot *own) {
     const symbol *hidden = chb_map_get_text(&l->whole->symbols, own->name);
     if (!hidden || !hidden->is_of_library) return held;
     merge ways = {0};
-    ir_block *is_nil = typed_if_kind(l, held, ~MAY(NIL));
-    typed_offer(l, &ways, typed_narrow(l, held, ~MAY(NIL)));
-    typed_open(l, is_nil);
+    typed_offer_unless_nil(l, &ways, held);
     typed_offer(l, &ways, typed_get_symbol(l, own->name));
     return typed_merge(l, &ways);
 }
