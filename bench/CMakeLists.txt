@@ -19,6 +19,11 @@ target_compile_definitions(boundary_peers PRIVATE AS_USE_NAMESPACE)
 add_executable(time_scene time_scene.c)
 target_link_libraries(time_scene PRIVATE cherub_authoring cherub_state cherub_world)
 
+add_executable(time_api time_api.c)
+target_include_directories(time_api PRIVATE boundary)
+target_compile_definitions(time_api PRIVATE "TOOLS=\"${tools_folder}\"")
+target_link_libraries(time_api PRIVATE Cherub::vm Cherub::json)
+
 add_executable(time_transfer transfer/cherub.c)
 target_link_libraries(time_transfer PRIVATE cherub_build)
 

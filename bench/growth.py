@@ -38,3 +38,15 @@ def measure_growth_of_features(cherub: Path, scratch: Path, runs: int) -> Table:
             GROWTH: (large - usual) / max(usual - small, SHORTEST_MS),
         }
     return table
+
+
+def measure_api(timer: Path, runs: int) -> Table:
+    times: dict[str, list[list[float]]] = {}
+    for _ in range(runs):
+        for name, *figures in (line.split("\t") for line in execute([timer]).output.splitlines()):
+            times.setdefault(name, []).append([float(figure) for figure in figures])
+    best = {name: [min(column) for column in zip(*rows)] for name, rows in times.items()}
+    return {
+        name: {"a tenth": small, "usual": usual, "ten times": large, GROWTH: 10 * large / usual}
+        for name, (small, usual, large) in best.items()
+    }
