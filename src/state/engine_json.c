@@ -41,9 +41,10 @@ static chb_status write_fields(transfer *self, const chb_object *object) {
     self->document = json_object_new_object();
     chb_json_add_text(self->document, "class", object->type->name);
     json_object_object_add(self->document, "fields", fields);
+    const bool are_marked = chb_type_marks_fields(object->type);
     const chb_field *field;
     for (uint32_t i = 0; (field = chb_type_field_at(object->type, i)); i++) {
-        if (!chb_member_is_saved(object->type, field)) continue;
+        if (!chb_member_is_saved_among(are_marked, field)) continue;
         if (!chb_value_write(&self->codec, field->type, field->flags, (const char *)object + field->offset, &value))
             return refuse_field(self, object->type, field);
         json_object_object_add(fields, field->name, value);
@@ -96,10 +97,11 @@ static chb_status parse(transfer *self, const char *json) {
 static chb_status read_fields(transfer *self, const chb_type *type, chb_object *object) {
     json_object *fields = json_object_object_get(self->document, "fields");
     if (!fields) return CHB_OK;
+    const bool are_marked = chb_type_marks_fields(type);
     json_object_iter entry;
     json_object_object_foreachC(fields, entry) {
         const chb_field *field = chb_find_saved_field(self->codec.registry, type, entry.key);
-        if (field && chb_member_is_saved(type, field)) {
+        if (field && chb_member_is_saved_among(are_marked, field)) {
             void *storage = object ? (char *)object + field->offset : NULL;
             if (!chb_value_read(&self->codec, field->type, field->flags, entry.val, storage))
                 return refuse_field(self, type, field);

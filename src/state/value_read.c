@@ -66,17 +66,18 @@ static bool parse_color(chb_codec *codec, json_object *json, chb_color *color) {
 
 static bool parse_members(chb_codec *codec, const chb_type *type, json_object *json, chb_datum *out) {
     chb_datum *items = make_items(codec, CHB_DATUM_MEMBERS, (size_t)json_object_object_length(json), out);
+    const bool are_marked = chb_type_marks_fields(type);
     for (struct lh_entry *entry = lh_table_head(json_object_get_object(json)), *next; entry; entry = next) {
         const json_object_iter member = {.key = lh_entry_k(entry), .val = lh_entry_v(entry)};
         next = lh_entry_next(entry);
         if (type->kind == CHB_KIND_CLASS && (!strcmp(member.key, "$class") || !strcmp(member.key, "$id"))) continue;
         const chb_field *field = chb_codec_find_member(codec, type, member.key);
-        if (codec->drops_unknown_members && !(field && chb_member_is_saved(type, field))) {
+        if (codec->drops_unknown_members && !(field && chb_member_is_saved_among(are_marked, field))) {
             json_object_object_del(json, member.key);
             continue;
         }
         if (!field) return chb_codec_refuse(codec, "%s has no field '%s'", type->name, member.key);
-        if (!chb_member_is_saved(type, field))
+        if (!chb_member_is_saved_among(are_marked, field))
             return chb_codec_refuse(codec, "the field '%s' of %s is not saved: mark it Serialize", member.key,
                                     type->name);
         items[out->count].field = field;

@@ -51,8 +51,9 @@ static bool write_member(chb_codec *codec, json_object *object, const char *key,
 
 static bool write_members(chb_codec *codec, const chb_type *type, const void *storage, json_object *json) {
     const chb_field *field;
+    const bool are_marked = chb_type_marks_fields(type);
     for (uint32_t i = 0; (field = chb_type_field_at(type, i)); i++)
-        if (chb_member_is_saved(type, field) &&
+        if (chb_member_is_saved_among(are_marked, field) &&
             !write_member(codec, json, field->name, field->type, field->flags, (const char *)storage + field->offset))
             return chb_codec_fail_within(codec, ".%s", field->name);
     return true;

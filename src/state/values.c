@@ -44,12 +44,19 @@ bool chb_codec_expected(chb_codec *codec, const char *expected, json_object *fou
 
 bool chb_type_is_color(const chb_type *type) { return type->c_name && !strcmp(type->c_name, "chb_color"); }
 
-bool chb_member_is_saved(const chb_type *type, const chb_field *field) {
-    if (chb_field_is_saved(field)) return true;
+bool chb_type_marks_fields(const chb_type *type) {
     for (; type; type = type->parent)
         for (uint32_t i = 0; i < type->field_count; i++)
-            if (chb_field_is_saved(&type->fields[i]) || chb_field_is_shown(&type->fields[i])) return false;
-    return !(field->flags & (CHB_PRIVATE | CHB_PROTECTED));
+            if (chb_field_is_saved(&type->fields[i]) || chb_field_is_shown(&type->fields[i])) return true;
+    return false;
+}
+
+bool chb_member_is_saved_among(bool are_marked, const chb_field *field) {
+    return are_marked ? chb_field_is_saved(field) : !(field->flags & (CHB_PRIVATE | CHB_PROTECTED));
+}
+
+bool chb_member_is_saved(const chb_type *type, const chb_field *field) {
+    return chb_field_is_saved(field) || chb_member_is_saved_among(chb_type_marks_fields(type), field);
 }
 
 const chb_field *chb_find_saved_field(const chb_registry *registry, const chb_type *type, const char *name) {

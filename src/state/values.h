@@ -74,6 +74,9 @@ bool chb_type_is_color(const chb_type *type);
 
 /* Whether the field of a nested value is saved: if the type marks none of its fields, all its public ones are. */
 bool chb_member_is_saved(const chb_type *type, const chb_field *field);
+/* Its two halves, for a loop over the fields. */
+bool chb_type_marks_fields(const chb_type *type);
+bool chb_member_is_saved_among(bool are_marked, const chb_field *field);
 
 /* By name, or else by its FormerName. */
 const chb_field *chb_find_saved_field(const chb_registry *registry, const chb_type *type, const char *name);
