@@ -4,14 +4,39 @@
 
 #include <cherub/arithmetic.h>
 
+/* An instance of a template may have several descriptors, so it goes by the template. */
+static task_channel **find_link(const chb_scheduler *scheduler, const chb_type *type) {
+    const uint32_t hash = (uint32_t)(uintptr_t)(type->instance_of ? type->instance_of : type) * UINT32_C(2654435761);
+    task_channel **link = &scheduler->channel_buckets[hash >> (32 - CHANNEL_BUCKET_BITS)];
+    while (*link && !chb_type_same((*link)->type, type)) link = &(*link)->next_in_bucket;
+    return link;
+}
+
 task_channel *chb_require_channel(chb_context *cx, chb_scheduler *scheduler, const chb_type *type) {
-    task_channel **place = &scheduler->channels;
-    while (*place && !chb_type_same((*place)->type, type)) place = &(*place)->next;
-    if (!*place && (*place = chb_allocate(cx, sizeof **place))) {
-        **place = (task_channel){.type = type};
-        task_link_clear(&(*place)->listeners);
+    if (!scheduler->channel_buckets) {
+        if (!(scheduler->channel_buckets = chb_allocate(cx, CHANNEL_BUCKETS_SIZE))) return NULL;
+        memset(scheduler->channel_buckets, 0, CHANNEL_BUCKETS_SIZE);
     }
-    return *place;
+    task_channel **link = find_link(scheduler, type), *last = scheduler->last_channel;
+    if (*link || !(*link = chb_allocate(cx, sizeof **link))) return *link;
+    **link = (task_channel){.type = type, .number = last ? last->number + 1 : 1};
+    task_link_clear(&(*link)->listeners);
+    return scheduler->last_channel = *(last ? &last->next : &scheduler->channels) = *link;
+}
+
+static const task_channel *older(const chb_scheduler *scheduler, const task_channel *best, const chb_type *type,
+                                 uint32_t after) {
+    const task_channel *own = *find_link(scheduler, type);
+    return own && own->number > after && (!best || own->number < best->number) ? own : best;
+}
+
+/* Of those for all that a `type` is, the oldest with a higher number; or null. */
+static const task_channel *next_channel(const chb_scheduler *scheduler, const chb_type *type, uint32_t after) {
+    const task_channel *best = chb_type_is_object(type) ? older(scheduler, NULL, &chb_object_type, after) : NULL;
+    for (uint32_t i = 0; i < type->interface_count; i++)
+        best = older(scheduler, best, type->interfaces[i].interface_type, after);
+    for (; type; type = type->parent) best = older(scheduler, best, type, after);
+    return best;
 }
 
 static const chb_parameter *message_of(const chb_task *listener) {
@@ -51,7 +76,7 @@ static void deliver(chb_context *cx, const task_channel *channel, uint64_t last_
 bool chb_broadcast(chb_context *cx, const chb_type *type, const void *message) {
     if (type->kind == CHB_KIND_VOID || (chb_type_is_object(type) && !*(chb_object *const *)message))
         return chb_fail(cx, CHB_FAULT_NULL);
-    if (!cx->scheduler) return !cx->failed;
+    if (!cx->scheduler || !cx->scheduler->channels) return !cx->failed;
     const uint32_t size = chb_type_stored_size(type);
     void *copy = chb_allocate(cx, size);
     if (!copy) return false;
@@ -59,8 +84,9 @@ bool chb_broadcast(chb_context *cx, const chb_type *type, const void *message) {
     chb_value_retain(type, copy);
     if (chb_type_is_object(type)) type = (*(chb_object **)copy)->type;
     const uint64_t last_turn = cx->scheduler->turn_count;
-    for (const task_channel *channel = cx->scheduler->channels; channel; channel = channel->next)
-        if (chb_type_is_a(type, channel->type)) deliver(cx, channel, last_turn, copy);
+    for (const task_channel *channel = next_channel(cx->scheduler, type, 0); channel;
+         channel = next_channel(cx->scheduler, type, channel->number))
+        deliver(cx, channel, last_turn, copy);
     chb_value_release(cx, type, copy);
     chb_free(cx, copy, size);
     return !cx->failed;

@@ -127,6 +127,7 @@ void chb_scheduler_destroy(chb_context *cx, chb_scheduler *scheduler) {
         chb_free(cx, channel, sizeof *channel);
     }
     release_ended(cx, scheduler);
+    chb_free(cx, scheduler->channel_buckets, CHANNEL_BUCKETS_SIZE);
     chb_free(cx, scheduler->buckets, scheduler->bucket_count * sizeof *scheduler->buckets);
     chb_free(cx, scheduler, sizeof *scheduler);
 }

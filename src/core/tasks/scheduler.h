@@ -39,8 +39,11 @@ typedef struct task_clock {
 typedef struct task_channel {
     const chb_type *type;
     task_link listeners;
-    struct task_channel *next;
+    struct task_channel *next, *next_in_bucket; /* both in the order of their creation, */
+    uint32_t number;                            /* which this counts, from one */
 } task_channel;
+
+enum { CHANNEL_BUCKET_BITS = 7, CHANNEL_BUCKETS_SIZE = sizeof(task_channel *) << CHANNEL_BUCKET_BITS };
 
 /* How far one broadcast has come. */
 typedef struct task_cursor {
@@ -66,7 +69,8 @@ typedef struct chb_scheduler {
     task_link *buckets; /* all tasks, hashed by their owners */
     uint32_t bucket_count, task_count;
 
-    task_channel *channels;
+    task_channel *channels, *last_channel;
+    task_channel **channel_buckets; /* null until there is a channel */
     task_cursor *cursor;
     task_run *run;
 } chb_scheduler;
