@@ -98,6 +98,7 @@ typedef struct chb_instance_desc {
     uint32_t argument_count;
 } chb_instance_desc;
 
+/* The type may also be `dictionary`, or an array such as that of a parameter, and either starts empty. */
 CHB_API chb_status chb_instance_create(chb_engine *engine, const chb_instance_desc *desc, chb_instance *out);
 /* Gives up the host's reference: the object ends unless a script holds it too. Ignores a null or stale handle.
  * With the handle that chb_instance_create gave, its coroutines, timers, tweens and listeners end. */
@@ -201,6 +202,9 @@ static inline chb_status chb_engine_call(chb_engine *engine, chb_callable callab
             shape = shape << CHB_SHAPE_BITS | (uint32_t)chb_pack_number(&arguments[i], &slots[1 + i]);
         const int status = chb_engine_call_shaped(engine, callable, self, slots, shape, result);
         if (CHB_LIKELY(status >= 0)) return (chb_status)status;
+        chb_value copies[CHB_SHAPE_LONGEST]; /* so that the short way need not have the originals in memory */
+        for (uint32_t i = 0; i < argument_count; i++) copies[i] = arguments[i];
+        return chb_engine_call_general(engine, callable, self, argument_count ? copies : NULL, argument_count, result);
     }
     return chb_engine_call_general(engine, callable, self, arguments, argument_count, result);
 }

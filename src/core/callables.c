@@ -30,7 +30,16 @@ static void search_among(search *self, const chb_function *const *functions, uin
     }
 }
 
-static search search_for(const chb_engine *engine, const chb_callable_state *callable, const chb_type *type) {
+static void search_module(search *self, chb_engine *engine, chb_loaded_module *loaded) {
+    const chb_module *module = loaded->module;
+    const chb_registry *registry =
+        module->function_count > CHB_SHORT_LIST ? chb_engine_module_registry(engine, loaded) : NULL;
+    bool needs_all = true;
+    const chb_function *only = registry ? chb_registry_global_function(registry, self->name, &needs_all) : NULL;
+    search_among(self, needs_all ? module->functions : &only, needs_all ? module->function_count : only != NULL);
+}
+
+static search search_for(chb_engine *engine, const chb_callable_state *callable, const chb_type *type) {
     search self = {.declaration = callable->text, .name = chb_declared_name(callable->text)};
     if (callable->is_method) {
         for (const chb_type *owner = type; owner; owner = owner->parent)
@@ -41,25 +50,21 @@ static search search_for(const chb_engine *engine, const chb_callable_state *cal
         if (self.found && type->kind == CHB_KIND_CLASS) self.found = chb_type_resolve(type, self.found);
         return self;
     }
-    for (const chb_loaded_module *loaded = engine->latest; loaded && !self.found; loaded = loaded->earlier)
+    for (chb_loaded_module *loaded = engine->latest; loaded && !self.found; loaded = loaded->earlier)
         if (!loaded->is_hidden && (!*callable->module || chb_same_text(callable->module, loaded->module->name)))
-            search_among(&self, loaded->module->functions, loaded->module->function_count);
+            search_module(&self, engine, loaded);
     return self;
 }
 
-static chb_status explain(chb_engine *engine, const search *self, const char *owner) {
+static chb_status explain(chb_engine *engine, const search *self, const chb_type *owner) {
     const int size = (int)self->name.size;
-    const char *name = self->name.text, *joint = owner ? "::" : "";
-    if (!self->named && owner)
-        return chb_engine_fail(engine, CHB_ERROR_NOT_FOUND, "'%s' has no method '%.*s'", owner, size, name);
-    if (!self->named) return chb_engine_fail(engine, CHB_ERROR_NOT_FOUND, "no function '%.*s' is loaded", size, name);
-    if (!owner) owner = "";
-    if (self->is_ambiguous)
-        return chb_engine_fail(engine, CHB_ERROR_ARGUMENT,
-                               "'%s%s%.*s' has overloads; choose one with a declaration, such as \"void %.*s(int)\"",
-                               owner, joint, size, name, size, name);
-    return chb_engine_fail(engine, CHB_ERROR_TYPE, "'%s%s%.*s' is not declared as `%s`", owner, joint, size, name,
-                           self->declaration);
+    const char *name = self->name.text;
+    if (self->named)
+        return chb_engine_misdeclared(engine, owner ? owner->name : NULL, self->found ? self->found : self->named,
+                                      self->declaration, self->is_ambiguous);
+    if (!owner) return chb_engine_fail(engine, CHB_ERROR_NOT_FOUND, "no function '%.*s' is loaded", size, name);
+    return chb_engine_fail(engine, CHB_ERROR_NOT_FOUND, "'%s' has no method '%.*s'%s", owner->name, size, name,
+                           chb_same_text(owner->provider, "lua") ? " whose parameters and result are annotated" : "");
 }
 
 static uint32_t shape_of(const chb_type *type, const chb_function *function) {
@@ -98,7 +103,7 @@ chb_status chb_callable_bind(chb_engine *engine, chb_callable_state *callable, c
     if (binding->type) return CHB_OK;
     const search result = search_for(engine, callable, type);
     if (result.is_ambiguous || (!result.found && (result.named || !callable->is_optional)))
-        return is_quiet ? CHB_ERROR_NOT_FOUND : explain(engine, &result, callable->is_method ? type->name : NULL);
+        return is_quiet ? CHB_ERROR_NOT_FOUND : explain(engine, &result, callable->is_method ? type : NULL);
     *binding = (chb_binding){type, result.found, shape_of(type, result.found)};
     /* Without memory for the cache, the next call searches again. */
     const uint32_t capacity = callable->binding_mask + 1;
@@ -115,13 +120,30 @@ void chb_callable_free(chb_engine *engine, chb_callable_state *callable) {
     chb_host_reallocate(engine->context, callable, callable->size, 0);
 }
 
-static bool add_callable(chb_engine *engine, const chb_callable_state *wanted, const char *text) {
+static void link_callable(chb_engine *engine, uint32_t index) {
+    chb_callable_state *callable = engine->callables[index - 1];
+    uint32_t *bucket = &engine->buckets[callable->hash & (engine->bucket_count - 1)];
+    callable->next_in_bucket = *bucket;
+    *bucket = index;
+}
+
+static bool make_room(chb_engine *engine) {
     if (engine->callable_count == engine->callable_capacity) {
         void *grown =
             chb_engine_grow(engine, engine->callables, &engine->callable_capacity, sizeof(chb_callable_state *));
         if (!grown) return false;
         engine->callables = grown;
     }
+    if (engine->callable_count < engine->bucket_count) return true;
+    uint32_t *buckets = chb_engine_grow(engine, engine->buckets, &engine->bucket_count, sizeof *buckets);
+    if (!buckets) return false;
+    engine->buckets = memset(buckets, 0, engine->bucket_count * sizeof *buckets);
+    for (uint32_t index = 1; index <= engine->callable_count; index++) link_callable(engine, index);
+    return true;
+}
+
+static bool add_callable(chb_engine *engine, const chb_callable_state *wanted, const char *text) {
+    if (!make_room(engine)) return false;
     const size_t text_size = strlen(text) + 1, module_size = strlen(wanted->module) + 1;
     const size_t size = sizeof *wanted + text_size + module_size;
     chb_callable_state *callable = chb_host_reallocate(engine->context, NULL, 0, size);
@@ -135,23 +157,27 @@ static bool add_callable(chb_engine *engine, const chb_callable_state *wanted, c
         return false;
     }
     engine->callables[engine->callable_count++] = callable;
+    link_callable(engine, engine->callable_count);
     return true;
 }
 
-static chb_status intern(chb_engine *engine, const chb_callable_desc *desc, uint32_t *index) {
+/* Null if there is no memory. */
+static chb_callable intern(chb_engine *engine, const chb_callable_desc *desc) {
     const char *text = desc->method ? desc->method : desc->function;
+    const char *module = desc->module && !desc->method ? desc->module : "";
     const chb_callable_state wanted = {.is_method = desc->method != NULL,
                                        .is_optional = desc->optional,
-                                       .hash = chb_hash_text(0, text),
-                                       .module = desc->module && !desc->method ? desc->module : ""};
-    for (*index = 0; *index < engine->callable_count; ++*index) {
-        const chb_callable_state *known = engine->callables[*index];
+                                       .hash = chb_hash_text(chb_hash_text(0, module), text),
+                                       .module = module};
+    for (uint32_t index = engine->buckets ? engine->buckets[wanted.hash & (engine->bucket_count - 1)] : 0; index;) {
+        const chb_callable_state *known = engine->callables[index - 1];
         if (known->hash == wanted.hash && known->is_method == wanted.is_method &&
             known->is_optional == wanted.is_optional && chb_same_text(known->text, text) &&
-            chb_same_text(known->module, wanted.module))
-            return CHB_OK;
+            chb_same_text(known->module, module))
+            return (chb_callable){index};
+        index = known->next_in_bucket;
     }
-    return add_callable(engine, &wanted, text) ? CHB_OK : chb_engine_lacks_memory(engine);
+    return (chb_callable){add_callable(engine, &wanted, text) ? engine->callable_count : 0};
 }
 
 chb_status chb_engine_resolve(chb_engine *engine, const chb_callable_desc *desc, chb_callable *out) {
@@ -165,11 +191,12 @@ chb_status chb_engine_resolve(chb_engine *engine, const chb_callable_desc *desc,
     chb_status status = desc->module ? chb_engine_scope(engine, desc->module, &scope) : CHB_OK;
     if (status == CHB_OK && desc->class_name)
         status = chb_engine_require_type(engine, desc->module, desc->class_name, &type);
-    uint32_t index = 0;
-    if (status == CHB_OK) status = intern(engine, desc, &index);
+    if (status != CHB_OK) return status;
+    const chb_callable callable = intern(engine, desc);
+    if (!callable.index) return chb_engine_lacks_memory(engine);
     chb_binding binding;
-    if (status == CHB_OK && type) status = chb_callable_bind(engine, engine->callables[index], type, false, &binding);
-    if (status == CHB_OK) out->index = index + 1;
+    if (type) status = chb_callable_bind(engine, engine->callables[callable.index - 1], type, false, &binding);
+    if (status == CHB_OK) *out = callable;
     return status;
 }
 

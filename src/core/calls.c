@@ -151,6 +151,42 @@ static chb_status give_nothing(chb_value *result, chb_status status) {
     return status;
 }
 
+/* For a function that has a shape, while no script runs. */
+static inline chb_status run_shaped(chb_engine *engine, const chb_function *function, chb_object *receiver,
+                                    const chb_slot *slots, chb_slot *returned) {
+    chb_context *cx = engine->context;
+    chb_enter(cx);
+    cx->owner = engine->borrowed = receiver;
+    function->invoke(cx, function, slots, returned);
+    cx->owner = NULL;
+    if (CHB_UNLIKELY(!engine->borrowed)) chb_release(cx, receiver);
+    engine->borrowed = NULL;
+    chb_leave(cx);
+    return CHB_UNLIKELY(cx->failed) ? chb_engine_settle(engine) : CHB_OK;
+}
+
+/* `slots` starts with the receiver, or with null. */
+static chb_status run_for_result(chb_engine *engine, const chb_function *function, const chb_slot *slots,
+                                 chb_value *result) {
+    chb_slot returned;
+    const chb_status status = run_shaped(engine, function, slots->object, slots + !slots->object, &returned);
+    if (status != CHB_OK || !result) return give_nothing(result, status);
+    return chb_value_load(engine, function->result.type, &returned, NULL, result);
+}
+
+/* False unless each argument suits its parameter, which is a plain number. */
+static bool convert_numbers(chb_engine *engine, const chb_function *function, const chb_value *arguments,
+                            uint32_t count, chb_slot *slots) {
+    const uint32_t first = receiver_count(function);
+    if (function->parameter_count - first != count) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        const chb_type *type = function->parameters[first + i].type;
+        if (chb_value_misfit(engine, &arguments[i], type, 0)) return false;
+        chb_value_store(engine, &arguments[i], type, &slots[i]);
+    }
+    return true;
+}
+
 chb_status chb_engine_call_general(chb_engine *engine, chb_callable callable, chb_instance self,
                                    const chb_value *arguments, uint32_t count, chb_value *result) {
     if (callable.index - 1 >= engine->callable_count)
@@ -162,48 +198,34 @@ chb_status chb_engine_call_general(chb_engine *engine, chb_callable callable, ch
     const chb_status status =
         chb_callable_bind(engine, state, receiver ? receiver->type : &chb_void_type, false, &binding);
     if (status != CHB_OK || !binding.function) return give_nothing(result, status);
+    const chb_context *cx = engine->context;
+    chb_slot slots[1 + CHB_SHAPE_LONGEST];
+    slots[0].object = receiver;
+    if (binding.shape && !cx->call_depth && !cx->failed &&
+        convert_numbers(engine, binding.function, arguments, count, slots + 1))
+        return run_for_result(engine, binding.function, slots, result);
     return chb_engine_invoke(engine, binding.function, receiver, arguments, count, result);
 }
 
-static inline chb_status run_shaped(chb_context *cx, const chb_function *function, chb_object *receiver,
-                                    const chb_slot *slots, chb_slot *returned) {
-    chb_retain(receiver);
-    chb_enter(cx);
-    cx->owner = receiver;
-    function->invoke(cx, function, slots, returned);
-    cx->owner = NULL;
-    chb_release(cx, receiver);
-    chb_leave(cx);
-    return CHB_UNLIKELY(cx->failed) ? chb_engine_settle(cx->engine) : CHB_OK;
-}
-
 /* Apart from the commonest call, which so has fewer registers to save. */
-static CHB_NOINLINE int call_for_result(chb_engine *engine, const chb_callable_state *state, chb_instance self,
-                                        chb_slot *slots, uint32_t shape, chb_value *result) {
-    chb_object *receiver = slots[0].object = state->is_method ? chb_engine_object(engine, self) : NULL;
-    const chb_binding *binding = chb_binding_find(state, receiver ? receiver->type : &chb_void_type);
-    if (binding->shape != shape) return -1;
-    const chb_function *function = binding->function;
-    chb_slot returned;
-    const chb_status status = run_shaped(engine->context, function, receiver, slots + !receiver, &returned);
-    if (status != CHB_OK || !result) return (int)give_nothing(result, status);
-    return (int)chb_value_load(engine, function->result.type, &returned, NULL, result);
+static CHB_NOINLINE int call_by_table(chb_engine *engine, chb_callable_state *state, chb_instance self, chb_slot *slots,
+                                      uint32_t shape, chb_value *result) {
+    const chb_object *receiver = slots[0].object = state->is_method ? chb_engine_object(engine, self) : NULL;
+    state->latest = *chb_binding_find(state, receiver ? receiver->type : &chb_void_type);
+    return state->latest.shape == shape ? (int)run_for_result(engine, state->latest.function, slots, result) : -1;
 }
 
 int chb_engine_call_shaped(chb_engine *engine, chb_callable callable, chb_instance self, chb_slot *slots,
                            uint32_t shape, chb_value *result) {
-    chb_context *cx = engine->context;
+    const chb_context *cx = engine->context;
     if (CHB_UNLIKELY(callable.index - 1 >= engine->callable_count || cx->call_depth || cx->failed)) return -1;
-    const chb_callable_state *state = engine->callables[callable.index - 1];
+    chb_callable_state *state = engine->callables[callable.index - 1];
+    chb_object *receiver = chb_engine_object(engine, self);
+    if (CHB_UNLIKELY(result || !receiver || receiver->type != state->latest.type || shape != state->latest.shape))
+        return call_by_table(engine, state, self, slots, shape, result);
+    slots[0].object = receiver;
     chb_slot returned;
-    if (CHB_LIKELY(state->is_method && !result)) {
-        chb_object *receiver = slots[0].object = chb_engine_object(engine, self);
-        if (CHB_UNLIKELY(!receiver)) return -1;
-        const chb_binding *binding = chb_binding_find(state, receiver->type);
-        return CHB_LIKELY(binding->shape == shape) ? (int)run_shaped(cx, binding->function, receiver, slots, &returned)
-                                                   : -1;
-    }
-    return call_for_result(engine, state, self, slots, shape, result);
+    return (int)run_shaped(engine, state->latest.function, receiver, slots, &returned);
 }
 
 chb_status chb_engine_call_delegate(chb_engine *engine, chb_instance delegate, const chb_value *arguments,

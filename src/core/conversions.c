@@ -50,13 +50,16 @@ void chb_release_held(chb_context *cx, chb_held *list) {
     chb_leave(cx);
 }
 
+void chb_engine_forget_results(chb_engine *engine) {
+    chb_held *results = engine->results;
+    engine->results = NULL;
+    chb_release_held(engine->context, results);
+}
+
 void chb_engine_keep_results(chb_engine *engine, chb_held *list) {
     if (!list) return;
     /* A destructor that this runs may call the host, and so leave results of its own. */
-    for (chb_held *old; (old = engine->results);) {
-        engine->results = NULL;
-        chb_release_held(engine->context, old);
-    }
+    while (engine->results) chb_engine_forget_results(engine);
     engine->results = list;
 }
 
@@ -104,6 +107,16 @@ const char *chb_value_misfit(const chb_engine *engine, const chb_value *value, c
     return NULL;
 }
 
+/* A copy of a constant size is one instruction, and any other a call. */
+static inline void copy_number(void *to, const void *from, uint32_t size) {
+    if (size == 4)
+        chb_copy_bytes(to, from, 4);
+    else if (size == 8)
+        chb_copy_bytes(to, from, 8);
+    else
+        memcpy(to, from, size);
+}
+
 static void store_number(const chb_value *value, const chb_type *type, void *storage) {
     const double real = value->tag == CHB_TAG_REAL   ? value->as.real
                         : value->tag == CHB_TAG_UINT ? (double)value->as.natural
@@ -123,7 +136,7 @@ static void store_number(const chb_value *value, const chb_type *type, void *sto
         slot.u32 = (uint32_t)value->as.natural;
     else
         slot.u64 = value->as.natural;
-    memcpy(storage, &slot, type->size);
+    copy_number(storage, &slot, type->size);
 }
 
 void chb_value_store(chb_engine *engine, const chb_value *value, const chb_type *type, void *storage) {
@@ -142,7 +155,7 @@ void chb_value_store(chb_engine *engine, const chb_value *value, const chb_type 
 
 static void load_number(const chb_type *type, const void *storage, chb_value *out) {
     chb_slot slot;
-    memcpy(&slot, storage, type->size);
+    copy_number(&slot, storage, type->size);
     switch (type->kind) {
     case CHB_KIND_BOOL: out->as.boolean = slot.boolean; break;
     case CHB_KIND_INT8: out->as.integer = (int64_t)slot.i8; break;

@@ -42,9 +42,7 @@ static chb_status start(chb_engine *engine, const chb_engine_desc *desc) {
     chb_status status = chb_engine_attach(engine, (chb_loaded_module){.module = &chb_standard_module});
     const chb_module *tasks = desc->fixed_seconds ? &chb_fixed_task_module : &chb_task_module;
     if (status == CHB_OK) status = chb_engine_attach(engine, (chb_loaded_module){.module = tasks});
-    for (uint32_t i = 0; status == CHB_OK && i < desc->module_count; i++)
-        status = chb_engine_add_module(engine, desc->modules[i]);
-    return status;
+    return status == CHB_OK ? chb_engine_add_modules(engine, desc->modules, desc->module_count) : status;
 }
 
 chb_engine *chb_engine_create_freestanding(const chb_engine_desc *desc) {
@@ -67,19 +65,11 @@ static void free_tables(chb_context *cx) {
     }
     for (uint32_t i = 0; i < engine->callable_count; i++) chb_callable_free(engine, engine->callables[i]);
     chb_host_reallocate(cx, engine->callables, engine->callable_capacity * sizeof(chb_callable_state *), 0);
+    chb_host_reallocate(cx, engine->buckets, engine->bucket_count * sizeof *engine->buckets, 0);
     chb_host_reallocate(cx, engine->slots, engine->slot_capacity * sizeof *engine->slots, 0);
     chb_registry_destroy(engine->registry);
-    for (chb_loaded_module *loaded = engine->latest; loaded; loaded = loaded->earlier) {
-        chb_registry_destroy(loaded->registry);
-        if (loaded->linked)
-            chb_host_reallocate(cx, loaded->linked, loaded->scripts->import_count * sizeof(chb_function *), 0);
-    }
-}
-
-void chb_engine_forget_results(chb_engine *engine) {
-    chb_held *results = engine->results;
-    engine->results = NULL;
-    chb_release_held(engine->context, results);
+    for (chb_loaded_module *loaded = engine->latest; loaded; loaded = loaded->earlier)
+        chb_engine_free_tables_of(engine, loaded);
 }
 
 static bool release_holdings(chb_context *cx) {

@@ -28,13 +28,18 @@ void chb_engine_forget_searches(chb_engine *engine) {
         chb_callable_state *callable = engine->callables[i];
         memset(callable->bindings, 0, (callable->binding_mask + 1) * sizeof(chb_binding));
         callable->binding_count = 0;
+        callable->latest = (chb_binding){0};
     }
 }
 
+void chb_engine_free_tables_of(chb_engine *engine, const chb_loaded_module *record) {
+    chb_registry_destroy(record->registry);
+    if (record->linked)
+        chb_host_reallocate(engine->context, record->linked, record->scripts->import_count * sizeof(chb_function *), 0);
+}
+
 static void release_owned(chb_engine *engine, const chb_loaded_module *loaded) {
-    chb_registry_destroy(loaded->registry);
-    if (loaded->linked)
-        chb_host_reallocate(engine->context, loaded->linked, loaded->scripts->import_count * sizeof(chb_function *), 0);
+    chb_engine_free_tables_of(engine, loaded);
     if (loaded->dispose) loaded->dispose(loaded->owner);
 }
 
@@ -91,15 +96,14 @@ chb_status chb_engine_add_module(chb_engine *engine, const chb_module *module) {
     return status == CHB_OK ? chb_engine_attach(engine, (chb_loaded_module){.module = module}) : status;
 }
 
-chb_status chb_engine_add_reflected(chb_engine *engine, const chb_scripts *scripts) {
+chb_status chb_engine_add_modules(chb_engine *engine, const chb_module *const *modules, uint32_t count) {
     chb_status status = CHB_OK;
-    for (uint32_t i = 0; status == CHB_OK && i < scripts->reflected_count; i++)
-        status = chb_engine_add_module(engine, scripts->reflected[i]);
+    for (uint32_t i = 0; status == CHB_OK && i < count; i++) status = chb_engine_add_module(engine, modules[i]);
     return status;
 }
 
 static chb_status load(chb_engine *engine, const chb_scripts *scripts, chb_loading loading) {
-    const chb_status status = chb_engine_add_reflected(engine, scripts);
+    const chb_status status = chb_engine_add_modules(engine, scripts->reflected, scripts->reflected_count);
     return status == CHB_OK ? scripts->load(engine, scripts, loading) : status;
 }
 
@@ -132,13 +136,17 @@ const chb_registry *chb_engine_registry(chb_engine *engine) {
     return engine->registry;
 }
 
+const chb_registry *chb_engine_module_registry(chb_engine *engine, chb_loaded_module *loaded) {
+    if (!loaded->registry) loaded->registry = chb_registry_create(engine->context, &loaded->module, 1);
+    return loaded->registry;
+}
+
 chb_status chb_engine_scope(chb_engine *engine, const char *module, const chb_registry **registry) {
     chb_loaded_module *loaded = module ? chb_engine_loaded(engine, module) : NULL;
     *registry = NULL;
     if (module && !loaded)
         return chb_engine_fail(engine, CHB_ERROR_NOT_FOUND, "no module named '%s' is loaded", module);
-    if (loaded && !loaded->registry) loaded->registry = chb_registry_create(engine->context, &loaded->module, 1);
-    *registry = loaded ? loaded->registry : chb_engine_registry(engine);
+    *registry = loaded ? chb_engine_module_registry(engine, loaded) : chb_engine_registry(engine);
     return *registry ? CHB_OK : chb_engine_lacks_memory(engine);
 }
 

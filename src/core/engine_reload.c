@@ -192,9 +192,7 @@ static chb_status take_over(chb_engine *engine, chb_loaded_module *record, const
 }
 
 static chb_status load_first(chb_engine *engine, chb_loaded_module *record) {
-    chb_status status = CHB_OK;
-    for (uint32_t i = 0; status == CHB_OK && i < record->reflected_count; i++)
-        status = chb_engine_add_module(engine, record->reflected[i]);
+    const chb_status status = chb_engine_add_modules(engine, record->reflected, record->reflected_count);
     if (status == CHB_OK) return chb_engine_attach_record(engine, record);
     /* Some of the reflected modules may be attached by now, and live in its owner. */
     record->is_hidden = true;
@@ -255,8 +253,9 @@ chb_status chb_engine_apply_reloads(chb_engine *engine) {
 
 chb_status chb_engine_reload(chb_engine *engine, const chb_scripts *scripts) {
     chb_loaded_module loaded;
-    const chb_status status =
-        scripts->module ? chb_engine_link(engine, scripts, &loaded) : chb_engine_add_reflected(engine, scripts);
+    const chb_status status = scripts->module
+                                  ? chb_engine_link(engine, scripts, &loaded)
+                                  : chb_engine_add_modules(engine, scripts->reflected, scripts->reflected_count);
     if (status != CHB_OK) return status;
     return scripts->module ? chb_engine_replace(engine, loaded) : scripts->load(engine, scripts, CHB_LOADING_AGAIN);
 }

@@ -1,6 +1,6 @@
 /* Everything that an engine tells its host goes through one callback. */
 #include "core/engine_state.h"
-#include "runtime/freestanding.h"
+#include "runtime/internal.h"
 
 #include <stdarg.h>
 
@@ -14,8 +14,10 @@ static void add_span(message *out, chb_span piece) {
     out->text[out->size] = 0;
 }
 
+static void add_text(message *out, const char *text) { add_span(out, chb_span_of(text)); }
+
 static void add_number(message *out, const char *before, uint32_t number) {
-    add_span(out, chb_span_of(before));
+    add_text(out, before);
     if (number >= 10) add_number(out, "", number / 10);
     add_span(out, (chb_span){&"0123456789"[number % 10], 1});
 }
@@ -33,7 +35,7 @@ void chb_engine_diagnose(chb_engine *engine, const chb_diagnostic *diagnostic) {
         message middle = {0};
         if (at->line) add_number(&middle, ":", at->line);
         if (at->line && at->column) add_number(&middle, ":", at->column);
-        add_span(&middle, chb_span_of(severities[diagnostic->severity]));
+        add_text(&middle, severities[diagnostic->severity]);
         send(engine, at->file ? at->file : "cherub");
         send(engine, middle.text);
         send(engine, diagnostic->message);
@@ -55,7 +57,7 @@ chb_status chb_engine_fail(chb_engine *engine, chb_status status, const char *fo
         } else if (*++format == 'u') {
             add_number(&out, "", va_arg(arguments, unsigned));
         } else if (*format == 's') {
-            add_span(&out, chb_span_of(va_arg(arguments, const char *)));
+            add_text(&out, va_arg(arguments, const char *));
         } else {
             const size_t size = (size_t)va_arg(arguments, int);
             add_span(&out, (chb_span){va_arg(arguments, const char *), size});
@@ -75,10 +77,36 @@ chb_status chb_engine_stale(chb_engine *engine) {
     return chb_engine_fail(engine, CHB_ERROR_STALE, "the instance is null, or has been destroyed");
 }
 
+static void add_type(message *out, const chb_parameter *parameter) {
+    add_text(out, parameter->type ? parameter->type->name : "void");
+    if (parameter->flags & CHB_HANDLE) add_text(out, "@");
+    if (parameter->flags & CHB_OUT) add_text(out, " &out");
+}
+
+chb_status chb_engine_misdeclared(chb_engine *engine, const char *owner, const chb_function *function,
+                                  const char *written, bool is_ambiguous) {
+    message real = {0};
+    add_type(&real, &function->result);
+    add_text(&real, " ");
+    add_text(&real, function->name);
+    add_text(&real, "(");
+    for (uint32_t i = function->flags & CHB_FUNCTION_METHOD ? 1 : 0; i < function->parameter_count; i++) {
+        add_type(&real, &function->parameters[i]);
+        if (i + 1 < function->parameter_count) add_text(&real, ", ");
+    }
+    const char *joint = owner ? "::" : "";
+    if (is_ambiguous)
+        return chb_engine_fail(engine, CHB_ERROR_ARGUMENT,
+                               "'%s%s%s' has overloads; choose one with a declaration, such as `%s)`",
+                               owner ? owner : "", joint, function->name, real.text);
+    return chb_engine_fail(engine, CHB_ERROR_TYPE, "'%s%s%s' is not declared as `%s`, but as `%s)`", owner ? owner : "",
+                           joint, function->name, written, real.text);
+}
+
 chb_status chb_engine_settle(chb_engine *engine) {
     chb_context *cx = engine->context;
     if (cx->timed_out && cx->call_depth) return CHB_ERROR_TIMEOUT;
-    const bool is_memory = !cx->exception.owns_message && chb_same_text(cx->exception.message, "Out of memory");
+    const bool is_memory = chb_exception_is_memory_fault(&cx->exception);
     chb_report_exception(cx);
     return is_memory ? CHB_ERROR_MEMORY : cx->timed_out ? CHB_ERROR_TIMEOUT : CHB_ERROR_EXCEPTION;
 }

@@ -33,8 +33,10 @@ typedef struct chb_loaded_module {
 typedef struct chb_instance_slot {
     chb_object *object; /* null if it is free */
     uint32_t generation;
-    uint32_t next_free; /* one more than an index, or zero */
-    bool owns_tasks;
+    union {
+        bool owns_tasks;    /* while it has an object */
+        uint32_t next_free; /* otherwise: one more than an index, or zero */
+    };
 } chb_instance_slot;
 
 /* What a callable means for one class. A global function's class is chb_void_type. */
@@ -46,10 +48,11 @@ typedef struct chb_binding {
 
 /* It holds only names, so that it stays right when the scripts change: the bindings are a cache. */
 typedef struct chb_callable_state {
+    chb_binding latest; /* of the class that it was last called on */
     chb_binding *bindings;
     uint32_t binding_mask, binding_count;
     bool is_method, is_optional;
-    uint32_t hash;
+    uint32_t hash, next_in_bucket;
     size_t size;
     const char *module; /* empty for any */
     char text[];        /* the name or declaration, and then the module's name */
@@ -75,9 +78,13 @@ struct chb_engine {
 
     chb_instance_slot *slots;
     uint32_t slot_count, slot_capacity, first_free;
+    /* The receiver of a call that has no reference of its own. It is left that of a handle that is destroyed meanwhile,
+     * which sets this to null. */
+    chb_object *borrowed;
 
     chb_callable_state **callables;
     uint32_t callable_count, callable_capacity;
+    uint32_t *buckets, bucket_count; /* the callables by their hashes, each as its chb_callable's index */
 
     chb_loaded_module *latest;
     chb_registry *registry; /* of all modules, once it is asked for */
@@ -107,6 +114,9 @@ void chb_engine_forward_diagnostic(void *engine, const chb_diagnostic *diagnosti
 CHB_COLD chb_status chb_engine_fail(chb_engine *engine, chb_status status, const char *format, ...) CHB_PRINTF(3, 4);
 CHB_COLD chb_status chb_engine_lacks_memory(chb_engine *engine);
 CHB_COLD chb_status chb_engine_stale(chb_engine *engine);
+/* The function is not what the host wrote, or is one of several that are. */
+CHB_COLD chb_status chb_engine_misdeclared(chb_engine *engine, const char *owner, const chb_function *function,
+                                           const char *written, bool is_ambiguous);
 /* Reports and ends the pending exception. A time-out stays pending for the script, if any, that the host is inside. */
 CHB_COLD chb_status chb_engine_settle(chb_engine *engine);
 /* The context's `report`. */
@@ -114,7 +124,6 @@ void chb_engine_receive_report(void *user, const char *text, size_t size);
 
 /* engine.c */
 
-void chb_engine_forget_results(chb_engine *engine);
 /* Makes room for one more item. Null if there is no memory, which leaves the list as it was. */
 void *chb_engine_grow(chb_engine *engine, void *items, uint32_t *capacity, size_t item_size);
 
@@ -127,15 +136,21 @@ chb_loaded_module *chb_engine_record(chb_engine *engine, chb_loaded_module loade
 chb_status chb_engine_attach_record(chb_engine *engine, chb_loaded_module *record);
 /* Frees a record that is in no list, and what it owns. */
 void chb_engine_discard(chb_engine *engine, chb_loaded_module *record);
+/* Frees only what it has taken from the context. */
+void chb_engine_free_tables_of(chb_engine *engine, const chb_loaded_module *record);
 void chb_engine_forget_searches(chb_engine *engine);
 /* Calls from the host then find this module running already, and need not look for its globals. */
 void chb_engine_rest_in(chb_engine *engine, const chb_module *module);
 chb_status chb_engine_check_module(chb_engine *engine, const chb_module *module);
-chb_status chb_engine_add_reflected(chb_engine *engine, const chb_scripts *scripts);
+chb_status chb_engine_add_modules(chb_engine *engine, const chb_module *const *modules, uint32_t count);
 chb_status chb_engine_check_name_is_free(chb_engine *engine, const char *name);
 chb_loaded_module *chb_engine_loaded(const chb_engine *engine, const char *name);
 /* Stores the modules in the order of their loading, if `modules` is not null, and gives their number. */
 uint32_t chb_engine_modules(const chb_engine *engine, bool with_scripts, const chb_module **modules);
+/* A list of up to so many declarations is searched, and a longer one is worth a registry's memory. */
+enum { CHB_SHORT_LIST = 32 };
+/* Of that module alone. Null if there is no memory. */
+const chb_registry *chb_engine_module_registry(chb_engine *engine, chb_loaded_module *loaded);
 /* Of one module, or given null, of all. */
 chb_status chb_engine_scope(chb_engine *engine, const char *module, const chb_registry **registry);
 chb_status chb_engine_require_type(chb_engine *engine, const char *module, const char *name, const chb_type **type);
@@ -181,12 +196,24 @@ typedef struct chb_span {
 
 chb_span chb_span_of(const char *text);
 bool chb_span_is(chb_span span, const char *text);
-static inline bool chb_same_text(const char *a, const char *b) { return chb_span_is(chb_span_of(a), b); }
+/* A null `a` is empty, and a null `b` is the same as nothing. */
+static inline bool chb_same_text(const char *a, const char *b) {
+    if (!a || !b) return b && !*b;
+    while (*a && *a == *b) a++, b++;
+    return *a == *b;
+}
 uint32_t chb_hash_text(uint32_t hash, const char *text);
 
 /* Both take "Update" or "void Update(float dt)". Any function fits a mere name. */
 chb_span chb_declared_name(const char *declaration);
 bool chb_declaration_fits(const char *declaration, const chb_function *function);
+
+/* registry.c */
+
+/* Of exactly that type, or with none a global. */
+const chb_field *chb_registry_own_field(const chb_registry *registry, const chb_type *owner, chb_span name);
+/* A global function, and whether there are others of its name. */
+const chb_function *chb_registry_global_function(const chb_registry *registry, chb_span name, bool *has_overloads);
 
 /* calls.c */
 
@@ -202,6 +229,7 @@ uint32_t chb_arguments_score(const chb_engine *engine, const chb_function *funct
 /* Zeroed storage for a value, at the front of the list. Null with an exception pending. */
 void *chb_hold(chb_context *cx, chb_held **list, const chb_type *type);
 void chb_release_held(chb_context *cx, chb_held *list);
+void chb_engine_forget_results(chb_engine *engine);
 /* Makes the list, unless it is empty, the one that the host is looking at. */
 void chb_engine_keep_results(chb_engine *engine, chb_held *list);
 

@@ -42,6 +42,19 @@ static const chb_field *find_among(chb_span name, const chb_field *fields, uint3
     return NULL;
 }
 
+static const chb_field *find_global(chb_engine *engine, chb_loaded_module *loaded, chb_span name) {
+    const uint32_t count = loaded->module->global_count;
+    const chb_registry *registry = count > CHB_SHORT_LIST ? chb_engine_module_registry(engine, loaded) : NULL;
+    return registry ? chb_registry_own_field(registry, NULL, name) : find_among(name, loaded->module->globals, count);
+}
+
+/* The registry lacks the types that no module lists. */
+static const chb_field *find_field(chb_engine *engine, const chb_type *owner, chb_span name) {
+    const chb_registry *registry = owner->field_count > CHB_SHORT_LIST ? chb_engine_registry(engine) : NULL;
+    const chb_field *field = registry ? chb_registry_own_field(registry, owner, name) : NULL;
+    return field ? field : find_among(name, owner->fields, owner->field_count);
+}
+
 static void move_to(place *at, const chb_type *type, uint32_t flags, const chb_field *field, void *storage) {
     const uint32_t inherited = flags & CHB_HANDLE ? 0 : at->flags & CHB_CONST;
     if (field && !field->owner && chb_field_is_constant(field)) flags |= CHB_CONST;
@@ -72,9 +85,9 @@ static chb_status step_to_global(walk *self) {
         module = name;
         name = read_name(self);
     }
-    for (const chb_loaded_module *loaded = self->engine->latest; loaded; loaded = loaded->earlier) {
+    for (chb_loaded_module *loaded = self->engine->latest; loaded; loaded = loaded->earlier) {
         if (loaded->is_hidden || (module.text && !chb_span_is(module, loaded->module->name))) continue;
-        const chb_field *global = find_among(name, loaded->module->globals, loaded->module->global_count);
+        const chb_field *global = find_global(self->engine, loaded, name);
         if (!global) continue;
         char *globals = (char *)chb_module_globals(self->engine->context, loaded->module);
         move_to(self->place, global->type, global->flags, global, globals + global->offset);
@@ -88,7 +101,7 @@ static chb_status step_to_field(walk *self) {
     if (status != CHB_OK) return status;
     const chb_span name = read_name(self);
     for (const chb_type *owner = real_type(self->place); owner; owner = owner->parent) {
-        const chb_field *field = find_among(name, owner->fields, owner->field_count);
+        const chb_field *field = find_field(self->engine, owner, name);
         if (!field) continue;
         step_into_field(self->place, field);
         return CHB_OK;

@@ -1,6 +1,7 @@
 /* The table of the objects that the host holds. */
 #include "core/engine_state.h"
 
+#include <cherub/dictionary.h>
 #include <cherub/tasks.h>
 
 static CHB_COLD bool add_slot(chb_engine *engine) {
@@ -31,6 +32,7 @@ chb_status chb_engine_publish(chb_engine *engine, chb_object *object, chb_instan
     *out = (chb_instance){engine->first_free - 1, slot->generation};
     engine->first_free = slot->next_free;
     slot->object = object;
+    slot->owns_tasks = false;
     return CHB_OK;
 }
 
@@ -45,7 +47,6 @@ void chb_instance_destroy(chb_engine *engine, chb_instance instance) {
     chb_instance_slot *slot = &engine->slots[instance.index];
     const bool owned_tasks = slot->owns_tasks;
     slot->object = NULL;
-    slot->owns_tasks = false;
     /* A slot whose generations have run out is never used again. */
     if (++slot->generation != UINT32_MAX) {
         slot->next_free = engine->first_free;
@@ -55,7 +56,10 @@ void chb_instance_destroy(chb_engine *engine, chb_instance instance) {
         chb_tasks_retire(engine->context, object);
         chb_tasks_release_ended(engine->context);
     }
-    release(engine->context, object);
+    if (object == engine->borrowed)
+        engine->borrowed = NULL;
+    else
+        release(engine->context, object);
 }
 
 chb_object *chb_instance_object(const chb_engine *engine, chb_instance instance) {
@@ -98,14 +102,17 @@ static chb_status create(chb_engine *engine, const chb_instance_desc *desc, chb_
     if (status != CHB_OK) return status;
     if (desc->argument_count && type->kind == CHB_KIND_CLASS && !chb_class_is_abstract(type))
         return construct(engine, type, desc, out);
-    const char *obstacle = chb_class_obstacle(type);
+    const bool is_container =
+        !desc->argument_count && (type == &chb_dictionary_type || (type->kind == CHB_KIND_ARRAY && type->instance_of));
+    const char *obstacle = is_container ? NULL : chb_class_obstacle(type);
     if (obstacle) return chb_engine_fail(engine, CHB_ERROR_TYPE, "'%s' %s", type->name, obstacle);
 
     chb_context *cx = engine->context;
     if (cx->failed) return CHB_ERROR_EXCEPTION;
     chb_slot made = {.object = NULL};
     /* The handle comes last, so that none ever names a half-built object. */
-    if (chb_call(cx, type->create, NULL, &made)) return chb_engine_publish(engine, made.object, out);
+    if (is_container ? (made.object = chb_object_create(cx, type)) != NULL : chb_call(cx, type->create, NULL, &made))
+        return chb_engine_publish(engine, made.object, out);
     release(cx, made.object);
     return chb_engine_settle(engine);
 }
@@ -117,7 +124,7 @@ chb_status chb_instance_create(chb_engine *engine, const chb_instance_desc *desc
     const chb_status status = create(engine, desc, out);
     engine->context->owner = outer_owner;
     chb_object *object = chb_engine_object(engine, *out);
-    if (object) {
+    if (object && object->type->kind == CHB_KIND_CLASS) {
         chb_tasks_adopt(object);
         engine->slots[out->index].owns_tasks = true;
     }

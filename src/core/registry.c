@@ -1,7 +1,5 @@
+#include "core/engine_state.h"
 #include "runtime/freestanding.h"
-
-#include <cherub/context.h>
-#include <cherub/registry.h>
 
 /* One hash table answers every question. Its key is the question, the type that it is about, and a name or id. */
 typedef enum question {
@@ -12,6 +10,7 @@ typedef enum question {
     FIELD_BY_ID,
     FUNCTION_BY_NAME,
     FUNCTION_BY_ID,
+    OVERLOAD,
     FIRST_CHILD,
     NEXT_SIBLING
 } question;
@@ -90,7 +89,10 @@ static void put_fields(chb_registry *registry, const chb_type *owner, const chb_
 static void put_functions(chb_registry *registry, const chb_type *owner, const chb_function *const *functions,
                           uint32_t count) {
     while (count--) {
-        put(registry, FUNCTION_BY_NAME, owner, functions[count]->name, functions[count]);
+        const char *name = functions[count]->name;
+        if (name && !owner && chb_registry_find_function(registry, NULL, name))
+            put(registry, OVERLOAD, NULL, name, functions[count]);
+        put(registry, FUNCTION_BY_NAME, owner, name, functions[count]);
         put(registry, FUNCTION_BY_ID, owner, chb_metadata_id(functions[count]->metadata), functions[count]);
     }
 }
@@ -139,7 +141,8 @@ static void put_hierarchy(chb_registry *registry) {
     }
 }
 
-/* Each declaration has a name and an id. A type also has its endings, and two links in the hierarchy. */
+/* Each declaration has an id, and a name or else an overload. A type also has its endings, and two links in the
+ * hierarchy. */
 static size_t count_keys(const chb_module *module) {
     size_t count = 2 * ((size_t)module->global_count + module->function_count);
     for (uint32_t i = 0; i < module->type_count; i++) {
@@ -210,6 +213,15 @@ const chb_function *chb_registry_find_function(const chb_registry *registry, con
 const chb_function *chb_registry_find_function_by_id(const chb_registry *registry, const chb_type *owner,
                                                      const char *id) {
     return find_inherited(registry, make_key(FUNCTION_BY_ID, owner, id));
+}
+
+const chb_field *chb_registry_own_field(const chb_registry *registry, const chb_type *owner, chb_span name) {
+    return find(registry, (key){FIELD_BY_NAME, (uint32_t)name.size, owner, name.text});
+}
+
+const chb_function *chb_registry_global_function(const chb_registry *registry, chb_span name, bool *has_overloads) {
+    *has_overloads = find(registry, (key){OVERLOAD, (uint32_t)name.size, NULL, name.text}) != NULL;
+    return find(registry, (key){FUNCTION_BY_NAME, (uint32_t)name.size, NULL, name.text});
 }
 
 const chb_type *chb_registry_first_child(const chb_registry *registry, const chb_type *parent) {

@@ -115,6 +115,46 @@ static void definitions_have_the_library_and_the_hosts_modules(void **state) {
     assert_says(self, "cannot write it");
 }
 
+static void long_lists_are_searched_as_short_ones_are(void **state) {
+    host *self = *state;
+    char text[16384] = "int f7(string s) { return -7; } class Wide {", name[16];
+    for (int i = 0; i < 100; i++) sprintf(text + strlen(text), "int m%d = %d;", i, i);
+    sprintf(text + strlen(text), "} class Wider : Wide { int last = 100; }");
+    for (int i = 0; i < 100; i++) sprintf(text + strlen(text), "int g%d = %d; int f%d() { return %d; }", i, i, i, i);
+    assert_ok(load_text(self, text));
+    const chb_instance wider = create(self, "Wider");
+    const chb_callable first = function(self, "f0");
+    for (int i = 0; i < 100; i++) {
+        sprintf(name, "int f%d()", i);
+        assert_int_equal(call(self, name, NULL, 0).as.integer, i);
+        sprintf(name, "g%d", i);
+        assert_int_equal(get(self, chb_no_instance(), name).as.integer, i);
+        sprintf(name, "m%d", i);
+        assert_int_equal(get(self, wider, name).as.integer, i);
+    }
+    assert_int_equal(function(self, "f0").index, first.index);
+    assert_int_equal(call(self, "f7(string)", CHB_VALUES(chb_text_value(""))).as.integer, -7);
+    assert_int_equal(try_call(self, "f7", NULL, 0, NULL), CHB_ERROR_ARGUMENT);
+    assert_says(self, "such as `int f7(");
+    assert_int_equal(try_call(self, "void f8(float)", NULL, 0, NULL), CHB_ERROR_TYPE);
+    assert_says(self, "but as `int f8()`");
+    assert_int_equal(try_call(self, "f100", NULL, 0, NULL), CHB_ERROR_NOT_FOUND);
+}
+
+static void host_makes_arrays_and_dictionaries_to_pass(void **state) {
+    host *self = *state;
+    assert_ok(load_text(self, "int Sum(const array<int> &in list, dictionary@ map) { map['a'] = 1; "
+                              "return list[0] + list[1] + map.getSize(); }"));
+    const chb_function *sum = chb_callable_function(self->engine, function(self, "Sum"), chb_no_instance());
+    chb_instance list, map = create(self, "dictionary");
+    assert_ok(chb_instance_create(self->engine, &(chb_instance_desc){.type = sum->parameters[0].type}, &list));
+    assert_ok(chb_instance_resize(self->engine, list, "", 2));
+    assert_ok(chb_instance_set(self->engine, list, "[1]", chb_int_value(40)));
+    assert_int_equal(call(self, "Sum", CHB_VALUES(chb_instance_value(list), chb_instance_value(map))).as.integer, 41);
+    assert_int_equal(chb_instance_create(self->engine, &(chb_instance_desc){.class_name = "array"}, &list),
+                     CHB_ERROR_TYPE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         HOST_TEST(buffers_include_each_other_and_are_not_kept),
@@ -126,6 +166,8 @@ int main(void) {
         HOST_TEST(file_reached_in_many_ways_compiles_once),
         HOST_TEST(helper_is_found_on_the_path_or_is_asked_for),
         HOST_TEST(definitions_have_the_library_and_the_hosts_modules),
+        HOST_TEST(long_lists_are_searched_as_short_ones_are),
+        HOST_TEST(host_makes_arrays_and_dictionaries_to_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -304,11 +304,7 @@ bool chb_image_restore(chb_image_reader *reader) {
 }
 
 void chb_image_settle(chb_context *cx) {
-    if (cx->engine) {
-        chb_held *results = cx->engine->results;
-        cx->engine->results = NULL;
-        chb_release_held(cx, results);
-    }
+    if (cx->engine) chb_engine_forget_results(cx->engine);
     chb_collect(cx);
     chb_tasks_release_ended(cx);
 }

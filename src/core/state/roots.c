@@ -100,8 +100,9 @@ static void write_instances(chb_context *cx, chb_image_writer *writer) {
     const chb_engine *engine = cx->engine;
     chb_image_put_number(writer, engine ? engine->slot_count : 0);
     for (uint32_t i = 0; engine && i < engine->slot_count; i++) {
-        chb_image_put_number(writer, 2 * (uint64_t)engine->slots[i].generation + engine->slots[i].owns_tasks);
-        chb_image_put_object(writer, engine->slots[i].object);
+        const chb_instance_slot *slot = &engine->slots[i];
+        chb_image_put_number(writer, 2 * (uint64_t)slot->generation + (slot->object && slot->owns_tasks));
+        chb_image_put_object(writer, slot->object);
     }
 }
 
