@@ -62,13 +62,13 @@ static int push_call(lua_State *L) {
 
 /* False if anything would have to be allocated. */
 static CHB_INLINE bool push_call_quickly(guest_state *state, lua_State *L, const entry *self) {
-    const chb_function *function = self->function;
-    if (!self->body || !self->body->has_plain_parameters) return false;
-    guest_push_reference(L, self->body->table);
-    guest_push_reference(L, self->body->key);
+    const guest_body *body = self->body;
+    if (!body || !body->has_plain_parameters) return false;
+    guest_push_reference(L, body->table);
+    guest_push_reference(L, body->key);
     if (lua_rawget(L, 1) != LUA_TFUNCTION) return false;
-    for (uint32_t i = 0; i < function->parameter_count; i++) {
-        const chb_kind kind = function->parameters[i].type->kind;
+    for (uint32_t i = 0; i < body->parameter_count; i++) {
+        const chb_kind kind = (chb_kind)body->kinds[i];
         if (kind < CHB_KIND_VALUE) {
             guest_push_number(L, kind, address_of(self, i));
             continue;
@@ -114,11 +114,10 @@ static int take_results(lua_State *L) {
 }
 
 static CHB_INLINE bool take_results_quickly(lua_State *L, const entry *self, int top) {
-    const chb_function *function = self->function;
     if (!self->body || !self->body->has_plain_parameters) return false;
-    if (!guest_has_result(function)) return true;
-    return top >= FIRST_RESULT && function->result.type->kind < CHB_KIND_VALUE &&
-           guest_take_number(L, FIRST_RESULT, function->result.type->kind, self->result);
+    const chb_kind kind = (chb_kind)self->body->result_kind;
+    return !kind ||
+           (top >= FIRST_RESULT && kind < CHB_KIND_VALUE && guest_take_number(L, FIRST_RESULT, kind, self->result));
 }
 
 /* `work` gets the entry, and the values from the first result up to `kept`. */

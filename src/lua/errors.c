@@ -154,10 +154,26 @@ void chb_lua_spend(lua_State *L, size_t steps) {
     if (cx->call_depth && !chb_poll(cx)) chb_lua_throw(L);
 }
 
-int chb_lua_poll(lua_State *L) {
-    enum { MOST_TURNS = 1024 };
-    const chb_context *cx = guest_state_of(L)->cx;
-    chb_lua_spend(L, SIZE_MAX);
-    lua_pushinteger(L, cx->fuel < MOST_TURNS ? cx->fuel : MOST_TURNS);
+enum { RING_SIZE = 64 };
+
+static int pass_gap(lua_State *L) {
+    chb_lua_spend(L, RING_SIZE);
+    guest_push_reference(L, GUEST_RING);
     return 1;
+}
+
+void chb_lua_make_ring(lua_State *L) {
+    lua_newtable(L);
+    lua_createtable(L, 0, 1);
+    lua_pushcfunction(L, pass_gap);
+    lua_setfield(L, -2, "__index");
+    lua_setmetatable(L, -2);
+    for (int i = 1; i < RING_SIZE; i++) {
+        lua_createtable(L, 1, 1);
+        lua_insert(L, -2);
+        lua_pushvalue(L, -1);
+        lua_rawseti(L, -3, 1);
+        lua_setfield(L, -2, "next");
+    }
+    lua_rawseti(L, LUA_REGISTRYINDEX, GUEST_RING);
 }

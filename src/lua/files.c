@@ -37,7 +37,7 @@ int chb_lua_load_text(lua_State *L, const char *text, size_t size, const char *c
         lua_pushvalue(L, environment);
         if (!lua_setupvalue(L, -2, 1)) lua_pop(L, 1);
     }
-    if (state->counts_turns) lua_pushcfunction(L, chb_lua_poll), lua_call(L, 1, 1);
+    if (state->counts_turns) guest_push_reference(L, GUEST_RING), lua_call(L, 1, 1);
     return LUA_OK;
 }
 

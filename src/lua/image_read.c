@@ -216,10 +216,8 @@ static void join_by_default(lua_State *L) {
         }
         if (!strcmp(name, "_ENV"))
             lua_pushglobaltable(L);
-        else if (!strcmp(name, GUEST_HIDDEN "poll"))
-            lua_pushcfunction(L, chb_lua_poll);
         else if (chb_lua_is_hidden_name(name))
-            lua_pushinteger(L, 0);
+            guest_push_reference(L, GUEST_RING);
         else
             lua_pushnil(L);
         lua_setupvalue(L, NODE, i);

@@ -1,16 +1,15 @@
 /* A walk over the words of Lua source: to find its functions, and to put the time-out's polls in.
  *
- * Lua's own count hook would halve the speed of every instruction. So each function counts its calls in a variable
- * that the file shares, and each loop its turns in a register. No line changes its number. */
+ * Lua's own count hook would halve the speed of every instruction. So each call moves a variable that the file shares
+ * one step round the ring of chb_lua_make_ring, and each turn of a loop a register. No line changes its number. */
 #include "lua/state.h"
 
 #include <ctype.h>
 
+#define CALLS GUEST_HIDDEN "calls"
 #define TURNS GUEST_HIDDEN "turns"
-#define LEFT GUEST_HIDDEN "left"
-#define POLL GUEST_HIDDEN "poll"
-#define AT_ENTRY " local " LEFT " = " TURNS " - 1 if " LEFT " < 0 then " LEFT " = " POLL "() end " TURNS " = " LEFT "; "
-#define AT_TURN " " LEFT " = " LEFT " - 1 if " LEFT " < 0 then " LEFT " = " POLL "() end; "
+#define AT_ENTRY " local " TURNS " = " CALLS ".next; " CALLS " = " TURNS "; "
+#define AT_TURN " " TURNS " = " TURNS "[1]; "
 
 bool chb_lua_is_hidden_name(const char *name) { return !strncmp(name, GUEST_HIDDEN, strlen(GUEST_HIDDEN)); }
 
@@ -82,7 +81,7 @@ void chb_lua_push_polled(lua_State *L, const char *text, size_t size) {
     scanner words = {text, text + size, text, 1};
     luaL_Buffer out;
     luaL_buffinit(L, &out);
-    luaL_addstring(&out, "local " TURNS ", " POLL " = 0, ... return function(...)" AT_ENTRY);
+    luaL_addstring(&out, "local " CALLS " = ... return function(...)" AT_ENTRY);
     for (bool is_in_heading = false; next(&words);) {
         if (words.at - words.token >= (ptrdiff_t)strlen(GUEST_HIDDEN) && chb_lua_is_hidden_name(words.token))
             luaL_error(L, "names that start with '" GUEST_HIDDEN "' are reserved");

@@ -65,8 +65,10 @@ static int count_kept(lua_State *L, bool is_innermost) {
 
 /* Moves a variable of the frame into the level on top. */
 static bool take_value(lua_State *L, lua_State *thread, const lua_Debug *frame, int number, lua_Integer place) {
-    if (!lua_getlocal(thread, frame, number)) return false;
+    const char *name = lua_getlocal(thread, frame, number);
+    if (!name) return false;
     lua_xmove(thread, L, 1);
+    if (chb_lua_is_hidden_name(name) && guest_state_of(L)->counts_turns) lua_pop(L, 1), lua_pushnil(L);
     lua_rawseti(L, -2, place);
     return true;
 }
@@ -203,10 +205,16 @@ static void fill_frames(lua_State *L, lua_State *thread, int stack, int register
         const level about = read_level(L, stack, depth);
         const int count = (int)about.pause.registers;
         for (int i = 0; i < count + about.extra_count; i++) {
-            lua_rawgeti(L, -1, FIRST_VALUE + i);
+            const int number = i < count ? i + 1 : count - i - 1;
+            const char *name = lua_getlocal(thread, &frame, number);
+            if (!name) luaL_error(L, GUEST_MISMATCH("makes its frames"));
+            if (chb_lua_is_hidden_name(name) && guest_state_of(L)->counts_turns)
+                guest_push_reference(L, GUEST_RING);
+            else
+                lua_rawgeti(L, -1, FIRST_VALUE + i);
+            lua_pop(thread, 1);
             lua_xmove(L, thread, 1);
-            if (!lua_setlocal(thread, &frame, i < count ? i + 1 : count - i - 1))
-                luaL_error(L, GUEST_MISMATCH("makes its frames"));
+            lua_setlocal(thread, &frame, number);
         }
         note_registers(L, &about, registers);
     }

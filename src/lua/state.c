@@ -112,6 +112,7 @@ static int prepare(lua_State *L) {
             lua_newtable(L);
         lua_rawseti(L, LUA_REGISTRYINDEX, place);
     }
+    if (guest_state_of(L)->counts_turns) chb_lua_make_ring(L);
     GUEST_RESERVE(L, guest_state_of(L)->held);
     chb_lua_open_library(L);
     return 0;
@@ -210,8 +211,12 @@ static int add_body(lua_State *L) {
     chb_lua_push(L, &chb_string_type, given[1]);
     body->key = luaL_ref(L, LUA_REGISTRYINDEX);
     body->has_plain_parameters = function->parameter_count + 4 < LUA_MINSTACK;
-    for (uint32_t i = 0; i < function->parameter_count; i++)
+    body->parameter_count = (uint8_t)function->parameter_count;
+    body->result_kind = (uint8_t)(guest_has_result(function) ? function->result.type->kind : CHB_KIND_VOID);
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
         body->has_plain_parameters &= is_plain(&function->parameters[i]);
+        body->kinds[i] = (uint8_t)function->parameters[i].type->kind;
+    }
     chb_lua_map_set(L, &guest_state_of(L)->bodies, function, body);
     return 0;
 }

@@ -39,6 +39,7 @@ enum {
     GUEST_OBJECT,                   /* the class table above all others */
     GUEST_WARDENS,                  /* from a table with __gc to what stands in for it */
     GUEST_DOOMED,                   /* the tables whose __gc is due */
+    GUEST_RING,                     /* the first of the time-out's */
     GUEST_PATHS,                    /* these four are the census's */
     GUEST_COUNTED,
     GUEST_SNAPSHOTS,
@@ -99,8 +100,10 @@ typedef struct guest_file {
 
 /* The Lua behind a function of the registry. */
 typedef struct guest_body {
-    int table, key; /* references; an adapter has neither */
-    bool has_plain_parameters;
+    int table, key;            /* references; an adapter has neither */
+    bool has_plain_parameters; /* numbers and objects, passed by value */
+    uint8_t parameter_count, result_kind;
+    uint8_t kinds[CHB_LUA_MOST_PARAMETERS];
 } guest_body;
 
 typedef struct guest_state {
@@ -263,7 +266,7 @@ int chb_lua_extend(lua_State *L);
 /* scanner.c */
 
 #define GUEST_HIDDEN "_chb_"
-/* Both take text that compiles. The second pushes it as the body of a function that takes chb_lua_poll. */
+/* Both take text that compiles. The second pushes it as the body of a function that takes the ring. */
 void chb_lua_find_functions(lua_State *L, guest_file *file);
 void chb_lua_push_polled(lua_State *L, const char *text, size_t size);
 
@@ -328,8 +331,8 @@ void chb_lua_raise(guest_state *state, chb_lua_activation *activation, int statu
 /* Closes a thread's pending variables, and keeps a pending exception. Gives the status, as lua_resetthread does.
  * A thread that is cut off is left as it is. */
 int chb_lua_unwind(guest_state *state, lua_State *thread);
-/* For the time-out: fails if it has come, and otherwise gives the turns until the next poll. */
-int chb_lua_poll(lua_State *L);
+/* Each table of the ring leads to the next, and the last polls on its way to the first. A step is one instruction. */
+void chb_lua_make_ring(lua_State *L);
 /* Counts native work toward the time-out, as chb_charge does, and fails if it has come. */
 void chb_lua_spend(lua_State *L, size_t steps);
 
