@@ -22,6 +22,8 @@ bool debug_lua_step_out(debug_lua_cursor *cursor, debug_lua_frame *frame);
 
 /* With its variables. `program` may be null. */
 debug_frame debug_lua_describe(debug_view *view, const debug_lua_frame *frame, const vm_program *program);
+/* The fields that Lua has put on an object without declaring them, or null. */
+const debug_foreign *debug_lua_undeclared(debug_view *view, const chb_object *object);
 /* False unless it is the saved frame of a coroutine that waits in Lua. */
 bool debug_lua_is_waiting(const chb_object *saved);
 /* Appends that coroutine's frames, the innermost first. */

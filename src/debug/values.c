@@ -1,5 +1,6 @@
 #include "debug/values.h"
 
+#include "debug/lua_vm.h"
 #include "runtime/internal.h"
 
 #include <cherub/runtime.h>
@@ -201,10 +202,18 @@ static void list_members(debug_view *view, debug_value value, const char *name, 
     }
 }
 
+/* What has the members that the value's type does not describe, or null. */
+static const debug_foreign *foreign_holder(debug_view *view, debug_value value) {
+    const chb_object *object = debug_object_of(value);
+    if (object) return debug_lua_undeclared(view, object);
+    return value.foreign && value.foreign->list_members ? value.foreign : NULL;
+}
+
 void debug_list_members(debug_view *view, debug_value value, debug_values *members) {
     const uint32_t first = members->count;
     list_members(view, value, NULL, members);
-    if (value.foreign && value.foreign->list_members) value.foreign->list_members(view, value.foreign, members);
+    const debug_foreign *holder = foreign_holder(view, value);
+    if (holder) holder->list_members(view, holder, members);
     for (uint32_t i = first; i < members->count; i++) members->items[i].flags |= value.flags & DEBUG_LUA;
 }
 
@@ -213,7 +222,10 @@ debug_value debug_member(debug_view *view, debug_value value, const char *name) 
     list_members(view, value, name, &members);
     for (uint32_t i = members.count; i-- > 0;)
         if (!strcmp(members.items[i].name, name)) return members.items[i];
-    return (debug_value){0};
+    const debug_foreign *holder = debug_object_of(value) ? foreign_holder(view, value) : NULL;
+    const debug_value member =
+        holder ? holder->find(view, holder, debug_string(view, name, strlen(name))) : debug_null();
+    return member.type == &chb_void_type ? (debug_value){0} : member;
 }
 
 uint32_t debug_element_count(debug_value value) {

@@ -8,6 +8,10 @@ debug_frame debug_lua_describe(debug_view *view, const debug_lua_frame *frame, c
     return (void)view, (void)frame, (void)program, (debug_frame){0};
 }
 
+const debug_foreign *debug_lua_undeclared(debug_view *view, const chb_object *object) {
+    return (void)view, (void)object, NULL;
+}
+
 bool debug_lua_is_waiting(const chb_object *saved) { return (void)saved, false; }
 void debug_lua_list_waiting(debug_view *view, const chb_object *saved, debug_frames *frames) {
     (void)view, (void)saved, (void)frames;

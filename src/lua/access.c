@@ -113,10 +113,10 @@ int chb_lua_get_member(lua_State *L, const guest_box *box, const guest_member *m
     if (!member->field && !getter) return luaL_error(L, "'%s' cannot be read", member->name);
     const chb_type *type = member->field ? member->field->type : getter->function->result.type;
     if (member->field) {
-        chb_lua_push(L, type, field_address(L, box, member));
-        if (box ? box->is_const : member->field->flags & CHB_CONST) guest_mark_const(L, type, member->field->flags);
+        chb_lua_push_as(L, type, guest_flags_within(box, member->field->flags), field_address(L, box, member));
     } else if (is_quick(getter, box)) {
-        chb_lua_push(L, type, ask_for_place(L, getter, box));
+        chb_lua_push_as(L, type, guest_flags_within(box, getter->function->result.flags),
+                        ask_for_place(L, getter, box));
     } else {
         lua_settop(L, 1);
         if (!box) lua_pop(L, 1);

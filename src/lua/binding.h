@@ -48,7 +48,7 @@ typedef enum guest_origin { GUEST_NOWHERE, GUEST_IN_MEMBER, GUEST_IN_ARRAY, GUES
 typedef struct guest_box {
     uint16_t mark; /* it is odd, and a file of `io` starts with an address */
     uint8_t origin;
-    bool is_const; /* the object is a constant, or lies in one */
+    bool is_const; /* Lua has had the object only as a constant, or through const handles */
     uint32_t serial;
     const guest_binding *binding;
     void *value; /* the object, or the struct */
@@ -125,12 +125,18 @@ static CHB_INLINE bool guest_take_number(lua_State *L, int index, chb_kind kind,
 
 /* boxes.c: from the registry to Lua. */
 
-/* `value` is the storage of a field, element or variable. */
-void chb_lua_push(lua_State *L, const chb_type *type, const void *value);
+/* `value` is the storage of a field, element or variable with these flags. An object has one box, so that is const only
+ * until the object comes without CHB_CONST. */
+void chb_lua_push_as(lua_State *L, const chb_type *type, uint32_t flags, const void *value);
+static inline void chb_lua_push(lua_State *L, const chb_type *type, const void *value) {
+    chb_lua_push_as(L, type, 0, value);
+}
+/* Those of a field or an element, in a holder that may be const. */
+static inline uint32_t guest_flags_within(const guest_box *holder, uint32_t flags) {
+    return holder && holder->is_const && !(flags & CHB_HANDLE) ? flags | CHB_CONST : flags;
+}
 /* The one box of an object, even of one that stands for a Lua value. `type` is the class that it has or will have. */
 void chb_lua_push_box(lua_State *L, chb_object *object, const chb_type *type);
-/* Pushes what the object's box keeps. False if it has no box. It raises no error. */
-bool chb_lua_push_own(const guest_state *state, lua_State *thread, const chb_object *object);
 /* Pushes a box of zeros. */
 guest_box *chb_lua_new_struct(lua_State *L, const chb_type *type);
 /* Whether Lua has values of this type as boxes of structs. */
@@ -142,6 +148,8 @@ uint32_t chb_lua_hold(lua_State *L, const chb_type *type, const void *value);
 
 /* How badly the value suits the type, up to GUEST_NO_FIT. */
 int chb_lua_cost(lua_State *L, int index, const chb_type *type, uint32_t flags);
+/* Whether a parameter with these flags would let a const object be changed. */
+bool chb_lua_is_too_const(lua_State *L, int index, uint32_t flags);
 /* The storage of the value as a `type`, or null if it does not convert. It is lent by `scratch`, by what is held, or
  * by a box that takes the value's place on the stack. */
 void *chb_lua_lend(lua_State *L, int index, const chb_type *type, uint32_t flags, guest_scratch *scratch);
@@ -184,11 +192,6 @@ void chb_lua_push_origin(lua_State *L, int index);
 void chb_lua_write_back(lua_State *L, int index, const chb_field *field);
 static inline void guest_require_changeable(lua_State *L, const guest_box *box) {
     if (CHB_UNLIKELY(box->is_const)) luaL_error(L, "this %s is a constant", box->binding->type->name);
-}
-/* Notes that the value on top is a constant, if it is an object that is held in place. */
-static inline void guest_mark_const(lua_State *L, const chb_type *type, uint32_t flags) {
-    guest_box *box = chb_is_embedded(type, flags) ? guest_box_at(L, -1) : NULL;
-    if (box) box->is_const = true;
 }
 /* The variable `self` of the Lua function that made this call, or null. */
 const guest_box *chb_lua_find_self(lua_State *L);

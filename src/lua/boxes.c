@@ -46,13 +46,16 @@ void chb_lua_push_box(lua_State *L, chb_object *object, const chb_type *type) {
     chb_lua_map_set(L, &state->anchors_by_object, object, (void *)(uintptr_t)state->anchors.count);
 }
 
-bool chb_lua_push_own(const guest_state *state, lua_State *thread, const chb_object *object) {
-    const uintptr_t place = (uintptr_t)guest_map_get(&state->anchors_by_object, object);
-    if (!place) return false;
-    guest_push_reference(thread, state->anchors.items[place - 1].reference);
-    lua_getiuservalue(thread, -1, GUEST_OWN);
-    lua_remove(thread, -2);
-    return true;
+lua_State *chb_lua_push_own(const chb_context *cx, const chb_object *object) {
+    for (const guest_state *state = cx->guest ? guest_host_of(cx)->states : NULL; state; state = state->next) {
+        const uintptr_t place = (uintptr_t)guest_map_get(&state->anchors_by_object, object);
+        if (!place || state->is_outgoing) continue;
+        guest_push_reference(state->main, state->anchors.items[place - 1].reference);
+        lua_getiuservalue(state->main, -1, GUEST_OWN);
+        lua_remove(state->main, -2);
+        return state->main;
+    }
+    return NULL;
 }
 
 static guest_box *new_struct(lua_State *L, const guest_binding *binding) {
@@ -91,7 +94,7 @@ static void push_shared(lua_State *L, const guest_binding *binding, const void *
     lua_replace(L, -2);
 }
 
-static void push_object(lua_State *L, chb_object *object) {
+static void push_object(lua_State *L, chb_object *object, uint32_t flags) {
     if (!object) {
         lua_pushnil(L);
         return;
@@ -105,12 +108,18 @@ static void push_object(lua_State *L, chb_object *object) {
         if (is_bare) return;
         lua_pop(L, 1);
     }
+    const uint32_t known_count = guest_state_of(L)->anchors.count;
     chb_lua_push_box(L, object, object->type);
+    guest_box *box = lua_touserdata(L, -1);
+    /* Nothing changes a delegate, and no method of Lua's could say that it is const. */
+    const bool can_be_const = object->type->kind != CHB_KIND_DELEGATE && !(box->binding->is_open && flags & CHB_HANDLE);
+    box->is_const =
+        flags & CHB_CONST && can_be_const && (box->is_const || guest_state_of(L)->anchors.count > known_count);
 }
 
-void chb_lua_push(lua_State *L, const chb_type *type, const void *value) {
+void chb_lua_push_as(lua_State *L, const chb_type *type, uint32_t flags, const void *value) {
     if (chb_type_is_object(type)) {
-        push_object(L, *(chb_object *const *)value);
+        push_object(L, *(chb_object *const *)value, flags);
     } else if (type->kind != CHB_KIND_VALUE) {
         guest_push_number(L, type->kind, value);
     } else if (type == &chb_string_type) {
@@ -118,13 +127,14 @@ void chb_lua_push(lua_State *L, const chb_type *type, const void *value) {
     } else if (type == &chb_dictionary_value_type) {
         const chb_dictionary_value *any = value;
         if (any->type && any->type->kind != CHB_KIND_VOID)
-            chb_lua_push(L, any->type, chb_dictionary_value_storage(any));
+            chb_lua_push_as(L, any->type, any->flags & CHB_HANDLE ? any->flags : flags & CHB_CONST,
+                            chb_dictionary_value_storage(any));
         else
             lua_pushnil(L);
     } else if (is_weak(type)) {
         chb_object *target = chb_weakref_get(guest_state_of(L)->cx, value);
         if (target) target->references--; /* it had others */
-        push_object(L, target);
+        push_object(L, target, CHB_HANDLE | (type->instance_of == &chb_const_weakref_type ? CHB_CONST : 0));
     } else {
         const guest_binding *binding = guest_binding_of(L, type);
         if (binding->shared)

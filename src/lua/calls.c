@@ -124,8 +124,9 @@ static void prepare_argument(call *self, uint32_t i) {
         parameter->flags |= flags;
     } else {
         coerce(L, each->index, parameter->type);
-        const uint32_t flags = !i && self->function->flags & CHB_FUNCTION_METHOD ? 0 : parameter->flags;
-        if (!(each->storage = chb_lua_lend(L, each->index, parameter->type, flags, &each->scratch)))
+        const uint32_t flags = !i && self->function->flags & CHB_FUNCTION_METHOD ? CHB_CONST : parameter->flags;
+        if (!(each->storage = chb_lua_lend(L, each->index, parameter->type, flags, &each->scratch)) ||
+            (chb_type_is_object(parameter->type) && chb_lua_is_too_const(L, each->index, flags)))
             refuse_argument(self, each);
     }
     if (each->index && parameter->type->kind >= CHB_KIND_VALUE) take_over(self, each);
@@ -174,7 +175,7 @@ static void copy_back(lua_State *L, const argument *each) {
     for (size_t i = lua_rawlen(L, each->index); i > array->length; i--)
         lua_pushnil(L), lua_rawseti(L, each->index, (lua_Integer)i);
     for (size_t i = 0; i < array->length; i++) {
-        chb_lua_push(L, type->element, (const char *)array->items + i * type->element_size);
+        chb_lua_push_as(L, type->element, type->element_flags, (const char *)array->items + i * type->element_size);
         lua_rawseti(L, each->index, (lua_Integer)i + 1);
     }
 }
@@ -257,7 +258,15 @@ static void push_result(const call *self, chb_parameter returned, void *result, 
     if (mode == GUEST_CALL_FOR_ADDRESS)
         lua_pushlightuserdata(self->L, result);
     else
-        chb_lua_push(self->L, returned.type, result);
+        chb_lua_push_as(self->L, returned.type, returned.flags, result);
+}
+
+/* A const method of an array gives a handle as the array has it. */
+static chb_parameter settle_result(const call *self) {
+    chb_parameter result = chb_lua_settle(self->function->result, self->instance);
+    if (self->instance && self->function->result.type == &chb_element_type && result.flags & CHB_HANDLE)
+        result.flags = (result.flags & ~(uint32_t)CHB_CONST) | self->instance->element_flags;
+    return result;
 }
 
 int chb_lua_call_function(lua_State *L, const guest_callee *callee, guest_call_mode mode) {
@@ -273,7 +282,7 @@ int chb_lua_call_function(lua_State *L, const guest_callee *callee, guest_call_m
     while (self.count < self.function->parameter_count) prepare_argument(&self, self.count++);
 
     const bool has_result = guest_has_result(self.function);
-    const chb_parameter returned = chb_lua_settle(self.function->result, self.instance);
+    const chb_parameter returned = settle_result(&self);
     const bool is_copy = has_result && !(returned.flags & CHB_BY_ADDRESS);
     const bool is_boxed = is_copy && chb_lua_is_struct(returned.type) && !guest_binding_of(L, returned.type)->shared;
     guest_scratch scratch;

@@ -17,9 +17,8 @@ static int get_element(lua_State *L) {
     const chb_object *array = container(L);
     const uint64_t at = position(L);
     if (at >= chb_array_length(array)) return 0;
-    chb_lua_push(L, array->type->element, element_at(array, at));
-    if (((const guest_box *)lua_touserdata(L, 1))->is_const)
-        guest_mark_const(L, array->type->element, array->type->element_flags);
+    chb_lua_push_as(L, array->type->element, guest_flags_within(lua_touserdata(L, 1), array->type->element_flags),
+                    element_at(array, at));
     if (array->type->element_kind == CHB_KIND_VALUE) chb_lua_note_origin(L, NULL);
     return 1;
 }
@@ -71,7 +70,7 @@ static bool push_entry(lua_State *L) {
     guest_let_go(state, held_count);
     if (!value) return false;
     const bool is_struct = value->type && chb_lua_is_struct(value->type);
-    chb_lua_push(L, &chb_dictionary_value_type, value);
+    chb_lua_push_as(L, &chb_dictionary_value_type, guest_flags_within(lua_touserdata(L, 1), 0), value);
     if (is_struct) chb_lua_note_origin(L, NULL);
     return true;
 }

@@ -33,6 +33,11 @@ static int box_cost(const chb_type *own, const chb_type *type) {
                                                                                                       : GUEST_NO_FIT;
 }
 
+bool chb_lua_is_too_const(lua_State *L, int index, uint32_t flags) {
+    const guest_box *box = flags & (CHB_CONST | CHB_COPIED) ? NULL : guest_box_at(L, index);
+    return box && box->is_const;
+}
+
 static int table_cost(lua_State *L, int index, const chb_type *type) {
     if (type == &chb_string_type) return chb_lua_type_at(L, index) ? SPELLED : GUEST_NO_FIT;
     if (type->kind == CHB_KIND_DICTIONARY || (chb_lua_is_struct(type) && type->field_count)) return SPELLED;
@@ -76,7 +81,8 @@ const char *chb_lua_misfit(lua_State *L, int index, const chb_type *type) {
                          : chb_type_is_number(type)        ? "number"
                          : type->kind == CHB_KIND_DELEGATE ? "function"
                                                            : type->name;
-    return lua_pushfstring(L, "%s expected, got %s", wanted, chb_lua_type_name(L, index));
+    return lua_pushfstring(L, "%s expected, got %s%s", wanted, chb_lua_is_too_const(L, index, 0) ? "a constant " : "",
+                           chb_lua_type_name(L, index));
 }
 
 void *chb_lua_require_value(lua_State *L, int index, const chb_type *type, uint32_t flags, guest_scratch *scratch,
@@ -210,6 +216,7 @@ static void *lend_object(lua_State *L, int index, const chb_type *type, uint32_t
     const guest_box *box = guest_box_at(L, index);
     const chb_type *own = box ? box->binding->type : &chb_void_type;
     scratch->slot.object = box ? box->value : NULL;
+    if (flags & CHB_HANDLE && chb_lua_is_too_const(L, index, flags)) return NULL;
     if (own == type || (chb_type_is_object(own) && chb_type_is_a(own, type))) return scratch;
     if (lua_isnil(L, index)) return flags & CHB_HANDLE ? scratch : NULL;
     if (type->kind == CHB_KIND_DELEGATE && (lua_isfunction(L, index) || own->kind == CHB_KIND_DELEGATE)) {
@@ -223,7 +230,9 @@ static void *lend_object(lua_State *L, int index, const chb_type *type, uint32_t
 }
 
 static void *lend_weak(lua_State *L, int index, const chb_type *type, guest_scratch *scratch) {
-    if (!lend_object(L, index, type->element, CHB_HANDLE, scratch)) return NULL;
+    if (!lend_object(L, index, type->element,
+                     CHB_HANDLE | (type->instance_of == &chb_const_weakref_type ? CHB_CONST : 0), scratch))
+        return NULL;
     const chb_weakref weak = chb_weakref_create(guest_state_of(L)->cx, scratch->slot.object);
     return hold_new(L, type, memcpy(scratch, &weak, sizeof weak));
 }
@@ -261,7 +270,7 @@ void *chb_lua_lend_any(lua_State *L, int index, const chb_type **type, uint32_t 
             : tag == LUA_TSTRING  ? &chb_string_type
             : tag == LUA_TNIL     ? &chb_void_type
                                   : guest_state_of(L)->holder;
-    *flags = chb_type_is_object(*type) ? CHB_HANDLE : 0;
+    *flags = chb_type_is_object(*type) ? CHB_HANDLE | (box && box->is_const ? CHB_CONST : 0) : 0;
     if (tag != LUA_TNIL && (box || !*flags)) return chb_lua_lend(L, index, *type, *flags, scratch);
     scratch->slot.object = tag == LUA_TNIL ? NULL : new_holder(L, index);
     return scratch;

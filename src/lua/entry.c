@@ -56,7 +56,8 @@ static int push_call(lua_State *L) {
     }
     if (lua_isnil(L, -1)) luaL_error(L, "the Lua function '%s' is not defined yet, or is gone", function->name);
     for (uint32_t i = !self->body; i < function->parameter_count; i++)
-        if (is_passed(&function->parameters[i])) chb_lua_push(L, function->parameters[i].type, address_of(self, i));
+        if (is_passed(&function->parameters[i]))
+            chb_lua_push_as(L, function->parameters[i].type, function->parameters[i].flags, address_of(self, i));
     return lua_gettop(L) - 1;
 }
 
@@ -76,6 +77,7 @@ static CHB_INLINE bool push_call_quickly(guest_state *state, lua_State *L, const
         const int reference = find_box(state, *(chb_object **)address_of(self, i));
         if (!reference) return false;
         guest_push_reference(L, reference);
+        if ((i || !body->is_method) && chb_lua_is_too_const(L, -1, 0)) return false;
     }
     return true;
 }

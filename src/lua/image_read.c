@@ -151,8 +151,10 @@ static void read_head(lua_State *L, reading *self, struct node *node) {
     case GUEST_NODE_CLOSURE: read_closure_head(L, self, node); break;
     case GUEST_NODE_CELL: read_cell_head(L, self, node); break;
     case GUEST_NODE_BOX: {
-        const uint32_t serial = (uint32_t)get(L, self, UINT32_MAX);
-        if (lua_rawgeti(L, BOXES, ++self->box_count) != LUA_TNIL) guest_box_at(L, -1)->serial = serial;
+        const uint64_t marks = get(L, self, 2 * (uint64_t)UINT32_MAX + 1);
+        lua_rawgeti(L, BOXES, ++self->box_count);
+        guest_box *box = guest_box_at(L, -1);
+        if (box) box->serial = (uint32_t)marks, box->is_const = marks >> 32;
         break;
     }
     case GUEST_NODE_BUILT_IN: push_counterpart(L, (lua_Integer)get(L, self, UINT64_MAX), LUA_TNONE); break;

@@ -72,7 +72,7 @@ static void put_box_head(writing *self, const guest_box *box) {
     const chb_type *type = box->binding->type;
     self->has_changes |= chb_type_is_object(type);
     put_head(self, GUEST_NODE_BOX);
-    put_head(self, box->serial);
+    put_head(self, box->serial | (uint64_t)box->is_const << 32);
     chb_image_put_number(self->writer, chb_type_is_object(type) ? GUEST_AN_OBJECT : GUEST_A_STRUCT);
     if (chb_type_is_object(type)) {
         chb_image_put_object(self->writer, box->value);

@@ -42,6 +42,10 @@ lua_State *chb_lua_thread_of_frame(const chb_object *frame);
  * Otherwise null. */
 const chb_type *chb_lua_unbox(lua_State *thread, int index, void **value);
 
+/* Pushes what Lua keeps for an object, such as the table of its undeclared fields, and gives the thread that has it.
+ * Null, with nothing pushed, if Lua has not seen the object. It raises no error. */
+lua_State *chb_lua_push_own(const chb_context *cx, const chb_object *object);
+
 /* Whether a local or an upvalue is the time-out's own. */
 bool chb_lua_is_hidden_name(const char *name);
 

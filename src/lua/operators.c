@@ -68,7 +68,8 @@ static bool has_equal_fields(lua_State *L, const chb_type *type) {
     if (!type->field_count) return !memcmp(guest_box_at(L, 1)->value, guest_box_at(L, 2)->value, type->size);
     for (uint32_t i = 0; i < type->field_count; i++, lua_settop(L, 2)) {
         for (int side = 1; side <= 2; side++)
-            chb_lua_push(L, type->fields[i].type, (char *)guest_box_at(L, side)->value + type->fields[i].offset);
+            chb_lua_push_as(L, type->fields[i].type, type->fields[i].flags,
+                            (char *)guest_box_at(L, side)->value + type->fields[i].offset);
         if (!lua_compare(L, -1, -2, LUA_OPEQ)) return false;
     }
     return true;
@@ -194,7 +195,7 @@ static int spell(lua_State *L) {
     lua_pushliteral(L, "(");
     for (uint32_t i = 0; i < type->field_count; i++) {
         lua_pushstring(L, i ? ", " : "");
-        chb_lua_push(L, type->fields[i].type, (char *)box->value + type->fields[i].offset);
+        chb_lua_push_as(L, type->fields[i].type, type->fields[i].flags, (char *)box->value + type->fields[i].offset);
         luaL_tolstring(L, -1, NULL);
         lua_remove(L, -2);
         lua_concat(L, 3);

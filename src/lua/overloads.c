@@ -60,6 +60,7 @@ static int cost_of_call(lua_State *L, const guest_callee *callee, int count) {
     const chb_function *function = callee->function;
     const guest_box *receiver = function->flags & CHB_FUNCTION_METHOD ? guest_box_at(L, 1) : NULL;
     int total = 0, written = 0;
+    bool needless_const = false;
     for (const chb_parameter *each = function->parameters; written < count && total < GUEST_NO_FIT; each++) {
         if (!chb_lua_is_written(each)) continue;
         const chb_parameter parameter = chb_lua_settle(*each, receiver ? receiver->binding->type : NULL);
@@ -67,8 +68,12 @@ static int cost_of_call(lua_State *L, const guest_callee *callee, int count) {
         const bool is_spelled = parameter.type == &chb_string_type && lua_type(L, index) == LUA_TNUMBER;
         total += is_spelled ? SPELLING_A_NUMBER : chb_lua_cost(L, index, parameter.type, parameter.flags);
         written++;
+        if (!chb_type_is_object(parameter.type)) continue;
+        const bool is_const = chb_lua_is_too_const(L, index, 0);
+        if (is_const && chb_lua_is_too_const(L, index, parameter.flags)) return GUEST_NO_FIT;
+        needless_const |= !is_const && parameter.flags & CHB_CONST;
     }
-    return total;
+    return 2 * total + needless_const;
 }
 
 const guest_callee *chb_lua_choose(lua_State *L, const guest_callee *list) {

@@ -61,13 +61,9 @@ static void start_successors(chb_context *cx, chb_image_reader *reader, void *st
 
 /* The thread that its box keeps in a new state, if that could be made to wait again. */
 static lua_State *find_new_thread(const chb_context *cx, const chb_object *frame) {
-    for (const guest_state *state = first_state(cx); state; state = state->next) {
-        if (state->is_outgoing || !chb_lua_push_own(state, state->main, frame)) continue;
-        lua_State *thread = lua_tothread(state->main, -1);
-        lua_pop(state->main, 1);
-        return thread && lua_status(thread) == LUA_YIELD ? thread : NULL;
-    }
-    return NULL;
+    lua_State *L = chb_lua_push_own(cx, frame), *thread = L ? lua_tothread(L, -1) : NULL;
+    if (L) lua_pop(L, 1);
+    return thread && lua_status(thread) == LUA_YIELD ? thread : NULL;
 }
 
 static void read_states(chb_context *cx, chb_image_reader *reader, void *staged) {

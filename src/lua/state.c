@@ -211,6 +211,7 @@ static int add_body(lua_State *L) {
     chb_lua_push(L, &chb_string_type, given[1]);
     body->key = luaL_ref(L, LUA_REGISTRYINDEX);
     body->has_plain_parameters = function->parameter_count + 4 < LUA_MINSTACK;
+    body->is_method = function->owner;
     body->parameter_count = (uint8_t)function->parameter_count;
     body->result_kind = (uint8_t)(guest_has_result(function) ? function->result.type->kind : CHB_KIND_VOID);
     for (uint32_t i = 0; i < function->parameter_count; i++) {

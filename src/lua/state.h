@@ -102,6 +102,7 @@ typedef struct guest_file {
 typedef struct guest_body {
     int table, key;            /* references; an adapter has neither */
     bool has_plain_parameters; /* numbers and objects, passed by value */
+    bool is_method;
     uint8_t parameter_count, result_kind;
     uint8_t kinds[CHB_LUA_MOST_PARAMETERS];
 } guest_body;

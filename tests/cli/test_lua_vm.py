@@ -120,6 +120,56 @@ class Registry(LuaTest):
             """,
         )
 
+    def test_a_const_handle_protects_its_object_until_lua_gets_another(self):
+        library = """
+            class Stats {
+                int hp = 3; array<int> rolls = {4}; Stats@ next;
+                void Hurt() { hp--; }
+                string Kind() const { return "const"; }
+                string Kind() { return "free"; }
+            }
+            class Box { const Stats@ seen = Stats(); Stats@ held; array<const Stats@> all = {Stats()}; }
+            funcdef void Visit(const Stats@);
+            Stats kept;
+            const Stats@ peek() { @kept.next = Stats(); return kept; }
+            Stats@ take() { return kept; }
+            void visit(Visit@ f) { f(Stats()); }
+            int read(const Stats@ s) { return s.hp; }
+            void hurt(Stats@ s) { s.hp--; }
+            void heal(Stats &inout s) { s.hp++; }"""
+        start = """
+            local function try(f, ...) print((select(2, pcall(f, ...)) or "done"):gsub(".*%d: ", ""), nil) end
+            local function set(s) s.hp = 1 end
+            self.stats, self.box = peek(), Box()
+            local s = self.stats
+            print(s.hp, s:Kind(), read(s), s.next:Kind())
+            for _, each in ipairs {s, self.box.seen, self.box.all[1]} do try(set, each) end
+            visit(function(each) try(set, each) end)
+            try(s.Hurt, s) try(table.insert, s.rolls, 1) try(hurt, s) try(heal, s)
+            try(function() self.box.held = s end)
+            try(function() self.box.seen = s end)
+            function self.later()
+                try(set, s)
+                print(take() == s, s:Kind()) try(set, s) try(table.insert, s.rolls, 1)
+            end"""
+        folder = self.game(start, "function Main:OnReload() self.later() end", {"scripts/library.as": library})
+        result = self.cherub("run", ".", "--frames", 2, "--reload-at", 2, cwd=folder)
+        self.assertEqual(
+            result.stdout.replace("\tnil", "").splitlines(),
+            [
+                "3\tconst\t3\tfree",
+                *["this Stats is a constant"] * 5,
+                "this array<int> is a constant",
+                "bad argument #1 to 'hurt' (Stats expected, got a constant Stats)",
+                "bad argument #1 to 'heal' (Stats expected, got a constant Stats)",
+                "bad value for the field 'held' (Stats expected, got a constant Stats)",
+                "done",
+                "this Stats is a constant",
+                "true\tfree",
+                *["done"] * 2,
+            ],
+        )
+
     def test_a_vector_writes_through_and_never_dangles(self):
         start = """
             local before = self.transform.position

@@ -171,6 +171,27 @@ return Main`;
   assert.equal(await game.finish(), "1.5\t5\tnil\tlamp\t11\n");
 });
 
+test("on Lua's VM, undeclared fields show when AngelScript holds the object", needsVm, async (t) => {
+  const source = `local Main = Behaviour:extend()
+function Main:Start()
+    self.mood, self.bag = "calm", { 10 }
+    look(self)
+    print(self.mood, self.bag[1]) -- @look
+end
+return Main`;
+  const look = `class Note { Main@ about; }
+Note note;
+void look(Main@ main) { @note.about = main; }`;
+  const game = await start(t, source, "vm", { "game/scripts/look.as": look });
+  await game.runTo("look");
+  const about = await game.evaluate("note.about");
+  assert.equal((await game.values(about)).bag, "table[1]");
+  assert.equal(await game.show("note.about.mood"), '"calm"');
+  await game.set(about, "mood", '"angry"');
+  await game.set(await game.evaluate("note.about.bag"), "[1]", "11");
+  assert.equal(await game.finish(), "angry\t11\n");
+});
+
 test("in native mode gdb stops at a Lua line", (t) => {
   const game = new Game(t, files(waiting, "native"));
   const commands = ["set debuginfod enabled off", "set breakpoint pending on", `break main.lua:${game.line("update")}`, "run", "backtrace"];

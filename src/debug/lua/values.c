@@ -11,7 +11,7 @@
 
 enum { MOST_MEMBERS = 1000, DEEPEST_PLACE = 100, STACK_ROOM = 8 };
 
-typedef enum place_kind { IN_LOCAL, IN_UPVALUE, IN_GLOBALS, AT_INDEX, AT_NAME, AT_TURN } place_kind;
+typedef enum place_kind { IN_LOCAL, IN_UPVALUE, IN_GLOBALS, IN_OBJECT, AT_INDEX, AT_NAME, AT_TURN } place_kind;
 
 typedef struct place {
     debug_foreign foreign;
@@ -22,6 +22,8 @@ typedef struct place {
     chb_bytes name;
     const struct place *holder;
     uint32_t depth;
+    const chb_context *cx;
+    const chb_object *object;
 } place;
 
 static const chb_type table_type = {.kind = CHB_KIND_VALUE, .name = "table"},
@@ -80,6 +82,8 @@ static void push_value(const place *at) {
         lua_replace(thread, -2);
     } else if (at->kind == IN_GLOBALS) {
         lua_pushglobaltable(thread);
+    } else if (at->kind == IN_OBJECT) {
+        chb_lua_push_own(at->cx, at->object);
     } else if (push_members(at->holder)) {
         if (push_key(at))
             lua_rawget(thread, -2);
@@ -212,7 +216,7 @@ static debug_value read_reference(debug_view *view, place *at) {
     void *storage;
     const chb_type *type = chb_lua_unbox(thread, -1, &storage);
     at->foreign.find = find_member;
-    if (!type || type->kind == CHB_KIND_CLASS) at->foreign.list_members = list_members;
+    if (!type) at->foreign.list_members = list_members;
     if (type && chb_type_is_object(type)) return debug_constant(view, type, &storage);
     if (type) return (debug_value){.type = type, .storage = storage};
     at->foreign.identity = lua_topointer(thread, -1);
@@ -293,6 +297,18 @@ debug_frame debug_lua_describe(debug_view *view, const debug_lua_frame *frame, c
         add_variable(view, at, name, &described.outer);
     lua_pop(thread, 1);
     return described;
+}
+
+const debug_foreign *debug_lua_undeclared(debug_view *view, const chb_object *object) {
+    const place at = {.foreign = {.list_members = list_members, .find = find_member},
+                      .thread = chb_lua_push_own(view->context, object),
+                      .kind = IN_OBJECT,
+                      .cx = view->context,
+                      .object = object};
+    if (!at.thread) return NULL;
+    const bool has_any = lua_istable(at.thread, -1);
+    lua_pop(at.thread, 1);
+    return has_any && lua_checkstack(at.thread, 2 * STACK_ROOM) ? chb_arena_copy(&view->arena, &at, sizeof at) : NULL;
 }
 
 bool debug_lua_is_waiting(const chb_object *saved) { return chb_lua_thread_of_frame(saved) != NULL; }
