@@ -14,7 +14,7 @@ static const char *family_of(const chb_type *type) {
     if (chb_type_is_integer(type)) return "integer";
     if (type == &chb_string_type) return "string";
     if (chb_type_is_vector(type)) return "vector";
-    if (type->kind == CHB_KIND_VALUE) return graph_same_text(type->c_name, "chb_entity") ? "entity" : "struct";
+    if (type->kind == CHB_KIND_VALUE) return graph_is_entity(type) ? "entity" : "struct";
     return type->kind == CHB_KIND_DELEGATE ? "delegate" : "object";
 }
 

@@ -193,6 +193,24 @@ class Faults(GraphTest):
             "error: node 'fixed': the input 'value': Draw::Shape does not extend Main",
         ])
 
+    def test_a_reference_that_turns_out_not_to_fit_is_an_exception_at_its_node(self):
+        main = graph(
+            event("Start", "all"), node("all", "sequence", then={"then0": "own", "then1": "none", "then2": "wrong"}), get("entity"), get("nobody"),
+            put("own", "friend", "@entity"), put("none", "lamp", "@nobody"), put("wrong", "lamp", "@entity"),
+            event("OnEnable", "fits"), put("fits", "kind", "@main", "unfit"), put("unfit", "kind", "@shape"), get("main"), get("shape"),
+            variables=[variable("friend", "Entity", attributes='Has("Main")'), variable("lamp", "Entity", attributes='Has("Shape")'),
+                       variable("nobody", "Entity"), variable("kind", "ClassRef", attributes='Extends("Behaviour")'),
+                       variable("main", "ClassRef", "Main"), variable("shape", "ClassRef", "Shape")])
+        self.assertRegex(self.in_both_modes("run", ".", "--frames", 1, cwd=self.game(main), status=1).stderr,
+                         r"(?s)The entity 'Main' has no Draw::Shape.*node 'wrong'.*Draw::Shape does not extend Behaviour.*node 'unfit'")
+
+    def test_numbers_are_written_as_in_a_scene(self):
+        values = {"uint64": "18446744073709551615", "int64": "-9223372036854775808", "int": -2147483648.0, "float": "-Infinity", "double": "Infinity"}
+        main = graph(event("Start", "say"), say("say", "{uint64} {int64} {int} {float} {double}", **{type: f"@my_{type}" for type in values}),
+                     [get(f"my_{type}") for type in values], variables=[variable(f"my_{type}", type, value) for type, value in values.items()])
+        self.assertEqual(self.play(main), ["18446744073709551615 -9223372036854775808 -2147483648 -inf inf"])
+        self.assertEqual(self.faults(graph(variables=[variable("far", "fixed", 600000)])), ["error: 'far': 600000 is no value of the type fixed"])
+
     def test_running_a_pure_node_and_naming_no_class_are_explained(self):
         self.assertEqual(self.faults(graph(event("Start", "spawn"), call("spawn", "Scene::Spawn", {"kind": "Mian"}, "find"), call("find", "Scene::Find"))), [
             "error: node 'spawn': 'then' is linked to 'find', but node 'find' has no such execution input: it is pure, and runs when its output is read",

@@ -118,14 +118,14 @@ class Graphs(EditorTest):
         self.assertGreater(len(entries), 300)
 
     def test_saving_changes_only_what_was_edited_and_never_a_file_that_changed(self):
-        text = ('{"x-note": 9007199254740993, "nodes": [\r\n{"id": "half", "kind": "operator", "name": "/", "values": {"a": 1, "b": 2.0}}],\r\n'
+        text = ('{"x-note": [9007199254740993, 1.0, 2.50], "nodes": [\r\n{"id": "half", "kind": "operator", "name": "/", "values": {"a": 1, "b": 2.0}}],\r\n'
                 '"layout": {"half":[1,2]}}')
         self.open(text.encode())
         file = self.folder / PATH
         read = self.tab.call("graph/read", path=PATH)
         self.assertEqual((read["lines"], read["source"]), ({"half": 2}, str(file)))
         # As a page holds it.
-        document = json.loads(json.dumps(read["document"]).replace("2.0", "2").replace("993", "992")) | {"layout": {"half": [5, 6]}}
+        document = json.loads(json.dumps(read["document"]).replace("1.0", "1")) | {"layout": {"half": [5, 6]}}
         saved = self.ask("save", document, revision=read["revision"])
         self.assertEqual(file.read_bytes().decode(), text.replace("[1,2]", "[5,6]"))
         document["nodes"].insert(0, node("me", "self"))
@@ -134,6 +134,10 @@ class Graphs(EditorTest):
         self.assertNotIn("me", file.read_text().split('"'))
         self.ask("save", document, revision=saved["revision"])
         self.assertRegex(file.read_text(), r'(?s)9007199254740993.*"me".*"b": 2\.0')
+        document["x-note"][0] -= 1
+        document["nodes"][1]["values"]["b"] = 2
+        self.ask("save", document, revision=self.tab.call("graph/read", path=PATH)["revision"])
+        self.assertRegex(file.read_text(), r'(?s)9007199254740992.*"b": 2[^.]')
         self.refused("must be a list", self.ask, "save", {"nodes": 1}, revision="")
         self.refused("outside the project", self.tab.call, "graph/save", path="../a.graph.json", document={}, revision="")
         self.refused("ends with", self.tab.call, "graph/save", path="cherub.json", document={}, revision="")

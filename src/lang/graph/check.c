@@ -267,7 +267,7 @@ static void check_default_classes(graph_class *graph) {
         const graph_member *member = graph_find_member(scope, chb_json_text(json, "name"));
         if (!member || !member->property) continue;
         const char *misfit = graph_class_misfit(graph->library, chb_json_get(json, "default"),
-                                                graph_required_class(graph->library, member->property->metadata));
+                                                graph_required_class(graph->library, member->property, "Extends"));
         if (misfit) graph_blame_declaration(graph, "variables", json, "'%s': %s", member->name, misfit);
     }
 }

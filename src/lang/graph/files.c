@@ -24,13 +24,15 @@ json_object *graph_new_document(const char *name, const char *id, const chb_type
     return graph;
 }
 
+/* Doubles cannot tell large integers apart. */
 static bool is_same_number(json_object *a, json_object *b) {
+    if (json_object_is_type(a, json_type_int) && json_object_is_type(b, json_type_int)) return json_object_equal(a, b);
     return graph_is_json_number(a) && graph_is_json_number(b) && json_object_get_double(a) == json_object_get_double(b);
 }
 
 static const char *key_of(json_object *item) { return chb_json_text(item, chb_json_text(item, "id") ? "id" : "name"); }
 
-static void restore_numbers(chb_arena *arena, json_object *json, json_object *old);
+static void restore_numbers(chb_arena *arena, json_object *json, json_object *old, bool are_values);
 
 static void restore_items(chb_arena *arena, json_object *list, json_object *old) {
     chb_map by_key = {0};
@@ -45,20 +47,21 @@ static void restore_items(chb_arena *arena, json_object *list, json_object *old)
         if (is_same_number(item, before))
             json_object_array_put_idx(list, i, json_object_get(before));
         else
-            restore_numbers(arena, item, before);
+            restore_numbers(arena, item, before, false);
     }
 }
 
-static void restore_numbers(chb_arena *arena, json_object *json, json_object *old) {
+static void restore_numbers(chb_arena *arena, json_object *json, json_object *old, bool are_values) {
     restore_items(arena, json, old);
     if (!json_object_is_type(json, json_type_object)) return;
     json_object_iter member;
     json_object_object_foreachC(json, member) {
         json_object *before = chb_json_get(old, member.key);
+        if (are_values && json_object_get_type(member.val) != json_object_get_type(before)) continue;
         if (is_same_number(member.val, before))
             json_object_object_add(json, member.key, json_object_get(before));
         else
-            restore_numbers(arena, member.val, before);
+            restore_numbers(arena, member.val, before, graph_same_text(member.key, "values"));
     }
 }
 
@@ -71,14 +74,14 @@ static json_object *parse_quietly(chb_bytes text) {
 void graph_restore_numbers(json_object *document, chb_bytes old_text) {
     chb_arena arena = {0};
     json_object *old = parse_quietly(old_text);
-    restore_numbers(&arena, document, old);
+    restore_numbers(&arena, document, old, false);
     json_object_put(old);
     chb_arena_free(&arena);
 }
 
 static bool is_same(json_object *a, json_object *b, const char *but_for) {
     const json_type type = json_object_get_type(a);
-    if (type != json_object_get_type(b)) return is_same_number(a, b);
+    if (type != json_object_get_type(b)) return false;
     if (type == json_type_array) {
         for (uint32_t i = 0; chb_json_length(a) == chb_json_length(b) && i < chb_json_length(a); i++)
             if (!is_same(json_object_array_get_idx(a, i), json_object_array_get_idx(b, i), NULL)) return false;

@@ -8,8 +8,8 @@
 /* A class that keeps all that its parent does. `has_events` gives it the nodes Start and Update, with no links. */
 json_object *graph_new_document(const char *name, const char *id, const chb_type *parent, bool has_events);
 
-/* A page's numbers are doubles, so 2.0 comes back as 2, which may be of another type, and a large integer comes back
- * rounded. This gives each number that has not been edited the form that it has in `old_text`. */
+/* A page writes 2.50 as 2.5, and 2.0 as 2. This gives each number that has not been edited the form that it has in
+ * `old_text`. Only in a node's `values` is 2 an edit of 2.0, since there the form may decide a type. */
 void graph_restore_numbers(json_object *document, chb_bytes old_text);
 
 /* The text of a file that held `old_text`, and is to hold `document`. Where only positions differ, no other byte does.

@@ -1,6 +1,7 @@
 /* From the values in a file to AngelScript. No text of the file's reaches a script but through here, or as a name. */
 #include "lang/angelscript/imports.h"
 #include "lang/graph/model.h"
+#include "state/numbers.h"
 #include "support/attributes.h"
 
 #include <cherub/fixed.h>
@@ -8,9 +9,7 @@
 #include <cherub/string.h>
 #include <cherub/vector.h>
 
-#include <float.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 
 const char *graph_spell_string(chb_arena *arena, chb_bytes text) {
@@ -32,10 +31,11 @@ bool graph_is_json_number(json_object *value) {
     return json_object_is_type(value, json_type_int) || json_object_is_type(value, json_type_double);
 }
 
-static const char *spell_real(chb_arena *arena, const chb_type *type, json_object *value) {
-    const double number = json_object_get_double(value);
-    if (!graph_is_json_number(value) || !(fabs(number) <= (type == &chb_double_type ? DBL_MAX : FLT_MAX))) return NULL;
-    const char *text = number == 0 ? "0" : json_object_get_string(value);
+static const char *spell_real(chb_arena *arena, const chb_type *type, json_object *value, const chb_slot *stored) {
+    if (!graph_is_json_number(value))
+        return type == &chb_float_type ? chb_arena_format(arena, "fpFromIEEE(uint(%" PRIu32 "))", stored->u32)
+                                       : chb_arena_format(arena, "fpFromIEEE(uint64(%" PRIu64 "))", stored->u64);
+    const char *text = json_object_get_double(value) == 0 ? "0" : json_object_get_string(value);
     const int digits = (int)strcspn(text, "eE");
     if (type == &chb_fixed_type)
         return chb_arena_format(arena, "fixed(%.*s%s%s)", digits, text, strchr(text, '.') ? "" : ".0", text + digits);
@@ -43,17 +43,16 @@ static const char *spell_real(chb_arena *arena, const chb_type *type, json_objec
                             type == &chb_float_type ? "f" : "");
 }
 
-static const char *spell_integer(chb_arena *arena, const chb_type *type, json_object *value) {
-    if (!json_object_is_type(value, json_type_int)) return NULL;
-    const bool is_signed = type->kind <= CHB_KIND_INT64, is_negative = json_object_get_int64(value) < 0;
-    const uint64_t most = UINT64_MAX >> (64 - 8 * type->size + is_signed);
-    const uint64_t size = is_negative ? 0 - (uint64_t)json_object_get_int64(value) : json_object_get_uint64(value);
-    if (is_negative ? !is_signed || size - 1 > most : size > most) return NULL;
+static const char *spell_number(chb_arena *arena, const chb_type *type, json_object *value) {
+    chb_slot stored = {0};
+    if (chb_number_from_json(arena, type, value, &stored)) return NULL;
+    if (!chb_type_is_integer(type)) return spell_real(arena, type, value, &stored);
     /* The least of a type has no literal. */
-    if (is_negative && size > INT32_MAX) return chb_arena_format(arena, "(-%s(%" PRIu64 ") - 1)", type->name, size - 1);
-    const char *text = json_object_get_string(value);
-    return type == &chb_int32_type ? chb_arena_format(arena, "%s", text)
-                                   : chb_arena_format(arena, "%s(%s)", type->name, text);
+    const int64_t wide = type == &chb_int64_type ? stored.i64 : type == &chb_int32_type ? stored.i32 : 0;
+    if (wide <= INT32_MIN) return chb_arena_format(arena, "(-%s(%" PRId64 ") - 1)", type->name, -(wide + 1));
+    const chb_number_text written = chb_number_to_text(type, &stored);
+    return type == &chb_int32_type ? chb_arena_format(arena, "%s", written.text)
+                                   : chb_arena_format(arena, "%s(%s)", type->name, written.text);
 }
 
 /* An enum that is known only by its name, as when a class is first declared, takes any word. */
@@ -135,9 +134,8 @@ static const char *spell_class(graph_library *library, const chb_type *type, con
     return chb_arena_format(library->arena, "%s(\"%s\")", graph_spell_type(library, type), named->name);
 }
 
-const chb_type *graph_required_class(graph_library *library, const chb_metadata *metadata) {
-    const char *extends = chb_attribute_text(metadata, "Extends");
-    return extends ? graph_find_type(library, extends, NULL) : NULL;
+const chb_type *graph_required_class(graph_library *library, const graph_property *property, const char *attribute) {
+    return graph_find_type(library, property ? chb_attribute_text(property->metadata, attribute) : NULL, NULL);
 }
 
 const char *graph_class_misfit(graph_library *library, json_object *value, const chb_type *required) {
@@ -165,12 +163,11 @@ static const char *spell_text(const graph_class *graph, const chb_type *type, js
 }
 
 static const char *spell_single(const graph_class *graph, const chb_type *type, json_object *value) {
+    if (graph_is_number(type) || (type == &chb_fixed_type && value)) return spell_number(graph->arena, type, value);
     if (json_object_is_type(value, json_type_string)) return spell_text(graph, type, value);
     if (!value)
         return chb_type_is_number(type) || graph_is_container(type) ? NULL : graph_spell_zero(graph->library, type);
     if (type == &chb_bool_type) return json_object_is_type(value, json_type_boolean) ? chb_json_describe(value) : NULL;
-    if (chb_type_is_real(type) || type == &chb_fixed_type) return spell_real(graph->arena, type, value);
-    if (graph_is_number(type)) return spell_integer(graph->arena, type, value);
     return graph_vector_size(type) ? spell_vector(graph, type, value) : NULL;
 }
 

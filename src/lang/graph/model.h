@@ -180,8 +180,9 @@ const chb_type *graph_type_of_value(graph_library *library, json_object *value);
 static inline bool graph_refers_to_class(const chb_type *type) {
     return graph_same_text(type->c_name, "chb_class_ref");
 }
-/* What the attribute Extends names, or null. */
-const chb_type *graph_required_class(graph_library *library, const chb_metadata *metadata);
+static inline bool graph_is_entity(const chb_type *type) { return graph_same_text(type->c_name, "chb_entity"); }
+/* What its attribute Extends or Has names, or null. Takes a null property. */
+const chb_type *graph_required_class(graph_library *library, const graph_property *property, const char *attribute);
 /* Why a class that the value names, perhaps in an array, cannot stand for `required`, which may be null. Else null. */
 const char *graph_class_misfit(graph_library *library, json_object *value, const chb_type *required);
 /* How many numbers make a value of the type, or zero if it is not written as a list of them. */

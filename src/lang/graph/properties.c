@@ -27,7 +27,7 @@ static const chb_type *find_variable(graph_node *node, bool sets) {
 
 static graph_pin *add_value(graph_node *node, const chb_type *type, bool is_output) {
     graph_pin *pin = (is_output ? graph_add_output : graph_add_input)(node, "value", type);
-    if (node->is.property) pin->extends = graph_required_class(node->graph->library, node->is.property->metadata);
+    pin->extends = graph_required_class(node->graph->library, node->is.property, "Extends");
     return pin;
 }
 
@@ -61,12 +61,29 @@ static void resolve_set(graph_node *node) {
     node->is.title = chb_arena_format(node->graph->arena, "Set %s", node->is.title);
 }
 
+/* Which classes an entity has, and which class a wire carries, are known only when it runs. */
+static void check_reference(graph_writer *writer, const graph_node *node, const char *value) {
+    const graph_pin *input = graph_find_pin(&node->is.inputs, "value");
+    const chb_type *part = graph_required_class(writer->library, node->is.property, "Has");
+    const char *raise = graph_global_name(writer, "throw");
+    if (input->link && part && graph_is_entity(input->type)) {
+        graph_say(writer, "if (%s.valid && %s.GetScript(\"%s\") is null && %s.Get(\"%s\") is null)", value, value,
+                  part->name, value, part->name);
+        graph_glue(writer, "    %s(\"The entity '\" + %s.name + \"' has no %s\");", raise, value, part->name);
+    } else if (input->link && input->extends && graph_refers_to_class(input->type)) {
+        graph_say(writer, "if (%s.valid && !%s.IsA(%s(\"%s\")))", value, value,
+                  graph_spell_type(writer->library, input->type), input->extends->name);
+        graph_glue(writer, "    %s(%s.name + \" does not extend %s\");", raise, value, input->extends->name);
+    }
+}
+
 static const graph_pin *write_set(graph_writer *writer, graph_node *node, const graph_pin *input) {
     (void)input;
     const graph_slot *local = node->is.local;
     graph_slot *output = graph_output(node, "value");
     const char *value = graph_input(writer, node, "value");
     const bool is_handle = local ? chb_type_is_object(local->type) && !local->owns : node->is.property->is_handle;
+    check_reference(writer, node, value);
     graph_assign(writer, graph_property_place(writer, node, true), is_handle, value);
     if (output->readers.evaluator) graph_store(writer, output, "%s", value);
     return graph_first_pin(&node->is.outputs, true);

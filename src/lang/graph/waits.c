@@ -130,7 +130,7 @@ static void resolve_timeline(graph_node *node) {
     const chb_type *type = require_task_type(node, "Timeline"), *scalar = node->graph->library->scalar;
     json_object *timeline = timeline_of(node);
     const char *other = timeline ? graph_claim(node->graph, timeline, node->subject) : NULL;
-    if (!timeline) graph_break(node, "there is no sound timeline '%s'", name ? name : "");
+    if (!timeline) graph_break(node, "there is no timeline '%s', or it has a fault", name ? name : "");
     if (other) graph_break(node, "%s already plays '%s'", other, name);
     if (node->is.is_broken) return;
     node->is.title = name;
