@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "react";
 import { create } from "zustand";
-import { parseJson } from "./json";
+import { parseJson, writeJson } from "./json";
 import type { EventBatch, Failure, Method, Params, Reply, Result, ServerEvent } from "./protocol";
 import { describeFailure } from "./ui/notices";
 
@@ -32,7 +32,7 @@ export async function call<M extends Method>(method: M, params: Params<M>): Prom
   const reply = await fetchJson<Reply<M>>("api", {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ method, params, client: CLIENT }),
+    body: writeJson({ method, params, client: CLIENT }),
   });
   if ("error" in reply) throw new RequestFailure(reply.error.code, reply.error.message);
   return reply.result;

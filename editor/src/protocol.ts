@@ -91,7 +91,11 @@ export interface Row {
   hasProblem: boolean;
   /** It comes from a template that the scene places. */
   isFromTemplate?: boolean;
+  /** What would be refused, since it is a part of a placed template, or the root of one that is edited. */
+  locks?: Lock[];
 }
+
+export type Lock = "rename" | "duplicate" | "move" | "delete";
 
 export interface RowQuery {
   scene: string;
@@ -152,8 +156,10 @@ export interface Member {
 export interface Field extends Member {
   value: Json;
   isOverridden: boolean;
-  /** What Reset gives. Absent if only running code can tell; without an override, `value` is then a blank one. */
+  /** What Reset gives. Absent if only running code can tell. */
   inherited?: Json;
+  /** It has that unknown value, and `value` is a blank one. Within an object, such a member is left out. */
+  isComputed?: boolean;
   /** Why it is read-only here, or why its value is wrong or cannot be shown. */
   note?: string;
 }
@@ -177,6 +183,8 @@ export interface Part {
   kind: "behaviour" | "component";
   provider: string | null;
   source?: Place;
+  /** So it cannot be detached. */
+  isFromTemplate?: boolean;
   /** Why it cannot be loaded. It then has no fields, and its saved values are listed as `orphans`, to be shown only. */
   problem?: string;
   fields: Field[];
@@ -266,6 +274,14 @@ export interface Frame {
   omitted: number;
 }
 
+/** What turning and scaling an entity in the viewport start from. */
+export interface Handles {
+  /** The angle of its rotation that turns it within the screen, and which way it goes as that grows. */
+  turn: { axis: number; degrees: number; isClockwise: boolean };
+  /** Its own x, y and z on the screen, with y down. One that lies in the screen has the length 1. */
+  axes: { x: number; y: number; scale: number }[];
+}
+
 // The project
 
 export interface Problem {
@@ -300,7 +316,7 @@ export interface PlayState {
 }
 
 export interface Session {
-  /** A host serves only `hierarchy.rows`, `entity.inspect`, `field.set`, `field.reset` and `part.call`, for LIVE. */
+  /** A host serves only `hierarchy.rows`, `entity.inspect`, `field.set` and `part.call`, for LIVE. */
   kind: "project" | "host";
   name: string;
   /** The project's, absolute, for links that open a text editor. */
@@ -352,6 +368,7 @@ export interface Requests extends ForGraphs {
   "entity.inspect": Request<{ scene: string; entity: EntityId }, Inspection | null>;
   /** `path` leads into the value, through members, indexes and keys. To add or remove elements, set the whole list. */
   "field.set": Request<Edit & FieldAddress & { path?: (string | number)[]; value: Json }, Edited>;
+  /** Not for LIVE, where `inherited` is set instead. */
   "field.reset": Request<Edit & FieldAddress, Edited>;
   "part.attach": Request<Edit & { entity: EntityId; class: string }, Edited>;
   "part.detach": Request<Edit & { entity: EntityId; part: string }, Edited>;
@@ -365,8 +382,9 @@ export interface Requests extends ForGraphs {
   "view.paint": Request<{ scene: string; view?: View; since?: number }, Frame>;
   /** A view that shows that entity, or else the scene's camera's own. */
   "view.focus": Request<{ scene: string; entity?: EntityId }, { x: number; y: number; units: number }>;
-  /** Moves the entity's origin to that pixel. */
-  "view.place": Request<Edit & { view: View; entity: EntityId; x: number; y: number }, Edited>;
+  /** Moves `entities` as far as brings the origin of `entity`, which is one of them, to that pixel. */
+  "view.place": Request<Edit & { view: View; entity: EntityId; entities: EntityId[]; x: number; y: number }, Edited>;
+  "view.handles": Request<{ scene: string; entity: EntityId }, Handles>;
   /** Rows of pixels, in which "#" is white and all else is clear. */
   "view.font": Request<Nothing, { rows: string[] }>;
 

@@ -148,3 +148,36 @@ graphTest("a function's local has a default", { ...EMPTY, functions: [COUNTER] }
   await enter(number(details(page), "Default of total"), "5");
   assert.equal((await save({ page, project })).functions[0].locals[0].default, 5);
 });
+
+const NAMESAKES = {
+  ...EMPTY,
+  variables: [{ name: "speed", type: "int" }],
+  nodes: [
+    { id: "ring", kind: "customEvent", name: "Ring", memberId: "bell" },
+    { id: "later", kind: "literal", type: "Routine", values: { value: "Ring" } },
+    { id: "field", kind: "get", name: "speed" },
+  ],
+  functions: [
+    {
+      name: "Run",
+      parameters: [{ name: "speed", type: "int" }],
+      nodes: [
+        { id: "entry", kind: "entry" },
+        { id: "local", kind: "get", name: "speed" },
+      ],
+    },
+  ],
+};
+
+graphTest("a rename follows delegates and spares locals, and a copied event is another", NAMESAKES, async (fixture) => {
+  const { page } = fixture;
+  await button(members(page), "speed").click();
+  await enter(text(details(page), "Name"), "pace");
+  await node(page, "ring").locator("header").click();
+  await enter(text(details(page), "Name"), "Chime");
+  await canvas(page).press("Control+d");
+  const { byId, functions } = await save(fixture);
+  assert.deepEqual([byId.field.name, functions[0].nodes[1].name, byId.later.values.value], ["pace", "speed", "Chime"]);
+  assert.deepEqual([byId.ring2.name, byId.ring2.memberId === "bell"], ["Chime2", false]);
+  await page.getByText("No faults").waitFor();
+});

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { DOOR, graphTest, GREETER, node, openGraph, save, settled, title } from "./graphs.js";
+import { details, DOOR, graphTest, GREETER, members, node, openGraph, save, settled, title } from "./graphs.js";
 import { becomes, editorTest } from "./harness.js";
-import { button, centreOf, dirtyMark, drag, enter, notice, shows, text } from "./views.js";
+import { button, centreOf, dirtyMark, drag, enter, notice, number, shows, text } from "./views.js";
 
 const greeting = (page) => text(node(page, "greet"), "value");
 
@@ -89,5 +89,22 @@ editorTest(
 editorTest("a browser that would round an integer does not open its graph", { [DOOR]: BY_HAND }, async ({ page }) => {
   await page.evaluate(() => delete JSON.rawJSON);
   await page.getByRole("treeitem", { name: "Door.graph.json" }).dblclick();
-  await page.getByText("would round a 64-bit integer").waitFor();
+  await page.getByText("would change a number").waitFor();
+});
+
+const NUMBERS = `{"parent": "Behaviour", "variables": [{"name": "seed", "type": "uint64", "default": 9007199254740993}],
+"nodes": [{"id": "half", "kind": "operator", "name": "/", "values": {"a": 1, "b": 2.0}}], "layout": {"half": [0, 0]}}`;
+
+graphTest("a number keeps its digits and its fraction when it is copied or typed", NUMBERS, async (fixture) => {
+  const { page, project } = fixture;
+  await title(page, "half").click();
+  await page.keyboard.press("Control+d");
+  await shows(number(node(page, "half2"), "b"), "2.0");
+  await enter(number(node(page, "half2"), "a"), "3.0");
+  await button(members(page), "seed").click();
+  await shows(number(details(page), "Default"), "9007199254740993");
+  await number(details(page), "Default").press("ArrowDown");
+  await save(fixture);
+  assert.match(project.read(DOOR), /"default": 9007199254740992[^]*"a": 3\.0,\s*"b": 2\.0/);
+  await page.getByText("No faults").waitFor();
 });

@@ -33,9 +33,10 @@ export const palette = (page) => page.getByRole("dialog", { name: "Palette" });
 export const members = (page) => page.getByRole("navigation", { name: "Class" });
 export const details = (page) => page.getByRole("complementary", { name: "Details" });
 
-/** Waits until the server has answered all that the editor has asked. */
-export function settled(page) {
-  return page.locator(".graph-editor[aria-busy=false]").waitFor();
+/** Waits until the server has answered all that the editor has asked, and the view has moved to show that. */
+export async function settled(page) {
+  await page.locator(".graph-editor[aria-busy=false]").waitFor();
+  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
 }
 
 export async function openGraph(page, name = "Door.graph.json") {

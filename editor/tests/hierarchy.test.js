@@ -228,3 +228,34 @@ editorTest("in a large scene, a changed layer shows at once", STACK, async ({ pa
   await page.getByRole("button", { name: /^Undo/ }).click();
   await becomes(() => colorAt(page, 0.35, -0.35), [0, 0, 0xff]);
 });
+
+editorTest("the viewport turns and scales by handles, and moves all that is selected", GAME, async ({ page }) => {
+  await select(page, "Earth");
+  const view = page.getByRole("application", { name: "Scene view" });
+  const centre = await centreOf(view);
+  const handle = (name) => view.getByRole("img", { name });
+
+  await view.press("e");
+  await handle("Rotation ring").waitFor();
+  await page.keyboard.down("Control");
+  await drag(page, { x: centre.x + 64, y: centre.y }, -64, -64);
+  await page.keyboard.up("Control");
+  await shows(number(page, "Rotation Z"), "90");
+
+  await view.press("r");
+  await eventually(async () => assert.ok((await centreOf(handle("Scale X"))).y < centre.y - 60));
+  await drag(page, await centreOf(handle("Scale X")), 0, -64);
+  await shows(number(page, "Scale X"), "2");
+  await shows(number(page, "Scale Y"), "1");
+  for (const key of ["Control+z", "Control+z", "w"]) await view.press(key);
+  await shows(number(page, "Rotation Z"), "0");
+  await dirtyMark(page).waitFor({ state: "detached" });
+
+  await entities(page).press("Control+a");
+  await page.getByText("2 entities are selected").waitFor();
+  await button(page, "Snap to Grid").click();
+  await drag(page, centre, (-3 * centre.height) / 20, 0);
+  await shows(number(page, "Position X"), "-3");
+  await select(page, "Raider");
+  await shows(number(page, "Position X"), "-3");
+});

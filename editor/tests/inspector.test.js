@@ -302,3 +302,37 @@ editorTest("a field changes in all selected entities that have it, in one step",
     [[2, 5, 0], undefined],
   ]);
 });
+
+const EXTREMES = {
+  "scripts/Enemy.as": `
+class Enemy : Behaviour {
+    [EditAnywhere] double mass;
+    [EditAnywhere] int64 debt;
+    [EditAnywhere, Range(0, 20)] float speed;
+    [EditAnywhere] int luck = Random::Next();
+}`,
+  [SCENE]: `{"entities": [{"name": "Raider", "behaviours": [{"name": "Enemy", "fields": [
+    {"name": "mass", "value": 100000000000000000}, {"name": "debt", "value": -9007199254740993}]}]}]}`,
+};
+
+editorTest(
+  "large numbers keep their digits, a range holds, and an unknown value is not shown",
+  EXTREMES,
+  async ({ page, project }) => {
+    await select(page, "Raider");
+    await shows(number(page, "Mass"), "100000000000000000");
+    await shows(number(page, "Debt"), "-9007199254740993");
+    await enter(number(page, "Mass"), "1e20");
+    await number(page, "Debt").press("ArrowDown");
+    await enter(number(page, "Speed"), "99");
+    assert.equal(await number(page, "Luck").count(), 0);
+    await button(page, "Override Luck").click();
+    await shows(number(page, "Luck"), "0");
+    await saves(page, project, ({ Raider }) => overrides(Raider), {
+      mass: 1e20,
+      debt: "-9007199254740994",
+      speed: 20,
+      luck: 0,
+    });
+  },
+);

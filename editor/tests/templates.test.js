@@ -48,6 +48,11 @@ editorTest(
     await page.keyboard.press("ArrowRight");
     await select(page, "Light");
     await inspector(page).getByText("Part of door").waitFor();
+    await entity(page, "Light").click({ button: "right" });
+    for (const name of ["Rename", "Duplicate", "Reparent…", "Delete"])
+      await page.getByRole("menuitem", { name, disabled: true }).waitFor();
+    await page.keyboard.press("Escape");
+    await page.getByRole("menu").waitFor({ state: "detached" });
     await shows(number(inspector(page), "Watts"), "40");
     await enter(number(inspector(page), "Watts"), "60");
     await saves(page, project, ({ Door, Light }) => [Door.template, Light?.components[0].fields[0].value], [

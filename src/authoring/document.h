@@ -52,6 +52,8 @@ uint32_t chb_document_entity_count(const chb_document *document);
 
 /* The hierarchy. Each branch but the root is an entity's, and has its id. Siblings are in the file's order. */
 chb_branch *chb_document_root(chb_document *document);
+/* Null for a scene, and for a template that has yet to be mended. */
+chb_node *chb_document_template_root(const chb_document *document);
 static inline chb_node *chb_node_of(chb_branch *branch) { return (chb_node *)branch; }
 static inline chb_branch *chb_branch_of(chb_node *entity) { return (chb_branch *)entity; }
 /* The entities that may have changed since the last call, deleted ones too. The list lasts until the next change. */

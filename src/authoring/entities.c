@@ -6,20 +6,19 @@
 
 #define ONE_ROOT "a template has exactly one root, so "
 
-/* Null for a scene, and for a template that has yet to be mended. */
-static chb_node *template_root(chb_document *self) {
+chb_node *chb_document_template_root(const chb_document *self) {
     const chb_branches roots = self->root.children;
     return self->scene->template_name && roots.count == 1 ? chb_node_of(roots.items[0]) : NULL;
 }
 
 static bool check_not_root(chb_document *self, chb_node *entity, const char *what) {
-    return entity != template_root(self) ||
+    return entity != chb_document_template_root(self) ||
            REFUSE(self, ONE_ROOT "%s cannot be %s", chb_node_describe(self, entity), what);
 }
 
 chb_node *chb_document_create(chb_document *self, const char *name, chb_node *parent) {
     if (parent && !chb_node_require(self, parent)) return NULL;
-    if (!parent) parent = template_root(self);
+    if (!parent) parent = chb_document_template_root(self);
     chb_node *node = chb_node_add(self);
     json_object *json = json_object_new_object(), *text = json_object_new_string(name);
     json_object_object_add(json, "id", chb_node_id_json(node));
@@ -34,7 +33,7 @@ chb_node *chb_document_create(chb_document *self, const char *name, chb_node *pa
 
 static bool check_parent(chb_document *self, chb_node *entity, chb_node *parent) {
     if (!chb_node_require(self, entity) || (parent && !chb_node_require(self, parent))) return false;
-    if (!parent && entity->parent && template_root(self))
+    if (!parent && entity->parent && chb_document_template_root(self))
         return REFUSE(self, ONE_ROOT "%s needs a parent", chb_node_describe(self, entity));
     if (parent != entity->parent && !chb_node_check_own(self, entity, "get another parent")) return false;
     for (const chb_node *ancestor = parent; ancestor; ancestor = ancestor->parent)

@@ -60,21 +60,25 @@ static bool has_chosen_ancestor(chb_node *node, const chb_map *chosen) {
     return false;
 }
 
-/* Those whose ancestors are chosen too go along with them. */
-static bool change_each(chb_editor *editor, chb_request *request, bool (*change)(const edit *)) {
-    edit self;
-    if (!begin(&self, editor, request)) return false;
+chb_nodes editor_find_topmost(editor_scene *scene, chb_request *request) {
     json_object *ids = chb_json_get(request->params, "entities");
     chb_nodes nodes = {0}, topmost = {0};
     chb_map chosen = {0};
     for (uint32_t i = 0; i < chb_json_length(ids); i++) {
-        chb_node *node = editor_find_entity(self.scene, request, json_object_array_get_idx(ids, i));
-        if (!node) return false;
+        chb_node *node = editor_find_entity(scene, request, json_object_array_get_idx(ids, i));
+        if (!node) return topmost;
         if (!chb_map_get_pointer(&chosen, node)) APPEND(&request->arena, nodes, node);
         chb_map_set_pointer(&request->arena, &chosen, node, node);
     }
     FOR_EACH (i, nodes)
         if (!has_chosen_ancestor(nodes.items[i], &chosen)) APPEND(&request->arena, topmost, nodes.items[i]);
+    return topmost;
+}
+
+static bool change_each(chb_editor *editor, chb_request *request, bool (*change)(const edit *)) {
+    edit self;
+    if (!begin(&self, editor, request)) return false;
+    const chb_nodes topmost = editor_find_topmost(self.scene, request);
     FOR_EACH (i, topmost) {
         self.entity = topmost.items[i];
         if (!change(&self)) break;

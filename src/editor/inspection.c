@@ -1,6 +1,8 @@
 /* The hierarchy and the Inspector, for a scene that is being edited. */
 #include "editor/own_fields.h"
 #include "editor/state.h"
+#include "lang/angelscript/angelscript.h"
+#include "state/instances.h"
 
 #include <string.h>
 
@@ -45,7 +47,6 @@ static chb_branch *find(void *document, uint64_t id) { return chb_branch_of(chb_
 
 static void summarise(void *document, chb_branch *branch, const chb_type *accepts, chb_arena *arena,
                       chb_summary *summary) {
-    (void)document;
     const scene_entity *entity = chb_node_glance(chb_node_of(branch));
     *summary = (chb_summary){.name = json_object_get_string(entity->name),
                              .is_active = entity->is_active,
@@ -54,6 +55,11 @@ static void summarise(void *document, chb_branch *branch, const chb_type *accept
                              .is_accepted = accepts && chb_scene_may_refer(entity, accepts)};
     for (const scene_behaviour *part = entity->behaviours; part < entity->behaviours + scene_part_count(entity); part++)
         APPEND(arena, summary->classes, part->type ? part->type->name : chb_json_text(part->json, "name"));
+    if (!entity->instance && chb_node_of(branch) != chb_document_template_root(document)) return;
+    APPEND(arena, summary->locks, "duplicate");
+    APPEND(arena, summary->locks, "move");
+    if (entity->instance) APPEND(arena, summary->locks, "rename");
+    if (!entity->is_orphan) APPEND(arena, summary->locks, "delete");
 }
 
 static bool list_rows(chb_editor *self, chb_request *request) {
@@ -63,9 +69,44 @@ static bool list_rows(chb_editor *self, chb_request *request) {
                                       request);
 }
 
-static json_object *name_entity(void *document, uint64_t id) {
-    const chb_node *node = chb_document_find_id(document, id);
+typedef struct inspection {
+    chb_sheet sheet;
+    const chb_editor *editor;
+    chb_document *document;
+    chb_map constructions; /* by class, what as_constructed_fields gives */
+} inspection;
+
+static json_object *name_entity(void *user, uint64_t id) {
+    const chb_document *document = ((inspection *)user)->document;
+    const chb_node *node = document ? chb_document_find_id(document, id) : NULL;
     return node ? json_object_get(chb_node_glance(node)->name) : NULL;
+}
+
+static const chb_field *as_constructed(void *user, const chb_type *type, const chb_field *field) {
+    inspection *self = user;
+    const chb_program *program = self->editor->classes.program;
+    chb_arena *arena = &self->sheet.arena;
+    chb_map *fields = chb_map_get_pointer(&self->constructions, type);
+    if (!fields) {
+        chb_map_set_pointer(arena, &self->constructions, type, fields = NEW(arena, chb_map));
+        if (program && program->ir) *fields = as_constructed_fields(arena, program->ir, type);
+    }
+    const chb_field *changed = chb_map_get_pointer(fields, field);
+    return changed ? changed : field;
+}
+
+static chb_sheet *begin(inspection *self, const chb_editor *editor, chb_document *document, uint64_t id,
+                        const char *name) {
+    *self = (inspection){.sheet = {.registry = editor->classes.registry,
+                                   .is_reference = chb_scene_covers,
+                                   .name_entity = name_entity,
+                                   .user = self,
+                                   .folder = editor->folder,
+                                   .as_constructed = as_constructed},
+                         .editor = editor,
+                         .document = document};
+    chb_sheet_begin(&self->sheet, id, name);
+    return &self->sheet;
 }
 
 static void add_orphan(json_object *part, json_object *entry, const char *problem) {
@@ -97,7 +138,7 @@ static uint64_t translate_id(const void *user, uint64_t id) {
 
 static void inherit(chb_sheet *sheet, const scene_entity *entity, const scene_behaviour *plan, const chb_field *field,
                     json_object *json) {
-    inheritance from = {sheet->user, entity, 0};
+    inheritance from = {((inspection *)sheet->user)->document, entity, 0};
     const scene_field *given = NULL;
     for (; !given && (plan = plan->model); from.depth++) given = editor_find_override(plan, field);
     if (!given) return;
@@ -108,7 +149,7 @@ static void inherit(chb_sheet *sheet, const scene_entity *entity, const scene_be
     sheet->translation = NULL;
     if (json_object_get_boolean(chb_json_get(json, "isOverridden"))) return;
     chb_json_add(json, "value", json_object_get(value));
-    json_object_object_del(json, "note");
+    json_object_object_del(json, "isComputed");
 }
 
 static void describe_own_fields(chb_sheet *sheet, const scene_entity *entity) {
@@ -132,7 +173,8 @@ static void describe_loaded(chb_sheet *sheet, const scene_entity *entity, const 
         if (!chb_field_is_shown(field)) continue;
         const scene_field *given = editor_find_override(plan, field);
         json_object *json =
-            chb_sheet_add_field(sheet, chb_json_get(part, "fields"), field, given ? given->value : NULL, given);
+            chb_sheet_add_field(sheet, chb_json_get(part, "fields"), as_constructed(sheet->user, plan->type, field),
+                                given ? given->value : NULL, given);
         chb_json_add_flag(json, "isOverridden", given);
         inherit(sheet, entity, plan, field, json);
         if (given && given->problem) chb_json_add_text(json, "note", given->problem);
@@ -147,24 +189,22 @@ static void describe_loaded(chb_sheet *sheet, const scene_entity *entity, const 
 
 json_object *editor_inspect(const chb_editor *self, editor_scene *scene, chb_node *node) {
     const scene_entity *entity = chb_document_inspect(scene->document, node);
-    chb_sheet sheet = {.registry = self->classes.registry,
-                       .is_reference = chb_scene_covers,
-                       .name_entity = name_entity,
-                       .user = scene->document,
-                       .folder = self->folder};
-    chb_sheet_begin(&sheet, chb_branch_of(node)->id, json_object_get_string(entity->name));
-    describe_own_fields(&sheet, entity);
+    inspection state;
+    chb_sheet *sheet =
+        begin(&state, self, scene->document, chb_branch_of(node)->id, json_object_get_string(entity->name));
+    describe_own_fields(sheet, entity);
     for (uint32_t i = 0; i < scene_part_count(entity); i++) {
         const scene_behaviour *plan = &entity->behaviours[i];
-        json_object *part = chb_sheet_add_part(&sheet, editor_part_key(&sheet.arena, entity, i),
+        json_object *part = chb_sheet_add_part(sheet, editor_part_key(&sheet->arena, entity, i),
                                                plan->type ? plan->type->name : chb_json_text(plan->json, "name"),
                                                plan->type, i >= entity->behaviour_count);
+        if (plan->model && chb_entry_is_inherited(plan->json)) chb_json_add_flag(part, "isFromTemplate", true);
         if (plan->type && !plan->is_orphan)
-            describe_loaded(&sheet, entity, plan, part);
+            describe_loaded(sheet, entity, plan, part);
         else
             describe_unloaded(plan, part);
     }
-    json_object *json = chb_sheet_end(&sheet);
+    json_object *json = chb_sheet_end(sheet);
     if (editor_placement_problem(entity)) chb_json_add_text(json, "problem", editor_placement_problem(entity));
     if (entity->placed) {
         json_object *placement = chb_json_add(json, "placement", json_object_new_object());
@@ -172,6 +212,26 @@ json_object *editor_inspect(const chb_editor *self, editor_scene *scene, chb_nod
         chb_json_add_flag(placement, "isPart", entity->instance != NULL);
     }
     return json;
+}
+
+static void correct_defaults(chb_sheet *sheet, const chb_type *type, json_object *fields) {
+    for (uint32_t i = 0; type && i < chb_json_length(fields); i++) {
+        json_object *json = json_object_array_get_idx(fields, i);
+        const chb_field *field = chb_registry_find_field(sheet->registry, type, chb_json_text(json, "name"));
+        if (field) chb_sheet_put_default(sheet, json, as_constructed(sheet->user, type, field));
+    }
+}
+
+void editor_correct_defaults(const chb_editor *self, json_object *live) {
+    inspection state;
+    chb_sheet *sheet = begin(&state, self, NULL, 0, "");
+    json_object *parts = chb_json_get(live, "parts");
+    for (uint32_t i = 0; sheet->registry && i < chb_json_length(parts); i++) {
+        json_object *part = json_object_array_get_idx(parts, i);
+        correct_defaults(sheet, chb_registry_find_type(sheet->registry, chb_json_text(part, "name")),
+                         chb_json_get(part, "fields"));
+    }
+    json_object_put(chb_sheet_end(sheet));
 }
 
 static bool inspect(chb_editor *self, chb_request *request) {

@@ -79,7 +79,9 @@ static void apply_button(editor_game *self, json_object *changes) {
 }
 
 static void finish_errand(editor_game *self, const char *line) {
-    json_object *reply = json_tokener_parse(line), *result = chb_json_get(reply, "result");
+    json_object *reply = NULL;
+    chb_json_try_parse(line, &reply);
+    json_object *result = chb_json_get(reply, "result");
     const char *refusal = chb_json_text(chb_json_get(reply, "error"), "message");
     if (result)
         apply_button(self, chb_json_get(result, "changes"));
@@ -97,7 +99,12 @@ static void hear_reply(editor_game *self, const char *line) {
     if (!self->waiter_count) return;
     chb_request *request = self->waiters[0].request;
     memmove(self->waiters, self->waiters + 1, --self->waiter_count * sizeof(waiter));
-    if (request) chb_mailbox_relay(self->editor->mailbox, request, (chb_bytes){line, strlen(line)});
+    if (!request) return;
+    json_object *reply = NULL;
+    if (chb_request_is(request, "entity.inspect") && chb_json_try_parse(line, &reply))
+        editor_correct_defaults(self->editor, chb_json_get(reply, "result"));
+    chb_mailbox_relay(self->editor->mailbox, request, reply ? chb_json_line(reply) : (chb_bytes){line, strlen(line)});
+    json_object_put(reply);
 }
 
 static void hear_news(editor_game *self, const char *line) {

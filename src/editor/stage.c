@@ -156,6 +156,22 @@ editor_point editor_stage_pixel(editor_stage *self, chb_node *node, bool is_on_h
                           self->height / 2.0 - (flat.y - self->middle.y) * self->zoom};
 }
 
+static chb_vector along_axis(uint32_t axis, double length) {
+    return CHB_VECTOR(make)(scalar_of(axis == 0 ? length : 0), scalar_of(axis == 1 ? length : 0),
+                            scalar_of(axis == 2 ? length : 0));
+}
+
+void editor_stage_axes(editor_stage *self, chb_node *node, uint32_t turned, double degrees, editor_point axes[3]) {
+    const bool is_on_hud = editor_measure(chb_node_glance(node)).is_on_hud;
+    chb_transform *transform = transform_of(self, create(self, node, parent_of(self, node)));
+    transform->rotation = CHB_VECTOR(add)(transform->rotation, along_axis(turned, degrees));
+    for (uint32_t i = 0; i < 3; i++) {
+        const chb_vector way = chb_transform_world_direction(self->context, transform, along_axis(i, 1));
+        const editor_point flat = editor_stage_flatten(self, way);
+        axes[i] = is_on_hud ? (editor_point){editor_real(way.x), editor_real(way.y)} : (editor_point){flat.x, -flat.y};
+    }
+}
+
 static double read_within(json_object *view, const char *key, double least, double most) {
     return fmin(fmax(json_object_get_double(chb_json_get(view, key)), least), most);
 }
@@ -170,9 +186,8 @@ static void place_camera(editor_stage *self, const editor_scene *scene, double u
     if (own && editor_read_camera(own, camera))
         transform->rotation = chb_transform_get_world_rotation(
             cx, transform_of(self, create(self, scene->camera, parent_of(self, scene->camera))));
-    const chb_scalar zero = CHB_SCALAR(0), one = CHB_SCALAR(1);
-    self->right = chb_transform_world_direction(cx, transform, CHB_VECTOR(make)(one, zero, zero));
-    self->up = chb_transform_world_direction(cx, transform, CHB_VECTOR(make)(zero, one, zero));
+    self->right = chb_transform_world_direction(cx, transform, along_axis(0, 1));
+    self->up = chb_transform_world_direction(cx, transform, along_axis(1, 1));
     transform->position = along_axes(self, self->middle);
     camera->height = scalar_of(units);
     chb_release(cx, &camera->base.base.object);

@@ -43,6 +43,10 @@ chb_vector editor_stage_shift(editor_stage *stage, chb_node *node, editor_point 
 editor_point editor_stage_flatten(const editor_stage *stage, chb_vector position);
 editor_point editor_stage_pixel(editor_stage *stage, chb_node *node, bool is_on_hud);
 
+/* Where the entity's own three axes point on the screen, with y down, once it is turned by so many degrees about one of
+ * them. One that lies in the screen has the length 1. */
+void editor_stage_axes(editor_stage *stage, chb_node *node, uint32_t turned, double degrees, editor_point axes[3]);
+
 editor_extent editor_measure(const scene_entity *entity);
 /* Gives the entity's first camera, and is false if it has none. */
 bool editor_read_camera(const scene_entity *entity, chb_camera *camera);

@@ -139,6 +139,8 @@ bool editor_end_edit(chb_editor *editor, chb_request *request, editor_scene *sce
 void editor_merge_steps(editor_scene *scene, const chb_request *request);
 /* Null after refusing. */
 chb_node *editor_find_entity(editor_scene *scene, chb_request *request, json_object *id);
+/* The request's "entities", but for those whose ancestors are among them. None after refusing. */
+chb_nodes editor_find_topmost(editor_scene *scene, chb_request *request);
 void editor_select(chb_request *request, chb_node *entity);
 /* The scenes match the present classes again, but for one that does already. */
 void editor_rebind_scenes(chb_editor *editor, const editor_scene *bound);
@@ -152,6 +154,8 @@ const char *editor_placement_problem(const scene_entity *entity);
 bool editor_entity_has_problem(const scene_entity *entity);
 /* The Inspection of an entity that exists. */
 json_object *editor_inspect(const chb_editor *editor, editor_scene *scene, chb_node *entity);
+/* A game knows only the defaults that fields declare. This gives its Inspection those that constructors assign. */
+void editor_correct_defaults(const chb_editor *editor, json_object *live);
 /* What the document calls the behaviour or component of that index. */
 const char *editor_part_key(chb_arena *arena, const scene_entity *entity, uint32_t index);
 /* The value that the scene gives a field, or null. The second also looks in the templates. */

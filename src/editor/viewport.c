@@ -154,6 +154,10 @@ static bool check_depth(chb_request *request, chb_node *node) {
            chb_request_refuse(request, "the viewport shows no entity with more than %d ancestors", DEEPEST);
 }
 
+static void add_real(json_object *object, const char *key, double number) {
+    chb_json_add(object, key, json_object_new_double(isfinite(number) ? number : 0));
+}
+
 static bool focus(chb_editor *editor, chb_request *request) {
     editor_scene *scene = editor_find_scene(editor, request, request->params);
     if (!scene) return false;
@@ -168,10 +172,9 @@ static bool focus(chb_editor *editor, chb_request *request) {
     const editor_point middle =
         node ? editor_stage_flatten(&stage, editor_stage_world_position(&stage, node)) : (editor_point){0};
     editor_stage_close(&stage);
-    const double numbers[] = {middle.x, middle.y, editor_real(camera.height)};
-    static const char *const keys[] = {"x", "y", "units"};
-    for (size_t i = 0; i < CHB_COUNT(keys); i++)
-        chb_json_add(request->result, keys[i], json_object_new_double(isfinite(numbers[i]) ? numbers[i] : 0));
+    add_real(request->result, "x", middle.x);
+    add_real(request->result, "y", middle.y);
+    add_real(request->result, "units", editor_real(camera.height));
     return true;
 }
 
@@ -189,24 +192,78 @@ static json_object *tidy_position(chb_vector old, chb_vector moved, double zoom)
     return list;
 }
 
+static bool shift(editor_stage *stage, const editor_scene *scene, chb_node *node, editor_point pixels) {
+    const scene_entity *entity = chb_node_glance(node);
+    const bool is_on_hud = editor_measure(entity).is_on_hud;
+    const editor_point by = is_on_hud ? pixels : (editor_point){pixels.x / stage->zoom, -pixels.y / stage->zoom};
+    json_object *position =
+        tidy_position(entity->position, editor_stage_shift(stage, node, by), is_on_hud ? 1 : stage->zoom);
+    const bool ok = chb_document_set(scene->document, node, NULL, "position", position);
+    json_object_put(position);
+    return ok;
+}
+
 static bool place(chb_editor *editor, chb_request *request) {
     editor_scene *scene = editor_begin_edit(editor, request, request->params);
+    chb_node *held = scene ? editor_find_entity(scene, request, chb_json_get(request->params, "entity")) : NULL;
+    if (!held || !check_depth(request, held)) return false;
+    const chb_nodes moved = editor_find_topmost(scene, request);
+    if (!scene->camera_revision) find_camera(scene);
+    editor_stage stage;
+    editor_stage_open(&stage, editor, scene, request);
+    const editor_point from = editor_stage_pixel(&stage, held, editor_measure(chb_node_glance(held)).is_on_hud);
+    const editor_point by = {chb_request_number(request, "x") - from.x, chb_request_number(request, "y") - from.y};
+    FOR_EACH (i, moved)
+        if (!check_depth(request, moved.items[i]) || !shift(&stage, scene, moved.items[i], by)) break;
+    editor_stage_close(&stage);
+    editor_merge_steps(scene, request);
+    return editor_end_edit(editor, request, scene);
+}
+
+/* How far clockwise the entity is seen to go when that angle of its rotation grows. */
+static double measure_turn(editor_stage *stage, chb_node *node, const editor_point axes[3], uint32_t angle) {
+    editor_point turned[3];
+    editor_stage_axes(stage, node, angle, 30, turned);
+    double turn = 0;
+    for (uint32_t i = 0; i < 3; i++) turn += axes[i].x * turned[i].y - axes[i].y * turned[i].x;
+    return turn;
+}
+
+static void describe_handles(editor_stage *stage, chb_node *node, json_object *result) {
+    const scene_entity *entity = chb_node_glance(node);
+    editor_point axes[3];
+    editor_stage_axes(stage, node, 0, 0, axes);
+    uint32_t best = 2;
+    double turns[3];
+    for (uint32_t i = 3; i--;)
+        if (fabs(turns[i] = measure_turn(stage, node, axes, i)) > fabs(turns[best]) + 0.01) best = i;
+    const chb_scalar angles[] = {entity->rotation.x, entity->rotation.y, entity->rotation.z},
+                     scales[] = {entity->scale.x, entity->scale.y, entity->scale.z};
+    const chb_type *scalar = chb_vector_type->fields[0].type;
+    json_object *turn = chb_json_add(result, "turn", json_object_new_object()),
+                *list = chb_json_add_list(result, "axes");
+    chb_json_add_integer(turn, "axis", best);
+    chb_json_add(turn, "degrees", chb_number_to_json(scalar, &angles[best]));
+    chb_json_add_flag(turn, "isClockwise", turns[best] > 0);
+    for (uint32_t i = 0; i < 3; i++) {
+        json_object *axis = json_object_new_object();
+        json_object_array_add(list, axis);
+        add_real(axis, "x", axes[i].x);
+        add_real(axis, "y", axes[i].y);
+        chb_json_add(axis, "scale", chb_number_to_json(scalar, &scales[i]));
+    }
+}
+
+static bool give_handles(chb_editor *editor, chb_request *request) {
+    editor_scene *scene = editor_find_scene(editor, request, request->params);
     chb_node *node = scene ? editor_find_entity(scene, request, chb_json_get(request->params, "entity")) : NULL;
     if (!node || !check_depth(request, node)) return false;
     if (!scene->camera_revision) find_camera(scene);
     editor_stage stage;
     editor_stage_open(&stage, editor, scene, request);
-    const scene_entity *entity = chb_node_glance(node);
-    const bool is_on_hud = editor_measure(entity).is_on_hud;
-    const editor_point from = editor_stage_pixel(&stage, node, is_on_hud);
-    const editor_point by = {chb_request_number(request, "x") - from.x, chb_request_number(request, "y") - from.y};
-    const chb_vector moved =
-        editor_stage_shift(&stage, node, is_on_hud ? by : (editor_point){by.x / stage.zoom, -by.y / stage.zoom});
-    json_object *position = tidy_position(entity->position, moved, is_on_hud ? 1 : stage.zoom);
+    describe_handles(&stage, node, request->result);
     editor_stage_close(&stage);
-    chb_document_set(scene->document, node, NULL, "position", position);
-    json_object_put(position);
-    return editor_end_edit(editor, request, scene);
+    return true;
 }
 
 static bool give_font(chb_editor *editor, chb_request *request) {
@@ -220,5 +277,6 @@ static bool give_font(chb_editor *editor, chb_request *request) {
     return true;
 }
 
-const editor_method editor_view_methods[] = {
-    {"view.paint", paint}, {"view.focus", focus}, {"view.place", place}, {"view.font", give_font}, {0}};
+const editor_method editor_view_methods[] = {{"view.paint", paint},    {"view.focus", focus},
+                                             {"view.place", place},    {"view.handles", give_handles},
+                                             {"view.font", give_font}, {0}};

@@ -118,25 +118,19 @@ static void store(const chb_live *self, const chb_datum_reader *reader, const ch
 
 bool chb_live_set(const chb_live *self, chb_request *request, const chb_field *field, void *holder) {
     if (is_constant(field)) return chb_request_refuse(request, "%s is constant", field->name);
-    const bool resets = chb_request_is(request, "field.reset");
     chb_sheet sheet = {.registry = self->registry, .is_reference = self->references.covers};
     chb_sheet_begin(&sheet, 0, "");
-    bool is_known = true;
-    json_object *value =
-        resets ? chb_sheet_default(&sheet, field, &is_known) : json_object_get(chb_json_get(request->params, "value"));
-    json_object *path = resets ? NULL : chb_json_get(request->params, "path");
+    json_object *path = chb_json_get(request->params, "path"), *value = chb_json_get(request->params, "value");
     chb_codec codec = codec_of(self);
     codec.field = field;
     chb_datum datum;
-    const bool ok = is_known ? parse(&codec, &sheet, follow(self, field, holder, path), path, value, &datum)
-                             : chb_codec_refuse(&codec, "its first value is computed, so it cannot be reset in play");
+    const bool ok = parse(&codec, &sheet, follow(self, field, holder, path), path, value, &datum);
     if (ok)
         store(self, &(chb_datum_reader){self->context, codec.held.items, self->resolve, self->references.user}, &datum,
               field, holder, path);
     else if (codec.problem)
         chb_request_refuse(request, "%s%s: %s", field->name, codec.path, codec.problem);
     chb_codec_close(&codec);
-    json_object_put(value);
     json_object_put(chb_sheet_end(&sheet));
     return ok;
 }
@@ -161,8 +155,7 @@ static void call_button(const chb_live *self, chb_request *request, chb_object *
 }
 
 bool chb_live_is_change(const chb_request *request) {
-    return chb_request_is(request, "field.set") || chb_request_is(request, "field.reset") ||
-           chb_request_is(request, "part.call");
+    return chb_request_is(request, "field.set") || chb_request_is(request, "part.call");
 }
 
 bool chb_live_change(const chb_live *self, chb_request *request, chb_object *object) {

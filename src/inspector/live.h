@@ -18,10 +18,10 @@ void chb_live_add_part(const chb_live *live, chb_sheet *sheet, const char *key, 
 void chb_live_add_field(const chb_live *live, chb_sheet *sheet, json_object *fields, const chb_field *field,
                         const void *storage);
 
-/* Whether it is one of those that chb_live_change answers: "field.set", "field.reset" and "part.call". */
+/* Whether it is one of those that chb_live_change answers: "field.set" and "part.call". */
 bool chb_live_is_change(const chb_request *request);
 bool chb_live_change(const chb_live *live, chb_request *request, chb_object *object);
-/* Does what "field.set" or "field.reset" asks, to a field that lies in `holder`. */
+/* Does what "field.set" asks, to a field that lies in `holder`. */
 bool chb_live_set(const chb_live *live, chb_request *request, const chb_field *field, void *holder);
 /* Reports a pending exception, and refuses the request with it. Otherwise it gives the result of an edit. */
 bool chb_live_settle(const chb_live *live, chb_request *request);

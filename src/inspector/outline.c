@@ -68,6 +68,8 @@ static void add_row(listing *self, chb_branch *branch, uint32_t depth) {
     chb_json_add_flag(row, "isActive", summary.is_active);
     chb_json_add_flag(row, "hasProblem", summary.has_problem);
     if (summary.is_from_template) chb_json_add_flag(row, "isFromTemplate", true);
+    json_object *locks = summary.locks.count ? chb_json_add_list(row, "locks") : NULL;
+    FOR_EACH (i, summary.locks) chb_json_append_text(locks, summary.locks.items[i]);
     FOR_EACH (i, summary.classes) chb_json_append_text(parts, summary.classes.items[i]);
 }
 

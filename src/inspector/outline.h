@@ -12,7 +12,7 @@ typedef struct chb_summary {
     const char *name;
     bool is_active, has_problem, is_from_template;
     bool is_accepted; /* a reference of the type that was asked about may name it */
-    LIST(const char *) classes;
+    LIST(const char *) classes, locks;
 } chb_summary;
 
 typedef struct chb_outline {

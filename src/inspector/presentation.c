@@ -38,10 +38,9 @@ json_object *chb_sheet_blank(chb_sheet *self, const chb_type *type, uint32_t fla
     return presented;
 }
 
-json_object *chb_sheet_default(chb_sheet *self, const chb_field *field, bool *is_known) {
+json_object *chb_sheet_default(chb_sheet *self, const chb_field *field) {
     json_object *json;
     const bool is_constant = chb_field_default(self->registry, field, &json);
-    *is_known = is_constant || !(field->flags & CHB_COMPUTED);
     json_object *presented =
         is_constant ? chb_sheet_present(self, field->type, json) : chb_sheet_blank(self, field->type, field->flags);
     json_object_put(json);
@@ -71,10 +70,11 @@ static json_object *present_members(chb_sheet *self, const chb_type *type, json_
     }
     if (named) chb_json_add_text(presented, "$class", named->name);
     const chb_field *field;
-    bool is_known;
-    for (uint32_t i = 0; (field = chb_type_field_at(type, i)); i++)
-        if (chb_member_is_saved(type, field) && !json_object_object_get_ex(presented, field->name, NULL))
-            chb_json_add(presented, field->name, chb_sheet_default(self, field, &is_known));
+    for (uint32_t i = 0; (field = chb_type_field_at(type, i)); i++) {
+        if (!chb_member_is_saved(type, field) || json_object_object_get_ex(presented, field->name, NULL)) continue;
+        if (self->as_constructed) field = self->as_constructed(self->user, type, field);
+        if (!(field->flags & CHB_COMPUTED)) chb_json_add(presented, field->name, chb_sheet_default(self, field));
+    }
     return presented;
 }
 
@@ -100,8 +100,11 @@ static json_object *present_entry(chb_sheet *self, json_object *entry) {
 json_object *chb_sheet_present(chb_sheet *self, const chb_type *type, json_object *value) {
     if (!value) return NULL;
     if (type->from_key) type = type->from_key->parameters[0].type;
-    if (type->kind == CHB_KIND_INT64 || type->kind == CHB_KIND_UINT64)
-        return json_object_new_string(json_object_get_string(value));
+    if (type->kind == CHB_KIND_INT64 || type->kind == CHB_KIND_UINT64) {
+        uint64_t bits;
+        const bool fits = !chb_number_from_json(&self->arena, type, value, &bits);
+        return json_object_new_string(fits ? chb_number_to_text(type, &bits).text : json_object_get_string(value));
+    }
     if (type->kind == CHB_KIND_ARRAY) {
         json_object *list = json_object_new_array();
         for (uint32_t i = 0; i < chb_json_length(value); i++)

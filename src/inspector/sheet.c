@@ -80,19 +80,20 @@ json_object *chb_sheet_add_part(chb_sheet *self, const char *key, const char *na
     return part;
 }
 
+void chb_sheet_put_default(chb_sheet *self, json_object *json, const chb_field *field) {
+    const bool is_known = !(field->flags & CHB_COMPUTED);
+    json_object *inherited = is_known ? chb_json_add(json, "inherited", chb_sheet_default(self, field)) : NULL;
+    if (!is_known) json_object_object_del(json, "inherited");
+    chb_json_add_flag(json, "isOverridden", is_known && !json_object_equal(chb_json_get(json, "value"), inherited));
+}
+
 json_object *chb_sheet_add_field(chb_sheet *self, json_object *fields, const chb_field *field, json_object *value,
                                  bool has_value) {
-    bool is_known;
-    json_object *json = chb_sheet_add_member(self, fields, field),
-                *inherited = chb_sheet_default(self, field, &is_known);
-    json_object *shown = has_value ? chb_sheet_present(self, field->type, value) : json_object_get(inherited);
-    chb_json_add(json, "value", shown);
-    chb_json_add_flag(json, "isOverridden", is_known && !json_object_equal(shown, inherited));
-    if (is_known)
-        chb_json_add(json, "inherited", inherited);
-    else
-        json_object_put(inherited);
-    if (!is_known && !has_value) chb_json_add_text(json, "note", "Its first value is computed when the game runs.");
+    json_object *json = chb_sheet_add_member(self, fields, field);
+    chb_json_add(json, "value",
+                 has_value ? chb_sheet_present(self, field->type, value) : chb_sheet_default(self, field));
+    chb_sheet_put_default(self, json, field);
+    if (!has_value && field->flags & CHB_COMPUTED) chb_json_add_flag(json, "isComputed", true);
     return json;
 }
 

@@ -4,13 +4,15 @@
 
 #include "state/requirements.h"
 
-/* Set the first five members; only the registry is needed where there are no entities. */
+/* Set the first six members; only the registry is needed where there are no entities. */
 typedef struct chb_sheet {
     const chb_registry *registry;
     bool (*is_reference)(const chb_type *type);
     json_object *(*name_entity)(void *user, uint64_t id); /* a new reference, or null */
     void *user;
     const char *folder; /* files within it are named from there */
+    /* The field with the default that a new object of the class gives it. Default: the field itself. */
+    const chb_field *(*as_constructed)(void *user, const chb_type *type, const chb_field *field);
 
     /* While it is set, the values that are presented name entities by other ids than the page's. */
     uint64_t (*translate_id)(const void *translation, uint64_t id);
@@ -31,6 +33,8 @@ json_object *chb_sheet_add_part(chb_sheet *sheet, const char *key, const char *n
  * shows its default. It is marked as overridden if it differs from that. */
 json_object *chb_sheet_add_field(chb_sheet *sheet, json_object *fields, const chb_field *field, json_object *value,
                                  bool has_value);
+/* Gives a Field that has its value the default of `field`, and the mark. */
+void chb_sheet_put_default(chb_sheet *sheet, json_object *json, const chb_field *field);
 /* Says why a Field cannot be edited. */
 void chb_sheet_lock_field(json_object *field, const char *note);
 /* What follows the folder in a path, or if it lies elsewhere, the path itself. */
@@ -50,11 +54,12 @@ json_object *chb_sheet_add_member(chb_sheet *sheet, json_object *list, const chb
 
 /* presentation.c. The caller owns the results. */
 
-/* A value as the page gets it: objects have all their members, and no number is beyond JavaScript. */
+/* A value as the page gets it: objects have all their members but the computed ones, and no number is beyond
+ * JavaScript. */
 json_object *chb_sheet_present(chb_sheet *sheet, const chb_type *type, json_object *value);
 json_object *chb_sheet_blank(chb_sheet *sheet, const chb_type *type, uint32_t flags);
-/* The field's default as the page gets it, or a blank value if that is not known. */
-json_object *chb_sheet_default(chb_sheet *sheet, const chb_field *field, bool *is_known);
+/* The field's default as the page gets it, or a blank value if it is CHB_COMPUTED. */
+json_object *chb_sheet_default(chb_sheet *sheet, const chb_field *field);
 bool chb_sheet_is_reference(const chb_sheet *sheet, const chb_type *type);
 
 /* A copy of `whole`, with `value` at the end of `path` from the index `from` on. What `whole` lacks on the way is

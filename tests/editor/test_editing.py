@@ -312,15 +312,27 @@ class Viewport(EditorTest):
             self.assertEqual(frame["entities"], [["1", "Arm", 210, 100], ["2", "Box", 230, 80]])
             owner, color, points = frame["primitives"][1]
             self.assertEqual((owner, color, {x / 16 for x in points[::2]}), (1, 0xFF0000FF, {210, 250}))
-            tab.edit("view.place", view=VIEW, entity="2", x=250, y=80)
+            tab.edit("view.place", view=VIEW, entity="2", entities=["2"], x=250, y=80)
             self.assertEqual(tab.value("2", "position", part=None), [2, 1, 0.25])
 
     def test_it_looks_the_way_that_the_camera_does(self):
         camera = entity(1, "Eye", rotation=[90, 0, 0], position=[3, 9, 0], components=[part(("Camera", {"height": 8}))])
         tab = self.serve(self.project({MAIN: scene(camera, entity(2, "Box", **self.BOX))}))
         self.assertEqual([round(number, 3) for number in tab.call("view.focus", scene=MAIN).values()], [3, 0, 8])
-        tab.edit("view.place", view=VIEW, entity="2", x=200, y=50)
+        tab.edit("view.place", view=VIEW, entity="2", entities=["2"], x=200, y=50)
         self.assertEqual([abs(number) for number in tab.value("2", "position", part=None)], [0, 0, 5])
+
+    def test_a_selection_moves_together_and_handles_follow_the_view(self):
+        camera = entity(1, "Camera", rotation=[90, 0, 0], components=[part("Camera")])
+        sign = entity(5, "Sign", rotation=[0, 0, 10], components=[part(("Shape", {"hud": True}))])
+        tab = self.serve(self.project({MAIN: scene(camera, entity(2, "A", scale=[1, 2, 3]), entity(3, "Kid", parent=2), entity(4, "B"), sign)}))
+        tab.edit("view.place", view=VIEW, entity="3", entities=["2", "3", "4"], x=220, y=100)
+        self.assertEqual([tab.value(id, "position", part=None) for id in "234"], [[2, 0, 0], [0, 0, 0], [2, 0, 0]])
+        self.assertFalse(tab.edit("scene.undo")["state"]["isDirty"])
+        handles = tab.call("view.handles", scene=MAIN, entity="2")
+        self.assertEqual((handles["turn"]["axis"], [(round(abs(axis["x"])), round(abs(axis["y"])), axis["scale"]) for axis in handles["axes"]]),
+                         (1, [(1, 0, 1), (0, 0, 2), (0, 1, 3)]))
+        self.assertEqual(tab.call("view.handles", scene=MAIN, entity="5")["turn"], {"axis": 2, "degrees": 10, "isClockwise": True})
 
     def test_an_edit_of_a_large_scene_repaints_only_what_it_touched(self):
         crowd = [entity(i, "Dot", **self.BOX) for i in range(1, 5001)]

@@ -74,7 +74,7 @@ class Play(EditorTest):
             tab.set("1", "Hero#1", "notes", 2, path=["luck", "value"], scene=LIVE)
             tab.set("1", None, "position", 1.5, path=[1], scene=LIVE)
             tab.set("2", None, "name", "Chum", scene=LIVE)
-            tab.edit("field.reset", LIVE, entity="1", part="Hero#1", field="health")
+            tab.set("1", "Hero#1", "health", tab.fields("1", LIVE)["health"]["inherited"], scene=LIVE)
             self.refused("above zero", tab.set, "1", None, "scale", [0, 1, 1], scene=LIVE)
             self.refused("while the game is playing", tab.edit, "entity.delete", LIVE, entities=["2"])
             self.assertEqual((tab.inspect("1", LIVE)["names"], tab.value("1", "health", LIVE)), ({"2": "Chum"}, 10))

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { IconButton } from "../ui/controls";
 import { notify } from "../ui/notices";
 import { quote, readAttribute, unquote, writeAttribute } from "./attributes";
-import { type List, removeMember, renameMember, renamePin, usersOf } from "./declarations";
+import { type List, removeMember, renameMember, renamePin, usersOf, usesLocal } from "./declarations";
 import { Section } from "./Members";
 import { allNodes, assign, classNameOf } from "./model";
 import { NodeDetails } from "./NodeDetails";
@@ -138,8 +138,8 @@ function FunctionDetails({ part, change }: PartProps<GraphFunction>) {
   const { path } = useSession();
   const calls = (draft: GraphDocument) => usersOf(allNodes(draft), classNameOf(path, draft), "functions", part);
   const ofKind = ({ nodes = [] }: GraphFunction, kind: string) => nodes.filter((node) => node.kind === kind);
-  const renameLocal = ({ nodes = [] }: GraphFunction, draft: GraphDocument, from: string, to: string) => {
-    for (const node of usersOf(nodes, classNameOf(path, draft), "variables", { name: from })) node.name = to;
+  const renameLocal = ({ nodes = [] }: GraphFunction, _: GraphDocument, from: string, to: string) => {
+    for (const node of nodes) if (node.name === from && usesLocal(node, part)) node.name = to;
   };
   const common = { owner: part, change };
   return (

@@ -1,4 +1,5 @@
-import { NumberField, type Numeric, TextField } from "../ui/fields";
+import { jsonNumber, numeric } from "../json";
+import { NumberField, TextField } from "../ui/fields";
 import { AXES } from "./model";
 import type { Json, PinType } from "./protocol";
 import { shorten } from "./shapes";
@@ -13,17 +14,13 @@ interface LiteralProps {
   onCommit: (value: Json) => void;
 }
 
-function asNumber(value: Json | undefined): Numeric {
-  return typeof value === "number" ? value : asText(value) || 0;
-}
-
 function asText(value: Json | undefined): string {
   return typeof value === "string" ? value : value === undefined || value === null ? "" : JSON.stringify(value);
 }
 
 function Vector({ label, type, value, placeholder = "", ...rest }: LiteralProps) {
   const given = Array.isArray(value) ? value : (placeholder.match(/(?<![\w.])-?\d+(\.\d+)?/g) ?? []).map(Number);
-  const parts = AXES.slice(0, type.size).map((_, index) => asNumber(given[index]));
+  const parts = AXES.slice(0, type.size).map((_, index) => numeric(given[index]));
   return parts.map((part, index) => (
     <NumberField
       key={index}
@@ -31,7 +28,7 @@ function Vector({ label, type, value, placeholder = "", ...rest }: LiteralProps)
       data-axis={AXES[index]}
       value={part}
       tabIndex={rest.tabIndex}
-      onCommit={(number) => rest.onCommit(parts.with(index, number))}
+      onCommit={(number) => rest.onCommit(parts.with(index, number).map(jsonNumber))}
     />
   ));
 }
@@ -48,8 +45,9 @@ export function Literal(props: LiteralProps) {
     case "integer":
     case "number": {
       const stepping = { integer: type.control === "integer" };
-      const number = asNumber(value ?? placeholder?.replace(/(?<=\d)f$/, ""));
-      return <NumberField {...common} value={number} stepping={stepping} onCommit={onCommit} />;
+      const number = numeric(value ?? placeholder?.replace(/(?<=\d)f$/, ""));
+      const commit = (typed: number | string) => onCommit(jsonNumber(typed));
+      return <NumberField {...common} keepsFraction value={number} stepping={stepping} onCommit={commit} />;
     }
     case "text": {
       const hint = value === undefined && placeholder !== '""' ? placeholder : undefined;

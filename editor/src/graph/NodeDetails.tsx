@@ -1,7 +1,7 @@
 import { Callout } from "../ui/controls";
 import { NumberField } from "../ui/fields";
 import { LiveValue } from "./DebugBar";
-import { checkFree, renamePin, usersOf } from "./declarations";
+import { checkFree, renameDelegates, renamePin, usersOf } from "./declarations";
 import { findNode, place } from "./edits";
 import { Section } from "./Members";
 import { allNodes, assign, classNameOf } from "./model";
@@ -36,7 +36,10 @@ function Setting({ setting, node, change }: SettingProps) {
       session.state.document.nodes?.filter(({ kind }) => kind === "customEvent"),
       name,
     );
-    change("Rename", (renamed, draft) => [...calls(draft), renamed].forEach((user) => (user.name = name)));
+    change("Rename", (renamed, draft) => {
+      if (node.kind === "customEvent") renameDelegates(draft, session.state, node.name ?? "", name);
+      for (const user of [...calls(draft), renamed]) user.name = name;
+    });
   };
   // Only a call has a type apart from the one that `ofId` identifies.
   const setType = (type: string) =>

@@ -1,5 +1,5 @@
 // What the canvas's keys and its menu do.
-import { parseJson } from "../json";
+import { parseJson, writeJson } from "../json";
 import type { Command } from "../ui/menus";
 import { toggleBreakpoints } from "./debugger";
 import * as edits from "./edits";
@@ -15,7 +15,7 @@ const DUPLICATE_OFFSET = 4 * GRID;
 export type Spot = () => { at: Point; screen: Point };
 
 function copy(session: Session): void {
-  localStorage.setItem(CLIPBOARD, JSON.stringify(edits.clip(session.state)));
+  localStorage.setItem(CLIPBOARD, writeJson(edits.clip(session.state)));
 }
 
 function paste(session: Session, at: Point): void {

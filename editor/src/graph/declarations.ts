@@ -3,7 +3,7 @@ import { quote, readAttribute, writeAttribute } from "./attributes";
 import { forget, insertNode, type NewNode } from "./edits";
 import { allNodes, boundsOf, classNameOf, nameMaker, own, type Point, type Side, splitLink } from "./model";
 import type { GraphDocument, GraphFunction, GraphNode, Timeline, Variable } from "./protocol";
-import { boxOf, itemsOf, type Session } from "./session";
+import { boxOf, type GraphState, itemsOf, type Session } from "./session";
 
 const GAP_ABOVE_AN_EVENT = 48;
 const WIDTH_OF_A_NEW_FUNCTION = 480;
@@ -28,6 +28,25 @@ export function usersOf(nodes: GraphNode[], className: string, list: List, { nam
     if (node.memberId !== undefined && id !== undefined) return node.memberId === id;
     return node.name === name && (node.of === undefined ? !own(node.inputs, "target") : node.of === className);
   });
+}
+
+/** Whether the node names a parameter or local of its function, which hides a variable of the class. */
+export function usesLocal(node: GraphNode, { parameters = [], locals = [] }: GraphFunction): boolean {
+  const isBare = node.of === undefined && node.memberId === undefined && !own(node.inputs, "target");
+  return (
+    isBare &&
+    KINDS_THAT_USE.variables.includes(node.kind) &&
+    [...parameters, ...locals].some(({ name }) => name === node.name)
+  );
+}
+
+/** A delegate's value is the name of a function or custom event. */
+export function renameDelegates(draft: GraphDocument, { views }: GraphState, from: string, to: string): void {
+  for (const { id, values } of allNodes(draft)) {
+    for (const { name, family } of views.get(id)?.inputs ?? []) {
+      if (values && family === "delegate" && own(values, name) === from) values[name] = to;
+    }
+  }
 }
 
 function renameKey<Value>(record: Record<string, Value> | undefined, from: string, to: string): void {
@@ -64,7 +83,12 @@ export function renameMember(session: Session, list: List, index: number, name: 
   const from = old.name;
   checkFree(document[list], name);
   session.edit("Rename", (draft) => {
-    for (const node of usersOf(allNodes(draft), classNameOf(session.path, draft), list, old)) node.name = name;
+    const inFunctions = (draft.functions ?? []).flatMap(
+      (owner) => owner.nodes?.filter((node) => !usesLocal(node, owner)) ?? [],
+    );
+    const nodes = [...(draft.nodes ?? []), ...inFunctions];
+    for (const node of usersOf(nodes, classNameOf(session.path, draft), list, old)) node.name = name;
+    if (list === "functions") renameDelegates(draft, session.state, from, name);
     const member = draft[list]?.[index];
     if (member) member.name = name;
     for (const comment of draft.comments ?? []) {

@@ -1,7 +1,19 @@
 // The edits of nodes, wires and comments.
 import { copyJson } from "../json";
 import { arrange, snap } from "./layout";
-import { allNodes, boundsOf, type Box, encloses, idMaker, nodesOf, own, ownerOf, type Point, splitLink } from "./model";
+import {
+  allNodes,
+  boundsOf,
+  type Box,
+  encloses,
+  idMaker,
+  nameMaker,
+  nodesOf,
+  own,
+  ownerOf,
+  type Point,
+  splitLink,
+} from "./model";
 import type { Comment, GraphDocument, GraphNode, Json, PinRef } from "./protocol";
 import { boxOf, commentsOf, type GraphState, itemsOf, selectedItems, type Session } from "./session";
 import { HEADER, isExecution, pinsOf, type Wire } from "./shapes";
@@ -218,6 +230,14 @@ export function clip(state: GraphState): Clipping {
   return { nodes, comments: commentsOf(state).filter(({ id }) => ids.has(id)), places, corner: { x, y } };
 }
 
+/** A copy of a custom event beside its original is another event. One that was cut stays itself. */
+function makeDistinct(event: GraphNode, { nodes = [] }: GraphDocument): void {
+  const events = nodes.filter(({ kind }) => kind === "customEvent");
+  event.name = nameMaker(events.map(({ name }) => name ?? ""))(event.name ?? "");
+  if (event.memberId && events.some(({ memberId }) => memberId === event.memberId))
+    event.memberId = crypto.randomUUID();
+}
+
 export function paste(session: Session, label: string, clipping: Clipping, at: Point): void {
   const { document, scope } = session.state;
   const makeId = idMaker(document);
@@ -226,6 +246,7 @@ export function paste(session: Session, label: string, clipping: Clipping, at: P
   const nodes = copyJson(clipping.nodes);
   for (const node of nodes) {
     node.id = renamed(node.id);
+    if (node.kind === "customEvent") makeDistinct(node, document);
     for (const links of [node.inputs ?? {}, node.next ?? {}]) {
       for (const [pin, link] of Object.entries(links)) links[pin] = link.replace(/^[^.]+/, renamed);
     }

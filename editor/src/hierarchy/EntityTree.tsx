@@ -2,7 +2,7 @@ import { Box, ChevronsDownUp, Plus } from "lucide-react";
 import { type DragEvent, type KeyboardEvent, type MouseEvent, useId, useMemo, useState } from "react";
 import { frameEntity } from "../state/camera";
 import { type Cargo, dragSource, dropTarget, useDropTarget } from "../state/dragging";
-import { canRestructure, isHost, select, useEditor } from "../state/editor";
+import { canRestructure, isHost, select, toggleSelected, useEditor } from "../state/editor";
 import { edit, editAndSelect } from "../state/edits";
 import { IconButton, SearchField, ToneIcon } from "../ui/controls";
 import { ContextMenu, runShortcut } from "../ui/menus";
@@ -67,8 +67,9 @@ export function EntityTree({ scene }: { scene: string }) {
   });
 
   const focusTree = () => document.getElementById(id)?.focus();
+  const selectAll = { label: "Select All", shortcut: "Ctrl+A", run: () => attempt(hierarchy.selectAll()) };
   const commands = () =>
-    hasScenes ? [...entityCommands(), "separator" as const, ...orderCommands(search ? [] : rows)] : [];
+    hasScenes ? [...entityCommands(), "separator" as const, ...orderCommands(search ? [] : rows), selectAll] : [];
   const onKeyDown = (event: KeyboardEvent) => {
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (runShortcut(event, commands()) || !event.shiftKey || !step) return;
@@ -79,7 +80,7 @@ export function EntityTree({ scene }: { scene: string }) {
     const index = offset + rows.indexOf(row);
     if (event.type === "contextmenu" && selected.has(row.id)) return;
     if (event.shiftKey) attempt(hierarchy.extendTo(index));
-    else if (event.ctrlKey || event.metaKey) hierarchy.toggleSelected(row.id);
+    else if (event.ctrlKey || event.metaKey) toggleSelected(row.id);
     else model.moveTo(index);
   };
   const rowProps = (row: EntityRow) => ({

@@ -19,7 +19,7 @@ import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
 import type { Command } from "../ui/menus";
 import { attempt } from "../ui/notices";
 import { EntityPicker } from "./EntityPicker";
-import { useHierarchyView } from "./model";
+import { isLocked, useHierarchyView } from "./model";
 import { placeableTemplates, PlaceTemplate } from "./templates";
 
 function startRenaming(entity: EntityId): void {
@@ -79,19 +79,25 @@ export function entityCommands(): (Command | "separator")[] {
       run: () => openDialog(<PlaceTemplate />),
     },
     "separator",
-    { label: "Rename", icon: Pencil, shortcut: "F2", disabled, run: () => entity && startRenaming(entity) },
+    {
+      label: "Rename",
+      icon: Pencil,
+      shortcut: "F2",
+      disabled: disabled || isLocked(entities.slice(-1), "rename"),
+      run: () => entity && startRenaming(entity),
+    },
     {
       label: "Duplicate",
       icon: Copy,
       shortcut: "Ctrl+D",
-      disabled,
+      disabled: disabled || isLocked(entities, "duplicate"),
       run: () => attempt(editAndSelect("entity.duplicate", { entities })),
     },
     {
       label: "Reparent…",
       icon: FolderTree,
       shortcut: "M",
-      disabled,
+      disabled: disabled || isLocked(entities, "move"),
       run: () => openDialog(<ReparentDialog scene={scene} entities={entities} />),
     },
     {
@@ -102,7 +108,13 @@ export function entityCommands(): (Command | "separator")[] {
       run: () => attempt(frameEntity(scene, entity)),
     },
     "separator",
-    { label: "Delete", icon: Trash2, shortcut: "Delete", disabled, run: () => attempt(deleteEntities(entities)) },
+    {
+      label: "Delete",
+      icon: Trash2,
+      shortcut: "Delete",
+      disabled: disabled || isLocked(entities, "delete"),
+      run: () => attempt(deleteEntities(entities)),
+    },
   ];
 }
 
@@ -113,7 +125,7 @@ export function orderCommands(rows: Row[]): Command[] {
   const siblings = rows.filter(({ parent }) => parent === row?.parent);
   const index = row ? siblings.indexOf(row) : -1;
   const swap = (earlier: Row | undefined, later: Row | undefined) => ({
-    disabled: !canRestructure(editor) || !earlier || !later,
+    disabled: !canRestructure(editor) || !earlier || !later || isLocked([later.id], "move"),
     run: () =>
       later && attempt(edit("entity.move", { entities: [later.id], parent: later.parent, before: earlier?.id })),
   });

@@ -1,8 +1,8 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { create } from "zustand";
 import { call } from "../api";
-import type { EntityId } from "../protocol";
-import { inspectedEntity, select, useEditor } from "../state/editor";
+import type { EntityId, Lock, Row } from "../protocol";
+import { inspectedEntity, useEditor } from "../state/editor";
 import { attempt } from "../ui/notices";
 import type { TreeModel } from "../ui/Tree";
 import { type EntityRow, fetchRows, useEntityRows } from "./rows";
@@ -17,6 +17,14 @@ interface HierarchyView {
 /** It outlasts the panel, which makes way for a wide document. */
 export const useHierarchyView = create<HierarchyView>(() => ({ search: "", expanded: [] }));
 
+/** Those that the Hierarchy holds. It reveals the selection, so they have that. */
+let heldRows: Row[] = [];
+
+/** Whether the server would refuse it for all of these. */
+export function isLocked(entities: EntityId[], lock: Lock): boolean {
+  return entities.every((entity) => heldRows.find(({ id }) => id === entity)?.locks?.includes(lock));
+}
+
 function setExpanded(change: (old: EntityId[]) => EntityId[]): void {
   useHierarchyView.setState(({ expanded }) => ({ expanded: change(expanded) }));
 }
@@ -30,6 +38,9 @@ export function useHierarchy(scene: string) {
   const { search, expanded } = useHierarchyView();
   const listing = { scene, expanded, search: search || undefined };
   const { rows, offset, rowAt, count, ...loading } = useEntityRows(listing);
+  useEffect(() => {
+    heldRows = rows;
+  });
   const current = useEditor(inspectedEntity);
   const selection = useEditor((editor) => editor.selection);
 
@@ -70,8 +81,9 @@ export function useHierarchy(scene: string) {
     const added = new Set(index < from ? ids.reverse() : ids);
     if (added.size > 0) selectHere([...selection.filter((id) => !added.has(id)), ...added], index);
   };
-  const toggleSelected = (id: EntityId) => {
-    select(...(selection.includes(id) ? selection.filter((other) => other !== id) : [...selection, id]));
+  const selectAll = async () => {
+    const ids = (await fetchRows(listing, 0, count - 1)).map((row) => row.id);
+    selectHere([...ids.filter((id) => id !== current), ...ids.filter((id) => id === current)], cursor);
   };
 
   const model: TreeModel<EntityRow> = {
@@ -88,7 +100,7 @@ export function useHierarchy(scene: string) {
     offset,
     scrollTo: place,
     extendTo,
-    toggleSelected,
+    selectAll,
     collapseAll: () => setExpanded(() => []),
   };
 }

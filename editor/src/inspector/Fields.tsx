@@ -1,5 +1,5 @@
 import { Lock, RotateCcw } from "lucide-react";
-import type { EntityId, Field } from "../protocol";
+import { type EntityId, type Field, LIVE } from "../protocol";
 import { canRestructure, useEditor } from "../state/editor";
 import { edit } from "../state/edits";
 import { IconButton } from "../ui/controls";
@@ -52,9 +52,9 @@ function FieldRows({ field, part }: { field: Field; part?: string }) {
       onClick={(event) => {
         // This button is about to go, and the keyboard would lose its place.
         event.currentTarget.parentElement?.querySelector<HTMLElement>("input, select, textarea, button")?.focus();
-        attempt(
-          edit("field.reset", { scene, entity, others: followersOf(entity, field, part), part, field: field.name }),
-        );
+        const address = { scene, entity, others: followersOf(entity, field, part), part, field: field.name };
+        if (scene === LIVE) slot.set(field.inherited ?? null);
+        else attempt(edit("field.reset", address));
       }}
     />
   );

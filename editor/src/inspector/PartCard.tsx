@@ -87,7 +87,7 @@ function PartMenu({ part }: { part: Part }) {
     {
       label: "Remove",
       icon: Trash2,
-      disabled: !canRestructure(useEditor.getState()),
+      disabled: !canRestructure(useEditor.getState()) || part.isFromTemplate,
       run: () => attempt(edit("part.detach", address)),
     },
   ];

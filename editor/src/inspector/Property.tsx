@@ -1,13 +1,14 @@
 /** The rows of a value: one for most, and a fold for arrays, dictionaries and objects. */
 import { ArrowDown, ArrowUp, ChevronRight, Copy, Ellipsis, Plus, Trash2 } from "lucide-react";
 import { type ComponentProps, type ReactNode, useState } from "react";
+import { numeric } from "../json";
 import type { Json } from "../protocol";
-import { IconButton } from "../ui/controls";
+import { Button, IconButton } from "../ui/controls";
 import { TextField, useScrub } from "../ui/fields";
 import { DropdownMenu } from "../ui/menus";
 import { notify } from "../ui/notices";
 import { Sections } from "./Sections";
-import { Choice, numeric, ScalarControl, type ScalarType, steppingOf } from "./scalars";
+import { Choice, numberFor, ScalarControl, type ScalarType, steppingOf } from "./scalars";
 import { innerSlot, isObject, type JsonObject, labelOf, type Slot, type TypeOfKind, useInspected } from "./values";
 
 /** How a row is shown, whatever its type. */
@@ -58,7 +59,7 @@ function Row({ title, tooltip, isOverridden, action, labelProps, fold, children 
 
 function Scalar({ slot, type, look }: { slot: Slot; type: ScalarType; look: Look }) {
   const scrub = useScrub(numeric(slot.value), steppingOf(type, slot.range), (value, gesture) =>
-    slot.set(value, { gesture }),
+    slot.set(numberFor(type, slot.range, value), { gesture }),
   );
   const isScrubbed = !slot.isReadOnly && (type.kind === "integer" || type.kind === "real");
   return (
@@ -249,6 +250,7 @@ function ObjectProperty({ slot, type, look }: { slot: Slot; type: TypeOfKind<"ob
                 type,
                 value,
                 isReadOnly,
+                isComputed: !Object.hasOwn(object, name),
                 range,
                 accepts,
                 classes,
@@ -262,6 +264,25 @@ function ObjectProperty({ slot, type, look }: { slot: Slot; type: TypeOfKind<"ob
   );
 }
 
+/** No code runs in the editor, so a blank value here would be a wrong one. */
+function Computed({ slot, look }: { slot: Slot; look: Look }) {
+  return (
+    <Row {...look}>
+      <em
+        className="ellipsis spacer muted"
+        title="Its initialiser or a constructor gives it its value when the game runs"
+      >
+        Set by code
+      </em>
+      {!slot.isReadOnly && (
+        <Button small aria-label={`Override ${slot.label}`} onClick={() => slot.set(slot.value)}>
+          Override
+        </Button>
+      )}
+    </Row>
+  );
+}
+
 /** The types of a dictionary's plain entries. */
 const JSON_TYPES: Record<string, ScalarType | TypeOfKind<"dictionary"> | undefined> = {
   "json string": { kind: "string", zero: "" },
@@ -272,6 +293,7 @@ const JSON_TYPES: Record<string, ScalarType | TypeOfKind<"dictionary"> | undefin
 
 export function Property({ slot, ...look }: { slot: Slot } & Look) {
   const type = useInspected().types[slot.type] ?? JSON_TYPES[slot.type] ?? { kind: "opaque", zero: null };
+  if (slot.isComputed) return <Computed slot={slot} look={look} />;
   switch (type.kind) {
     case "array":
       return <ArrayProperty slot={slot} type={type} look={look} />;

@@ -2,6 +2,7 @@
 import { Box, ChevronDown, Crosshair, X } from "lucide-react";
 import { useRef } from "react";
 import { EntityPicker } from "../hierarchy/EntityPicker";
+import { jsonNumber, numeric } from "../json";
 import type { Json, TypeInfo } from "../protocol";
 import { useDropTarget } from "../state/dragging";
 import { select } from "../state/editor";
@@ -12,8 +13,11 @@ import { type Slot, textOf, type TypeOfKind, useInspected } from "./values";
 
 const AXIS_STEPPING = { step: 0.1 };
 
-export function numeric(value: Json | undefined): Numeric {
-  return typeof value === "number" || typeof value === "string" ? value : 0;
+/** A number that is typed stays within its `Range`, as one that is dragged does. */
+export function numberFor(type: TypeInfo, range: Slot["range"], typed: Numeric): Json {
+  if (range && !(Number(typed) >= range[0])) return range[0];
+  if (range && Number(typed) > range[1]) return range[1];
+  return type.kind === "integer" && type.isWide ? typed : jsonNumber(typed);
 }
 
 export function steppingOf(type: TypeInfo, range: Slot["range"]): Stepping {
@@ -56,14 +60,20 @@ function NumberControl({ slot, type }: { slot: Slot; type: TypeInfo }) {
           {...gesture.handlers}
         />
       )}
-      <NumberField aria-label={label} disabled={isReadOnly} value={value} stepping={stepping} onCommit={slot.set} />
+      <NumberField
+        aria-label={label}
+        disabled={isReadOnly}
+        value={value}
+        stepping={stepping}
+        onCommit={(typed) => slot.set(numberFor(type, range, typed))}
+      />
     </>
   );
 }
 
 function Axis({ slot, axis, index }: { slot: Slot; axis: string; index: number }) {
   const value = numeric(Array.isArray(slot.value) ? slot.value[index] : 0);
-  const set = (next: Numeric, gesture?: string) => slot.set(next, { path: [index], gesture });
+  const set = (next: Numeric, gesture?: string) => slot.set(jsonNumber(next), { path: [index], gesture });
   const scrub = useScrub(value, AXIS_STEPPING, set);
   const name = axis.toUpperCase();
   return (

@@ -14,6 +14,8 @@ export interface Slot extends Pick<Member, "range" | "accepts" | "classes"> {
   type: string;
   value: Json;
   isReadOnly: boolean;
+  /** Only running code can tell its value, and `value` is a blank one. */
+  isComputed?: boolean;
   /** With a path, it sets only that part of the value. */
   set: (value: Json, options?: { gesture?: string; path?: Path }) => void;
 }

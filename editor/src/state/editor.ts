@@ -66,6 +66,12 @@ export function select(...selection: EntityId[]): void {
   useEditor.setState({ selection });
 }
 
+export function toggleSelected(entity: EntityId): void {
+  useEditor.setState(({ selection }) => ({
+    selection: selection.includes(entity) ? selection.filter((other) => other !== entity) : [...selection, entity],
+  }));
+}
+
 export function refreshLiveValues(): void {
   useEditor.setState(({ liveVersion }) => ({ liveVersion: liveVersion + 1 }));
 }

@@ -3,7 +3,7 @@ import { call, RequestFailure } from "../api";
 import { type Edit, type Edited, type EntityId, type Method, type Params, type Result } from "../protocol";
 import { ask } from "../ui/Dialog";
 import { saveDocuments } from "./documents";
-import { acceptSceneState, dirtyScenes, loadScene, refreshLiveValues, select, shownScene, useEditor } from "./editor";
+import { acceptSceneState, dirtyScenes, loadScene, refreshLiveValues, shownScene, useEditor } from "./editor";
 
 type EditMethod = { [M in Method]: Result<M> extends Edited ? M : never }[Method];
 type EditParams<M extends EditMethod> = Omit<Params<M>, "scene" | "revision"> & Partial<Edit>;
@@ -65,7 +65,7 @@ export function stepHistory(scene: string, direction: "undo" | "redo"): Promise<
 export async function deleteEntities(entities: EntityId[]): Promise<void> {
   await edit("entity.delete", { entities });
   const deleted = new Set(entities);
-  select(...useEditor.getState().selection.filter((id) => !deleted.has(id)));
+  useEditor.setState(({ selection }) => ({ selection: selection.filter((id) => !deleted.has(id)) }));
 }
 
 export async function overwriteScene(scene: string): Promise<void> {

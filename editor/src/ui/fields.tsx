@@ -62,12 +62,13 @@ export function TextArea({ value, onCommit, ...rest }: FieldProps<string, "texta
   return <textarea className="input" rows={1} {...useDraft(value, onCommit).props} {...rest} />;
 }
 
-/** A string holds what a JSON number cannot: a 64-bit integer, "Infinity" or "NaN". */
+/** A string holds what a JSON number cannot: a 64-bit integer, "Infinity", "NaN", or the fraction of "2.0". */
 export type Numeric = number | string;
 
-function parseNumber(typed: string): Numeric | null {
+function parseNumber(typed: string, keepsFraction = false): Numeric | null {
   const text = typed.trim();
   if (/^(-?Infinity|NaN)$/.test(text)) return text;
+  if (keepsFraction && /^-?\d+\.0*$/.test(text)) return text.replace(/\.0*$/, ".0");
   if (text === "" || !Number.isFinite(Number(text))) return null;
   return /^-?\d+$/.test(text) && !Number.isSafeInteger(Number(text)) ? text : Number(text);
 }
@@ -95,11 +96,18 @@ function stepFrom(value: Numeric, steps: number, keys: { shiftKey: boolean; altK
   return typeof next === "number" ? Math.min(max, Math.max(min, next)) : next;
 }
 
-type NumberFieldProps = FieldProps<Numeric, "input"> & { stepping?: Stepping };
+type NumberFieldProps = FieldProps<Numeric, "input"> & { stepping?: Stepping; keepsFraction?: boolean };
 
-export function NumberField({ value, onCommit, stepping = {}, className = "", ...rest }: NumberFieldProps) {
+export function NumberField({
+  value,
+  onCommit,
+  stepping = {},
+  keepsFraction,
+  className = "",
+  ...rest
+}: NumberFieldProps) {
   const { props, commit } = useDraft(String(value), (text) => {
-    const number = parseNumber(text);
+    const number = parseNumber(text, keepsFraction);
     if (number !== null) return onCommit(number);
     notify("error", `"${text}" is not a number`);
     return undefined;

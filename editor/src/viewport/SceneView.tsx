@@ -1,4 +1,4 @@
-import { Focus, Grid3x3, Magnet, Video, ZoomIn, ZoomOut } from "lucide-react";
+import { Focus, Grid3x3, Magnet, Move, RotateCw, Scaling, Video, ZoomIn, ZoomOut } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type PointerEvent, useEffect, useMemo, useRef, useState } from "react";
 import { entityCommands } from "../hierarchy/commands";
 import type { EntityId, View } from "../protocol";
@@ -14,11 +14,12 @@ import {
   useCameras,
   zoom,
 } from "../state/camera";
-import { inspectedEntity, select, useEditor } from "../state/editor";
+import { inspectedEntity, select, toggleSelected, useEditor } from "../state/editor";
 import { edit } from "../state/edits";
 import { IconButton } from "../ui/controls";
 import { runShortcut } from "../ui/menus";
 import { attempt } from "../ui/notices";
+import { Handles } from "./Handles";
 import { entitiesAt, type Picture } from "./picture";
 import { Stage } from "./Stage";
 import { usePicture } from "./usePicture";
@@ -33,6 +34,12 @@ const ARROWS: Record<string, Point | undefined> = {
   ArrowUp: { x: 0, y: 1 },
   ArrowDown: { x: 0, y: -1 },
 };
+
+const TOOLS = [
+  { name: "move", label: "Move", icon: Move, shortcut: "W" },
+  { name: "rotate", label: "Rotate", icon: RotateCw, shortcut: "E" },
+  { name: "scale", label: "Scale", icon: Scaling, shortcut: "R" },
+] as const;
 
 export interface Size {
   width: number;
@@ -72,6 +79,8 @@ export function SceneView({ scene, size, isVisible }: { scene: string; size: Siz
   const picture = usePicture(scene, view, isVisible);
   const [hasGrid, setGrid] = useState(true);
   const [snaps, setSnaps] = useState(false);
+  const [tool, setTool] = useState<(typeof TOOLS)[number]["name"]>("move");
+  const inspected = useEditor(inspectedEntity);
   const drag = useRef<Drag>(null);
   const hasCamera = camera !== undefined;
   useEffect(() => {
@@ -84,10 +93,17 @@ export function SceneView({ scene, size, isVisible }: { scene: string; size: Siz
     const { left, top } = event.currentTarget.getBoundingClientRect();
     return { x: (event.clientX - left) * density, y: (event.clientY - top) * density };
   };
+  const cssPixelOf = (world: Point): Point => {
+    const { x, y } = toPixels(view, world);
+    return { x: x / density, y: y / density };
+  };
   const place = (entity: EntityId, world: Point, isSnapped: boolean, gesture?: string) => {
     const step = gridStep(view);
     const snapped = { x: Math.round(world.x / step) * step, y: Math.round(world.y / step) * step };
-    attempt(edit("view.place", { scene, view, entity, gesture, ...toPixels(view, isSnapped ? snapped : world) }));
+    const entities = useEditor.getState().selection;
+    attempt(
+      edit("view.place", { scene, view, entity, entities, gesture, ...toPixels(view, isSnapped ? snapped : world) }),
+    );
   };
 
   const onPointerDown = (event: PointerEvent) => {
@@ -97,12 +113,17 @@ export function SceneView({ scene, size, isVisible }: { scene: string; size: Siz
     drag.current = { pixel, world, hasMoved: false };
     if (event.button !== 0 || event.altKey) return;
 
-    // The selected entity can be dragged from under others, and a click on it goes on to the next one beneath.
+    // A selected entity can be dragged from under others, and a click on it goes on to the next one beneath.
     const hits = entitiesAt(picture, toPixels(shown, world), MARK_REACH * density);
-    const selected = hits.findIndex((id) => id === inspectedEntity(useEditor.getState()));
-    const [entity, next] = [hits[Math.max(0, selected)], hits[(selected + 1) % hits.length]];
+    const { selection } = useEditor.getState();
+    const entity = hits.find((id) => selection.includes(id)) ?? hits[0];
+    const next = hits[(hits.findIndex((id) => id === inspected) + 1) % hits.length];
     const origin = originOf(picture, entity);
-    drag.current.onClick = () => (next === undefined ? select() : select(next));
+    const adds = event.shiftKey || event.ctrlKey || event.metaKey;
+    drag.current.onClick = () => {
+      if (!adds) useEditor.setState({ selection: next === undefined ? [] : [next] });
+      else if (hits[0] !== undefined) toggleSelected(hits[0]);
+    };
     if (entity !== undefined && origin) drag.current.held = { entity, origin, gesture: crypto.randomUUID() };
   };
   const onPointerMove = (event: PointerEvent) => {
@@ -115,7 +136,7 @@ export function SceneView({ scene, size, isVisible }: { scene: string; size: Siz
       moveCamera(scene, pin(view, start, pixel));
       return;
     }
-    if (!hasMoved) select(held.entity);
+    if (!hasMoved && !useEditor.getState().selection.includes(held.entity)) select(held.entity);
     const { x, y } = toWorld(view, pixel);
     const target = { x: held.origin.x + x - start.x, y: held.origin.y + y - start.y };
     place(held.entity, target, snaps !== (event.ctrlKey || event.metaKey), held.gesture);
@@ -125,20 +146,21 @@ export function SceneView({ scene, size, isVisible }: { scene: string; size: Siz
     drag.current = null;
   };
 
-  const selected = () => inspectedEntity(useEditor.getState());
+  const origin = originOf(picture, inspected);
+  const tools = TOOLS.map((each) => ({ ...each, run: () => setTool(each.name) }));
   const onKeyDown = (event: KeyboardEvent) => {
-    if (runShortcut(event, entityCommands()) || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (runShortcut(event, [...entityCommands(), ...tools]) || event.ctrlKey || event.metaKey || event.altKey) return;
     const arrow = ARROWS[event.key];
     const factor = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP }[event.key];
-    const [entity, origin, step] = [selected(), originOf(picture, selected()), gridStep(view)];
+    const step = gridStep(view);
     if (factor) moveCamera(scene, zoom(view, factor));
     else if (event.key === "Home") attempt(frameEntity(scene));
     else if (event.key === "Escape") select();
     else if (!arrow) return;
     else if (!event.shiftKey)
       moveCamera(scene, { ...view, x: view.x + (arrow.x * view.units) / 10, y: view.y + (arrow.y * view.units) / 10 });
-    else if (entity !== undefined && origin)
-      place(entity, { x: origin.x + arrow.x * step, y: origin.y + arrow.y * step }, true);
+    else if (inspected !== undefined && origin)
+      place(inspected, { x: origin.x + arrow.x * step, y: origin.y + arrow.y * step }, true);
     event.preventDefault();
   };
 
@@ -158,13 +180,19 @@ export function SceneView({ scene, size, isVisible }: { scene: string; size: Siz
         onKeyDown={onKeyDown}
       >
         <Stage picture={picture} hasGrid={hasGrid} placement={placementOf(picture, view, density)} />
+        {tool !== "move" && inspected !== undefined && origin && (
+          <Handles key={inspected} {...{ scene, tool, snaps }} entity={inspected} origin={cssPixelOf(origin)} />
+        )}
       </div>
       <div className="toolbar floating" role="group" aria-label="View">
+        {tools.map(({ name, run, ...button }) => (
+          <IconButton key={name} {...button} aria-pressed={name === tool} onClick={run} />
+        ))}
         <IconButton
           icon={Focus}
           label="Frame Selection"
           shortcut="F"
-          onClick={() => attempt(frameEntity(scene, selected()))}
+          onClick={() => attempt(frameEntity(scene, inspected))}
         />
         <IconButton icon={Video} label="Frame the Camera" shortcut="Home" onClick={() => attempt(frameEntity(scene))} />
         <IconButton

@@ -70,6 +70,10 @@ const as_job *as_prepare(chb_arena *arena, const as_options *options, chb_diagno
 /* The module, ready for ir_finish, or null after reporting errors. Call it once for a job. */
 ir_module *as_translate(const as_job *job, chb_bytes reply, chb_diagnostics *diagnostics);
 
+/* What the constructors of a class assign, as far as that can be told without running them, from a module that has not
+ * been finished. It maps each such field to a copy that has that value as its default, or else is CHB_COMPUTED. */
+chb_map as_constructed_fields(chb_arena *arena, const ir_module *module, const chb_type *class_type);
+
 /* The names and kinds of the types that the files declare, and nothing else. It compiles and reports nothing. */
 const chb_module *as_name_types(chb_arena *arena, const as_options *options);
 

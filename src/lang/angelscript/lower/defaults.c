@@ -1,6 +1,9 @@
-/* The defaults of a class's fields: the initialisers that are constants, read from a constructor before any pass. */
+/* What a class's fields start with, read from its constructors: the initialisers that are constants, which are the
+ * defaults, and what is assigned after them. */
+#include "lang/angelscript/imports.h"
 #include "lang/angelscript/lower/lower.h"
 
+#include <cherub/primitives.h>
 #include <cherub/runtime.h>
 
 #include <string.h>
@@ -94,7 +97,8 @@ static void *fold_call(const folder *f, const ir_instruction *call) {
     const chb_type *type = callee->result.type;
     if (callee == &chb_array_unfilled_function) return fold_list(f, call);
     if (!callee->owner || !type || type->kind != CHB_KIND_VALUE || type->release || callee->result.flags) return NULL;
-    if (!callee->owner->provider) return fold_standard_call(f, call, type);
+    if (!callee->owner->provider || (callee->invoke && as_is_cherubs(callee->c_name)))
+        return fold_standard_call(f, call, type);
     return (callee->flags & CHB_FUNCTION_CONSTRUCTOR) && chb_type_is_vector(type) ? fold_vector(f, call, type) : NULL;
 }
 
@@ -176,4 +180,164 @@ void as_fold_defaults(lowering *l) {
         f.block = block;
         IR_EACH_INSTRUCTION (instruction, block) follow(&f, instruction);
     }
+}
+
+/* Follows the creation of one object through the calls that are given it. */
+typedef struct construction {
+    const ir_module *module;
+    const chb_type *class;
+    chb_arena *arena;
+    chb_map changed;
+    uint32_t calls_left;
+} construction;
+
+typedef struct activation {
+    const struct activation *caller; /* null for the class's factory */
+    const ir_function *body;
+    folder constants;
+    const chb_field **holds;     /* by variable: the field whose object it has, or &itself */
+    const chb_type *initialises; /* if it is a constructor */
+    chb_map initialised;
+    bool is_certain; /* the present block always runs */
+} activation;
+
+static const chb_field itself;
+
+/* The field that the operand is or lies in; &itself for the new object; or else null. */
+static const chb_field *field_at(const activation *a, const ir_operand *operand) {
+    const chb_field *held = ir_is_place(operand) && operand->kind != IR_GLOBAL ? a->holds[operand->variable] : NULL;
+    if (held != &itself || operand->kind != IR_MEMBER) return held;
+    const ir_path *path = operand->path;
+    while (path->outer) path = path->outer;
+    return path->field;
+}
+
+/* With no `source`, the field gets something unknown. */
+static void change(construction *c, const activation *a, const chb_field *field, const ir_operand *source) {
+    chb_field *copy = chb_arena_copy(c->arena, field, sizeof *field);
+    void *value = chb_arena_allocate(c->arena, chb_type_stored_size(field->type));
+    const bool is_known = source && a->is_certain && write_value(&a->constants, source, field->type, value);
+    copy->default_value = is_known ? value : NULL;
+    copy->flags = is_known ? field->flags & ~(uint32_t)CHB_COMPUTED : field->flags | CHB_COMPUTED;
+    chb_map_set_pointer(c->arena, &c->changed, field, copy);
+}
+
+static void change_all(construction *c, const activation *a, const chb_type *type) {
+    for (; type; type = type->parent)
+        for (uint32_t i = 0; i < type->field_count; i++) change(c, a, &type->fields[i], NULL);
+}
+
+/* Whether the store only makes the field blank, or is its initialiser. */
+static bool initialises(construction *c, activation *a, const chb_field *field, const ir_operand *source) {
+    if (field->owner != a->initialises || chb_map_get_pointer(&a->initialised, field)) return false;
+    if (source && source->kind == IR_ZERO) return true;
+    chb_map_set_pointer(c->arena, &a->initialised, field, field);
+    return field->default_value || field->flags & CHB_COMPUTED ||
+           (chb_type_is_object(field->type) && !(field->flags & CHB_HANDLE));
+}
+
+static void follow_result(construction *c, activation *a, const ir_instruction *in) {
+    const bool copies = in->op == IR_MOVE || in->op == IR_INIT || in->op == IR_ASSIGN || in->op == IR_CAST;
+    const ir_operand *place = &in->result, *source = copies ? &in->operands[0] : NULL;
+    if (ir_is_variable(place)) {
+        const chb_field *held = source && chb_type_is_object(source->type) ? field_at(a, source) : NULL;
+        a->holds[place->variable] = in->op == IR_NEW && !a->caller ? &itself : held;
+        return;
+    }
+    const chb_field *field = field_at(a, place);
+    const bool is_whole = field && place->kind == IR_MEMBER && place->path->field == field;
+    if (field && !(is_whole && initialises(c, a, field, source))) change(c, a, field, is_whole ? source : NULL);
+}
+
+static void follow_body(construction *c, const ir_function *body, const activation *caller, const ir_instruction *call);
+
+/* The standard library changes no object's fields, and a method in C only those that it knows. */
+static void pass_itself(construction *c, const activation *a, const ir_instruction *call, uint32_t index) {
+    const chb_function *callee = call->callee;
+    const bool is_receiver = !index && callee->flags & CHB_FUNCTION_METHOD;
+    if (is_receiver && call->op == IR_CALL_VIRTUAL) callee = chb_type_resolve(c->class, callee);
+    const ir_function *body = ir_body_of(c->module, callee);
+    const chb_type *owner = callee->owner;
+    uint32_t depth = 0; /* a second round of a recursion shows all that later ones can do */
+    for (const activation *each = a; each; each = each->caller) depth += each->body == body;
+    if (depth > 1 || callee == &chb_delegate_create_function) return;
+    if (body && c->calls_left)
+        follow_body(c, body, a, call);
+    else if (body || !owner || (owner->provider && callee != owner->initialise))
+        change_all(c, a, is_receiver && !body ? owner : c->class);
+}
+
+static void follow_call(construction *c, const activation *a, const ir_instruction *call) {
+    const chb_function *callee = call->callee;
+    for (uint32_t i = 0; i < callee->parameter_count && !(callee->flags & CHB_FUNCTION_PURE); i++) {
+        const chb_field *field = field_at(a, &call->operands[i]);
+        const chb_parameter *parameter = &callee->parameters[i];
+        if (!field || parameter->flags & CHB_CONST) continue;
+        const bool copies_list = !i && call->type == field->type && !strcmp(callee->name, "opAssign");
+        if (field == &itself)
+            pass_itself(c, a, call, i);
+        else if (chb_type_is_object(call->operands[i].type) || chb_is_writable_address(parameter->flags))
+            change(c, a, field, copies_list ? &call->operands[call->operand_count - 1] : NULL);
+    }
+}
+
+/* Null if it has several. */
+static const ir_block *find_exit(const ir_function *body) {
+    const ir_block *exit = NULL;
+    IR_EACH_BLOCK (block, body) {
+        if (ir_terminator(block)->op != IR_RETURN) continue;
+        if (exit) return NULL;
+        exit = block;
+    }
+    return exit;
+}
+
+/* Whether the parameter may come to hold anything but its argument. */
+static bool is_written(const ir_function *body, ir_id parameter) {
+    IR_EACH_BLOCK (block, body)
+        IR_EACH_INSTRUCTION (in, block) {
+            if (ir_is_place(&in->result) && in->result.variable == parameter) return true;
+            for (uint32_t i = 0; ir_is_call(in) && i < in->callee->parameter_count; i++)
+                if (chb_is_writable_address(in->callee->parameters[i].flags) && in->operands[i].variable == parameter)
+                    return true;
+        }
+    return body->variables.items[parameter].is_pointer;
+}
+
+static void follow_body(construction *c, const ir_function *body, const activation *caller,
+                        const ir_instruction *call) {
+    const ir_block *first = body->blocks.items[0], *exit = find_exit(body);
+    activation a = {.caller = caller,
+                    .body = body,
+                    .constants = {.arena = c->arena, .variables = NEW_ARRAY(c->arena, constant, body->variables.count)},
+                    .holds = NEW_ARRAY(c->arena, const chb_field *, body->variables.count),
+                    .initialises = is_constructor(body->descriptor) ? body->descriptor->owner : NULL};
+    c->calls_left--;
+    const uint32_t count = call ? call->callee->parameter_count : 0;
+    constant *arguments = NEW_ARRAY(c->arena, constant, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const constant given = value_of(&caller->constants, &call->operands[i]);
+        if (given.known_in == caller->constants.block && !is_written(body, i)) arguments[i] = given;
+        if (field_at(caller, &call->operands[i]) == &itself) a.holds[i] = &itself;
+    }
+    IR_EACH_BLOCK (block, body) {
+        a.constants.block = block;
+        for (uint32_t i = 0; i < count; i++)
+            if (arguments[i].known_in)
+                a.constants.variables[i] = (constant){block, arguments[i].bits, arguments[i].bytes};
+        a.is_certain = (!caller || caller->is_certain) && (block == first || block == exit);
+        IR_EACH_INSTRUCTION (instruction, block) {
+            if (ir_is_call(instruction)) follow_call(c, &a, instruction);
+            follow_result(c, &a, instruction);
+            follow(&a.constants, instruction);
+        }
+    }
+}
+
+chb_map as_constructed_fields(chb_arena *arena, const ir_module *module, const chb_type *class_type) {
+    enum { MOST_CALLS = 500 };
+    construction c = {module, class_type, arena, .calls_left = MOST_CALLS};
+    const ir_function *factory = class_type->create ? ir_body_of(module, class_type->create) : NULL;
+    if (factory) follow_body(&c, factory, NULL, NULL);
+    return c.changed;
 }
