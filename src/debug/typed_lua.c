@@ -2,7 +2,7 @@
  * "x.integer" and so on, of which the last is just "x"; and a table's entries in a column for each part. */
 #include "debug/values.h"
 #include "lang/lua/syntax.h"
-#include "lang/lua/typed/tags.h"
+#include "runtime/lua/tags.h"
 
 #include <cherub/standard.h>
 #include <cherub/typed_lua.h>

@@ -12,7 +12,7 @@
 #include "ir/build.h"
 #include "lang/lua/program.h"
 #include "lang/lua/typed/primitives.h"
-#include "lang/lua/typed/tags.h"
+#include "runtime/lua/tags.h"
 
 #define MAY(kind) (1u << KIND_##kind)
 enum {

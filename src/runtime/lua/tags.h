@@ -1,6 +1,6 @@
-/* How typed Lua stores a value, which is all that a debugger needs to know of it. */
-#ifndef CHERUB_LANG_LUA_TYPED_TAGS_H
-#define CHERUB_LANG_LUA_TYPED_TAGS_H
+/* How typed Lua stores a value, which is all that a debugger or a save needs to know of it. */
+#ifndef CHERUB_RUNTIME_LUA_TAGS_H
+#define CHERUB_RUNTIME_LUA_TAGS_H
 
 /* These are the tags too, so zeroed memory is nil. */
 typedef enum lua_kind {
