@@ -16,6 +16,7 @@ typedef struct chb_arrival {
     chb_object *content;  /* where its fields are from `check` until `commit` */
     const chb_type *type; /* its new one; for a class that is gone, null or a stand-in with no parent */
     struct chb_image_kind *kind;
+    const uint8_t *stored; /* where the image has its content */
     uint16_t state;
     uint8_t mark;      /* for the one part that knows its class */
     bool is_cancelled; /* of a frame: its part has said in `read` why it cannot go on */

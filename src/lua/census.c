@@ -20,6 +20,14 @@ lua_Integer chb_lua_cell_path(const char *chunk_name, const char *name) {
     return path_below(path_below(0, chunk_name), name);
 }
 
+int chb_lua_push_counted_cell(lua_State *L, lua_Integer path) {
+    guest_push_reference(L, GUEST_CELLS);
+    if (path >= 0 || lua_rawgeti(L, -1, path) == LUA_TNIL) return 0;
+    lua_rawgeti(L, -1, GUEST_CELL_INDEX);
+    lua_rawgeti(L, -2, GUEST_CELL_CLOSURE);
+    return (int)lua_tointeger(L, -2);
+}
+
 /* Running the files again would not bring back how far it has come. */
 static bool is_started_generator(lua_State *L, int index) {
     if (!lua_iscfunction(L, index) || !lua_getupvalue(L, index, 1)) return false;
@@ -75,7 +83,7 @@ static lua_Integer path_of_entry(lua_State *L, lua_Integer path, int key, lua_In
     return as_path(chb_lua_hash(~(uint64_t)path, &number, sizeof number));
 }
 
-/* The snapshot has the metatable under itself. */
+/* The snapshot has the metatable under itself. One from before the files ran moves to the path's complement. */
 static void count_table(lua_State *L, int table, lua_Integer path) {
     const int keys = table + 1, snapshot = table + 2, key = table + 3, value = table + 4;
     lua_pushvalue(L, table);
@@ -103,6 +111,8 @@ static void count_table(lua_State *L, int table, lua_Integer path) {
         lua_rawset(L, snapshot);
     }
     guest_push_reference(L, GUEST_SNAPSHOTS);
+    lua_rawgeti(L, -1, path);
+    lua_rawseti(L, -2, ~path);
     lua_pushvalue(L, snapshot);
     lua_rawseti(L, -2, path);
 }

@@ -19,6 +19,12 @@ guest_file *chb_lua_file_of_chunk(const guest_state *state, const char *chunk_na
     return file;
 }
 
+guest_file *chb_lua_file_named(const guest_state *state, const char *name) {
+    guest_file *file = state->files;
+    while (file && strcmp(file->name, name) != 0) file = file->next;
+    return file;
+}
+
 int chb_lua_load_text(lua_State *L, const char *text, size_t size, const char *chunk_name, int environment) {
     const guest_state *state = guest_state_of(L);
     chb_lua_spend(L, size / 8);

@@ -6,26 +6,8 @@
 #ifndef CHERUB_LUA_IMAGE_H
 #define CHERUB_LUA_IMAGE_H
 
-#include "core/state/image.h"
+#include "core/state/lua.h"
 #include "lua/binding.h"
-
-/* These numbers are in files. First come the registry's values, then each node's head, and then their contents. */
-enum { GUEST_NO_MORE, GUEST_AN_OBJECT, GUEST_A_STRUCT };
-typedef enum guest_node_kind {
-    GUEST_NODE_TABLE,
-    GUEST_NODE_CLOSURE,
-    GUEST_NODE_CELL,
-    GUEST_NODE_BOX,
-    GUEST_NODE_BUILT_IN,
-    GUEST_NODE_DEAD_THREAD,
-    GUEST_NODE_LOST,
-    GUEST_NODE_THREAD, /* these two only in a reload */
-    GUEST_NODE_C_CLOSURE
-} guest_node_kind;
-/* The nodes follow these. */
-enum { GUEST_NIL, GUEST_FALSE, GUEST_TRUE, GUEST_INTEGER, GUEST_FLOAT, GUEST_STRING, GUEST_FIRST_NODE };
-/* How an entry or a variable compares with the census. Zero ends a list of them. */
-enum { GUEST_CHANGED = 1, GUEST_UNCHANGED };
 
 /* census.c */
 
@@ -38,6 +20,8 @@ lua_Integer chb_lua_path_of(lua_State *L, int index);
 bool chb_lua_push_token(lua_State *L, int index);
 /* The path of the first shared variable of a name in a file. */
 lua_Integer chb_lua_cell_path(const char *chunk_name, const char *name);
+/* Pushes a closure that has the variable of that path, and gives its index there; or zero. */
+int chb_lua_push_counted_cell(lua_State *L, lua_Integer path);
 /* GUEST_CELLS leads from a path or a lua_upvalueid to a list of these, and from a number up to `cell_count` too. */
 enum { GUEST_CELL_CLOSURE = 1, GUEST_CELL_INDEX, GUEST_CELL_PATH, GUEST_CELL_TOKEN };
 
@@ -83,5 +67,8 @@ void chb_lua_finish_stack(lua_State *L);
 bool chb_lua_write_state(guest_state *state, chb_image_writer *writer);
 /* With no state, it passes over what was written. */
 void chb_lua_read_state(guest_state *state, chb_image_reader *reader);
+
+/* from_typed.c: for chb_lua_protect, with the reader. */
+int chb_lua_read_typed(lua_State *L);
 
 #endif

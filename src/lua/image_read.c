@@ -77,12 +77,6 @@ static bool push_counterpart(lua_State *L, lua_Integer path, int tag) {
     return false;
 }
 
-static guest_file *file_named(const guest_state *state, const char *name) {
-    guest_file *file = state->files;
-    while (file && strcmp(file->name, name) != 0) file = file->next;
-    return file;
-}
-
 static void read_closure_head(lua_State *L, reading *self, struct node *node) {
     const lua_Integer path = (lua_Integer)get(L, self, UINT64_MAX);
     const uint32_t serial = (uint32_t)get(L, self, UINT32_MAX);
@@ -90,7 +84,7 @@ static void read_closure_head(lua_State *L, reading *self, struct node *node) {
     identity.text = get(L, self, UINT64_MAX);
     identity.order = (uint32_t)get(L, self, UINT32_MAX);
     identity.count = (uint32_t)get(L, self, UINT32_MAX);
-    guest_file *file = file_named(self->state, push_text(L, self));
+    guest_file *file = chb_lua_file_named(self->state, push_text(L, self));
     const char *name = push_text(L, self), *code = push_text(L, self);
     const size_t size = lua_rawlen(L, -1);
     if ((node->has_counterpart = push_counterpart(L, path, LUA_TFUNCTION))) return;
@@ -106,17 +100,8 @@ static void read_closure_head(lua_State *L, reading *self, struct node *node) {
     *chb_lua_serial_of(L, -1) = serial;
 }
 
-/* Pushes a closure that has the variable, and gives its index there; or zero. */
-static int push_counted_cell(lua_State *L, lua_Integer path) {
-    guest_push_reference(L, GUEST_CELLS);
-    if (path >= 0 || lua_rawgeti(L, -1, path) == LUA_TNIL) return 0;
-    lua_rawgeti(L, -1, GUEST_CELL_INDEX);
-    lua_rawgeti(L, -2, GUEST_CELL_CLOSURE);
-    return (int)lua_tointeger(L, -2);
-}
-
 static void read_cell_head(lua_State *L, reading *self, struct node *node) {
-    node->has_counterpart = (node->cell_index = push_counted_cell(L, (lua_Integer)get(L, self, UINT64_MAX)));
+    node->has_counterpart = (node->cell_index = chb_lua_push_counted_cell(L, (lua_Integer)get(L, self, UINT64_MAX)));
     const uintptr_t address = self->reader->is_live ? (uintptr_t)get(L, self, UINTPTR_MAX) : 0;
     if (node->has_counterpart) return;
     node->cell_index = 1;
@@ -211,7 +196,7 @@ static void join_by_default(lua_State *L) {
     lua_getinfo(L, ">S", &about);
     const char *name;
     for (int i = 1; (name = lua_getupvalue(L, NODE, i)); i++, lua_settop(L, NODE)) {
-        const int index = push_counted_cell(L, chb_lua_cell_path(about.source, name));
+        const int index = chb_lua_push_counted_cell(L, chb_lua_cell_path(about.source, name));
         if (index) {
             lua_upvaluejoin(L, NODE, i, -1, index);
             continue;

@@ -196,6 +196,13 @@ static bool is_unchanged(lua_State *L, int value) {
 
 enum { SNAPSHOT = NODE + 1, KEYS, KEY, VALUE };
 
+/* Typed Lua reads the others: what the files set, and the way to their tables. */
+static bool is_library_entry(lua_State *L) {
+    guest_push_reference(L, GUEST_SNAPSHOTS);
+    return !lua_istable(L, VALUE) && lua_rawgeti(L, -1, ~chb_lua_path_of(L, NODE)) == LUA_TTABLE &&
+           chb_lua_push_token(L, KEY) && lua_rawget(L, -2) != LUA_TNIL;
+}
+
 static void put_entries(lua_State *L, writing *self, const char *name, bool is_of_library) {
     lua_pushvalue(L, NODE);
     const lua_Integer count = chb_lua_list_keys(L, 0);
@@ -206,7 +213,7 @@ static void put_entries(lua_State *L, writing *self, const char *name, bool is_o
         lua_rawget(L, NODE);
         const bool is_same = lua_istable(L, SNAPSHOT) && chb_lua_push_token(L, KEY) &&
                              lua_rawget(L, SNAPSHOT) != LUA_TNIL && is_unchanged(L, VALUE);
-        if (is_same && is_of_library) continue;
+        if (is_same && is_of_library && is_library_entry(L)) continue;
         put_comparison(self, is_same);
         put_value(L, self, KEY, name);
         put_value(L, self, VALUE, lua_type(L, KEY) == LUA_TSTRING ? lua_tostring(L, KEY) : name);

@@ -75,23 +75,12 @@ static void read_states(chb_context *cx, chb_image_reader *reader, void *staged)
             each->is_cancelled = !(((guest_frame *)each->content)->thread = find_new_thread(cx, each->object));
 }
 
-/* Typed Lua adds a global for each variable of a file, under a name that no script could declare, and for each field
- * that a class leaves undeclared one whose id is its name and a part, as in "speed.float". */
-static bool is_of_typed_lua(const image_kind *kind, const image_member *member) {
-    if (kind->form == IMAGE_GLOBALS)
-        return strpbrk(member->name, ".[") && !strstr(member->name, "[stage]") && !strstr(member->name, "[error");
-    for (const chb_type *type = kind->form == IMAGE_CLASS ? kind->type : NULL; type; type = type->parent)
-        if (type->provider && !strcmp(type->provider, "lua"))
-            return !member->field && strchr(member->id, '.') &&
-                   !strncmp(member->id, member->name, strlen(member->name));
-    return false;
-}
-
 static void check(chb_context *cx, chb_image_reader *reader, void *staged) {
-    for (const image_kind *kind = reader->kinds; !reader->is_live && kind < reader->kinds + reader->kind_count; kind++)
-        for (uint32_t i = 0; first_state(cx) && i < kind->member_count && !cx->failed; i++)
-            if (is_of_typed_lua(kind, &kind->members[i])) chb_raise(cx, IMAGE_OTHER_LUA("native"));
     start_successors(cx, reader, staged);
+    if (!reader->lua_directory && reader->has_typed_lua && first_state(cx))
+        chb_raise(cx, "The save has Lua values that load only with \"lua\": \"native\"");
+    for (guest_state *state = first_state(cx); reader->lua_directory && state; state = state->next)
+        if (!state->is_outgoing && chb_lua_protect(state, chb_lua_read_typed, reader)) chb_lua_rest(state);
 }
 
 static void rehearse(chb_context *cx, void *staged, bool begins) {

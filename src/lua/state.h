@@ -257,6 +257,7 @@ uint64_t chb_lua_hash(uint64_t hash, const void *bytes, size_t size);
 guest_file *chb_lua_new_file(lua_State *L, const char *name, const char *chunk_name, const char *text, size_t size);
 /* Runs it unless it has run, and pushes its result. */
 void chb_lua_run_file(lua_State *L, guest_file *file);
+guest_file *chb_lua_file_named(const guest_state *state, const char *name);
 guest_file *chb_lua_file_of_chunk(const guest_state *state, const char *chunk_name);
 /* Compiles text, with the time-out's polls if the state has them. As luaL_loadbuffer; `environment` may be zero. */
 int chb_lua_load_text(lua_State *L, const char *text, size_t size, const char *chunk_name, int environment);

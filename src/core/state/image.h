@@ -39,13 +39,7 @@ enum { IMAGE_DESTRUCTED = 1, IMAGE_OWNER = 2, IMAGE_RETIRED = 4 };
 /* A type flag: it stands in for a class that is gone. */
 enum { CHB_TYPE_STAND_IN = 1 << 30 };
 
-enum { IMAGE_MOST_PARTS = 8, IMAGE_OWN_PARTS = 5, IMAGE_DEEPEST_KIND = 64, IMAGE_DEEPEST_ANY = 4 };
-
-/* The name of the Lua VM's part, and what to tell a user whose save holds the other setting's values. */
-#define IMAGE_LUA_PART "Lua VM"
-#define IMAGE_OTHER_LUA(setting)                                      \
-    "The save has Lua values that load only with \"lua\": \"" setting \
-    "\"; set \"lua\" in cherub.json, so that both modes share it"
+enum { IMAGE_MOST_PARTS = 8, IMAGE_OWN_PARTS = 6, IMAGE_DEEPEST_KIND = 64, IMAGE_DEEPEST_ANY = 4 };
 
 typedef struct image_bytes {
     uint8_t *data;
@@ -163,6 +157,7 @@ typedef struct chb_image_kind {
     const chb_type *native;     /* the part of a class that is written in C */
     const chb_type *unchanged;  /* the part of that whose bytes mean what they did */
     const chb_function *function;
+    const uint8_t *stored; /* where the image has the globals */
 } image_kind;
 
 /* A place that needs running code for its first value. */
@@ -197,6 +192,9 @@ struct chb_image_reader {
     image_table old_delegates;
     image_attic attic;
     image_bytes notes;
+    const chb_attribute *lua_directory; /* of a save that typed Lua wrote */
+    struct vm_state *lua_states;        /* of one that it reads */
+    bool has_typed_lua;                 /* and the VM reads it */
     bool is_live;
 };
 
@@ -331,6 +329,9 @@ void chb_image_complete_columns(chb_image_reader *reader);
 /* roots.c, and the scheduler's state.c */
 
 extern const chb_state_part chb_globals_part, chb_instances_part, chb_callbacks_part, chb_attic_part, chb_tasks_part;
+
+/* Gives the values that a module's globals will have, or null. */
+char *chb_image_stage_globals(chb_image_reader *reader, const char *module, image_fields *fields);
 
 /* restore.c */
 

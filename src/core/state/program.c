@@ -1,5 +1,5 @@
 /* What one version of a program declares, in the terms that an image uses. */
-#include "core/state/image.h"
+#include "core/state/lua.h"
 
 #include <cherub/array.h>
 #include <cherub/frame.h>
@@ -77,8 +77,9 @@ static bool is_removed(const chb_transfer_desc *desc, const chb_module *module) 
 }
 
 void chb_image_list_parts(chb_context *cx, image_program *program) {
-    static const chb_state_part *const own[IMAGE_OWN_PARTS] = {&chb_globals_part, &chb_instances_part,
-                                                               &chb_callbacks_part, &chb_attic_part, &chb_tasks_part};
+    static const chb_state_part *const own[IMAGE_OWN_PARTS] = {&chb_globals_part,   &chb_instances_part,
+                                                               &chb_callbacks_part, &chb_attic_part,
+                                                               &chb_tasks_part,     &chb_lua_directory_part};
     const chb_keeping *keeping = chb_runtime_of(cx)->keeping;
     for (uint32_t i = 0; i < IMAGE_OWN_PARTS + keeping->part_count; i++)
         program->parts[program->part_count++] = i < IMAGE_OWN_PARTS ? own[i] : keeping->parts[i - IMAGE_OWN_PARTS];

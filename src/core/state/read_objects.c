@@ -232,6 +232,7 @@ static void return_elements(const chb_image_reader *reader) {
 void chb_image_read_objects(chb_image_reader *reader) {
     for (uint32_t i = 0; i < reader->arrival_count && !reader->cx->failed; i++) {
         chb_arrival *arrival = &reader->arrivals[i];
+        arrival->stored = reader->at;
         switch (arrival->kind->form) {
         case IMAGE_ARRAY: read_elements(reader, arrival); break;
         case IMAGE_DICTIONARY: read_entries(reader, arrival); break;

@@ -1,5 +1,5 @@
 /* The order of a restoration: all that can fail happens beside the running game, and the rest cannot. */
-#include "core/state/image.h"
+#include "core/state/lua.h"
 
 #include <cherub/array.h>
 #include <cherub/delegate.h>
@@ -73,10 +73,11 @@ static void read_parts(restoration *self) {
         uint32_t i = 0;
         while (i < self->part_count && (is_read[i] || !chb_same_text(name, self->parts[i]->name))) i++;
         is_read[i] = true;
-        if (i < self->part_count)
+        if (!self->reader->is_live && chb_same_text(name, IMAGE_LUA_PART) &&
+            chb_image_lua_directory(&self->reader->program))
+            chb_image_read_lua_vm(self->reader);
+        else if (i < self->part_count)
             self->parts[i]->read(cx, self->reader, self->staged[i]);
-        else if (chb_same_text(name, IMAGE_LUA_PART))
-            chb_raise(cx, IMAGE_OTHER_LUA("vm"));
         else
             chb_raise_joined(
                 cx, (const char *const[]){"The save is of another kind of game: this one has no '", name, "'", NULL});
@@ -95,8 +96,11 @@ static void read_image(restoration *self) {
     reader->arrivals = IMAGE_NEW(reader, chb_arrival, reader->object_count);
     reader->last_blank = &reader->blanks;
     chb_image_read_kinds(reader);
+    if (cx->guest && !reader->is_live && !chb_image_lua_directory(&reader->program))
+        reader->has_typed_lua = chb_image_expect_typed_lua(reader);
     read_parts(self);
     chb_image_read_objects(reader);
+    chb_image_store_lua_vm(reader);
     chb_image_follow_array_defaults(reader);
     for (uint32_t i = 0; i < self->part_count && !cx->failed; i++)
         if (self->parts[i]->check) self->parts[i]->check(cx, reader, self->staged[i]);

@@ -43,6 +43,12 @@ static image_globals *stage_globals(chb_image_reader *reader, const char *name) 
     return NULL;
 }
 
+char *chb_image_stage_globals(chb_image_reader *reader, const char *module, image_fields *fields) {
+    const image_globals *staged = stage_globals(reader, module);
+    *fields = staged ? staged->fields : (image_fields){0};
+    return staged ? staged->values : NULL;
+}
+
 static void read_globals(chb_context *cx, chb_image_reader *reader, void *staged) {
     *(chb_image_reader **)staged = reader;
     for (image_kind *kind; chb_image_get_number(reader, 1);) {
@@ -53,6 +59,7 @@ static void read_globals(chb_context *cx, chb_image_reader *reader, void *staged
         if (globals) chb_image_match_members(reader, kind, globals->fields);
         if (!globals) IMAGE_NOTE(reader, "the module '", kind->module, "' is not loaded, so its globals are left out");
         if (reader->is_live) kind->module = chb_image_copy_text(cx, &reader->attic.arena, kind->module);
+        kind->stored = reader->at;
         chb_image_read_members(reader, kind, NULL, globals ? globals->values : NULL);
     }
 }

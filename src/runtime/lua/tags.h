@@ -31,6 +31,29 @@ typedef enum lua_part {
     PART_COUNT
 } lua_part;
 
+/* The names of places that no script writes. */
+#define CHB_LUA_ITEMS "[items]"
+#define CHB_LUA_SPARSE "[sparse]"
+#define CHB_LUA_METATABLE "[metatable]"
+#define CHB_LUA_RANDOM "[random]"
+#define CHB_LUA_LAST_SERIAL "[last serial]"
+
+/* A table that is made only once is static: its fields are globals, and a place that holds it stores nothing. So that a
+ * save can cross to Lua's VM and back, a global of this name has an attribute with a row for each such place. That is
+ * its class, file or table; its name after ':' in an object, and otherwise after '.'; and the start of the globals'
+ * names. A row for CHB_LUA_SPARSE says that lists of the class may use that. */
+#define CHB_LUA_DIRECTORY "[directory]"
+enum { DIRECTORY_OWNER, DIRECTORY_NAME, DIRECTORY_TABLE, DIRECTORY_ROW };
+
+/* The one that holds a value of that kind, or else the tag. */
+static inline lua_part typed_part_for(lua_kind kind) {
+    static const unsigned char parts[KIND_COUNT] = {
+        [KIND_STRING] = PART_STRING, [KIND_SYMBOL] = PART_CODE, [KIND_TABLE] = PART_TABLE,
+        [KIND_OBJECT] = PART_OBJECT, [KIND_VALUE] = PART_VALUE, [KIND_INTEGER] = PART_INTEGER,
+        [KIND_FLOAT] = PART_FLOAT};
+    return (lua_part)parts[kind];
+}
+
 static inline const char *typed_part_name(lua_part part) {
     static const char *const names[PART_COUNT] = {"tag",  "integer",  "float",  "string", "table",
                                                   "code", "upvalues", "object", "value"};

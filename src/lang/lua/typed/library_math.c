@@ -129,7 +129,7 @@ static values type_of(lowering *l, const invocation *call) {
 static ir_operand generator(lowering *l) {
     slot *state = NOTE(l, l->whole, "random", slot);
     const chb_type *type = typed_array_of(l, &chb_int64_type);
-    state->name = "[random]";
+    state->name = CHB_LUA_RANDOM;
     state->type = (inferred){.kinds = MAY(NIL) | MAY(OBJECT), .object = type};
     const ir_operand array = typed_load(l, NULL, state)->parts[PART_OBJECT];
     ir_block *exists = typed_if(l, array, IR_EQUAL, ir_zero(type));

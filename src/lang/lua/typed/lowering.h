@@ -414,4 +414,11 @@ builtin typed_format, typed_convert, typed_find, typed_match, typed_match_each, 
 values typed_call_source(lowering *l, const void *variant, const char *name, const char *source, values arguments);
 const value *typed_require(lowering *l, const lua_file *file);
 
+/* directory.c */
+
+void typed_add_to_directory(lowering *l, const char *owner, char mark, const char *name, const char *table);
+/* If it holds a static table. `class` is null for a global. */
+void typed_list_static(lowering *l, const chb_type *class, const slot *holder, const char *name);
+void typed_publish_directory(inference *whole);
+
 #endif

@@ -202,6 +202,8 @@ typedef struct inference {
     chb_map codes, codes_in_use, names, texts, reported;
     LIST(const lua_class *) numbered_classes;
     ir_field_list added_fields;
+    LIST(chb_argument) directory;
+    chb_map listed; /* the places that are in it */
     slot thrown, thrown_level, last_serial;
 } inference;
 

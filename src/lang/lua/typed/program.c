@@ -119,7 +119,7 @@ static void survey(inference *whole) {
         for (uint32_t at = 0; file->class && at < file->class->functions.count; at++)
             declare_function(whole, file->class->functions.items[at]);
     }
-    whole->last_serial = (slot){.name = "[last serial]", .type.kinds = MAY(INTEGER), .is_set_late = true};
+    whole->last_serial = (slot){.name = CHB_LUA_LAST_SERIAL, .type.kinds = MAY(INTEGER), .is_set_late = true};
     whole->thrown = (slot){.name = "[error]", .type.kinds = MAY(ABSENT)};
     whole->thrown_level = (slot){.name = "[error level]", .type.kinds = MAY(INTEGER)};
 }
@@ -141,6 +141,7 @@ bool lua_lower(lua_program *program, chb_diagnostics *diagnostics) {
     if (whole.has_changed && !whole.has_failed)
         whole.has_failed = !chb_diagnose_error(diagnostics, (chb_location){program->files.items[0]->chunk->path, 1, 1},
                                                "the types of this program do not settle; choose \"lua\": \"vm\"");
+    typed_publish_directory(&whole);
     if (!whole.has_failed) ir_add_fields(whole.module, whole.added_fields, &arena);
     chb_arena_free(&arena);
     return !whole.has_failed;

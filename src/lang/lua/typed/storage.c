@@ -127,7 +127,7 @@ bool typed_has_column(const inferred *type, lua_part part) {
 
 static void add_columns(lowering *l, field_list *fields, const inferred *type) {
     for (lua_part part = 0; part < PART_COUNT; part++)
-        if (typed_has_column(type, part)) add_field(l, fields, field_for(l, "[items]", type, part, true, false));
+        if (typed_has_column(type, part)) add_field(l, fields, field_for(l, CHB_LUA_ITEMS, type, part, true, false));
 }
 
 const chb_type *typed_map_class(lowering *l, hashed *entries) {
@@ -139,6 +139,7 @@ const chb_type *typed_map_class(lowering *l, hashed *entries) {
     static const chb_metadata of_column = {.id = "present", .attributes = &column_attribute, .attribute_count = 1};
     fields.items[CHB_LUA_MAP_PRESENT].metadata = &of_column;
     add_columns(l, &fields, &entries->values.type);
+    typed_list_static(l, entries->class, &entries->values, CHB_LUA_ITEMS);
     end_definition(l, entries->class, fields, NULL, 0);
     return entries->class;
 }
@@ -149,8 +150,10 @@ const chb_type *typed_shape_class(lowering *l, shape *table) {
     slot_list slots = {0};
     hashed *list = table->by_kind[KIND_INTEGER];
     if (list) {
-        add_field(l, &fields, make_field(l, "[sparse]", typed_map_class(l, list)));
+        add_field(l, &fields, make_field(l, CHB_LUA_SPARSE, typed_map_class(l, list)));
         add_columns(l, &fields, &list->values.type);
+        typed_list_static(l, table->class, &list->values, CHB_LUA_ITEMS);
+        if (list->is_sparse) typed_add_to_directory(l, table->class->name, ':', CHB_LUA_SPARSE, "");
     }
     for (lua_kind kind = 0; kind < KIND_COUNT; kind++) {
         if (!table->by_kind[kind] || kind == KIND_INTEGER) continue;
@@ -303,6 +306,7 @@ void typed_store(lowering *l, const ir_operand *root, slot *holder, const value 
     /* Running a file keeps its result, which is no part of the game. */
     const bool is_late = is_in_function(l) && !holder->is_result;
     holder->is_set_late |= is_late;
+    typed_list_static(l, !root ? NULL : holder->owner ? holder->owner : root->type, holder, holder->name);
     if (is_late) typed_note_play(l, stored);
     EACH_STORED_PART (part, &holder->type)
         if (part != PART_CODE || keeps_code(l, root, holder))

@@ -62,7 +62,7 @@ static const value *new_table(lowering *l, const lua_node *site) {
         own->class = typed_declare_class(l, "table");
         own->is_static = !l->may_repeat;
         own->serial = (slot){.name = CHB_LUA_SERIAL, .type.kinds = MAY(INTEGER)};
-        own->metatable = (slot){.name = "[metatable]", .prefix = own->class->name};
+        own->metatable = (slot){.name = CHB_LUA_METATABLE, .prefix = own->class->name};
     }
     value *made = typed_blank(l, (inferred){.kinds = MAY(TABLE), .table = own});
     shape *table = typed_shape_of(&made->type);

@@ -1,0 +1,112 @@
+"""A save that holds Lua's own data loads under the other setting."""
+
+import json
+import shutil
+
+from harness import CherubTest
+from test_lua_classes import scene
+
+SETTINGS = ("vm", "native")
+
+FILES = {
+    "scripts/queue.lua": """
+        local Queue = {made = 0}
+        Queue.__index = Queue
+        function Queue.new() Queue.made = Queue.made + 1 return setmetatable({first = 1, last = 0}, Queue) end
+        function Queue:push(item) self.last = self.last + 1 self[self.last] = item end
+        function Queue:pop() local item = self[self.first] self[self.first], self.first = nil, self.first + 1 return item end
+        return Queue""",
+    "scripts/tuning.lua": "return {speed = 2, progress = {level = 1}}",
+    "scripts/main.lua": """
+        local Queue, tuning = require("queue"), require("tuning")
+        local KINDS = {goblin = {hp = 3}, troll = {hp = 9}}
+        local count, log, state = 0, {}, {phase = "day"}
+        Score = 0
+        local Main = Behaviour:extend()
+        Main.shared = {}
+        Main.steps = 0
+
+        function Main:Start()
+            self.timer, self.title, self.awake, self.target = 0, "a title of some length", false, self.entity
+            self.home, self.friend, self.settings = vec3(1, 2, 3), self, tuning
+            self.queue, self.foes, self.seen, self.by_id, self.marks = Queue.new(), {}, {}, {}, {}
+            self.grid, self.holes = {{1, 2}, {3, 4.5}}, {"a", "b", "c"}
+            self.holes[2] = nil
+        end
+
+        function Main:Play()
+            local n = self.steps
+            self.timer, self.awake, self.home.x = self.timer + 0.25, not self.awake, self.home.x + 1
+            count, Score, state.phase = count + 1, Score + math.random(100), n % 2 == 0 and "night" or "day"
+            if n == 4 then Late, state.late, self.late, Main.late = "late", 1, 2, 3 end
+            local foe = {kind = n % 2 == 0 and KINDS.goblin or KINDS.troll, at = vec2(n, 0), previous = self.foes[n - 1]}
+            foe.itself = foe
+            self.foes[n], self.by_id[n * 1000], self.marks[foe], self.seen["k" .. n] = foe, n, n, true
+            self.seen[n / 8], self.seen[true] = true, true
+            Main.shared[Scene.CreateEntity("E" .. n)] = n
+            log[#log + 1], tuning.progress.level = "step " .. n, tuning.progress.level + 1
+            self.queue:push(n) self.queue:push(-n) self.queue:pop()
+        end
+
+        function Main:Report()
+            print(self.timer, self.title, self.awake, self.target.name, self.home.x, self.friend == self, self.late)
+            print(count, Score, state.phase, Late, state.late, Main.late, table.concat(log, ","), Queue.made)
+            print(self.settings.speed, tuning.progress.level, self.grid[2][1], self.grid[2][2], self.holes[2], self.holes[3])
+            print(self.queue.last, self.queue[self.queue.first], getmetatable(self.queue) == Queue)
+            for foe, n in pairs(self.marks) do
+                print(n, foe == self.foes[n], foe.itself == foe, foe.kind == KINDS.troll, foe.kind.hp, foe.at.x,
+                      foe.previous == self.foes[n - 1], self.by_id[n * 1000])
+            end
+            for key in pairs(self.seen) do print(key) end
+            for entity, n in pairs(Main.shared) do print(entity.name, n) end
+        end
+
+        function Main:Update()
+            self.steps = self.steps + 1
+            self:Play()
+            if Save.LoadCount() > 0 then self:Report() end
+            if self.steps == 2 and not Save.Exists("slot") then Save.Write("slot") end
+            if self.steps == 5 and Save.LoadCount() == 0 then Save.Load("slot") end
+        end
+        return Main""",
+}
+
+
+class Crossing(CherubTest):
+    def game(self, files):
+        folder = self.project({"scenes/main.json": scene("Main")} | files)
+        shutil.rmtree(folder / "saves", ignore_errors=True)
+        return folder
+
+    def run_with(self, folder, lua, frames, *options, **checks):
+        (folder / "cherub.json").write_text(json.dumps({"lua": lua}))
+        return self.cherub("run", ".", "--frames", frames, *options, cwd=folder, **checks)
+
+    def test_fields_variables_tables_and_random_numbers_cross_both_ways(self):
+        outputs = set()
+        for writer in SETTINGS:
+            folder = self.game(FILES)
+            self.run_with(folder, writer, 2)
+            self.assertTrue(any((folder / "saves").iterdir()))
+            for reader, mode in ("vm", "vm"), ("native", "vm"), ("native", "native"):
+                if (writer, mode) == ("native", "native"):
+                    continue
+                result = self.run_with(folder, reader, 7, "--mode", mode)
+                self.assertEqual(result.stderr, "", (writer, reader))
+                outputs.add(result.stdout)
+        self.assertEqual(len(outputs), 1, "\n".join(outputs))
+        self.assertIn("3\t", outputs.pop())
+
+    def test_a_save_that_holds_a_function_is_refused_by_name(self):
+        source = """
+            local Main = Behaviour:extend()
+            function Main:Start() %s if Save.Exists("slot") then Save.Load("slot") else Save.Write("slot") end end
+            function Main:Update() if self.act then self.act() end end
+            return Main"""
+        cases = {"self.act = function() end": "function or class, in 'act'", "Timer.After(9, function() end)": "a timer"}
+        for start, named in cases.items():
+            for writer, reader in SETTINGS, reversed(SETTINGS):
+                folder = self.game({"scripts/main.lua": source % start})
+                self.run_with(folder, writer, 1)
+                refusal = self.run_with(folder, reader, 1, status=None).stderr
+                self.assertRegex(refusal, f'{named}.*loads only with "lua": "{writer}"')
