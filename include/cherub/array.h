@@ -63,6 +63,9 @@ static inline void *chb_array_at(chb_context *cx, chb_object *self, uint32_t ind
     return NULL;
 }
 
+/* Makes room for one more element. False, with an exception pending, if it cannot. */
+CHB_API bool chb_array_grow(chb_context *cx, chb_array *array);
+
 static inline void chb_array_insert_last(chb_context *cx, chb_object *self, const chb_type *instance,
                                          const void *value) {
     chb_array *array = (chb_array *)self;
@@ -94,7 +97,7 @@ static inline void chb_array_remove_at(chb_context *cx, chb_object *self, const 
         chb_object *removed = instance->element_kind >= CHB_KIND_CLASS ? ((chb_object **)array->items)[index] : NULL;
         if (instance->element_kind >= CHB_KIND_VALUE) chb_note_shifting(cx, self, index, -1);
         if (index != --array->length) chb_array_close_gap(cx, array, index, instance->element_size);
-        chb_release(cx, removed);
+        chb_release_as(cx, removed, instance->element);
     }
 }
 

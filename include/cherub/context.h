@@ -85,6 +85,7 @@ struct chb_context {
     size_t live_bytes;                    /* of script data */
     size_t collect_at;                    /* the `live_bytes` at which the collector wants its next step */
     chb_object *scanning;                 /* the object that the collector is part of the way through */
+    size_t largest_pooled;                /* zero if nothing is */
     void *free_blocks[2][CHB_POOL_COUNT]; /* by whether they are for cyclic objects, and by size */
 
     chb_flow flow;

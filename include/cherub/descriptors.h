@@ -220,6 +220,8 @@ enum {
     /* It has no `compare`, or no `equals`, because several methods would fit. */
     CHB_TYPE_MANY_COMPARES = 1 << 16,
     CHB_TYPE_MANY_EQUALS = 1 << 17,
+    /* A class whose copies need no constructor: that only sets fields, which an assignment then replaces. A hint. */
+    CHB_TYPE_RECORD = 1 << 6,
     CHB_TYPE_PLAIN = 1 << 5 /* a class with no destructor and no counted field, inherited or not: only a hint */
 };
 

@@ -42,6 +42,13 @@ static inline void chb_copy_bytes(void *target, const void *source, size_t size)
 
 static inline size_t chb_pool_index(size_t size) { return (size + CHB_POOL_STEP - 1) / CHB_POOL_STEP; }
 
+static inline void chb_pool_put(chb_context *cx, bool is_cyclic, void *block, size_t size) {
+    void **pool = &cx->free_blocks[is_cyclic][chb_pool_index(size)];
+    chb_copy_bytes(block, pool, sizeof *pool);
+    *pool = block;
+    cx->live_bytes -= size;
+}
+
 /* A zeroed object with one reference, or null with an exception pending. For a CHB_TYPE_CYCLIC type the collector may
  * take a step first, which may run destructors. */
 static inline chb_object *chb_object_new(chb_context *cx, const chb_type *type) {
@@ -72,6 +79,15 @@ static inline void chb_retain(chb_object *object) {
 /* Never fails, and keeps a pending exception. Takes null. */
 static inline void chb_release(chb_context *cx, chb_object *object) {
     if (object && --object->references == 0) chb_object_destroy(cx, object);
+}
+
+/* The same, and quicker for an object of exactly `type`, if that is CHB_TYPE_PLAIN. */
+static inline void chb_release_as(chb_context *cx, chb_object *object, const chb_type *type) {
+    if (!object || --object->references) return;
+    if ((type->flags & CHB_TYPE_PLAIN) && object->type == type && !object->state && type->size <= cx->largest_pooled)
+        chb_pool_put(cx, false, object, type->size);
+    else
+        chb_object_destroy(cx, object);
 }
 
 /* The object if it is a `type`, or else null; with no counting. */

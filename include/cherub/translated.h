@@ -103,6 +103,12 @@ static inline bool chb_end_sweep(chb_context *cx, uint32_t *turns, uint32_t star
     } while (0)
 
 #define CHB_DROP(place) CHB_REPLACE(place, NULL)
+#define CHB_DROP_AS(type, place)                     \
+    do {                                             \
+        chb_object *chb_old = (chb_object *)(place); \
+        (place) = NULL;                              \
+        chb_release_as(cx, chb_old, type);           \
+    } while (0)
 #define CHB_DROP_VALUE(T, place) CHB_REPLACE_VALUE(T, place, (T){0})
 
 #define CHB_DELEGATE(object) ((const chb_delegate *)(object))

@@ -229,7 +229,7 @@ static bool load_native(program_state *self) {
 
 static bool load_interpreted(program_state *self) {
     if (!chb_program_translate(&self->program)) return false;
-    ir_finish(self->program.ir, &(ir_options){.keep_named_variables = true});
+    ir_finish(self->program.ir, &(ir_options){.is_interpreted = true});
     self->program.ir->is_marked |= self->is_profiled;
     vm_load(self->program.ir);
     chb_lua_finish(&self->lua, chb_config_lua_mode(&self->program.config));

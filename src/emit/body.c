@@ -120,6 +120,7 @@ static const chb_site *in_a_script(const chb_site *site) {
 static void add_blocks(emit_body *body) {
     IR_EACH_BLOCK (block, body->function) {
         if (body->labels[block->id].is_target) emit_plain_line(body, TEXT(body, "block_%u:", block->id));
+        body->block = block;
         body->loop = body->loops.innermost[block->id];
         if (is_header(body->loop, block)) {
             emit_preheader(body);

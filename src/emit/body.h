@@ -36,7 +36,8 @@ typedef struct emit_body {
     chb_text declarations, code;
 
     emit_loops loops;
-    emit_loop *loop; /* of the block that is being written */
+    const ir_block *block; /* that is being written */
+    emit_loop *loop;       /* of that block */
 
     /* A small function that calls itself is written several times. Only level 0 looks at the stack and the clock. */
     const char *own_callee; /* the next level */

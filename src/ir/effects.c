@@ -22,6 +22,8 @@ ir_locations ir_location_of(const ir_function *function, const ir_operand *place
 
 static bool holds_objects_by_value(const ir_calls *calls, const chb_type *type) {
     if (type->kind != CHB_KIND_ARRAY) return calls->containers_copy_objects && type->visit;
+    const uint32_t inert = CHB_TYPE_RECORD | CHB_TYPE_PLAIN;
+    if ((type->element->flags & inert) == inert) return false;
     if (chb_type_is_object(type->element) && !(type->element_flags & CHB_HANDLE))
         return type->element->kind != CHB_KIND_ARRAY || chb_type_is_counted(type->element->element);
     return holds_objects_by_value(calls, type->element);

@@ -73,6 +73,7 @@ static void take_in_callees(const ir_pass *lasting) {
 }
 
 static void optimise(const ir_pass *pass) {
+    ir_copy_records(pass);
     ir_check_stack(pass);
     if (!pass->keep_named_variables) {
         ir_move_last_uses(pass);
@@ -94,7 +95,7 @@ static void optimise(const ir_pass *pass) {
     ir_fold_operands(pass);
     ir_append_sums(pass);
     ir_pass last = *pass;
-    last.saves_jumps = pass->keep_named_variables;
+    last.saves_jumps = pass->is_interpreted;
     ir_simplify_flow(&last);
     ir_forget_unused_variables(pass);
     ir_note_whether_it_fails(pass);
@@ -106,11 +107,13 @@ void ir_finish(ir_module *module, const ir_options *options) {
     const ir_observed observed = ir_find_observed(module, &lasting);
     ir_pass pass = {.arena = module->arena,
                     .scratch = &scratch,
-                    .keep_named_variables = options->keep_named_variables,
+                    .is_interpreted = options->is_interpreted,
+                    .keep_named_variables = options->is_interpreted && module->is_marked,
                     .observed = &observed,
                     .calls = ir_find_calls(module, &lasting)};
     ir_make_coroutines(&pass);
     ir_list_the_unnamed(module, &lasting);
+    ir_find_records(module, &observed);
     ir_find_effects(pass.calls, &observed);
     /* A body is inlined before its own counting is settled, so that the caller can settle it with more in view. */
     void (*const stages[])(const ir_pass *) = {take_in_callees, optimise};

@@ -3,6 +3,8 @@
 #include "ir/calls.h"
 
 enum { LARGEST_CALLEE = 32, LARGEST_CALLEE_IN_LOOP = 72, LARGEST_CALLER = 2000 };
+/* How much larger a callee may be if the call keeps an object on the heap. */
+enum { ALLOWANCE_FOR_OBJECTS = 4 };
 
 static uint32_t size_of(const ir_function *function) {
     uint32_t size = 0;
@@ -34,12 +36,24 @@ static bool is_used_at_once(ir_instruction *call, const ir_usage *usage) {
     return usage[call->result.variable].writes == 1;
 }
 
+static bool is_value_object(const ir_pass *pass, const chb_parameter *parameter) {
+    return parameter->type && !(parameter->flags & CHB_HANDLE) && ir_can_be_replaced(pass, parameter->type);
+}
+
+static bool passes_value_object(const ir_pass *pass, const ir_instruction *call) {
+    const chb_function *callee = call->callee;
+    for (uint32_t i = callee->flags & CHB_FUNCTION_METHOD ? 1 : 0; i < callee->parameter_count; i++)
+        if (is_value_object(pass, &callee->parameters[i])) return true;
+    return is_value_object(pass, &callee->result);
+}
+
 static const ir_function *inlinable_body(const ir_pass *pass, ir_instruction *call, bool is_in_loop,
                                          const ir_usage *usage) {
     const ir_node *callee = call->op == IR_CALL ? ir_callee_of(pass->calls, call) : NULL;
     if (!callee || callee->is_recursive) return NULL;
     const ir_function *body = callee->function;
     uint32_t largest = is_in_loop ? LARGEST_CALLEE_IN_LOOP : LARGEST_CALLEE;
+    if (passes_value_object(pass, call)) largest *= ALLOWANCE_FOR_OBJECTS;
     if (body->blocks.count > largest || size_of(body) > largest) return NULL;
     if ((call->callee->result.flags & CHB_BY_ADDRESS) &&
         (!only_returned_place(body) || (usage && !is_used_at_once(call, usage))))

@@ -236,7 +236,7 @@ static inline ir_instruction *ir_terminator(const ir_block *block) {
          instruction < (block)->instructions.items + (block)->instructions.count; instruction++)
 
 typedef struct ir_options {
-    bool keep_named_variables; /* they hold their values between statements, so that a debugger can read and set them */
+    bool is_interpreted; /* otherwise the IR is shaped for a C compiler */
 } ir_options;
 
 /* Runs the passes. A back end accepts only a module that has been through them. */

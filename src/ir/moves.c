@@ -1,6 +1,7 @@
 /* Moves a reference where it would be copied and then released, and merges the owners that one passes through. */
 #include "ir/passes.h"
 
+#include <cherub/primitives.h>
 #include <cherub/string.h>
 #include <string.h>
 
@@ -67,6 +68,19 @@ static bool append_in_place(const ir_pass *pass, ir_instruction *call, const boo
     call->callee = append;
     call->result = ir_constant(IR_NOTHING, NULL);
     return true;
+}
+
+/* `a = b` takes the elements of an array that is about to be released, as one that a function returns is. */
+static void move_elements(const ir_pass *pass, ir_instruction *call, const bool *is_copy) {
+    if (call->op != IR_CALL || call->callee != chb_array_type.assign || !ir_is_quiet(pass, call->type)) return;
+    ir_operand *source = &call->operands[2];
+    ir_instruction *end = end_of(pass, call, source);
+    if (!end || end->op != IR_DROP || is_copy[source->variable] || ir_is_kept(pass, source->variable) ||
+        call->operands[0].variable == source->variable)
+        return;
+    call->callee = &chb_array_move_function;
+    source->take = true;
+    ir_remove(end);
 }
 
 static bool appends_to_variable(const ir_instruction *call) {
@@ -154,6 +168,7 @@ void ir_move_last_uses(const ir_pass *pass) {
     IR_EACH_BLOCK (block, pass->function) {
         IR_EACH_INSTRUCTION (instruction, block) {
             if (append_in_place(pass, instruction, is_copy)) continue;
+            if (pass->calls) move_elements(pass, instruction, is_copy);
             if (instruction->op != IR_INIT && instruction->op != IR_ASSIGN) continue;
             ir_operand *source = instruction->operands, *result = &instruction->result;
             ir_instruction *end = end_of(pass, instruction, source);

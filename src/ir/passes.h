@@ -13,7 +13,8 @@ typedef struct ir_pass {
     chb_arena *arena;   /* for the IR */
     chb_arena *scratch; /* for everything else; it may be emptied between passes */
     bool saves_jumps;   /* for the interpreter, at the cost of more code */
-    bool keep_named_variables;
+    bool is_interpreted;
+    bool keep_named_variables; /* they hold their values between statements, so that a debugger can read and set them */
     const ir_observed *observed;
     ir_calls *calls; /* none while a provider is still making functions */
 } ir_pass;
@@ -103,7 +104,11 @@ void ir_merge_owners(const ir_pass *pass);
 bool ir_lend_copies(const ir_pass *pass);
 void ir_protect_borrowers(const ir_pass *pass);
 void ir_protect_returned_address(const ir_pass *pass);
+/* Whether an object of exactly this type can do without the heap, if it stays in its function. */
+bool ir_can_be_replaced(const ir_pass *pass, const chb_type *type);
 bool ir_replace_objects(const ir_pass *pass);
+void ir_find_records(const ir_module *module, const ir_observed *observed);
+void ir_copy_records(const ir_pass *pass);
 bool ir_has_inlinable_call(const ir_pass *pass);
 void ir_inline_calls(const ir_pass *pass);
 /* Works on the whole program. */

@@ -16,7 +16,8 @@ static const chb_field *field_at(const chb_type *type, uint32_t index) {
     return index < inherited ? field_at(type->parent, index) : &type->fields[index - inherited];
 }
 
-static bool can_be_replaced(const ir_pass *pass, const chb_type *type) {
+bool ir_can_be_replaced(const ir_pass *pass, const chb_type *type) {
+    if (type->kind != CHB_KIND_CLASS) return false;
     for (const chb_type *base = type; base; base = base->parent)
         if (base->symbol) return false;
     /* The collector steps by the count of such allocations, which must be the same in both back ends. */
@@ -34,7 +35,7 @@ static void inspect(const ir_pass *pass, candidate *candidates, const ir_instruc
             candidates[instruction->operands[i].variable].escapes = true;
     if (instruction->result.kind != IR_LOCAL || instruction->op == IR_DROP) return;
     candidate *written = &candidates[instruction->result.variable];
-    if (instruction->op == IR_NEW && can_be_replaced(pass, instruction->type) &&
+    if (instruction->op == IR_NEW && ir_can_be_replaced(pass, instruction->type) &&
         (!written->type || written->type == instruction->type))
         written->type = instruction->type;
     else

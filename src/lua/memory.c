@@ -19,7 +19,7 @@ static CHB_COLD void *reallocate_slowly(guest_state *state, void *block, size_t 
 void *chb_lua_reallocate(guest_state *state, void *block, size_t old_size, size_t new_size) {
     chb_context *cx = state->cx;
     if (!new_size) {
-        if (block && old_size <= chb_runtime_of(cx)->largest_pooled)
+        if (block && old_size <= cx->largest_pooled)
             chb_pool_put(cx, false, block, old_size);
         else
             chb_free(cx, block, old_size);

@@ -5,17 +5,23 @@
 #include "array_internal.h"
 
 /* Stock AngelScript's limit, which counts eight bytes for any element that is not a number. */
-static size_t longest(const chb_type *instance) {
-    return (UINT32_MAX - 11) / (chb_type_is_number(instance->element) ? instance->element_size : 8);
+#define LARGEST_ARRAY (UINT32_MAX - 11)
+
+static uint32_t weight_of_element(const chb_type *instance) {
+    return instance->element_kind < CHB_KIND_VALUE ? instance->element_size : 8;
+}
+
+static bool is_too_long(const chb_type *instance, uint64_t length) {
+    return length * weight_of_element(instance) > LARGEST_ARRAY;
 }
 
 static bool has_embedded_objects(const chb_type *instance) {
     return chb_is_embedded(instance->element, instance->element_flags);
 }
 
-static bool set_capacity(chb_context *cx, chb_array *array, uint64_t capacity) {
+static inline bool set_capacity(chb_context *cx, chb_array *array, uint64_t capacity) {
     const chb_type *instance = array->object.type;
-    if (capacity > longest(instance)) return chb_fail(cx, CHB_FAULT_ARRAY_SIZE);
+    if (is_too_long(instance, capacity)) return chb_fail(cx, CHB_FAULT_ARRAY_SIZE);
     uint64_t size = capacity * instance->element_size;
     if (size > PTRDIFF_MAX) return chb_fail(cx, CHB_FAULT_MEMORY);
     void *items = chb_reallocate(cx, array->items, array->capacity * instance->element_size, (size_t)size);
@@ -25,19 +31,24 @@ static bool set_capacity(chb_context *cx, chb_array *array, uint64_t capacity) {
     return true;
 }
 
-static bool make_room(chb_context *cx, chb_array *array, size_t extra) {
-    uint64_t needed = (uint64_t)array->length + extra;
-    if (needed <= array->capacity) return true;
+static bool enlarge(chb_context *cx, chb_array *array, size_t extra) {
+    const uint64_t needed = (uint64_t)array->length + extra;
     /* An array that starts with one element will most likely grow, and a small one grows fast. */
     enum { FIRST_CAPACITY = 4, SMALL_CAPACITY = 16 };
     uint64_t ample = (uint64_t)array->capacity * (array->capacity < SMALL_CAPACITY ? 4 : 2);
     if (!array->capacity && extra == 1) ample = FIRST_CAPACITY;
-    if (ample > longest(array->object.type)) ample = longest(array->object.type);
+    if (is_too_long(array->object.type, ample)) ample = LARGEST_ARRAY / weight_of_element(array->object.type);
     return set_capacity(cx, array, needed > ample ? needed : ample);
 }
 
+static inline bool make_room(chb_context *cx, chb_array *array, size_t extra) {
+    return extra <= array->capacity - array->length || enlarge(cx, array, extra);
+}
+
+bool chb_array_grow(chb_context *cx, chb_array *array) { return make_room(cx, array, 1); }
+
 /* The gap holds stale bytes, which the caller overwrites at once. */
-static void *open_gap(chb_context *cx, chb_array *array, size_t index, size_t count) {
+static inline void *open_gap(chb_context *cx, chb_array *array, size_t index, size_t count) {
     if (!make_room(cx, array, count)) return NULL;
     size_t size = array->object.type->element_size, moved = (array->length - index) * size;
     char *gap = chb_element_at(array, index);
@@ -82,20 +93,23 @@ static bool insert_owned(chb_context *cx, chb_array *array, size_t index, chb_ob
 }
 
 static void append_zeroes(chb_context *cx, chb_array *array, size_t count) {
-    void *gap = count ? open_gap(cx, array, array->length, count) : NULL;
+    void *gap = open_gap(cx, array, array->length, count);
     if (gap) memset(gap, 0, count * array->object.type->element_size);
 }
 
-static void append_defaults(chb_context *cx, chb_array *array, size_t count) {
-    const chb_type *instance = array->object.type;
-    if (!has_embedded_objects(instance))
-        append_zeroes(cx, array, count);
-    else if (make_room(cx, array, count))
-        while (count-- && insert_owned(cx, array, SIZE_MAX, chb_object_create(cx, instance->element))) continue;
+static void append_created(chb_context *cx, chb_array *array, size_t count,
+                           chb_object *(*create_one)(chb_context *cx, const chb_type *type)) {
+    if (!make_room(cx, array, count)) return;
+    while (count-- && insert_owned(cx, array, SIZE_MAX, create_one(cx, array->object.type->element))) continue;
 }
 
 /* The collector takes no step here, so that making an array runs no destructor. */
-chb_object *chb_array_create(chb_context *cx, const chb_type *instance) { return chb_object_take_memory(cx, instance); }
+chb_object *chb_array_create(chb_context *cx, const chb_type *instance) {
+    if (instance->flags & CHB_TYPE_CYCLIC) return chb_object_take_memory(cx, instance);
+    chb_array *array = chb_allocate(cx, sizeof *array);
+    if (array) *array = (chb_array){.object = {.type = instance, .references = 1}};
+    return (chb_object *)array;
+}
 
 static chb_array *create(chb_context *cx, const chb_type *instance, size_t capacity) {
     chb_array *array = (chb_array *)chb_array_create(cx, instance);
@@ -112,13 +126,16 @@ static chb_object *unless_failed(chb_context *cx, chb_array *array) {
 
 chb_object *chb_array_unfilled(chb_context *cx, const chb_type *instance, uint32_t length) {
     chb_array *array = create(cx, instance, length);
-    if (array) append_zeroes(cx, array, length);
-    return (chb_object *)array;
+    if (!array || !length) return (chb_object *)array;
+    array->length = length;
+    memset(array->items, 0, array->length * instance->element_size);
+    return &array->object;
 }
 
 chb_object *chb_array_create_sized(chb_context *cx, const chb_type *instance, uint32_t length) {
+    if (!has_embedded_objects(instance)) return chb_array_unfilled(cx, instance, length);
     chb_array *array = create(cx, instance, length);
-    if (array) append_defaults(cx, array, length);
+    if (array) append_created(cx, array, length, chb_object_create);
     return unless_failed(cx, array);
 }
 
@@ -163,7 +180,10 @@ void chb_array_resize(chb_context *cx, chb_object *self, const chb_type *instanc
         return;
     }
     chb_retain(self);
-    append_defaults(cx, (chb_array *)self, length - old_length);
+    if (has_embedded_objects(instance))
+        append_created(cx, (chb_array *)self, length - old_length, chb_object_create);
+    else
+        append_zeroes(cx, (chb_array *)self, length - old_length);
     chb_release(cx, self);
 }
 
@@ -173,19 +193,58 @@ void chb_array_assign(chb_context *cx, chb_object *self, const chb_type *instanc
     if (!source || self == source) return;
     if (!chb_type_is_counted(instance->element)) {
         if (other->length > array->capacity && !set_capacity(cx, array, other->length)) return;
-        array->length = 0;
-        insert_shared(cx, array, 0, other, 0, other->length);
+        array->length = other->length;
+        chb_charge(cx, array->length * instance->element_size / 32);
+        if (array->length) memcpy(array->items, other->items, array->length * instance->element_size);
         return;
     }
     chb_retain(self);
     chb_retain(source);
-    chb_array_resize(cx, self, instance, chb_array_length(source));
+    if (has_embedded_objects(instance) && (instance->element->flags & CHB_TYPE_RECORD) && array->length < other->length)
+        append_created(cx, array, other->length - array->length, chb_object_new_sampled);
+    else
+        chb_array_resize(cx, self, instance, chb_array_length(source));
     chb_charge(cx, other->length);
     for (size_t i = 0; i < array->length && i < other->length && !cx->failed; i++)
         chb_value_assign(cx, instance->element, instance->element_flags, chb_element_at(array, i),
                          chb_element_at(other, i));
     chb_release(cx, source);
     chb_release(cx, self);
+}
+
+/* Whether a copy of an element is as good as the element itself, if nothing else refers to that. */
+static bool has_movable_elements(const chb_type *instance) {
+    const chb_type *element = instance->element;
+    if (!chb_type_is_object(element)) return element == &chb_string_type || !(element->release || element->assign);
+    if (!has_embedded_objects(instance)) return true;
+    if (element->kind != CHB_KIND_ARRAY) return element->flags & CHB_TYPE_RECORD;
+    return !has_embedded_objects(element) && has_movable_elements(element);
+}
+
+/* False if a script could see that an element has changed arrays. */
+static bool prepare_to_move(chb_context *cx, chb_array *array) {
+    const chb_type *instance = array->object.type;
+    if (!chb_type_is_object(instance->element)) return true;
+    const bool is_embedded = has_embedded_objects(instance);
+    chb_note_rearranging(cx, &array->object);
+    chb_charge(cx, array->length / 4);
+    for (size_t i = 0; i < array->length; i++) {
+        chb_object *element = ((chb_object **)array->items)[i];
+        if (is_embedded && (!element || element->references > 1)) return false;
+        chb_note_move(element);
+    }
+    return true;
+}
+
+void chb_array_move(chb_context *cx, chb_object *self, const chb_type *instance, chb_object *source) {
+    chb_array *array = (chb_array *)self, *other = (chb_array *)source;
+    /* A copy has no room to spare, so one that may be kept for long does not inherit much. */
+    if (source && source->references == 1 && other->capacity / 4 <= other->length && has_movable_elements(instance) &&
+        prepare_to_move(cx, array) && prepare_to_move(cx, other))
+        chb_swap_bytes(self + 1, source + 1, sizeof(chb_array) - sizeof(chb_object));
+    else
+        chb_array_assign(cx, self, instance, source);
+    chb_release(cx, source);
 }
 
 void chb_array_insert_at(chb_context *cx, chb_object *self, const chb_type *instance, uint32_t index,
@@ -259,20 +318,25 @@ static void remove_objects(chb_context *cx, chb_array *array, size_t start, size
     chb_release(cx, &array->object);
 }
 
+static bool may_release_others(const chb_type *instance) {
+    const chb_type *element = instance->element;
+    if (chb_type_is_object(element)) return !(element->flags & CHB_TYPE_PLAIN) || !has_embedded_objects(instance);
+    return element->visit || (element->release && element->field_count);
+}
+
 void chb_array_remove_range(chb_context *cx, chb_object *self, const chb_type *instance, uint32_t start,
                             uint32_t count) {
     chb_array *array = (chb_array *)self;
-    const chb_type *element = instance->element;
     if (count && start > array->length) chb_raise_fault(cx, CHB_FAULT_INDEX);
     if (!count || start >= array->length) return;
     if (count > array->length - start) count = (uint32_t)array->length - start;
     chb_charge(cx, (array->length - start) / 2);
-    if (chb_type_is_object(element) || element->visit || (element->release && element->field_count)) {
+    if (may_release_others(instance)) {
         remove_objects(cx, array, start, count);
         return;
     }
-    if (element->release)
-        for (size_t i = start; i < start + count; i++) element->release(cx, chb_element_at(array, i));
+    chb_note_rearranging(cx, self);
+    chb_release_values(cx, instance->element, chb_element_at(array, start), count);
     array->length -= count;
     memmove(chb_element_at(array, start), chb_element_at(array, start + count),
             (array->length - start) * instance->element_size);

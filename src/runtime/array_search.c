@@ -57,6 +57,8 @@ static bool are_equal(chb_comparer *comparer, const chb_type *instance, const vo
     if (!chb_type_is_object(comparer->element)) return hooks_say_equal(comparer, a, b);
     chb_object *first = *(chb_object *const *)a, *second = *(chb_object *const *)b;
     if (first == second && !chb_is_embedded(instance->element, instance->element_flags)) return true;
+    if (first && second && comparer->element->kind == CHB_KIND_ARRAY && chb_type_is_number(comparer->element->element))
+        return chb_array_equals(comparer->cx, first, comparer->element, second);
     chb_retain(second);
     bool is_equal = hooks_say_equal(comparer, &first, &second);
     chb_release(comparer->cx, second);
@@ -71,11 +73,19 @@ static int32_t find_number(chb_context *cx, const chb_array *array, size_t start
     return i < array->length ? (int32_t)i : -1;
 }
 
+static int32_t find_string(chb_context *cx, const chb_array *array, size_t start, const chb_string *value) {
+    size_t i = start;
+    while (i < array->length && !chb_string_equals((const chb_string *)array->items + i, value)) i++;
+    chb_charge(cx, (i - start) / 4);
+    return i < array->length ? (int32_t)i : -1;
+}
+
 int32_t chb_array_find_from(chb_context *cx, chb_object *self, const chb_type *instance, uint32_t start,
                             const void *value) {
     const chb_array *array = (chb_array *)self;
-    chb_comparer comparer = chb_comparer_of(cx, instance);
     if (chb_type_is_number(instance->element)) return find_number(cx, array, start, value);
+    if (instance->element == &chb_string_type) return find_string(cx, array, start, value);
+    chb_comparer comparer = chb_comparer_of(cx, instance);
     if (!comparer.equals && !comparer.compare) {
         chb_raise_no_hook(cx, instance->element, "opEquals or opCmp", CHB_TYPE_MANY_EQUALS);
         return -1;

@@ -32,6 +32,12 @@ CHB_NATIVE(chb_array_unfilled, chb_object *, (cx, a[0].type, a[1].u32), .name = 
            RETURNS(object, CHB_HANDLE | CHB_OWNED),
            CHB_PARAMETERS({"instance", &chb_type_type, 0, NULL}, NUMBER("length")));
 
+CHB_NATIVE_VOID(chb_array_adopt, (cx, a[0].object, a[1].object), .name = "adopt", .flags = PLAIN,
+                CHB_PARAMETERS({"array", &chb_object_type, 0, NULL}, {"object", &chb_object_type, CHB_OWNED, NULL}));
+CHB_NATIVE_VOID(chb_array_move, (RECEIVER, a[2].object), .name = "move", .flags = PLAIN | HOOKS | DROPS,
+                CHB_PARAMETERS({"array", &chb_object_type, 0, NULL}, INSTANCE,
+                               {"source", &chb_object_type, CHB_OWNED, NULL}));
+
 CHB_NATIVE(chb_array_create, chb_object *, (cx, a[0].type), FACTORY("array<T>@ f(int&in)", PLAIN),
            CHB_PARAMETERS(INSTANCE));
 CHB_NATIVE(chb_array_create_sized, chb_object *, (cx, a[0].type, a[1].u32),

@@ -287,8 +287,7 @@ void chb_collect(chb_context *cx) {
     if (chb_guest_of(cx) && collector_of(cx)->has_freed) cx->guest->collect(cx);
 }
 
-bool chb_collector_revive(chb_context *cx, chb_object *object) {
-    if (!(object->state & CHB_STATE_CANDIDATE)) return true;
+bool chb_collector_revive(chb_context *cx) {
     collector_of(cx)->is_unsettled = true;
     return collector_of(cx)->phase < CHB_COLLECTOR_DESTRUCT;
 }

@@ -30,16 +30,6 @@ void chb_initialise_fields(chb_context *cx, const chb_type *type, chb_object *se
     }
 }
 
-chb_slot chb_argument_of(const chb_parameter *parameter, const chb_type *type, const void *value) {
-    chb_slot slot = {.address = (void *)value};
-    if (parameter->flags & CHB_BY_ADDRESS || type->kind == CHB_KIND_VALUE) return slot;
-    if (chb_type_is_object(type))
-        slot.object = *(chb_object *const *)value;
-    else
-        memcpy(&slot, value, type->size);
-    return slot;
-}
-
 bool chb_hook_call(chb_context *cx, const chb_function *hook, const chb_type *type, const void *a, const void *b,
                    void *result) {
     if (type->kind == CHB_KIND_CLASS || type->kind == CHB_KIND_INTERFACE)
@@ -104,6 +94,10 @@ bool chb_object_copy(chb_context *cx, const chb_type *type, chb_object *target, 
     if (!target || !source) return chb_fail(cx, CHB_FAULT_NULL);
     if (target == source) return true;
     if (source->type != type && !chb_type_is_a(source->type, type)) return chb_fail(cx, CHB_FAULT_ASSIGN_MISMATCH);
+    if (type->kind == CHB_KIND_ARRAY && !chb_type_is_counted(type->element)) {
+        chb_array_assign(cx, target, type, source);
+        return !cx->failed;
+    }
     if (is_copied_as_bytes(type)) {
         memcpy(target + 1, source + 1, type->size - sizeof *target);
         return true;
@@ -128,7 +122,7 @@ CHB_NATIVE_VOID(chb_object_assign, (cx, a[0].object, a[1].object), .name = "opAs
 
 chb_object *chb_object_clone(chb_context *cx, const chb_type *type, chb_object *source) {
     chb_retain(source);
-    chb_object *clone = chb_object_create(cx, type);
+    chb_object *clone = type->flags & CHB_TYPE_RECORD ? chb_object_new_sampled(cx, type) : chb_object_create(cx, type);
     if (clone && !chb_object_copy(cx, type, clone, source)) {
         chb_release(cx, clone);
         clone = NULL;

@@ -106,14 +106,17 @@ bool chb_object_destruct(chb_context *cx, chb_object *object) {
     return true;
 }
 
-static void release_elements(chb_context *cx, chb_array *array) {
-    const chb_type *type = array->object.type;
-    if (type->element == &chb_string_type)
-        for (size_t i = 0; i < array->length; i++) chb_string_release(cx, (chb_string *)array->items + i);
-    else if (chb_type_is_counted(type->element))
-        for (size_t i = 0; i < array->length; i++)
-            chb_value_release(cx, type->element, (char *)array->items + i * type->element_size);
-    chb_free(cx, array->items, array->capacity * type->element_size);
+void chb_release_values(chb_context *cx, const chb_type *type, void *values, size_t count) {
+    if (chb_type_is_object(type))
+        for (size_t i = 0; i < count; i++) chb_release_as(cx, ((chb_object **)values)[i], type);
+    else if (type == &chb_string_type)
+        for (size_t i = 0; i < count; i++) chb_string_release(cx, (chb_string *)values + i);
+    else if (type->release)
+        for (size_t i = 0; i < count; i++) type->release(cx, (char *)values + i * type->size);
+}
+
+static void free_items(chb_context *cx, const chb_array *array) {
+    chb_free(cx, array->items, array->capacity * array->object.type->element_size);
 }
 
 static inline void release_fields(chb_context *cx, chb_object *object) {
@@ -135,7 +138,8 @@ static CHB_INLINE void destroy_now(chb_context *cx, chb_object *object) {
         if (CHB_UNLIKELY(object->type->release)) object->type->release(cx, object);
         release_fields(cx, object);
     } else if (type->kind == CHB_KIND_ARRAY) {
-        release_elements(cx, (chb_array *)object);
+        chb_release_values(cx, type->element, ((chb_array *)object)->items, chb_array_length(object));
+        free_items(cx, (chb_array *)object);
     } else if (type->kind == CHB_KIND_DELEGATE) {
         chb_release(cx, ((chb_delegate *)object)->target);
     } else {
@@ -191,10 +195,16 @@ void chb_object_dismantle(chb_context *cx, chb_object *object) {
 
 void chb_object_destroy(chb_context *cx, chb_object *object) {
     const chb_type *type = object->type;
-    if (type->flags & CHB_TYPE_PLAIN && !object->state && type->size <= chb_runtime_of(cx)->largest_pooled)
+    const bool is_pooled = !object->state && type->size <= cx->largest_pooled && !(type->flags & CHB_TYPE_CYCLIC);
+    if (is_pooled && (type->flags & CHB_TYPE_PLAIN)) {
         chb_pool_put(cx, false, object, type->size);
-    else
+    } else if (is_pooled && type->kind == CHB_KIND_ARRAY && !chb_type_is_counted(type->element)) {
+        const chb_array array = *(chb_array *)object;
+        chb_pool_put(cx, false, object, sizeof array);
+        free_items(cx, &array);
+    } else {
         chb_object_dismantle(cx, object);
+    }
 }
 
 /* With no memory for the list, the object is never released: that is safe, and freeing it now is not. */

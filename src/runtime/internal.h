@@ -83,8 +83,7 @@ typedef struct chb_runtime {
     chb_context context;
     size_t host_bytes;
     chb_allocation_sampler *sampler;
-    size_t largest_pooled; /* zero if nothing is */
-    chb_chunk chunks[2];   /* the heads of two rings; the second holds every cyclic object */
+    chb_chunk chunks[2]; /* the heads of two rings; the second holds every cyclic object */
     chb_collector collector;
 
     uint32_t destroy_depth;
@@ -152,16 +151,9 @@ void chb_memory_end(chb_context *cx);
 chb_object *chb_object_take_memory(chb_context *cx, const chb_type *type); /* as chb_object_new, with no collection */
 void chb_object_free_unpooled(chb_context *cx, chb_object *object);
 
-static inline void chb_pool_put(chb_context *cx, bool is_cyclic, void *block, size_t size) {
-    void **pool = &cx->free_blocks[is_cyclic][chb_pool_index(size)];
-    chb_copy_bytes(block, pool, sizeof *pool);
-    *pool = block;
-    cx->live_bytes -= size;
-}
-
 static inline void chb_object_free_memory(chb_context *cx, chb_object *object) {
     const chb_type *type = object->type;
-    if (type->size <= chb_runtime_of(cx)->largest_pooled)
+    if (type->size <= cx->largest_pooled)
         chb_pool_put(cx, type->flags & CHB_TYPE_CYCLIC, object, type->size);
     else
         chb_object_free_unpooled(cx, object);
@@ -170,7 +162,7 @@ static inline void chb_object_free_memory(chb_context *cx, chb_object *object) {
 /* collector.c */
 void chb_collector_rest(chb_context *cx, size_t allowance);
 void chb_collector_keep_up(chb_context *cx);
-bool chb_collector_revive(chb_context *cx, chb_object *object); /* false if it is garbage */
+bool chb_collector_revive(chb_context *cx); /* for a candidate: false if it is garbage */
 enum { CHB_COLLECTOR_ALLOWANCE = 256 * 1024, CHB_COLLECTOR_LONGEST_STEP = 32 * 1024 };
 
 /* visit.c: the references whose loss breaks every cycle, which leaves out the objects that belong to their holder. */
@@ -179,6 +171,7 @@ bool chb_object_visit_handles(chb_context *cx, chb_object *object, size_t part, 
 /* destroy.c: runs the destructors of an object that is still referred to. False if there were none to run. */
 bool chb_object_destruct(chb_context *cx, chb_object *object);
 void chb_object_dismantle(chb_context *cx, chb_object *object); /* chb_object_destroy, for any type */
+void chb_release_values(chb_context *cx, const chb_type *type, void *values, size_t count);
 
 /* weakref.c */
 void chb_weak_forget(chb_context *cx, chb_object *object);
@@ -204,7 +197,16 @@ bool chb_value_assign(chb_context *cx, const chb_type *type, uint32_t flags, voi
 /* Calls a type's hook, or its template's, for the stored values `a` and `b`, which the caller keeps alive. */
 bool chb_hook_call(chb_context *cx, const chb_function *hook, const chb_type *type, const void *a, const void *b,
                    void *result);
-chb_slot chb_argument_of(const chb_parameter *parameter, const chb_type *type, const void *value);
+
+static inline chb_slot chb_argument_of(const chb_parameter *parameter, const chb_type *type, const void *value) {
+    chb_slot slot = {.address = (void *)value};
+    if (parameter->flags & CHB_BY_ADDRESS || type->kind == CHB_KIND_VALUE) return slot;
+    if (chb_type_is_object(type))
+        slot.object = *(chb_object *const *)value;
+    else
+        memcpy(&slot, value, type->size);
+    return slot;
+}
 
 #define CHB_HOOK(type, hook) ((type)->hook || !(type)->instance_of ? (type)->hook : (type)->instance_of->hook)
 

@@ -78,7 +78,7 @@ static void trim_pools(chb_context *cx, bool is_cyclic) {
 void *chb_host_reallocate(chb_context *cx, void *block, size_t old_size, size_t new_size) {
     if (!block && !new_size) return NULL;
     void *resized = ask_host(cx, block, old_size, new_size);
-    if (resized || !new_size || !chb_runtime_of(cx)->largest_pooled) return resized;
+    if (resized || !new_size || !cx->largest_pooled) return resized;
     trim_pools(cx, false);
     trim_pools(cx, true);
     chb_charge(cx, chb_runtime_of(cx)->host_bytes / 16);
@@ -95,24 +95,27 @@ static chb_chunk *add_chunk(chb_context *cx, bool is_cyclic, uint32_t slot_size,
     return chunk;
 }
 
-static void *take_pooled(chb_context *cx, bool is_cyclic, size_t size) {
-    size_t index = chb_pool_index(size);
+static CHB_COLD bool fill_pool(chb_context *cx, bool is_cyclic, size_t index) {
     void **pool = &cx->free_blocks[is_cyclic][index];
-    if (CHB_UNLIKELY(!*pool)) {
-        uint32_t slot_size = (uint32_t)index * CHB_POOL_STEP;
-        chb_chunk *chunk = add_chunk(cx, is_cyclic, slot_size, (CHUNK_SIZE - CHB_CHUNK_HEADER) / slot_size);
-        if (!chunk) return NULL;
-        for (uint32_t i = chunk->slot_count; i--;) {
-            set_link(chb_chunk_slot(chunk, i), *pool);
-            *pool = chb_chunk_slot(chunk, i);
-        }
+    const uint32_t slot_size = (uint32_t)index * CHB_POOL_STEP;
+    chb_chunk *chunk = add_chunk(cx, is_cyclic, slot_size, (CHUNK_SIZE - CHB_CHUNK_HEADER) / slot_size);
+    if (!chunk) return false;
+    for (uint32_t i = chunk->slot_count; i--;) {
+        set_link(chb_chunk_slot(chunk, i), *pool);
+        *pool = chb_chunk_slot(chunk, i);
     }
+    return true;
+}
+
+static inline void *take_pooled(chb_context *cx, bool is_cyclic, size_t size) {
+    void **pool = &cx->free_blocks[is_cyclic][chb_pool_index(size)];
+    if (!*pool && !fill_pool(cx, is_cyclic, chb_pool_index(size))) return NULL;
     void *block = *pool;
     *pool = link_of(block);
     return block;
 }
 
-static void *account(chb_context *cx, void *block, size_t old_size, size_t new_size) {
+static inline void *account(chb_context *cx, void *block, size_t old_size, size_t new_size) {
     chb_allocation_sampler *sampler = chb_runtime_of(cx)->sampler;
     if (CHB_UNLIKELY(sampler) && !--sampler->countdown) sampler->sample(sampler, new_size);
     if (CHB_LIKELY(block))
@@ -122,32 +125,40 @@ static void *account(chb_context *cx, void *block, size_t old_size, size_t new_s
     return block;
 }
 
-void *chb_allocate(chb_context *cx, size_t size) {
-    size += !size;
-    if (size <= chb_runtime_of(cx)->largest_pooled) return account(cx, take_pooled(cx, false, size), 0, size);
+static CHB_COLD void *allocate_slowly(chb_context *cx, size_t size) {
+    if (size <= cx->largest_pooled) return account(cx, take_pooled(cx, false, size), 0, size);
     chb_charge(cx, size / 64);
     return account(cx, chb_host_reallocate(cx, NULL, 0, size), 0, size);
+}
+
+void *chb_allocate(chb_context *cx, size_t size) {
+    size += !size;
+    if (size > cx->largest_pooled || !cx->free_blocks[false][chb_pool_index(size)] || chb_runtime_of(cx)->sampler)
+        return allocate_slowly(cx, size);
+    cx->live_bytes += size;
+    return take_pooled(cx, false, size);
 }
 
 void chb_free(chb_context *cx, void *block, size_t size) {
     if (!block) return;
     size += !size;
-    if (size <= chb_runtime_of(cx)->largest_pooled) {
+    if (size <= cx->largest_pooled) {
         chb_pool_put(cx, false, block, size);
     } else {
-        ask_host(cx, block, size, 0);
         cx->live_bytes -= size;
+        ask_host(cx, block, size, 0);
     }
 }
 
 void *chb_reallocate(chb_context *cx, void *block, size_t old_size, size_t new_size) {
+    if (!block) return chb_allocate(cx, new_size);
     size_t kept = old_size < new_size ? old_size : new_size;
-    if (block && kept > chb_runtime_of(cx)->largest_pooled) {
+    if (kept > cx->largest_pooled) {
         chb_charge(cx, kept / 64);
         return account(cx, chb_host_reallocate(cx, block, old_size, new_size), old_size, new_size);
     }
     void *moved = chb_allocate(cx, new_size);
-    if (moved && block) {
+    if (moved) {
         memcpy(moved, block, kept);
         chb_free(cx, block, old_size);
     }
@@ -156,7 +167,7 @@ void *chb_reallocate(chb_context *cx, void *block, size_t old_size, size_t new_s
 
 /* Even outside the pools a cyclic object has a chunk, since that is where the collector finds it. */
 static void *take_cyclic(chb_context *cx, uint32_t size) {
-    if (size <= chb_runtime_of(cx)->largest_pooled) return take_pooled(cx, true, size);
+    if (size <= cx->largest_pooled) return take_pooled(cx, true, size);
     chb_chunk *chunk = add_chunk(cx, true, size, 1);
     return chunk ? chb_chunk_slot(chunk, 0) : NULL;
 }
@@ -188,7 +199,7 @@ void chb_object_free_unpooled(chb_context *cx, chb_object *object) {
 void chb_memory_start(chb_context *cx) {
     chb_runtime *runtime = chb_runtime_of(cx);
     runtime->host_bytes = sizeof *runtime;
-    runtime->largest_pooled = cx->host.unpooled || MEMORY_IS_CHECKED ? 0 : CHB_POOL_LARGEST;
+    cx->largest_pooled = cx->host.unpooled || MEMORY_IS_CHECKED ? 0 : CHB_POOL_LARGEST;
     for (chb_chunk *ring = runtime->chunks; ring < runtime->chunks + 2; ring++) ring->next = ring->previous = ring;
 }
 

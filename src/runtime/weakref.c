@@ -71,7 +71,7 @@ void chb_weakref_release(chb_context *cx, chb_weakref *self) {
 
 chb_object *chb_weakref_get(chb_context *cx, const chb_weakref *self) {
     chb_object *target = self->cell ? self->cell->target : NULL;
-    if (!target || !chb_collector_revive(cx, target)) return NULL;
+    if (!target || ((target->state & CHB_STATE_CANDIDATE) && !chb_collector_revive(cx))) return NULL;
     chb_retain(target);
     return target;
 }

@@ -3,6 +3,7 @@
 
 typedef enum intrinsic_form {
     COMPUTES, /* a pure function of its arguments' values */
+    CHOOSES,  /* the same, of arguments that have the type of the result; other overloads convert theirs */
     UPDATES,  /* `a += b` for the operation that computes `a + b` */
     ACTS      /* may fail, or change its arguments */
 } intrinsic_form;
@@ -23,8 +24,12 @@ typedef struct intrinsic {
     {"chb_" name "_make", VM_MAKE_##NAME, COMPUTES}, \
     {"chb_" name "_negate", VM_NEGATE_##NAME, COMPUTES}, \
     {"chb_" name "_dot", VM_DOT_##NAME, COMPUTES}, \
+    {"chb_" name "_distance", VM_DISTANCE_##NAME, COMPUTES}, \
     {"chb_" name "_length", VM_LENGTH_##NAME, COMPUTES}, \
     {"chb_" name "_normalized", VM_NORMALIZED_##NAME, COMPUTES}
+#define ORDERING(name, NAME) \
+    {"chb_min_" name, VM_MIN_##NAME, CHOOSES}, {"chb_max_" name, VM_MAX_##NAME, CHOOSES}, \
+    {"chb_clamp_" name, VM_CLAMP_##NAME, CHOOSES}
 /* clang-format on */
 
 static const intrinsic intrinsics[] = {
@@ -33,6 +38,9 @@ static const intrinsic intrinsics[] = {
     OPERATORS("fixed", FIXED),
     {"chb_fixed_compare", VM_COMPARE_FIXED, COMPUTES},
     {"chb_vec3_cross", VM_CROSS_VEC3, COMPUTES},
+    ORDERING("int", I32),
+    ORDERING("float", F32),
+    {"chb_lerp", VM_LERP, COMPUTES},
     {"chb_sqrt", VM_SQRT, COMPUTES},
     {"chb_abs", VM_ABS, COMPUTES},
     {"chb_floor", VM_FLOOR, COMPUTES},
@@ -73,6 +81,8 @@ bool vm_translate_intrinsic(vm_compiler *compiler, const ir_instruction *call) {
         callee->symbol && callee->c_name ? chb_map_get_text(&compiler->loader->intrinsics, callee->c_name) : NULL;
     bool has_result = vm_result_size(callee) != 0;
     if (!found || (has_result && call->result.kind == IR_NOTHING)) return false;
+    for (uint32_t i = 0; found->form == CHOOSES && i < callee->parameter_count; i++)
+        if (callee->parameters[i].type != callee->result.type) return false;
 
     vm_instruction instruction = {found->operation, found->form == ACTS ? VM_IMPURE : VM_PURE, .first_value = 1,
                                   .size = vm_result_size(callee), .source = call};

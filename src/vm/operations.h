@@ -173,6 +173,7 @@ OPERATION(EXIT, NO_OPERANDS, return NULL)
         put_##T(a, chb_##T##_subtract(get_##T(b), chb_##T##_multiply(get_##T(c), get_f32(d))))) \
     UNARY(NEGATE_##NAME, TWO_RARE, T, T, chb_##T##_negate) \
     UNARY(NORMALIZED_##NAME, TWO_RARE, T, T, chb_##T##_normalized) \
+    OPERATION(DISTANCE_##NAME, THREE_RARE, put_f32(a, chb_##T##_distance(get_##T(b), get_##T(c)))) \
     UNARY(LENGTH_##NAME, TWO_RARE, f32, T, chb_##T##_length)
 VECTORS(VEC2, vec2, THREE_RARE)
 VECTORS(VEC3, vec3, VECTOR)
@@ -186,6 +187,13 @@ FIXED(SUBTRACT, subtract)
 FIXED(MULTIPLY, multiply)
 FIXED(DIVIDE, divide)
 OPERATION(COMPARE_FIXED, THREE_RARE, put_i32(a, chb_fixed_compare(get_fixed(b), get_fixed(c))))
+#define ORDERING(NAME, T, name) \
+    OPERATION(MIN_##NAME, THREE_RARE, put_##T(a, chb_min_##name(get_##T(b), get_##T(c)))) \
+    OPERATION(MAX_##NAME, THREE_RARE, put_##T(a, chb_max_##name(get_##T(b), get_##T(c)))) \
+    OPERATION(CLAMP_##NAME, FOUR_RARE, put_##T(a, chb_clamp_##name(get_##T(b), get_##T(c), get_##T(d))))
+ORDERING(I32, i32, int)
+ORDERING(F32, f32, float)
+OPERATION(LERP, FOUR_RARE, put_f32(a, chb_lerp(get_f32(b), get_f32(c), get_f32(d))))
 UNARY(SQRT, TWO, f32, f32, chb_sqrt)
 UNARY(ABS, TWO, f32, f32, chb_abs)
 UNARY(FLOOR, TWO_RARE, f32, f32, chb_floor)
@@ -224,4 +232,5 @@ OPERATION(ARRAY_REMOVE_LAST, RECEIVER,
 #undef LOOP_ENDS
 #undef VECTORS
 #undef FIXED
+#undef ORDERING
 /* clang-format on */

@@ -44,6 +44,22 @@ class Passes(unittest.TestCase):
         self.assert_lacks(source % "", "new", "call")
         self.assertIn("drop", self.operations(source % '~Pair() { print("gone"); }'))
 
+    def test_a_long_function_that_returns_an_object_does_not_allocate_it(self):
+        steps = "".join(f"if (x % {n} == 0) hit.depth += x;" for n in range(2, 10))
+        source = "class Hit { int depth = 0; } Hit test(int x) { Hit hit; %s return hit; }\n" % steps
+        self.assert_lacks(source + "int f(int x) { return test(x).depth; }", "new", "call")
+
+    def test_an_object_that_is_appended_by_value_is_allocated_once(self):
+        source = "int made; class Point { int x; Point() { %s } Point(int a) { x = a; } }\n"
+        source += "void f(array<Point>@ points) { points.insertLast(Point(3)); }"
+        self.assertEqual(self.operations(source % "x = 1;").count("new"), 1)
+        self.assertNotIn("insertLast", self.translate(source % "x = 1;").stdout)
+        self.assertIn("insertLast", self.translate(source % "made++;").stdout)
+
+    def test_an_array_that_is_returned_gives_its_elements_away(self):
+        result = self.translate("array<int> f(int n) { array<int> all(n); return all; }")
+        self.assertEqual(re.findall(r"call (\w+)", result.stdout), ["array", "array", "move"])
+
     def test_a_method_with_one_body_is_called_directly(self):
         source = "interface Shape { int sides(); } class Square : Shape { int sides() { return 4; } } %s\n"
         source += "int f(Shape@ shape) { return shape.sides(); }"

@@ -1,6 +1,7 @@
 /* Floating point to text and back. The C library does the arithmetic; its locale's decimal point is translated here. */
 #include "../standard/number_layout.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -111,8 +112,30 @@ static double parse_with_point(chb_context *cx, const char *text, const char *po
     return value;
 }
 
+/* A text that is just a few decimal digits. They and their scale are exact, so the one division rounds correctly. */
+static bool parse_quickly(const char *text, uint32_t length, double *value) {
+    const bool is_negative = *text == '-';
+    const char *point = NULL, *end = text + length;
+    uint64_t digits = 0, scale = 1;
+    if (length > DBL_DIG || FLT_EVAL_METHOD != 0) return false;
+    for (const char *at = text + is_negative; at < end; at++) {
+        if (*at == '.' && !point) {
+            point = at;
+            continue;
+        }
+        if (*at < '0' || *at > '9') return false;
+        digits = digits * 10 + (uint64_t)(*at - '0');
+        if (point) scale *= 10;
+    }
+    *value = (double)digits / (is_negative ? -(double)scale : (double)scale);
+    return length > (uint32_t)is_negative + (point != NULL);
+}
+
 double chb_parse_float(chb_context *cx, const chb_string *text, uint32_t *byte_count) {
     const char *bytes = chb_string_text(text);
+    double value;
+    *byte_count = chb_string_length(text);
+    if (parse_quickly(bytes, *byte_count, &value)) return value;
     if (strtod("0.5", NULL) != 0.5) {
         /* Unlike localeconv, this is safe on any thread. */
         char half[16];
@@ -120,7 +143,7 @@ double chb_parse_float(chb_context *cx, const chb_string *text, uint32_t *byte_c
         return parse_with_point(cx, bytes, half + 1, (size_t)length - 2, byte_count);
     }
     char *end;
-    double value = strtod(bytes, &end);
+    value = strtod(bytes, &end);
     *byte_count = (uint32_t)(end - bytes);
     return value;
 }

@@ -40,12 +40,11 @@ static inline chb_string short_string(const char *bytes, uint32_t length) {
     return short_string_of_words(low, high, length);
 }
 
-/* The same without a branch, where a whole chb_string may be read at `bytes`. */
-static inline chb_string short_string_of_window(const char *bytes, uint32_t length) {
+/* The first `length` bytes of two words, without a branch. */
+static inline chb_string short_string_of_start(uint64_t low, uint64_t high, uint32_t length) {
     static const char ones[2 * sizeof(chb_string)] = "\377\377\377\377\377\377\377\377\377\377\377\377\377\377\377\377";
     const char *mask = ones + sizeof(chb_string) - length;
-    return short_string_of_words(load_bytes(bytes, 8) & load_bytes(mask, 8),
-                                 load_bytes(bytes + 8, 8) & load_bytes(mask + 8, 8), length);
+    return short_string_of_words(low & load_bytes(mask, 8), high & load_bytes(mask + 8, 8), length);
 }
 
 /* Two short strings that together are short too. Adding the words also adds the lengths in their last bytes. */
@@ -62,11 +61,20 @@ static inline chb_string short_string_sum(chb_string left, chb_string right) {
     return short_string_of_words(low, high + ((uint64_t)right_length << 56), 0);
 }
 
+static inline chb_string short_string_part(chb_string whole, uint32_t start, uint32_t length) {
+    const uint64_t low = little_endian(whole.as.words[0]), high = little_endian(whole.as.words[1]);
+    const uint32_t shift = 8 * start % 64;
+    const uint64_t first = start < 8 ? low >> shift | high << 1 << (63 - shift) : high >> shift;
+    return short_string_of_start(first, high >> shift, length);
+}
+
 /* `length` bytes of `self` from `start`, all of which exist. */
 static inline chb_string string_part(chb_context *cx, const chb_string *self, uint32_t start, uint32_t length) {
-    const char *bytes = chb_string_text(self) + start;
+    if (chb_string_is_short(self)) return short_string_part(*self, start, length);
+    const char *bytes = self->as.remote.start.text + start;
     bool has_window = chb_string_is_counted(self) || start + sizeof(chb_string) <= chb_string_length(self);
-    if (length <= CHB_STRING_SHORT_MAX && has_window) return short_string_of_window(bytes, length);
+    if (length <= CHB_STRING_SHORT_MAX && has_window)
+        return short_string_of_start(load_bytes(bytes, 8), load_bytes(bytes + 8, 8), length);
     return chb_string_from_bytes(cx, bytes, length);
 }
 
