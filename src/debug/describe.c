@@ -100,6 +100,8 @@ const char *debug_describe(debug_view *view, debug_value value) {
         const long long length = debug_typed_length(view, value);
         if (length) return chb_arena_format(&view->arena, "table[%lld]", length);
         return "table";
+    } else if (debug_is_typed_closure(value)) {
+        return "function";
     } else if (debug_is_destroyed(view, value)) {
         chb_text_format(&text, "%s (%s)", type->name, is_all_zero(value) ? "none" : "destroyed");
     } else {

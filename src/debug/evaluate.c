@@ -310,7 +310,7 @@ debug_value debug_evaluate(debug_view *view, const debug_scope *scope, const cha
     if (strlen(expression) > LENGTH_MAX) return debug_fail(view, "the expression is too long");
     if (scope->is_lua) return debug_evaluate_lua(view, scope, expression);
     parser p = {.view = view, .scope = scope, .next = expression};
-    const debug_value value = parse_expression(&p);
+    const debug_value value = parse_choice(&p);
     const bool assigns = scope->retired && accept(&p, "=");
     const debug_value source = assigns ? parse_expression(&p) : none;
     accept(&p, ";");

@@ -19,10 +19,13 @@ uint32_t debug_part_flag(const chb_field *field) {
     return field->flags & CHB_PRIVATE && !has_source && (!field->owner || is_of_lua(field->owner)) ? DEBUG_PART : 0;
 }
 
-bool debug_is_typed_table(debug_value value) {
+static bool is_generated(debug_value value, const char *prefix) {
     const chb_type *type = debug_object_of(value) ? debug_type_of(value) : NULL;
-    return type && is_of_lua(type) && !strncmp(type->name, "table of ", strlen("table of "));
+    return type && is_of_lua(type) && !strncmp(type->name, prefix, strlen(prefix));
 }
+
+bool debug_is_typed_table(debug_value value) { return is_generated(value, "table of "); }
+bool debug_is_typed_closure(debug_value value) { return is_generated(value, "upvalues of "); }
 
 /* Of "x.tag" or "[tag]"; PART_COUNT for any other name. */
 static lua_part part_named(const char *name) {

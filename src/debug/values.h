@@ -91,6 +91,7 @@ uint32_t debug_part_flag(const chb_field *field);
 /* From `first` on, replaces the parts with the variables and the entries that they stand for. */
 void debug_join_parts(debug_view *view, debug_values *values, uint32_t first);
 bool debug_is_typed_table(debug_value value);
+bool debug_is_typed_closure(debug_value value);
 int64_t debug_typed_length(debug_view *view, debug_value table);
 debug_value debug_typed_entry(debug_view *view, debug_value table, debug_value key);
 

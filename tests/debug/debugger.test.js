@@ -2,6 +2,7 @@
 import "./breakpoints.js";
 import "./connections.js";
 import "./graphs.js";
+import "./limits.js";
 import "./lua.js";
 import "./stepping.js";
 import "./values.js";

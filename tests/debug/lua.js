@@ -223,3 +223,25 @@ return Main`;
   game.write("game/scripts/main.lua", source("new"));
   assert.equal(await game.stopped(), "update");
 });
+
+const closing = `local Main = Behaviour:extend()
+local function adder(step)
+    return function(n) -- @heading
+        return n + step -- @body
+    end
+end
+local add = adder(1)
+function Main:Start()
+    print(add(2)) -- @print
+end
+return Main`;
+
+test("on Lua's VM, a breakpoint on the first line of a closure moves into it", async (t) => {
+  assert.equal(await (await start(t, closing, "vm")).runTo("heading"), "body");
+});
+
+test("in typed Lua, a closure shows as a function", async (t) => {
+  const game = await start(t, closing, "native");
+  await game.runTo("print");
+  assert.equal(await game.show("add"), "function");
+});

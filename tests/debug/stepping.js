@@ -166,6 +166,18 @@ test("a step passes over a coroutine's start, and goes on to the next event", as
   await game.walk("next started", "next update", "next updated", "next update");
 });
 
+test("a step does not enter a property that C provides", async (t) => {
+  const game = await project(t, `class Main : Behaviour {
+    void Start() { Move(this); }
+  }
+  void Move(Behaviour@ moved) {
+    moved.transform.position.x = 1; // @move
+    println(moved.entity.name); // @print
+  } // @end`);
+  await game.runTo("move");
+  await game.walk("stepIn print", "stepIn end");
+});
+
 test("stopOnEntry stops at the first line, and gives that as its reason", async (t) => {
   const game = await script(t, calling);
   await game.ask("attach", { stopOnEntry: true });

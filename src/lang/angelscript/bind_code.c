@@ -138,7 +138,8 @@ static void bind_instructions(as_binder *b, const saved_function *saved, as_func
             const saved_place place = body->lines.items[next_line++].place;
             const as_line_origin *origin = as_generated_origin(b->unit, place);
             site = site_at(b, saved->binding, place, origin);
-            body->instructions.items[i].starts_statement = site->line != 0 && !(origin && origin->is_glue);
+            const bool is_authors = origin ? !origin->is_glue : !as_origin_of(b->unit, place);
+            body->instructions.items[i].starts_statement = site->line != 0 && is_authors;
         }
         body->instructions.items[i].site = site;
         bind_instruction(b, body, i);

@@ -34,6 +34,12 @@ static bool is_literal(const lister *l, const lua_node *expression) {
     return lua_fold(l->arena, expression)->kind <= LUA_NODE_STRING;
 }
 
+/* liblua makes a closure at the line of its `end`. */
+static bool starts_with_long_function(const lua_node *statement) {
+    const lua_node *first = statement->values.count ? statement->values.items[0] : NULL;
+    return first && first->kind == LUA_NODE_FUNCTION && first->last_line > statement->line;
+}
+
 static bool has_own_code(const lister *l, const lua_node *statement) {
     switch (statement->kind) {
     case LUA_NODE_BLOCK:
@@ -41,8 +47,9 @@ static bool has_own_code(const lister *l, const lua_node *statement) {
     case LUA_NODE_REPEAT: return false;
     case LUA_NODE_IF:
     case LUA_NODE_WHILE: return statement->left->kind != LUA_NODE_TRUE;
+    case LUA_NODE_RETURN: return !starts_with_long_function(statement) && !lua_only_declares(l->file, statement);
     case LUA_NODE_LOCAL:
-        if (!statement->values.count) return false;
+        if (!statement->values.count || starts_with_long_function(statement)) return false;
         if (statement->variables.items[0]->is_const && is_literal(l, statement->values.items[0])) return false;
         break;
     default: break;
