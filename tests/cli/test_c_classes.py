@@ -441,12 +441,12 @@ class Refusals(CTest):
     def test_a_class_of_structs_that_double_forty_times(self):
         self.assert_each_refused(
             self.DOUBLING + "\nstruct CHB_CLASS() Big { chb_base base; struct %s; };",
-            {"S40 one": "100000 fields", "S40 list[2]": "100000 fields"},
+            {"S40 one": "100000 with", "S40 list[2]": "100000 with"},
         )
 
     def test_bound_structs_that_double_forty_times(self):
         project = self.project({"cherub.json": {"bind": [{"header": "big.h"}]}, "big.h": self.DOUBLING})
-        self.assertRegex(self.cherub("check", project, status=2).stderr, r"big.h:1:\d+: error: .* 100000 fields")
+        self.assertRegex(self.cherub("check", project, status=2).stderr, r"big.h:1:\d+: error: .* 100000 with")
 
     def test_headers_are_read_with_the_compilers_settings(self):
         project = self.project({"scripts/team.h": in_c("enum CHB_ENUM() Team { RED };")})

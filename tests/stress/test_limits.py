@@ -18,6 +18,21 @@ def templates(depth):
     return {f"templates/t{i}.json": template(i + 1) for i in range(depth)}
 
 
+def header(text):
+    return {HEADER: f"#include <cherub/cherub.h>\n{text}"}
+
+
+def nested_fields(count):
+    """A struct of 999 fields counts as 1,000 in another."""
+    members = joined("struct Part p{};", count // 1000) + joined("char c{};", count % 1000)
+    return header(f"struct Part {{ {joined('char c{};', 999)} }}; struct CHB_STRUCT() Whole {{ {members} }};")
+
+
+def sidecar(text):
+    return {**header("typedef struct Lamp { chb_behaviour base; } Lamp;"), "scripts/a.yaml": text}
+
+
+HEADER = "scripts/a.h"
 SCRIPT, LUA, GRAPH = "scripts/a.as", "scripts/a.lua", "scripts/A.graph.json"
 # The limit, the files for a given size, and what the error starts with.
 LIMITS = {
@@ -31,6 +46,14 @@ LIMITS = {
         2000,
         lambda n: {GRAPH: {"version": 1, "variables": [{"name": f"v{i}", "type": "int"} for i in range(n)], "nodes": []}},
         GRAPH + ":",
+    ),
+    "fields of a struct": (10000, lambda n: header(f"struct CHB_STRUCT() Flat {{ {joined('char c{};', n)} }};"), HEADER + ":2:"),
+    "fields within a struct": (100000, nested_fields, HEADER + ":2:"),
+    "alignment": (8, lambda n: header(f"struct CHB_STRUCT() Wide {{ _Alignas({8 if n == 8 else 16}) char c; }};"), HEADER + ":2:"),
+    "a value that holds references": (
+        256,
+        lambda n: header(f"typedef struct CHB_STRUCT() Big {{ CHB_PROPERTY() chb_string text; char rest[{n} - sizeof(chb_string)]; }} Big;"),
+        HEADER + ":2:",
     ),
     "templates": (32, lambda n: {**templates(n), "scenes/main.json": {"entities": [{"name": "a", "template": "t0"}]}}, "templates/t"),
 }
@@ -50,6 +73,7 @@ class Limits(CherubTest):
                 self.assertRegex(self.run_capped(files(limit + 1), 2).stderr, rf"^{place}.* error: .*{limit >> 20 if limit == 16 << 20 else limit}")
 
     def test_a_sidecar_that_is_too_large_or_deep_is_refused(self):
+        self.run_capped(sidecar("name: Lamp\n".ljust(65536, "#").encode()), 0)
         for text, reason in ("#" * 65537, "at most 64 KB"), ("name: " + "[" * 60000, "more than 16 deep"):
             errors = self.run_capped({"scripts/a.h": "struct a { int x; };", "scripts/a.yaml": text}, 2).stderr
             self.assertRegex(errors, rf"^scripts/a.yaml:1:\d+: error: .*{reason}")

@@ -211,6 +211,9 @@ void c_add_members(c_model *model, c_type *type) {
         const c_declaration *member = type->declaration->members.items[i];
         if (member->annotation == C_PROPERTY) add_field(model, type, member);
     }
+    if (is_copied(type) && type->descriptor.release && type->descriptor.size > CHB_COUNTED_SIZE_LIMIT)
+        c_error(model, type->declaration, "'%s' holds references, so it can take at most %d bytes; make it a CHB_CLASS",
+                type->declaration->name, CHB_COUNTED_SIZE_LIMIT);
     type->descriptor.fields = type->fields.items;
     type->descriptor.field_count = type->fields.count;
 }
