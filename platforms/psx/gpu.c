@@ -32,7 +32,7 @@ typedef struct texture {
 } texture;
 
 static texture font, *textures;
-static struct { uint32_t page, u, v, height; } shelf;            /* where the next texture goes */
+static struct shelf { uint32_t page, u, v, height; } shelf;      /* where the next texture goes */
 static struct { int32_t scale, left, top, width, height; } view; /* where the game's screen lies on the console's */
 static uint32_t hidden_top;
 
@@ -51,7 +51,9 @@ static uint32_t pair(uint32_t low, uint32_t high) { return (low & 0xFFFF) | high
 static uint32_t page_left(uint32_t page) { return WIDTH + page / 2 * PAGE; }
 static uint32_t page_top(uint32_t page) { return page % 2 * PAGE; }
 
+/* A failure leaves the shelf as it was, for smaller images. */
 static bool find_room(texture *self, uint32_t width, uint32_t height) {
+    const struct shelf before = shelf;
     for (; shelf.page < PAGE_COUNT; shelf.page++, shelf.u = shelf.v = shelf.height = 0) {
         const uint32_t beside = VRAM_WIDTH - page_left(shelf.page), room = beside < PAGE ? beside : PAGE - 1;
         if (shelf.u + width > room) shelf.v += shelf.height, shelf.u = shelf.height = 0;
@@ -61,6 +63,7 @@ static bool find_room(texture *self, uint32_t width, uint32_t height) {
         if (height > shelf.height) shelf.height = height;
         return true;
     }
+    shelf = before;
     return false;
 }
 
@@ -71,11 +74,13 @@ static uint32_t texel(const chb_game_image *image, uint32_t x, uint32_t y) {
     return pixel[3] < 128 ? 0 : (uint32_t)(DARKEST_TEXEL | pixel[0] >> 3 | pixel[1] >> 3 << 5 | pixel[2] >> 3 << 10);
 }
 
+static uint32_t shrunk(uint32_t side, uint32_t shrink) { return side >> shrink ? side >> shrink : 1; }
+
 static void upload(texture *self, const chb_game_image *image, chb_image size) {
     *self = (texture){.image = size};
     while ((size.width | size.height) >> self->shrink >= PAGE) self->shrink++;
-    const uint32_t width = size.width >> self->shrink, height = size.height >> self->shrink;
-    if (!(self->is_loaded = width && height && find_room(self, width, height))) return;
+    const uint32_t width = shrunk(size.width, self->shrink), height = shrunk(size.height, self->shrink);
+    if (!(self->is_loaded = find_room(self, width, height))) return;
     command(UPLOAD, 0);
     GPU_DATA = pair(page_left(self->page) + self->u, page_top(self->page) + self->v);
     GPU_DATA = pair(width, height);

@@ -204,6 +204,8 @@ class PlayStation(MipsTest):
         project = self.project({
             **FIXED,
             "images/green.png": png(300, 20, (0, 255, 0, 255)),
+            "images/thin.png": png(300, 1, (0, 0, 0, 255)),
+            **{f"images/big{i}.png": png(250, 250, (0, 0, 0, 255)) for i in range(4)},
             "scripts/a.as": """
                 class A : Behaviour {
                     void Update(fixed dt) {
@@ -220,6 +222,7 @@ class PlayStation(MipsTest):
         self.make(folder)
         self.boot(folder / "game")
         self.wait_for_color(320, 240, (0, 255, 0))
+        self.assertEqual(re.findall(r"no room for the image '(\w+)'", self.printed()), ["big3"])
         press = "xdotool", "mousemove", 99, 99, "keydown", "Left", "sleep", 0.2, "keyup", "Left"
         self.wait_until(lambda: self.command(*press, env=self.display) and "left after 1 load" in self.printed())
 
