@@ -15,7 +15,7 @@ typedef struct chb_game_scene {
 
 /* Each list ends with a null. */
 typedef struct chb_game {
-    const chb_module *modules[7];    /* in the order in which to attach them */
+    const chb_module *modules[4];    /* its own, in the order in which to attach them */
     const chb_module *named_classes; /* those that it looks up by name; may be null */
     const chb_game_scene *scenes, *templates;
     uint32_t timeout_ms;

@@ -9,6 +9,11 @@ include platform/game.mk
 CHERUB_COMPILE_FLAGS += --target=wasm32-wasi
 platform/main.o: CHERUB_COMPILE_FLAGS += -D_WASI_EMULATED_SIGNAL
 LINK = $(CC) --target=wasm32-wasi $(CFLAGS) $(LDFLAGS) -Wl,--stack-first,--strip-debug $^ $(CHERUB_LIBS) $(LDLIBS) -o $@
+# WASI's headers declare a few functions that its library lacks, such as `system`, and bindings name them all.
+# A call of one traps.
+ifneq ($(filter %/chb_bindings.c,$(CHERUB_PROJECT_SOURCES)),)
+LINK += -Wl,--unresolved-symbols=ignore-all
+endif
 
 game: platform/node.js game.wasm web/index.html web/page.js web/page.wasm
 	cp $< $@

@@ -173,6 +173,10 @@ static bool bind_libraries(chb_workspace *workspace, chb_project_c *project) {
     chb_names_add_all(arena, &project->bindings_job.flags, project->declarations.flags);
     /* There may be thousands of wrappers here. Translated code has its own copies of those that it calls. */
     APPEND(arena, project->bindings_job.flags, "-Og");
+    /* Wrappers for another target's C library never run here, and need only compile against this machine's. */
+    if (workspace->parser_flags.count)
+        chb_names_add_words(arena, &project->bindings_job.flags,
+                            "-D_GNU_SOURCE -w -Wno-int-conversion -Wno-incompatible-pointer-types");
     return true;
 }
 

@@ -142,14 +142,11 @@ void export_add_data(void *user, const emit_printer *printer) {
     const char *scenes = define_scenes(&self, game->scenes.items, game->scenes.count);
     const char *templates = define_scenes(&self, game->templates.items, game->templates.count);
     const char *classes = define_classes(&self);
-    /* A save finds its types in the attached modules. Nothing else needs these three, which keep all that they list. */
-    const char *built_in =
-        game->features & CHB_FEATURE_SAVES ? "&chb_standard_module, &CHB_TASK_MODULE, &chb_world_module, " : "";
     chb_text_format(printer->out,
-                    "\nconst chb_game chb_exported_game = {\n    .modules = {%s%s%s&" EMIT_MODULE_SYMBOL "},\n"
+                    "\nconst chb_game chb_exported_game = {\n    .modules = {%s%s&" EMIT_MODULE_SYMBOL "},\n"
                     "    .named_classes = %s,\n    .scenes = %s,\n    .templates = %s,\n"
                     "    .timeout_ms = %u,\n    .width = %u,\n    .height = %u,\n};\n\n",
-                    built_in, project->module ? "&" CHB_PROJECT_MODULE_SYMBOL ", " : "",
+                    project->module ? "&" CHB_PROJECT_MODULE_SYMBOL ", " : "",
                     project->bindings_module ? "&" CHB_BINDINGS_MODULE_SYMBOL ", " : "", classes, scenes, templates,
                     config->timeout_ms, config->window.width, config->window.height);
 }

@@ -57,19 +57,14 @@ static bool is_of_tasks(const chb_function *function) {
     return false;
 }
 
-static void examine_use(export_game *game, const chb_function *function) {
-    examine_text(game, function->c_name);
-    if (is_of_tasks(function)) game->features |= CHB_FEATURE_TASKS | CHB_FEATURE_CYCLES;
-}
-
-static void examine_call(search *self, const ir_instruction *call) {
-    const char *c_name = call->callee->c_name;
-    if (!c_name) return;
-    examine_use(self->game, call->callee);
+/* `name` is the last argument, if that is known. */
+static void examine_use(search *self, const chb_function *function, const ir_operand *name) {
+    if (!function->c_name) return;
+    examine_text(self->game, function->c_name);
+    if (is_of_tasks(function)) self->game->features |= CHB_FEATURE_TASKS | CHB_FEATURE_CYCLES;
     FOR_EACH (i, self->lookups) {
-        if (strcmp(c_name, self->lookups.items[i]) != 0) continue;
-        const ir_operand *name = &call->operands[call->operand_count - 1];
-        const chb_type *type = name->kind == IR_TEXT
+        if (strcmp(function->c_name, self->lookups.items[i]) != 0) continue;
+        const chb_type *type = name && name->kind == IR_TEXT
                                    ? chb_registry_resolve_type(self->game->registry, name->text->data, name->text->size)
                                    : NULL;
         /* A name that finds nothing may be one that several classes end with. */
@@ -80,11 +75,11 @@ static void examine_call(search *self, const ir_instruction *call) {
 
 /* A function that is taken as a delegate may be called with anything. */
 static void examine_instruction(search *self, const ir_instruction *instruction) {
-    if (instruction->op == IR_CALL) examine_call(self, instruction);
-    for (const ir_operand *each = instruction->operands; each < instruction->operands + instruction->operand_count;
-         each++)
-        if (each->kind == IR_FUNCTION && each->function && each->function->c_name)
-            examine_use(self->game, each->function);
+    const uint32_t count = instruction->operand_count;
+    if (instruction->op == IR_CALL)
+        examine_use(self, instruction->callee, count ? &instruction->operands[count - 1] : NULL);
+    for (const ir_operand *each = instruction->operands; each < instruction->operands + count; each++)
+        if (each->kind == IR_FUNCTION && each->function) examine_use(self, each->function, NULL);
 }
 
 static void examine_c(search *self, chb_names files) {

@@ -10,7 +10,11 @@
 
 static const export_target targets[] = {
     {.name = "host", .folders = "common hosted host", .shows_images = true, .has_player = true},
-    {.name = "wasm", .folders = "common hosted wasm", .libraries = "m c", .shows_images = true},
+    {.name = "wasm",
+     .folders = "common hosted wasm",
+     .libraries = "m c",
+     .parser_flags = "-target wasm32-wasi -ffreestanding",
+     .shows_images = true},
     {.name = "mips1", .folders = "common mips mips1", MIPS},
     {.name = "psx", .folders = "common mips psx", MIPS, .shows_images = true},
 };

@@ -19,6 +19,12 @@ class Desktops(ExportTest):
         self.addCleanup(self.command, *wine, "wineserver", "--wait", status=None)
         self.assert_plays_as_run(project, 2000, *wine, "wine", folder / "game.exe")
 
+    def test_a_property_that_is_narrower_on_windows_stops_the_build(self):
+        header = "#include <cherub/cherub.h>\nstruct CHB_STRUCT() Purse { CHB_PROPERTY() long gold; };"
+        folder = self.export(self.project({"scripts/purse.h": header, "scenes/main.json": {"entities": []}}))
+        result = self.make(folder, "CC=x86_64-w64-mingw32-gcc", "translated/chb_project.o", status=2)
+        self.assertIn("Purse.gold is not 64 bits on this target", result.stderr)
+
     def test_bound_libraries_are_linked_and_an_exception_fails_the_game(self):
         bind = [{"header": "zlib.h", "link": ["z"]}, {"header": "twice.h", "include": ["third party"]}]
         script = 'class A : Behaviour { void Start() { println("" + compressBound(twice(50))); throw("no"); } }'

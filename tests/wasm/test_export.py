@@ -142,6 +142,24 @@ class Export(CherubTest):
         project = self.example("breakout")
         self.assertTrue(self.assert_same_as_cherub(project, self.build(project), "--frames", 3000).stdout)
 
+    def test_c_is_read_and_bound_as_the_target_sees_it(self):
+        header = """#include <cherub/cherub.h>
+            typedef struct CHB_CLASS(Blueprintable) Hive {
+                chb_behaviour base;
+                CHB_PROPERTY(Default = -5) long honey;
+                CHB_PROPERTY(Default = 7) int bees;
+                int visits;
+            } Hive;
+            CHB_FUNCTION() static inline int Hive_Visit(Hive *self) { return ++self->visits; }"""
+        script = """class Queen : Hive { void Update(float dt) {
+                println(--honey + " " + bees + " " + Visit() + " " + lround(cbrt(27)) + strlen("four"));
+                if (Time::StepCount() == 2) Save::Write("slot");
+                if (Time::StepCount() == 4 && Save::LoadCount() == 0) Save::Load("slot");
+            } }"""
+        bind = [{"header": ["math.h", "stdio.h", "stdlib.h", "string.h", "time.h"], "link": ["m"]}]
+        project = self.project(game(script, entity("Queen", "Queen")) | {"scripts/hive.h": header, "cherub.json": {"bind": bind}})
+        self.assertTrue(self.assert_same_as_cherub(project, self.build(project), "--frames", 5).stdout.endswith("-8 7 3 34\n"))
+
     def test_a_library_that_wasi_lacks_is_refused_by_name(self):
         project = self.project(game("") | {"cherub.json": {"bind": [{"header": "zlib.h", "link": ["z"]}]}})
         result = self.cherub("export", project, "--target", "wasm", "--out", "export", status=2)

@@ -16,13 +16,14 @@ static bool is_shared_folder(chb_arena *arena, const char *header) {
 }
 
 /* In a folder that it shares with the C library, only names tell:
- * png.h has pngconf.h, zlib.h has zconf.h, and math.h has bits/mathcalls.h. */
+ * png.h has pngconf.h, zlib.h has zconf.h, math.h has bits/mathcalls.h, and WASI's string.h has __header_string.h. */
 static bool is_beside(chb_arena *arena, const char *header, const char *path) {
     const char *name = chb_path_name(header), *other = chb_path_name(path);
     const bool is_below = strncmp(header, path, (size_t)(name - header)) == 0;
     if (!is_shared_folder(arena, header)) return is_below;
     const size_t stem = strcspn(name, "._-0123456789");
     if (is_below && strncmp(name, path + (name - header), stem) == 0) return true;
+    if (is_below && (strstr(other, "__header_") == other || strstr(other, "__functions_") == other)) return true;
     return (strstr(path, "/bits/") && strncmp(name, other, stem) == 0) ||
            (is_below && *name == *other && strstr(other, "conf"));
 }

@@ -23,6 +23,12 @@ bind_item *library_declare(library_reader *self, CXCursor cursor, bind_item_kind
     return item;
 }
 
+/* Which of these a header declares may depend on the compiler and the target. */
+static void check_reserved(bind_item *item, CXCursor cursor) {
+    if (strncmp(item->name, "__", 2) == 0 && clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+        item->problem = "its name is reserved for the system's own use";
+}
+
 typedef struct children {
     library_reader *reader;
     enum CXCursorKind kind;
@@ -160,6 +166,7 @@ static enum CXVisitorResult visit_field(CXCursor cursor, CXClientData user) {
     field->offset = outer->offset + (uint32_t)(clang_Cursor_getOffsetOfField(cursor) / 8);
     field->is_overlaid = outer->is_overlaid || clang_getCursorSemanticParent(cursor).kind == CXCursor_UnionDecl;
     field->is_bit_field = clang_Cursor_isBitField(cursor);
+    check_reserved(field, cursor);
     if (*field->name) {
         field->type = library_read_type(outer->reader, type, cursor);
         APPEND(outer->reader->unit->arena, outer->record->members, field);
@@ -224,9 +231,7 @@ static void add_function_or_variable(library_reader *self, CXCursor cursor) {
     if (clang_getCursorLinkage(cursor) == CXLinkage_External)
         item->symbol = extract_text(unit, clang_Cursor_getMangling(cursor));
     if (clang_getCursorAvailability(cursor) == CXAvailability_NotAvailable) item->problem = "it is marked unavailable";
-    /* Which of these a header declares may depend on the compiler that reads it. */
-    if (strncmp(item->name, "__", 2) == 0 && clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
-        item->problem = "its name is reserved for the system's own use";
+    check_reserved(item, cursor);
     const char *comment = extract_text(unit, clang_Cursor_getRawCommentText(cursor));
     FOR_EACH (i, item->type->parameters) note_nullability(self, item->type->parameters.items[i], comment);
     APPEND(unit->arena, self->library->items, item);

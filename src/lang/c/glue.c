@@ -8,6 +8,10 @@ const char *c_argument_name(chb_arena *arena, const chb_function *function, uint
     return !index && (function->flags & CHB_FUNCTION_METHOD) ? "self" : chb_arena_format(arena, "argument_%u", index);
 }
 
+const char *c_any_member(chb_arena *arena, const c_declaration *owner, const c_declaration *member) {
+    return chb_arena_format(arena, "((%s *)0)->%s", owner->spelling, member->name);
+}
+
 static void write_initialise_head(chb_text *out, const chb_type *type) {
     chb_text_format(out, "void %s(chb_context *cx, %s *self)", type->initialise->c_name, type->c_name);
 }
@@ -71,6 +75,37 @@ void c_write_plain_members(chb_text *out, const c_model *model) {
                     "\n#ifdef CHB_LISTS_MEMBERS\n#include <cherub/plain_members.h>\n\n"
                     "const chb_plain_member %s_plain_members[] = {\n%s    {0}};\n#endif\n",
                     model->options->module_symbol, rows.data);
+}
+
+/* As `long` is, which may be narrower elsewhere. */
+static bool is_wide(const c_use *use) {
+    return use->primitive == &chb_int64_type || use->primitive == &chb_uint64_type;
+}
+
+static void check_width(chb_text *out, const char *expression, const char *owner, const char *name) {
+    chb_text_format(
+        out, "_Static_assert(sizeof %s == 8, \"%s%s%s is not 64 bits on this target: use int32_t or int64_t\");\n",
+        expression, owner, *name ? "." : "", name);
+}
+
+static void check_widths(chb_text *out, const c_declaration *owner) {
+    if (owner->annotation == C_VARIABLE && is_wide(&owner->type)) check_width(out, owner->name, owner->name, "");
+    FOR_EACH (i, owner->members) {
+        const c_declaration *member = owner->members.items[i];
+        if (!is_wide(&member->type)) continue;
+        if (owner->annotation < C_FUNCTION && member->annotation)
+            check_width(out, c_any_member(out->arena, owner, member), owner->name, member->name);
+        else if (owner->annotation >= C_FUNCTION && member->type.pointer_count)
+            check_width(out, chb_arena_format(out->arena, "*(%s)0", member->type.spelling), owner->name, member->name);
+    }
+}
+
+/* The tool, which lists members, also compiles what it has read for another target, but never runs that. */
+void c_write_width_checks(chb_text *out, c_declarations declarations) {
+    chb_text checks = {.arena = out->arena};
+    FOR_EACH (i, declarations)
+        if (!declarations.items[i]->is_imported) check_widths(&checks, declarations.items[i]);
+    if (checks.size) chb_text_format(out, "\n#ifndef CHB_LISTS_MEMBERS\n%s#endif\n", checks.data);
 }
 
 void c_write_counting(chb_text *out, const chb_type *type) {

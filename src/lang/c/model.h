@@ -144,6 +144,10 @@ void c_write_plain_members(chb_text *out, const c_model *model);
 /* Writes the types through which saves hold members that are not annotated, and makes them the module's unlisted ones.
  */
 void c_write_saved_data(chb_text *out, const c_model *model, chb_module *module);
+/* An operand for sizeof. */
+const char *c_any_member(chb_arena *arena, const c_declaration *owner, const c_declaration *member);
+/* Stops a compiler for which the numbers that scripts reach by address are narrower than they were read as. */
+void c_write_width_checks(chb_text *out, c_declarations declarations);
 /* The retain and release functions of a struct that holds references. */
 void c_write_counting(chb_text *out, const chb_type *type);
 

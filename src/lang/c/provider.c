@@ -143,6 +143,7 @@ bool c_generate(chb_arena *arena, c_declarations declarations, const c_options *
     build_model(&model, declarations);
     if (diagnostics->error_count > errors_before) return false;
     files->source = write_source(&model, &files->module);
+    c_write_width_checks(&files->source, declarations);
     files->header = write_header(&model);
     files->prelude = write_prelude(&model);
     files->functions = list_functions(&model);

@@ -33,16 +33,25 @@ static const char *list_type(lister *self, const char *symbol) {
     return symbol;
 }
 
-/* Its name is its layout, so that a save never gives its bytes another meaning. */
-static const char *data_type(lister *self, const c_declaration *member) {
+/* Its name is its layout, so that a save never gives its bytes another meaning. The size is left to the compiler, whose
+ * target may not be the one that the headers were read for. */
+static const char *data_type(lister *self, const c_declaration *owner, const c_declaration *member) {
     chb_arena *arena = self->out->arena;
     const char *symbol = chb_arena_format(arena, "chb_data_%u_%08x", member->size, member->data.shape);
-    if (chb_map_get_text(&self->by_name, symbol)) return symbol;
-    chb_map_set_text(arena, &self->by_name, symbol, symbol);
+    const char *operand = c_any_member(arena, owner, member), *first = chb_map_get_text(&self->by_name, symbol);
+    if (first) {
+        chb_text_format(self->out,
+                        "#ifndef CHB_LISTS_MEMBERS\n_Static_assert(sizeof %s == sizeof %s, \"use int32_t or int64_t "
+                        "for long\");\n#endif\n",
+                        operand, first);
+        return symbol;
+    }
+    chb_map_set_text(arena, &self->by_name, symbol, operand);
     chb_text_format(self->out,
                     "static const chb_type %s = {\n"
-                    "    .kind = CHB_KIND_VALUE, .size = %u, .alignment = %u, .name = \"%s\"};\n",
-                    symbol, member->size, member->data.word, symbol);
+                    "    .kind = CHB_KIND_VALUE, .size = sizeof %s,\n"
+                    "    .alignment = sizeof %s == %u ? %u : 1, .name = \"%s\"};\n",
+                    symbol, operand, operand, member->size, member->data.word, symbol);
     return list_type(self, symbol);
 }
 
@@ -54,8 +63,9 @@ static void write_annex(lister *self, const c_type *type) {
     FOR_EACH (i, type->declaration->members) {
         const c_declaration *member = type->declaration->members.items[i];
         if (!i || member->annotation) continue;
-        chb_text_format(&fields, "        {.name = %s, .owner = &%s, .type = &%s, .offset = %u},\n",
-                        emit_quoted(arena, member->name), class->symbol, data_type(self, member), member->offset);
+        chb_text_format(&fields, "        {.name = %s, .owner = &%s, .type = &%s, .offset = offsetof(%s, %s)},\n",
+                        emit_quoted(arena, member->name), class->symbol, data_type(self, type->declaration, member),
+                        class->c_name, member->name);
         count++;
     }
     if (!count) return;

@@ -264,7 +264,8 @@ void bind_add_members(binder *b, bound_type *type) {
     const bool is_value = type->descriptor.kind == CHB_KIND_VALUE;
     const bind_usage *usage = bind_usage_of(b, record);
     if (!record->entry && !is_value && !usage->is_copied) return;
-    FOR_EACH (i, record->members) add_member(b, type, i);
+    FOR_EACH (i, record->members)
+        if (!record->members.items[i]->problem) add_member(b, type, i);
     if (is_value)
         add_value_constructor(b, type);
     else if (record->spelling && !(usage->is_handed_out && usage->has_destroyer && !usage->is_copied))
