@@ -123,26 +123,27 @@ CHB_API chb_string chb_lua_reverse(chb_context *cx, const chb_string *text);
 /* Where plain text starts, or zero. */
 CHB_API int64_t chb_lua_find(const chb_string *text, const chb_string *sought, int64_t from);
 
-enum { CHB_LUA_MOST_CAPTURES = 32, CHB_LUA_MOST_UNKNOWN_CAPTURES = 4, CHB_LUA_LONGEST_PATTERN = 250 };
+enum { CHB_LUA_MOST_CAPTURES = 32 };
 
 typedef struct chb_lua_pattern {
     uint32_t capture_count;
     bool is_position[CHB_LUA_MOST_CAPTURES], is_open[CHB_LUA_MOST_CAPTURES];
 } chb_lua_pattern;
 
-/* False if it is malformed or too long. */
+/* False if it is malformed. */
 CHB_API bool chb_lua_read_pattern(const char *text, chb_lua_pattern *pattern);
 
-/* Finds a pattern at or after `from`. The compiler checks one that is a constant. Fills an array<int64> with the first
- * and last position of the match, and then of each capture. */
-CHB_API bool chb_lua_match(chb_context *cx, const chb_string *text, const chb_string *pattern, int64_t from,
-                           bool is_checked, chb_object *spans);
+/* Finds a pattern at or after `from`. Gives null, or an array<int64>, which is `type`, with the first and last position
+ * of the match, and then of each capture. The last position of a `()` is negative. */
+CHB_API chb_object *chb_lua_match(chb_context *cx, const chb_type *type, const chb_string *text,
+                                  const chb_string *pattern, int64_t from);
 
 /* One conversion of string.format. `options` is what stands between the `%` and the conversion's letter, inclusive. */
 CHB_API chb_string chb_lua_format_integer(chb_context *cx, int64_t value, const chb_string *options);
 CHB_API chb_string chb_lua_format_text(chb_context *cx, const chb_string *value, const chb_string *options);
 CHB_API chb_string chb_lua_format_real(chb_context *cx, double value, const chb_string *options);
 CHB_API chb_string chb_lua_quote(chb_context *cx, const chb_string *text);
+CHB_API chb_string chb_lua_quote_real(chb_context *cx, double value);
 CHB_API chb_string chb_lua_real_text(chb_context *cx, double value);
 CHB_API chb_string chb_lua_address_text(chb_context *cx, const chb_string *kind, const chb_object *object);
 
@@ -160,6 +161,20 @@ CHB_API CHB_COLD void chb_lua_raise_text(chb_context *cx, const chb_string *mess
 /* The latest exception as pcall gives it: after the place of the call that is `level` - 1 out from where it arose.
  * A lack of memory is raised again. */
 CHB_API chb_string chb_lua_caught(chb_context *cx, int64_t level);
+
+/* Coroutines. One is a routine's delegate, and the frames that it left. */
+
+/* Runs it to its end, which gives null, or until it yields, which gives its new frames. */
+CHB_API chb_object *chb_lua_resume(chb_context *cx, chb_object *routine, chb_object *frames);
+CHB_API bool chb_lua_can_yield(chb_context *cx);
+CHB_API void chb_lua_yield_now(chb_context *cx);
+
+/* Time, in seconds, and memory. */
+
+CHB_API double chb_lua_clock(chb_context *cx);
+CHB_API double chb_lua_time(chb_context *cx);
+static inline double chb_lua_kilobytes(chb_context *cx) { return (double)cx->live_bytes / 1024; }
+static inline void chb_lua_collect_all(chb_context *cx) { chb_collect(cx); }
 
 /* Dictionaries. */
 

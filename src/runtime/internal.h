@@ -106,6 +106,7 @@ typedef struct chb_runtime {
     struct chb_callback *callbacks, *ended_callbacks;
 
     chb_attachment *last_attachment;
+    uint32_t lua_coroutine_depth; /* the `call_depth` in the innermost one of typed Lua's */
 
     /* Of <cherub/state.h>. `end_keeping` releases what it holds, and the last time also frees it. */
     struct chb_keeping *keeping;

@@ -5,6 +5,7 @@ import json
 from harness import MODES, ROOT, CherubTest
 
 PROGRAMS = ROOT / "tests/typed_lua/programs"
+IDIOMS = ROOT / "tests/typed_lua/idioms"
 EMPTY_SCENE = {"scenes/main.json": {"entities": []}}
 
 
@@ -32,6 +33,10 @@ class TypedLuaTest(CherubTest):
         expected = "".join(path.with_suffix(".expected").read_text() for path in paths)
         self.assertEqual(result.stdout.replace("scripts/", ""), expected)
 
+    def check_idioms(self, mode):
+        files = {f"scripts/{path.name}": path.read_bytes() for path in IDIOMS.glob("*.lua")}
+        self.assertGreater(len(self.same_as_liblua(files, frames=2, modes=[mode]).splitlines()), 100)
+
 
 class Conformance(TypedLuaTest):
     def test_the_recordings_are_those_of_lua(self):
@@ -41,6 +46,19 @@ class Conformance(TypedLuaTest):
 
     def test_the_interpreter_prints_what_lua_prints(self):
         self.check_recordings("vm")
+
+    def test_everyday_idioms_mean_what_they_mean_on_liblua(self):
+        self.check_idioms("vm")
+
+    def test_a_function_that_ends_by_calling_itself_needs_no_stack(self):
+        source = """local function sum(n, total) if n == 0 then return total end return sum(n - 1, total + n) end
+            print(sum(5000000, 0))"""
+        self.assertEqual(self.run_project({"scripts/main.lua": source}).stdout, "12500002500000\n")
+
+    def test_a_type_crosses_a_long_chain_of_calls(self):
+        links = [f"function F{i}(x) return (F{i + 1}(x)) end" for i in range(2500)]
+        source = "\n".join([*links[::2], *links[1::2], "function F2500(x) return x + 0.5 end", "print(F2490(1), DEBUG and F0(1))"])
+        self.assertEqual(self.run_project({"scripts/main.lua": "DEBUG = math.random(1) == 2\n" + source}).stdout, "1.5\tfalse\n")
 
     def test_an_endless_loop_times_out_even_under_pcall(self):
         loops = "while true do end", "::again:: goto again", "local t = {} t.__index = t x = setmetatable(t, t).y"
@@ -202,12 +220,12 @@ class Gameplay(TypedLuaTest):
 
 REFUSALS = {
     'load("return 1")': "`require` it",
-    "coroutine.wrap(print)": "use StartCoroutine and Wait",
-    "print(os.time())": "use Time",
-    "print(_G.x)": "a table of your own",
+    "coroutine.wrap(function() Wait(1) end)": "start it with StartCoroutine",
+    "print(os.date())": "os has no 'date'",
+    "print(_ENV.x)": "a table of your own",
     "print(misspelt)": "nothing defines 'misspelt'",
     "print(math.pow(1, 2))": "math has no 'pow'",
-    "function math.clamp() end": "a module of your own",
+    "function math.floor() end": "a module of your own",
     "local file <close> = nil": "no <close>",
     "local v = vec3(1, 2, 3) v = vec2(1, 2)": "both a vec3 and a vec2",
     'print(string.format("%y", 1))': "invalid conversion",
@@ -220,7 +238,7 @@ REFUSALS = {
     'Scene.Find("a").id = 1': "read-only",
     "print(vec3(1, 2, 3) + 1)": "no operator '+' for vec3 and integer",
     "Events.Listen(function(message) end)": "---@param",
-    "math.randomseed()": "give math.randomseed an integer",
+    "setmetatable({}, {__mode = 'k'})": "no __mode",
     "local function unused() local X = Behaviour:extend() end": "extend",
 }
 

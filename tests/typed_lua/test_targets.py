@@ -36,6 +36,9 @@ class Targets(TypedLuaTest):
     def test_translated_code_prints_what_lua_prints(self):
         self.check_recordings("native")
 
+    def test_translated_idioms_mean_what_they_mean_on_liblua(self):
+        self.check_idioms("native")
+
     def test_a_fixed_point_game_runs_on_mips_with_no_vm(self):
         expected = self.same_as_liblua(FIXED_GAME, frames=12, modes=["vm"], numbers="fixed")
         self.assertIn("1<2<3", expected)

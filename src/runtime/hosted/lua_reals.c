@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 enum { MOST_DIGITS = 310 + CHB_LUA_WIDEST };
 
@@ -51,6 +52,12 @@ chb_string chb_lua_real_text(chb_context *cx, double value) {
     return text;
 }
 
+chb_string chb_lua_quote_real(chb_context *cx, double value) {
+    static const chb_string options = CHB_STRING_SHORT_LITERAL("a");
+    if (isfinite(value)) return chb_lua_format_real(cx, value, &options);
+    return chb_string_from_text(cx, isnan(value) ? "(0/0)" : value > 0 ? "1e9999" : "-1e9999");
+}
+
 bool chb_lua_parse_real(chb_context *cx, const chb_string *text, double *value) {
     const char *bytes = chb_string_text(text);
     uint32_t length = 0;
@@ -58,3 +65,6 @@ bool chb_lua_parse_real(chb_context *cx, const chb_string *text, double *value) 
     *value = chb_parse_float(cx, text, &length);
     return length && chb_lua_skip_spaces(bytes + length) == bytes + chb_string_length(text);
 }
+
+double chb_lua_clock(chb_context *cx) { return (void)cx, (double)clock() / CLOCKS_PER_SEC; }
+double chb_lua_time(chb_context *cx) { return (void)cx, (double)time(NULL); }

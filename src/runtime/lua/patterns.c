@@ -44,18 +44,7 @@ bool chb_lua_read_pattern(const char *text, chb_lua_pattern *p) {
     *p = (chb_lua_pattern){0};
     const char *at = text;
     while (at && *at) at = skip_item(p, at);
-    return at && !close_capture(p) && at - text <= CHB_LUA_LONGEST_PATTERN;
-}
-
-static bool check_unknown_pattern(chb_context *cx, const chb_string *pattern) {
-    chb_lua_pattern read;
-    if (strlen(chb_string_text(pattern)) != chb_string_length(pattern) ||
-        !chb_lua_read_pattern(chb_string_text(pattern), &read))
-        return chb_raise(cx, "the pattern is malformed, or too long"), false;
-    bool fits = read.capture_count <= CHB_LUA_MOST_UNKNOWN_CAPTURES;
-    for (uint32_t i = 0; i < read.capture_count; i++) fits &= !read.is_position[i];
-    if (!fits) chb_raise(cx, "in typed Lua, a pattern with '()' or with over 4 captures must be a constant");
-    return fits;
+    return at && !close_capture(p);
 }
 
 static bool is_between(uint8_t character, int first, int last) { return character >= first && character <= last; }
@@ -210,30 +199,55 @@ int32_t chb_lua_match_at(matcher *m, int32_t at, const uint8_t *pattern) {
     return match(m, at, pattern);
 }
 
-static void add_span(chb_context *cx, chb_object *spans, int64_t start, int64_t end) {
-    chb_array_insert_last(cx, spans, spans->type, &(int64_t){start + 1});
-    chb_array_insert_last(cx, spans, spans->type, &end);
+/* The message is a format with `%%` and `%d`, of one digit. */
+static void raise_problem(const matcher *m) {
+    char message[64], *end = message;
+    for (const char *at = m->problem; *at; at++)
+        *end++ = *at != '%' ? *at : *++at == 'd' ? (char)('0' + m->index) : *at;
+    chb_raise_bytes(m->cx, message, (size_t)(end - message));
 }
 
-bool chb_lua_match(chb_context *cx, const chb_string *text, const chb_string *pattern, int64_t from, bool is_checked,
-                   chb_object *spans) {
-    if (!is_checked && !check_unknown_pattern(cx, pattern)) return false;
+static chb_object *list_spans(matcher *m, const chb_type *type, int64_t start, int64_t end) {
+    chb_object *spans = chb_array_create_sized(m->cx, type, 2 + 2 * m->count);
+    if (!spans) return NULL;
+    int64_t *items = ((chb_array *)spans)->items;
+    *items++ = start + 1;
+    *items++ = end;
+    for (uint32_t i = 0; i < m->count; i++) {
+        if (m->ends[i] == CHB_LUA_UNFINISHED)
+            return chb_release(m->cx, spans), chb_raise(m->cx, "unfinished capture"), NULL;
+        *items++ = m->starts[i] + 1;
+        *items++ = m->ends[i];
+    }
+    return spans;
+}
+
+/* Skips the places at which the first item, if the pattern needs one, is sure to fail. */
+static int32_t first_candidate(matcher *m, int32_t at, const uint8_t *item) {
+    while (*item == '(' && item[1] != ')') item++;
+    const bool is_special = *item == '%' ? item[1] == 'b' || item[1] == 'f' || is_between(item[1], '0', '9')
+                                         : *item == '(' || *item == ')' || *item == '$';
+    const uint8_t *end = item < m->pattern_end && !is_special ? end_of_item(m, item) : NULL;
+    if (!end || *end == '*' || *end == '-' || *end == '?') return at;
+    while (at < m->length && !accepts(item, end, m->text[at]) && chb_poll(m->cx)) at++;
+    return at;
+}
+
+chb_object *chb_lua_match(chb_context *cx, const chb_type *type, const chb_string *text, const chb_string *pattern,
+                          int64_t from) {
     const uint8_t *items = (const uint8_t *)chb_string_text(pattern);
     const bool is_anchored = *items == '^';
-    matcher m = {.cx = cx,
-                 .text = (const uint8_t *)chb_string_text(text),
-                 .pattern_end = items + chb_string_length(pattern),
-                 .length = (int32_t)chb_string_length(text)};
+    matcher m; /* its captures are too many to clear for each search */
+    m.cx = cx;
+    m.text = (const uint8_t *)chb_string_text(text);
+    m.pattern_end = items + chb_string_length(pattern);
+    m.length = (int32_t)chb_string_length(text);
     for (int64_t start = chb_lua_first_place(from, m.length); start <= m.length && !cx->failed; start++) {
+        if (!is_anchored) start = first_candidate(&m, (int32_t)start, items);
         const int32_t end = chb_lua_match_at(&m, (int32_t)start, items + is_anchored);
-        if (m.problem) chb_raise(cx, m.problem);
-        if (end == FAILED && is_anchored) break;
-        if (end == FAILED) continue;
-        ((chb_array *)spans)->length = 0;
-        add_span(cx, spans, start, end);
-        for (uint32_t i = 0; i < m.count; i++)
-            add_span(cx, spans, m.starts[i], m.ends[i] == CHB_LUA_POSITION ? m.starts[i] : m.ends[i]);
-        return true;
+        if (m.problem) raise_problem(&m);
+        if (end != FAILED) return list_spans(&m, type, start, end);
+        if (is_anchored) break;
     }
-    return false;
+    return NULL;
 }

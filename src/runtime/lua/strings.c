@@ -96,7 +96,7 @@ chb_string chb_lua_format_integer(chb_context *cx, int64_t value, const chb_stri
     const bool is_signed = form.letter == 'd' || form.letter == 'i', is_octal = form.letter == 'o';
     const char *digits = form.letter == 'X' ? "0123456789ABCDEF" : "0123456789abcdef";
     uint64_t rest = is_signed && value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
-    for (; rest && is_signed; rest /= 10) *--first = digits[rest % 10];
+    for (; rest && (is_signed || form.letter == 'u'); rest /= 10) *--first = digits[rest % 10];
     for (; rest; rest >>= is_octal ? 3 : 4) *--first = digits[rest & (is_octal ? 7 : 15)];
     while (end - first < (form.precision < 0 ? 1 : form.precision)) *--first = '0';
     if (form.is_alternative && is_octal && (first == end || *first != '0')) *--first = '0';

@@ -106,6 +106,14 @@ static ir_operand bits_of(lowering *l, const value *number) {
                             chb_arena_format(l->arena, "number%s has no integer representation", origin_text));
 }
 
+static bool may_be_huge(lua_operation operation, const value *a, const value *b, const value *result) {
+    if (result->parts[PART_FLOAT].kind == IR_NUMBER || operation == LUA_OPERATION_MODULO) return false;
+    const bool divides = operation == LUA_OPERATION_DIVIDE || operation == LUA_OPERATION_FLOOR_DIVIDE;
+    const bool has_known_exponent = b->parts[PART_INTEGER].kind == IR_NUMBER || b->parts[PART_FLOAT].kind == IR_NUMBER;
+    return a->type.may_be_huge || (b->type.may_be_huge && !divides) ||
+           (operation == LUA_OPERATION_POWER && !has_known_exponent);
+}
+
 static void offer_for_numbers(lowering *l, merge *result, lua_operation operation, const value *a, const value *b) {
     if (is_bitwise(operation)) {
         const ir_operand first = bits_of(l, a);
@@ -125,6 +133,7 @@ static void offer_for_numbers(lowering *l, merge *result, lua_operation operatio
     value *real = (value *)typed_scalar(l, on_reals(l, operation, first, typed_to_real(l, b)));
     if (operation == LUA_OPERATION_DIVIDE && (a->type.kinds | b->type.kinds) == MAY(INTEGER))
         real->dividend = a, real->divisor = b;
+    real->type.may_be_huge |= may_be_huge(operation, a, b, real);
     typed_offer(l, result, real);
 }
 

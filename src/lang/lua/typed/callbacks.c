@@ -13,8 +13,10 @@ typedef struct callback {
 static void describe(lowering *l, callback *made, const chb_function *signature) {
     chb_arena *arena = l->whole->module->arena;
     made->class = typed_declare_class(l, "callback");
-    made->context = (closure){.node = l->node, .file = l->closure->file, .site = *l->site, .is_library = true};
-    made->context.title = made->context.site.function = made->class->name;
+    made->context =
+        (closure){.node = l->node, .file = l->closure->file, .site = *l->site, .is_library = true, .runs_late = true};
+    made->context.title = made->class->name;
+    made->context.site.function = "";
     made->context.site.line = l->closure->is_library ? l->site->line : l->node->line;
     chb_parameter *parameters = NEW_ARRAY(arena, chb_parameter, signature->parameter_count + 1);
     parameters[0] = (chb_parameter){"this", made->class, 0, NULL};
@@ -30,9 +32,7 @@ static void describe(lowering *l, callback *made, const chb_function *signature)
 }
 
 static const chb_type *class_of(lowering *l, callback *made) {
-    FOR_EACH (i, made->bound.slots)
-        if (!made->bound.slots.items[i]->name)
-            made->bound.slots.items[i]->name = chb_arena_format(l->whole->arena, "value %u", i);
+    typed_name_slots(l, &made->bound, "value");
     return typed_define_class(l, made->class, made->bound.slots.items, made->bound.slots.count);
 }
 
@@ -41,9 +41,7 @@ ir_operand typed_make_delegate(lowering *l, values bound, const chb_type *type) 
     if (!made->class) describe(l, made, type->signature);
     l->whole->has_changed |= typed_join_row(l, l->whole->arena, &made->bound, bound);
     const ir_operand target = typed_new(l, class_of(l, made));
-    FOR_EACH (i, made->bound.slots)
-        typed_store(l, &target, made->bound.slots.items[i],
-                    i < bound.list.count ? bound.list.items[i] : typed_of_kind(l, KIND_ABSENT));
+    typed_store_all(l, &target, &made->bound, bound);
     ir_operand function = ir_constant(IR_FUNCTION, &chb_function_type);
     function.function = made->descriptor;
     return typed_copy(l, type, CALL(l, delegate_create, ir_type_operand(type), function, target));
@@ -55,14 +53,11 @@ void typed_lower_callback(inference *whole, callback *lowered) {
     l->declared = lowered->descriptor;
     class_of(l, lowered);
     const ir_operand target = ir_local(l->function, 0);
-    values all = {.is_unknown = !lowered->bound.is_known};
-    FOR_EACH (i, lowered->bound.slots) {
-        const value *kept = typed_load(l, &target, lowered->bound.slots.items[i]);
-        APPEND(l->arena, all.list, kept);
-    }
+    values all = typed_load_all(l, &target, &lowered->bound);
     const values given = typed_parameters_of(l, 1);
-    FOR_EACH (i, given.list) APPEND(l->arena, all.list, given.list.items[i]);
-    typed_return(l, typed_call(l, typed_at(l, all, 0), typed_from(all, 1), 1));
+    if (given.list.count && all.rest) typed_refuse(l, "typed Lua must know how many values are bound here" USE_THE_VM);
+    if (given.list.count) typed_append_all(l, &all, given);
+    typed_return(l, typed_call(l, typed_at(l, all, 0), typed_from(l, all, 1), 1));
     typed_end(l);
 }
 

@@ -10,14 +10,16 @@ values typed_call_source(lowering *l, const void *variant, const char *name, con
         const lua_node *body = lua_parse(whole->module->arena, name, text, whole->diagnostics)->function->body;
         *copy = typed_closure_of(whole, l->closure->file, body->values.items[0]->values.items[0], name);
         (*copy)->is_library = true;
+        (*copy)->site.function = "";
         (*copy)->site.line = l->closure->is_library ? l->site->line : l->node->line;
     }
-    return typed_call_closure(l, *copy, (ir_operand){0}, arguments);
+    return typed_call_closure(l, *copy, (ir_operand){0}, arguments, false);
 }
 
 static values call_symbol(lowering *l, const value *one, const symbol *named, values arguments, uint32_t wanted) {
-    if (named->closure) return typed_call_closure(l, named->closure, one->parts[PART_ENVIRONMENT], arguments);
-    if (named->builtin) return named->builtin(l, &(invocation){named, arguments, wanted});
+    const bool is_last = one->source && l->node == l->tail_call && one->source == l->tail_callee;
+    if (named->closure) return typed_call_closure(l, named->closure, one->parts[PART_ENVIRONMENT], arguments, is_last);
+    if (named->builtin) return named->builtin(l, &(invocation){named, arguments, wanted, 0});
     if (named->source) return typed_call_source(l, named, named->name, named->source, arguments);
     if (named->type) return typed_create(l, named->type, arguments);
     if (named->functions.count)
@@ -28,9 +30,7 @@ static values call_symbol(lowering *l, const value *one, const symbol *named, va
 static void call_symbols(lowering *l, merge *ways, const value *callee, values arguments, uint32_t wanted) {
     const lua_node *node = l->node;
     EACH_SYMBOL (each, callee) {
-        values results = call_symbol(l, each.one, each.symbol, arguments, wanted);
-        if (results.list.count > wanted) results.list.count = wanted;
-        typed_offer_all(l, ways, results);
+        typed_offer_all(l, ways, typed_only_first(l, call_symbol(l, each.one, each.symbol, arguments, wanted), wanted));
         l->node = node;
     }
 }
@@ -114,5 +114,6 @@ const value *typed_callee_of(lowering *l, const lua_node *node, values *argument
 values typed_call_node(lowering *l, const lua_node *node, uint32_t wanted) {
     values arguments = {0};
     const value *callee = typed_callee_of(l, node, &arguments);
+    if (node == l->tail_call) l->tail_callee = callee->source;
     return typed_call(l, callee, arguments, wanted);
 }

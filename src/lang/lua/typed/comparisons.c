@@ -100,6 +100,8 @@ static void require_same_contents(lowering *l, ir_operand a, ir_operand b, ir_bl
 static void branch_on_same_kind(lowering *l, lua_kind kind, const value *a, const value *b, bool is_raw, ir_block *yes,
                                 ir_block *no) {
     ir_block *differs = typed_block(l);
+    if (typed_constant_text(a) && typed_constant_text(b))
+        typed_jump(l, typed_same(typed_constant_text(a), typed_constant_text(b)) ? yes : no);
     if (kind == KIND_STRING)
         branch(l, CALL(l, string_equals, a->parts[PART_STRING], b->parts[PART_STRING]), IR_NOT_EQUAL, typed_small(0),
                yes, no);

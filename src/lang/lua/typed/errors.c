@@ -49,6 +49,13 @@ const value *typed_raise_attempt(lowering *l, const char *action, const value *o
                        typed_origin_text(l, one));
 }
 
+void typed_raise_if_kind(lowering *l, const value *v, uint32_t kinds, const char *message) {
+    if (!(v->type.kinds & kinds)) return;
+    ir_block *fine = typed_if_kind(l, v, kinds);
+    typed_raise(l, "%s", message);
+    typed_open(l, fine);
+}
+
 const value *typed_expect(lowering *l, const value *v, uint32_t kinds, const char *context, const char *wanted) {
     if (!(v->type.kinds & ~kinds)) return v;
     ir_block *fine = typed_if_kind(l, v, ~kinds);
@@ -61,20 +68,20 @@ const value *typed_expect(lowering *l, const value *v, uint32_t kinds, const cha
 static const char *context_of(lowering *l, const invocation *call, uint32_t index) {
     const char *name = call->callee->name, *dot = strrchr(name, '.');
     const bool is_method = l->node && l->node->kind == LUA_NODE_METHOD_CALL;
-    return chb_arena_format(l->arena, "bad argument #%u to '%s'", index + !is_method, dot ? dot + 1 : name);
+    return chb_arena_format(l->arena, "bad argument #%u to '%s'", call->first + index + !is_method,
+                            dot ? dot + 1 : name);
 }
 
-static const value *given(lowering *l, const invocation *call, uint32_t index) {
-    if (index < call->arguments.list.count) return call->arguments.list.items[index];
-    return call->arguments.is_unknown ? typed_never(l) : typed_of_kind(l, KIND_ABSENT);
+invocation typed_about_one(lowering *l, const invocation *call, const visit *argument) {
+    return (invocation){call->callee, typed_one(l, argument->one), call->wanted, argument->index};
 }
 
 const value *typed_argument(lowering *l, const invocation *call, uint32_t index, uint32_t kinds, const char *wanted) {
-    return typed_expect(l, given(l, call, index), kinds, context_of(l, call, index), wanted);
+    return typed_expect(l, typed_given_at(l, call->arguments, index), kinds, context_of(l, call, index), wanted);
 }
 
 const value *typed_number_argument(lowering *l, const invocation *call, uint32_t index) {
-    const value *v = given(l, call, index);
+    const value *v = typed_given_at(l, call->arguments, index);
     if (v->type.kinds == MAY(VALUE))
         return typed_refuse(l,
                             "%s takes a number, and this is a %s; for a fixed, call the global function of that name",
@@ -93,7 +100,7 @@ const value *typed_number_argument(lowering *l, const invocation *call, uint32_t
 }
 
 ir_operand typed_integer_argument(lowering *l, const invocation *call, uint32_t index, const ir_operand *fallback) {
-    const value *v = given(l, call, index);
+    const value *v = typed_given_at(l, call->arguments, index);
     merge ways = {0};
     if (fallback && v->type.kinds) {
         ir_block *present = typed_if_kind(l, v, MAY_MISSING);
@@ -117,7 +124,7 @@ ir_operand typed_text_argument(lowering *l, const invocation *call, uint32_t ind
 
 ir_operand typed_optional_text(lowering *l, const invocation *call, uint32_t index) {
     merge ways = {0};
-    ir_block *present = typed_if_kind(l, given(l, call, index), MAY_MISSING);
+    ir_block *present = typed_if_kind(l, typed_given_at(l, call->arguments, index), MAY_MISSING);
     typed_offer(l, &ways, typed_name(l, ""));
     typed_open(l, present);
     typed_offer(l, &ways, typed_scalar(l, typed_text_argument(l, call, index)));

@@ -46,7 +46,7 @@ void typed_condition(lowering *l, const lua_node *node, ir_block *yes, ir_block 
     } else if (is_comparison(node)) {
         compare(l, node, yes, no);
     } else {
-        typed_branch_on_truth(l, typed_expression(l, node), yes, no);
+        typed_branch_on_truth(l, typed_expression(l, l->tested = node), yes, no);
     }
 }
 
@@ -64,7 +64,7 @@ static void offer_if(lowering *l, merge *ways, const lua_node *node, bool wanted
         typed_open(l, second);
         if (l->block) offer_if(l, ways, node->right, true);
     } else {
-        const value *v = typed_expression(l, node);
+        const value *v = typed_expression(l, l->tested = node);
         ir_block *decided = typed_block(l);
         typed_branch_on_truth(l, v, wanted ? decided : next, wanted ? next : decided);
         typed_open(l, decided);
@@ -141,7 +141,7 @@ static const value *evaluate(lowering *l, const lua_node *node) {
     case LUA_NODE_INDEX: return index_of(l, node);
     case LUA_NODE_CALL:
     case LUA_NODE_METHOD_CALL: return typed_at(l, typed_call_node(l, node, 1), 0);
-    case LUA_NODE_FUNCTION: return typed_make_closure(l, typed_nested_closure(l, node, NULL));
+    case LUA_NODE_FUNCTION: return typed_make_closure(l, typed_nested_closure(l, node, NULL, false));
     case LUA_NODE_TABLE: typed_move_to(l, node); return typed_construct(l, node);
     case LUA_NODE_UNARY: return unary(l, node);
     case LUA_NODE_BINARY:
@@ -170,13 +170,8 @@ void typed_expressions(lowering *l, const lua_nodes *nodes, uint32_t wanted, val
             continue;
         }
         l->whole->nesting++;
-        const values rest = is_call ? typed_call_node(l, node,
-                                                      wanted == ANY_COUNT ? wanted
-                                                      : wanted > i        ? wanted - i
-                                                                          : 0)
-                                    : l->extras;
+        const uint32_t more = wanted == ANY_COUNT ? wanted : wanted > i ? wanted - i : 0;
+        typed_append_all(l, list, is_call ? typed_call_node(l, node, more) : l->extras);
         l->whole->nesting--;
-        FOR_EACH (at, rest.list) APPEND(l->arena, list->list, rest.list.items[at]);
-        list->is_unknown = rest.is_unknown;
     }
 }

@@ -3,17 +3,17 @@
 #include "lang/lua/typed/lowering.h"
 #include "lang/lua/words.h"
 
-enum { MOST_PARAMETERS = 200, DEEPEST_NESTING = 150, NESTING_OF_A_CALL = 8 };
+enum { MOST_PARAMETERS = 200, DEEPEST_NESTING = 150, NESTING_OF_A_CALL = 8, MOST_VISITS = 4 };
 
 typedef LIST(chb_parameter) parameter_list;
 
 closure *typed_closure_of(inference *whole, const lua_file *file, const lua_node *node, const char *title) {
     closure *found = typed_note(whole, node, NULL, sizeof *found);
     if (found->node) return found;
+    const chb_site site = {chb_arena_format(whole->module->arena, "%s", title), file->chunk->path,
+                           node->line ? node->line : 1, NULL};
     title = typed_unique_name(whole, title);
-    *found =
-        (closure){.node = node, .file = file, .site = {title, file->chunk->path, node->line ? node->line : 1, NULL}};
-    found->title = title;
+    *found = (closure){.node = node, .file = file, .site = site, .title = title};
     found->serial = (slot){.name = CHB_LUA_SERIAL, .type.kinds = MAY(INTEGER)};
     if (node == file->chunk->function) found->site.function = "main chunk";
     found->symbol = typed_add_symbol(whole, chb_arena_format(whole->arena, "function %s", title));
@@ -23,13 +23,14 @@ closure *typed_closure_of(inference *whole, const lua_file *file, const lua_node
     return found;
 }
 
-closure *typed_nested_closure(lowering *l, const lua_node *node, const char *name) {
+closure *typed_nested_closure(lowering *l, const lua_node *node, const char *name, bool is_shown) {
     closure *found = NOTE(l, node, NULL, closure);
     if (found->node) return found;
     found = typed_closure_of(l->whole, l->closure->file, node,
                              name ? name : chb_arena_format(l->arena, "a function in %s", l->closure->title));
     found->is_library = l->closure->is_library;
-    if (found->is_library) found->site.line = l->site->line;
+    if (!is_shown) found->site.function = "function";
+    if (found->is_library) found->site = l->closure->site;
     return found;
 }
 
@@ -52,7 +53,7 @@ const chb_function *typed_descriptor_of(lowering *l, closure *of) {
     add_parts(l, &results, &of->results.slots, CHB_BY_ADDRESS | CHB_OUT);
     for (uint32_t i = 1; i < results.count; i++) APPEND(arena, parameters, results.items[i]);
     if (parameters.count > MOST_PARAMETERS)
-        typed_refuse(l, "%s takes or gives too many values; pass a table" USE_THE_VM, of->site.function);
+        typed_refuse(l, "%s takes or gives too many values; pass a table" USE_THE_VM, of->title);
     chb_function *descriptor = NEW(arena, chb_function);
     *descriptor = (chb_function){.name = of->title,
                                  .module = l->whole->module->descriptor,
@@ -66,7 +67,10 @@ const chb_function *typed_descriptor_of(lowering *l, closure *of) {
 
 static void take_descriptor(lowering *l, chb_function *descriptor) {
     ir_module trial = {.arena = l->arena};
-    l->function = ir_add_function(l->whole->is_final ? l->whole->module : &trial, descriptor, l->site);
+    chb_site *heading =
+        chb_arena_copy(l->whole->is_final ? l->whole->module->arena : l->arena, l->site, sizeof *heading);
+    if (!*heading->function) heading->function = l->closure->title;
+    l->function = ir_add_function(l->whole->is_final ? l->whole->module : &trial, descriptor, heading);
     l->block = ir_add_block(l->arena, l->function);
 }
 
@@ -122,8 +126,7 @@ static values receive_from_lua(lowering *l) {
     closure *own = l->closure;
     ir_id next = own->has_environment;
     const values given = receive(l, &own->parameters, &next);
-    l->extras = receive(l, &own->extras.slots, &next);
-    l->extras.is_unknown = !own->extras.is_known;
+    l->extras = typed_from_slots(&own->extras, receive(l, &own->extras.slots, &next));
     for (; next < l->function->descriptor->parameter_count; next++)
         APPEND(l->arena, l->outputs, ir_place(IR_POINTED, next, l->function->variables.items[next].type));
     /* After a reload, a saved function's upvalues may be those of another. */
@@ -132,14 +135,22 @@ static values receive_from_lua(lowering *l) {
     return given;
 }
 
+static values prepare_to_loop(lowering *l, values given) {
+    FOR_EACH (i, given.list) given.list.items[i] = typed_snapshot(l, given.list.items[i]);
+    if (l->environment.kind) l->environment = typed_copy(l, l->environment.type, l->environment);
+    typed_open(l, l->start = typed_block(l));
+    return l->arguments = given;
+}
+
 static void lower_body(inference *whole, closure *lowered, chb_function *declared) {
     chb_arena scratch = {0};
     lowering state = typed_begin(whole, &scratch, lowered, declared), *l = &state;
     const lua_node *node = lowered->node;
     l->declared = declared;
     if (whole->is_final) l->function->shape = lua_shape_of(node);
-    const values given = declared ? typed_parameters_of(l, 0) : receive_from_lua(l);
-    if (declared) l->extras = typed_from(given, node->variables.count);
+    values given = declared ? typed_parameters_of(l, 0) : receive_from_lua(l);
+    if (declared) l->extras = typed_from(l, given, node->variables.count);
+    if (!declared && lowered->calls_itself_last) given = prepare_to_loop(l, given);
     FOR_EACH (i, node->variables) typed_declare(l, node->variables.items[i], typed_at(l, given, i));
     l->is_at_entry = true;
     typed_statements(l, node->body);
@@ -152,9 +163,24 @@ static void lower_body(inference *whole, closure *lowered, chb_function *declare
     typed_end(l);
 }
 
+/* So a type crosses a chain of calls of any length in one round, whichever way the chain runs through the source. */
+static void revisit(inference *whole, closure *stale) {
+    whole->has_changed = true;
+    if (whole->is_final || stale->is_pending || stale->round != whole->round || stale->visits >= MOST_VISITS) return;
+    stale->is_pending = true;
+    APPEND(whole->arena, whole->pending, stale);
+}
+
+static void revisit_callers(lowering *l) {
+    l->whole->has_changed = true;
+    FOR_EACH (i, l->closure->callers) revisit(l->whole, l->closure->callers.items[i]);
+}
+
 void typed_lower_closure(inference *whole, closure *lowered) {
-    if (lowered->round == whole->round) return;
+    if (lowered->round == whole->round && !lowered->is_pending) return;
+    lowered->visits = lowered->round == whole->round ? lowered->visits + 1 : 1;
     lowered->round = whole->round;
+    lowered->is_pending = false;
     chb_function *declared = lowered->declared ? lowered->declared->descriptor : NULL;
     if (declared) lower_body(whole, lowered, declared);
     if (!declared || lowered->is_called) lower_body(whole, lowered, NULL);
@@ -172,11 +198,11 @@ static void leave(lowering *l, ir_operand result) {
 static void return_to_registry(lowering *l, values results) {
     const chb_function *declared = l->declared;
     const chb_type *type = declared->result.type;
-    const char *context = chb_arena_format(l->arena, "bad result of %s", l->site->function);
+    const char *context = chb_arena_format(l->arena, "bad result of %s", l->closure->title);
     ir_operand result = {0};
     if ((declared->result.flags & CHB_BY_ADDRESS) ||
         (chb_type_is_object(type) && !(declared->result.flags & CHB_OWNED)))
-        typed_refuse(l, "typed Lua cannot return a reference; write %s in AngelScript" USE_THE_VM, l->site->function);
+        typed_refuse(l, "typed Lua cannot return a reference; write %s in AngelScript" USE_THE_VM, l->closure->title);
     if (type != &chb_void_type) result = typed_to_registry(l, typed_at(l, results, 0), type, context);
     if (result.kind && chb_type_is_object(type) && !(declared->result.flags & CHB_HANDLE))
         result = typed_checked(l, result);
@@ -193,8 +219,7 @@ static void return_to_registry(lowering *l, values results) {
 static void spread(lowering *l, const slot_list *slots, values given, operand_list *operands) {
     FOR_EACH (i, *slots)
         EACH_PART (part, &slots->items[i]->type) {
-            const value *v = i < given.list.count ? given.list.items[i] : typed_of_kind(l, KIND_ABSENT);
-            const ir_operand operand = typed_part_as(l, v, &slots->items[i]->type, part);
+            const ir_operand operand = typed_part_as(l, given.list.items[i], &slots->items[i]->type, part);
             APPEND(l->arena, *operands, operand);
         }
 }
@@ -205,9 +230,9 @@ void typed_return(lowering *l, values results) {
         return_to_registry(l, results);
         return;
     }
-    l->whole->has_changed |= typed_join_row(l, l->whole->arena, &l->closure->results, results);
+    if (typed_join_row(l, l->whole->arena, &l->closure->results, results)) revisit_callers(l);
     operand_list parts = {0};
-    spread(l, &l->closure->results.slots, results, &parts);
+    spread(l, &l->closure->results.slots, typed_for_slots(l, &l->closure->results, results), &parts);
     for (uint32_t i = 1; i < parts.count && i <= l->outputs.count; i++)
         typed_set(l, l->outputs.items[i - 1], parts.items[i]);
     leave(l, parts.count ? parts.items[0] : (ir_operand){0});
@@ -226,29 +251,74 @@ static const value *as_receiver(lowering *l, const closure *callee, const value 
 /* So that most types are known after one round, a callee is looked at as soon as it is called. */
 static void look_ahead(lowering *l, closure *callee) {
     inference *whole = l->whole;
-    if (whole->is_final || whole->nesting + callee->node->height > DEEPEST_NESTING) return;
+    if (whole->is_final || callee->round == whole->round || whole->nesting + callee->node->height > DEEPEST_NESTING)
+        return;
     whole->nesting += NESTING_OF_A_CALL;
     typed_lower_closure(whole, callee);
     whole->nesting -= NESTING_OF_A_CALL;
 }
 
-values typed_call_closure(lowering *l, closure *callee, ir_operand environment, values arguments) {
+static void note_call(lowering *l, closure *callee) {
+    if (l->closure->runs_late && !callee->runs_late && callee->node != callee->file->chunk->function) {
+        callee->runs_late = true;
+        revisit(l->whole, callee);
+    }
+    look_ahead(l, callee);
+    if (callee->may_wait && !l->closure->may_wait) {
+        l->closure->may_wait = true;
+        revisit_callers(l);
+    }
+    /* The start and the callbacks are no functions of the source. */
+    bool *is_known = l->closure->symbol ? NOTE(l, callee, l->closure, bool) : NULL;
+    if (!is_known || *is_known) return;
+    *is_known = true;
+    APPEND(l->whole->arena, callee->callers, l->closure);
+}
+
+static values pass_parameters(lowering *l, closure *callee, values arguments) {
     values given = {0};
     typed_learn(l, &callee->is_called, true);
     FOR_EACH (i, callee->parameters) {
         const value *v = i ? typed_at(l, arguments, i) : as_receiver(l, callee, typed_at(l, arguments, i));
-        typed_widen(l, callee->parameters.items[i], &v->type);
+        if (typed_join(l, &callee->parameters.items[i]->type, &v->type)) revisit(l->whole, callee);
         APPEND(l->arena, given.list, v);
     }
-    const values extras = typed_from(arguments, callee->parameters.count);
-    if (callee->node->is_vararg) l->whole->has_changed |= typed_join_row(l, l->whole->arena, &callee->extras, extras);
-    look_ahead(l, callee);
+    return given;
+}
 
-    values results = {.is_unknown = !callee->results.is_known};
+static values loop_again(lowering *l, ir_operand environment, values arguments) {
+    typed_learn(l, &l->closure->calls_itself_last, true);
+    const values given = pass_parameters(l, l->closure, arguments);
+    FOR_EACH (i, given.list) given.list.items[i] = typed_snapshot(l, given.list.items[i]);
+    FOR_EACH (i, l->arguments.list) typed_assign(l, l->arguments.list.items[i], given.list.items[i]);
+    if (l->environment.kind && environment.kind)
+        typed_set(l, l->environment, typed_checked(l, typed_cast(l, environment, l->environment.type)));
+    typed_poll(l);
+    typed_jump(l, l->start ? l->start : l->handler);
+    return (values){.is_unknown = true};
+}
+
+/* As on liblua, a function that ends with a call has left the stack. */
+static const chb_site *site_of_call(lowering *l, bool is_last) {
+    if (!is_last || !l->whole->is_final) return l->site;
+    chb_site *hidden = chb_arena_copy(l->whole->module->arena, l->site, sizeof *hidden);
+    hidden->function = "";
+    return hidden;
+}
+
+values typed_call_closure(lowering *l, closure *callee, ir_operand environment, values arguments, bool is_last) {
+    if (is_last && callee == l->closure && !l->declared && !callee->node->is_vararg)
+        return loop_again(l, environment, arguments);
+    const values given = pass_parameters(l, callee, arguments);
+    const values extras = typed_from(l, arguments, callee->parameters.count);
+    if (callee->node->is_vararg) l->whole->has_changed |= typed_join_row(l, l->whole->arena, &callee->extras, extras);
+    note_call(l, callee);
+
+    values results = {0};
     operand_list operands = {0};
     if (callee->has_environment) APPEND(l->arena, operands, environment.kind ? environment : ir_zero(&chb_object_type));
     spread(l, &callee->parameters, given, &operands);
-    spread(l, &callee->extras.slots, extras, &operands);
+    spread(l, &callee->extras.slots, typed_for_slots(l, &callee->extras, extras), &operands);
     ir_operand *returned = NULL;
     FOR_EACH (i, callee->results.slots) {
         value *v = typed_variables(l, callee->results.slots.items[i]->type, NULL);
@@ -259,8 +329,12 @@ values typed_call_closure(lowering *l, closure *callee, ir_operand environment, 
         }
         APPEND(l->arena, results.list, v);
     }
-    const ir_operand result = typed_emit_call(l, IR_CALL, typed_descriptor_of(l, callee), NULL,
-                                              operands.count ? operands.items : &environment);
+    const chb_site *site = l->site;
+    const chb_function *descriptor = typed_descriptor_of(l, callee);
+    l->site = site_of_call(l, is_last && !callee->is_library);
+    const ir_operand result =
+        typed_emit_call(l, IR_CALL, descriptor, NULL, operands.count ? operands.items : &environment);
+    l->site = site;
     if (returned) *returned = result;
-    return results;
+    return typed_from_slots(&callee->results, results);
 }

@@ -8,24 +8,19 @@ static values nothing_yet(void) { return (values){.is_unknown = true}; }
 
 static values print(lowering *l, const invocation *call) {
     const ir_operand line = typed_copy(l, &chb_string_type, typed_c_text(l, ""));
-    ir_block *done = typed_block(l);
-    FOR_EACH (i, call->arguments.list) {
-        const value *v = call->arguments.list.items[i];
-        ir_block *present = typed_if_kind(l, v, MAY(ABSENT));
-        typed_jump(l, done);
-        typed_open(l, present);
-        if (i) CALL(l, string_append, line, typed_c_text(l, "\t"));
-        CALL(l, string_append, line, typed_to_text(l, typed_narrow(l, v, ~MAY(ABSENT))));
+    const value *first = typed_given_at(l, call->arguments, 0);
+    EACH_VALUE(each, typed_prepend(l, first, typed_from(l, call->arguments, 1))) {
+        if (each.index) CALL(l, string_append, line, typed_c_text(l, "\t"));
+        CALL(l, string_append, line, typed_to_text(l, each.one));
     }
-    typed_open(l, done);
     CALL(l, println, line);
     return (values){0};
 }
 
 static values write_text(lowering *l, const invocation *call) {
-    FOR_EACH (i, call->arguments.list) {
-        ir_block *absent = typed_if_kind(l, call->arguments.list.items[i], ~MAY(ABSENT));
-        const value *given = typed_argument(l, call, i, MAY(STRING) | MAY_NUMBER, "string");
+    EACH_VALUE(each, call->arguments) {
+        const invocation one = typed_about_one(l, call, &each);
+        const value *given = typed_argument(l, &one, 0, MAY(STRING) | MAY_NUMBER, "string");
         ir_block *done = typed_block(l), *other = typed_if_kind(l, given, ~MAY(FLOAT));
         CALL(l, print, typed_to_text(l, typed_narrow(l, given, ~MAY(FLOAT))));
         typed_jump(l, done);
@@ -33,7 +28,6 @@ static values write_text(lowering *l, const invocation *call) {
         /* Unlike tostring, it adds no ".0". */
         if (l->block) CALL(l, print, CALL(l, lua_format_real, given->parts[PART_FLOAT], typed_c_text(l, ".14g")));
         typed_open(l, done);
-        typed_open(l, absent);
     }
     return (values){0};
 }
@@ -42,6 +36,7 @@ static values type_of(lowering *l, const invocation *call) {
     merge ways = {0};
     EACH_KIND (each, argument(l, call, 0)) {
         EACH_SYMBOL (named, each.one) typed_offer(l, &ways, typed_name(l, typed_kind_name(named.one)));
+        if (each.kind == KIND_TABLE) typed_try_thread_name(l, &ways, each.one);
         typed_offer(l, &ways, typed_name(l, typed_kind_name(each.one)));
     }
     return typed_merge_all(l, &ways);
@@ -53,7 +48,8 @@ static values to_string(lowering *l, const invocation *call) {
 
 static values to_number(lowering *l, const invocation *call) {
     merge ways = {0};
-    if (argument(l, call, 1)->type.kinds & ~MAY(NIL)) {
+    ir_block *has_no_base = typed_if_kind(l, argument(l, call, 1), ~MAY(NIL));
+    if (l->block && argument(l, call, 1)->type.kinds) {
         const ir_operand base = typed_integer_argument(l, call, 1, NULL),
                          whole = typed_copy(l, &chb_int64_type, typed_whole(0));
         const ir_operand text = typed_to_text(l, typed_argument(l, call, 0, MAY(STRING), "string"));
@@ -63,8 +59,8 @@ static values to_number(lowering *l, const invocation *call) {
         typed_offer(l, &ways, typed_scalar(l, whole));
         typed_open(l, bad);
         typed_offer(l, &ways, typed_of_kind(l, KIND_NIL));
-        return typed_merge_all(l, &ways);
     }
+    typed_open(l, has_no_base);
     EACH_KIND (each, argument(l, call, 0)) {
         if (each.kind == KIND_VALUE && each.one->type.family->type == &chb_fixed_type)
             typed_offer(l, &ways, typed_scalar(l, CALL(l, fixed_to_double, typed_contents(l, each.one))));
@@ -104,7 +100,7 @@ static values assert_truth(lowering *l, const invocation *call) {
     if (l->block && call->arguments.list.count > 1) throw_value(l, argument(l, call, 1), typed_whole(1));
     if (l->block) throw_value(l, typed_name(l, "assertion failed!"), typed_whole(1));
     typed_open(l, holds);
-    return typed_prepend(l, typed_narrow(l, tested, ~MAY_FALSY), typed_from(call->arguments, 1));
+    return typed_prepend(l, typed_narrow(l, tested, ~MAY_FALSY), typed_from(l, call->arguments, 1));
 }
 
 static void forget_thrown(lowering *l) {
@@ -143,46 +139,55 @@ static values protected_call(lowering *l, const invocation *call) {
     for (ir_id id = 0; l->whole->is_final && id < l->function->variables.count; id++)
         if (l->function->variables.items[id].is_owner) APPEND(l->arena, catcher->kept, id);
     merge ways = {0};
-    const values results = typed_call(l, callee, typed_from(call->arguments, 1 + has_handler), ANY_COUNT);
+    const values results = typed_call(l, callee, typed_from(l, call->arguments, 1 + has_handler), ANY_COUNT);
     typed_offer_all(l, &ways, typed_prepend(l, typed_of_kind(l, KIND_TRUE), results));
     l->handler = outer;
-    const value *caught = catch_value(l, catcher, !typed_only_symbol(callee) || !typed_only_symbol(callee)->builtin);
+    const symbol *named = typed_only_symbol(callee);
+    const value *caught = catch_value(l, catcher, !named || !(named->builtin || named->source));
     if (has_handler) caught = typed_call_for_one(l, argument(l, call, 1), typed_one(l, caught));
     typed_offer_all(l, &ways, typed_two(l, typed_of_kind(l, KIND_FALSE), caught));
     return typed_merge_all(l, &ways);
 }
 
-static ir_operand count_of(lowering *l, values list) {
-    const ir_operand count = typed_copy(l, &chb_int64_type, typed_whole(0));
-    FOR_EACH (i, list.list) {
-        ir_block *absent = typed_if_kind(l, list.list.items[i], ~MAY(ABSENT));
-        typed_set(l, count, typed_whole(i + 1));
-        typed_open(l, absent);
+static void offer_selection(lowering *l, merge *ways, const invocation *call, values rest) {
+    ir_operand first = typed_integer_argument(l, call, 0, NULL);
+    if (first.kind == IR_NUMBER && (int64_t)first.bits > 0 && first.bits <= UINT8_MAX) {
+        typed_offer_all(l, ways, typed_from(l, rest, (uint32_t)first.bits - 1));
+        return;
     }
-    return count;
+    first = typed_copy(l, &chb_int64_type, first);
+    ir_block *from_start = typed_if(l, first, IR_LESS, typed_whole(0));
+    const ir_operand end = typed_compute(l, IR_ADD, typed_count_of(l, rest), typed_whole(1));
+    typed_set(l, first, typed_compute(l, IR_ADD, first, end));
+    typed_open(l, from_start);
+    typed_raise_if(l, first, IR_LESS, typed_whole(1), "bad argument #1 to 'select' (index out of range)");
+    FOR_EACH (i, rest.list) {
+        ir_block *later = typed_if(l, first, IR_EQUAL, typed_whole(i + 1));
+        typed_offer_all(l, ways, typed_only_first(l, typed_from(l, rest, i), call->wanted));
+        typed_open(l, later);
+    }
+    values later = typed_from(l, rest, rest.list.count);
+    if (later.rest) {
+        ir_block *is_far = typed_if(l, first, IR_LESS, typed_whole(INT32_MAX));
+        const ir_operand passed = typed_compute(l, IR_SUBTRACT, first, typed_whole(rest.list.count + 1));
+        later.skipped = typed_operate(l, LUA_OPERATION_ADD, later.skipped, typed_scalar(l, passed));
+        typed_offer_all(l, ways, typed_only_first(l, later, call->wanted));
+        typed_open(l, is_far);
+    }
+    typed_offer_all(l, ways, (values){.is_unknown = rest.is_unknown});
 }
 
 static values select_values(lowering *l, const invocation *call) {
-    const values rest = typed_from(call->arguments, 1);
-    const char *text = typed_constant_text(argument(l, call, 0));
-    if (text && typed_same(text, "#")) return typed_one(l, typed_scalar(l, count_of(l, rest)));
-    ir_operand first = typed_integer_argument(l, call, 0, NULL);
-    if (first.kind == IR_NUMBER && (int64_t)first.bits > 0)
-        return typed_from(rest, first.bits > UINT8_MAX ? UINT8_MAX : (uint32_t)first.bits - 1);
-    first = typed_copy(l, &chb_int64_type, first);
-    ir_block *from_start = typed_if(l, first, IR_LESS, typed_whole(0));
-    typed_set(l, first, typed_compute(l, IR_ADD, typed_compute(l, IR_ADD, first, count_of(l, rest)), typed_whole(1)));
-    typed_open(l, from_start);
-    typed_raise_if(l, first, IR_LESS, typed_whole(1), "bad argument #1 to 'select' (index out of range)");
+    const values rest = typed_from(l, call->arguments, 1);
+    const value *selector = argument(l, call, 0);
+    ir_block *counts = typed_block(l), *selects = typed_block(l);
     merge ways = {0};
-    FOR_EACH (i, rest.list) {
-        ir_block *later = typed_if(l, first, IR_EQUAL, typed_whole(i + 1));
-        values chosen = typed_from(rest, i);
-        if (chosen.list.count > call->wanted) chosen.list.count = call->wanted;
-        typed_offer_all(l, &ways, chosen);
-        typed_open(l, later);
-    }
-    typed_offer_all(l, &ways, (values){.is_unknown = rest.is_unknown});
+    typed_branch_on_equal(l, selector, typed_name(l, "#"), true, counts, selects);
+    typed_open(l, counts);
+    if (l->block && selector->type.kinds) typed_offer(l, &ways, typed_scalar(l, typed_count_of(l, rest)));
+    typed_offer_all(l, &ways, nothing_yet());
+    typed_open(l, selects);
+    if (l->block && selector->type.kinds) offer_selection(l, &ways, call, rest);
     return typed_merge_all(l, &ways);
 }
 
@@ -199,9 +204,8 @@ static values set_metatable(lowering *l, const invocation *call) {
     const value *table = table_argument(l, call, 0, 0), *metatable = table_argument(l, call, 1, MAY(NIL));
     if (!table->type.kinds) return typed_one(l, table);
     if (!table->source || table->source->kind != LUA_NODE_TABLE) {
-        ir_block *is_free = typed_if_kind(l, typed_rare_metafield(l, table, "__metatable"), ~MAY(NIL));
-        typed_raise(l, "cannot change a protected metatable");
-        typed_open(l, is_free);
+        const value *guard = typed_rare_metafield(l, table, "__metatable");
+        typed_raise_if_kind(l, guard, ~MAY(NIL), "cannot change a protected metatable");
     }
     typed_store_in(l, table, &typed_shape_of(&table->type)->metatable, metatable);
     return typed_one(l, table);
@@ -308,6 +312,33 @@ static values present(lowering *l, const invocation *call) {
     return typed_one(l, typed_expect(l, argument(l, call, 0), ~MAY(NIL), "bad item", "value"));
 }
 
+static values item(lowering *l, const invocation *call) {
+    const value *source = argument(l, call, 0);
+    if (source->type.kinds == MAY(STRING)) return typed_call(l, typed_get_symbol(l, "string.byte"), call->arguments, 1);
+    return typed_one(l, typed_index(l, source, argument(l, call, 1)));
+}
+
+/* Calls the primitive that is its detail, which gives a float. */
+static values measure(lowering *l, const invocation *call) {
+    return typed_one(l, typed_scalar(l, typed_emit_call(l, IR_CALL, call->callee->detail, NULL, &(ir_operand){0})));
+}
+
+static values collect(lowering *l, const invocation *call) {
+    const char *option =
+        argument(l, call, 0)->type.kinds == MAY(NIL) ? "collect" : typed_constant_text(argument(l, call, 0));
+    if (option && typed_same(option, "count")) return measure(l, call);
+    if (!option || !typed_same(option, "collect"))
+        return typed_one(l,
+                         typed_refuse(l, "in typed Lua collectgarbage can only \"collect\" or \"count\"" USE_THE_VM));
+    CALL(l, lua_collect_all, {0});
+    return typed_one(l, typed_scalar(l, typed_whole(0)));
+}
+
+static values current_time(lowering *l, const invocation *call) {
+    if (call->arguments.list.count) typed_refuse(l, "in typed Lua os.time takes no date" USE_THE_VM);
+    return typed_call(l, typed_get_symbol(l, "math.floor"), measure(l, call), 1);
+}
+
 const library_entry typed_base_library[] = {
     {.name = "print", .builtin = print},
     {.name = "io.write", .builtin = write_text},
@@ -333,6 +364,11 @@ const library_entry typed_base_library[] = {
                " if item ~= nil then return i + 1, __present(item) end return nil end, list, 0 end"},
     {.name = "_VERSION", .builtin = version, .is_constant = true},
     {.name = "__present", .builtin = present},
+    {.name = "__item", .builtin = item},
+    {.name = "collectgarbage", .builtin = collect, .detail = &chb_lua_kilobytes_function},
+    {.name = "os.clock", .builtin = measure, .detail = &chb_lua_clock_function},
+    {.name = "os.time", .builtin = current_time, .detail = &chb_lua_time_function},
+    {.name = "os.difftime", .source = "return function(later, earlier) return later - earlier + 0.0 end"},
     {.name = "Object.is", .builtin = is_instance},
     {.name = "Object.new", .builtin = do_nothing},
     {.name = "Object.extend",

@@ -14,7 +14,7 @@ static const char *flags_of(char letter) {
 
 static bool is_valid(const char *options, size_t length) {
     const char *flags = flags_of(options[length]), *at = options;
-    if (!flags || options[length] == 'u') return false;
+    if (!flags) return false;
     while (*at != '.' && strchr(flags, *at)) at++;
     if (*at != '0' && *flags) at += digits_at(at);
     if (*at == '.' && strchr(flags, '.')) at += 1 + digits_at(at + 1);
@@ -22,12 +22,22 @@ static bool is_valid(const char *options, size_t length) {
 }
 
 static ir_operand quoted(lowering *l, const invocation *call, uint32_t index) {
-    const value *v = typed_argument(l, call, index, MAY(NIL) | MAY_BOOLEAN | MAY(STRING) | MAY_NUMBER, "literal");
-    if (v->type.kinds & MAY(FLOAT)) typed_refuse(l, "in typed Lua '%%q' takes no float; use '%%.17g'" USE_THE_VM);
-    const ir_operand text = typed_copy(l, &chb_string_type, typed_to_text(l, v));
-    ir_block *other = typed_if_kind(l, v, MAY(STRING));
-    typed_set(l, text, CALL(l, lua_quote, text));
-    typed_open(l, other);
+    const value *v = typed_given_at(l, call->arguments, index);
+    const ir_operand text = typed_copy(l, &chb_string_type, typed_c_text(l, ""));
+    ir_block *done = typed_block(l);
+    EACH_KIND (each, v) {
+        if (each.kind == KIND_STRING)
+            typed_set(l, text, CALL(l, lua_quote, each.one->parts[PART_STRING]));
+        else if (each.kind == KIND_FLOAT)
+            typed_set(l, text, CALL(l, lua_quote_real, each.one->parts[PART_FLOAT]));
+        else if (each.kind == KIND_INTEGER || each.kind <= KIND_TRUE)
+            typed_set(l, text, typed_to_text(l, each.one));
+        else
+            typed_raise(l, "bad argument #%u to 'format' (%s)", index + 1,
+                        each.kind == KIND_ABSENT ? "no value" : "value has no literal form");
+        typed_jump(l, done);
+    }
+    typed_open(l, done);
     return text;
 }
 
@@ -59,9 +69,9 @@ static const char format_source[] =
     "      local fits = string.find(size, '^%d?%d?$') or letter ~= 'c' and string.find(size, '^%d?%d?%.%d?%d?$')\n"
     "      local value = select(count, ...)\n"
     "      if options == 's' then text = tostring(value)\n"
-    "      elseif options == 'q' and type(value) == 'string' then text = string.format('%q', tostring(value))\n"
+    "      elseif options == 'q' then text = string.format('%q', value)\n"
     "      elseif fits and string.find(options, '^%-*[1-9.][%d.]*s$') then text = __text(tostring(value), options)\n"
-    "      elseif fits and (string.find(options, '^[^#]*[di]$') or string.find(options, '^[^+ ]*[oxX]$')\n"
+    "      elseif fits and (string.find(options, '^[^#]*[di]$') or string.find(options, '^[^+ ]*[ouxX]$')\n"
     "                       or flags .. letter == 'c' or flags .. letter == '-c') then text = __integer(value, "
     "options)\n"
     "      elseif fits and string.find(letter, '[aAeEfgG]') then text = __real(value, options)\n"
@@ -76,7 +86,7 @@ values typed_convert(lowering *l, const invocation *call) {
     if (!l->closure->is_library) return typed_one(l, typed_refuse(l, "nothing defines '%s'", call->callee->name));
     const chb_function *conversion = call->callee->detail;
     const chb_type *type = conversion->parameters[0].type;
-    const invocation as_format = {&(symbol){.name = "format"}, call->arguments, 1};
+    const invocation as_format = {&(symbol){.name = "format"}, call->arguments, 1, 0};
     const ir_operand given = type == &chb_string_type   ? typed_text_argument(l, &as_format, 0)
                              : type == &chb_double_type ? typed_real_argument(l, &as_format, 0)
                                                         : typed_integer_argument(l, &as_format, 0, NULL);

@@ -20,7 +20,8 @@ static void try_floor_division(lowering *l, merge *ways, const value *quotient) 
     typed_open(l, other);
 }
 
-/* Lua would give a float for a number that no integer can hold, which would make a float of every result. */
+/* Lua gives a float for a number that no integer can hold. To expect that everywhere would put a tag on most integers.
+ */
 static values round_off(lowering *l, const invocation *call) {
     const chb_function *rounding = call->callee->detail;
     merge ways = {0};
@@ -35,8 +36,10 @@ static values round_off(lowering *l, const invocation *call) {
                         typed_scalar(l, typed_whole(is_down ? chb_lua_round_down(known) : chb_lua_round_up(known))));
         } else {
             if (each.one->dividend && rounding == &chb_lua_round_down_function) try_floor_division(l, &ways, each.one);
-            typed_raise_if(l, CALL(l, lua_is_in_range, x), IR_EQUAL, typed_small(0),
-                           "number has no integer representation; in typed Lua, round such a float with `x // 1`");
+            ir_block *fits = typed_if(l, CALL(l, lua_is_in_range, x), IR_EQUAL, typed_small(0));
+            if (each.one->type.may_be_huge) typed_offer(l, &ways, each.one);
+            typed_raise(l, "number has no integer representation; in typed Lua, round such a float with `x // 1`");
+            typed_open(l, fits);
             typed_offer(l, &ways, typed_scalar(l, typed_emit_call(l, IR_CALL, rounding, NULL, &x)));
         }
     }
@@ -52,23 +55,30 @@ static values absolute(lowering *l, const invocation *call) {
     return typed_merge_all(l, &ways);
 }
 
+static const value *better_of(lowering *l, bool is_greatest, const value *best, const value *other) {
+    ir_block *better = typed_block(l), *kept = typed_block(l);
+    typed_branch_on_order(l, is_greatest ? best : other, false, is_greatest ? other : best, better, kept);
+    merge ways = {0};
+    typed_open(l, better);
+    typed_offer(l, &ways, other);
+    typed_open(l, kept);
+    typed_offer(l, &ways, best);
+    return typed_merge(l, &ways);
+}
+
 /* The least, or with a detail the greatest. */
 static values extreme(lowering *l, const invocation *call) {
-    const value *best = typed_number_argument(l, call, 0);
-    for (uint32_t i = 1; i < call->arguments.list.count; i++) {
-        ir_block *better = typed_block(l), *kept = typed_block(l),
-                 *given = typed_if_kind(l, call->arguments.list.items[i], MAY(ABSENT));
-        typed_jump(l, kept);
-        typed_open(l, given);
-        const value *other = typed_number_argument(l, call, i);
-        typed_branch_on_order(l, call->callee->detail ? best : other, false, call->callee->detail ? other : best,
-                              better, kept);
-        merge ways = {0};
-        typed_open(l, better);
-        typed_offer(l, &ways, other);
-        typed_open(l, kept);
-        typed_offer(l, &ways, best);
-        best = typed_merge(l, &ways);
+    const value *first = typed_number_argument(l, call, 0);
+    slot *held = NOTE(l, l->node, call->callee, slot);
+    typed_widen(l, held, &first->type);
+    const value *best = typed_variables(l, held->type, NULL);
+    typed_assign(l, best, first);
+    EACH_VALUE(each, typed_from(l, call->arguments, 1)) {
+        invocation one = typed_about_one(l, call, &each);
+        one.first++;
+        const value *better = better_of(l, call->callee->detail, best, typed_number_argument(l, &one, 0));
+        typed_widen(l, held, &better->type);
+        typed_assign(l, best, better);
     }
     return typed_one(l, best);
 }
@@ -139,9 +149,7 @@ static ir_operand generator(lowering *l) {
     return array;
 }
 
-static values draw(lowering *l, const invocation *call) {
-    const uint32_t count = call->arguments.list.count;
-    if (call->arguments.is_unknown) return (values){.is_unknown = true};
+static values draw_with(lowering *l, const invocation *call, uint32_t count) {
     if (count > 2) return typed_one(l, typed_raise(l, "wrong number of arguments"));
     if (!count) {
         const ir_operand bits = CALL(l, lua_shift, CALL(l, lua_random_bits, generator(l)), typed_whole(-11));
@@ -160,11 +168,21 @@ static values draw(lowering *l, const invocation *call) {
     return typed_merge_all(l, &ways);
 }
 
+static values draw(lowering *l, const invocation *call) {
+    bool is_unknown = call->arguments.is_unknown;
+    FOR_EACH (i, call->arguments.list) is_unknown |= !call->arguments.list.items[i]->type.kinds;
+    if (is_unknown) return (values){.is_unknown = true};
+    merge ways = {0};
+    for (uint32_t count = 0; count <= 3 && l->block; count++) {
+        ir_block *has_more = typed_if_kind(l, typed_given_at(l, call->arguments, count), count < 3 ? MAY(ABSENT) : ~0u);
+        if (l->block) typed_offer_all(l, &ways, draw_with(l, call, count));
+        typed_open(l, has_more);
+    }
+    return typed_merge_all(l, &ways);
+}
+
 static values seed(lowering *l, const invocation *call) {
-    if (!call->arguments.list.count && !call->arguments.is_unknown)
-        return typed_one(
-            l, typed_refuse(l, "typed Lua has no clock to seed from; give math.randomseed an integer" USE_THE_VM));
-    const ir_operand zero = typed_whole(0), first = typed_integer_argument(l, call, 0, NULL);
+    const ir_operand zero = typed_whole(0), first = typed_integer_argument(l, call, 0, &zero);
     const ir_operand second = typed_integer_argument(l, call, 1, &zero);
     CALL(l, lua_random_seed, generator(l), first, second);
     return typed_two(l, typed_scalar(l, first), typed_scalar(l, second));

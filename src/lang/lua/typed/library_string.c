@@ -1,8 +1,6 @@
 /* The library `string`, but for `format` and patterns. */
 #include "lang/lua/typed/lowering.h"
 
-enum { MOST_BYTES = 12 };
-
 static values scalar(lowering *l, ir_operand operand) { return typed_one(l, typed_scalar(l, operand)); }
 
 static values of_text(lowering *l, const invocation *call) {
@@ -35,25 +33,22 @@ static const value *byte_at(lowering *l, ir_operand text, ir_operand position) {
 static values bytes(lowering *l, const invocation *call) {
     const ir_operand one = typed_whole(1), text = typed_text_argument(l, call, 0),
                      first = typed_integer_argument(l, call, 1, &one);
-    if (call->arguments.list.count < 3) return typed_one(l, byte_at(l, text, first));
+    if (call->arguments.list.count < 3 && !call->arguments.rest) return typed_one(l, byte_at(l, text, first));
     const ir_operand part = CALL(l, lua_sub, text, first, typed_integer_argument(l, call, 2, &first));
-    if (call->wanted == ANY_COUNT)
-        typed_raise_if(l, typed_whole(MOST_BYTES), IR_LESS, CALL(l, lua_length, part),
-                       "string slice too long; in typed Lua, take the bytes one at a time");
     values results = {0};
-    for (uint32_t i = 0; i < (call->wanted == ANY_COUNT ? MOST_BYTES : call->wanted); i++) {
+    for (uint32_t i = 0; i < (call->wanted == ANY_COUNT ? MOST_LISTED : call->wanted); i++) {
         const value *code = byte_at(l, part, typed_whole(i + 1));
         APPEND(l->arena, results.list, code);
     }
-    return results;
+    if (call->wanted != ANY_COUNT) return results;
+    return typed_with_rest(l, results, typed_scalar(l, part), typed_whole(MOST_LISTED + 1), CALL(l, lua_length, part));
 }
 
 static values characters(lowering *l, const invocation *call) {
     const ir_operand text = typed_copy(l, &chb_string_type, typed_c_text(l, ""));
-    FOR_EACH (i, call->arguments.list) {
-        ir_block *absent = typed_if_kind(l, call->arguments.list.items[i], ~MAY(ABSENT));
-        CALL(l, string_append, text, CALL(l, lua_character, typed_integer_argument(l, call, i, NULL)));
-        typed_open(l, absent);
+    EACH_VALUE(each, call->arguments) {
+        const invocation one = typed_about_one(l, call, &each);
+        CALL(l, string_append, text, CALL(l, lua_character, typed_integer_argument(l, &one, 0, NULL)));
     }
     return scalar(l, text);
 }
@@ -78,6 +73,7 @@ const library_entry typed_string_library[] = {
     {.name = "__real", .builtin = typed_convert, .detail = &chb_lua_format_real_function},
     {.name = "string.find", .builtin = typed_find},
     {.name = "string.match", .builtin = typed_match},
+    {.name = "__search", .builtin = typed_search},
     {.name = "string.gmatch", .builtin = typed_match_each},
     {.name = "string.gsub", .builtin = typed_substitute},
     {.name = "string.pack", .builtin = refuse},

@@ -1,8 +1,6 @@
 /* The library `table`, for tables and for the registry's arrays. */
 #include "lang/lua/typed/lowering.h"
 
-enum { MOST_UNPACKED = 12 };
-
 static const value *list_argument(lowering *l, const invocation *call) {
     const value *given = typed_at(l, call->arguments, 0);
     return typed_argument(l, call, 0, MAY(TABLE) | (typed_is_array(given) ? MAY(OBJECT) : 0), "table");
@@ -42,13 +40,18 @@ static void check_position(lowering *l, ir_operand position, ir_operand length, 
 }
 
 static values insert(lowering *l, const invocation *call) {
+    static const char wrong_count[] = "wrong number of arguments to 'insert'";
     values given = call->arguments;
     if (given.is_unknown && given.list.count < 3) return (values){.is_unknown = true};
-    if (given.list.count < 2 || given.list.count > 3) {
-        typed_refuse(l,
-                     "wrong number of arguments to 'insert'; to pass only a call's first result, put it in brackets");
+    const value *second = typed_given_at(l, given, 1), *fourth = typed_given_at(l, given, 3);
+    if (second->type.kinds == MAY(ABSENT) || (fourth->type.kinds && !(fourth->type.kinds & MAY(ABSENT)))) {
+        typed_refuse(l, "%s; to pass only a call's first result, put it in brackets", wrong_count);
         return (values){0};
     }
+    if (!second->type.kinds) return (values){0};
+    typed_raise_if_kind(l, second, MAY(ABSENT), wrong_count);
+    typed_raise_if_kind(l, fourth, ~MAY(ABSENT), wrong_count);
+    given = typed_only_first(l, given, 3);
     if (may_be_a_proxy(l, typed_at(l, given, 0)))
         return typed_call_source(l, call->callee, call->callee->name, insert_source, given);
     ir_block *done = typed_block(l);
@@ -62,7 +65,7 @@ static values insert(lowering *l, const invocation *call) {
             typed_jump(l, done);
             typed_open(l, appends);
         }
-        if (l->block) typed_list_insert(l, each.one, NULL, typed_at(l, given, 1));
+        if (l->block) typed_list_insert(l, each.one, NULL, typed_narrow(l, second, ~MAY(ABSENT)));
         typed_jump(l, done);
     }
     typed_open(l, done);
@@ -139,13 +142,10 @@ static values unpack(lowering *l, const invocation *call) {
     const ir_operand one = typed_whole(1), first = typed_integer_argument(l, call, 1, &one),
                      last = last_argument(l, call, 2, list);
     const bool is_exact =
-        first.kind == IR_NUMBER && last.kind == IR_NUMBER && last.bits - first.bits + 1 <= (uint64_t)3 * MOST_UNPACKED;
+        first.kind == IR_NUMBER && last.kind == IR_NUMBER && last.bits - first.bits + 1 <= (uint64_t)2 * MOST_LISTED;
     const uint32_t count = is_exact                    ? (uint32_t)(last.bits - first.bits + 1)
-                           : call->wanted == ANY_COUNT ? MOST_UNPACKED
+                           : call->wanted == ANY_COUNT ? MOST_LISTED
                                                        : call->wanted;
-    if (!is_exact && call->wanted == ANY_COUNT)
-        typed_raise_if(l, typed_compute(l, IR_ADD, first, typed_whole(count)), IR_AT_MOST, last,
-                       "too many results to unpack; in typed Lua, copy a long list with table.move");
     values results = {0};
     for (uint32_t i = 0; i < count; i++) {
         const ir_operand index = typed_compute(l, IR_ADD, first, typed_whole(i));
@@ -158,7 +158,8 @@ static values unpack(lowering *l, const invocation *call) {
         const value *item = merged.list.count ? merged.list.items[0] : typed_never(l);
         APPEND(l->arena, results.list, item);
     }
-    return results;
+    if (is_exact || call->wanted != ANY_COUNT) return results;
+    return typed_with_rest(l, results, list, typed_compute(l, IR_ADD, first, typed_whole(count)), last);
 }
 
 /* It makes the comparisons that Lua's does, so that equal items end in the same order. */

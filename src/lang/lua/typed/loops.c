@@ -203,7 +203,7 @@ static void iterator_loop(lowering *l, const lua_node *node, values given, ir_bl
     const value *key = until_nil(l, typed_at(l, results, 0), end);
     typed_widen(l, held, &key->type);
     typed_assign(l, control, key);
-    run_body(l, node, typed_prepend(l, key, typed_from(results, 1)));
+    run_body(l, node, typed_prepend(l, key, typed_from(l, results, 1)));
     go_round(l, node, start);
 }
 
@@ -217,7 +217,7 @@ static void generic_loop(lowering *l, const lua_node *node, ir_block *end) {
     *typed_listed_by(l, node) = (inferred){0};
     if (node->values.count == 1 && first->kind == LUA_NODE_CALL) {
         const value *callee = typed_callee_of(l, first, &given);
-        const invocation call = {typed_only_symbol(callee), given, ANY_COUNT};
+        const invocation call = {typed_only_symbol(callee), given, ANY_COUNT, 0};
         const bool is_plain = !typed_may_have_metafield(l, typed_at(l, given, 0), "__pairs");
         if (is_named(callee, "ipairs") || (is_named(callee, "pairs") && is_plain)) {
             const value *table = typed_argument(l, &call, 0, ~MAY(ABSENT), "value");

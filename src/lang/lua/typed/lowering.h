@@ -21,10 +21,14 @@ struct lowering {
     ir_block *handler;
     const chb_site *site;
     const lua_node *node;
-    const lua_node *gets_metatable; /* the constructor that is the first argument of a setmetatable */
-    const chb_function *declared;   /* the descriptor whose body this is, unless only Lua calls it */
+    const lua_node *gets_metatable;          /* the constructor that is the first argument of a setmetatable */
+    const lua_node *tested;                  /* an expression whose truth is asked, as in `unpack or table.unpack` */
+    const lua_node *tail_call, *tail_callee; /* of the latest `return f(x)`; the second is the `source` of `f` */
+    const chb_function *declared;            /* the descriptor whose body this is, unless only Lua calls it */
     ir_operand environment;
     values extras;
+    values arguments;     /* variables, and */
+    ir_block *start;      /* the place to go on from, for a function that ends by calling itself */
     operand_list outputs; /* for all parts of the results but the first */
     LIST(local *) scope;
     chb_map targets; /* from a loop or a label to its block */
@@ -101,7 +105,6 @@ inferred typed_restrict(inferred type, uint32_t kinds);
 /* Returns whether the type grew. */
 bool typed_join(lowering *l, inferred *type, const inferred *other);
 void typed_widen(lowering *l, slot *holder, const inferred *type);
-bool typed_join_row(lowering *l, chb_arena *arena, row *holder, values given);
 static inline bool typed_is_single(uint32_t kinds) { return !(kinds & (kinds - 1)); }
 lua_kind typed_first_kind(uint32_t kinds);
 static inline bool typed_are_related(const chb_type *a, const chb_type *b) {
@@ -146,12 +149,41 @@ const value *typed_snapshot(lowering *l, const value *v);
 ir_block *typed_if_kind(lowering *l, const value *v, uint32_t kinds);
 const char *typed_constant_text(const value *v);
 const symbol *typed_only_symbol(const value *v);
+
+/* rows.c */
 values typed_one(lowering *l, const value *v);
 values typed_two(lowering *l, const value *first, const value *second);
 values typed_prepend(lowering *l, const value *first, values rest);
-values typed_from(values all, uint32_t first);
-/* One of the list, or nil. */
+void typed_append_all(lowering *l, values *list, values more);
+values typed_from(lowering *l, values all, uint32_t first);
+values typed_only_first(lowering *l, values list, uint32_t wanted);
+/* One of the list, which may be absent. */
+const value *typed_given_at(lowering *l, values list, uint32_t index);
+/* The same, with nil for that. */
 const value *typed_at(lowering *l, values list, uint32_t index);
+ir_operand typed_count_of(lowering *l, values list);
+/* A list of any length has this many values in variables. */
+enum { MOST_LISTED = 8 };
+/* Adds the items of a table, or the bytes of a string, between two positions. */
+values typed_with_rest(lowering *l, values listed, const value *source, ir_operand first, ir_operand last);
+/* Returns whether the row grew. */
+bool typed_join_row(lowering *l, chb_arena *arena, row *holder, values given);
+/* From a list to a value for each slot, and back. */
+values typed_for_slots(lowering *l, const row *holder, values given);
+values typed_from_slots(const row *holder, values parts);
+void typed_name_slots(lowering *l, row *holder, const char *name);
+void typed_store_all(lowering *l, const ir_operand *root, row *holder, values given);
+values typed_load_all(lowering *l, const ir_operand *root, const row *holder);
+
+/* Takes the values that are present. For all of a rest, the body is one loop. */
+typedef struct visit {
+    values all;
+    const value *one;
+    uint32_t index, next;
+    ir_block *again, *done;
+} visit;
+bool typed_next_value(lowering *l, visit *each);
+#define EACH_VALUE(each, list) for (visit each = {.all = (list)}; typed_next_value(l, &each);)
 
 /* Takes the kinds of a value one at a time, each in a block of its own, which the caller must end. */
 typedef struct cases {
@@ -185,8 +217,11 @@ const char *typed_type_name(lowering *l, const inferred *type);
 /* "attempt to <action> a nil value (local 'x')" */
 const value *typed_raise_attempt(lowering *l, const char *action, const value *one);
 const char *typed_origin_text(lowering *l, const value *v);
+void typed_raise_if_kind(lowering *l, const value *v, uint32_t kinds, const char *message);
 /* Raises "<context> (<wanted> expected, got ...)" for a value of any other kind. */
 const value *typed_expect(lowering *l, const value *v, uint32_t kinds, const char *context, const char *wanted);
+/* The call, with only this argument. */
+invocation typed_about_one(lowering *l, const invocation *call, const visit *argument);
 const value *typed_argument(lowering *l, const invocation *call, uint32_t index, uint32_t kinds, const char *wanted);
 ir_operand typed_integer_argument(lowering *l, const invocation *call, uint32_t index, const ir_operand *fallback);
 ir_operand typed_real_argument(lowering *l, const invocation *call, uint32_t index);
@@ -371,7 +406,8 @@ void typed_close_scope(lowering *l, uint32_t outer_count);
 
 /* functions.c and calls.c */
 closure *typed_closure_of(inference *whole, const lua_file *file, const lua_node *node, const char *title);
-closure *typed_nested_closure(lowering *l, const lua_node *node, const char *name);
+/* A stack shows the name only if it follows the word `function`. */
+closure *typed_nested_closure(lowering *l, const lua_node *node, const char *name, bool is_shown);
 lowering typed_begin(inference *whole, chb_arena *scratch, closure *lowered, chb_function *descriptor);
 void typed_end(lowering *l);
 values typed_parameters_of(lowering *l, uint32_t first);
@@ -379,7 +415,7 @@ void typed_lower_closure(inference *whole, closure *lowered);
 const chb_function *typed_descriptor_of(lowering *l, closure *of);
 void typed_return(lowering *l, values results);
 values typed_call(lowering *l, const value *callee, values arguments, uint32_t wanted);
-values typed_call_closure(lowering *l, closure *callee, ir_operand environment, values arguments);
+values typed_call_closure(lowering *l, closure *callee, ir_operand environment, values arguments, bool is_last);
 /* Works out all of a call but the call itself. */
 const value *typed_callee_of(lowering *l, const lua_node *node, values *arguments);
 values typed_call_node(lowering *l, const lua_node *node, uint32_t wanted);
@@ -408,8 +444,11 @@ typedef struct library_entry {
     bool is_constant;
 } library_entry;
 /* Each ends with an entry that has no name. */
-extern const library_entry typed_base_library[], typed_math_library[], typed_string_library[], typed_table_library[];
-builtin typed_format, typed_convert, typed_find, typed_match, typed_match_each, typed_substitute;
+extern const library_entry typed_base_library[], typed_math_library[], typed_string_library[], typed_table_library[],
+    typed_coroutine_library[], typed_utf8_library[];
+/* Offers "thread" if the table is a coroutine. Otherwise the code goes on. */
+void typed_try_thread_name(lowering *l, merge *ways, const value *table);
+builtin typed_format, typed_convert, typed_find, typed_match, typed_search, typed_match_each, typed_substitute;
 /* Calls a copy of its own, for this call, of the function that the source returns. */
 values typed_call_source(lowering *l, const void *variant, const char *name, const char *source, values arguments);
 const value *typed_require(lowering *l, const lua_file *file);

@@ -75,12 +75,39 @@ static const char *qualified(lowering *l, const symbol *outer, const char *name)
     return *outer->name ? chb_arena_format(l->arena, "%s.%s", outer->name, name) : name;
 }
 
+/* Whether typed Lua has all of it, so that a member which it lacks is nil on liblua too, or one of older versions. */
+static bool is_complete(const symbol *named) {
+    return !typed_same(named->name, "os") && !typed_same(named->name, "io");
+}
+
+/* Such as `string.trim`. It has no name until it is set. */
+static slot *addition_to(lowering *l, const symbol *library, const char *name) {
+    return NOTE(l, library, typed_c_text(l, qualified(l, library, name)).text, slot);
+}
+
+static const value *member_of_library(lowering *l, const symbol *library, const char *name) {
+    slot *added = addition_to(l, library, name);
+    return added->name ? typed_load(l, NULL, added) : typed_get_symbol(l, qualified(l, library, name));
+}
+
+static void add_to_library(lowering *l, const symbol *library, const char *name, const value *stored) {
+    slot *added = addition_to(l, library, name);
+    if (!added->name) {
+        *added = (slot){.name = typed_c_text(l, name).text->data, .prefix = library->name, .type.kinds = MAY(NIL)};
+        l->whole->has_changed = true;
+    }
+    typed_store(l, NULL, added, stored);
+}
+
 static const value *index_symbol(lowering *l, const value *one, const symbol *named, const value *key) {
     const char *name = typed_constant_text(key);
     if (!named->type && !named->has_members) return typed_raise_attempt(l, "index", one);
     if (!name) return refuse_key(l, one);
-    const value *found = typed_get_symbol(l, qualified(l, named, name));
+    if (typed_same(named->name, "_G")) return typed_read_global(l, name);
+    const value *found =
+        named->is_of_library ? member_of_library(l, named, name) : typed_get_symbol(l, qualified(l, named, name));
     if (!found && named->type) found = typed_class_member(l, named->type, name, false);
+    if (!found && l->node == l->tested && is_complete(named)) found = typed_of_kind(l, KIND_NIL);
     return found ? found : typed_refuse(l, "%s has no '%s' in typed Lua; check the name" USE_THE_VM, named->name, name);
 }
 
@@ -91,7 +118,7 @@ static const value *index_string(lowering *l, const value *key) {
         typed_raise(l, "in typed Lua a string's methods must be named in the code" USE_THE_VM);
         typed_open(l, other);
     }
-    const value *found = name ? typed_get_symbol(l, chb_arena_format(l->arena, "string.%s", name)) : NULL;
+    const value *found = name ? member_of_library(l, typed_add_symbol(l->whole, "string"), name) : NULL;
     return found ? found : typed_of_kind(l, KIND_NIL);
 }
 
@@ -140,6 +167,10 @@ static void set_in_symbol(lowering *l, const value *one, const symbol *named, co
         refuse_key(l, one);
     else if (named->type && lua_class_of(l->whole->program, named->type))
         typed_set_class_member(l, named->type, name, stored);
+    else if (typed_same(named->name, "_G"))
+        typed_write_global(l, name, stored);
+    else if (named->is_of_library && !chb_map_get_text(&l->whole->symbols, qualified(l, named, name)))
+        add_to_library(l, named, name, stored);
     else if (!typed_set_symbol(l, qualified(l, named, name), stored))
         typed_refuse(l, "typed Lua cannot change %s; keep '%s' in a module of your own" USE_THE_VM, named->name, name);
 }

@@ -56,6 +56,7 @@ typedef struct inferred {
     const chb_type *object;
     const chb_type *entry; /* of a dictionary, if an annotation gives it */
     symbol_list symbols;   /* never changed in place */
+    bool may_be_huge;      /* the float may come from math.huge, a constant as large, or a power */
     bool is_const;         /* the object may be a constant, or lie in one */
 } inferred;
 
@@ -74,9 +75,9 @@ typedef LIST(slot *) slot_list;
 
 /* Holds a list of values. Those from `shortest` on may be absent. */
 typedef struct row {
-    slot_list slots;
-    uint32_t shortest;
-    bool is_known;
+    slot_list slots; /* with `has_rest`, the last two are for `rest` and `skipped` */
+    uint32_t shortest, first_of_rest;
+    bool is_known, has_rest;
 } row;
 
 /* The entries of a table whose keys are of one kind. */
@@ -124,7 +125,7 @@ struct closure {
     const lua_function *declared; /* if a statement gives it to a class, or to a global with a descriptor */
     const lua_variable *own_name; /* of `local function f` */
     symbol *symbol;
-    chb_site site;
+    chb_site site;     /* with the name that a stack shows, which is empty for the library's */
     const char *title; /* which no other has; what it makes is named after it */
     bool is_library;   /* it is part of the library, and all its lines are that of its site */
     slot_list parameters;
@@ -132,10 +133,14 @@ struct closure {
     LIST(capture *) captures;
     chb_type *environment;
     bool has_environment, is_made_once, is_called;
+    bool may_wait, calls_itself_last;
+    bool runs_late;   /* as the game plays, and not only as the files run */
     bool is_in_play;  /* a function stores it */
     bool is_numbered; /* as for a table */
     slot serial;
-    uint32_t round; /* in which it was last lowered */
+    uint32_t round, visits; /* in which it was last lowered, and how often */
+    bool is_pending;        /* its parameters, or the results of a function that it calls, have grown since */
+    LIST(closure *) callers;
     chb_function *descriptor;
 };
 
@@ -152,12 +157,15 @@ typedef struct value {
 typedef struct values {
     LIST(const value *) list;
     bool is_unknown; /* a call that has never returned gives the rest */
+    /* A list of any length goes on in a table, or nil, which has `n` items. Those up to `skipped` are not its own. */
+    const value *rest, *skipped;
 } values;
 
 typedef struct invocation {
     const symbol *callee;
     values arguments;
     uint32_t wanted; /* results, or ANY_COUNT */
+    uint32_t first;  /* how many arguments come before these, for messages */
 } invocation;
 
 #define ANY_COUNT UINT32_MAX
@@ -192,7 +200,7 @@ typedef struct inference {
     ir_observed observed;
     uint32_t round, nesting;
     bool has_changed, is_final, has_failed, catches;
-    LIST(closure *) closures;
+    LIST(closure *) closures, pending;
     LIST(struct callback *) callbacks;
     chb_map notes;                   /* from a pair of addresses to what has been inferred of it */
     chb_map symbols;                 /* by their names in Lua */

@@ -83,7 +83,7 @@ const chb_function *typed_choose(function_list overloads, values arguments) {
 }
 
 static void pass_any(lowering *l, call *c, const value *given, const char *context) {
-    const values rest = typed_from(c->arguments, c->next - 1);
+    const values rest = typed_from(l, c->arguments, c->next - 1);
     const uint32_t bound = c->callee == &chb_listen_function && given->type.symbols.count ? rest.list.count - 1 : 0;
     const chb_type *type = given->type.symbols.count ? typed_listener_type(l, given, bound) : typed_natural_type(given);
     if (given->type.table)
@@ -130,7 +130,7 @@ static void pass_given(lowering *l, call *c, uint32_t index) {
     const uint32_t flags =
         parameter->flags |
         (parameter->type == &chb_element_type && c->instance ? c->instance->element_flags & CHB_HANDLE : 0);
-    const values rest = typed_from(c->arguments, c->next);
+    const values rest = typed_from(l, c->arguments, c->next);
     const value *given = next_argument(l, c, index);
     const char *context =
         chb_arena_format(l->arena, "bad argument #%u to '%s'", c->next - receivers_of(c->callee), c->callee->name);
@@ -204,6 +204,7 @@ values typed_call_function(lowering *l, const chb_function *callee, values argum
     if (!is_virtual && (callee->flags & CHB_FUNCTION_ABSTRACT))
         return typed_one(l, typed_refuse(l, "%s is abstract", callee->name));
     if (!pass_arguments(l, &c)) return (values){.is_unknown = true};
+    if (callee->flags & CHB_FUNCTION_WAITS && !l->closure->is_library) typed_learn(l, &l->closure->may_wait, true);
     is_virtual &= (callee->flags & CHB_FUNCTION_EVENT) != 0;
     const ir_operand *operands = c.operands.count ? c.operands.items : &(ir_operand){0};
     return results_of(l, &c,

@@ -48,10 +48,11 @@
     X(lua_reverse, CX, PURE, VALUE(string), IN(string)) \
     X(lua_quote, CX, PURE, VALUE(string), IN(string)) \
     X(lua_find, PLAIN, READS, INT64, IN(string), IN(string), INT64) \
-    X(lua_match, CX, CHANGES, BOOL, IN(string), IN(string), INT64, BOOL, LENT) \
+    X(lua_match, CX, CHANGES, NEW(object), DESCRIPTOR, IN(string), IN(string), INT64) \
     X(lua_format_integer, CX, PURE, VALUE(string), INT64, IN(string)) \
     X(lua_format_text, CX, PURE, VALUE(string), IN(string), IN(string)) \
     X(lua_format_real, CX, PURE, VALUE(string), DOUBLE, IN(string)) \
+    X(lua_quote_real, CX, PURE, VALUE(string), DOUBLE) \
     X(lua_class_name, CX, PURE, VALUE(string), LENT) \
     X(lua_real_text, CX, PURE, VALUE(string), DOUBLE) \
     X(lua_address_text, CX, PURE, VALUE(string), IN(string), LENT) \
@@ -61,11 +62,14 @@
     X(lua_parse_real, CX, PURE, BOOL, IN(string), OUT(double)) \
     X(lua_raise_text, CX, CHANGES, VOID, IN(string)) \
     X(lua_caught, CX, CHANGES, VALUE(string), INT64) \
+    X(lua_resume, CX, 0, NEW(object), LENT, LENT) \
     X(lua_dictionary_kind, CX, PURE, INT32, LENT, IN(string))
 /* clang-format on */
 
 #define LUA_DECLARE_PRIMITIVE(id, ...) extern const chb_function chb_##id##_function;
 LUA_PRIMITIVES(LUA_DECLARE_PRIMITIVE)
+extern const chb_function chb_lua_clock_function, chb_lua_time_function, chb_lua_kilobytes_function,
+    chb_lua_can_yield_function, chb_lua_yield_now_function, chb_lua_collect_all_function;
 
 /* Of the standard library's. */
 extern const chb_function chb_string_add_function, chb_string_append_function, chb_string_equals_function,

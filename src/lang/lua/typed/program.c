@@ -18,7 +18,7 @@ static closure *closure_of_file(inference *whole, const lua_file *file) {
 static void run_file(lowering *l, const lua_file *file, file_state *state) {
     typed_store(l, NULL, &state->stage, typed_scalar(l, typed_whole(FILE_RUNNING)));
     const values results = typed_call_closure(l, closure_of_file(l->whole, file), (ir_operand){0},
-                                              typed_one(l, typed_name(l, file->name)));
+                                              typed_one(l, typed_name(l, file->name)), false);
     const value *result = typed_at(l, results, 0);
     ir_block *done = typed_block(l), *is_nil = typed_if_kind(l, result, ~MAY(NIL));
     if (l->block) typed_store(l, NULL, &state->result, typed_narrow(l, result, ~MAY(NIL)));
@@ -76,7 +76,15 @@ static void run_round(inference *whole) {
             typed_lower_closure(whole, whole->closures.items[closures++]);
         else
             typed_lower_callback(whole, whole->callbacks.items[callbacks++]);
+        while (whole->pending.count) typed_lower_closure(whole, whole->pending.items[--whole->pending.count]);
     }
+}
+
+static const char *global_named_by(const lua_node *node) {
+    if (node->kind == LUA_NODE_NAME) return node->variable ? NULL : node->text.data;
+    const bool is_in_table = node->left->kind == LUA_NODE_NAME && !node->left->variable &&
+                             typed_same(node->left->text.data, "_G") && node->right->kind == LUA_NODE_STRING;
+    return is_in_table ? node->right->text.data : NULL;
 }
 
 /* A global that the program assigns hides the registry's, unless that is a variable. */
@@ -85,8 +93,8 @@ static void find_globals(inference *whole, const lua_node *node) {
     FOR_EACH (i, node->targets) {
         const lua_node *target = node->targets.items[i];
         find_globals(whole, target);
-        if (target->kind != LUA_NODE_NAME || target->variable || typed_same(target->text.data, "_ENV")) continue;
-        const char *name = target->text.data;
+        const char *name = global_named_by(target);
+        if (!name || typed_same(name, "_ENV")) continue;
         const symbol *known = chb_map_get_text(&whole->symbols, name);
         const slot global = {.name = name, .prefix = "_G", .type.kinds = MAY(NIL)};
         if (!(known && typed_is_variable(known)) && !chb_map_get_text(&whole->globals, name))
@@ -101,6 +109,7 @@ static void find_globals(inference *whole, const lua_node *node) {
 static void declare_function(inference *whole, const lua_function *function) {
     closure *declared = typed_closure_of(whole, function->file, function->node, function->title);
     declared->declared = function;
+    declared->runs_late = function->descriptor != NULL;
     if (function->owner && function->is_method && !typed_same(function->name, "new") && declared->parameters.count &&
         !function->descriptor)
         declared->parameters.items[0]->type = (inferred){.kinds = MAY(OBJECT), .object = function->owner->type};

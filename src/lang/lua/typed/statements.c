@@ -9,8 +9,10 @@ ir_block *typed_target_of(lowering *l, const lua_node *node) {
 
 /* A function takes its title from what it is first given to. */
 static void name_function(lowering *l, const lua_node *statement, const char *name) {
-    if (statement->values.count == 1 && statement->values.items[0]->kind == LUA_NODE_FUNCTION)
-        typed_nested_closure(l, statement->values.items[0], name);
+    const lua_node *function = statement->values.count == 1 ? statement->values.items[0] : NULL;
+    if (function && function->kind == LUA_NODE_FUNCTION)
+        typed_nested_closure(l, function, name,
+                             function->line == statement->line && function->column == statement->column);
 }
 
 static const char *title_of(lowering *l, const lua_node *target, bool is_method) {
@@ -99,6 +101,7 @@ static void choose(lowering *l, const lua_node *node) {
 
 static void leave(lowering *l, const lua_node *node) {
     values results = {0};
+    l->tail_call = node->values.count == 1 ? node->values.items[0] : NULL;
     typed_expressions(l, &node->values, ANY_COUNT, &results);
     typed_move_to(l, node);
     const uint32_t count = l->scope.count;

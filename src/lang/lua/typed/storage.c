@@ -217,13 +217,11 @@ const chb_field *typed_field_at(const chb_type *class, uint32_t index, const chb
     return chb_arena_copy(l->arena, &(chb_field){.type = type}, sizeof(chb_field));
 }
 
-static bool is_in_function(const lowering *l) { return l->closure->node != l->closure->file->chunk->function; }
-
 void typed_note_play(lowering *l, const value *v) {
-    if (v->type.table && is_in_function(l)) typed_learn(l, &typed_shape_of(&v->type)->is_in_play, true);
+    if (v->type.table && l->closure->runs_late) typed_learn(l, &typed_shape_of(&v->type)->is_in_play, true);
     FOR_EACH (i, v->type.symbols) {
         closure *held = v->type.symbols.items[i]->closure;
-        if (held && is_in_function(l)) typed_learn(l, &held->is_in_play, true);
+        if (held && l->closure->runs_late) typed_learn(l, &held->is_in_play, true);
     }
 }
 
@@ -304,7 +302,7 @@ void typed_store(lowering *l, const ir_operand *root, slot *holder, const value 
     if (stored->type.kinds & MAY_BOOLEAN && root && holder->prefix)
         typed_widen(l, holder, &(inferred){.kinds = MAY_BOOLEAN});
     /* Running a file keeps its result, which is no part of the game. */
-    const bool is_late = is_in_function(l) && !holder->is_result;
+    const bool is_late = l->closure->runs_late && !holder->is_result;
     holder->is_set_late |= is_late;
     typed_list_static(l, !root ? NULL : holder->owner ? holder->owner : root->type, holder, holder->name);
     if (is_late) typed_note_play(l, stored);

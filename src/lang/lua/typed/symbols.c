@@ -106,8 +106,9 @@ static void add_module(inference *whole, const chb_module *module) {
 void typed_list_symbols(inference *whole) {
     for (uint32_t i = 0; i < whole->module->import_count; i++) add_module(whole, whole->module->imports[i]);
     add_module(whole, whole->module->descriptor);
-    const library_entry *const libraries[] = {typed_base_library, typed_math_library, typed_string_library,
-                                              typed_table_library};
+    typed_add_symbol(whole, "_G")->has_members = true;
+    const library_entry *const libraries[] = {typed_base_library,  typed_math_library,      typed_string_library,
+                                              typed_table_library, typed_coroutine_library, typed_utf8_library};
     for (size_t i = 0; i < CHB_COUNT(libraries); i++) {
         for (const library_entry *entry = libraries[i]; entry->name; entry++) {
             symbol *named = add_qualified(whole, entry->name);

@@ -85,6 +85,14 @@ static void fill_columns(lowering *l, const value *table, values items) {
     typed_list_settle(l, table, false);
 }
 
+static void add_rest(lowering *l, const value *table, values items) {
+    const ir_operand key = typed_copy(l, &chb_int64_type, typed_whole(items.list.count));
+    EACH_VALUE(each, typed_from(l, items, items.list.count)) {
+        typed_set(l, key, typed_compute(l, IR_ADD, key, typed_whole(1)));
+        typed_list_set(l, table, key, each.one);
+    }
+}
+
 static bool has_only_names_as_keys(const lua_node *constructor) {
     FOR_EACH (i, constructor->values) {
         const lua_node *key = constructor->values.items[i]->left;
@@ -129,6 +137,7 @@ const value *typed_construct(lowering *l, const lua_node *node) {
     if (is_sequence && items.list.count) fill_columns(l, table, items);
     for (uint32_t i = 0; !is_sequence && i < items.list.count; i++)
         typed_list_set(l, table, typed_whole(i + 1), typed_at(l, items, i));
+    if (items.rest) add_rest(l, table, items);
     note_missing_fields(l, typed_shape_of(&table->type), node);
     return table;
 }

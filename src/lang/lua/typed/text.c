@@ -51,6 +51,7 @@ static void offer_table_text(lowering *l, merge *ways, const value *table) {
     if (table->type.object) return;
     const uint32_t code = typed_code_of(l->whole, typed_shape_of(&table->type)->class->name);
     merge kinds = {0};
+    typed_try_thread_name(l, &kinds, table);
     const value *name = typed_rare_metafield(l, table, "__name");
     ir_block *has_none = typed_if_kind(l, name, MAY(STRING));
     typed_offer(l, &kinds, typed_narrow(l, name, MAY(STRING)));

@@ -1,8 +1,6 @@
 /* Types: how they widen, and which parts their values have. */
 #include "lang/lua/typed/lowering.h"
 
-enum { LONGEST_ROW = 48 };
-
 void *typed_note(inference *whole, const void *subject, const void *aspect, size_t size) {
     const void *key[] = {subject, aspect};
     void *note = chb_map_get(&whole->notes, key, sizeof key);
@@ -136,6 +134,7 @@ bool typed_join(lowering *l, inferred *type, const inferred *other) {
     const inferred before = *type;
     type->kinds |= other->kinds;
     type->is_const |= other->is_const;
+    type->may_be_huge |= other->may_be_huge;
     if (!type->table) type->table = other->table;
     if (other->table) merge_shapes(l, typed_shape_of(type), typed_shape_of(other));
     if (!type->family) type->family = other->family;
@@ -146,28 +145,10 @@ bool typed_join(lowering *l, inferred *type, const inferred *other) {
     }
     join_symbols(l, &type->symbols, other->symbols);
     return type->kinds != before.kinds || type->object != before.object || type->entry != before.entry ||
-           type->symbols.count != before.symbols.count || type->is_const != before.is_const;
+           type->symbols.count != before.symbols.count || type->is_const != before.is_const ||
+           type->may_be_huge != before.may_be_huge;
 }
 
 void typed_widen(lowering *l, slot *holder, const inferred *type) {
     if (typed_join(l, &holder->type, type)) l->whole->has_changed = true;
-}
-
-bool typed_join_row(lowering *l, chb_arena *arena, row *holder, values given) {
-    bool has_grown = false;
-    if (given.list.count > LONGEST_ROW) {
-        typed_refuse(l, "typed Lua passes at most %d values here; pass a table" USE_THE_VM, LONGEST_ROW);
-        given.list.count = LONGEST_ROW;
-    }
-    FOR_EACH (i, given.list) {
-        if (i == holder->slots.count) APPEND(arena, holder->slots, NEW(arena, slot));
-        has_grown |= typed_join(l, &holder->slots.items[i]->type, &given.list.items[i]->type);
-    }
-    if (!given.is_unknown && (!holder->is_known || given.list.count < holder->shortest)) {
-        has_grown = holder->is_known = true;
-        holder->shortest = given.list.count;
-    }
-    for (uint32_t i = holder->shortest; holder->is_known && i < holder->slots.count; i++)
-        has_grown |= typed_join(l, &holder->slots.items[i]->type, &(inferred){.kinds = MAY(ABSENT)});
-    return has_grown;
 }

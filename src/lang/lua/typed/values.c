@@ -19,6 +19,7 @@ const value *typed_scalar(lowering *l, ir_operand operand) {
     const bool is_text = operand.type == &chb_string_type, is_real = operand.type == &chb_double_type;
     value *made = typed_blank(l, (inferred){.kinds = is_text ? MAY(STRING) : is_real ? MAY(FLOAT) : MAY(INTEGER)});
     made->parts[is_text ? PART_STRING : is_real ? PART_FLOAT : PART_INTEGER] = operand;
+    made->type.may_be_huge = is_real && operand.kind == IR_NUMBER && !chb_lua_is_in_range(typed_real_of(operand));
     return made;
 }
 
@@ -112,46 +113,6 @@ const symbol *typed_only_symbol(const value *v) {
     return v->type.symbols.count == 1 && !(v->type.kinds & ~(MAY(SYMBOL) | MAY(NIL))) ? v->type.symbols.items[0] : NULL;
 }
 
-values typed_one(lowering *l, const value *v) {
-    values list = {0};
-    APPEND(l->arena, list.list, v);
-    return list;
-}
-
-values typed_two(lowering *l, const value *first, const value *second) {
-    values list = typed_one(l, first);
-    APPEND(l->arena, list.list, second);
-    return list;
-}
-
-values typed_prepend(lowering *l, const value *first, values rest) {
-    values list = typed_one(l, first);
-    FOR_EACH (i, rest.list) APPEND(l->arena, list.list, rest.list.items[i]);
-    list.is_unknown = rest.is_unknown;
-    return list;
-}
-
-values typed_from(values all, uint32_t first) {
-    if (first >= all.list.count) return (values){.is_unknown = all.is_unknown};
-    all.list.items += first;
-    all.list.capacity = all.list.count -= first;
-    return all;
-}
-
-const value *typed_at(lowering *l, values list, uint32_t index) {
-    if (index >= list.list.count) return list.is_unknown ? typed_never(l) : typed_of_kind(l, KIND_NIL);
-    const value *v = list.list.items[index];
-    if (!(v->type.kinds & MAY(ABSENT))) return v;
-    value *adjusted = chb_arena_copy(l->arena, v, sizeof *v);
-    adjusted->type.kinds = (v->type.kinds & ~MAY(ABSENT)) | MAY(NIL);
-    adjusted->parts[PART_TAG] = (ir_operand){0};
-    if (!typed_has_part(&adjusted->type, PART_TAG)) return adjusted;
-    const ir_operand tag = tag_of(l, v);
-    adjusted->parts[PART_TAG] =
-        typed_compute(l, IR_MULTIPLY, tag, typed_compare(l, tag, IR_NOT_EQUAL, typed_small(KIND_ABSENT)));
-    return adjusted;
-}
-
 bool typed_next_kind(lowering *l, cases *each) {
     if (!each->left) return false;
     if (each->otherwise) typed_open(l, each->otherwise);
@@ -201,19 +162,17 @@ values typed_merge_all(lowering *l, merge *ways) {
     values merged = ways->arms.items[0].offered;
     if (ways->arms.count > 1) {
         FOR_EACH (i, ways->arms) typed_join_row(l, l->arena, &joined, ways->arms.items[i].offered);
-        merged = (values){.is_unknown = !joined.is_known};
+        merged = (values){0};
         FOR_EACH (i, joined.slots) APPEND(l->arena, merged.list, typed_variables(l, joined.slots.items[i]->type, NULL));
     }
     FOR_EACH (i, ways->arms) {
-        const values *offered = &ways->arms.items[i].offered;
         l->block = ways->arms.items[i].block;
-        FOR_EACH (at, joined.slots)
-            typed_assign(l, merged.list.items[at],
-                         at < offered->list.count ? offered->list.items[at] : typed_of_kind(l, KIND_ABSENT));
+        const values parts = typed_for_slots(l, &joined, ways->arms.items[i].offered);
+        FOR_EACH (at, joined.slots) typed_assign(l, merged.list.items[at], parts.list.items[at]);
         typed_jump(l, after);
     }
     typed_open(l, after);
-    return merged;
+    return ways->arms.count > 1 ? typed_from_slots(&joined, merged) : merged;
 }
 
 const value *typed_merge(lowering *l, merge *ways) { return typed_at(l, typed_merge_all(l, ways), 0); }

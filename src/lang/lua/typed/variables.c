@@ -63,7 +63,7 @@ void typed_declare(lowering *l, const lua_variable *variable, const value *first
 
 void typed_declare_function(lowering *l, const lua_node *statement) {
     const lua_variable *variable = statement->variables.items[0];
-    closure *made = typed_nested_closure(l, statement->values.items[0], variable->name);
+    closure *made = typed_nested_closure(l, statement->values.items[0], variable->name, true);
     if (variable->is_assigned) {
         typed_declare(l, variable, typed_never(l));
         typed_write_variable(l, variable, typed_make_closure(l, made));
@@ -149,12 +149,8 @@ void typed_write_variable(lowering *l, const lua_variable *variable, const value
 
 static const char *advice_for(const char *name) {
     static const char *const advice[][2] = {{"load loadfile dofile package", "put the code in a file and `require` it"},
-                                            {"coroutine", "use StartCoroutine and Wait"},
-                                            {"_G _ENV", "keep the values in a table of your own"},
-                                            {"os", "use Time for the time, and Save for files"},
-
-                                            {"debug collectgarbage warn", "leave the call out"},
-                                            {"utf8", "work on the bytes with string.byte"}};
+                                            {"_ENV", "keep the values in a table of your own"},
+                                            {"debug warn", "leave the call out"}};
     for (size_t i = 0; i < CHB_COUNT(advice); i++)
         for (const char *word = advice[i][0]; *word; word += strcspn(word, " "), word += *word == ' ')
             if (strcspn(word, " ") == strlen(name) && !strncmp(word, name, strlen(name))) return advice[i][1];
@@ -178,6 +174,7 @@ const value *typed_read_global(lowering *l, const char *name) {
     const value *found = typed_get_symbol(l, name);
     if (found) return found;
     if (advice_for(name)) return typed_refuse(l, "typed Lua has no '%s'; %s" USE_THE_VM, name, advice_for(name));
+    if (l->node == l->tested) return typed_of_kind(l, KIND_NIL);
     return typed_refuse(l, "nothing defines '%s'; check its spelling, or declare it with `local`" USE_THE_VM, name);
 }
 
