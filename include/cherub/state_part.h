@@ -47,6 +47,9 @@ typedef struct chb_state_part {
 #define CHB_VARIANT_ATTRIBUTE "variant of"
 /* Arrays with this hold one such value at each index, so those of an object are all there, and of one length. */
 #define CHB_COLUMN_ATTRIBUTE "a column"
+/* A global or a field of a table that the game never changes. What a chain of such leads to is as the initialisers make
+ * it, so a reload or a load takes theirs, and gives it only the fields that lack this. */
+#define CHB_SETTLED_ATTRIBUTE "settled"
 
 /* A context has room for eight. Adding is false if there is no room or no memory. */
 CHB_API bool chb_state_add_part(chb_context *cx, const chb_state_part *part);

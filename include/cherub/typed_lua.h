@@ -74,6 +74,10 @@ CHB_API int64_t chb_lua_random_between(chb_context *cx, chb_object *state, int64
 /* The fields of a map. */
 enum { CHB_LUA_MAP_INDEX, CHB_LUA_MAP_KEYS, CHB_LUA_MAP_PRESENT, CHB_LUA_MAP_COLUMNS };
 
+static inline bool chb_lua_is_map(const chb_type *type) {
+    return type->field_count > CHB_LUA_MAP_COLUMNS && type->fields[CHB_LUA_MAP_INDEX].type->element == &chb_uint32_type;
+}
+
 CHB_API chb_object *chb_lua_map_create(chb_context *cx, const chb_type *type);
 /* The entry that is present with the key, or -1. */
 CHB_API int32_t chb_lua_map_find(chb_context *cx, chb_object *map, const void *key);

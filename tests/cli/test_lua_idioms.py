@@ -135,6 +135,31 @@ class Idioms(LuaTest):
         printed = self.play(body, files=files, modes=MODES).stdout
         self.assertEqual(printed, "1.0\t2.0\t0.0\t7.0\t5.5\t6.0\t3.0\t8.0\tfalse\n")
 
+    def test_one_function_takes_declared_lists_of_several_types(self):
+        body = """
+            Main.names = { "a", "b" }
+            Main.scores = { 3, 4, 5 }
+            ---@type table<string, integer>
+            Main.counts = {}
+            local function size(list) local n = 0 for _ in pairs(list) do n = n + 1 end return n end
+            local function rotate(list) table.insert(list, table.remove(list, 1)) return table.concat(list) .. #list end
+            function Main:Start()
+                self.counts.x = 1
+                print(size(self.names), size(self.scores), size(self.counts), rotate(self.names), rotate(self.scores))
+            end"""
+        self.assertEqual(self.play(body).stdout, "2\t3\t1\tba2\t4533\n")
+
+    def test_pairs_gives_objects_in_the_order_of_their_creation(self):
+        body = """
+            function Main:Start()
+                local made, set = {}, {}
+                for i = 1, 4 do made[i] = Token() made[i].id = i end
+                for _, i in ipairs({ 3, 1, 4, 2 }) do set[made[i]] = true end
+                for token in pairs(set) do io.write(token.id) end
+            end"""
+        files = {"scripts/token.lua": "local Token = Object:extend()\nToken.id = 0\nreturn Token"}
+        self.assertEqual(self.play(body, files=files).stdout, "1234")
+
     def test_a_fraction_is_no_index_of_a_declared_list(self):
         body = """
             Main.names = { "a" }
@@ -306,3 +331,40 @@ class Edits(WatchTest):
         game = self.watch({"cherub.json": {"lua": "native", "timeoutMs": 60000}, "scripts/main.lua": main(source % (1, 2))})
         self.assertEqual(game.save({"scripts/main.lua": main(source % (7, 3))}), "7\t30\t2\n")
         game.stop()
+
+    def edit_under_both_settings(self, source, before, after):
+        printed = set()
+        for lua in MODES:
+            game = self.watch({"cherub.json": {"lua": lua, "timeoutMs": 60000}, "scripts/main.lua": main(source % before)})
+            printed.add(game.save({"scripts/main.lua": main(source % after)}))
+            game.stop()
+        self.assertEqual(len(printed), 1, printed)
+        return printed.pop()
+
+    def test_an_edit_reaches_a_table_of_a_file_that_the_game_holds(self):
+        source = """
+            local function weapon(damage) return { damage = damage } end
+            local species = { %s rat = { health = %d, kills = 0, arms = { weapon(%d) } } }
+            local hero = { speed = %d, gold = 0 }
+            function Main:Start()
+                self.kind = species[self.entity.valid and "rat" or "bat"]
+                self.held, self.seen, self.hero = { self.kind.arms[1] }, { [self.kind] = true }, hero
+                self.kind.kills, hero.gold = 3, 7
+            end
+            function Main:OnReload()
+                print(self.kind.health, self.kind.kills, self.held[1].damage, self.hero.speed, hero.gold)
+                print(self.kind == species.rat, self.seen[species.rat], self.held[1] == species.rat.arms[1])
+            end"""
+        printed = self.edit_under_both_settings(source, ("", 5, 1, 2), ("bat = { health = 1 },", 50, 10, 20))
+        self.assertEqual(printed, "50\t3\t10\t20\t7\ntrue\ttrue\ttrue\n")
+
+    def test_fields_outlast_an_edit_that_lists_them_or_writes_out_their_names(self):
+        source = """
+            local function dump(t) for k, v in pairs(t) do io.write(k, "=", v, " ") end end
+            function Main:Start()
+                self.stats, self.other, self.counts = { hp = 3, name = "x" }, { mana = 1.5 }, {}
+                for word in ("a b a"):gmatch("%%a") do self.counts[word] = (self.counts[word] or 0) + 1 end
+            end
+            function Main:OnReload() %s print(self.counts.a) end"""
+        edit = "dump(self.stats) dump(self.other) self.counts.a = self.counts.a + 1"
+        self.assertEqual(self.edit_under_both_settings(source, "", edit), "hp=3 name=x mana=1.5 3\n")

@@ -196,6 +196,27 @@ class Gameplay(TypedLuaTest):
         """
         self.same_as_liblua({"scripts/main.lua": source}, modes=["vm"])
 
+    def test_a_save_keeps_mixed_values_and_a_coroutine_of_luas_own(self):
+        source = """
+            local Keeper = Behaviour:extend()
+            Keeper.names = { "a" }
+            function Keeper:Start()
+                self.things = { vec2(1, 2), self.entity, self.names, self }
+                self.count = coroutine.wrap(function() for i = 1, 9 do coroutine.yield(i) end end)
+                self.frame = 0
+            end
+            function Keeper:Update()
+                self.frame = self.frame + 1
+                print(self.count(), self.things[1].y, self.things[2].name, #self.things[3], self.things[4] == self)
+                %s
+            end
+            return Keeper
+        """
+        files = {**scene("Keeper"), "scripts/keeper.lua": source % 'if self.frame == 3 then Save.Write("slot") end'}
+        self.run_project(files, frames=4)
+        files["scripts/keeper.lua"] = source % 'if self.frame == 1 then Save.Load("slot") end'
+        self.assertEqual(self.run_project(files, frames=2).stdout.splitlines()[-1], "4\t2.0\tKeeper\t1\ttrue")
+
     def test_a_save_keeps_tables_closures_and_waiting_coroutines(self):
         source = """
             local Keeper = Behaviour:extend()
@@ -227,7 +248,7 @@ REFUSALS = {
     "print(math.pow(1, 2))": "math has no 'pow'",
     "function math.floor() end": "a module of your own",
     "local file <close> = nil": "no <close>",
-    "local v = vec3(1, 2, 3) v = vec2(1, 2)": "both a vec3 and a vec2",
+    "local t = {[vec2(1, 2)] = 1}": "a key cannot be a vec2",
     'print(string.format("%y", 1))': "invalid conversion",
     'print(("a"):match("[a"))': "malformed",
     'require(("a"):lower())': "must be written out",

@@ -132,7 +132,7 @@ class Mips1(MipsTest):
         self.assertEqual(self.command("qemu-mipsel", "game").stdout, self.cherub("exec", "hello.as").stdout)
 
 
-class PlayStation(MipsTest):
+class PlayStationTest(MipsTest):
     SETTINGS = {"Bios": "HLE", "Gpu": "libpeopsxgl.so", "Spu": "libDFSound.so", "Cdr": "libDFCdrom.so", "Pad1": "libDFInput.so",
                 "Pad2": "libDFInput.so", "Sio1": "libBladeSio1.so", "Net": "Disabled", "Cpu": 1}
 
@@ -169,6 +169,8 @@ class PlayStation(MipsTest):
     def wait_for_color(self, x, y, color):
         self.wait_until(lambda: all(abs(seen - wanted) < 16 for seen, wanted in zip(self.pixel(x, y), color)))
 
+
+class PlayStation(PlayStationTest):
     def test_the_arcade_game_fits_and_plays_as_run_does(self):
         project = self.example("breakout")
         folder = self.export(project, "psx")

@@ -1,5 +1,5 @@
 cherub_python_test(typed_lua_random_vm compare.py 1 40)
 cherub_python_test(typed_lua_random_many compare.py 100 250)
 cherub_python_test(typed_lua_targets -m unittest test_targets)
-cherub_python_test(typed_lua_random_native compare.py 41 3 --mode native)
+cherub_python_test(typed_lua_random_native compare.py 41 8 --batch 8 --mode native)
 set_tests_properties(typed_lua_random_native typed_lua_targets typed_lua_random_many PROPERTIES LABELS slow)

@@ -1,8 +1,9 @@
 """Runs random programs as typed Lua and on lua5.4, and fails if any prints something else.
 
-    compare.py FIRST_SEED COUNT [--mode vm|native]
+    compare.py FIRST_SEED COUNT [--mode vm|native] [--batch N]
 
-A program that differs is named by its seed. $CHERUB names the tool.
+The programs of a batch are the files of one project, so the C compiler runs once for them all. One that differs is
+named by its seed. $CHERUB names the tool.
 """
 
 import argparse
@@ -16,7 +17,6 @@ from pathlib import Path
 from generate import Generator
 
 CHERUB = Path(os.environ.get("CHERUB", Path(__file__).resolve().parents[2] / "build/bin/cherub")).resolve()
-NAME = "scripts/main.lua"
 
 
 def output_of(command, folder):
@@ -25,12 +25,19 @@ def output_of(command, folder):
     return result.stdout.splitlines() + failure
 
 
-def first_difference(seed, mode, folder):
-    (folder / NAME).write_text(Generator(seed).program())
-    expected = output_of(["lua5.4", NAME], folder)
+def first_difference(seeds, mode, folder):
+    for stale in folder.glob("scripts/*.lua"):
+        stale.unlink()
+    expected = []
+    for seed in seeds:
+        name = f"scripts/seed{seed:09}.lua"
+        (folder / name).write_text(Generator(seed).program())
+        expected += [(seed, line) for line in output_of(["lua5.4", name], folder)]
     actual = output_of([CHERUB, "run", ".", "--frames", "0", "--mode", mode], folder)
-    pairs = zip([*expected, "the end"], [*actual, "the end"])
-    return next((f"  lua5.4: {wanted}\n  typed:  {got}" for wanted, got in pairs if wanted != got), None)
+    for (seed, wanted), got in zip([*expected, (seeds[-1], "the end")], [*actual, "the end"]):
+        if wanted != got:
+            return f"seed {seed} differs (see generate.py {seed}):\n  lua5.4: {wanted}\n  typed:  {got}"
+    return None
 
 
 def main():
@@ -38,6 +45,7 @@ def main():
     parser.add_argument("first", type=int)
     parser.add_argument("count", type=int)
     parser.add_argument("--mode", default="vm")
+    parser.add_argument("--batch", type=int, default=1)
     options = parser.parse_args()
     failures = 0
     with tempfile.TemporaryDirectory() as temporary:
@@ -46,12 +54,13 @@ def main():
         (folder / "scenes").mkdir()
         (folder / "scenes/main.json").write_text(json.dumps({"entities": []}))
         (folder / "cherub.json").write_text(json.dumps({"lua": "native", "timeoutMs": 600000}))
-        for seed in range(options.first, options.first + options.count):
-            difference = first_difference(seed, options.mode, folder)
+        seeds = range(options.first, options.first + options.count)
+        for start in range(0, options.count, options.batch):
+            difference = first_difference(seeds[start : start + options.batch], options.mode, folder)
             if difference:
                 failures += 1
-                print(f"seed {seed} differs (see generate.py {seed}):\n{difference}", flush=True)
-    print(f"{options.count - failures} of {options.count} programs agree")
+                print(difference, flush=True)
+    print(f"{failures} differences in {options.count} programs")
     return 1 if failures else 0
 
 

@@ -178,6 +178,12 @@ STATEMENTS = [
     *["@record@.x = @num@", "@record@.extra = @any@"],
     "do local a, b = @any@, @any@ a, b = b, a report(true, a, b) end",
     "do local n = 0 for _ in pairs(@map@) do n = n + 1 end print(n) end",
+    "do local copy, n = {}, 0 for k, v in pairs(@record@) do copy[k], n = v, n + 1 end report(true, n, copy.x, copy.extra) end",
+    "do local t, n = @map@, 0 local k = next(t) while k ~= nil do n, k = n + 1, next(t, k) end print(n) end",
+    "report(true, @record@[@flag@ and 'extra' or @text@])",
+    "do local t = @record@ t[@flag@ and 'extra' or 'other'] = @any@ report(true, t.other) end",
+    "do local t = {} for i = 1, @key@ + 7 do t[i] = i end report(true, select(-1, @any@, table.unpack(t))) end",
+    "report(true, coroutine.wrap(function(a) coroutine.yield(a, @num@) end)(@any@))",
     *[f"report(pcall(function(a, b) return a {operator} b end, @any@, @any@))" for operator in "+ // < .. & %".split()],
 ]
 

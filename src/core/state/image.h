@@ -175,6 +175,14 @@ typedef struct image_returning {
     uint32_t index, length;
 } image_returning;
 
+/* The globals of one module, which start as a copy of what its initialisers gave them. */
+typedef struct image_globals {
+    struct image_globals *next;
+    const chb_module *module;
+    image_fields fields;
+    char *values;
+} image_globals;
+
 struct chb_image_reader {
     chb_context *cx;
     const uint8_t *at, *end;
@@ -189,6 +197,7 @@ struct chb_image_reader {
     struct image_globals *globals;
     image_blank *blanks, **last_blank, *untouched_arrays;
     image_returning *returning;
+    struct image_renewal *renewal;
     image_table old_delegates;
     image_attic attic;
     image_bytes notes;
@@ -325,6 +334,12 @@ void chb_image_match_tags(image_kind *kind);
 void chb_image_set_tags(const image_kind *kind, char *fields);
 /* Once the objects are whole. It cannot fail. */
 void chb_image_complete_columns(chb_image_reader *reader);
+
+/* settled.c */
+
+void chb_image_prepare_renewal(chb_image_reader *reader);
+/* Once the columns are whole. It cannot fail. */
+void chb_image_renew(chb_image_reader *reader);
 
 /* roots.c, and the scheduler's state.c */
 

@@ -105,6 +105,7 @@ static void read_image(restoration *self) {
     for (uint32_t i = 0; i < self->part_count && !cx->failed; i++)
         if (self->parts[i]->check) self->parts[i]->check(cx, reader, self->staged[i]);
     fill_blanks_apart(reader);
+    if (!cx->failed) chb_image_prepare_renewal(reader);
 }
 
 static void rehearse(restoration *self) {
@@ -247,6 +248,7 @@ static uint32_t commit(const restoration *self) {
     if (desc->commit) desc->commit(desc->user);
     free_spare_contents(reader);
     chb_image_complete_columns(reader);
+    chb_image_renew(reader);
     if (reader->is_live) empty_old_objects(reader);
     discard_parts(self);
     for (uint32_t i = 0; i < desc->removed_count; i++) chb_module_detach(cx, desc->removed[i]);

@@ -16,14 +16,6 @@ static void write_globals(chb_context *cx, chb_image_writer *writer) {
     chb_image_put_number(writer, 0);
 }
 
-/* The globals of one module, which start as a copy of what its initialisers gave them. */
-typedef struct image_globals {
-    struct image_globals *next;
-    const chb_module *module;
-    image_fields fields;
-    char *values;
-} image_globals;
-
 static image_globals *stage_globals(chb_image_reader *reader, const char *name) {
     for (image_globals *staged = reader->globals; staged; staged = staged->next)
         if (chb_same_text(staged->module->name, name)) return staged;

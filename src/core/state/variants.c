@@ -4,6 +4,7 @@
 
 #include <cherub/array.h>
 #include <cherub/registry.h>
+#include <cherub/typed_lua.h>
 
 enum { TAG_ID, OWN_TAG, CONVERTED_TAG, ARGUMENT_COUNT };
 
@@ -77,6 +78,56 @@ static void tag_column(const image_member *member, chb_object *holder) {
                 (const char *)values->items + i * member->field->type->element_size, (int32_t *)tags->items + i);
 }
 
+/* The ".part" of the field's id, if that is "name.part". */
+static const char *part_of(const chb_field *field, const char *name, size_t length) {
+    const char *id = field->metadata && field->metadata->id ? field->metadata->id : "";
+    if (strlen(id) <= length || memcmp(id, name, length) != 0 || id[length] != '.') return NULL;
+    for (const char *at = id + length + 1; *at; at++)
+        if (*at == '.') return NULL;
+    return id + length;
+}
+
+static void take_part(chb_object *map, size_t entry, const char *part, const chb_field *field, char *place) {
+    const chb_type *type = map->type;
+    const chb_argument *variant = variant_of(&type->fields[CHB_LUA_MAP_COLUMNS]);
+    if (variant && chb_same_text(part, ".tag")) *(int32_t *)(void *)place = (int32_t)variant[OWN_TAG].integer;
+    for (const chb_field *column = type->fields + CHB_LUA_MAP_COLUMNS; column < type->fields + type->field_count;
+         column++) {
+        const chb_array *values = *column_in(map, column);
+        if (values && entry < values->length && column->type->element == field->type &&
+            chb_same_text(part, part_of(column, "[items]", strlen("[items]"))))
+            chb_image_swap(place, (char *)values->items + entry * column->type->element_size,
+                           column->type->element_size);
+    }
+}
+
+/* A name that was only ever computed becomes a field once an edit writes it out. */
+static void move_entries_to_fields(const image_kind *kind, chb_object *holder, chb_object *map) {
+    const chb_array *keys = *column_in(map, &map->type->fields[CHB_LUA_MAP_KEYS]);
+    const chb_array *present = *column_in(map, &map->type->fields[CHB_LUA_MAP_PRESENT]);
+    if (!keys || !present || keys->object.type->element != &chb_string_type) return;
+    for (size_t entry = 0; entry < keys->length && entry < present->length; entry++) {
+        const chb_string *key = (const chb_string *)keys->items + entry;
+        const bool is_present = ((uint8_t *)present->items)[entry];
+        for (uint32_t i = 0; is_present && i < kind->fresh.count; i++) {
+            const chb_field *field = kind->fresh.items[i];
+            const char *part = part_of(field, chb_string_text(key), chb_string_length(key));
+            if (!part) continue;
+            take_part(map, entry, part, field, (char *)holder + field->offset);
+            ((uint8_t *)present->items)[entry] = 0;
+        }
+    }
+}
+
+static void fill_new_fields(const image_kind *kind, chb_object *holder) {
+    for (uint32_t i = 0; i < kind->fields.count; i++) {
+        const chb_field *field = kind->fields.items[i];
+        chb_object *map =
+            chb_lua_is_map(field->type) && variant_of(field) ? (chb_object *)*column_in(holder, field) : NULL;
+        if (map) move_entries_to_fields(kind, holder, map);
+    }
+}
+
 void chb_image_complete_columns(chb_image_reader *reader) {
     chb_context *cx = reader->cx;
     for (const chb_arrival *each = reader->arrivals; each < reader->arrivals + reader->arrival_count; each++) {
@@ -86,6 +137,9 @@ void chb_image_complete_columns(chb_image_reader *reader) {
         for (const image_member *member = kind->members; member < kind->members + kind->member_count; member++)
             if (member->tag && is_column(member->tag) && is_column(member->field)) tag_column(member, each->object);
     }
+    for (const chb_arrival *each = reader->arrivals; each < reader->arrivals + reader->arrival_count; each++)
+        if (each->object && each->kind->form == IMAGE_CLASS && !each->kind->is_gone && each->kind->fresh.count)
+            fill_new_fields(each->kind, each->object);
     /* The game has moved in. A column that there was no memory for is null, which each use checks. */
     cx->failed = false;
 }

@@ -21,14 +21,32 @@ static uint32_t cost_of_object(const chb_type *type, const chb_type *wanted) {
     return are_classes && may_be ? 3 : NO_FIT;
 }
 
+/* Then a table can stand for it, as `{x = 1}` or `{1, 2, 3}` does for a vec3. */
+static bool is_struct_of_numbers(const chb_type *type) {
+    bool is_so = type->kind == CHB_KIND_VALUE && type->field_count && !type->resolve && type != &chb_fixed_type;
+    for (uint32_t i = 0; is_so && i < type->field_count; i++) {
+        const chb_field *field = &type->fields[i];
+        is_so = (chb_type_is_number(field->type) || field->type == &chb_fixed_type) && !field->default_value &&
+                !(field->flags & CHB_PRIVATE);
+    }
+    return is_so;
+}
+
 static uint32_t cost_of_kind(const inferred *type, lua_kind kind, const chb_type *wanted) {
     if (wanted == &chb_any_type) return 7;
+    const mixture mixed = kind == KIND_OBJECT ? type->objects : kind == KIND_VALUE ? type->values : (mixture){0};
+    uint32_t least = NO_FIT;
+    FOR_EACH (i, mixed)
+        if (cost_of_kind(&mixed.items[i], kind, wanted) < least) least = cost_of_kind(&mixed.items[i], kind, wanted);
+    if (mixed.count) return least;
     switch (kind) {
     case KIND_FALSE:
     case KIND_TRUE: return wanted->kind == CHB_KIND_BOOL ? 0 : NO_FIT;
     case KIND_STRING: return wanted == &chb_string_type ? 0 : NO_FIT;
     case KIND_SYMBOL: return wanted->kind == CHB_KIND_DELEGATE ? 0 : NO_FIT;
-    case KIND_TABLE: return wanted->kind == CHB_KIND_ARRAY || wanted->kind == CHB_KIND_DICTIONARY ? 1 : NO_FIT;
+    case KIND_TABLE:
+        if (is_struct_of_numbers(wanted)) return 9;
+        return wanted->kind == CHB_KIND_ARRAY || wanted->kind == CHB_KIND_DICTIONARY ? 1 : NO_FIT;
     case KIND_OBJECT: return cost_of_object(type->object, wanted);
     case KIND_VALUE: return chb_type_same(type->family->type, wanted) ? 0 : NO_FIT;
     case KIND_INTEGER:
@@ -67,6 +85,18 @@ static uint32_t note_origin(lowering *l, family *kin, const value *holder, const
     return from.code;
 }
 
+ir_operand typed_box(lowering *l, const family *kin, ir_operand contents) {
+    const chb_type *class = typed_box_class(l, kin);
+    const ir_operand box = typed_new(l, class);
+    typed_set(l, typed_member(l, box, typed_field_at(class, 0, kin->type, l)), contents);
+    return box;
+}
+
+ir_operand typed_unbox(lowering *l, const family *kin, ir_operand box) {
+    const chb_field *field = typed_field_at(typed_box_class(l, kin), 0, kin->type, l);
+    return typed_copy(l, kin->type, typed_member(l, typed_checked(l, box), field));
+}
+
 static const value *from_value(lowering *l, ir_operand contents, const value *holder, const value *key) {
     const chb_type *type = contents.type;
     family *own = NOTE(l, NOTE(l, l->node, type, char), holder ? NULL : type, family);
@@ -79,8 +109,7 @@ static const value *from_value(lowering *l, ir_operand contents, const value *ho
     made->parts[PART_VALUE] = contents;
     if (!kin->is_boxed) return made;
     const chb_type *class = typed_box_class(l, kin);
-    const ir_operand box = made->parts[PART_VALUE] = typed_new(l, class);
-    typed_set(l, typed_member(l, box, typed_field_at(class, 0, type, l)), contents);
+    const ir_operand box = made->parts[PART_VALUE] = typed_box(l, kin, contents);
     if (!member) return made;
     typed_set(l, typed_member(l, box, typed_field_at(class, 1, &chb_object_type, l)), holder->parts[PART_OBJECT]);
     typed_set(l, typed_member(l, box, typed_field_at(class, 2, &chb_int32_type, l)), typed_small(member));
@@ -97,7 +126,8 @@ const value *typed_from_place(lowering *l, ir_operand place, uint32_t flags, con
     const ir_operand copy = typed_copy(l, type, place);
     if (type == &chb_string_type) return typed_scalar(l, copy);
     if (!chb_type_is_object(type)) return from_value(l, copy, holder, key);
-    const value *object = typed_object(l, copy, type, flags & CHB_HANDLE);
+    value *object = (value *)typed_object(l, copy, type, flags & CHB_HANDLE);
+    object->type.is_const = flags & CHB_CONST;
     typed_number_object(l, object);
     return object;
 }
@@ -115,15 +145,17 @@ const value *typed_as_const(lowering *l, const value *v, uint32_t flags) {
 }
 
 void typed_require_changeable(lowering *l, const value *v) {
-    if (v->type.is_const) typed_refuse(l, "this %s may be a constant; change a copy of it", v->type.object->name);
+    if (v->type.is_const)
+        typed_refuse(l,
+                     "this %s may be a constant; change a copy of it, or keep constants out of this variable or "
+                     "parameter" USE_THE_VM,
+                     v->type.object->name);
 }
 
 ir_operand typed_contents(lowering *l, const value *one) {
     const family *kin = typed_family_of(&one->type);
     const ir_operand part = typed_part_as(l, one, &one->type, PART_VALUE);
-    if (!kin->is_boxed) return typed_in_variable(l, part);
-    const chb_field *field = typed_field_at(typed_box_class(l, kin), 0, kin->type, l);
-    return typed_copy(l, kin->type, typed_member(l, typed_checked(l, part), field));
+    return kin->is_boxed ? typed_unbox(l, kin, part) : typed_in_variable(l, part);
 }
 
 static ir_operand array_from_table(lowering *l, const value *table, const chb_type *type) {
@@ -160,31 +192,6 @@ static ir_operand from_object(lowering *l, const value *one, const chb_type *typ
     return cast;
 }
 
-static ir_operand from_kind(lowering *l, lua_kind kind, const value *one, const chb_type *type, const char *context) {
-    switch (kind) {
-    case KIND_TRUE: return ir_number(type, 1);
-    case KIND_STRING: return one->parts[PART_STRING];
-    case KIND_SYMBOL: return typed_make_delegate(l, typed_one(l, one), type);
-    case KIND_TABLE: return type->kind == CHB_KIND_ARRAY ? array_from_table(l, one, type) : typed_to_dictionary(l, one);
-    case KIND_OBJECT: return from_object(l, one, type, context);
-    case KIND_VALUE: return typed_contents(l, one);
-    case KIND_INTEGER:
-    case KIND_FLOAT: return from_number(l, one, type, context);
-    default: return ir_zero(type);
-    }
-}
-
-bool typed_is_literal_of(const value *v, const chb_type *type) {
-    bool is_so = v->type.kinds == MAY(TABLE) && v->source && v->source->kind == LUA_NODE_TABLE &&
-                 type->kind == CHB_KIND_VALUE && type->field_count && !type->resolve && type != &chb_fixed_type;
-    for (uint32_t i = 0; is_so && i < type->field_count; i++) {
-        const chb_field *field = &type->fields[i];
-        is_so = (chb_type_is_number(field->type) || field->type == &chb_fixed_type) && !field->default_value &&
-                !(field->flags & CHB_PRIVATE);
-    }
-    return is_so;
-}
-
 static ir_operand struct_from_table(lowering *l, const value *table, const chb_type *type) {
     const ir_operand made = typed_copy(l, type, ir_zero(type));
     for (uint32_t i = 0; i < type->field_count; i++) {
@@ -204,19 +211,39 @@ static ir_operand struct_from_table(lowering *l, const value *table, const chb_t
     return made;
 }
 
+static ir_operand from_kind(lowering *l, lua_kind kind, const value *one, const chb_type *type, const char *context) {
+    switch (kind) {
+    case KIND_TRUE: return ir_number(type, 1);
+    case KIND_STRING: return one->parts[PART_STRING];
+    case KIND_SYMBOL: return typed_make_delegate(l, typed_one(l, one), type);
+    case KIND_TABLE:
+        if (type->kind == CHB_KIND_VALUE) return struct_from_table(l, one, type);
+        return type->kind == CHB_KIND_ARRAY ? array_from_table(l, one, type) : typed_to_dictionary(l, one);
+    case KIND_OBJECT: return from_object(l, one, type, context);
+    case KIND_VALUE: return typed_contents(l, one);
+    case KIND_INTEGER:
+    case KIND_FLOAT: return from_number(l, one, type, context);
+    default: return ir_zero(type);
+    }
+}
+
 ir_operand typed_to_registry(lowering *l, const value *v, const chb_type *type, const char *context) {
-    if (typed_is_literal_of(v, type)) return struct_from_table(l, v, type);
     const uint32_t kinds = kinds_that_fit(&v->type, type);
     if ((v->type.kinds & ~MAY_MISSING) && !(kinds & ~MAY_MISSING))
         typed_refuse(l, "%s (%s expected, got %s)", context, type->name, typed_type_name(l, &v->type));
     v = typed_expect(l, v, kinds, context, chb_type_is_number(type) && type != &chb_bool_type ? "number" : type->name);
     if (!v->type.kinds) return ir_zero(type);
-    if (typed_is_single(kinds)) return from_kind(l, typed_first_kind(kinds), v, type, context);
-    if (kinds == (MAY(NIL) | MAY(OBJECT)) && cost_of_object(v->type.object, type) <= 1) return v->parts[PART_OBJECT];
+    const bool is_mixed = typed_is_mixed(&v->type);
+    if (typed_is_single(kinds) && !is_mixed) return from_kind(l, typed_first_kind(kinds), v, type, context);
+    if (kinds == (MAY(NIL) | MAY(OBJECT)) && !is_mixed && cost_of_object(v->type.object, type) <= 1)
+        return v->parts[PART_OBJECT];
     const ir_operand result = typed_temporary(l, type);
     ir_block *done = typed_block(l);
     EACH_KIND (each, v) {
-        typed_set(l, result, from_kind(l, each.kind, each.one, type, context));
+        if (cost_of_kind(&each.one->type, each.kind, type) == NO_FIT)
+            typed_raise(l, "%s (%s expected, got %s)", context, type->name, typed_type_name(l, &each.one->type));
+        else
+            typed_set(l, result, from_kind(l, each.kind, each.one, type, context));
         typed_jump(l, done);
     }
     typed_open(l, done);

@@ -132,7 +132,9 @@ void typed_branch_on_equal(lowering *l, const value *a, const value *b, bool is_
         if (kinds == MAY_NUMBER)
             branch_on_numbers(l, typed_narrow(l, a, kinds), IR_EQUAL, typed_narrow(l, b, kinds), yes, no);
         else
-            branch_on_same_kind(l, kind, typed_narrow(l, a, kinds), typed_narrow(l, b, kinds), is_raw, yes, no);
+            EACH_KIND (first, typed_narrow(l, a, kinds))
+                EACH_KIND (second, typed_narrow(l, b, kinds))
+                    branch_on_same_kind(l, kind, first.one, second.one, is_raw, yes, no);
         typed_open(l, unlike);
         typed_jump(l, no);
         typed_open(l, next);

@@ -13,11 +13,14 @@ const char *typed_type_name(lowering *l, const inferred *type) {
     chb_text text = {.arena = l->arena};
     for (lua_kind kind = KIND_COUNT; kind-- > 0;) {
         if (!(type->kinds >> kind & 1) || (kind == KIND_FALSE && (type->kinds & MAY(TRUE)))) continue;
-        const char *name = kind == KIND_OBJECT    ? type->object->name
-                           : kind == KIND_VALUE   ? type->family->type->name
-                           : kind == KIND_INTEGER ? "integer"
-                                                  : kind_names[kind];
-        chb_text_format(&text, "%s%s", text.size ? "|" : "", name);
+        const mixture choices = typed_choices(l, type, kind);
+        FOR_EACH (i, choices) {
+            const char *name = kind == KIND_OBJECT    ? choices.items[i].object->name
+                               : kind == KIND_VALUE   ? choices.items[i].family->type->name
+                               : kind == KIND_INTEGER ? "integer"
+                                                      : kind_names[kind];
+            chb_text_format(&text, "%s%s", text.size ? "|" : "", name);
+        }
     }
     return text.size ? text.data : "any";
 }
@@ -85,7 +88,7 @@ const value *typed_number_argument(lowering *l, const invocation *call, uint32_t
     if (v->type.kinds == MAY(VALUE))
         return typed_refuse(l,
                             "%s takes a number, and this is a %s; for a fixed, call the global function of that name",
-                            call->callee->name, v->type.family->type->name);
+                            call->callee->name, typed_type_name(l, &v->type));
     if (!(v->type.kinds & MAY(STRING))) return typed_argument(l, call, index, MAY_NUMBER, "number");
     merge ways = {0};
     ir_block *other = typed_if_kind(l, v, MAY(STRING));

@@ -89,18 +89,17 @@ static const value *binary(lowering *l, const lua_node *node) {
 /* Metamethods see the operands from the right. Plain text is joined from the left, so that it grows in one buffer. */
 static const value *concatenation(lowering *l, const lua_node *node) {
     values operands = {0};
-    uint32_t kinds = 0;
+    bool is_from_right = false;
     for (const lua_node *rest = node; rest;) {
         const bool goes_on = rest->kind == LUA_NODE_BINARY && rest->operation == LUA_OPERATION_CONCATENATE;
         const value *operand = typed_expression(l, goes_on ? rest->left : rest);
         APPEND(l->arena, operands.list, operand);
-        kinds |= operand->type.kinds;
+        is_from_right |= (operand->type.kinds & (MAY(TABLE) | MAY(OBJECT))) || operand->type.values.count;
         rest = goes_on ? rest->right : NULL;
     }
     typed_move_to(l, node);
     const value **items = operands.list.items;
     const uint32_t last = operands.list.count - 1;
-    const bool is_from_right = kinds & (MAY(TABLE) | MAY(OBJECT));
     if (!is_from_right) typed_check_joinable(l, items, operands.list.count);
     const value *joined = items[is_from_right ? last : 0];
     for (uint32_t i = 1; i <= last; i++)

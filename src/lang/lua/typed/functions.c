@@ -14,7 +14,7 @@ closure *typed_closure_of(inference *whole, const lua_file *file, const lua_node
                            node->line ? node->line : 1, NULL};
     title = typed_unique_name(whole, title);
     *found = (closure){.node = node, .file = file, .site = site, .title = title};
-    found->serial = (slot){.name = CHB_LUA_SERIAL, .type.kinds = MAY(INTEGER)};
+    found->serial = (slot){.name = CHB_LUA_SERIAL, .type.kinds = MAY(INTEGER), .is_set_late = true};
     if (node == file->chunk->function) found->site.function = "main chunk";
     found->symbol = typed_add_symbol(whole, chb_arena_format(whole->arena, "function %s", title));
     found->symbol->closure = found;

@@ -203,11 +203,14 @@ static const value *table_argument(lowering *l, const invocation *call, uint32_t
 static values set_metatable(lowering *l, const invocation *call) {
     const value *table = table_argument(l, call, 0, 0), *metatable = table_argument(l, call, 1, MAY(NIL));
     if (!table->type.kinds) return typed_one(l, table);
-    if (!table->source || table->source->kind != LUA_NODE_TABLE) {
+    const bool is_new = table->source && table->source->kind == LUA_NODE_TABLE;
+    if (!is_new) {
         const value *guard = typed_rare_metafield(l, table, "__metatable");
         typed_raise_if_kind(l, guard, ~MAY(NIL), "cannot change a protected metatable");
     }
+    l->is_constructing = is_new;
     typed_store_in(l, table, &typed_shape_of(&table->type)->metatable, metatable);
+    l->is_constructing = false;
     return typed_one(l, table);
 }
 

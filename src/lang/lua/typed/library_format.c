@@ -51,7 +51,7 @@ static ir_operand converted(lowering *l, const invocation *call, uint32_t index,
     }
     const value *given = typed_at(l, call->arguments, index);
     const bool is_real = strchr("aAeEfgG", letter);
-    if (is_real && given->type.kinds == MAY(VALUE) && given->type.family->type == &chb_fixed_type)
+    if (is_real && given->type.kinds == MAY(VALUE) && typed_registry_type(given) == &chb_fixed_type)
         return typed_refuse(l, "'%%%c' takes a number, and this is a fixed; use '%%s', or tonumber", letter), form;
     if (is_real) return CALL(l, lua_format_real, typed_real_argument(l, call, index), form);
     const ir_operand whole = typed_integer_argument(l, call, index, NULL);

@@ -3,7 +3,8 @@
 
 static const value *list_argument(lowering *l, const invocation *call) {
     const value *given = typed_at(l, call->arguments, 0);
-    return typed_argument(l, call, 0, MAY(TABLE) | (typed_is_array(given) ? MAY(OBJECT) : 0), "table");
+    return typed_argument(l, call, 0,
+                          MAY(TABLE) | (typed_is_array(given) || given->type.objects.count ? MAY(OBJECT) : 0), "table");
 }
 
 /* `insert` and `remove` work on the items themselves, unless a metamethod may stand in for those. */
@@ -34,6 +35,13 @@ static const char remove_source[] = "return function(list, given)\n"
                                     "  return removed\n"
                                     "end";
 
+/* Of a mixture, it may be no array. */
+static bool expect_list(lowering *l, const invocation *call, const value *one) {
+    if (one->type.table || typed_is_array(one)) return true;
+    typed_argument(l, &(invocation){call->callee, typed_one(l, one), 0, 0}, 0, MAY(TABLE), "table");
+    return false;
+}
+
 static void check_position(lowering *l, ir_operand position, ir_operand length, const char *message) {
     const ir_operand offset = typed_copy(l, &chb_uint64_type, typed_compute(l, IR_SUBTRACT, position, typed_whole(1)));
     typed_raise_if(l, typed_copy(l, &chb_uint64_type, length), IR_LESS, offset, message);
@@ -56,6 +64,7 @@ static values insert(lowering *l, const invocation *call) {
         return typed_call_source(l, call->callee, call->callee->name, insert_source, given);
     ir_block *done = typed_block(l);
     EACH_KIND (each, list_argument(l, call)) {
+        if (!expect_list(l, call, each.one)) continue;
         if (given.list.count == 3) {
             ir_block *appends = typed_if_kind(l, given.list.items[2], ~MAY(ABSENT));
             const ir_operand position = typed_integer_argument(l, call, 1, NULL);
@@ -77,6 +86,7 @@ static values remove_item(lowering *l, const invocation *call) {
         return typed_call_source(l, call->callee, call->callee->name, remove_source, call->arguments);
     merge ways = {0};
     EACH_KIND (each, list_argument(l, call)) {
+        if (!expect_list(l, call, each.one)) continue;
         const ir_operand length = typed_list_length(l, each.one),
                          position = typed_integer_argument(l, call, 1, &length);
         const ir_operand offset =

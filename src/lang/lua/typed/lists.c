@@ -73,8 +73,9 @@ static void absorb(lowering *l, const value *table) {
 }
 
 void typed_list_settle(lowering *l, const value *table, bool may_absorb) {
-    typed_note_play(l, table);
     hashed *entries = entries_of(l, table);
+    typed_note_play(l, table);
+    typed_note_change(l, &entries->map);
     if (may_absorb && entries->is_sparse) absorb(l, table);
     if (entries->values.type.kinds & MAY(NIL)) CALL(l, lua_list_trim, table_of(l, table));
 }
@@ -134,6 +135,7 @@ void typed_list_set(lowering *l, const value *list, ir_operand key, const value 
     }
     hashed *entries = entries_of(l, list);
     typed_note_play(l, list);
+    typed_note_change(l, &entries->map);
     typed_learn(l, &entries->is_sparse, true);
     typed_widen(l, &entries->values, &stored->type);
     const columns all = typed_list_columns(l, list);

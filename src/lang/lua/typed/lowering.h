@@ -34,7 +34,8 @@ struct lowering {
     chb_map targets; /* from a loop or a label to its block */
     bool may_repeat; /* this code may run more than once */
     bool is_at_entry;
-    bool is_cold; /* the blocks that are opened now will seldom run */
+    bool is_constructing; /* what is stored now is the first value of a table or a closure that is being made */
+    bool is_cold;         /* the blocks that are opened now will seldom run */
 };
 
 /* code.c: instructions and blocks. */
@@ -102,6 +103,9 @@ family *typed_family_of(const inferred *type);
 bool typed_has_part(const inferred *type, lua_part part);
 const chb_type *typed_part_type(lowering *l, const inferred *type, lua_part part);
 inferred typed_restrict(inferred type, uint32_t kinds);
+/* The types that the kind may have: one, unless it is a mixture. */
+mixture typed_choices(lowering *l, const inferred *type, lua_kind kind);
+static inline bool typed_is_mixed(const inferred *type) { return type->objects.count || type->values.count; }
 /* Returns whether the type grew. */
 bool typed_join(lowering *l, inferred *type, const inferred *other);
 void typed_widen(lowering *l, slot *holder, const inferred *type);
@@ -123,6 +127,7 @@ const chb_type *typed_array_of(lowering *l, const chb_type *element);
 /* The parts that a run of values has columns for: at least one. */
 bool typed_has_column(const inferred *type, lua_part part);
 const chb_field *typed_field_at(const chb_type *class, uint32_t index, const chb_type *type, lowering *l);
+void typed_note_change(lowering *l, slot *holder);
 /* Notes that the code changes or keeps the value, in case that is a table. */
 void typed_note_play(lowering *l, const value *v);
 /* The root is an object, or nothing for a global. Reading or writing such a slot first gives it its fields. */
@@ -185,13 +190,14 @@ typedef struct visit {
 bool typed_next_value(lowering *l, visit *each);
 #define EACH_VALUE(each, list) for (visit each = {.all = (list)}; typed_next_value(l, &each);)
 
-/* Takes the kinds of a value one at a time, each in a block of its own, which the caller must end. */
+/* Takes the kinds of a value, and the types of a mixture, one at a time, each in a block of its own, which the caller
+ * must end. */
 typedef struct cases {
     const value *all, *one;
     lua_kind kind;
     symbol *symbol;
-    uint32_t left, next_symbol;
-    ir_block *otherwise;
+    uint32_t left, next_symbol, next_type;
+    ir_block *otherwise, *other_type;
     struct cases *functions; /* of a key */
 } cases;
 bool typed_next_kind(lowering *l, cases *each);
@@ -364,14 +370,14 @@ bool typed_set_symbol(lowering *l, const char *name, const value *stored);
 /* bridge.c, dictionaries.c, overloads.c and callbacks.c: to and from the registry. */
 enum { NO_FIT = 1 << 20 };
 uint32_t typed_fit(const inferred *type, const chb_type *wanted);
-/* Whether it is a table constructor that can stand for a struct of numbers, as `{x = 1}` or `{1, 2, 3}` for a vec3. */
-bool typed_is_literal_of(const value *v, const chb_type *type);
 const value *typed_from_registry(lowering *l, ir_operand operand, const chb_type *type, uint32_t flags);
 const value *typed_from_place(lowering *l, ir_operand place, uint32_t flags, const value *holder, const value *key);
 /* The same value, marked as a constant if it is an object that was held in place. */
 const value *typed_as_const(lowering *l, const value *v, uint32_t flags);
 void typed_require_changeable(lowering *l, const value *v);
 ir_operand typed_to_registry(lowering *l, const value *v, const chb_type *type, const char *context);
+ir_operand typed_box(lowering *l, const family *kin, ir_operand contents);
+ir_operand typed_unbox(lowering *l, const family *kin, ir_operand box);
 ir_operand typed_contents(lowering *l, const value *one);
 void typed_store_in_registry(lowering *l, ir_operand place, uint32_t flags, ir_operand source);
 /* As the type that it would be best as. */

@@ -18,7 +18,7 @@ static ir_operand text_of(lowering *l, const value *v) {
 static ir_operand shown_of(lowering *l, const value *v) {
     if (v->type.kinds == MAY_BOOLEAN)
         return typed_copy(l, &chb_bool_type, typed_compare(l, v->parts[PART_TAG], IR_EQUAL, typed_small(KIND_TRUE)));
-    if (v->type.kinds == MAY(VALUE)) return typed_contents(l, v);
+    if (v->type.kinds == MAY(VALUE) && v->type.family) return typed_contents(l, v);
     EACH_PART (part, &v->type)
         return part == PART_TAG || v->type.symbols.count ? text_of(l, v) : typed_in_variable(l, v->parts[part]);
     return text_of(l, v);

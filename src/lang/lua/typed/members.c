@@ -66,8 +66,10 @@ static void index_table(lowering *l, merge *ways, const value *table, const valu
 
 static const value *refuse_key(lowering *l, const value *one) {
     const symbol *named = typed_only_symbol(one);
-    return typed_refuse(l, "in typed Lua the members of %s must be named in the code; use an if, or a table" USE_THE_VM,
-                        named ? named->name : typed_type_name(l, &one->type));
+    return typed_refuse_case(
+        l, one->is_one_of_several,
+        "in typed Lua the members of %s must be named in the code; use an if, or a table" USE_THE_VM,
+        named ? named->name : typed_type_name(l, &one->type));
 }
 
 /* The symbol with no name holds the registry's global variables. */

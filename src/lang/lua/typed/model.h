@@ -49,12 +49,20 @@ typedef struct family {
 
 typedef LIST(symbol *) symbol_list;
 
+/* The types of object, or of value, in a slot that holds several which have nothing in common. */
+typedef struct mixture {
+    const struct inferred *items; /* each of one kind; that of the classes, if any, comes last */
+    uint32_t count;
+} mixture;
+
 typedef struct inferred {
     uint32_t kinds; /* none if no value ever gets here */
     shape *table;
     family *family;
     const chb_type *object;
     const chb_type *entry; /* of a dictionary, if an annotation gives it */
+    mixture objects;       /* then `object` is the root of all */
+    mixture values;        /* then there is no `family`, and each value is in a box, whose class tells its type */
     symbol_list symbols;   /* never changed in place */
     bool may_be_huge;      /* the float may come from math.huge, a constant as large, or a power */
     bool is_const;         /* the object may be a constant, or lie in one */
@@ -64,9 +72,10 @@ typedef struct inferred {
 typedef struct slot {
     const char *name, *prefix; /* a global has the prefix too */
     inferred type;
-    const chb_type *owner; /* if it is a field that a Lua class does not declare */
+    const struct hashed *entries; /* if it holds their map */
+    const chb_type *owner;        /* if it is a field that a Lua class does not declare */
     const chb_field *fields[PART_COUNT];
-    bool is_set_late; /* by a function, and not only as its file runs */
+    bool is_set_late; /* as the game plays, and not only as the files run or as its table is made */
     bool is_read;
     bool is_result; /* of a file */
 } slot;
@@ -90,6 +99,7 @@ typedef struct hashed {
 /* The tables that may meet in a slot. Only the first of a chain of merged ones counts. */
 struct shape {
     shape *merged_into;
+    LIST(shape *) absorbed;
     chb_type *class;
     chb_site site;
     slot_list fields;
@@ -151,6 +161,7 @@ typedef struct value {
     const lua_node *source;                 /* which an error names */
     const struct value *holder, *key;       /* where a value of a value type has just been read from */
     const struct value *dividend, *divisor; /* the integers that a float has just been divided from */
+    bool is_one_of_several;                 /* so the code may never do to it what it does to the others */
     shape *copied;                          /* of a key of `pairs` that is given its own value: whose it is */
 } value;
 

@@ -155,7 +155,8 @@ const value *typed_get_member(lowering *l, const value *one, const char *name) {
         typed_open(l, other);
     }
     const value *member = get_own_member(l, one, name);
-    if (!member && !definers.count) return typed_refuse(l, "%s has no member '%s'", type->name, name);
+    if (!member && !definers.count && !one->is_one_of_several)
+        return typed_refuse(l, "%s has no member '%s'", type->name, name);
     typed_offer(l, &ways, member ? member : typed_of_kind(l, KIND_NIL));
     return typed_merge(l, &ways);
 }
@@ -170,12 +171,13 @@ const value *typed_class_metafield(lowering *l, const value *one, const char *na
 /* A vector that is stored in an object no longer writes to where it was read. */
 static const value *detached(lowering *l, const value *stored) {
     const family *kin = stored->type.family ? typed_family_of(&stored->type) : NULL;
-    if (!kin || (!kin->origins.count && !kin->has_lost_origin)) return stored;
+    if (!stored->type.values.count && (!kin || (!kin->origins.count && !kin->has_lost_origin))) return stored;
     merge ways = {0};
     EACH_KIND (each, stored)
         typed_offer(l, &ways,
-                    each.kind == KIND_VALUE ? typed_from_registry(l, typed_contents(l, each.one), kin->type, 0)
-                                            : each.one);
+                    each.kind == KIND_VALUE
+                        ? typed_from_registry(l, typed_contents(l, each.one), typed_registry_type(each.one), 0)
+                        : each.one);
     return typed_merge(l, &ways);
 }
 
@@ -208,7 +210,8 @@ void typed_set_member(lowering *l, const value *one, const char *name, const val
     }
     if (!set_own_member(l, one, name, stored)) {
         if (!definers.count)
-            typed_refuse(l, "%s has no field '%s'; declare it in the class that is to have it", type->name, name);
+            typed_refuse_case(l, one->is_one_of_several,
+                              "%s has no field '%s'; declare it in the class that is to have it", type->name, name);
         if (definers.count) typed_raise(l, "this %s has no field '%s'", type->name, name);
     }
     typed_open(l, done);
@@ -239,8 +242,9 @@ values typed_create(lowering *l, const chb_type *type, values arguments) {
     const bool is_plain = !arguments.list.count && !arguments.is_unknown && !typed_choose(*constructors, arguments);
     if (is_plain && type->create) return typed_call_function(l, type->create, arguments, false);
     if (is_plain && type->kind == CHB_KIND_VALUE) return typed_one(l, typed_from_registry(l, ir_zero(type), type, 0));
-    if (arguments.list.count == 1 &&
-        ((first->type.family && first->type.family->type == type) || typed_is_literal_of(first, type)))
+    if (arguments.list.count == 1 && type->kind == CHB_KIND_VALUE &&
+        !(first->type.kinds & ~(MAY(VALUE) | MAY(TABLE) | MAY(NIL))) && (first->type.kinds & ~MAY(NIL)) &&
+        !first->type.values.count && typed_fit(&first->type, type) < NO_FIT)
         return typed_one(l, typed_from_registry(l, typed_to_registry(l, first, type, "bad argument #1"), type, 0));
     return typed_call_overloads(l, type->name, *constructors, arguments, false);
 }

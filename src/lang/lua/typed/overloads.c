@@ -6,7 +6,7 @@
 #include <cherub/tasks.h>
 
 /* A number will do for a string, as in Lua's own library. */
-enum { COST_OF_SPELLING = 8, COST_OF_A_LITERAL = 9 };
+enum { COST_OF_SPELLING = 8 };
 
 typedef struct output {
     ir_operand place;
@@ -63,9 +63,7 @@ static uint32_t cost_of(const chb_function *function, values arguments) {
         if (!given || (is_generic(function) && type == &chb_string_type && given->type.symbols.count)) continue;
         const bool is_spelled =
             type == &chb_string_type && (given->type.kinds & MAY_NUMBER) && !(given->type.kinds & MAY(STRING));
-        cost += is_spelled                         ? COST_OF_SPELLING
-                : typed_is_literal_of(given, type) ? COST_OF_A_LITERAL
-                                                   : typed_fit(&given->type, type);
+        cost += is_spelled ? COST_OF_SPELLING : typed_fit(&given->type, type);
         if (function == &chb_listen_function && given->type.symbols.count) return cost;
         if (type->kind == CHB_KIND_DELEGATE && is_last_given(function, i)) return cost;
     }
@@ -134,8 +132,8 @@ static void pass_given(lowering *l, call *c, uint32_t index) {
     const value *given = next_argument(l, c, index);
     const char *context =
         chb_arena_format(l->arena, "bad argument #%u to '%s'", c->next - receivers_of(c->callee), c->callee->name);
-    if (index < receivers_of(c->callee) && !(flags & CHB_CONST) && !(c->callee->flags & CHB_FUNCTION_PURE))
-        typed_require_changeable(l, given);
+    const bool is_lent = index < receivers_of(c->callee) || (chb_type_is_object(type) && !(flags & CHB_COPIED));
+    if (is_lent && !(flags & CHB_CONST) && !(c->callee->flags & CHB_FUNCTION_PURE)) typed_require_changeable(l, given);
     if (type == &chb_any_type) {
         pass_any(l, c, given, context);
         return;
@@ -150,7 +148,8 @@ static void pass_given(lowering *l, call *c, uint32_t index) {
     if (chb_is_writable_address(flags)) {
         operand = typed_copy(l, type, operand);
         const bool is_changed =
-            given->type.kinds == MAY(VALUE) && !type->resolve && !(c->callee->flags & CHB_FUNCTION_PURE) &&
+            given->type.kinds == MAY(VALUE) && given->type.family && !type->resolve &&
+            !(c->callee->flags & CHB_FUNCTION_PURE) &&
             (!(flags & CHB_MAY_BE_INPUT) || given->holder || typed_family_of(&given->type)->is_boxed ||
              !given->source || given->source->kind == LUA_NODE_NAME);
         if (is_changed || ((flags & CHB_IN_OUT) && chb_type_is_number(type)))
@@ -232,6 +231,7 @@ static uint32_t first_in_doubt(function_list overloads, values arguments) {
     const bool is_exact = overloads.count && takes_any(overloads.items[0]);
     FOR_EACH (i, arguments.list) {
         const uint32_t kinds = arguments.list.items[i]->type.kinds;
+        if (typed_is_mixed(&arguments.list.items[i]->type)) return i;
         if (is_exact ? !typed_is_single(kinds) && kinds != MAY_BOOLEAN
                      : overloads.count > 1 && !typed_is_single(kinds & ~(MAY_FALSY)))
             return i;

@@ -114,6 +114,7 @@ void typed_set_property(lowering *l, const value *one, const char *name, const v
     const char *context = chb_arena_format(l->arena, "bad value for the field '%s'", name);
     if (field && !(field->flags & CHB_READ_ONLY) && (field->flags & (CHB_CONST | CHB_HANDLE)) != CHB_CONST) {
         if (field->type == &chb_bool_type && stored->type.kinds & MAY(NIL)) stored = nil_as_false(l, stored);
+        if ((field->flags & (CHB_CONST | CHB_HANDLE)) == CHB_HANDLE) typed_require_changeable(l, stored);
         const ir_operand source = typed_to_registry(l, stored, field->type, context);
         if (one->type.object || type->resolve)
             typed_store_in_registry(l, place_of(l, one, field), field->flags, source);
@@ -125,7 +126,7 @@ void typed_set_property(lowering *l, const value *one, const char *name, const v
         const ir_operand source = typed_to_registry(l, stored, getter->result.type, context);
         typed_store_in_registry(l, call_getter(l, one, getter), getter->result.flags, source);
     } else {
-        typed_refuse(l, "'%s' of %s is read-only", name, type->name);
+        typed_refuse_case(l, one->is_one_of_several, "'%s' of %s is read-only", name, type->name);
     }
 }
 

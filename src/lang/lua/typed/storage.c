@@ -95,6 +95,35 @@ static chb_field field_for(lowering *l, const char *name, const inferred *type, 
     return field;
 }
 
+/* The registry's objects and entities belong to the game, whoever made them. */
+static bool holds_only_lua(const inferred *type) {
+    const family *kin = type->family ? typed_family_of(type) : NULL;
+    return !type->object && !type->values.count && (!kin || (!kin->is_boxed && !typed_same(kin->type->name, "Entity")));
+}
+
+static bool is_settled(const slot *holder) {
+    const hashed *entries = holder->entries;
+    return !holder->is_set_late &&
+           (entries ? holds_only_lua(&entries->keys.type) && holds_only_lua(&entries->values.type)
+                    : holds_only_lua(&holder->type));
+}
+
+static const chb_metadata *with_attribute(lowering *l, const chb_metadata *metadata, chb_attribute added) {
+    chb_arena *arena = l->whole->module->arena;
+    chb_metadata grown = metadata ? *metadata : (chb_metadata){0};
+    LIST(chb_attribute) attributes = {0};
+    for (uint32_t i = 0; i < grown.attribute_count; i++) APPEND(arena, attributes, grown.attributes[i]);
+    APPEND(arena, attributes, added);
+    grown.attributes = attributes.items;
+    grown.attribute_count = attributes.count;
+    return chb_arena_copy(arena, &grown, sizeof grown);
+}
+
+static void mark_if_settled(lowering *l, chb_field *field, const slot *holder) {
+    if (is_settled(holder))
+        field->metadata = with_attribute(l, field->metadata, (chb_attribute){.name = CHB_SETTLED_ATTRIBUTE});
+}
+
 static void add_field(lowering *l, field_list *fields, chb_field field) {
     APPEND(l->whole->module->arena, *fields, field);
 }
@@ -107,7 +136,10 @@ static void end_definition(lowering *l, chb_type *class, field_list fields, slot
                 l, &fields,
                 field_for(l, slots[i]->name, &slots[i]->type, part, false, is_stored(&slots[i]->type, PART_CODE)));
     for (uint32_t i = 0; i < count; i++)
-        EACH_STORED_PART (part, &slots[i]->type) slots[i]->fields[part] = &fields.items[next++];
+        EACH_STORED_PART (part, &slots[i]->type) {
+            mark_if_settled(l, &fields.items[next], slots[i]);
+            slots[i]->fields[part] = &fields.items[next++];
+        }
     FOR_EACH (i, fields) fields.items[i].owner = class;
     class->fields = fields.items;
     class->field_count = fields.count;
@@ -144,8 +176,28 @@ const chb_type *typed_map_class(lowering *l, hashed *entries) {
     return entries->class;
 }
 
+typedef LIST(chb_argument) argument_list;
+
+static void list_absorbed(lowering *l, const shape *table, argument_list *names) {
+    LIST(const shape *) found = {0};
+    APPEND(l->arena, found, table);
+    FOR_EACH (i, found)
+        FOR_EACH (at, found.items[i]->absorbed) {
+            const shape *other = found.items[i]->absorbed.items[at];
+            APPEND(l->arena, found, other);
+            APPEND(l->whole->module->arena, *names,
+                   (chb_argument){.kind = CHB_ARGUMENT_STRING, .text = other->class->name});
+        }
+}
+
 const chb_type *typed_shape_class(lowering *l, shape *table) {
     if (!begins_definition(l, table->class)) return table->class;
+    /* It may be an edit that has let these tables meet. */
+    argument_list names = {0};
+    list_absorbed(l, table, &names);
+    if (names.count)
+        table->class->metadata =
+            with_attribute(l, table->class->metadata, (chb_attribute){"FormerName", names.items, names.count});
     field_list fields = {0};
     slot_list slots = {0};
     hashed *list = table->by_kind[KIND_INTEGER];
@@ -154,6 +206,7 @@ const chb_type *typed_shape_class(lowering *l, shape *table) {
         add_columns(l, &fields, &list->values.type);
         typed_list_static(l, table->class, &list->values, CHB_LUA_ITEMS);
         if (list->is_sparse) typed_add_to_directory(l, table->class->name, ':', CHB_LUA_SPARSE, "");
+        FOR_EACH (i, fields) mark_if_settled(l, &fields.items[i], &list->map);
     }
     for (lua_kind kind = 0; kind < KIND_COUNT; kind++) {
         if (!table->by_kind[kind] || kind == KIND_INTEGER) continue;
@@ -215,6 +268,10 @@ const chb_type *typed_array_of(lowering *l, const chb_type *element) {
 const chb_field *typed_field_at(const chb_type *class, uint32_t index, const chb_type *type, lowering *l) {
     if (index < class->field_count) return &class->fields[index];
     return chb_arena_copy(l->arena, &(chb_field){.type = type}, sizeof(chb_field));
+}
+
+void typed_note_change(lowering *l, slot *holder) {
+    holder->is_set_late |= l->closure->runs_late && !l->is_constructing;
 }
 
 void typed_note_play(lowering *l, const value *v) {
@@ -284,6 +341,7 @@ static ir_operand place_of(lowering *l, const ir_operand *root, slot *holder, lu
         *added = field_for(l, name, &holder->type, part, false, keeps_code(l, root, holder));
         added->owner = holder->owner;
         if (!root && is_constant(l, holder)) added->flags |= CHB_READ_ONLY;
+        if (!root && !(added->flags & CHB_READ_ONLY)) mark_if_settled(l, added, holder);
         APPEND(whole->arena, whole->added_fields, holder->fields[part] = added);
     }
     return root ? typed_member(l, *root, holder->fields[part])
@@ -303,8 +361,8 @@ void typed_store(lowering *l, const ir_operand *root, slot *holder, const value 
         typed_widen(l, holder, &(inferred){.kinds = MAY_BOOLEAN});
     /* Running a file keeps its result, which is no part of the game. */
     const bool is_late = l->closure->runs_late && !holder->is_result;
-    holder->is_set_late |= is_late;
     typed_list_static(l, !root ? NULL : holder->owner ? holder->owner : root->type, holder, holder->name);
+    if (is_late) typed_note_change(l, holder);
     if (is_late) typed_note_play(l, stored);
     EACH_STORED_PART (part, &holder->type)
         if (part != PART_CODE || keeps_code(l, root, holder))

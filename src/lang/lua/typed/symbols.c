@@ -161,9 +161,8 @@ const value *typed_get_symbol(lowering *l, const char *name) {
     if (place.kind) {
         const value *holder = typed_symbol(l, typed_add_symbol(l->whole, ""));
         typed_add_symbol(l->whole, "")->has_members = true;
-        const value *read =
-            typed_from_place(l, place, flags, flags & (CHB_CONST | CHB_READ_ONLY) ? NULL : holder, typed_name(l, name));
-        return named->global && flags & CHB_CONST ? typed_as_const(l, read, flags) : read;
+        return typed_from_place(l, place, flags, flags & (CHB_CONST | CHB_READ_ONLY) ? NULL : holder,
+                                typed_name(l, name));
     }
     if (named->enumerator && !named->type && !named->functions.count)
         return typed_scalar(l, typed_whole(named->enumerator->value));

@@ -35,7 +35,8 @@ hashed *typed_hashed(lowering *l, shape *table, lua_kind kind) {
     hashed *entries = table->by_kind[kind] = NEW(l->whole->arena, hashed);
     entries->class = typed_declare_class(l, "entries");
     entries->map = (slot){.name = chb_arena_format(l->whole->arena, "[keys %d]", (int)kind),
-                          .type = {.kinds = MAY(NIL) | MAY(OBJECT), .object = entries->class}};
+                          .type = {.kinds = MAY(NIL) | MAY(OBJECT), .object = entries->class},
+                          .entries = entries};
     if (kind == KIND_INTEGER) entries->keys.type.kinds = MAY(INTEGER);
     table->is_static = false;
     l->whole->has_changed = true;
@@ -61,7 +62,7 @@ static const value *new_table(lowering *l, const lua_node *site) {
     if (!own->class) {
         own->class = typed_declare_class(l, "table");
         own->is_static = !l->may_repeat;
-        own->serial = (slot){.name = CHB_LUA_SERIAL, .type.kinds = MAY(INTEGER)};
+        own->serial = (slot){.name = CHB_LUA_SERIAL, .type.kinds = MAY(INTEGER), .is_set_late = true};
         own->metatable = (slot){.name = CHB_LUA_METATABLE, .prefix = own->class->name};
     }
     value *made = typed_blank(l, (inferred){.kinds = MAY(TABLE), .table = own});
@@ -124,7 +125,9 @@ const value *typed_construct(lowering *l, const lua_node *node) {
         if (entry->left) {
             const value *key = typed_expression(l, entry->left), *stored = typed_expression(l, entry->right);
             typed_move_to(l, entry);
+            l->is_constructing = true;
             typed_raw_set(l, table, key, stored);
+            l->is_constructing = false;
         } else if (i + 1 == node->values.count) {
             typed_expressions(l, &(lua_nodes){&entry->right, 1, 1}, ANY_COUNT, &items);
         } else {
@@ -133,11 +136,13 @@ const value *typed_construct(lowering *l, const lua_node *node) {
         }
     }
     typed_move_to(l, node);
+    l->is_constructing = true;
     if (is_sequence) make_columns(l, table, items.list.count);
     if (is_sequence && items.list.count) fill_columns(l, table, items);
     for (uint32_t i = 0; !is_sequence && i < items.list.count; i++)
         typed_list_set(l, table, typed_whole(i + 1), typed_at(l, items, i));
     if (items.rest) add_rest(l, table, items);
+    l->is_constructing = false;
     note_missing_fields(l, typed_shape_of(&table->type), node);
     return table;
 }
@@ -236,6 +241,7 @@ void typed_map_remove(lowering *l, const value *table, hashed *entries, ir_opera
 static void set_entry(lowering *l, const value *table, lua_kind kind, const value *key, const value *stored) {
     hashed *entries = typed_hashed(l, typed_shape_of(&table->type), kind);
     const ir_operand operand = typed_key_operand(l, entries, key);
+    typed_note_change(l, &entries->map);
     const value *kept = typed_narrow(l, stored, ~MAY(NIL));
     typed_widen(l, &entries->values, &kept->type);
     ir_block *done = typed_block(l), *removes = typed_if_kind(l, stored, ~MAY(NIL));

@@ -115,6 +115,12 @@ static ir_operand join(lowering *l, ir_operand a, ir_operand b) {
 const value *typed_concatenate(lowering *l, const value *a, const value *b) {
     if (!a->type.kinds || !b->type.kinds) return typed_never(l);
     merge result = {0};
+    if (a->type.values.count || b->type.values.count) {
+        EACH_KIND (each, a->type.values.count ? a : b)
+            typed_offer(l, &result,
+                        a->type.values.count ? typed_concatenate(l, each.one, b) : typed_concatenate(l, a, each.one));
+        return typed_merge(l, &result);
+    }
     ir_block *first_is_not = typed_if_kind(l, a, joinable(a)), *second_is_not = typed_if_kind(l, b, joinable(b));
     if (l->block) {
         const ir_operand first = typed_to_text(l, typed_narrow(l, a, joinable(a)));

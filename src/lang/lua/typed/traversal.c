@@ -208,7 +208,7 @@ static void step_through_keys(lowering *l, merge *ways, const traversal *state, 
 }
 
 static void refuse_listing(lowering *l, const value *all, const value *one) {
-    typed_refuse_case(l, all->type.table != NULL,
+    typed_refuse_case(l, all->type.table || one->is_one_of_several,
                       "typed Lua cannot list the members of a %s; keep them in a table" USE_THE_VM,
                       typed_type_name(l, &one->type));
 }

@@ -68,6 +68,7 @@ const chb_type *typed_part_type(lowering *l, const inferred *type, lua_part part
     case PART_ENVIRONMENT: return &chb_object_type;
     case PART_OBJECT: return type->object;
     case PART_VALUE:
+        if (type->values.count) return &chb_object_type;
         return typed_family_of(type)->is_boxed ? typed_box_class(l, typed_family_of(type)) : type->family->type;
     default: return &chb_int32_type;
     }
@@ -76,8 +77,9 @@ const chb_type *typed_part_type(lowering *l, const inferred *type, lua_part part
 inferred typed_restrict(inferred type, uint32_t kinds) {
     type.kinds &= kinds;
     if (!(type.kinds & MAY(TABLE))) type.table = NULL;
-    if (!(type.kinds & MAY(VALUE))) type.family = NULL;
-    if (!(type.kinds & MAY(OBJECT))) type.object = type.entry = NULL, type.is_const = false;
+    if (!(type.kinds & MAY(VALUE))) type.family = NULL, type.values = (mixture){0};
+    if (!(type.kinds & MAY(OBJECT)))
+        type.object = type.entry = NULL, type.is_const = false, type.objects = (mixture){0};
     if (!(type.kinds & MAY(SYMBOL))) type.symbols = (symbol_list){0};
     return type;
 }
@@ -86,34 +88,75 @@ inferred typed_restrict(inferred type, uint32_t kinds) {
 static void merge_shapes(lowering *l, shape *kept, shape *other) {
     if (kept == other) return;
     other->merged_into = kept;
+    APPEND(l->whole->arena, kept->absorbed, other);
     kept->is_static = false;
     l->whole->has_changed = true;
 }
 
-static void refuse_mixture(lowering *l, const chb_type *a, const chb_type *b) {
-    typed_refuse(l,
-                 "typed Lua cannot keep both a %s and a %s in one variable, parameter or table; use one for "
-                 "each type" USE_THE_VM,
-                 a->name, b->name);
-}
-
 static void merge_families(lowering *l, family *kept, family *other) {
     if (kept == other) return;
-    if (!chb_type_same(kept->type, other->type)) {
-        refuse_mixture(l, kept->type, other->type);
-        return;
-    }
     other->merged_into = kept;
     kept->is_boxed |= other->is_boxed;
     l->whole->has_changed = true;
 }
 
-static const chb_type *common_class(lowering *l, const chb_type *a, const chb_type *b) {
+static bool is_class(const chb_type *type) { return type->kind <= CHB_KIND_INTERFACE; }
+
+static const chb_type *common_class(const chb_type *a, const chb_type *b) {
     if (chb_type_same(a, b)) return a;
-    if (a->kind > CHB_KIND_INTERFACE || b->kind > CHB_KIND_INTERFACE) return refuse_mixture(l, a, b), a;
     if (chb_type_is_a(a, b)) return b;
     while (a && !chb_type_is_a(b, a)) a = a->parent;
     return a ? a : &chb_object_type;
+}
+
+/* Both are of the one kind, and no mixtures. */
+static bool are_alike(const inferred *a, const inferred *b) {
+    if (a->family) return chb_type_same(a->family->type, b->family->type);
+    return chb_type_same(a->object, b->object) || (is_class(a->object) && is_class(b->object));
+}
+
+static bool join_alike(lowering *l, inferred *type, const inferred *other) {
+    if (other->family) return merge_families(l, typed_family_of(type), typed_family_of(other)), false;
+    const inferred before = *type;
+    if (type->entry != other->entry) type->entry = NULL;
+    type->object = common_class(type->object, other->object);
+    return type->object != before.object || type->entry != before.entry;
+}
+
+mixture typed_choices(lowering *l, const inferred *type, lua_kind kind) {
+    const mixture mixed = kind == KIND_OBJECT ? type->objects : kind == KIND_VALUE ? type->values : (mixture){0};
+    if (mixed.count || !(type->kinds >> kind & 1)) return mixed;
+    const inferred only = typed_restrict(*type, 1u << kind);
+    return (mixture){chb_arena_copy(l->arena, &only, sizeof only), 1};
+}
+
+static bool join_choice(lowering *l, mixture *choices, const inferred *other) {
+    uint32_t at = 0;
+    while (at < choices->count && !are_alike(&choices->items[at], other)) at++;
+    inferred joined = at < choices->count ? choices->items[at] : *other;
+    if (at < choices->count && !join_alike(l, &joined, other)) return false;
+    const bool goes_first = at == choices->count && !(other->object && is_class(other->object));
+    inferred *items = NEW_ARRAY(choices->count ? l->whole->arena : l->arena, inferred, choices->count + 1);
+    for (uint32_t i = 0; i < choices->count; i++) items[i + goes_first] = choices->items[i];
+    items[goes_first ? 0 : at] = joined;
+    *choices = (mixture){items, choices->count + (at == choices->count)};
+    return true;
+}
+
+/* For objects or for values. */
+static bool join_kind(lowering *l, inferred *type, const inferred *other, lua_kind kind) {
+    if (!(other->kinds >> kind & 1)) return false;
+    mixture choices = typed_choices(l, type, kind);
+    const mixture others = typed_choices(l, other, kind);
+    bool has_grown = false;
+    FOR_EACH (i, others) has_grown |= join_choice(l, &choices, &others.items[i]);
+    if (!has_grown) return false;
+    const bool is_mixed = choices.count > 1;
+    if (is_mixed) *(kind == KIND_OBJECT ? &type->objects : &type->values) = choices;
+    if (kind == KIND_VALUE) type->family = is_mixed ? NULL : choices.items->family;
+    if (kind == KIND_OBJECT) type->object = is_mixed ? &chb_object_type : choices.items->object;
+    if (kind == KIND_OBJECT) type->entry = is_mixed ? NULL : choices.items->entry;
+    return true;
 }
 
 static void join_symbols(lowering *l, symbol_list *symbols, symbol_list others) {
@@ -132,19 +175,15 @@ static void join_symbols(lowering *l, symbol_list *symbols, symbol_list others) 
 
 bool typed_join(lowering *l, inferred *type, const inferred *other) {
     const inferred before = *type;
+    const bool has_new_objects = join_kind(l, type, other, KIND_OBJECT);
+    const bool has_new_values = join_kind(l, type, other, KIND_VALUE);
     type->kinds |= other->kinds;
     type->is_const |= other->is_const;
     type->may_be_huge |= other->may_be_huge;
     if (!type->table) type->table = other->table;
     if (other->table) merge_shapes(l, typed_shape_of(type), typed_shape_of(other));
-    if (!type->family) type->family = other->family;
-    if (other->family) merge_families(l, typed_family_of(type), typed_family_of(other));
-    if (other->object) {
-        if (!type->object || type->entry != other->entry) type->entry = type->object ? NULL : other->entry;
-        type->object = type->object ? common_class(l, type->object, other->object) : other->object;
-    }
     join_symbols(l, &type->symbols, other->symbols);
-    return type->kinds != before.kinds || type->object != before.object || type->entry != before.entry ||
+    return type->kinds != before.kinds || has_new_objects || has_new_values ||
            type->symbols.count != before.symbols.count || type->is_const != before.is_const ||
            type->may_be_huge != before.may_be_huge;
 }

@@ -61,6 +61,8 @@ const value *typed_narrow(lowering *l, const value *v, uint32_t kinds) {
 ir_operand typed_part_as(lowering *l, const value *v, const inferred *type, lua_part part) {
     if (part == PART_TAG) return tag_of(l, v);
     if (part == PART_CODE && v->type.symbols.count == 1) return typed_small(v->type.symbols.items[0]->code);
+    if (part == PART_VALUE && type->values.count && v->type.family && !typed_family_of(&v->type)->is_boxed)
+        return typed_box(l, typed_family_of(&v->type), typed_contents(l, v));
     return v->parts[part].kind ? v->parts[part] : ir_zero(typed_part_type(l, type, part));
 }
 
@@ -113,13 +115,42 @@ const symbol *typed_only_symbol(const value *v) {
     return v->type.symbols.count == 1 && !(v->type.kinds & ~(MAY(SYMBOL) | MAY(NIL))) ? v->type.symbols.items[0] : NULL;
 }
 
+/* Goes on if the mixed value is of the type, which the last is sure to be. */
+static const value *choose_type(lowering *l, cases *each, const inferred *type, bool is_last) {
+    const lua_part part = type->family ? PART_VALUE : PART_OBJECT;
+    const family *kin = type->family ? typed_family_of(type) : NULL;
+    const ir_operand held = typed_part_as(l, each->all, &each->all->type, part);
+    const ir_operand cast = typed_cast(l, held, kin ? typed_box_class(l, kin) : type->object);
+    if (!is_last) each->other_type = typed_if_set(l, cast);
+    value *one = typed_blank(l, *type);
+    one->type.is_const = !kin && each->all->type.is_const;
+    one->parts[part] = kin && !kin->is_boxed ? typed_unbox(l, kin, cast) : cast;
+    one->source = each->all->source;
+    return one;
+}
+
 bool typed_next_kind(lowering *l, cases *each) {
-    if (!each->left) return false;
-    if (each->otherwise) typed_open(l, each->otherwise);
-    each->kind = typed_first_kind(each->left);
-    each->otherwise = typed_if_kind(l, typed_narrow(l, each->all, each->left), 1u << each->kind);
-    each->one = typed_narrow(l, each->all, 1u << each->kind);
-    each->left &= ~(1u << each->kind);
+    const inferred *all = &each->all->type;
+    if (each->next_type) {
+        typed_open(l, each->other_type);
+    } else {
+        if (!each->left) return false;
+        if (each->otherwise) typed_open(l, each->otherwise);
+        each->kind = typed_first_kind(each->left);
+        each->otherwise = typed_if_kind(l, typed_narrow(l, each->all, each->left), 1u << each->kind);
+        each->one = typed_narrow(l, each->all, 1u << each->kind);
+        each->left &= ~(1u << each->kind);
+    }
+    if (each->kind != KIND_OBJECT && each->kind != KIND_VALUE) return true;
+    const mixture *mixed = each->kind == KIND_OBJECT ? &all->objects : &all->values;
+    if (mixed->count) {
+        const inferred *type = &mixed->items[each->next_type];
+        each->next_type = (each->next_type + 1) % mixed->count;
+        each->one = choose_type(l, each, type, !each->next_type);
+    }
+    value *one = chb_arena_copy(l->arena, each->one, sizeof *one);
+    one->is_one_of_several |= mixed->count || !typed_is_single(all->kinds & (MAY(TABLE) | MAY(OBJECT) | MAY(VALUE)));
+    each->one = one;
     return true;
 }
 

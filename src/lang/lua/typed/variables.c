@@ -117,7 +117,10 @@ const value *typed_make_closure(lowering *l, closure *made) {
         made->has_environment ? typed_new(l, typed_environment_class(l, made)) : (ir_operand){0};
     for (uint32_t i = 0; i < made->captures.count; i++) {
         capture *captured = made->captures.items[i];
-        typed_store(l, &environment, &captured->slot, holding_of(l, captured->local));
+        const value *held = holding_of(l, captured->local);
+        l->is_constructing = true;
+        typed_store(l, &environment, &captured->slot, held);
+        l->is_constructing = false;
     }
     if (made->is_numbered) typed_store(l, &environment, &made->serial, typed_next_serial(l));
     function->parts[PART_ENVIRONMENT] = environment;
