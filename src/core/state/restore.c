@@ -105,7 +105,7 @@ static void read_image(restoration *self) {
     for (uint32_t i = 0; i < self->part_count && !cx->failed; i++)
         if (self->parts[i]->check) self->parts[i]->check(cx, reader, self->staged[i]);
     fill_blanks_apart(reader);
-    if (!cx->failed) chb_image_prepare_renewal(reader);
+    if (!cx->failed && !reader->lua_states) chb_image_prepare_renewal(reader);
 }
 
 static void rehearse(restoration *self) {

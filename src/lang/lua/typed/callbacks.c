@@ -12,7 +12,7 @@ typedef struct callback {
 
 static void describe(lowering *l, callback *made, const chb_function *signature) {
     chb_arena *arena = l->whole->module->arena;
-    made->class = typed_declare_class(l, "callback");
+    made->class = typed_declare_class(l, "callback", l->closure->title);
     made->context =
         (closure){.node = l->node, .file = l->closure->file, .site = *l->site, .is_library = true, .runs_late = true};
     made->context.title = made->class->name;

@@ -26,8 +26,9 @@ closure *typed_closure_of(inference *whole, const lua_file *file, const lua_node
 closure *typed_nested_closure(lowering *l, const lua_node *node, const char *name, bool is_shown) {
     closure *found = NOTE(l, node, NULL, closure);
     if (found->node) return found;
-    found = typed_closure_of(l->whole, l->closure->file, node,
-                             name ? name : chb_arena_format(l->arena, "a function in %s", l->closure->title));
+    found =
+        typed_closure_of(l->whole, l->closure->file, node,
+                         name ? name : chb_arena_format(l->arena, "a function in %s", typed_place_of(l, node, true)));
     found->is_library = l->closure->is_library;
     if (!is_shown) found->site.function = "function";
     if (found->is_library) found->site = l->closure->site;

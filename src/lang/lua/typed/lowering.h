@@ -117,7 +117,7 @@ static inline bool typed_are_related(const chb_type *a, const chb_type *b) {
 
 /* storage.c: classes, and slots in memory. */
 const char *typed_unique_name(inference *whole, const char *name);
-chb_type *typed_declare_class(lowering *l, const char *what);
+chb_type *typed_declare_class(lowering *l, const char *what, const char *whose);
 /* Gives the class its fields, once the types are final. */
 const chb_type *typed_define_class(lowering *l, chb_type *class, slot *const *slots, uint32_t count);
 const chb_type *typed_shape_class(lowering *l, shape *table);
@@ -355,6 +355,13 @@ void typed_change_value(lowering *l, const value *one, const chb_field *componen
 bool typed_has_lua_members(lowering *l, const value *one);
 const value *typed_get_computed(lowering *l, const value *one, const value *key);
 void typed_set_computed(lowering *l, const value *one, const value *key, const value *stored);
+
+/* places.c */
+/* "a.b:c", or null. */
+const char *typed_title_of(chb_arena *arena, const lua_node *target, bool is_method);
+void typed_find_places(inference *whole, const lua_file *file);
+/* "Main:Start at self.stats", and if it is exact, ".bonus" after that. */
+const char *typed_place_of(lowering *l, const lua_node *node, bool is_exact);
 
 /* symbols.c */
 void typed_list_symbols(inference *whole);

@@ -101,7 +101,7 @@ struct shape {
     shape *merged_into;
     LIST(shape *) absorbed;
     chb_type *class;
-    chb_site site;
+    const char *rough_name; /* by its order among those that one variable is given */
     slot_list fields;
     chb_map fields_by_name;
     slot metatable;

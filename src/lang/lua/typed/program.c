@@ -121,6 +121,7 @@ static void survey(inference *whole) {
         const lua_file *file = whole->program->files.items[i];
         closure_of_file(whole, file);
         find_globals(whole, file->chunk->function);
+        typed_find_places(whole, file);
     }
     FOR_EACH (i, whole->program->files) {
         const lua_file *file = whole->program->files.items[i];

@@ -15,13 +15,6 @@ static void name_function(lowering *l, const lua_node *statement, const char *na
                              function->line == statement->line && function->column == statement->column);
 }
 
-static const char *title_of(lowering *l, const lua_node *target, bool is_method) {
-    if (target->kind == LUA_NODE_NAME) return target->text.data;
-    if (target->kind != LUA_NODE_INDEX || target->right->kind != LUA_NODE_STRING) return NULL;
-    const char *outer = title_of(l, target->left, false), *name = target->right->text.data;
-    return outer ? chb_arena_format(l->arena, "%s%s%s", outer, is_method ? ":" : ".", name) : name;
-}
-
 static void declare_locals(lowering *l, const lua_node *node) {
     const lua_class *class = l->closure->file->class;
     values given = {0};
@@ -63,7 +56,7 @@ static void assign(lowering *l, const lua_node *node) {
         keys[i] = typed_expression(l, target->right);
     }
     values given = {0};
-    name_function(l, node, title_of(l, node->targets.items[0], node->values.items[0]->is_method));
+    name_function(l, node, typed_title_of(l->arena, node->targets.items[0], node->values.items[0]->is_method));
     typed_expressions(l, &node->values, count, &given);
     FOR_EACH (i, node->targets) {
         if (!holders[i]) continue;

@@ -13,9 +13,9 @@ const char *typed_unique_name(inference *whole, const char *name) {
 }
 
 /* A reload finds it again by its name, which therefore has no line number. */
-chb_type *typed_declare_class(lowering *l, const char *what) {
+chb_type *typed_declare_class(lowering *l, const char *what, const char *whose) {
     chb_arena *arena = l->whole->module->arena;
-    const char *name = typed_unique_name(l->whole, chb_arena_format(l->arena, "%s of %s", what, l->closure->title));
+    const char *name = typed_unique_name(l->whole, chb_arena_format(l->arena, "%s of %s", what, whose));
     const chb_metadata metadata = {.id = name, .location = {l->site->file, l->node ? l->node->line : 1, 1}};
     chb_type *class = NEW(arena, chb_type);
     *class = (chb_type){.kind = CHB_KIND_CLASS,
@@ -176,28 +176,34 @@ const chb_type *typed_map_class(lowering *l, hashed *entries) {
     return entries->class;
 }
 
-typedef LIST(chb_argument) argument_list;
+static const char *rough_name_of(lowering *l, const shape *table, lua_kind kind) {
+    if (kind == KIND_COUNT) return table->rough_name;
+    return chb_arena_format(l->whole->module->arena, "entries %d of %s", (int)kind, table->rough_name);
+}
 
-static void list_absorbed(lowering *l, const shape *table, argument_list *names) {
+/* An edit may remove the constructor that gave the class its id, or let other tables meet these. `kind` is that of the
+ * entries, or KIND_COUNT for the table itself. */
+static void give_names(lowering *l, chb_type *class, const shape *table, lua_kind kind) {
+    LIST(chb_argument) names = {0};
     LIST(const shape *) found = {0};
     APPEND(l->arena, found, table);
-    FOR_EACH (i, found)
+    for (uint32_t i = 0; i < found.count; i++)
         FOR_EACH (at, found.items[i]->absorbed) {
             const shape *other = found.items[i]->absorbed.items[at];
             APPEND(l->arena, found, other);
-            APPEND(l->whole->module->arena, *names,
-                   (chb_argument){.kind = CHB_ARGUMENT_STRING, .text = other->class->name});
+            APPEND(l->whole->module->arena, names,
+                   (chb_argument){.kind = CHB_ARGUMENT_STRING, .text = rough_name_of(l, other, kind)});
         }
+    class->name = rough_name_of(l, table, kind);
+    if (names.count)
+        class->metadata = with_attribute(l, class->metadata, (chb_attribute){"FormerName", names.items, names.count});
 }
 
 const chb_type *typed_shape_class(lowering *l, shape *table) {
     if (!begins_definition(l, table->class)) return table->class;
-    /* It may be an edit that has let these tables meet. */
-    argument_list names = {0};
-    list_absorbed(l, table, &names);
-    if (names.count)
-        table->class->metadata =
-            with_attribute(l, table->class->metadata, (chb_attribute){"FormerName", names.items, names.count});
+    give_names(l, table->class, table, KIND_COUNT);
+    for (lua_kind kind = 0; kind < KIND_COUNT; kind++)
+        if (table->by_kind[kind]) give_names(l, table->by_kind[kind]->class, table, kind);
     field_list fields = {0};
     slot_list slots = {0};
     hashed *list = table->by_kind[KIND_INTEGER];
@@ -225,7 +231,7 @@ const chb_type *typed_shape_class(lowering *l, shape *table) {
 const chb_type *typed_box_class(lowering *l, const family *boxed) {
     const bool has_origin = boxed->origins.count;
     chb_type **box = NOTE(l, boxed->type, has_origin ? "box with origin" : "box", chb_type *);
-    if (!*box) *box = typed_declare_class(l, boxed->type->name);
+    if (!*box) *box = typed_declare_class(l, boxed->type->name, has_origin ? "a member" : "Lua");
     if (!begins_definition(l, *box)) return *box;
     field_list fields = {0};
     add_field(l, &fields, make_field(l, "value", boxed->type));

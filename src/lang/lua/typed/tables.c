@@ -33,7 +33,7 @@ slot *typed_field_slot(lowering *l, shape *table, const char *name, bool creates
 hashed *typed_hashed(lowering *l, shape *table, lua_kind kind) {
     if (table->by_kind[kind]) return table->by_kind[kind];
     hashed *entries = table->by_kind[kind] = NEW(l->whole->arena, hashed);
-    entries->class = typed_declare_class(l, "entries");
+    entries->class = typed_declare_class(l, chb_arena_format(l->arena, "entries %d", (int)kind), table->class->name);
     entries->map = (slot){.name = chb_arena_format(l->whole->arena, "[keys %d]", (int)kind),
                           .type = {.kinds = MAY(NIL) | MAY(OBJECT), .object = entries->class},
                           .entries = entries};
@@ -56,11 +56,18 @@ static void make_columns(lowering *l, const value *table, uint32_t length) {
     }
 }
 
+static const char *rough_name(lowering *l, const lua_node *site) {
+    const char *name = chb_arena_format(l->arena, "table of %s", typed_place_of(l, site, false));
+    uint32_t *count = NOTE(l, typed_c_text(l, name).text, "tables", uint32_t);
+    return chb_arena_format(l->whole->module->arena, "%s #%u", name, ++*count);
+}
+
 /* It has no columns yet. */
 static const value *new_table(lowering *l, const lua_node *site) {
     shape *own = NOTE(l, site, NULL, shape);
     if (!own->class) {
-        own->class = typed_declare_class(l, "table");
+        own->class = typed_declare_class(l, "table", typed_place_of(l, site, true));
+        own->rough_name = rough_name(l, site);
         own->is_static = !l->may_repeat;
         own->serial = (slot){.name = CHB_LUA_SERIAL, .type.kinds = MAY(INTEGER), .is_set_late = true};
         own->metatable = (slot){.name = CHB_LUA_METATABLE, .prefix = own->class->name};

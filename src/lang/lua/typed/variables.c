@@ -32,7 +32,7 @@ static ir_operand box_of(lowering *l, local *shared, const value *held) {
 }
 
 static void make_box(lowering *l, local *shared) {
-    if (!shared->box) shared->box = typed_declare_class(l, shared->variable->name);
+    if (!shared->box) shared->box = typed_declare_class(l, shared->variable->name, l->closure->title);
     const chb_type *class = typed_define_class(l, shared->box, &(slot *){&shared->slot}, 1);
     shared->home = typed_object(l, typed_new(l, class), class, false);
 }
@@ -74,7 +74,7 @@ void typed_declare_function(lowering *l, const lua_node *statement) {
 }
 
 const chb_type *typed_environment_class(lowering *l, closure *of) {
-    if (!of->environment) of->environment = typed_declare_class(l, "upvalues");
+    if (!of->environment) of->environment = typed_declare_class(l, "upvalues", of->title);
     slot_list slots = {0};
     for (uint32_t i = 0; !of->environment->size && l->whole->is_final && i < of->captures.count; i++)
         APPEND(l->arena, slots, &of->captures.items[i]->slot);
