@@ -36,6 +36,7 @@ typedef struct guest_binding {
     guest_map members; /* by the address of Lua's string, which is unique for a short one */
     guest_member *first_member;
     guest_callee *operators[GUEST_OPERATOR_COUNT], *reversed[GUEST_OPERATOR_COUNT];
+    const chb_function *allocate; /* of a Lua class that is not abstract */
     int metatable, class_table;
     int shared;   /* a reference to the boxes by their bytes, if its values cannot change */
     bool is_open; /* its objects take fields that are not declared */

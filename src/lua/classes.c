@@ -50,15 +50,14 @@ static int finish_constructing(lua_State *L, int status, lua_KContext unused) {
 
 static int construct_lua_class(lua_State *L, const chb_type *type) {
     guest_state *state = guest_state_of(L);
-    const guest_file *file = state->files;
-    while (file && file->class != type) file = file->next;
-    if (!file || !file->allocate) return luaL_error(L, "the class '%s' is abstract", type->name);
+    const chb_function *allocate = guest_binding_of(L, type)->allocate;
+    if (!allocate) return luaL_error(L, "the class '%s' is abstract", type->name);
     guest_safe_point(state);
     static const chb_spare_value zero = {.bytes = {0}};
     chb_slot slots[GUEST_MOST_PARAMETERS], made = {.object = NULL};
-    for (uint32_t i = 0; i < file->allocate->parameter_count && i < GUEST_MOST_PARAMETERS; i++)
-        slots[i] = chb_argument_of(&file->allocate->parameters[i], file->allocate->parameters[i].type, &zero);
-    chb_call(state->cx, file->allocate, slots, &made);
+    for (uint32_t i = 0; i < allocate->parameter_count && i < GUEST_MOST_PARAMETERS; i++)
+        slots[i] = chb_argument_of(&allocate->parameters[i], allocate->parameters[i].type, &zero);
+    chb_call(state->cx, allocate, slots, &made);
     const uint32_t held = chb_lua_hold(L, type, &made);
     guest_check(L, state->cx);
     chb_lua_push(L, type, &made);

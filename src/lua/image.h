@@ -42,6 +42,8 @@ typedef struct guest_prototype {
 
 /* Null if no file has the closure's code. */
 const guest_prototype *chb_lua_prototype_of(lua_State *L, int index, guest_file **file);
+/* Whether the file still has that function, and the closure on top is not of it. */
+bool chb_lua_is_other_function(lua_State *L, guest_file *file, const guest_identity *identity);
 /* Pushes a closure whose upvalues are still to be joined. False, with nothing pushed, if the function is gone. */
 bool chb_lua_instantiate(lua_State *L, guest_file *file, const guest_identity *identity);
 

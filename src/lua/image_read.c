@@ -87,7 +87,9 @@ static void read_closure_head(lua_State *L, reading *self, struct node *node) {
     guest_file *file = chb_lua_file_named(self->state, push_text(L, self));
     const char *name = push_text(L, self), *code = push_text(L, self);
     const size_t size = lua_rawlen(L, -1);
-    if ((node->has_counterpart = push_counterpart(L, path, LUA_TFUNCTION))) return;
+    /* An edit of a list gives its path to a neighbour. */
+    node->has_counterpart = push_counterpart(L, path, LUA_TFUNCTION) && !(file && chb_lua_is_other_function(L, file, &identity));
+    if (node->has_counterpart) return;
     if (!file || !chb_lua_instantiate(L, file, &identity)) {
         if (!size || !self->reader->is_live) {
             if (!path) note(L, self, "the Lua function in '%s' is gone from its file, so that is nil", name);
@@ -189,39 +191,44 @@ static void read_table(lua_State *L, const reading *self, const struct node *nod
     lua_rawseti(L, METATABLES, node - self->nodes + 1);
 }
 
-/* A variable that the new code has begun to use is the file's own of that name. */
-static void join_by_default(lua_State *L) {
+/* A variable that the new code has begun to use is the file's own of that name, if there is one. */
+static void join_by_default(lua_State *L, const reading *self, int number, const char *name) {
     lua_Debug about;
     lua_pushvalue(L, NODE);
     lua_getinfo(L, ">S", &about);
-    const char *name;
-    for (int i = 1; (name = lua_getupvalue(L, NODE, i)); i++, lua_settop(L, NODE)) {
-        const int index = chb_lua_push_counted_cell(L, chb_lua_cell_path(about.source, name));
-        if (index) {
-            lua_upvaluejoin(L, NODE, i, -1, index);
-            continue;
-        }
-        if (!strcmp(name, "_ENV"))
-            lua_pushglobaltable(L);
-        else if (chb_lua_is_hidden_name(name))
-            guest_push_reference(L, GUEST_RING);
-        else
-            lua_pushnil(L);
-        lua_setupvalue(L, NODE, i);
+    const int index = chb_lua_push_counted_cell(L, chb_lua_cell_path(about.source, name));
+    if (index) {
+        lua_upvaluejoin(L, NODE, number, -1, index);
+        return;
     }
+    if (!strcmp(name, "_ENV")) {
+        lua_pushglobaltable(L);
+    } else if (chb_lua_is_hidden_name(name)) {
+        guest_push_reference(L, GUEST_RING);
+    } else {
+        note(L, self, "the Lua function at %s, so that is nil in those that were made before",
+             lua_pushfstring(L, "%s:%d has begun to use '%s'", about.short_src, about.linedefined, name));
+        lua_pushnil(L);
+    }
+    lua_setupvalue(L, NODE, number);
 }
 
 static void read_closure(lua_State *L, const reading *self, const struct node *node) {
     const bool is_new = !node->has_counterpart && !lua_isnil(L, NODE);
-    if (is_new) join_by_default(L);
+    bool is_joined[UINT8_MAX + 1] = {false};
+    const char *name;
     for (const char *wanted; *(wanted = push_text(L, self)); lua_settop(L, NODE)) {
         const uint64_t number = get(L, self, self->node_count - 1);
         require(L, self, self->nodes[number].kind == GUEST_NODE_CELL);
         lua_rawgeti(L, NODES, (lua_Integer)number + 1);
-        const char *name;
-        for (int i = 1; is_new && (name = lua_getupvalue(L, NODE, i)); i++, lua_pop(L, 1))
-            if (!strcmp(name, wanted)) lua_upvaluejoin(L, NODE, i, NODE + 2, self->nodes[number].cell_index);
+        for (int i = 1; is_new && (name = lua_getupvalue(L, NODE, i)); i++, lua_pop(L, 1)) {
+            if (strcmp(name, wanted) != 0 || chb_lua_is_hidden_name(name)) continue;
+            lua_upvaluejoin(L, NODE, i, NODE + 2, self->nodes[number].cell_index);
+            is_joined[i] = true;
+        }
     }
+    for (int i = 1; is_new && (name = lua_getupvalue(L, NODE, i)); i++, lua_settop(L, NODE))
+        if (!is_joined[i]) join_by_default(L, self, i, name);
 }
 
 /* What an object's box keeps, or where a struct was read from. */

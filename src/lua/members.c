@@ -95,6 +95,8 @@ const guest_binding *chb_lua_make_binding(lua_State *L, const chb_type *type) {
     /* Under a key of its own, so that its members are freed even if it is never finished. */
     chb_lua_map_set(L, &state->bindings, binding, binding);
     binding->type = type;
+    for (const guest_file *file = state->files; file; file = file->next)
+        if (file->class == type) binding->allocate = file->allocate;
     binding->class_table = chb_lua_class_table(L, type->instance_of ? type->instance_of : type);
     lua_createtable(L, 0, 8);
     set_function(L, "__index", chb_lua_index);

@@ -86,6 +86,12 @@ static const guest_prototype *find_successor(const guest_file *file, const guest
     return best;
 }
 
+bool chb_lua_is_other_function(lua_State *L, guest_file *file, const guest_identity *identity) {
+    find_prototypes(L, file);
+    const guest_prototype *successor = find_successor(file, identity);
+    return successor && successor != chb_lua_prototype_of(L, lua_gettop(L), &file);
+}
+
 bool chb_lua_instantiate(lua_State *L, guest_file *file, const guest_identity *identity) {
     find_prototypes(L, file);
     const guest_prototype *prototype = find_successor(file, identity);

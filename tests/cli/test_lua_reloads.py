@@ -114,6 +114,18 @@ class Edits(WatchTest):
         )
         game.stop()
 
+    def test_a_kept_function_never_becomes_its_neighbour_and_a_new_variable_is_named(self):
+        source = """
+            local Main = Behaviour:extend()
+            local moves = {%s function() return "walk" end}
+            function Main:Start() local word = "w" self.move, self.say = moves[1], function() return %s end end
+            function Main:OnReload() print(self.move(), self.say(), #moves) end
+            return Main"""
+        game = self.watch({"cherub.json": SETTINGS, "scripts/main.lua": source % ("", 1)})
+        printed = game.save({"scripts/main.lua": source % ('function() return "jump" end,', "word")})
+        self.assertRegex(printed, r"^.*main.lua:3 has begun to use 'word'.*\nwalk\tnil\t2\n$")
+        game.stop()
+
     def test_a_coroutine_that_cannot_be_carried_says_why(self):
         start = """
             local lazy = setmetatable({}, {__index = function() Wait(1000) end})
