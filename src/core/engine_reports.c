@@ -106,7 +106,7 @@ chb_status chb_engine_misdeclared(chb_engine *engine, const char *owner, const c
 chb_status chb_engine_settle(chb_engine *engine) {
     chb_context *cx = engine->context;
     if (cx->timed_out && cx->call_depth) return CHB_ERROR_TIMEOUT;
-    const bool is_memory = chb_exception_is_memory_fault(&cx->exception);
+    const bool is_memory = chb_exception_is_fault(&cx->exception, CHB_FAULT_MEMORY);
     chb_report_exception(cx);
     return is_memory ? CHB_ERROR_MEMORY : cx->timed_out ? CHB_ERROR_TIMEOUT : CHB_ERROR_EXCEPTION;
 }

@@ -253,6 +253,18 @@ static void invoke(const call *self, guest_call_mode mode, void *result) {
         if (each->is_owned) self->state->held.items[each->held].value = each->scratch;
 }
 
+/* A misspelt method is nil, which the callee knows only as a null handle. */
+static void explain_failure(const call *self) {
+    chb_context *cx = self->state->cx;
+    if (self->function->entry || self->function->code || cx->exception.depth ||
+        !chb_exception_is_fault(&cx->exception, CHB_FAULT_NULL))
+        return;
+    for (const argument *each = self->arguments; each < self->arguments + self->count; each++)
+        if (each->index && each->parameter.type->kind == CHB_KIND_DELEGATE && lua_isnil(self->L, each->index) &&
+            chb_catch(cx))
+            refuse_argument(self, each);
+}
+
 static void push_result(const call *self, chb_parameter returned, void *result, guest_call_mode mode) {
     if (returned.flags & CHB_BY_ADDRESS && !(result = *(void **)result)) chb_lua_fail(self->L, CHB_FAULT_NULL);
     if (mode == GUEST_CALL_FOR_ADDRESS)
@@ -291,7 +303,7 @@ int chb_lua_call_function(lua_State *L, const guest_callee *callee, guest_call_m
     if (is_copy && !is_boxed &&
         (chb_type_is_object(returned.type) ? returned.flags & CHB_OWNED : !!returned.type->release))
         chb_lua_hold(L, returned.type, result);
-    guest_check(L, cx);
+    if (CHB_UNLIKELY(cx->failed)) explain_failure(&self), chb_lua_throw(L);
     if (CHB_UNLIKELY(cx->flow == CHB_FLOW_SUSPENDING)) return await(&self, callee, held_count);
     if (has_result && !is_boxed) push_result(&self, returned, result, mode);
     const int count = has_result + (mode == GUEST_CALL_FOR_ADDRESS ? 0 : push_outputs(&self));

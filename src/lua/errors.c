@@ -9,7 +9,7 @@ _Noreturn void chb_lua_throw(lua_State *L) {
     guest_state *state = guest_state_of(L);
     chb_context *cx = state->cx;
     cx->failed = false;
-    state->is_out_of_memory |= chb_exception_is_memory_fault(&cx->exception);
+    state->is_out_of_memory |= chb_exception_is_fault(&cx->exception, CHB_FAULT_MEMORY);
     lua_pushlstring(L, cx->exception.message, cx->exception.message_size);
     if (state->host->innermost) state->host->innermost->has_exception = true;
     lua_error(L);

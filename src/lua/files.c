@@ -75,23 +75,24 @@ int chb_lua_run_all(lua_State *L) {
     return 0;
 }
 
-/* By its whole name, or else by the last part of that if only one file has it. */
-static guest_file *find_file(const guest_state *state, const char *name) {
-    guest_file *namesake = NULL;
+/* By its whole name, as a folder's `init`, or else by the last part of its name if only one file has that. */
+static guest_file *find_file(lua_State *L, const char *name) {
+    const guest_state *state = guest_state_of(L);
+    guest_file *found = chb_lua_file_named(state, name);
+    if (found || (found = chb_lua_file_named(state, lua_pushfstring(L, "%s.init", name)))) return found;
     uint32_t namesake_count = 0;
     for (guest_file *file = state->files; file; file = file->next) {
         const char *dot = strrchr(file->name, '.');
-        if (!strcmp(file->name, name)) return file;
-        if (dot && !strcmp(dot + 1, name)) namesake = file, namesake_count++;
+        if (dot && !strcmp(dot + 1, name)) found = file, namesake_count++;
     }
-    return namesake_count == 1 ? namesake : NULL;
+    return namesake_count == 1 ? found : NULL;
 }
 
 int chb_lua_require(lua_State *L) {
     const char *name = luaL_checkstring(L, 1);
     guest_push_reference(L, GUEST_LOADED);
     if (lua_getfield(L, -1, name) != LUA_TNIL) return 1;
-    guest_file *file = find_file(guest_state_of(L), luaL_gsub(L, name, "/", "."));
+    guest_file *file = find_file(L, luaL_gsub(L, name, "/", "."));
     if (!file) return luaL_error(L, "module '%s' not found: no Lua file of the project has that name", name);
     chb_lua_run_file(L, file);
     return 1;

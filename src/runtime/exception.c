@@ -113,10 +113,10 @@ void chb_trace(chb_context *cx, const chb_site *site) {
     }
 }
 
-bool chb_exception_is_memory_fault(const chb_exception *exception) {
-    const span fault = span_of(fault_messages[CHB_FAULT_MEMORY]);
-    return !exception->owns_message && exception->message_size == fault.size &&
-           !memcmp(exception->message, fault.bytes, fault.size);
+bool chb_exception_is_fault(const chb_exception *exception, chb_fault fault) {
+    const span message = span_of(fault_messages[fault]);
+    return !exception->owns_message && exception->message_size == message.size &&
+           !memcmp(exception->message, message.bytes, message.size);
 }
 
 bool chb_catch(chb_context *cx) {

@@ -187,7 +187,7 @@ void chb_free_ended_callbacks(chb_context *cx);
 
 /* exception.c */
 void chb_exception_clear(chb_context *cx);
-bool chb_exception_is_memory_fault(const chb_exception *exception);
+bool chb_exception_is_fault(const chb_exception *exception, chb_fault fault);
 void chb_report_contained(chb_context *cx, const char *where); /* for an exception that does not reach the caller */
 void chb_raise_nested(chb_context *cx);                        /* makes the pending exception the cause of a new one */
 

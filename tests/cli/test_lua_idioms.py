@@ -79,6 +79,14 @@ class Idioms(LuaTest):
                 errors = self.cherub("run", ".", "--frames", 0, cwd=project, status=status).stderr
                 self.assertRegex(errors, r"^scripts/main.lua:2:.* a constant", change)
 
+    def test_require_finds_the_init_of_a_folder(self):
+        files = {"scripts/lib/tiny/init.lua": "return {size = 3}", "scripts/lib/other/init.lua": "return {size = 4}"}
+        self.assertEqual(self.play('print(require("lib.tiny").size, require("lib/other").size)', files=files).stdout, "3\t4\n")
+
+    def test_an_event_with_a_small_initial_gets_a_warning(self):
+        body = "function Main:update(dt) end function Main:start() end function Main:OnEnable() self:start() end"
+        self.assertRegex(self.play(body).stderr, r"^.*main.lua:2:1: warning: Main:update overrides nothing; did you mean Update\?\n$")
+
     def test_a_local_test_is_refused_and_not_passed_over(self):
         self.assertIn("main.lua:3:1: error: a [Test]", self.play("---[Test]\nlocal function t() end", status=2).stderr)
 

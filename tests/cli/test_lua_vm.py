@@ -352,6 +352,10 @@ class Language(LuaTest):
         result = self.play("relay(self)", "---@return integer\nfunction Main:Count() return {} end", files, status=1)
         self.assertIn("main.lua:6: bad value for the result of 'Count' (number expected, got table)", result.stderr)
 
+    def test_a_misspelt_callback_is_named_as_an_argument(self):
+        result = self.play("Timer.After(1, self.Tpyo)", status=1)
+        self.assertIn("main.lua:3: bad argument #2 to 'After' (function expected, got nil)", result.stderr)
+
     def test_endless_recursion_is_an_error(self):
         files = {"scripts/relay.as": "void relay(Main@ main) { main.Again(); }"}
         start = "local function f() return 1 + f() end print(pcall(f)) print(pcall(relay, self))"

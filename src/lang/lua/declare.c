@@ -39,7 +39,11 @@ static void declare_named_hints(lua_program *program, const lua_chunk *chunk) {
 lua_file *lua_find_file(const lua_program *program, const char *name) {
     char *dotted = chb_arena_text(program->arena, name, strlen(name));
     for (char *slash = dotted; (slash = strchr(slash, '/'));) *slash = '.';
-    return chb_map_get_text(&program->files_by_name, dotted);
+    lua_file *file = chb_map_get_text(&program->files_by_name, dotted);
+    if (file && is(file->name, dotted)) return file;
+    const char *in_folder = chb_arena_format(program->arena, "%s.init", dotted);
+    lua_file *first = chb_map_get_text(&program->files_by_name, in_folder);
+    return first ? first : file;
 }
 
 /* The `Parent` of a statement whose one value is `Parent:extend()`, or null. */

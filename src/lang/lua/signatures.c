@@ -69,6 +69,20 @@ static const char *outline(lua_generator *g, const lua_signature *signature) {
     return text.data;
 }
 
+/* Other engines call `update`. Here that would never run, unless its own file calls it. */
+static void warn_of_small_initial(lua_generator *g, const lua_function *method) {
+    char *name = chb_arena_text(g->arena, method->name, strlen(method->name));
+    *name = (char)toupper((unsigned char)*name);
+    const lua_function meant = {.name = name, .node = method->node};
+    if (chb_map_get_text(&method->owner->functions_by_name, name) || !lua_inherited_signature(g, method->owner, &meant))
+        return;
+    const char *use = chb_arena_format(g->arena, ":%s(", method->name),
+               *first = strstr(method->file->chunk->text.data, use);
+    if (first && !strstr(first + 1, use))
+        chb_diagnose(g->unit->diagnostics, CHB_SEVERITY_WARNING, lua_locate(method->file->chunk, method->statement),
+                     "%s overrides nothing; did you mean %s?", method->title, name);
+}
+
 const lua_signature *lua_find_signature(lua_generator *g, const lua_function *function) {
     const lua_annotations *said = &function->annotations;
     if (!function->owner)
@@ -80,6 +94,7 @@ const lua_signature *lua_find_signature(lua_generator *g, const lua_function *fu
     const lua_signature *inherited = lua_inherited_signature(g, function->owner, function);
     if (function->is_method) {
         if (inherited) return inherited;
+        warn_of_small_initial(g, function);
         const lua_signature *own = annotated_signature(g, function), *override = lua_descendant_signature(g, function);
         return !own || (override && as_same_text(outline(g, own), outline(g, override))) ? override : own;
     }

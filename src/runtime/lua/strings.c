@@ -172,7 +172,7 @@ static const chb_site *site_at_level(const chb_exception *exception, int64_t lev
 }
 
 chb_string chb_lua_caught(chb_context *cx, int64_t level) {
-    if (chb_exception_is_memory_fault(&cx->exception)) {
+    if (chb_exception_is_fault(&cx->exception, CHB_FAULT_MEMORY)) {
         chb_raise_fault(cx, CHB_FAULT_MEMORY);
         return (chb_string){0};
     }
