@@ -174,7 +174,11 @@ class PlayStation(PlayStationTest):
     def test_the_arcade_game_fits_and_plays_as_run_does(self):
         project = self.example("breakout")
         folder = self.export(project, "psx")
-        self.assertGreater(int(re.search(r"heap +(\d+)", self.make(folder, "FRAMES=300").stdout)[1]), 1 << 20)
+        heap_kb = int(re.search(r"heap +(\d+)", self.make(folder, "FRAMES=300").stdout)[1]) // 1024
+        self.assertGreater(heap_kb, 1024)
+        (folder / "game").unlink()
+        self.assertIn("does not fit", self.make(folder, f"LEAST_HEAP_KB={heap_kb + 1}", status=2).stderr)
+        self.make(folder, f"LEAST_HEAP_KB={heap_kb}")
         self.assert_is_mips_1(folder / "game.elf")
         self.assertEqual((folder / "game").stat().st_size % 2048, 0)
         self.boot(folder / "game")

@@ -12,6 +12,7 @@ import { chromium, type Page } from "playwright-core";
 
 const { CHERUB: tool, CHERUB_VSIX: vsix } = process.env;
 const PATIENCE_MS = 180_000;
+const RETRY_MS = 10_000;
 
 function findUrl(log: Readable): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -27,25 +28,63 @@ function findUrl(log: Readable): Promise<string> {
   });
 }
 
-async function hitBreakpoint(page: Page): Promise<void> {
-  await page.getByRole("treeitem", { name: "scripts" }).click();
-  await page.getByRole("treeitem", { name: "Spinner.as" }).click();
-  await page.locator(".statusbar", { hasText: "AngelScript" }).waitFor();
-  await page.locator(".view-line", { hasText: /rotation\.y\s\+=/ }).click();
-  await page.keyboard.press("F9");
-  await page.locator(".codicon-debug-breakpoint").first().waitFor({ state: "attached" });
-  await page.keyboard.press("F5");
-  await page.locator(".debug-call-stack", { hasText: "Spinner::Update" }).waitFor();
-  await page.locator(".debug-variables", { hasText: /dt\s*=\s*0\.0166/ }).waitFor();
+const FILES = {
+  "scripts/Bell.lua": `local Bell = Behaviour:extend()
+function Bell:Start()
+    local rings = 3
+    print(rings)
+end
+return Bell`,
+  "scripts/Gate.graph.json": `{ "version": 1, "parent": "Behaviour", "nodes": [
+  { "id": "start", "kind": "event", "name": "Start", "next": { "then": "loop" } },
+  { "id": "loop", "kind": "for", "values": { "first": 7, "last": 7 }, "next": { "body": "say" } },
+  { "id": "say", "kind": "call", "name": "println", "values": { "value": "creak" } }
+] }`,
+  "scenes/main.json": JSON.stringify({
+    entities: [{ name: "Top", behaviours: ["Bell", "Gate", "Spinner"].map((name) => ({ name })) }],
+  }),
+};
+
+/** In the order in which the game reaches them. */
+const STOPS = [
+  { file: "Bell.lua", language: "Lua", line: /print\(rings/, frame: "Bell:Start", variable: /rings\s*=\s*3/ },
+  { file: "Gate.graph.json", language: "JSON", line: /creak/, frame: "node 'say'", variable: /loop_index\s*=\s*7/ },
+  { file: "Spinner.as", language: "AngelScript", line: /rotation\.y\s\+=/, frame: "Spinner::Update", variable: /dt\s*=\s*0\.0166/ },
+];
+
+/** F9 does nothing until the editor has taken in the extension's debugger, and nothing on the page says when it has. */
+async function setBreakpoint(page: Page): Promise<void> {
+  const glyph = page.locator(".glyph-margin-widgets .codicon-debug-breakpoint");
+  for (const deadline = Date.now() + PATIENCE_MS; !(await glyph.count()); ) {
+    assert.ok(Date.now() < deadline, "F9 sets no breakpoint");
+    await page.keyboard.press("F9");
+    await glyph.waitFor({ state: "attached", timeout: RETRY_MS }).catch(() => undefined);
+  }
 }
 
-void test("F5 in a new project stops at a breakpoint and shows the variables", async () => {
+async function hitBreakpoints(page: Page): Promise<void> {
+  await page.getByRole("treeitem", { name: "scripts" }).click();
+  for (const { file, language, line } of STOPS) {
+    await page.getByRole("treeitem", { name: file }).click();
+    await page.locator(".statusbar", { hasText: language }).waitFor();
+    await page.locator(".view-line", { hasText: line }).click();
+    await setBreakpoint(page);
+  }
+  for (const { frame, variable } of STOPS) {
+    await page.keyboard.press("F5");
+    await page.locator(".debug-call-stack", { hasText: frame }).waitFor();
+    await page.locator(".debug-variables", { hasText: variable }).waitFor();
+  }
+}
+
+void test("F5 in a new project stops at a breakpoint in each language, and shows the variables", async () => {
   assert.ok(tool && vsix, "run this with `make test-vscode`");
   const scratch = mkdtempSync(join(tmpdir(), "cherub-editor-"));
   const project = join(scratch, "my game");
   const folders = ["--user-data-dir", join(scratch, "data"), "--extensions-dir", join(scratch, "extensions")];
   const env = { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_CONFIG_HOME: scratch, XDG_CACHE_HOME: scratch, XDG_DATA_HOME: scratch };
   execFileSync(tool, ["new", "project", project]);
+  for (const [name, text] of Object.entries(FILES)) writeFileSync(join(project, name), text);
   mkdirSync(join(scratch, "data/Machine"), { recursive: true });
   writeFileSync(join(scratch, "data/Machine/settings.json"), JSON.stringify({ "cherub.path": tool }));
   execFileSync("code-server", [...folders, "--install-extension", vsix], { env });
@@ -62,7 +101,7 @@ void test("F5 in a new project stops at a breakpoint and shows the variables", a
       const page = await browser.newPage();
       page.setDefaultTimeout(PATIENCE_MS);
       await page.goto(`${url}/?folder=${encodeURIComponent(project)}`);
-      await hitBreakpoint(page);
+      await hitBreakpoints(page);
     } finally {
       await browser.close();
     }
