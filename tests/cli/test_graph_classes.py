@@ -92,6 +92,10 @@ class Classes(GraphTest):
         template = {"entities": [{"id": 1, "name": "Coin", "behaviours": [{"name": "Coin", "fields": [{"name": "shine", "value": 2}]}]}, {"id": 2, "name": "Shine", "parent": 1}]}
         self.assertEqual(self.play(main, {"scripts/a.as": script, "scripts/Coin.graph.json": coin, "templates/coin.json": template}), ["used 3", "heard 7", "Shine"])
 
+    def test_a_constructor_is_called_by_its_types_name(self):
+        main = graph(event("Start", "new"), call("new", "Item", then="say"), get("count", target="@new"), say("say", "{n}", n="@count"))
+        self.assertEqual(self.play(main, {"scripts/item.as": "namespace Loot { class Item { int count = 2; } }"}), ["2"])
+
     def test_a_type_is_named_without_its_namespace_unless_two_share_the_name(self):
         main = graph(event("Start", "add"), call("add", "Add", then="keep", type="Wide"), put("keep", "shape", "@add", "say"), get("shape"),
                      get("width", target="@shape"), say("say", "{w}", w="@width"), variables=[variable("shape", "Shape")])
@@ -170,7 +174,7 @@ class Faults(GraphTest):
             variables=[variable("n", "int")],
         )), [
             "error: node 'typed': the input 'value': it takes string, but is linked to float",
-            "error: node 'unlinked': it has no execution output 'maybe'",
+            "error: node 'unlinked': it has no execution output 'maybe', only true, false",
             "error: node 'unlinked': the input 'condition' needs a link",
             "error: node 'two': it is in a data cycle: its input comes from its own output, by way of node 'one'",
             "error: node 'gone': there is no function 'Removed'",

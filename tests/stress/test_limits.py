@@ -18,6 +18,20 @@ def templates(depth):
     return {f"templates/t{i}.json": template(i + 1) for i in range(depth)}
 
 
+def graph(nodes, **keys):
+    return {GRAPH: {"parent": "Behaviour", "nodes": list(nodes), **keys}}
+
+
+def started(*steps, **keys):
+    links = [{"next": {"completed": f"n{i + 1}"}} for i in range(len(steps) - 1)] + [{}]
+    nodes = [{"id": f"n{i}", **step, **link} for i, (step, link) in enumerate(zip(steps, links))]
+    return graph([{"id": "start", "kind": "event", "name": "Start", "next": {"then": "n0"}}, *nodes], **keys)
+
+
+def strings(count):
+    return [{"name": f"v{i}", "type": "string"} for i in range(count)]
+
+
 def header(text):
     return {HEADER: f"#include <cherub/cherub.h>\n{text}"}
 
@@ -55,6 +69,17 @@ LIMITS = {
         lambda n: header(f"typedef struct CHB_STRUCT() Big {{ CHB_PROPERTY() chb_string text; char rest[{n} - sizeof(chb_string)]; }} Big;"),
         HEADER + ":2:",
     ),
+    "nodes": (20000, lambda n: graph({"id": f"n{i}", "kind": "self"} for i in range(n)), GRAPH + ":"),
+    "a node's name": (128, lambda n: graph([{"id": "a" * n, "kind": "self"}]), GRAPH + ":"),
+    "cases": (250, lambda n: started({"kind": "switch", "values": {"value": 1}, "cases": list(range(n))}), GRAPH + ":"),
+    "outputs": (250, lambda n: started({"kind": "sequence", "count": n}), GRAPH + ":"),
+    "items": (250, lambda n: graph([{"id": "a", "kind": "makeArray", "type": "int", "count": n}]), GRAPH + ":"),
+    "blanks": (250, lambda n: graph([{"id": "a", "kind": "format", "text": joined("{{a{}}}", n)}]), GRAPH + ":"),
+    "tracks": (250, lambda n: graph([], timelines=[{"name": "T", "tracks": [{"name": f"a{i}"} for i in range(n)]}]), GRAPH + ":"),
+    "an event's parameters": (64, lambda n: graph([{"id": "a", "kind": "customEvent", "name": "E", "parameters": strings(n)}]), GRAPH + ":"),
+    "a graph's types": (8, lambda n: graph([], variables=[{"name": "v", "type": f"{'array<' * n}int{'>' * n}"}]), GRAPH + ":"),
+    "a graph's size": (16 << 20, lambda n: {GRAPH: b"{}".ljust(n)}, GRAPH + ":"),
+    "what a graph keeps": (30000, lambda n: started(*[{"kind": "doOnce"}] * ((n + 7) // 8 - 2000), variables=strings(2000)), GRAPH + ":"),
     "templates": (32, lambda n: {**templates(n), "scenes/main.json": {"entities": [{"name": "a", "template": "t0"}]}}, "templates/t"),
 }
 

@@ -1,10 +1,8 @@
 /* Descriptors for the functions that scripts declare. */
 #include "lang/angelscript/bind.h"
 
-enum { MAX_PARAMETERS = 64 };
-
 typedef struct signature_key {
-    uintptr_t words[5 + 2 * MAX_PARAMETERS];
+    uintptr_t words[5 + 2 * AS_MAX_PARAMETERS];
     size_t size;
 } signature_key;
 
@@ -15,7 +13,7 @@ static void make_key(signature_key *key, const saved_function *function, const s
     *next++ = owner ? (uintptr_t)owner : *function->space ? (uintptr_t)function->space : 0;
     *next++ = (uintptr_t)function->result;
     *next++ = function->is_const;
-    for (uint32_t i = 0; i < function->parameter_count && i < MAX_PARAMETERS; i++) {
+    for (uint32_t i = 0; i < function->parameter_count && i < AS_MAX_PARAMETERS; i++) {
         *next++ = (uintptr_t)function->parameters[i].use;
         *next++ = function->parameters[i].direction;
     }
@@ -34,8 +32,8 @@ void as_index_functions(as_binder *b) {
     FOR_EACH (i, b->saved->functions) {
         saved_function *function = b->saved->functions.items[i];
         if (function->kind == SAVED_VIRTUAL) continue;
-        if (function->parameter_count > MAX_PARAMETERS && !b->has_failed)
-            as_bind_error(b, location_of(b, function), "a function can have at most %d parameters", MAX_PARAMETERS);
+        if (function->parameter_count > AS_MAX_PARAMETERS && !b->has_failed)
+            as_bind_error(b, location_of(b, function), "a function can have at most %d parameters", AS_MAX_PARAMETERS);
         if (function->kind != SAVED_SCRIPT && function->kind != SAVED_INTERFACE_METHOD) continue;
         signature_key key;
         make_key(&key, function, function->owner);

@@ -87,6 +87,8 @@ typedef struct as_variable_import {
     const chb_function *locate; /* none for a constant */
 } as_variable_import;
 
+enum { AS_MAX_PARAMETERS = 64 };
+
 /* operators.c. The method that gives an operator such as "+" or "<=>", or null. */
 const char *as_operator_method(const char *symbol, uint32_t operand_count);
 /* Explicit operators come first, since a derived form gives way to one. */

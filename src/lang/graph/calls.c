@@ -21,6 +21,15 @@ static bool look_around(const graph_node *node, bool is_function, bool by_id, gr
     return false;
 }
 
+static bool look_for_constructor(const graph_node *node, const char *name, graph_found *found) {
+    graph_library *library = node->graph->library;
+    const chb_type *type = graph_find_type(library, name, NULL);
+    const graph_member *member =
+        type ? graph_find_member(graph_scope_of(library, type), as_bare_name(type->name)) : NULL;
+    *found = (graph_found){.owner = type, .member = member};
+    return member && member->functions.count;
+}
+
 /* `of` may be a bare template, whose instance the target then tells. It is empty for a global. */
 static const chb_type *owner_of(graph_node *node, const char *of) {
     graph_library *library = node->graph->library;
@@ -42,6 +51,7 @@ bool graph_find_named(graph_node *node, bool is_function, graph_found *found) {
         /* A global function may have a parameter called `target`. */
         if (!of && look_around(node, is_function, by_id, found)) return true;
     }
+    if (is_function && !of && !node->is.is_broken && look_for_constructor(node, name, found)) return true;
     const char *what = is_function ? "function" : "variable or field";
     if (!name) graph_break(node, "it needs a \"name\"");
     if (owner) graph_break(node, "%s has no %s '%s'", owner->name, what, name);
@@ -71,6 +81,11 @@ uint32_t graph_misfit(const graph_node *node, const char *input, const chb_type 
     json_object *value = graph_value_of(node, input);
     const char *fault;
     if (linked || !value || type == &chb_any_type) return distance;
+    /* An integer can be written as 2.0 or "2", but neither makes its input one. */
+    const bool is_numeric = graph_is_number(type) || type == &chb_fixed_type;
+    if (is_numeric &&
+        (given == &chb_string_type || (chb_type_is_integer(type) && !json_object_is_type(value, json_type_int))))
+        return GRAPH_NO_FIT;
     return !graph_spell_value(node->graph, type, value, &fault) ? GRAPH_NO_FIT
            : distance < FARTHEST_VALUE                          ? distance
                                                                 : FARTHEST_VALUE;

@@ -127,8 +127,17 @@ static graph_pin *add_missing(graph_node *node, const char *name, bool is_output
     return NULL;
 }
 
-static const char *purity_hint(const graph_node *node, bool is_execution) {
-    return is_execution && graph_is_pure(node) ? ": it is pure, and runs when its output is read" : "";
+/* For a pin that is not among these: what the node has instead. */
+static const char *hint(const graph_node *node, const graph_pins *pins, bool is_execution) {
+    enum { MOST_NAMED = 8 };
+    if (is_execution && graph_is_pure(node)) return ": it is pure, and runs when its output is read";
+    chb_text names = {.arena = node->graph->arena};
+    for (uint32_t i = 0, count = 0; i < pins->count && count <= MOST_NAMED; i++) {
+        if (!pins->items[i]->type != is_execution) continue;
+        chb_text_format(&names, "%s%s", count ? ", " : ", only ", count < MOST_NAMED ? pins->items[i]->name : "...");
+        count++;
+    }
+    return names.size ? names.data : "";
 }
 
 /* The pin at the far end of one of the node's links, or null. */
@@ -146,7 +155,7 @@ static graph_pin *find_far_pin(graph_node *node, const char *near, const char *r
     add_missing(far, name ? name : is_execution ? "exec" : "result", !is_execution, is_execution);
     if (!far->is.is_broken)
         graph_blame(node, near, "'%s' is linked to '%s', but %s has no such %s%s", near, reference, far->subject,
-                    is_execution ? "execution input" : "output", purity_hint(far, is_execution));
+                    is_execution ? "execution input" : "output", hint(far, pins, is_execution));
     return NULL;
 }
 
@@ -155,7 +164,7 @@ static graph_pin *find_near_pin(graph_node *node, const char *name, bool is_exec
     if (pin && !pin->type == is_execution) return pin;
     if (!node->is.is_broken)
         graph_blame(node, name, "it has no %s '%s'%s", is_execution ? "execution output" : "data input", name,
-                    purity_hint(node, is_execution));
+                    hint(node, is_execution ? &node->is.outputs : &node->is.inputs, is_execution));
     return NULL;
 }
 
@@ -248,6 +257,11 @@ static void check_body(graph_class *graph, graph_body *body) {
 static void check_size(graph_class *graph) {
     enum { MOST_BYTES = 30000, SCALAR_BYTES = 8, STRUCT_BYTES = 16, MEMBER_BYTES = 4 };
     size_t bytes = 0;
+    for (uint32_t i = 0; i < graph->type->field_count; i++) {
+        const chb_type *type = graph->type->fields[i].type;
+        bytes +=
+            type->kind == CHB_KIND_VALUE && !type->release && type->size > SCALAR_BYTES ? type->size : SCALAR_BYTES;
+    }
     FOR_EACH (i, graph->bodies)
         FOR_EACH (j, graph->bodies.items[i]->plan->slots) {
             const graph_slot *slot = graph->bodies.items[i]->plan->slots.items[j];
@@ -258,7 +272,8 @@ static void check_size(graph_class *graph) {
     if (bytes > MOST_BYTES)
         graph_blame_declaration(
             graph, NULL, graph->json,
-            "its nodes keep more than %d bytes between events; move some into functions or other classes", MOST_BYTES);
+            "its variables and nodes keep more than %d bytes between events; move some into functions or other classes",
+            MOST_BYTES);
 }
 
 static void check_default_classes(graph_class *graph) {

@@ -132,7 +132,7 @@ const chb_parameter *graph_describe_value(graph_class *graph, const char *list, 
     chb_parameter value = {.name = name, .type = graph_find_type(graph->library, type_name, NULL)};
     json_object *given = chb_json_get(json, "default");
     if (!value.type)
-        fault = type_name ? chb_arena_format(graph->arena, "there is no type '%s'", type_name) : "it needs a \"type\"";
+        fault = type_name ? graph_missing_type(graph->library, type_name) : "it needs a \"type\"";
     else if (given && value.type->kind == CHB_KIND_DELEGATE)
         fault = "a delegate can have no default";
     else if (given)
@@ -162,10 +162,10 @@ static void describe_variables(graph_class *graph, chb_map *taken) {
 static const chb_function *describe_function(graph_class *graph, const char *list, json_object *json, chb_map *taken) {
     if (!claim_name(graph, list, json, json, taken)) return NULL;
     const uint32_t result_count = chb_json_length(chb_json_get(json, "results"));
-    if (chb_json_length(chb_json_get(json, "parameters")) + result_count > GRAPH_MAX_PINS)
-        return graph_blame_declaration(graph, list, json, "it may have at most %d parameters and results",
-                                       GRAPH_MAX_PINS),
-               NULL;
+    if (chb_json_length(chb_json_get(json, "parameters")) + (result_count > 1 ? result_count : 0) > AS_MAX_PARAMETERS) {
+        graph_blame_declaration(graph, list, json, "it may have at most %d parameters and results", AS_MAX_PARAMETERS);
+        return NULL;
+    }
     chb_function *function = NEW(graph->arena, chb_function);
     LIST(chb_parameter) parameters = {0};
     chb_map names = {0};

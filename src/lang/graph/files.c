@@ -198,6 +198,7 @@ static bool splice(splicer *self, json_object *old, json_object *layout) {
 
 chb_bytes graph_file_text(chb_arena *arena, chb_bytes old_text, json_object *document) {
     json_object *old = parse_quietly(old_text), *layout = chb_json_get(document, "layout");
+    restore_numbers(arena, document, old, false);
     splicer self = {{.arena = arena}, old_text.data, old && strstr(old_text.data, "\r\n") ? "\r\n" : "\n"};
     const bool is_spliced = old && is_same(old, document, "layout") && splice(&self, old, layout);
     json_object_put(old);

@@ -68,6 +68,8 @@ static inline bool graph_same_text(const char *a, const char *b) { return a && b
 /* types.c. Searches give null if they find nothing. */
 /* By `id` if any type has it, and otherwise by `name`, such as "array<Enemy>". Either may be null. */
 const chb_type *graph_find_type(graph_library *library, const char *name, const char *id);
+/* Why that search failed. */
+const char *graph_missing_type(graph_library *library, const char *name);
 const chb_type *graph_array_of(graph_library *library, const chb_type *element);
 /* The type that `declared` stands for in a member of `owner`, which may be null. */
 const chb_type *graph_settle_type(graph_library *library, const chb_type *declared, const chb_type *owner);

@@ -71,7 +71,7 @@ const chb_type *graph_own_type(graph_node *node) {
     const chb_type *type = graph_find_type(node->graph->library, name, chb_json_text(node->json, "ofId"));
     if (!name) return NULL;
     if (chb_json_get(node->json, "of")) type = graph_find_type(node->graph->library, name, NULL);
-    if (!type) graph_break(node, "there is no type '%s'", name);
+    if (!type) graph_break(node, "%s", graph_missing_type(node->graph->library, name));
     return type;
 }
 

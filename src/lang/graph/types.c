@@ -121,6 +121,14 @@ const chb_type *graph_find_type(graph_library *library, const char *name, const 
     return type || !name ? type : parse_type(library, (chb_bytes){name, strlen(name)}, 0);
 }
 
+const char *graph_missing_type(graph_library *library, const char *name) {
+    uint32_t depth = 0;
+    for (const char *at = name; *at; at++) depth += *at == '<';
+    return depth > GRAPH_MAX_NESTING
+               ? chb_arena_format(library->arena, "types may nest at most %d deep", GRAPH_MAX_NESTING)
+               : chb_arena_format(library->arena, "there is no type '%s'", name);
+}
+
 /* The scripts' descriptors point to a graph's class as it was declared for them. */
 const chb_type *graph_settle_type(graph_library *library, const chb_type *declared, const chb_type *owner) {
     if (declared == &chb_instance_type) return owner && owner->instance_of ? owner : &chb_any_type;
