@@ -13,6 +13,8 @@ struct chb_branch {
     double rank;
     chb_branch *parent;
     chb_branches children;
+    uint32_t
+        room_before; /* the list gives way at its nearer end, so that emptying it from the start is not quadratic */
 };
 
 /* A null parent takes it out of the tree. */
