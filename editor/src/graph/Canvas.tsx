@@ -65,7 +65,9 @@ function useCamera(): void {
   const store = useStoreApi();
   const scope = useGraph((state) => state.scope);
   const sought = useGraph((state) => state.sought);
-  const isReady = useStore(({ panZoom, width, domNode }) => panZoom !== null && width > 0 && !!domNode?.offsetWidth);
+  const knownWidth = useStore(({ panZoom, width }) => (panZoom ? width : 0));
+  // A hidden canvas is given a width too. Asking the element forces a layout, so no selector may.
+  const isReady = useMemo(() => knownWidth > 0 && !!store.getState().domNode?.offsetWidth, [store, knownWidth]);
   const [views] = useState(new Map<string | undefined, ReturnType<typeof flow.getViewport>>());
 
   useEffect(() => {
