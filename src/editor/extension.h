@@ -23,6 +23,8 @@ chb_program_desc editor_program(const chb_editor *editor, chb_request *request);
 const char *editor_path(const chb_editor *editor, chb_request *request, const char *name);
 /* The same for a file in which edits wait until they are saved: it is outside the cache, and its folder exists. */
 const char *editor_draft_path(const chb_editor *editor, chb_request *request, const char *name);
+/* The same, but it checks no name and makes no folder. Null for a symbolic link. */
+const char *editor_name_draft(const chb_editor *editor, chb_arena *arena, const char *name);
 /* A path as the page is told it. */
 const char *editor_name(const chb_editor *editor, const char *path);
 

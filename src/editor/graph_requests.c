@@ -56,12 +56,13 @@ static json_object *describe_file(chb_editor *editor, chb_request *request, cons
 }
 
 static bool read_graph(chb_editor *editor, chb_request *request) {
-    const char *name = graph_name(request), *draft_path = name ? editor_draft_path(editor, request, name) : NULL;
+    const char *name = graph_name(request),
+               *draft_path = name ? editor_name_draft(editor, &request->arena, name) : NULL;
     chb_bytes text;
-    if (!draft_path || !editor_read(editor, request, name, &text)) return false;
+    if (!name || !editor_read(editor, request, name, &text)) return false;
     json_object *document = describe_file(editor, request, name, text, &request->diagnostics), *draft;
     json_object_object_add(request->result, "document", document);
-    if (chb_json_read_file(draft_path, &(chb_diagnostics){.callback = chb_ignore_diagnostic}, &draft))
+    if (draft_path && chb_json_read_file(draft_path, &(chb_diagnostics){.callback = chb_ignore_diagnostic}, &draft))
         json_object_object_add(request->result, "draft", draft);
     return document != NULL;
 }
@@ -99,8 +100,10 @@ static bool replace_file(chb_editor *editor, chb_request *request, const char *n
     const chb_bytes text = graph_file_text(&request->arena, old, chb_json_get(request->params, "document"));
     json_object *saved = describe_file(editor, request, name, text, &request->diagnostics);
     const bool is_unchanged = text.size == old.size && !memcmp(text.data, old.data, old.size);
-    if (!json_object_put(saved) || (!is_unchanged && !editor_write(editor, request, name, text))) return false;
-    const char *draft = editor_draft_path(editor, request, name);
+    const bool is_readable = saved;
+    json_object_put(saved);
+    if (!is_readable || (!is_unchanged && !editor_write(editor, request, name, text))) return false;
+    const char *draft = editor_name_draft(editor, &request->arena, name);
     if (draft) chb_path_remove(draft);
     return true;
 }

@@ -40,7 +40,8 @@ static const char *read_within(const chb_editor *self, chb_arena *arena, const c
     struct stat status;
     if (!path) return problem;
     if (!stat(path, &status) && !S_ISREG(status.st_mode)) return "it is not a file";
-    if (!stat(path, &status) && status.st_size > LARGEST_FILE_MEGABYTES << 20) return "it is too large";
+    if (!stat(path, &status) && status.st_size > LARGEST_FILE_MEGABYTES << 20)
+        return chb_arena_format(arena, "the editor shows at most %d MB", LARGEST_FILE_MEGABYTES);
     const int error = chb_file_read(arena, path, content);
     return error ? chb_file_error(error) : NULL;
 }

@@ -94,8 +94,6 @@ json_object *editor_describe_problem(const chb_editor *editor, const chb_diagnos
 
 /* Null, with `*problem` set, where editor_path refuses. Any thread may call it. */
 const char *editor_resolve(const chb_editor *editor, chb_arena *arena, const char *name, const char **problem);
-/* As editor_draft_path, but it makes no folder. */
-const char *editor_name_draft(const chb_editor *editor, chb_arena *arena, const char *name);
 bool editor_make_drafts_folder(const chb_editor *editor, chb_request *request);
 void editor_remove_drafts_folder(const chb_editor *editor);
 /* A chb_server_desc's, whose user is the editor. */

@@ -4,7 +4,7 @@
 
 #include "inspector/mailbox.h"
 
-enum { CHB_REQUEST_MAX_MEGABYTES = 8 };
+enum { CHB_REQUEST_MAX_MEGABYTES = 20 }; /* room for the largest graph */
 
 typedef struct chb_server chb_server;
 

@@ -105,7 +105,8 @@ class Access(EditorTest):
 
     def test_requests_that_are_too_large_or_malformed_are_refused(self):
         tab = self.tab
-        self.assertEqual(tab.http("POST", "api", None, {"Content-Length": str(9 << 20)}).status, 413)
+        self.assertIn(b"result", tab.http("POST", "api", '{"method": "session.get", "params": {}}'.ljust(20 << 20)).body)
+        self.assertEqual(tab.http("POST", "api", None, {"Content-Length": str((20 << 20) + 1)}).status, 413)
         with socket.create_connection((tab.url.hostname, tab.url.port)) as connection:
             connection.sendall(f"GET {tab.url.path} HTTP/1.1\r\nPadding: ".encode().ljust(16384, b"x"))
             self.assertRegex(connection.recv(20), b"HTTP/1.. 4")
