@@ -59,8 +59,8 @@ typedef struct guest_pause {
     size_t register_size;
 } guest_pause;
 
-/* A resumer's last upvalues: what it calls, a value with `__close`, a closure that it makes over all of its registers,
- * and the function that it is a copy of. */
+/* A resumer's last upvalues: what it calls, a value with `__close`, a closure that it makes over its variables, and
+ * the function that it is a copy of. For a variable that no closure may share, that one has the second instead. */
 enum { GUEST_CALLEE = -3, GUEST_CLOSABLE, GUEST_REGISTERS, GUEST_ORIGINAL };
 
 /* With a frame's function on top, which it replaces with the original. False if the frame is in no call. */

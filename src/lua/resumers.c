@@ -13,7 +13,6 @@ enum {
     JMP = 56,
     CALL = 68,
     TAILCALL = 69,
-    RETURN = 70,
     RETURN0 = 71,
     FORPREP = 74,
     TFORPREP = 75,
@@ -21,7 +20,7 @@ enum {
     CLOSURE = 79,
     VARARGPREP = 81
 };
-enum { HIDDEN_COUNT = 1 - GUEST_CALLEE, MOST_UPVALUES = 255, LOOP_REGISTERS = 4 };
+enum { HIDDEN_COUNT = 1 - GUEST_CALLEE, MOST_UPVALUES = 255, LOOP_REGISTERS = 4, UPVALUE_SIZE = 3 };
 
 static uint32_t operation_of(uint32_t instruction) { return instruction & 0x7f; }
 static uint32_t register_of(uint32_t instruction) { return instruction >> 7 & 0xff; }
@@ -114,21 +113,33 @@ static size_t count_instructions_left(lua_State *L, const lua_Debug *frame) {
     return (size_t)(prototype->instructions + prototype->instruction_count - call->next_instruction);
 }
 
+/* The variables that are in scope at an instruction, which have the first registers. */
+typedef struct scope {
+    uint32_t count;
+    size_t starts[UINT8_MAX], ends[UINT8_MAX];
+} scope;
+
+static void find_scope(const guest_code *code, size_t place, scope *found) {
+    found->count = 0;
+    for (guest_dump locals = code->items[GUEST_LOCALS]; locals.at < locals.end && found->count < UINT8_MAX;) {
+        chb_lua_skip_name(&locals);
+        const size_t start = found->starts[found->count] = chb_lua_read_size(&locals);
+        const size_t end = found->ends[found->count] = chb_lua_read_size(&locals);
+        found->count += start <= place && place < end;
+    }
+}
+
 /* A variable that is to be closed begins with the instruction that says so. A loop's is the last of its own. */
 static void find_closed(const guest_code *code, size_t place, lua_State *thread, lua_Debug *frame, guest_pause *pause) {
-    guest_dump locals = code->items[GUEST_LOCALS];
-    for (uint32_t target = 0; locals.at < locals.end;) {
-        chb_lua_skip_name(&locals);
-        const size_t start = chb_lua_read_size(&locals), end = chb_lua_read_size(&locals);
-        if (place < start || place >= end) continue;
-        const uint32_t first = instruction_at(code, start), own = register_of(first);
+    scope variables;
+    find_scope(code, place, &variables);
+    for (uint32_t target = 0; target < variables.count; target++, lua_pop(thread, 1)) {
+        const uint32_t first = instruction_at(code, variables.starts[target]), own = register_of(first);
         const bool is_closed = operation_of(first) == TBC
                                    ? own == target
                                    : operation_of(first) == TFORPREP && own + LOOP_REGISTERS - 1 == target;
         lua_getlocal(thread, frame, (int)target + 1);
         if (is_closed && lua_toboolean(thread, -1)) pause->closed[target / 32] |= 1u << target % 32;
-        lua_pop(thread, 1);
-        target++;
     }
 }
 
@@ -156,7 +167,9 @@ typedef struct resumer {
     luaL_Buffer out;
     const guest_code *code;
     uint32_t opening[UINT8_MAX * 2 + 8]; /* the new instructions */
-    uint32_t count, shared_count;
+    uint32_t count;
+    scope variables;
+    bool is_shared[UINT8_MAX];
 } resumer;
 
 static void add_digits(luaL_Buffer *out, size_t size, unsigned last) {
@@ -173,14 +186,29 @@ static void add_bytes(resumer *self, char byte, size_t count) {
     while (count--) luaL_addchar(&self->out, byte);
 }
 
+/* Those of which the function makes closures, since it closes no other. `local function` makes one just before. */
+static void find_shared(resumer *self, size_t place) {
+    const guest_code *code = self->code;
+    const scope *variables = &self->variables;
+    guest_dump children = code->items[GUEST_CHILDREN];
+    find_scope(code, place, &self->variables);
+    for (size_t at = 0; children.at < children.end; at++) {
+        if (operation_of(instruction_at(code, at)) != CLOSURE) continue;
+        const guest_dump upvalues = chb_lua_read_code(&children).items[GUEST_UPVALUES];
+        for (const char *each = upvalues.at; each < upvalues.end; each += UPVALUE_SIZE) {
+            const uint8_t target = (uint8_t)each[1];
+            if (*each && target < variables->count && at + 1 >= variables->starts[target] &&
+                at < variables->ends[target])
+                self->is_shared[target] = true;
+        }
+    }
+}
+
 static void write_opening(resumer *self, const guest_pause *pause, size_t place) {
-    enum { CLOSES_UPVALUES = 1 << 15, NO_JUMP = (1 << 24) - 1 };
+    enum { NO_JUMP = (1 << 24) - 1 };
     const guest_code *code = self->code;
     const uint32_t callee = register_of(instruction_at(code, place));
     const uint32_t last_upvalue = (uint32_t)code->counts[GUEST_UPVALUES] + HIDDEN_COUNT - 1;
-    /* Only a function that closes its upvalues as it returns may have any. */
-    const uint32_t last = instruction_at(code, code->counts[GUEST_INSTRUCTIONS] - 1);
-    self->shared_count = operation_of(last) == RETURN && last & CLOSES_UPVALUES ? pause->registers : 0;
     uint32_t *next = self->opening;
     if (code->sizes[1]) *next++ = encode(VARARGPREP, (uint8_t)code->sizes[0], 0);
     *next++ = encode(CLOSURE, callee, 0) | (uint32_t)code->counts[GUEST_CHILDREN] << 15;
@@ -195,7 +223,7 @@ static void write_opening(resumer *self, const guest_pause *pause, size_t place)
     self->count = (uint32_t)(next - self->opening);
 }
 
-/* A function that does nothing, and shares the registers. */
+/* A function that does nothing, and has an upvalue for each variable. */
 static void add_sharer(resumer *self) {
     const char no_items = (char)0x80;
     add_bytes(self, no_items, 3);
@@ -203,8 +231,12 @@ static void add_sharer(resumer *self) {
     add_size(self, 1);
     luaL_addlstring(&self->out, (const char *)&(uint32_t){RETURN0}, sizeof(uint32_t));
     add_size(self, 0);
-    add_size(self, self->shared_count);
-    for (uint32_t i = 0; i < self->shared_count; i++) luaL_addlstring(&self->out, (const char[]){1, (char)i, 0}, 3);
+    add_size(self, self->variables.count);
+    const size_t closable = self->code->counts[GUEST_UPVALUES] + HIDDEN_COUNT - 1 + GUEST_CLOSABLE;
+    for (uint32_t i = 0; i < self->variables.count; i++) {
+        const char upvalue[UPVALUE_SIZE] = {self->is_shared[i], (char)(self->is_shared[i] ? i : closable)};
+        luaL_addlstring(&self->out, upvalue, sizeof upvalue);
+    }
     add_bytes(self, no_items, GUEST_SECTION_COUNT - GUEST_CHILDREN);
 }
 
@@ -233,7 +265,7 @@ static void add_section(resumer *self, guest_section section) {
         add_moved_items(self, section);
     else
         add_span(self, code->items[section].at, code->items[section].end);
-    if (section == GUEST_UPVALUES) add_bytes(self, 0, (size_t)3 * HIDDEN_COUNT);
+    if (section == GUEST_UPVALUES) add_bytes(self, 0, (size_t)UPVALUE_SIZE * HIDDEN_COUNT);
     if (section == GUEST_CHILDREN) add_sharer(self);
     for (int i = 0; section == GUEST_UPVALUE_NAMES && i < HIDDEN_COUNT; i++)
         add_size(self, sizeof ORIGINAL_NAME), luaL_addstring(&self->out, ORIGINAL_NAME);
@@ -246,6 +278,7 @@ int chb_lua_push_resumer(lua_State *L, const guest_pause *pause) {
     size_t place = 0;
     for (uint32_t passed = 0; (passed += counts_for_shape(instruction_at(&code, place))) <= pause->number;) place++;
     resumer self = {.code = &code};
+    find_shared(&self, place);
     write_opening(&self, pause, place);
     luaL_buffinit(L, &self.out);
     luaL_addlstring(&self.out, code.source - GUEST_HEADER_SIZE - 1, GUEST_HEADER_SIZE);

@@ -187,8 +187,10 @@ static int last_upvalue(lua_State *L, int closure) {
 /* With the level on top. */
 static void note_registers(lua_State *L, const level *about, int registers) {
     if (lua_rawgeti(L, -1, RESUMER) == LUA_TNIL) return;
+    const void *unshared = lua_upvalueid(L, -1, last_upvalue(L, -1) + GUEST_CLOSABLE);
     lua_getupvalue(L, -1, last_upvalue(L, -1) + GUEST_REGISTERS);
     for (int i = last_upvalue(L, -1); i; i--) {
+        if (lua_upvalueid(L, -1, i) == unshared) continue;
         lua_createtable(L, 2, 0);
         lua_pushvalue(L, -2);
         lua_rawseti(L, -2, 1);

@@ -1,5 +1,8 @@
 """Coroutines on the Lua VM go on through a reload, as AngelScript's do."""
 
+import random
+import re
+
 from test_lua_vm import SETTINGS, LuaTest, main
 from watching import WatchTest
 
@@ -57,6 +60,47 @@ FILES = {
 }
 
 
+# In these, E is an expression, V a variable, N a new one, and B a block.
+EXPRESSIONS = (
+    *("V", "V", "7", "2.5", "100000", "wait(E)", "(E + E)", "#{E, many(E, E)}", "select('#', E, many(...))"),
+    *("(E < E and E or E)", "#(E .. 'x' .. E)", "select(2, pcall(wait, E))", "object:wait(E)"),
+    "(function(...) V = E % 9 return wait(E) end)(E, ...)",
+)
+STATEMENTS = (
+    *("local N = E", "V = E % 1000", "print(id, E, debug.traceback('', 1):match(':%d+:'))", "\n" * 200),
+    *("hooks[#hooks + 1] = function() V = (V + 1) % 50 end", "local _ <close> = closer(id)"),
+    *("for N = 1, 2 do B end", "for _, N in pairs{E, 2} do B end", "if E > 5 then B else B end"),
+    *("print(pcall(function(...) B return nil + wait(1) end, 1, nil))", "repeat B if E > 3 then break end until wait(1)"),
+)
+HELPERS = """
+    local function wait(x) WaitSteps(1) return x end
+    local function many(...) coroutine.yield() return ... end
+    local function closer(id) return setmetatable({}, {__close = function() print("closed", id) end}) end
+    local object, hooks = {wait = function(_, x) return wait(x) end}, {}
+    self.hooks = hooks"""
+
+
+def expand(chance, form, names, depth):
+    new = f"v{len(names)}"
+
+    def fill(match):
+        if match[0] == "E":
+            return expand(chance, chance.choice(EXPRESSIONS if depth else EXPRESSIONS[:5]), names, max(depth - 1, 0))
+        if match[0] == "B":
+            return block(chance, names + [new] * ("N" in form), depth - 1)
+        return new if match[0] == "N" else chance.choice(names)
+
+    return re.sub(r"\b[EVNB]\b", fill, form)
+
+
+def block(chance, names, depth):
+    text = ""
+    for form in chance.choices(STATEMENTS if depth else STATEMENTS[:6], k=chance.randint(1, 5)):
+        text += f"\n{expand(chance, form, names, depth)};"
+        names = names + [f"v{len(names)}"] * form.startswith("local N")
+    return text
+
+
 class Unchanged(LuaTest):
     def check(self, *options, **settings):
         folder = self.game(WAITERS, REST, FILES, **settings)
@@ -72,6 +116,16 @@ class Unchanged(LuaTest):
 
     def test_nor_does_it_with_no_time_out(self):
         self.check(timeoutMs=0)
+
+    def test_nor_does_it_in_random_functions(self):
+        chance = random.Random(1)
+        starts = (f"StartCoroutine(function(id, a, ...) {block(chance, ['a'], 3)} end, {i}, 1, 5, nil)" for i in range(80))
+        rest = "function Main:Update() for _, hook in ipairs(self.hooks) do hook() end end"
+        folder = self.game("\n".join((HELPERS, *starts)), rest)
+        plain = self.cherub("run", ".", "--frames", 40, cwd=folder).stdout
+        self.assertGreater(plain.count("\n"), 200)
+        for frame in (2, 5, 9):
+            self.assertEqual(self.cherub("run", ".", "--frames", 40, "--reload-at", frame, cwd=folder).stdout, plain)
 
 
 PATROL = """
