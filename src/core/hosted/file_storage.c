@@ -2,6 +2,7 @@
 #include <cherub/state.h>
 
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #ifdef _WIN32
@@ -32,11 +33,18 @@ static bool find_path(char *path, const char *folder, const char *name) {
     return (size_t)snprintf(path, LONGEST_PATH, "%s/%s.sav", folder, name) < LONGEST_PATH;
 }
 
+static void create_folders(char *path) {
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = 0;
+        mkdir(path, 0777);
+    }
+}
+
 static bool write_file(void *folder, const char *name, const void *bytes, size_t size) {
     char path[LONGEST_PATH], draft[LONGEST_PATH + 32];
     if (!find_path(path, folder, name)) return false;
     snprintf(draft, sizeof draft, "%s.%ld.tmp", path, (long)getpid());
-    mkdir(folder, 0777);
+    create_folders(draft);
     FILE *file = fopen(draft, "wb");
     if (!file) return false;
     const bool is_written = fwrite(bytes, 1, size, file) == size && !fflush(file) && !fsync(fileno(file));
