@@ -22,10 +22,12 @@ typedef struct chb_storage {
     chb_state_note *note; /* optional */
 } chb_storage;
 
-/* Files named NAME.sav in `folder`, which must outlive the storage. Not in the freestanding library. */
+/* Files named NAME.sav in `folder`, which is created if need be. Its name must outlive the storage. Not in the
+ * freestanding library. */
 CHB_API chb_storage chb_file_storage(const char *folder);
 
 CHB_API bool chb_state_save(chb_context *cx, const chb_storage *storage, const char *name);
+/* Ends by calling `void OnSaveLoaded()` of each object that has it. */
 CHB_API bool chb_state_load(chb_context *cx, const chb_storage *storage, const char *name);
 
 /* Members left at zero take their defaults. Each hook gets `user`. */
@@ -48,6 +50,8 @@ typedef struct chb_transfer_desc {
     bool (*is_rearranged)(void *user, const chb_type *old, const chb_type *fresh);
     /* Gets each instance of a class that was carried over, once the game is whole again. It may run scripts. */
     void (*carried)(void *user, chb_object *object);
+    /* The name of a method `void ()`, which is then called on each of those that has it. An exception is reported. */
+    const char *event;
     /* Called once nothing can fail, and before any new code runs in the real game: the time to switch registries. */
     void (*commit)(void *user);
 

@@ -62,6 +62,8 @@ CHB_API void chb_image_put_object(chb_image_writer *writer, const void *object);
 CHB_API void chb_image_put_type(chb_image_writer *writer, const chb_type *type);
 CHB_API void chb_image_put_value(chb_image_writer *writer, const chb_type *type, const void *value);
 
+/* As chb_image_is_live. */
+CHB_API bool chb_image_is_reload(const chb_image_reader *reader);
 CHB_API uint64_t chb_image_get_number(chb_image_reader *reader, uint64_t largest);
 /* A number of things that follow, each of at least one byte. */
 CHB_API uint32_t chb_image_get_count(chb_image_reader *reader);

@@ -63,6 +63,8 @@ CHB_EVENT() void chb_behaviour_OnDisable(chb_behaviour *self);
 CHB_EVENT() void chb_behaviour_OnDestroy(chb_behaviour *self);
 /* After each hot reload. */
 CHB_EVENT() void chb_behaviour_OnReload(chb_behaviour *self);
+/* After a saved game has been loaded, which runs no Start. */
+CHB_EVENT() void chb_behaviour_OnSaveLoaded(chb_behaviour *self);
 
 /* While it is false, the behaviour gets no Update or FrameUpdate, and costs nothing. It stays enabled. */
 CHB_FUNCTION(Name = "get_wantsTick", Accessor, Pure, NeverFails)

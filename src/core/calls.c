@@ -236,5 +236,8 @@ chb_status chb_engine_call_delegate(chb_engine *engine, chb_instance delegate, c
         return give_nothing(result,
                             chb_engine_fail(engine, CHB_ERROR_TYPE, "a '%s' cannot be called", object->type->name));
     const chb_delegate *callee = (const chb_delegate *)object;
+    if (object->type->flags & CHB_TYPE_STAND_IN)
+        return give_nothing(result, chb_engine_fail(engine, CHB_ERROR_NOT_FOUND,
+                                                    "a reload has removed the function '%s'", callee->function->name));
     return chb_engine_invoke(engine, callee->function, callee->target, arguments, argument_count, result);
 }

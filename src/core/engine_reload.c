@@ -13,7 +13,6 @@ typedef struct exchange {
     chb_loaded_module *scripts; /* the new record */
     const chb_module **removed, **added;
     uint32_t removed_count, added_count;
-    chb_callable on_reload;
 } exchange;
 
 void chb_engine_add_reload_listener(chb_engine *engine, chb_reload_listener *listener) {
@@ -50,20 +49,6 @@ static bool is_overridden(void *user, const chb_object *object, const chb_field 
     EACH_LISTENER(listener, ((exchange *)user)->engine)
     if (listener->is_overridden && listener->is_overridden(listener->user, object, field)) return true;
     return false;
-}
-
-/* An object that its guard refuses, such as a destroyed behaviour, is not told. */
-static void send_on_reload(void *user, chb_object *object) {
-    const exchange *self = user;
-    chb_engine *engine = self->engine;
-    chb_callable_state *callable = engine->callables[self->on_reload.index - 1];
-    chb_binding binding;
-    if (chb_callable_bind(engine, callable, object->type, true, &binding) != CHB_OK || !binding.function) return;
-    chb_slot receiver = {.object = object}, unused;
-    if (object->type->guard && !chb_call(engine->context, object->type->guard, &receiver, &unused))
-        chb_catch(engine->context);
-    else
-        chb_engine_invoke(engine, binding.function, object, NULL, 0, NULL);
 }
 
 static void change_places(chb_loaded_module *a, chb_loaded_module *b) {
@@ -149,9 +134,6 @@ static chb_status introduce_reflected(exchange *self, const chb_loaded_module *o
 static chb_status transfer(exchange *self, uint32_t *stranded_count) {
     chb_engine *engine = self->engine;
     chb_context *cx = engine->context;
-    const chb_callable_desc on_reload = {.method = "void OnReload()", .optional = true};
-    const chb_status status = chb_engine_resolve(engine, &on_reload, &self->on_reload);
-    if (status != CHB_OK) return status;
     chb_engine_forget_results(engine);
     cx->module = NULL;
     cx->globals = NULL;
@@ -164,7 +146,7 @@ static chb_status transfer(exchange *self, uint32_t *stranded_count) {
                                     .moved = moved,
                                     .is_overridden = is_overridden,
                                     .is_rearranged = is_rearranged,
-                                    .carried = send_on_reload,
+                                    .event = "OnReload",
                                     .commit = commit,
                                     .stranded_count = stranded_count};
     return chb_state_transfer(cx, &desc) ? CHB_OK : chb_engine_settle(engine);

@@ -8,6 +8,9 @@
 
 enum { CHB_MESSAGE_CAPACITY = 4096 };
 
+/* A type flag: it stands in for a class that a reload took away, or is that of a delegate whose function is gone. */
+enum { CHB_TYPE_STAND_IN = 1 << 30 };
+
 typedef struct chb_loaded_module {
     const chb_module *module;
     bool is_script;

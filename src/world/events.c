@@ -11,6 +11,7 @@ void chb_behaviour_FrameUpdate(chb_behaviour *self, chb_scalar elapsed) { (void)
 void chb_behaviour_OnDisable(chb_behaviour *self) { (void)self; }
 void chb_behaviour_OnDestroy(chb_behaviour *self) { (void)self; }
 void chb_behaviour_OnReload(chb_behaviour *self) { (void)self; }
+void chb_behaviour_OnSaveLoaded(chb_behaviour *self) { (void)self; }
 
 bool chb_world_report(chb_world *world) {
     chb_context *cx = world->context;

@@ -347,6 +347,7 @@ static void commit_world(chb_context *cx, chb_image_reader *reader, void *stagin
     /* So that the count after a load differs from any copy of it in the save, which may be from another run. */
     if (world->saves.load_count < staged->world.saves.load_count)
         world->saves.load_count = staged->world.saves.load_count;
+    world->saves.load_count += !chb_image_is_reload(reader);
     staged->world.saves = world->saves;
     staged->world.controls = world->controls; /* the keys that are down now, whichever were at the save */
     *world = staged->world;

@@ -56,23 +56,23 @@ chb_string chb_save_error(chb_context *cx) {
 
 uint32_t chb_save_load_count(chb_context *cx) { return chb_world_require(cx) ? cx->world->saves.load_count : 0; }
 
-static bool serve(chb_world *world, chb_string *request,
+static void serve(chb_world *world, chb_string *request,
                   bool (*act)(chb_context *, const chb_storage *, const char *)) {
     chb_context *cx = world->context;
     chb_string name = *request;
-    if (!chb_string_length(&name)) return false;
+    if (!chb_string_length(&name)) return;
     *request = (chb_string){0};
+    chb_string_replace(cx, &world->saves.error, (chb_string){0});
     const chb_storage storage = world->host.storage;
     const bool succeeded = act(cx, &storage, chb_string_text(&name));
     chb_string_release(cx, &name);
-    chb_string_release(cx, &world->saves.error);
-    world->saves.error = succeeded ? (chb_string){0} : chb_string_from_text(cx, cx->exception.message);
-    if (!succeeded && storage.note) storage.note(storage.user, cx->exception.message);
-    if (!succeeded && !chb_catch(cx)) chb_report_exception(cx);
-    return succeeded;
+    if (succeeded) return;
+    world->saves.error = chb_string_from_text(cx, cx->exception.message);
+    if (storage.note) storage.note(storage.user, cx->exception.message);
+    if (!chb_catch(cx)) chb_report_exception(cx);
 }
 
 void chb_world_serve_saves(chb_world *world) {
     serve(world, &world->saves.to_write, chb_state_save);
-    if (serve(world, &world->saves.to_load, chb_state_load)) world->saves.load_count++;
+    serve(world, &world->saves.to_load, chb_state_load);
 }

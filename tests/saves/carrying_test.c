@@ -108,6 +108,48 @@ static void delegate_runs_the_new_body_or_fails(void **state) {
           "the global 'b' had a value that it can no longer hold, so it starts from its default\n");
 }
 
+static void delegates_return_with_their_function(void **state) {
+    (void)state;
+#define HOLDERS "funcdef int F(); class Box { int n = 5; F@ kept; "
+#define SHOW                                                                                                   \
+    "Box box; F@ plain; array<F@> list; dictionary map; void Put(F@ f) { print(f is null ? '-' : '' + f()); }" \
+    "void Show() { Put(plain); Put(box.kept); Put(list[0]); Put(list[1]); Put(cast<F>(map['f'])); }"
+    static const char whole[] =
+        HOLDERS "int N() { return n; } } int A() { return 1; }" SHOW
+                "void Begin() { @plain = A; @box.kept = F(box.N); list = {A, F(Box().N)}; @map['f'] = plain; }";
+    static const char *const broken[] = {HOLDERS "}" SHOW, HOLDERS "int N(int i) { return i; } } void A() {}" SHOW, ""};
+    for (size_t i = 0; i < CHB_COUNT(broken); i++) {
+        game *self = start_game(whole);
+        for (int turn = 0; turn < 2; turn++) {
+            assert_true(reload(self, broken[i]));
+            assert_string_equal(call(self, "Show"), *broken[i] ? "-----" : "");
+            assert_int_equal(strstr(self->notes, "the function 'A()' is gone") != NULL, turn == 0);
+        }
+        assert_true(chb_state_save(self->cx, &self->storage, "slot"));
+        assert_true(reload(self, whole));
+        /* The fields of a class that is gone wait too. */
+        assert_string_equal(call(self, "Show"), "15151");
+        assert_string_equal(self->reports, "");
+        end_game(self);
+    }
+}
+
+static void objects_are_told_of_a_load_once_the_game_is_whole(void **state) {
+    (void)state;
+    static const char text[] =
+        "class Loud { ~Loud() { print(' end'); } } class Plain { Loud@ loud = Loud();"
+        "  void OnSaveLoaded() { print('plain ' + Save::LoadCount() + Scene::Find('a').valid); @loud = null; } }"
+        "class Thing : Behaviour { void OnSaveLoaded() { print(' ' + entity.name); throw('oops'); } }"
+        "Plain plain; Behaviour@ dead; void Begin() { Scene::CreateEntity('a').AddScript('Thing');"
+        "  @dead = Scene::CreateEntity('b').AddScript('Thing'); dead.entity.Destroy(); }";
+    game *self = start_game(text);
+    assert_true(reload(self, text));
+    self = resume(self, text);
+    assert_string_equal(self->printed, "plain 1true end a");
+    assert_contains(self->reports, "oops");
+    end_game(self);
+}
+
 static void coroutine_goes_on_unless_more_than_constants_changed(void **state) {
     (void)state;
 #define STARTER "TaskHandle@ t; void Begin() { StartCoroutine(A); @t = StartCoroutine(B); } void B() { Inner(); }"
@@ -279,6 +321,8 @@ int main(void) {
         cmocka_unit_test(enum_members_keep_their_names),
         cmocka_unit_test(classes_are_renamed_removed_and_given_other_parents),
         cmocka_unit_test(delegate_runs_the_new_body_or_fails),
+        cmocka_unit_test(delegates_return_with_their_function),
+        cmocka_unit_test(objects_are_told_of_a_load_once_the_game_is_whole),
         cmocka_unit_test(coroutine_goes_on_unless_more_than_constants_changed),
         cmocka_unit_test(coroutine_outlasts_any_edit_of_constants_comments_and_other_functions),
         cmocka_unit_test(lambdas_that_look_alike_keep_their_own_coroutines),

@@ -40,6 +40,7 @@ static bool load(game *self) {
     const bool succeeded = chb_state_load(self->cx, &self->storage, "slot");
     self->allocations_left = -1;
     chb_report_exception(self->cx);
+    if (succeeded) self->cx->world->saves.load_count = 0; /* which each load raises */
     return succeeded;
 }
 
@@ -147,7 +148,6 @@ static void mutated_save_is_refused_or_gives_a_game_that_can_be_saved(void **sta
         if (load(self)) {
             accepted++;
             assert_true(chb_state_save(self->cx, &self->storage, "slot"));
-            self->cx->world->saves.load_count = 0; /* which no load lowers */
             write_save(self, "slot", before.bytes, before.size);
             assert_true(load(self));
         } else {

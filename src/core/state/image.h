@@ -36,9 +36,6 @@ enum { IMAGE_HANDLE = 1, IMAGE_CONST = 2, IMAGE_FRAME = 4, IMAGE_BOUND = 8 };
 /* An object's. */
 enum { IMAGE_DESTRUCTED = 1, IMAGE_OWNER = 2, IMAGE_RETIRED = 4 };
 
-/* A type flag: it stands in for a class that is gone. */
-enum { CHB_TYPE_STAND_IN = 1 << 30 };
-
 enum { IMAGE_MOST_PARTS = 8, IMAGE_OWN_PARTS = 6, IMAGE_DEEPEST_KIND = 64, IMAGE_DEEPEST_ANY = 4 };
 
 typedef struct image_bytes {
@@ -61,6 +58,14 @@ typedef struct image_leftover {
     chb_dictionary_value value;
     struct image_leftover *next;
 } image_leftover;
+
+/* Stands in for a function that is gone, with just enough to be written under its old name. */
+typedef struct image_lost_function {
+    chb_function function;
+    chb_module module;
+    chb_metadata metadata;
+    uint32_t signature;
+} image_lost_function;
 
 typedef struct image_attic {
     image_arena arena; /* holds the leftovers, and the stand-ins for types that are gone */
@@ -146,18 +151,18 @@ typedef struct chb_image_kind {
     uint32_t fingerprint; /* of a frame's code, a struct's layout or a function's parameters */
     const char *name, *id, *module;
     struct chb_image_kind *element; /* for a delegate, its target's class */
-    struct chb_image_kind *funcdef;
+    struct chb_image_kind *funcdef, *next_bound;
     image_member *members;
     uint32_t member_count;
 
     const chb_type *type;
     bool is_gone; /* so `type` is null or a stand-in */
     bool is_noted, is_surveyed, keeps_address;
-    image_fields fields, fresh; /* all that `type` has, and those that no member fills */
-    const chb_type *native;     /* the part of a class that is written in C */
-    const chb_type *unchanged;  /* the part of that whose bytes mean what they did */
-    const chb_function *function;
-    const uint8_t *stored; /* where the image has the globals */
+    image_fields fields, fresh;   /* all that `type` has, and those that no member fills */
+    const chb_type *native;       /* the part of a class that is written in C */
+    const chb_type *unchanged;    /* the part of that whose bytes mean what they did */
+    const chb_function *function; /* a delegate's, or the method of a class that is told when all is over */
+    const uint8_t *stored;        /* where the image has the globals */
 } image_kind;
 
 /* A place that needs running code for its first value. */
@@ -191,6 +196,7 @@ struct chb_image_reader {
     image_arena arena;
     image_program program;
     image_kind *kinds;
+    image_kind *bound_kinds; /* the classes whose objects are the host's, and so are not in a save */
     chb_arrival *arrivals;
     uint32_t kind_count, arrival_count, object_count;
     uint32_t nesting; /* of dictionary values */
@@ -293,6 +299,8 @@ const uint8_t *chb_image_get_bytes(chb_image_reader *reader, size_t size);
 image_kind *chb_image_get_kind(chb_image_reader *reader, image_form first, image_form last);
 void chb_image_read_kinds(chb_image_reader *reader);
 void chb_image_match_kind(chb_image_reader *reader, image_kind *kind);
+/* Gives a delegate's kind a `type` and a `function` that fit no funcdef, so that it can wait in the attic. */
+void chb_image_stand_in_function(chb_image_reader *reader, image_kind *kind);
 void chb_image_match_members(chb_image_reader *reader, image_kind *kind, image_fields fields);
 bool chb_image_suits(const image_kind *kind, const chb_type *type);
 bool chb_image_function_fits(const chb_function *function, const chb_type *funcdef);

@@ -2,6 +2,7 @@
 #include "core/state/image.h"
 
 #include <cherub/array.h>
+#include <cherub/delegate.h>
 #include <cherub/frame.h>
 
 static uint32_t element_flags(const image_kind *kind) {
@@ -104,12 +105,41 @@ static const chb_type *stand_in(chb_image_reader *reader, const image_kind *kind
                                     .alignment = _Alignof(chb_object)});
 }
 
+static void raise_unbound(chb_context *cx, const chb_function *function, const chb_slot *arguments, void *result) {
+    (void)function, (void)arguments, (void)result;
+    chb_raise_fault(cx, CHB_FAULT_UNBOUND);
+}
+
+void chb_image_stand_in_function(chb_image_reader *reader, image_kind *kind) {
+    chb_context *cx = reader->cx;
+    image_arena *arena = &reader->attic.arena;
+    image_lost_function *lost = chb_image_take(cx, arena, 1, sizeof *lost);
+    kind->type = make_stand_in(reader, kind->funcdef,
+                               (chb_type){.kind = CHB_KIND_DELEGATE,
+                                          .flags = CHB_TYPE_STAND_IN | CHB_TYPE_CYCLIC,
+                                          .size = sizeof(chb_delegate),
+                                          .alignment = _Alignof(chb_delegate)});
+    if (!kind->type) return;
+    lost->function = (chb_function){.invoke = raise_unbound,
+                                    .name = chb_image_copy_text(cx, arena, kind->name),
+                                    .module = &lost->module,
+                                    .result = {.type = &chb_void_type},
+                                    .metadata = &lost->metadata};
+    lost->module.name = chb_image_copy_text(cx, arena, kind->module);
+    lost->metadata.id = chb_image_copy_text(cx, arena, kind->id);
+    lost->signature = kind->fingerprint;
+    kind->function = &lost->function;
+}
+
 void chb_image_match_kind(chb_image_reader *reader, image_kind *kind) {
     if (kind->form == IMAGE_DELEGATE || kind->form == IMAGE_GLOBALS) return;
     kind->type = kind->element ? find_instance(reader, kind) : find_named(reader, kind);
     if (kind->form == IMAGE_CLASS && !reader->is_live && kind->type &&
-        (kind->flags & IMAGE_BOUND || chb_image_is_bound(kind->type)))
+        (kind->flags & IMAGE_BOUND || chb_image_is_bound(kind->type))) {
         kind->type = NULL;
+        kind->next_bound = reader->bound_kinds;
+        reader->bound_kinds = kind;
+    }
     kind->is_gone = !kind->type;
     if (kind->is_gone && reader->is_live) kind->type = stand_in(reader, kind);
     if (kind->type && (kind->form == IMAGE_CLASS || kind->form == IMAGE_STRUCT))
@@ -200,9 +230,15 @@ static void consider(function_search *search, const chb_function *function, cons
     if (own_rank > search->best_rank) search->best = function, search->best_rank = own_rank;
 }
 
+static bool is_left_with_host(const chb_image_reader *reader, const image_kind *class) {
+    const image_kind *bound = reader->bound_kinds;
+    while (bound && !chb_same_text(bound->name, class->name)) bound = bound->next_bound;
+    return bound != NULL;
+}
+
 const chb_function *chb_image_find_function(const chb_image_reader *reader, const image_kind *kind,
                                             const chb_type *funcdef) {
-    if (kind->element && kind->element->is_gone) return NULL;
+    if (kind->element && (kind->element->is_gone || is_left_with_host(reader, kind->element))) return NULL;
     function_search search = {kind, funcdef, kind->element ? kind->element->type : NULL, NULL, 0};
     const char *const keys[] = {kind->id, kind->name};
     for (size_t i = 0; i < CHB_COUNT(keys); i++)

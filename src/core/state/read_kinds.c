@@ -6,6 +6,8 @@ bool chb_image_require(chb_image_reader *reader, bool condition) {
     return !reader->cx->failed;
 }
 
+bool chb_image_is_reload(const chb_image_reader *reader) { return reader->is_live; }
+
 uint64_t chb_image_get_number(chb_image_reader *reader, uint64_t largest) {
     uint64_t number = 0;
     for (unsigned shift = 0; reader->at < reader->end && shift < 64 && !reader->cx->failed; shift += 7) {

@@ -15,6 +15,10 @@ chb_arrival *chb_image_arrivals(chb_image_reader *reader, uint32_t *count) {
     return reader->arrivals;
 }
 
+static chb_object *old_object(const chb_image_reader *reader, const chb_arrival *arrival) {
+    return reader->is_live ? reader->departures[arrival - reader->arrivals].object : NULL;
+}
+
 static void zero_counted_fields(chb_context *releasing, const chb_type *type, void *holder) {
     for (; type; type = type->parent)
         for (uint32_t i = 0; i < type->field_count; i++) {
@@ -43,6 +47,17 @@ static bool has_layout(const chb_transfer_desc *desc, const chb_type *old, const
     return false;
 }
 
+static const chb_function *find_event(const chb_type *type, const char *name) {
+    for (const chb_type *owner = name ? type : NULL; owner; owner = owner->parent)
+        for (uint32_t i = 0; i < owner->function_count; i++) {
+            const chb_function *method = owner->functions[i];
+            if (method->flags & CHB_FUNCTION_METHOD && method->parameter_count == 1 &&
+                chb_type_tag(method->result.type) == CHB_TAG_NONE && chb_same_text(method->name, name))
+                return chb_type_resolve(type, method);
+        }
+    return NULL;
+}
+
 static void survey_class(chb_image_reader *reader, image_kind *kind, const chb_type *old) {
     kind->is_surveyed = true;
     if (kind->is_gone && !(kind->flags & IMAGE_FRAME) && !(old && old->flags & CHB_TYPE_STAND_IN))
@@ -51,6 +66,7 @@ static void survey_class(chb_image_reader *reader, image_kind *kind, const chb_t
                                              : "' no longer exists, so references to its objects are null");
     if (kind->is_gone) return;
     kind->native = native_part(kind->type);
+    kind->function = find_event(kind->type, reader->desc->event);
     if (!old) return;
     kind->unchanged = kind->native;
     while (kind->unchanged && !has_layout(reader->desc, old, kind->unchanged))
@@ -79,7 +95,7 @@ static void start_native_part(chb_context *cx, const image_kind *kind, chb_objec
 
 static void make_instance(chb_image_reader *reader, chb_arrival *arrival) {
     image_kind *kind = arrival->kind;
-    chb_object *old = reader->is_live ? reader->departures[arrival - reader->arrivals].object : NULL;
+    chb_object *old = old_object(reader, arrival);
     if (!kind->is_surveyed) survey_class(reader, kind, old ? old->type : NULL);
     chb_object *content = kind->type ? chb_object_take_memory(reader->cx, kind->type) : NULL;
     if (!content) return;
@@ -106,17 +122,23 @@ static chb_object *find_function_handle(chb_context *cx, const chb_function *fun
     return NULL;
 }
 
-static void make_delegate(chb_image_reader *reader, chb_arrival *arrival, const chb_type *wanted) {
+static void survey_delegate(chb_image_reader *reader, const chb_arrival *arrival, const chb_type *wanted) {
     image_kind *kind = arrival->kind;
-    if (!kind->is_surveyed) {
-        kind->is_surveyed = true;
-        kind->type = kind->funcdef->is_gone ? wanted : kind->funcdef->type;
-        if (kind->type && kind->type->kind == CHB_KIND_DELEGATE)
-            kind->function = chb_image_find_function(reader, kind, kind->type);
-        if (!kind->function)
-            IMAGE_NOTE(reader, "the function '", chb_arrival_name(arrival),
-                       "' is gone or has new parameters, so handles to it are null");
-    }
+    const chb_object *old = old_object(reader, arrival);
+    kind->is_surveyed = true;
+    kind->type = kind->funcdef->is_gone ? wanted : kind->funcdef->type;
+    if (kind->type && kind->type->kind == CHB_KIND_DELEGATE)
+        kind->function = chb_image_find_function(reader, kind, kind->type);
+    kind->is_gone = !kind->function;
+    if (kind->is_gone && !(old && old->type->flags & CHB_TYPE_STAND_IN))
+        IMAGE_NOTE(reader, "the function '", chb_arrival_name(arrival),
+                   "' is gone or has new parameters, so handles to it are null");
+    if (kind->is_gone && old) chb_image_stand_in_function(reader, kind);
+}
+
+static void make_delegate(chb_image_reader *reader, chb_arrival *arrival, const chb_type *wanted) {
+    const image_kind *kind = arrival->kind;
+    if (!kind->is_surveyed) survey_delegate(reader, arrival, wanted);
     if (!kind->function) return;
     for (uint32_t i = 0; !kind->element && !arrival->object && i < reader->program.module_count; i++)
         arrival->object = find_function_handle(reader->cx, kind->function, kind->type, reader->program.modules[i]);
@@ -209,8 +231,8 @@ static void read_target(chb_image_reader *reader, const chb_arrival *arrival) {
     const chb_arrival *target = chb_image_get_object(reader);
     chb_delegate *delegate = (chb_delegate *)arrival->object;
     if (!delegate || !arrival->kind->element) return;
-    if (chb_image_require(reader, target && target->object && target->type == arrival->kind->element->type))
-        chb_retain(delegate->target = target->object);
+    const bool fits = target && (arrival->kind->is_gone || target->type == arrival->kind->element->type);
+    if (chb_image_require(reader, fits)) chb_retain(delegate->target = target->object);
 }
 
 static void read_instance(chb_image_reader *reader, chb_arrival *arrival) {

@@ -103,7 +103,8 @@ bool chb_image_fits(const chb_arrival *arrival, const chb_type *type, uint32_t f
     if (arrival->type == type) return true;
     if (type->flags & CHB_TYPE_STAND_IN) return flags & CHB_HANDLE || arrival->type->flags & CHB_TYPE_STAND_IN;
     if (type->kind == CHB_KIND_DELEGATE && arrival->type->kind == CHB_KIND_DELEGATE)
-        return chb_image_function_fits(((const chb_delegate *)arrival->object)->function, type);
+        return !arrival->kind->is_gone &&
+               chb_image_function_fits(((const chb_delegate *)arrival->object)->function, type);
     return chb_is_embedded(type, flags) ? chb_type_same(arrival->type, type) : chb_type_is_a(arrival->type, type);
 }
 
@@ -140,10 +141,21 @@ static bool read_struct(chb_image_reader *reader, image_kind *kind, const chb_ty
     return takes_bytes || (type && type->field_count);
 }
 
+/* One whose function is gone stays under the type of its stand-in, as which no script can have it. */
+static bool read_any_delegate(chb_image_reader *reader, const chb_type *type, uint32_t flags,
+                              chb_dictionary_value *value) {
+    const chb_arrival *arrival = chb_image_read_reference(reader, type);
+    chb_object *delegate = arrival ? arrival->object : NULL;
+    if (delegate && !chb_image_fits(arrival, type, flags)) type = arrival->type;
+    chb_dictionary_value_set(reader->cx, value, &delegate, type, flags);
+    return true;
+}
+
 bool chb_image_read_any(chb_image_reader *reader, image_kind *kind, uint32_t flags, chb_dictionary_value *value) {
     chb_context *cx = reader->cx;
     const chb_type *type = value ? kind->type : NULL;
     if (!type) return chb_image_read_value(reader, kind, NULL, 0, NULL);
+    if (type->kind == CHB_KIND_DELEGATE && reader->is_live) return read_any_delegate(reader, type, flags, value);
     const uint32_t size = chb_type_stored_size(type);
     void *storage = chb_allocate(cx, size);
     if (!storage) return false;

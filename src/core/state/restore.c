@@ -209,10 +209,6 @@ static void discard_parts(const restoration *self) {
         if (self->staged[i] && self->parts[i]->discard) self->parts[i]->discard(self->cx, self->staged[i]);
 }
 
-static void release_arrivals(const chb_image_reader *reader) {
-    for (uint32_t i = 0; i < reader->arrival_count; i++) chb_release(reader->cx, reader->arrivals[i].object);
-}
-
 static void collect(chb_context *cx) {
     chb_runtime_of(cx)->collector.is_running = false;
     chb_collect(cx);
@@ -229,7 +225,7 @@ static void roll_back(const restoration *self) {
         chb_arrival *each = &reader->arrivals[i];
         if (each->content != each->object) free_content(cx, each->content);
     }
-    release_arrivals(reader);
+    for (uint32_t i = 0; i < reader->arrival_count; i++) chb_release(cx, reader->arrivals[i].object);
     for (uint32_t i = self->attached_count; i--;) chb_module_detach(cx, reader->desc->added[i]);
     collect(cx);
     chb_image_free_arena(cx, &reader->attic.arena);
@@ -267,16 +263,39 @@ static void swap_attics(chb_image_reader *reader, bool has_stranded) {
     keeping->attic = reader->attic;
 }
 
+/* Whether it is an instance that more than the reader holds. */
+static bool is_carried(const chb_arrival *arrival) {
+    return arrival->object && is_instance(arrival) && !arrival->kind->is_gone && arrival->object->references > 1;
+}
+
 static void tell_host(const chb_image_reader *reader) {
     const chb_transfer_desc *desc = reader->desc;
     const char *notes = (const char *)reader->notes.data;
     for (size_t at = 0; desc->note && at < reader->notes.size; at += strlen(notes + at) + 1)
         desc->note(desc->user, notes + at);
-    for (uint32_t i = 0; desc->carried && i < reader->arrival_count; i++) {
-        const chb_arrival *each = &reader->arrivals[i];
-        if (each->object && is_instance(each) && !each->kind->is_gone && each->object->references > 1)
-            desc->carried(desc->user, each->object);
+    for (uint32_t i = 0; desc->carried && i < reader->arrival_count; i++)
+        if (is_carried(&reader->arrivals[i])) desc->carried(desc->user, reader->arrivals[i].object);
+}
+
+static void keep_only_those_to_tell(const chb_image_reader *reader) {
+    for (chb_arrival *each = reader->arrivals; each < reader->arrivals + reader->arrival_count; each++) {
+        if (each->kind->function && is_carried(each)) continue;
+        chb_release(reader->cx, each->object);
+        each->object = NULL;
     }
+}
+
+/* An object that its guard refuses, such as a destroyed behaviour, is not told. */
+static void send_event(chb_context *cx, chb_object *object, const chb_function *event) {
+    chb_slot receiver = {.object = object}, unused;
+    if (object->type->guard && !chb_call(cx, object->type->guard, &receiver, &unused)) {
+        chb_catch(cx);
+        return;
+    }
+    cx->owner = object;
+    chb_call(cx, event, &receiver, &unused);
+    cx->owner = NULL;
+    chb_report_exception(cx);
 }
 
 static void finish(const restoration *self) {
@@ -289,8 +308,13 @@ static void finish(const restoration *self) {
     /* In a reload, an object that only a cancelled coroutine held comes to its end as usual. */
     chb_runtime_of(cx)->skips_script_destructors = !reader->is_live;
     tell_host(reader);
-    release_arrivals(reader);
+    keep_only_those_to_tell(reader);
     if (!reader->is_live) collect(cx);
+    chb_runtime_of(cx)->skips_script_destructors = false;
+    for (const chb_arrival *each = reader->arrivals; each < reader->arrivals + reader->arrival_count; each++) {
+        if (is_carried(each)) send_event(cx, each->object, each->kind->function);
+        chb_release(cx, each->object);
+    }
 }
 
 bool chb_image_restore(chb_image_reader *reader) {

@@ -68,7 +68,7 @@ bool chb_state_load(chb_context *cx, const chb_storage *storage, const char *nam
     if (problem) {
         refuse(cx, name, problem);
     } else {
-        const chb_transfer_desc desc = {.user = storage->user, .note = storage->note};
+        const chb_transfer_desc desc = {.user = storage->user, .note = storage->note, .event = "OnSaveLoaded"};
         chb_image_settle(cx);
         chb_image_restore(
             &(chb_image_reader){.cx = cx, .at = save.data + HEADER_SIZE, .end = save.data + save.size, .desc = &desc});

@@ -107,7 +107,9 @@ static const image_written *delegate_kind(chb_image_writer *writer, const chb_de
     const image_written *known = find(writer, function, funcdef, class);
     if (known) return known;
     const description what = {.form = IMAGE_DELEGATE,
-                              .fingerprint = chb_image_signature(function),
+                              .fingerprint = funcdef->flags & CHB_TYPE_STAND_IN
+                                                 ? ((const image_lost_function *)function)->signature
+                                                 : chb_image_signature(function),
                               .name = function->name,
                               .metadata = function->metadata,
                               .module = function->module,

@@ -81,6 +81,8 @@ static void write_tasks(chb_context *cx, chb_image_writer *writer) {
     write_lists(writer, write_owned);
 }
 
+static bool is_lost(const chb_arrival *arrival) { return !arrival->object || arrival->kind->is_gone; }
+
 static void read_task(chb_image_reader *reader, staged_task *each) {
     chb_arrival **const objects[] = {&each->task, &each->callback, &each->condition, &each->owner};
     for (size_t i = 0; i < CHB_COUNT(objects); i++) *objects[i] = chb_image_get_object(reader);
@@ -97,8 +99,8 @@ static void read_task(chb_image_reader *reader, staged_task *each) {
         !chb_image_require(reader, each->task->mark == UNLISTED))
         return;
     each->task->mark = LISTED;
-    if (each->condition && !each->condition->object) each->lost = each->condition;
-    if (!each->callback->object) each->lost = each->callback;
+    if (each->condition && is_lost(each->condition)) each->lost = each->condition;
+    if (is_lost(each->callback)) each->lost = each->callback;
 }
 
 static void read_tasks(chb_context *cx, chb_image_reader *reader, void *staging) {
@@ -185,8 +187,7 @@ static void check_task(chb_context *cx, chb_image_reader *reader, chb_scheduler 
     for (const staged_frame *listed = each->frames; listed; listed = listed->next)
         if (listed->frame->is_cancelled) each->lost = listed->frame;
     if (each->lost && !each->lost->is_cancelled) note_cancellation(reader, each);
-    if (each->lost || (each->owner && (!each->owner->object || each->owner->kind->is_gone ||
-                                       each->owner->state & CHB_STATE_RETIRED))) {
+    if (each->lost || (each->owner && (is_lost(each->owner) || each->owner->state & CHB_STATE_RETIRED))) {
         each->task->mark = CANCELLED;
         return;
     }
