@@ -1,6 +1,8 @@
 // Linked once with the scripts of each mode.
 #include "game.hpp"
 
+#include <cherub/state.h>
+
 #include <csetjmp>
 #include <cstdarg>
 #include <cstdlib>
@@ -163,6 +165,39 @@ void handles_and_callbacks_may_outlive_the_engine(void **) {
     assert_int_equal(game.timer(1, "four"), 0);
 }
 
+void tasks_last_as_long_as_any_copy_of_their_instance(void **) {
+    Running game;
+    chb::instance copy;
+    {
+        const chb::instance heart = game.engine.create("Heart");
+        copy = heart;
+    }
+    expect_true(game.engine.set_global("beats", 10) && game.engine.step());
+    copy = {};
+    expect_true(game.engine.step());
+    assert_int_equal(game.engine.global<int>("beats").value, 11);
+}
+
+void a_save_loads_without_its_delegates_to_the_hosts_objects(void **) {
+    Running game;
+    Ship ship;
+    const chb::instance heart = game.engine.create("Heart");
+    expect_true(heart.call("Follow", ship) && heart.call<bool>("Follows").value);
+    std::string save;
+    chb_storage storage{};
+    storage.user = &save;
+    storage.write = [](void *to, const char *, const void *bytes, size_t size) {
+        return !static_cast<std::string *>(to)->assign(static_cast<const char *>(bytes), size).empty();
+    };
+    storage.read = [](void *from, const char *, void *bytes, size_t capacity) {
+        static_cast<std::string *>(from)->copy(static_cast<char *>(bytes), capacity);
+        return static_cast<std::string *>(from)->size();
+    };
+    chb_context *cx = chb_engine_context(game.engine.get());
+    expect_true(chb_state_save(cx, &storage, "") && chb_state_load(cx, &storage, ""));
+    expect_false(heart.call<bool>("Follows").value);
+}
+
 void an_instance_of_another_engine_is_refused(void **) {
     Running game;
     chb::engine other = game.start();
@@ -231,6 +266,8 @@ int main() {
         cmocka_unit_test(state_survives_a_restart_as_json),
         cmocka_unit_test(handles_and_callbacks_may_outlive_the_engine),
         cmocka_unit_test(an_instance_of_another_engine_is_refused),
+        cmocka_unit_test(tasks_last_as_long_as_any_copy_of_their_instance),
+        cmocka_unit_test(a_save_loads_without_its_delegates_to_the_hosts_objects),
         cmocka_unit_test(a_mistake_in_a_module_is_named_when_it_is_added),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

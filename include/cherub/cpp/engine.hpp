@@ -15,7 +15,8 @@ struct settings {
     void *user = nullptr; // for chb::user
     uint32_t timeout_ms = 0;
     size_t memory_limit = 0, stack_size = 0;
-    bool unpooled = false;
+    bool unpooled = false, fixed_seconds = false;
+    uint8_t lua_grants = 0;
 };
 
 // `settings::user`, for a function that serves several engines. It stands in for chb_engine_user.
@@ -53,6 +54,11 @@ class engine {
 
     // What cherub_scripts() defines, in either mode.
     result<> load(const chb_scripts &scripts) { return {chb_engine_load(get(), &scripts)}; }
+    // The same, and in vm mode it reloads them in a step after they are saved.
+    result<> watch(const chb_scripts &scripts) { return {chb_engine_watch(get(), &scripts)}; }
+
+    // A sixtieth of a second passes for coroutines, timers and tweens.
+    result<> step() { return {chb_engine_step(get())}; }
 
     // A file or a folder, compiled now. Link Cherub::vm.
     result<> load_source(const std::string &path, const char *module_name = nullptr) {
@@ -63,6 +69,9 @@ class engine {
         desc.path_count = 1;
         return {chb_engine_load_source(get(), &desc)};
     }
+
+    // For the editors' language servers. Link Cherub::vm.
+    result<> write_definitions(const std::string &path) { return {chb_engine_write_definitions(get(), path.c_str())}; }
 
     // Link Cherub::json for these two.
     result<> write_registry(const std::string &path) { return {chb_engine_write_registry(get(), path.c_str())}; }
@@ -102,6 +111,14 @@ class engine {
         return function(name).call<R>(arguments...);
     }
 
+    // The path starts at a global of the scripts.
+    template <class T> result<T> global(const std::string &path) {
+        return detail::get<T>(get(), chb_no_instance(), path);
+    }
+    template <class T> result<> set_global(const std::string &path, T &&value) {
+        return {chb_instance_set(get(), chb_no_instance(), path.c_str(), detail::argument(get(), value).value)};
+    }
+
     // Must come before the host destroys or moves an object that scripts may have seen.
     template <class T> void revoke(const T &object) {
         static_assert(detail::is<T, detail::form::object>, "pass the bound object itself");
@@ -137,6 +154,8 @@ class engine {
             desc.memory_limit = chosen.memory_limit;
             desc.stack_size = chosen.stack_size;
             desc.unpooled = chosen.unpooled;
+            desc.fixed_seconds = chosen.fixed_seconds;
+            desc.lua_grants = chosen.lua_grants;
             return desc;
         }
     };

@@ -32,6 +32,19 @@ struct link : std::enable_shared_from_this<link> {
 
 inline link &link_of(chb_engine *engine) { return *static_cast<link *>(chb_engine_user(engine)); }
 
+// The one handle of all the copies of an instance, so that the object's tasks last as long as any of them.
+struct holding {
+    holding(chb_engine *engine, chb_instance handle) : source(link_of(engine).shared_from_this()), id(handle) {}
+    holding(const holding &) = delete;
+    holding &operator=(const holding &) = delete;
+    ~holding() {
+        if (source->engine) chb_instance_destroy(source->engine, id);
+    }
+
+    std::shared_ptr<link> source;
+    chb_instance id;
+};
+
 inline chb_status report(chb_engine *engine, chb_status status, const std::string &message) {
     chb_context *cx = chb_engine_context(engine);
     chb_raise(cx, message.c_str());
@@ -48,28 +61,15 @@ class instance {
   public:
     instance() = default;
     // Takes over a handle of a chb::engine's.
-    instance(chb_engine *engine, chb_instance handle)
-        : link_(detail::link_of(engine).shared_from_this()), id_(handle) {}
-    instance(const instance &other) : link_(other.link_) {
-        if (other) chb_instance_hold(owner(), other.object(), &id_);
-    }
-    instance(instance &&other) noexcept : link_(std::move(other.link_)), id_(std::exchange(other.id_, {})) {}
-    instance &operator=(instance other) noexcept {
-        std::swap(link_, other.link_);
-        std::swap(id_, other.id_);
-        return *this;
-    }
-    ~instance() {
-        if (owner()) chb_instance_destroy(owner(), id_);
-    }
+    instance(chb_engine *engine, chb_instance handle) : held_(std::make_shared<detail::holding>(engine, handle)) {}
 
     explicit operator bool() const { return object() != nullptr; }
     bool operator==(const instance &other) const { return object() == other.object(); }
     bool operator!=(const instance &other) const { return !(*this == other); }
 
-    chb_engine *owner() const { return link_ ? link_->engine : nullptr; }
-    chb_instance id() const { return id_; }
-    chb_object *object() const { return owner() ? chb_instance_object(owner(), id_) : nullptr; }
+    chb_engine *owner() const { return held_ ? held_->source->engine : nullptr; }
+    chb_instance id() const { return held_ ? held_->id : chb_no_instance(); }
+    chb_object *object() const { return owner() ? chb_instance_object(owner(), id()) : nullptr; }
     const chb_type *type() const { return *this ? object()->type : nullptr; }
     std::string_view class_name() const { return *this ? type()->name : ""; }
 
@@ -85,16 +85,15 @@ class instance {
     // Link Cherub::json for these.
     result<std::string> to_json() const {
         const char *json = nullptr;
-        const chb_status status = owner() ? chb_instance_to_json(owner(), id_, &json) : CHB_ERROR_STALE;
+        const chb_status status = owner() ? chb_instance_to_json(owner(), id(), &json) : CHB_ERROR_STALE;
         return {status, json ? json : ""};
     }
     result<> apply_json(const std::string &json) const {
-        return {owner() ? chb_instance_apply_json(owner(), id_, json.c_str()) : CHB_ERROR_STALE};
+        return {owner() ? chb_instance_apply_json(owner(), id(), json.c_str()) : CHB_ERROR_STALE};
     }
 
   private:
-    std::shared_ptr<detail::link> link_;
-    chb_instance id_{};
+    std::shared_ptr<detail::holding> held_;
 };
 
 // An instance that implements a bound interface. Bound functions take and return these.
@@ -232,6 +231,12 @@ result<T> receive(chb_engine *engine, chb_status status, const chb_value &value,
     return out;
 }
 
+template <class T> result<T> get(chb_engine *engine, chb_instance from, const std::string &path) {
+    chb_value value;
+    const chb_status status = chb_instance_get(engine, from, path.c_str(), &value);
+    return receive<T>(engine, status, value, path.c_str());
+}
+
 // Converts the arguments, runs `call(arguments, count, result)` and converts its result.
 template <class R, class Call, class... A>
 result<R> perform(chb_engine *engine, const char *name, Call call, const A &...converted) {
@@ -344,14 +349,12 @@ template <class R, class... A> result<R> instance::call(const char *method, A &&
 // To the C API a null instance means the globals, which a handle that has gone null must not reach.
 template <class T> result<T> instance::get(const std::string &path) const {
     if (!*this) return {CHB_ERROR_STALE};
-    chb_value value;
-    const chb_status status = chb_instance_get(owner(), id_, path.c_str(), &value);
-    return detail::receive<T>(owner(), status, value, path.c_str());
+    return detail::get<T>(owner(), id(), path);
 }
 
 template <class T> result<> instance::set(const std::string &path, T &&value) const {
     if (!*this) return {CHB_ERROR_STALE};
-    return {chb_instance_set(owner(), id_, path.c_str(), detail::argument(owner(), value).value)};
+    return {chb_instance_set(owner(), id(), path.c_str(), detail::argument(owner(), value).value)};
 }
 
 inline std::vector<member> instance::fields(const char *attribute) const {

@@ -115,3 +115,14 @@ class Enemy : Behaviour {
 }
 
 class Rock {}
+
+int beats;
+funcdef vec3 Heading();
+
+class Heart {
+    Heading@ heading;
+    Heart() { Timer::Every(0.01, Routine(this.Beat)); }
+    void Beat() { beats++; }
+    void Follow(Ship@ ship) { @heading = Heading(ship.Forward); }
+    bool Follows() { return heading !is null; }
+}
