@@ -95,6 +95,10 @@ CHB_API void chb_draw_box(chb_context *cx, chb_vector center, chb_scalar width, 
 CHB_FUNCTION(Addition, Namespace = "Draw", Name = "Image", Contained, Defaults(layer = 0))
 CHB_API void chb_draw_image(chb_context *cx, const chb_string *image, chb_vector center, chb_scalar width,
                             chb_color color, int32_t layer);
+/* One frame of an image that is a grid of them. They are counted along the rows, and start again after the last. */
+CHB_FUNCTION(Addition, Namespace = "Draw", Name = "Frame", Contained, Defaults(layer = 0))
+CHB_API void chb_draw_frame(chb_context *cx, const chb_string *image, uint16_t columns, uint16_t rows, uint32_t frame,
+                            chb_vector center, chb_scalar width, chb_color color, int32_t layer);
 CHB_FUNCTION(Addition, Namespace = "Draw", Name = "Text", Contained, Defaults(layer = 0))
 CHB_API void chb_draw_text(chb_context *cx, const chb_string *text, chb_vector center, chb_scalar size, chb_color color,
                            int32_t layer);

@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A frame is drawn this much larger and then scaled, which smooths its edges and fills a large window. */
-enum { OVERSAMPLING = 2, BYTES_PER_PIXEL = 4 };
+/* A frame is drawn this much larger than it is shown, which smooths its edges, unless it has very many pixels anyway.
+ */
+enum { OVERSAMPLING = 2, LARGEST_OVERSAMPLED = 2048, BYTES_PER_PIXEL = 4 };
 
 typedef struct texture {
     chb_image image;
@@ -22,6 +23,7 @@ struct chb_player {
     SDL_Surface *surface; /* in place of a window */
     SDL_Renderer *renderer;
     bool is_software; /* its textures then have a spare row and column: see `draw` */
+    SDL_Rect shown;   /* where the screen is, in the window's own pixels */
     int oversampling;
     SDL_Texture *frame;
     texture *font, *textures;
@@ -38,6 +40,7 @@ static texture *make_texture(chb_player *self, const char *name, chb_pixels pixe
         SDL_UpdateTexture(made->handle, &(SDL_Rect){0, 0, pixels.width, pixels.height}, pixels.bytes,
                           pixels.width * BYTES_PER_PIXEL);
         SDL_SetTextureBlendMode(made->handle, SDL_BLENDMODE_BLEND);
+        SDL_SetTextureScaleMode(made->handle, SDL_ScaleModeNearest);
     }
     free(pixels.bytes);
     return made;
@@ -73,6 +76,13 @@ static SDL_FPoint texture_corner(const chb_player *self, const chb_primitive *pr
                         SDL_min(1, ((float)y + nudge) / (float)(primitive->image->height + self->is_software))};
 }
 
+static SDL_FPoint place_in_frame(const chb_player *self, chb_point point, bool snaps) {
+    SDL_FPoint place = {(float)point.x * (float)self->shown.w / (float)(self->desc.width * CHB_SUBPIXELS),
+                        (float)point.y * (float)self->shown.h / (float)(self->desc.height * CHB_SUBPIXELS)};
+    if (snaps) place = (SDL_FPoint){SDL_floorf(place.x + 0.5f), SDL_floorf(place.y + 0.5f)};
+    return (SDL_FPoint){place.x * (float)self->oversampling, place.y * (float)self->oversampling};
+}
+
 /* SDL's software renderer copies any two triangles that make a rectangle as if they were upright, and leaves the last
  * texels out of all others. So there a turned image goes a triangle at a time, and reaches one texel further. */
 static void draw(void *user, const chb_primitive *primitive) {
@@ -80,15 +90,16 @@ static void draw(void *user, const chb_primitive *primitive) {
     const texture *image = (const texture *)primitive->image;
     const chb_point *points = primitive->corners;
     const chb_color color = primitive->color;
-    const bool needs_care = self->is_software && image &&
-                            !(points[0].y == points[1].y && points[0].x == points[3].x && points[0].x < points[1].x &&
-                              points[0].y < points[3].y);
+    const bool is_level = image && points[0].y == points[1].y && points[0].x == points[3].x;
+    const bool needs_care =
+        self->is_software && image && !(is_level && points[0].x < points[1].x && points[0].y < points[3].y);
+    /* Between two pixels, each texel of a sprite would be mixed with the next. */
+    const bool snaps = is_level && image != self->font;
     const int count = (int)primitive->corner_count;
-    const float scale = (float)self->oversampling / CHB_SUBPIXELS;
     SDL_Vertex corners[CHB_MAX_CORNERS];
     int fan[3 * CHB_MAX_CORNERS], fan_size = 0;
     for (int i = 0; i < count; i++) {
-        corners[i] = (SDL_Vertex){.position = {(float)points[i].x * scale, (float)points[i].y * scale},
+        corners[i] = (SDL_Vertex){.position = place_in_frame(self, points[i], snaps),
                                   .color = {color.r, color.g, color.b, color.a}};
         if (image) corners[i].tex_coord = texture_corner(self, primitive, i, needs_care);
         if (i < 2) continue;
@@ -120,16 +131,35 @@ static bool open_surface(chb_player *self) {
     return self->surface && (self->renderer = SDL_CreateSoftwareRenderer(self->surface));
 }
 
+/* The frame follows the window's size, since stretching it would blur it. False, with no change, if it cannot. */
+static bool fit_frame(chb_player *self) {
+    int width, height;
+    if (SDL_GetRendererOutputSize(self->renderer, &width, &height)) return false;
+    SDL_Rect shown = {.w = SDL_clamp(height * self->desc.width / self->desc.height, 1, SDL_max(width, 1)),
+                      .h = SDL_clamp(width * self->desc.height / self->desc.width, 1, SDL_max(height, 1))};
+    shown.x = (width - shown.w) / 2;
+    shown.y = (height - shown.h) / 2;
+    if (!self->frame || shown.w != self->shown.w || shown.h != self->shown.h) {
+        /* A window without a GPU must keep up too. */
+        const bool is_plain = self->window && (self->is_software || SDL_max(shown.w, shown.h) > LARGEST_OVERSAMPLED);
+        const int oversampling = is_plain ? 1 : OVERSAMPLING;
+        SDL_Texture *frame = SDL_CreateTexture(self->renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_TARGET,
+                                               shown.w * oversampling, shown.h * oversampling);
+        if (!frame) return false;
+        SDL_SetTextureScaleMode(frame, SDL_ScaleModeLinear);
+        if (self->frame) SDL_DestroyTexture(self->frame);
+        self->frame = frame;
+        self->oversampling = oversampling;
+    }
+    self->shown = shown;
+    return true;
+}
+
 static bool prepare_renderer(chb_player *self) {
     SDL_RendererInfo info;
     if (SDL_GetRendererInfo(self->renderer, &info)) return false;
     self->is_software = !strcmp(info.name, "software");
-    self->oversampling = self->is_software && self->window ? 1 : OVERSAMPLING; /* to keep up without a GPU */
-    self->frame = SDL_CreateTexture(self->renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_TARGET,
-                                    self->desc.width * self->oversampling, self->desc.height * self->oversampling);
-    if (!self->frame) return false;
-    SDL_SetTextureScaleMode(self->frame, SDL_ScaleModeLinear);
-    SDL_RenderSetLogicalSize(self->renderer, self->desc.width, self->desc.height);
+    if (!fit_frame(self)) return false;
     SDL_SetRenderDrawBlendMode(self->renderer, SDL_BLENDMODE_BLEND);
     SDL_SetRenderDrawColor(self->renderer, 0, 0, 0, SDL_ALPHA_OPAQUE);
     self->font = make_font(self);
@@ -176,12 +206,13 @@ bool chb_player_poll(chb_player *self, struct chb_world *world) {
 }
 
 static void render(chb_player *self, struct chb_world *world) {
+    fit_frame(self);
     SDL_SetRenderTarget(self->renderer, self->frame);
     chb_world_paint(world,
                     &(chb_canvas){.draw = draw, .find_image = find_image, .font = &self->font->image, .user = self});
     SDL_SetRenderTarget(self->renderer, NULL);
     SDL_RenderClear(self->renderer);
-    SDL_RenderCopy(self->renderer, self->frame, NULL, NULL);
+    SDL_RenderCopy(self->renderer, self->frame, NULL, &self->shown);
 }
 
 void chb_player_show(chb_player *self, struct chb_world *world) {

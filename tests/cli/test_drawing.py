@@ -106,6 +106,15 @@ class Drawing(CherubTest):
         self.assertEqual(picture.at((10, 10), (3, 3), (1, 36), (24, 10), (70, 26), (49, 24), (5, 39)), "RBGYCM?")
         self.assertEqual(picture.at((74, 0), (74, 6), (78, 6), (68, 10), (76, 16)), "WWWWW")
 
+    def test_a_call_draws_one_frame_of_a_sheet_on_whole_pixels(self):
+        script = """
+            class A : Behaviour {
+                void Update(float dt) { Draw::Frame("sheet", 2, 2, 7, vec3(0.25, 0, 0), 1, Color(0xffffff)); }
+            }"""
+        sheet = png(*[["0000ffff"] * 4] * 2, *[["0000ffff", "0000ffff", "ff0000ff", "00ff00ff"]] * 2)
+        picture = self.shoot(game(script, CAMERA, entity("a", "A")) | {"images/sheet.png": sheet}, modes=MODES)
+        self.assertEqual(picture.at(*((x, 20) for x in range(39, 43))), "KRGK")
+
     def test_letters_are_sharp_and_other_characters_take_one_box(self):
         script = 'class A : Behaviour { void FrameUpdate(fixed elapsed) { Screen::Text("éT", 0, 0, 8); } }'
         picture = self.shoot(game(script, CAMERA, entity("a", "A")), numbers="fixed")

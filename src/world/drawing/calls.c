@@ -71,8 +71,16 @@ void chb_draw_box(chb_context *cx, chb_vector center, chb_scalar width, chb_scal
 
 void chb_draw_image(chb_context *cx, const chb_string *image, chb_vector center, chb_scalar width, chb_color color,
                     int32_t layer) {
+    chb_draw_frame(cx, image, 1, 1, 0, center, width, color, layer);
+}
+
+void chb_draw_frame(chb_context *cx, const chb_string *image, uint16_t columns, uint16_t rows, uint32_t frame,
+                    chb_vector center, chb_scalar width, chb_color color, int32_t layer) {
     draw(cx, &(world_mark){.kind = MARK_SPRITE,
                            .text = *image,
+                           .columns = columns,
+                           .rows = rows,
+                           .frame = frame,
                            .position = center,
                            .width = width,
                            .height = width,
