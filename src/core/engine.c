@@ -106,6 +106,7 @@ chb_status chb_engine_step(chb_engine *engine) {
     const chb_status status = engine->apply_reloads ? engine->apply_reloads(engine) : CHB_OK;
     if (engine->observer && engine->observer->stepping) engine->observer->stepping(engine->observer);
     if (engine->inspector) engine->inspector->stepping(engine->inspector);
+    if (cx->world) return status;
     const uint32_t reports_before = cx->report_count;
     chb_tasks_begin_step(cx, chb_fixed_from_int(1));
     chb_tasks_resume(cx);

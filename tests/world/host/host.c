@@ -36,6 +36,10 @@ static void a_host_plays_a_scene_file_with_its_own_input(void **state) {
 
     chb_input_set_action(world, "fire", true);
     chb_world_advance(world, 50000);
+    assert_int_equal(chb_engine_step(engine), CHB_OK);
+    chb_value beats;
+    assert_int_equal(chb_instance_get(engine, chb_no_instance(), "beats", &beats), CHB_OK);
+    assert_int_equal(beats.as.integer, 3);
 
     const chb_string name = chb_string_constant("Shot", 4);
     const chb_entity fired = chb_scene_find(cx, &name);

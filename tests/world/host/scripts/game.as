@@ -15,3 +15,6 @@ class Shot : Behaviour {
 [Template("tank")]
 class Tank : Behaviour {}
 class HeavyTank : Tank {}
+
+int beats;
+TaskHandle@ beat = Timer::Every(0.01, function() { beats++; });
