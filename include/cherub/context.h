@@ -26,6 +26,7 @@ typedef struct chb_context_desc {
     size_t memory_limit;           /* on the bytes taken from `reallocate`; default: none */
     size_t stack_size;             /* the C stack that is free wherever the host calls in; default: 512 KB */
     bool unpooled;                 /* one block from `reallocate` for each allocation, as memory checkers need */
+    bool counts_repeats;           /* a report that has come ten times is only counted; not in a freestanding build */
     uint8_t lua_grants;            /* CHB_LUA_FILES and the like; default: none */
 } chb_context_desc;
 
@@ -103,6 +104,7 @@ struct chb_context {
 
     chb_context_desc host;
     chb_exception exception;
+    uint32_t random_seed;  /* the world's, from which Lua's math.random starts too */
     uint32_t report_count; /* of exceptions, those that ended a destructor or a callback included */
 };
 

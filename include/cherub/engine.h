@@ -32,7 +32,7 @@ typedef struct chb_engine_desc {
 
     /* Compile errors, exceptions and misuse. It must not call the engine. Default: they go to `report` as text. */
     chb_diagnostic_callback *diagnose;
-    void (*report)(void *user, const char *text, size_t size); /* default: standard error */
+    void (*report)(void *user, const char *text, size_t size); /* default: standard error, with repeats counted */
     void (*print)(void *user, const char *text, size_t size);  /* what scripts print; default: standard output */
     /* Like realloc: a null block is a new one, a new size of zero frees, and null means failure. Default: realloc. */
     void *(*reallocate)(void *user, void *block, size_t old_size, size_t new_size);
@@ -58,7 +58,8 @@ CHB_API void *chb_engine_user(const chb_engine *engine);
 CHB_API chb_context *chb_engine_context(chb_engine *engine);
 
 /* A sixtieth of a second passes: the tweens, coroutines and timers that are due run. Call it after the step's updates.
- * If any of them throws, it is reported and the others still run. Not for use while a script runs. */
+ * If any of them throws, it is reported and the others still run. Not for use while a script runs.
+ * A world runs them in its own steps, so with one this only serves reloads, the debugger and the Inspector. */
 CHB_API chb_status chb_engine_step(chb_engine *engine);
 
 /* Modules */

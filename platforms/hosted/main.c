@@ -98,6 +98,8 @@ int main(int count, char **words) {
         fputs(CHB_GAME_USAGE, stderr);
         return CHB_GAME_BAD_INPUT;
     }
+    /* With neither --frames nor --seed, each play differs. */
+    if (count == 1) options.seed = (uint32_t)time(NULL) * 2654435761u + (uint32_t)chb_hosted_clock(NULL);
     signal(SIGINT, interrupt);
     signal(SIGTERM, interrupt);
     bool has_failed = false;

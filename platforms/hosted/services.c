@@ -11,5 +11,6 @@ chb_context_desc chb_hosted_services(bool *has_failed, size_t stack_size) {
                               .print = chb_hosted_print,
                               .report = report,
                               .clock = chb_hosted_clock,
-                              .stack_size = stack_size};
+                              .stack_size = stack_size,
+                              .counts_repeats = true};
 }

@@ -104,8 +104,8 @@ async function play() {
     const imports = { page, wasi_snapshot_preview1: wasi };
     game = (await WebAssembly.instantiate(await response.arrayBuffer(), imports)).instance.exports;
     game._initialize();
-    if (!game.start_game(Number(new URLSearchParams(location.search).get("seed"))))
-        throw new Error("it could not start; see the browser's console");
+    const seed = new URLSearchParams(location.search).get("seed") ?? Math.random() * 2 ** 32;
+    if (!game.start_game(Number(seed))) throw new Error("it could not start; see the browser's console");
 
     for (const type of ["keydown", "keyup"]) addEventListener(type, passKey);
     for (const type of ["blur", "gamepaddisconnected"]) addEventListener(type, () => game.release_all());

@@ -122,7 +122,7 @@ static int load(lua_State *L) {
 
 /* With no argument Lua's own would use the clock. */
 static int seed(lua_State *L) {
-    if (lua_isnone(L, 1)) lua_pushinteger(L, 0);
+    if (lua_isnone(L, 1)) lua_pushinteger(L, guest_state_of(L)->cx->random_seed);
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_insert(L, 1);
     lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);

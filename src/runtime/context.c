@@ -73,6 +73,7 @@ void chb_module_detach(chb_context *cx, const chb_module *module) {
     chb_attachment **link = &chb_runtime_of(cx)->last_attachment;
     while (*link && (*link)->module != module) link = &(*link)->previous;
     if (!*link) return;
+    if (chb_counts_repeats(cx)) chb_report_repeats(cx); /* so that an error that outlasts a reload is seen again */
     if (chb_guest_of(cx)) cx->guest->release(cx, module);
     release_globals(cx, *link);
     free_attachment(cx, link);
@@ -89,6 +90,7 @@ void chb_context_close(chb_context *cx, bool (*release)(chb_context *cx), void (
     cx->failed = false;
     if (runtime->keeping) runtime->end_keeping(cx, false);
     release_everything(cx, release);
+    if (chb_counts_repeats(cx)) chb_report_repeats(cx);
     if (finish) finish(cx);
     if (cx->destroy_vm) cx->destroy_vm(cx);
     while (runtime->last_attachment) free_attachment(cx, &runtime->last_attachment);

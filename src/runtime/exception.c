@@ -204,9 +204,9 @@ static void put_stack(report *out, const chb_exception *exception) {
     put(out, " more\n");
 }
 
-static void send_report(chb_context *cx, const char *where) {
+void chb_write_report(const chb_context *cx, const chb_context_desc *to, const char *where) {
     const chb_exception *exception = &cx->exception;
-    report out = {.host = &cx->host};
+    report out = {.host = to};
     const chb_metadata *refused = exception->refused ? exception->refused->metadata : NULL;
     if (exception->depth)
         put_place(&out, "", exception->trace[0], ": ");
@@ -245,7 +245,11 @@ void chb_report_contained(chb_context *cx, const char *where) {
     }
     cx->report_count++;
     chb_charge(cx, 1000);
-    if (cx->host.report) send_report(cx, where);
+    if (!cx->host.report) return;
+    if (chb_counts_repeats(cx))
+        chb_report_unless_repeated(cx, where);
+    else
+        chb_write_report(cx, &cx->host, where);
 }
 
 void chb_report_exception(chb_context *cx) { chb_report_contained(cx, NULL); }

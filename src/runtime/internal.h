@@ -97,6 +97,7 @@ typedef struct chb_runtime {
     int32_t tank;                   /* the fuel that was given then */
     uint32_t late_destructor_count; /* since the time-out */
     bool has_reported_timeout;
+    struct chb_repeats *repeats;
 
     chb_weak_cell **weak_buckets;
     size_t weak_bucket_count, weak_count;
@@ -190,6 +191,13 @@ void chb_exception_clear(chb_context *cx);
 bool chb_exception_is_fault(const chb_exception *exception, chb_fault fault);
 void chb_report_contained(chb_context *cx, const char *where); /* for an exception that does not reach the caller */
 void chb_raise_nested(chb_context *cx);                        /* makes the pending exception the cause of a new one */
+
+void chb_write_report(const chb_context *cx, const chb_context_desc *to, const char *where);
+
+/* repeats.c */
+static inline bool chb_counts_repeats(const chb_context *cx) { return __STDC_HOSTED__ && cx->host.counts_repeats; }
+void chb_report_unless_repeated(chb_context *cx, const char *where);
+void chb_report_repeats(chb_context *cx); /* tells the counts, and starts afresh */
 
 /* copy.c: `target = source` for stored values. The holder of `target` may change under it, so nothing is written late.
  */

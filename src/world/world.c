@@ -14,7 +14,7 @@ chb_world *chb_world_create(chb_context *cx, const chb_world_desc *desc) {
     *world = (chb_world){.context = cx, .host = *desc, .record_count = 1, .next_id = 1, .clock.scale = CHB_SCALAR(1)};
     cx->world = world;
     chb_world_set_screen(world, CHB_DEFAULT_SCREEN_WIDTH, CHB_DEFAULT_SCREEN_HEIGHT);
-    chb_random_seed(cx, desc->seed);
+    chb_random_seed(cx, cx->random_seed = desc->seed);
     return world;
 }
 

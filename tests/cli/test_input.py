@@ -77,6 +77,21 @@ class Input(CherubTest):
         self.assertEqual(run.returncode, 0)
         self.assertEqual(self.in_both_modes("run", project, "--replay", project / "play.json").stdout, printed)
 
+    def test_a_play_in_real_time_has_a_new_seed_which_its_recording_keeps(self):
+        self.needs("CHERUB_LUA")
+        lua = "local A = Behaviour:extend()\nfunction A:Start() print(Random.Next(), math.random(1 << 40)) end\nreturn A"
+        project = self.project(game("", entity("a", "A")) | {"scripts/A.lua": lua})
+        plays = []
+        for _ in range(3):
+            command = [CHERUB, "run", project, "--record", project / "play.json"]
+            with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=self.environment()) as run:
+                plays.append(run.stdout.readline())
+                run.send_signal(signal.SIGINT)
+        for column in zip(*map(str.split, plays)):
+            self.assertGreater(len(set(column)), 1)
+        self.assertEqual(self.in_both_modes("run", project, "--replay", project / "play.json").stdout, plays[-1])
+        self.assertEqual(*(self.cherub("run", project, "--frames", 1, *seed).stdout for seed in ((), ("--seed", 0))))
+
     def test_a_bad_recording_is_refused_with_its_place(self):
         project = self.project(game(WATCHER, entity("a", "Watcher")))
         for content, message in [

@@ -167,6 +167,20 @@ class World(CherubTest):
             r"\A(scripts/game.as:2: Divide by zero\n  at .*Divide.*game.as:2\)\n  at .*Update.*game.as:3\)\n){2}\Z",
         )
 
+    def test_an_exception_that_keeps_coming_is_counted_and_hides_no_other(self):
+        script = """
+            class A : Behaviour {
+                void Update(float dt) { throw(Time::StepCount() == 50 ? "once" : "again"); }
+                void FrameUpdate(float elapsed) { throw("frame " + Time::FrameCount()); }
+            }"""
+        project = self.project(game(script, entity("a", "A")))
+        errors = self.in_both_modes("run", ".", "--frames", 100, cwd=project, status=1).stderr
+        self.assertEqual([errors.count(f": {text}\n  at A::") for text in ("again", "once", "frame 100")], [10, 1, 1])
+        self.assertEqual(errors.count("A::FrameUpdate"), 100)
+        self.assertRegex(errors, r"\n89 more of this: scripts/\w+.as:2: again\n$")
+        errors = self.cherub("run", project, "--frames", 100, "--reload-at", 90, status=1).stderr
+        self.assertEqual(errors.count(": again\n  at A::"), 20)
+
     def test_a_call_past_the_time_limit_is_stopped_even_inside_another(self):
         script = """
             class Stuck : Behaviour { void OnDestroy() { try { while (true) {} } catch { println("caught"); } } }

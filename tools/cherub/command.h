@@ -22,7 +22,7 @@ typedef struct cli_option {
     { .name = "scene", .value = "FILE", .help = "start with this scene, named from here or from the project" }
 
 #define CLI_SEED_OPTION \
-    { .name = "seed", .value = "N", .help = "start the random numbers from N, not 0" }
+    { .name = "seed", .value = "N", .help = "start the random numbers from N" }
 
 typedef struct cli_arguments cli_arguments;
 

@@ -221,6 +221,7 @@ static bool start_game(player *self, const chb_scene_data *scene) {
     self->display = (cli_display){.host = host, .project = self->project};
     if (!cli_display_open(&self->display, self->has_window, self->screenshot_path != NULL)) return false;
     catch_interrupts();
+    host->context->host.counts_repeats = !self->is_traced;
     trace_frame(self, 0);
     if (self->profile_path) self->profiler = cli_profiler_start(host);
     if (!cli_reloader_attach(&self->reloader)) return false;
@@ -229,14 +230,17 @@ static bool start_game(player *self, const chb_scene_data *scene) {
     return true;
 }
 
-/* The seed is that of --seed, or else the replay's, or else zero. */
+/* The seed is that of --seed, or else the replay's. Otherwise it is new for a play in real time, and zero for one
+ * of so many frames. */
 static bool open_recordings(player *self, const cli_arguments *arguments) {
     cli_host *host = &self->host;
     self->record.arena = self->replay.arena = &host->arena;
     if (!cli_check_output_path(host, self->record_path) ||
         (self->replay_path && !chb_recording_load(&self->replay, self->replay_path, &host->diagnostics)))
         return false;
-    uint64_t seed = self->replay.seed;
+    uint32_t usual = self->replay.seed;
+    if (self->is_real_time) chb_random_bytes(&usual, sizeof usual);
+    uint64_t seed = usual;
     if (!cli_read_seed(host, arguments, &seed)) return false;
     self->record.seed = (uint32_t)seed;
     return true;

@@ -1,4 +1,5 @@
 /* What an engine takes from the C library, where there is one. */
+#include <cherub/context.h>
 #include <cherub/engine.h>
 #include <cherub/hosted.h>
 
@@ -8,5 +9,7 @@ chb_engine *chb_engine_create(const chb_engine_desc *desc) {
     if (!whole.print) whole.print = chb_hosted_print;
     if (!whole.report) whole.report = chb_hosted_report;
     if (!whole.clock) whole.clock = chb_hosted_clock;
-    return chb_engine_create_freestanding(&whole);
+    chb_engine *engine = chb_engine_create_freestanding(&whole);
+    if (engine) chb_engine_context(engine)->host.counts_repeats = !whole.diagnose && whole.report == chb_hosted_report;
+    return engine;
 }

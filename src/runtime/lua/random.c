@@ -27,7 +27,7 @@ void chb_lua_random_seed(chb_context *cx, chb_object *state, int64_t first, int6
 }
 
 int64_t chb_lua_random_bits(chb_context *cx, chb_object *state) {
-    if (chb_array_length(state) != STATE_WORDS) chb_lua_random_seed(cx, state, 0, 0);
+    if (chb_array_length(state) != STATE_WORDS) chb_lua_random_seed(cx, state, cx->random_seed, 0);
     return cx->failed ? 0 : (int64_t)advance(((chb_array *)state)->items);
 }
 
