@@ -83,16 +83,19 @@ static SDL_FPoint place_in_frame(const chb_player *self, chb_point point, bool s
     return (SDL_FPoint){place.x * (float)self->oversampling, place.y * (float)self->oversampling};
 }
 
-/* SDL's software renderer copies any two triangles that make a rectangle as if they were upright, and leaves the last
- * texels out of all others. So there a turned image goes a triangle at a time, and reaches one texel further. */
+/* SDL's software renderer copies any two triangles that make a rectangle as if they were upright, through a buffer of
+ * that whole size, and leaves the last texels out of all others. So there a turned or huge image goes a triangle at a
+ * time, and reaches one texel further. */
 static void draw(void *user, const chb_primitive *primitive) {
     const chb_player *self = user;
     const texture *image = (const texture *)primitive->image;
     const chb_point *points = primitive->corners;
     const chb_color color = primitive->color;
     const bool is_level = image && points[0].y == points[1].y && points[0].x == points[3].x;
+    const int64_t width = points[1].x - points[0].x, height = points[2].y - points[0].y;
+    const int64_t screen_area = (int64_t)self->desc.width * self->desc.height * CHB_SUBPIXELS * CHB_SUBPIXELS;
     const bool needs_care =
-        self->is_software && image && !(is_level && points[0].x < points[1].x && points[0].y < points[3].y);
+        self->is_software && image && !(is_level && width > 0 && height > 0 && width * height <= 2 * screen_area);
     /* Between two pixels, each texel of a sprite would be mixed with the next. */
     const bool snaps = is_level && image != self->font;
     const int count = (int)primitive->corner_count;
