@@ -34,11 +34,18 @@
 #define CHB_SCAN_MEMBERS(...) __VA_ARGS__
 #define CHB_SCAN_FORMS(...) __VA_ARGS__
 
-#define CHB_LENGTH_OF(...) CHB_65TH(__VA_ARGS__, \
-    64, 63, 62, 61, 60, 59, 58, 57, 56, 55, 54, 53, 52, 51, 50, 49, \
-    48, 47, 46, 45, 44, 43, 42, 41, 40, 39, 38, 37, 36, 35, 34, 33, \
-    32, 31, 30, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, 17, \
-    16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, ~)
+/* A length comes in brackets, which tells it from the 65th entry of a list that is too long. */
+#define CHB_LENGTH_OF(...) CHB_LENGTH_IN(CHB_65TH(__VA_ARGS__, \
+    (64), (63), (62), (61), (60), (59), (58), (57), (56), (55), (54), (53), (52), (51), (50), (49), \
+    (48), (47), (46), (45), (44), (43), (42), (41), (40), (39), (38), (37), (36), (35), (34), (33), \
+    (32), (31), (30), (29), (28), (27), (26), (25), (24), (23), (22), (21), (20), (19), (18), (17), \
+    (16), (15), (14), (13), (12), (11), (10), (9), (8), (7), (6), (5), (4), (3), (2), (1), ~))
+#define CHB_LENGTH_IN(found) CHB_LENGTH_AMONG(CHB_LENGTH_PROBE found, TOO_LONG, ~)
+#define CHB_LENGTH_PROBE(length) ~, length
+#define CHB_LENGTH_AMONG(...) CHB_LENGTH_NOW(__VA_ARGS__)
+#define CHB_LENGTH_NOW(probe, length, ...) length
+#define CHB_EACH_TOO_LONG(...) \
+    _Pragma("GCC error \"a module has at most 64 items, a type 63 members, and a function 64 parameters\"")
 #define CHB_65TH( \
     _1, _2, _3, _4, _5, _6, _7, _8, _9, _10, _11, _12, _13, _14, _15, _16, \
     _17, _18, _19, _20, _21, _22, _23, _24, _25, _26, _27, _28, _29, _30, _31, _32, \
