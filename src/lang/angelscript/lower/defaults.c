@@ -92,13 +92,17 @@ static void *fold_standard_call(const folder *f, const ir_instruction *call, con
     return result;
 }
 
+/* <cherub/register.h> names its adapters so, but they run the host's code. */
+static bool is_own_code(const chb_function *function) {
+    return function->invoke && as_is_cherubs(function->c_name) && strncmp(function->c_name, "chb_call_", 9) != 0;
+}
+
 static void *fold_call(const folder *f, const ir_instruction *call) {
     const chb_function *callee = call->callee;
     const chb_type *type = callee->result.type;
     if (callee == &chb_array_unfilled_function) return fold_list(f, call);
     if (!callee->owner || !type || type->kind != CHB_KIND_VALUE || type->release || callee->result.flags) return NULL;
-    if (!callee->owner->provider || (callee->invoke && as_is_cherubs(callee->c_name)))
-        return fold_standard_call(f, call, type);
+    if (!callee->owner->provider || is_own_code(callee)) return fold_standard_call(f, call, type);
     return (callee->flags & CHB_FUNCTION_CONSTRUCTOR) && chb_type_is_vector(type) ? fold_vector(f, call, type) : NULL;
 }
 
