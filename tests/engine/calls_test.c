@@ -198,6 +198,8 @@ static void instance_may_be_destroyed_during_its_own_call(void **state) {
         assert_ok(chb_engine_call(self->engine, method(self, "Vanish"), self->current, NULL, 0, &armour));
         assert_int_equal(armour.as.integer, 2);
         assert_false(chb_instance_is_valid(self->engine, self->current));
+        self->current = create(self, "Door");
+        assert_ok(chb_engine_call(self->engine, method(self, "Vanish"), self->current, NULL, 0, NULL));
     }
 }
 

@@ -155,6 +155,44 @@ static void host_makes_arrays_and_dictionaries_to_pass(void **state) {
                      CHB_ERROR_TYPE);
 }
 
+static void keep_length(void *length, const chb_diagnostic *diagnostic) {
+    *(size_t *)length = strlen(diagnostic->message);
+}
+
+static void diagnostics_are_cut_at_their_limits(void **state) {
+    (void)state;
+    size_t length;
+    static char text[1 << 16];
+    chb_engine *engine = chb_engine_create(&(chb_engine_desc){.diagnose = keep_length, .user = &length});
+    for (size_t size = 511; size <= 512; size++) {
+        memset(text, 'a', size - strlen("no class named '' is loaded"));
+        chb_instance_create(engine, &(chb_instance_desc){.class_name = text}, &(chb_instance){0});
+        assert_int_equal(length, 511);
+    }
+    for (size_t size = 4094; size < sizeof text; size = size < 4096 ? size + 1 : 4 * size) {
+        chb_raise_bytes(chb_engine_context(engine), memset(text, 'a', size), size);
+        chb_report_exception(chb_engine_context(engine));
+        assert_int_equal(length, size < 4095 ? size : 4095);
+    }
+    chb_engine_destroy(engine);
+}
+
+static void handles_without_end_meet_the_memory_limit(void **state) {
+    (void)state;
+    size_t length;
+    chb_engine *engine =
+        chb_engine_create(&(chb_engine_desc){.diagnose = keep_length, .user = &length, .memory_limit = 4 << 20});
+    chb_instance first, latest;
+    assert_ok(chb_instance_create(engine, &(chb_instance_desc){.class_name = "dictionary"}, &first));
+    chb_object *object = chb_instance_object(engine, first);
+    chb_status status;
+    while ((status = chb_instance_hold(engine, object, &latest)) == CHB_OK) continue;
+    assert_int_equal(status, CHB_ERROR_MEMORY);
+    chb_instance_destroy(engine, first);
+    assert_ok(chb_instance_hold(engine, object, &latest));
+    chb_engine_destroy(engine);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         HOST_TEST(buffers_include_each_other_and_are_not_kept),
@@ -168,6 +206,8 @@ int main(void) {
         HOST_TEST(definitions_have_the_library_and_the_hosts_modules),
         HOST_TEST(long_lists_are_searched_as_short_ones_are),
         HOST_TEST(host_makes_arrays_and_dictionaries_to_pass),
+        cmocka_unit_test(diagnostics_are_cut_at_their_limits),
+        cmocka_unit_test(handles_without_end_meet_the_memory_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
