@@ -13,10 +13,12 @@ enum { CHB_LUA_MOST_PARAMETERS = 24 };
 CHB_API void chb_lua_open(chb_context *cx, const chb_function *start, const chb_type *holder, bool is_observed);
 CHB_API void chb_lua_add_import(chb_context *cx, const chb_string *module);
 CHB_API void chb_lua_add_file(chb_context *cx, const chb_string *name, const chb_string *path, const chb_string *text);
-/* These three are about the file that was added last. */
+/* These four are about the file that was added last. */
 CHB_API void chb_lua_add_class(chb_context *cx, const chb_type *type);
 CHB_API void chb_lua_add_allocator(chb_context *cx, const chb_function *allocate);
 CHB_API void chb_lua_add_listener(chb_context *cx, const chb_type *funcdef, int32_t line, int32_t last_line);
+/* For a function at the top level that a stack names otherwise than its heading does. */
+CHB_API void chb_lua_add_title(chb_context *cx, int32_t line, const chb_string *title);
 CHB_API void chb_lua_add_body(chb_context *cx, const chb_function *function, const chb_string *name);
 CHB_API void chb_lua_run_files(chb_context *cx);
 

@@ -58,7 +58,7 @@ guest_code chb_lua_read_code(guest_dump *in) {
     chb_lua_skip_name(in);
     code.start = in->at;
     code.line = (uint32_t)chb_lua_read_size(in);
-    code.last_line = (uint32_t)chb_lua_read_size(in);
+    chb_lua_read_size(in); /* its last line */
     code.sizes = take(in, 3);
     for (guest_section section = 0; section < GUEST_SECTION_COUNT; section++) {
         const size_t count = code.counts[section] = chb_lua_read_size(in);

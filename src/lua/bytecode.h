@@ -31,7 +31,7 @@ typedef struct guest_code {
     const char *source, *start; /* the name of its file, and what follows that */
     const char *sizes;          /* of its parameters, whether it takes more, and of its registers */
     const char *end;
-    uint32_t line, last_line;
+    uint32_t line;
     guest_dump items[GUEST_SECTION_COUNT];
     size_t counts[GUEST_SECTION_COUNT];
 } guest_code;

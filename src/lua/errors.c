@@ -1,5 +1,5 @@
 /* Lua's errors and the context's exceptions, each as the other; and the time-out. */
-#include "lua/state.h"
+#include "lua/image.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,9 +29,12 @@ static void name_function(const guest_file *file, const lua_Debug *frame, char *
     for (uint32_t i = 1; file && i < file->function_count; i++) {
         const guest_function *function = &file->functions[i];
         if (function->line != (uint32_t)frame->linedefined || function->last_line != (uint32_t)frame->lastlinedefined ||
-            !function->name_size)
+            (file->dump_header && !chb_lua_runs_prototype(frame, &file->prototypes[i])))
             continue;
-        snprintf(title, size, "%.*s", (int)function->name_size, function->name);
+        if (function->title || !function->name_size)
+            snprintf(title, size, "%s", function->title ? function->title : "function");
+        else
+            snprintf(title, size, "%.*s", (int)function->name_size, function->name);
         return;
     }
     /* A file that polls is wrapped in a function, which ends after its last line. */

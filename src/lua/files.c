@@ -1,5 +1,5 @@
 /* Compiling and running the program's files. */
-#include "lua/binding.h"
+#include "lua/image.h"
 
 guest_file *chb_lua_new_file(lua_State *L, const char *name, const char *chunk_name, const char *text, size_t size) {
     guest_state *state = guest_state_of(L);
@@ -47,6 +47,13 @@ int chb_lua_load_text(lua_State *L, const char *text, size_t size, const char *c
     return LUA_OK;
 }
 
+/* Lua tells a frame's function only by its first and last lines. */
+static bool has_namesakes(const guest_file *file) {
+    for (const guest_function *each = file->functions + 2; each < file->functions + file->function_count; each++)
+        if (each->line == each[-1].line && (each[-1].name_size || each[-1].title || each->name_size)) return true;
+    return false;
+}
+
 void chb_lua_run_file(lua_State *L, guest_file *file) {
     guest_push_reference(L, GUEST_LOADED);
     if (lua_getfield(L, -1, file->name) == LUA_TNIL) {
@@ -58,6 +65,7 @@ void chb_lua_run_file(lua_State *L, guest_file *file) {
         } else {
             file->has_started = true;
             if (chb_lua_load_text(L, file->text, file->size, file->chunk_name, 0)) lua_error(L);
+            if (has_namesakes(file)) chb_lua_find_prototypes(L, file);
             lua_pushstring(L, file->name);
             lua_pushstring(L, file->chunk_name + 1);
             lua_call(L, 2, 1);

@@ -37,8 +37,14 @@ typedef struct guest_prototype {
     guest_identity identity;
     const char *code; /* as lua_dump writes it, from just after the name of its source */
     size_t size;
-    uint32_t line, last_line, upvalue_count;
+    const char *instructions;
+    uint32_t instruction_count, line, upvalue_count;
 } guest_prototype;
+
+/* An image needs them, and so does a stack if functions share their lines. */
+void chb_lua_find_prototypes(lua_State *L, guest_file *file);
+/* In resumers.c. It raises no error. */
+bool chb_lua_runs_prototype(const lua_Debug *frame, const guest_prototype *prototype);
 
 /* Null if no file has the closure's code. */
 const guest_prototype *chb_lua_prototype_of(lua_State *L, int index, guest_file **file);

@@ -202,7 +202,9 @@ static const char helpers[] =
     "    return f(unpack(move({...}, 1, more, count + 1, move(bound, 1, count, 1, {})), 1, count + more))\n"
     "  end\n"
     "end\n"
-    "local function with_arguments(f, count) return function() return f(unpack({}, 1, count)) end end\n"
+    "local function with_arguments(f, count)\n"
+    "  return function() return f(unpack({}, 1, count)) end\n"
+    "end\n"
     "local closable = setmetatable({}, {__close = select})\n"
     "return {bind = bind, wait = wait, with_arguments = with_arguments, closable = closable, sort = table.sort}\n";
 

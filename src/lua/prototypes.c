@@ -10,7 +10,8 @@ static uint32_t add_prototypes(guest_file *file, uint32_t number, const guest_co
     file->prototypes[number++] = (guest_prototype){.code = code->start,
                                                    .size = (size_t)(code->end - code->start),
                                                    .line = code->line,
-                                                   .last_line = code->last_line,
+                                                   .instructions = code->items[GUEST_INSTRUCTIONS].at,
+                                                   .instruction_count = (uint32_t)code->counts[GUEST_INSTRUCTIONS],
                                                    .upvalue_count = (uint32_t)code->counts[GUEST_UPVALUES]};
     while (children.at < children.end) {
         const guest_code child = chb_lua_read_code(&children);
@@ -39,7 +40,7 @@ static void identify(lua_State *L, const guest_file *file) {
     lua_pop(L, 1);
 }
 
-static void find_prototypes(lua_State *L, guest_file *file) {
+void chb_lua_find_prototypes(lua_State *L, guest_file *file) {
     if (file->dump_header) return;
     if (chb_lua_load_text(L, file->text, file->size, file->chunk_name, 0)) lua_error(L);
     chb_lua_dump(L);
@@ -58,7 +59,7 @@ const guest_prototype *chb_lua_prototype_of(lua_State *L, int index, guest_file 
     lua_pushvalue(L, index);
     lua_getinfo(L, ">S", &about);
     if (!(*file = chb_lua_file_of_chunk(guest_state_of(L), about.source))) return NULL;
-    find_prototypes(L, *file);
+    chb_lua_find_prototypes(L, *file);
     lua_pushvalue(L, index);
     chb_lua_dump(L);
     const size_t size = lua_rawlen(L, -1);
@@ -87,13 +88,13 @@ static const guest_prototype *find_successor(const guest_file *file, const guest
 }
 
 bool chb_lua_is_other_function(lua_State *L, guest_file *file, const guest_identity *identity) {
-    find_prototypes(L, file);
+    chb_lua_find_prototypes(L, file);
     const guest_prototype *successor = find_successor(file, identity);
     return successor && successor != chb_lua_prototype_of(L, lua_gettop(L), &file);
 }
 
 bool chb_lua_instantiate(lua_State *L, guest_file *file, const guest_identity *identity) {
-    find_prototypes(L, file);
+    chb_lua_find_prototypes(L, file);
     const guest_prototype *prototype = find_successor(file, identity);
     if (!prototype) return false;
     const char *source = file->dump_header + GUEST_HEADER_SIZE + 1;

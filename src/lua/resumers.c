@@ -103,6 +103,15 @@ const void *chb_lua_address_of_variable(lua_State *L, int closure, int index) {
     return ((const variable_head *)lua_upvalueid(L, closure, index))->address;
 }
 
+/* That of a resumer has more instructions in front. */
+bool chb_lua_runs_prototype(const lua_Debug *frame, const guest_prototype *prototype) {
+    const closure_head *closure = ((const call_head *)frame->i_ci)->function->value.address;
+    const prototype_head *own = closure->prototype;
+    const uint32_t count = prototype->instruction_count;
+    return (uint32_t)own->instruction_count >= count && !memcmp(own->instructions + own->instruction_count - count,
+                                                                prototype->instructions, count * sizeof(uint32_t));
+}
+
 /* With the frame's function on top. */
 static size_t count_instructions_left(lua_State *L, const lua_Debug *frame) {
     const call_head *call = (const call_head *)frame->i_ci;

@@ -197,6 +197,19 @@ void chb_lua_add_listener(chb_context *cx, const chb_type *funcdef, int32_t line
     in_running_state(cx, add_listener, &(guest_listener){NULL, funcdef, line, last_line});
 }
 
+static int add_title(lua_State *L) {
+    const guest_function *given = lua_touserdata(L, 1);
+    const guest_file *file = guest_state_of(L)->last_file;
+    guest_function *each = file->functions + 1, *end = file->functions + file->function_count;
+    while (each < end && (each->line != given->line || each->outer || each->title)) each++;
+    if (each < end) each->title = chb_lua_keep_text(L, given->title, strlen(given->title));
+    return 0;
+}
+
+void chb_lua_add_title(chb_context *cx, int32_t line, const chb_string *title) {
+    in_running_state(cx, add_title, &(guest_function){.title = chb_string_text(title), .line = (uint32_t)line});
+}
+
 static bool is_plain(const chb_parameter *parameter) {
     const chb_kind kind = parameter->type->kind;
     return (chb_type_is_number(parameter->type) || kind == CHB_KIND_CLASS || kind == CHB_KIND_INTERFACE) &&

@@ -69,7 +69,8 @@ typedef struct guest_anchor {
 
 /* A function as the scanner found it. The first of a file is the file itself. */
 typedef struct guest_function {
-    const char *name; /* "Guard:Update", or empty */
+    const char *name;  /* "Guard:Update", or empty */
+    const char *title; /* in a stack, if that is not its name */
     uint32_t name_size, line, last_line;
     uint32_t start, end;
     uint32_t outer; /* the function that it is written in */
@@ -92,7 +93,7 @@ typedef struct guest_file {
     const chb_function *allocate;
     const guest_listener *listeners;
     guest_function *functions;
-    struct guest_prototype *prototypes; /* once an image has needed them */
+    struct guest_prototype *prototypes; /* once they have been needed */
     const char *dump_header;
     uint32_t function_count;
     bool has_started, has_extended;

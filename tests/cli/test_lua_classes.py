@@ -352,13 +352,19 @@ class Tools(LuaTest):
         project = self.project({"scripts/a.lua": lua_class("A", "Behaviour", body), "scenes/main.json": scene("A")})
         self.assertIn("the modes agree up to frame 3\n", self.cherub("verify", project, "--frames", 3).stderr)
 
-    def test_verify_agrees_on_an_error_in_a_function_with_no_name(self):
+    def test_an_error_has_the_same_stack_under_both_settings(self):
         body = """
             local function fail() error("no") end
-            function A:Start() Timer.After(0.01, function() return fail() end) end
+            local tools = {}
+            function tools.sort() table.sort({2, 1, 3}, function() fail() end) end
+            M.Assigned = function(self) tools.sort() end
+            function M:Passing() return self:Assigned() end
+            function M:Start() Timer.After(0.01, function() self:Passing() end) end
         """
-        project = self.project({"scripts/a.lua": lua_class("A", "Behaviour", body), "scenes/main.json": scene("A")})
-        self.assertIn("no\n  at fail", self.cherub("run", project, "--frames", 3, status=1).stderr)
+        source = lua_class("M", "Behaviour", body, above="---@class A\n")
+        project = self.project({"scripts/a.lua": source, "scenes/main.json": scene("A")})
+        frames = [line.split()[1] for line in self.cherub("run", project, "--frames", 3, status=1).stderr.splitlines()]
+        self.assertEqual(frames[1:], ["fail", "function", "tools.sort", "A:Assigned", "function"])
         self.assertIn("the modes agree up to frame 3, and report the same", self.cherub("verify", project, "--frames", 3).stderr)
 
     def test_exec_runs_a_file_from_its_top(self):

@@ -65,12 +65,8 @@ static int start(side *self, uv_loop_t *loop, const cli_arguments *arguments) {
     return error || self->stream ? error : UV_ENOMEM;
 }
 
-/* liblua keeps no frame for a tail call, and names others in its own way. */
-static bool is_lua_frame(const char *line) { return chb_starts_with(line, "  at ") && strstr(line, ".lua:"); }
-
 static bool read_line(side *self) {
-    do self->length = getline(&self->line, &self->capacity, self->stream);
-    while (self->length >= 0 && is_lua_frame(self->line));
+    self->length = getline(&self->line, &self->capacity, self->stream);
     return self->length >= 0;
 }
 

@@ -27,6 +27,8 @@ STEP(chb_lua_add_class, (cx, a[0].type), CHB_PARAMETERS(TYPE("type")));
 STEP(chb_lua_add_allocator, (cx, a[0].function), CHB_PARAMETERS(FUNCTION("allocate")));
 STEP(chb_lua_add_listener, (cx, a[0].type, a[1].i32, a[2].i32),
      CHB_PARAMETERS(TYPE("funcdef"), {"line", &chb_int32_type, 0, NULL}, {"last_line", &chb_int32_type, 0, NULL}));
+STEP(chb_lua_add_title, (cx, a[0].i32, a[1].address),
+     CHB_PARAMETERS({"line", &chb_int32_type, 0, NULL}, TEXT("title")));
 STEP(chb_lua_add_body, (cx, a[0].function, a[1].address), CHB_PARAMETERS(FUNCTION("function"), TEXT("name")));
 STEP(chb_lua_run_files, (cx), .parameter_count = 0);
 
@@ -205,6 +207,12 @@ static void supply_adapters(supplier *self, chb_location location) {
 }
 
 static void add_registration(supplier *self, const lua_function *function) {
+    const lua_node *node = function->node;
+    const bool has_heading = node->line == function->statement->line && node->column == function->statement->column;
+    if (!has_heading || node->is_method != function->is_method ||
+        (function->owner && strcmp(function->owner->name, function->owner->variable->name) != 0))
+        add_call(self, &chb_lua_add_title_function,
+                 (const ir_operand[]){ir_number(&chb_int32_type, node->line), text_operand(self, function->title)});
     if (function->descriptor)
         add_call(self, &chb_lua_add_body_function,
                  (const ir_operand[]){function_operand(function->descriptor), text_operand(self, function->name)});
