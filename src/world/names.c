@@ -17,6 +17,7 @@ static uint32_t *find_link(chb_world *world, const chb_string *name, uint32_t ha
     uint32_t *link = &world->buckets[hash & (world->bucket_count - 1)];
     for (; *link; link = &world->records[*link].next_name) {
         const world_record *record = &world->records[*link];
+        CHB_PREFETCH(record); /* its name is at the far end, and what a caller wants next is here */
         if (record->name_hash == hash && chb_string_equals(&record->name, name)) break;
     }
     return link;

@@ -1,7 +1,7 @@
 /* The events of each step and frame. */
 #include "world/state.h"
 
-#define LOOK_AHEAD 32
+enum { LOOK_AHEAD = 32 };
 
 static const chb_function *override_of(const chb_behaviour *behaviour, int kind) {
     return chb_world_override(behaviour, kind == WORLD_UPDATE ? &chb_behaviour_Update_function

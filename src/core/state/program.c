@@ -24,10 +24,7 @@ static const char *former_name(const chb_metadata *metadata, uint32_t position) 
 int chb_image_likeness(const char *own_name, const chb_metadata *metadata, const char *name, const char *id) {
     if (metadata && metadata->id && *id && chb_same_text(metadata->id, id)) return IMAGE_BY_ID;
     if (chb_same_text(own_name, name)) return IMAGE_BY_NAME;
-    const char *former;
-    for (uint32_t i = 0; (former = former_name(metadata, i)); i++)
-        if (chb_same_text(former, name)) return IMAGE_BY_FORMER_NAME;
-    return 0;
+    return chb_metadata_was_named(metadata, name) ? IMAGE_BY_FORMER_NAME : 0;
 }
 
 typedef struct indexer {
