@@ -165,6 +165,12 @@ chb_status chb_instance_inspect(chb_engine *engine, chb_instance instance, const
     return status;
 }
 
+static bool has_attribute(const chb_field *field, const char *name) {
+    if (chb_same_text(name, "Serialize")) return chb_field_is_saved(field);
+    if (chb_same_text(name, "ShowInInspector")) return chb_field_is_shown(field);
+    return chb_metadata_find_attribute(field->metadata, name) != NULL;
+}
+
 uint32_t chb_instance_list_fields(chb_engine *engine, chb_instance instance, const char *path, const char *attribute,
                                   chb_member *members, uint32_t capacity) {
     place holder;
@@ -174,7 +180,7 @@ uint32_t chb_instance_list_fields(chb_engine *engine, chb_instance instance, con
     uint32_t count = 0;
     const chb_field *field;
     for (uint32_t i = 0; (field = chb_type_field_at(real_type(&holder), i)); i++) {
-        if (attribute && !chb_metadata_find_attribute(field->metadata, attribute)) continue;
+        if (attribute && !has_attribute(field, attribute)) continue;
         if (count++ >= capacity) continue;
         place at = holder;
         step_into_field(&at, field);

@@ -155,6 +155,16 @@ static void host_makes_arrays_and_dictionaries_to_pass(void **state) {
                      CHB_ERROR_TYPE);
 }
 
+static void edit_anywhere_is_listed_as_both_saved_and_shown(void **state) {
+    host *self = *state;
+    assert_ok(
+        load_text(self, "class A { [EditAnywhere] int a; [Serialize] int b, c; [ShowInInspector] int d; int e; }"));
+    const chb_instance made = create(self, "A");
+    assert_int_equal(chb_instance_list_fields(self->engine, made, "", "Serialize", NULL, 0), 3);
+    assert_int_equal(chb_instance_list_fields(self->engine, made, "", "ShowInInspector", NULL, 0), 2);
+    assert_int_equal(chb_instance_list_fields(self->engine, made, "", "EditAnywhere", NULL, 0), 1);
+}
+
 static void keep_length(void *length, const chb_diagnostic *diagnostic) {
     *(size_t *)length = strlen(diagnostic->message);
 }
@@ -206,6 +216,7 @@ int main(void) {
         HOST_TEST(definitions_have_the_library_and_the_hosts_modules),
         HOST_TEST(long_lists_are_searched_as_short_ones_are),
         HOST_TEST(host_makes_arrays_and_dictionaries_to_pass),
+        HOST_TEST(edit_anywhere_is_listed_as_both_saved_and_shown),
         cmocka_unit_test(diagnostics_are_cut_at_their_limits),
         cmocka_unit_test(handles_without_end_meet_the_memory_limit),
     };
