@@ -1,6 +1,7 @@
 """Save games, from scripts and through files."""
 
 from harness import CherubTest, user_files
+from scenes import entity, game
 
 SCRIPT = """
 funcdef int Op(int);
@@ -73,6 +74,16 @@ class Saves(CherubTest):
 
     def play(self, project, mode, frames, **options):
         return self.cherub("run", project, "--mode", mode, "--frames", frames, **options)
+
+    def test_each_language_is_told_of_a_load(self):
+        self.needs("CHERUB_LUA")
+        script = 'class A : Behaviour { void Start() { Save::Write("a"); Save::Load("a"); } void OnSaveLoaded() { println("script"); } }'
+        nodes = [{"id": "a", "kind": "event", "name": "OnSaveLoaded", "next": {"then": "b"}},
+                 {"id": "b", "kind": "call", "name": "println", "values": {"value": "graph"}}]
+        files = game(script, entity("a", "A"), entity("b", "B"), entity("c", "C")) | {
+            "scripts/B.lua": 'local B = Behaviour:extend()\nfunction B:OnSaveLoaded() print("lua") end\nreturn B',
+            "scripts/C.graph.json": {"parent": "Behaviour", "nodes": nodes}}
+        self.assertEqual(self.in_both_modes("run", self.project(files), "--frames", 3).stdout, "script\nlua\ngraph\n")
 
     def test_a_save_is_the_same_in_both_modes_and_loads_in_the_other(self):
         project, saves = self.game(), []
