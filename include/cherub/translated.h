@@ -31,6 +31,11 @@ CHB_API CHB_COLD void chb_record_failure(chb_context *cx, const chb_site *sites,
 #define CHB_LENGTH(array) ((uint32_t)((chb_array *)(array))->length)
 #define CHB_ELEMENT(T, array, index) ((T *)((chb_array *)(array))->items)[(uint32_t)(index)]
 
+/* A zeroed array of numbers that lasts until the function returns. */
+#define CHB_LOCAL_ARRAY(type, T, length) ((chb_object *)&(chb_array){{type, 1, 0}, length, (T[length]){0}, length})
+#define CHB_FILL(T, array, value) \
+    for (uint32_t chb_at = 0; chb_at < CHB_LENGTH(array); chb_at++) CHB_ELEMENT(T, array, chb_at) = (value)
+
 /* An array as a loop that cannot resize it sees it. Null is empty. */
 typedef struct chb_view {
     void *items;

@@ -222,6 +222,7 @@ const char *emit_definition(emit_body *body, const char *storage, const char *na
     body->loops = emit_find_loops(arena, function, &program->observed);
     emit_choose_hoists(arena, function, &body->loops);
     emit_choose_folds(body);
+    emit_find_local_arrays(body);
     find_labels(body);
 
     chb_text head = begin_function(body, storage, name);

@@ -9,8 +9,9 @@
 typedef struct emit_variable {
     const char *name; /* from its first mention */
     bool is_read;
-    bool is_folded;         /* its one use is written as the expression that defines it... */
-    const char *expression; /* ...which is this */
+    bool is_folded;                    /* its one use is written as the expression that defines it... */
+    const char *expression;            /* ...which is this */
+    const ir_instruction *local_array; /* the call that makes its array, if that is on C's stack */
 } emit_variable;
 
 typedef struct emit_labels {
@@ -59,6 +60,12 @@ typedef struct emit_body {
 /* Writes the function, which emit_use_body gave to `unit`, into its symbol's `code`. */
 void emit_function(emit_unit *unit, const ir_function *function);
 uint32_t emit_site_number(chb_arena *arena, emit_sites *sites, const chb_site *site);
+
+/* local_arrays.c */
+
+void emit_find_local_arrays(emit_body *body);
+bool emit_is_local_array(const emit_body *body, const ir_operand *place);
+void emit_local_array(emit_body *body, const ir_instruction *call);
 
 /* body.c */
 

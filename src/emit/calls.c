@@ -200,7 +200,9 @@ void emit_call(emit_body *body, const ir_instruction *instruction) {
         return;
     }
     call self = prepare(body, instruction);
-    if (instruction->op == IR_CALL_DELEGATE)
+    if (emit_is_local_array(body, &instruction->result))
+        emit_local_array(body, instruction);
+    else if (instruction->op == IR_CALL_DELEGATE)
         call_delegate(&self);
     else if (instruction->op == IR_CALL_VIRTUAL)
         call_virtual(&self);

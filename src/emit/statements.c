@@ -53,7 +53,9 @@ static void store(emit_body *body, const ir_instruction *instruction) {
 }
 
 static void drop(emit_body *body, const ir_operand *place) {
-    if ((place->type->flags & CHB_TYPE_PLAIN) && !place->type->symbol && !body->block->is_cold)
+    if (emit_is_local_array(body, place))
+        emit_clear(body, place);
+    else if ((place->type->flags & CHB_TYPE_PLAIN) && !place->type->symbol && !body->block->is_cold)
         emit_statement(body, "CHB_DROP_AS(%s, %s);", emit_use_type(body->unit, place->type), emit_place(body, place));
     else if (chb_type_is_object(place->type))
         emit_statement(body, "CHB_DROP(%s);", emit_place(body, place));

@@ -19,6 +19,11 @@ static void find_descendants(ir_calls *calls) {
     }
 }
 
+bool ir_has_no_child(const ir_calls *calls, const chb_type *type) {
+    const type_list *classes = chb_map_get_pointer(&calls->descendants, type);
+    return classes && classes->count == 1 && classes->items[0] == type;
+}
+
 static ir_node *node_of(const ir_calls *calls, const chb_function *function) {
     const ir_function *body = function->symbol ? NULL : ir_body_of(calls->module, function);
     return body ? &calls->functions[body->id] : NULL;

@@ -45,6 +45,8 @@ struct ir_calls {
 ir_calls *ir_find_calls(ir_module *module, chb_arena *arena);
 /* Null for a function that is written in C. */
 ir_node *ir_callee_of(ir_calls *calls, const ir_instruction *call);
+/* Of a class of the module's. */
+bool ir_has_no_child(const ir_calls *calls, const chb_type *type);
 void ir_devirtualise(ir_calls *calls, const ir_function *function);
 
 ir_locations ir_location_of(const ir_function *function, const ir_operand *place);

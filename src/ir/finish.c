@@ -1,10 +1,10 @@
 /* The order of the passes. */
-#include "ir/calls.h"
+#include "ir/records.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_TIDYING_ROUNDS = 6 };
+enum { MOST_TIDYING_ROUNDS = 6, DEEPEST_DISSOLVED = 4 };
 
 /* In a build with assertions, a pass that breaks a rule of the IR is caught before a back end trips over it. */
 static void verify(const ir_pass *pass, const char *stage) {
@@ -54,6 +54,18 @@ void ir_accept(ir_module *module, ir_function *function, const ir_observed *obse
     chb_arena_free(&analyses);
 }
 
+/* Each round frees the objects that those of the round before held. A debugger is shown only one such level. */
+static void dissolve_objects(const ir_pass *pass) {
+    const int rounds = pass->keep_named_variables ? 1 : DEEPEST_DISSOLVED;
+    int round = 0;
+    for (; round < rounds; round++) {
+        if (ir_remove_null_checks(pass)) ir_simplify_flow(pass);
+        if (!ir_replace_objects(pass)) break;
+        tidy(pass, true);
+    }
+    if (round) ir_place_releases(pass, false);
+}
+
 static void take_in_callees(const ir_pass *lasting) {
     if (!ir_has_inlinable_call(lasting)) return;
     ir_pass passing = *lasting;
@@ -64,6 +76,7 @@ static void take_in_callees(const ir_pass *lasting) {
     ir_simplify_flow(pass);
     ir_merge_owners(pass);
     tidy(pass, true);
+    dissolve_objects(pass);
     ir_move_last_uses(pass);
     ir_merge_owners(pass);
     ir_devirtualise(pass->calls, pass->function);
@@ -73,7 +86,6 @@ static void take_in_callees(const ir_pass *lasting) {
 }
 
 static void optimise(const ir_pass *pass) {
-    ir_copy_records(pass);
     ir_check_stack(pass);
     if (!pass->keep_named_variables) {
         ir_move_last_uses(pass);
@@ -88,9 +100,8 @@ static void optimise(const ir_pass *pass) {
     verify(pass, "borrowing");
     ir_remove_dead_code(pass);
     bool changed_flow = ir_remove_null_checks(pass);
-    bool has_replaced = ir_replace_objects(pass);
     /* An owner whose release has become unreachable would end at its last use, before its borrowers do. */
-    if (tidy(pass, has_replaced) || changed_flow) ir_protect_borrowers(pass);
+    if (tidy(pass, false) || changed_flow) ir_protect_borrowers(pass);
     if (ir_place_releases(pass, true)) ir_zero_unwritten(pass);
     ir_fold_operands(pass);
     ir_append_sums(pass);
@@ -113,7 +124,12 @@ void ir_finish(ir_module *module, const ir_options *options) {
                     .calls = ir_find_calls(module, &lasting)};
     ir_make_coroutines(&pass);
     ir_list_the_unnamed(module, &lasting);
-    ir_find_records(module, &observed);
+    ir_find_records(&pass);
+    FOR_EACH (id, module->functions) {
+        pass.function = module->functions.items[id];
+        ir_expand_copies(&pass);
+        chb_arena_reset(&scratch);
+    }
     ir_find_effects(pass.calls, &observed);
     /* A body is inlined before its own counting is settled, so that the caller can settle it with more in view. */
     void (*const stages[])(const ir_pass *) = {take_in_callees, optimise};

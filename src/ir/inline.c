@@ -40,23 +40,54 @@ static bool is_value_object(const ir_pass *pass, const chb_parameter *parameter)
     return parameter->type && !(parameter->flags & CHB_HANDLE) && ir_can_be_replaced(pass, parameter->type);
 }
 
-static bool passes_value_object(const ir_pass *pass, const ir_instruction *call) {
-    const chb_function *callee = call->callee;
-    for (uint32_t i = callee->flags & CHB_FUNCTION_METHOD ? 1 : 0; i < callee->parameter_count; i++)
-        if (is_value_object(pass, &callee->parameters[i])) return true;
+static bool makes_value_object(const ir_pass *pass, const ir_instruction *instruction) {
+    if (instruction->op == IR_NEW) return ir_can_be_replaced(pass, instruction->type);
+    if (instruction->op != IR_CALL) return false;
+    const chb_function *callee = instruction->callee;
+    if (callee->flags & CHB_FUNCTION_CONSTRUCTOR) return ir_can_be_replaced(pass, callee->result.type);
     return is_value_object(pass, &callee->result);
 }
 
-static const ir_function *inlinable_body(const ir_pass *pass, ir_instruction *call, bool is_in_loop,
-                                         const ir_usage *usage) {
+/* The variables whose objects may never need the heap, here or in a caller. */
+static const bool *find_values(const ir_pass *pass) {
+    const chb_function *descriptor = pass->function->descriptor;
+    bool *is_value = NEW_ARRAY(pass->scratch, bool, pass->function->variables.count);
+    for (uint32_t i = descriptor->flags & CHB_FUNCTION_METHOD ? 1 : 0; i < descriptor->parameter_count; i++)
+        is_value[i] = is_value_object(pass, &descriptor->parameters[i]);
+    IR_EACH_BLOCK (block, pass->function) {
+        IR_EACH_INSTRUCTION (step, block) {
+            if (!ir_is_variable(&step->result) || !chb_type_is_object(step->result.type)) continue;
+            is_value[step->result.variable] |=
+                ir_is_store(step) ? ir_is_variable(step->operands) && is_value[step->operands->variable]
+                                  : makes_value_object(pass, step);
+        }
+    }
+    return is_value;
+}
+
+typedef struct caller {
+    const ir_pass *pass;
+    const bool *is_in_loop; /* by block */
+    const bool *is_value;   /* by variable */
+    const ir_usage *usage;  /* none while only looking */
+} caller;
+
+static bool passes_value_object(const caller *self, const ir_instruction *call) {
+    for (uint32_t i = 0; i < call->operand_count; i++)
+        if (ir_is_variable(&call->operands[i]) && self->is_value[call->operands[i].variable]) return true;
+    return makes_value_object(self->pass, call);
+}
+
+static const ir_function *inlinable_body(const caller *self, ir_instruction *call, ir_id block_id) {
+    const ir_pass *pass = self->pass;
     const ir_node *callee = call->op == IR_CALL ? ir_callee_of(pass->calls, call) : NULL;
     if (!callee || callee->is_recursive) return NULL;
     const ir_function *body = callee->function;
-    uint32_t largest = is_in_loop ? LARGEST_CALLEE_IN_LOOP : LARGEST_CALLEE;
-    if (passes_value_object(pass, call)) largest *= ALLOWANCE_FOR_OBJECTS;
+    uint32_t largest = self->is_in_loop[block_id] ? LARGEST_CALLEE_IN_LOOP : LARGEST_CALLEE;
+    if (passes_value_object(self, call)) largest *= ALLOWANCE_FOR_OBJECTS;
     if (body->blocks.count > largest || size_of(body) > largest) return NULL;
     if ((call->callee->result.flags & CHB_BY_ADDRESS) &&
-        (!only_returned_place(body) || (usage && !is_used_at_once(call, usage))))
+        (!only_returned_place(body) || (self->usage && !is_used_at_once(call, self->usage))))
         return NULL;
     /* A mark cannot name an element. */
     for (uint32_t i = 0; pass->calls->module->is_marked && i < call->operand_count; i++)
@@ -184,35 +215,33 @@ static const bool *find_loops(const ir_pass *pass) {
     return is_in_loop;
 }
 
-static bool calls_small_function(const ir_pass *pass, const ir_block *block, bool is_in_loop) {
+static bool calls_small_function(const caller *self, const ir_block *block, ir_id id) {
     IR_EACH_INSTRUCTION (instruction, block)
-        if (inlinable_body(pass, instruction, is_in_loop, NULL)) return true;
+        if (inlinable_body(self, instruction, id)) return true;
     return false;
 }
 
 bool ir_has_inlinable_call(const ir_pass *pass) {
-    const bool *is_in_loop = find_loops(pass);
+    const caller self = {pass, find_loops(pass), find_values(pass), NULL};
     IR_EACH_BLOCK (block, pass->function)
-        if (calls_small_function(pass, block, is_in_loop[block->id])) return true;
+        if (calls_small_function(&self, block, block->id)) return true;
     return false;
 }
 
 void ir_inline_calls(const ir_pass *pass) {
     ir_function *function = pass->function;
     uint32_t size = size_of(function), count = function->blocks.count;
-    const bool *is_in_loop = find_loops(pass);
-    const ir_usage *usage = ir_count_usage(pass);
+    const caller self = {pass, find_loops(pass), find_values(pass), ir_count_usage(pass)};
     ir_block **originals = chb_arena_copy(pass->scratch, function->blocks.items, count * sizeof(ir_block *));
     function->blocks.count = 0;
     for (uint32_t id = 0; id < count; id++) {
         ir_block *block = originals[id];
         block->id = function->blocks.count;
         APPEND(pass->arena, function->blocks, block);
-        if (!calls_small_function(pass, block, is_in_loop[id])) continue;
+        if (!calls_small_function(&self, block, id)) continue;
         ir_rewrite old = ir_set_aside(pass, block);
         FOR_EACH (at, old) {
-            const ir_function *body =
-                size < LARGEST_CALLER ? inlinable_body(pass, &old.items[at], is_in_loop[id], usage) : NULL;
+            const ir_function *body = size < LARGEST_CALLER ? inlinable_body(&self, &old.items[at], id) : NULL;
             if (body) {
                 block = expand(pass, block, &old.items[at], body);
                 size += size_of(body);

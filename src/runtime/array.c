@@ -201,7 +201,7 @@ void chb_array_assign(chb_context *cx, chb_object *self, const chb_type *instanc
     chb_retain(self);
     chb_retain(source);
     if (has_embedded_objects(instance) && (instance->element->flags & CHB_TYPE_RECORD) && array->length < other->length)
-        append_created(cx, array, other->length - array->length, chb_object_new_sampled);
+        append_created(cx, array, other->length - array->length, chb_record_blank);
     else
         chb_array_resize(cx, self, instance, chb_array_length(source));
     chb_charge(cx, other->length);
@@ -212,12 +212,19 @@ void chb_array_assign(chb_context *cx, chb_object *self, const chb_type *instanc
     chb_release(cx, self);
 }
 
+static bool holds_embedded_objects(const chb_type *type) {
+    for (; type && !(type->flags & CHB_TYPE_PLAIN); type = type->parent)
+        for (uint32_t i = 0; i < type->field_count; i++)
+            if (chb_is_embedded(type->fields[i].type, type->fields[i].flags)) return true;
+    return false;
+}
+
 /* Whether a copy of an element is as good as the element itself, if nothing else refers to that. */
 static bool has_movable_elements(const chb_type *instance) {
     const chb_type *element = instance->element;
     if (!chb_type_is_object(element)) return element == &chb_string_type || !(element->release || element->assign);
     if (!has_embedded_objects(instance)) return true;
-    if (element->kind != CHB_KIND_ARRAY) return element->flags & CHB_TYPE_RECORD;
+    if (element->kind != CHB_KIND_ARRAY) return (element->flags & CHB_TYPE_RECORD) && !holds_embedded_objects(element);
     return !has_embedded_objects(element) && has_movable_elements(element);
 }
 

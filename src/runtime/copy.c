@@ -70,7 +70,7 @@ static void call_assign_hook(chb_context *cx, const chb_type *type, chb_object *
 }
 
 static void assign_as(chb_context *cx, const chb_type *type, chb_object *target, chb_object *source) {
-    if (CHB_HOOK(type, assign)) {
+    if (CHB_HOOK(type, assign) && !(type->flags & CHB_TYPE_RECORD)) {
         call_assign_hook(cx, type, target, source);
         return;
     }
@@ -84,6 +84,7 @@ static void assign_as(chb_context *cx, const chb_type *type, chb_object *target,
 
 static bool is_copied_as_bytes(const chb_type *type) {
     if (!(type->flags & CHB_TYPE_PLAIN)) return false;
+    if (type->flags & CHB_TYPE_RECORD) return true;
     for (; type; type = type->parent)
         if (type->symbol || type->assign) return false;
     return true;
@@ -120,9 +121,22 @@ CHB_NATIVE_VOID(chb_object_assign, (cx, a[0].object, a[1].object), .name = "opAs
                 .flags = CHB_FUNCTION_TAKES_CONTEXT,
                 CHB_PARAMETERS({"target", &chb_object_type, 0, NULL}, {"source", &chb_object_type, CHB_CONST, NULL}));
 
+chb_object *chb_record_blank(chb_context *cx, const chb_type *type) {
+    if (type->kind == CHB_KIND_ARRAY) return chb_array_create(cx, type);
+    chb_object *blank = chb_object_new_sampled(cx, type);
+    for (; blank && type && !(type->flags & CHB_TYPE_PLAIN); type = type->parent)
+        for (const chb_field *field = type->fields; field < type->fields + type->field_count; field++) {
+            chb_object **place = (chb_object **)((char *)blank + field->offset);
+            if (!chb_is_embedded(field->type, field->flags) || (*place = chb_record_blank(cx, field->type))) continue;
+            chb_release(cx, blank);
+            return NULL;
+        }
+    return blank;
+}
+
 chb_object *chb_object_clone(chb_context *cx, const chb_type *type, chb_object *source) {
     chb_retain(source);
-    chb_object *clone = type->flags & CHB_TYPE_RECORD ? chb_object_new_sampled(cx, type) : chb_object_create(cx, type);
+    chb_object *clone = type->flags & CHB_TYPE_RECORD ? chb_record_blank(cx, type) : chb_object_create(cx, type);
     if (clone && !chb_object_copy(cx, type, clone, source)) {
         chb_release(cx, clone);
         clone = NULL;

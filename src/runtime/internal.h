@@ -203,6 +203,9 @@ void chb_report_repeats(chb_context *cx); /* tells the counts, and starts afresh
  */
 bool chb_value_assign(chb_context *cx, const chb_type *type, uint32_t flags, void *target, const void *source);
 
+/* A zeroed CHB_TYPE_RECORD with zeroed objects in it, for an assignment to fill. */
+chb_object *chb_record_blank(chb_context *cx, const chb_type *type);
+
 /* Calls a type's hook, or its template's, for the stored values `a` and `b`, which the caller keeps alive. */
 bool chb_hook_call(chb_context *cx, const chb_function *hook, const chb_type *type, const void *a, const void *b,
                    void *result);

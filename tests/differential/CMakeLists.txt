@@ -1,3 +1,5 @@
 cherub_python_test(differential/vm run.py --modes vm --count 400 --out "${PROJECT_BINARY_DIR}/disagreements")
 cherub_python_test(differential/native run.py --modes native --count 50 --out "${PROJECT_BINARY_DIR}/disagreements")
 cherub_python_test(differential/waiting waiting.py 1 40 vm)
+cherub_python_test(differential/values_vm values.py 0 400 vm)
+cherub_python_test(differential/values_native values.py 400 20 native)

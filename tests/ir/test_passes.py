@@ -49,6 +49,21 @@ class Passes(unittest.TestCase):
         source = "class Hit { int depth = 0; } Hit test(int x) { Hit hit; %s return hit; }\n" % steps
         self.assert_lacks(source + "int f(int x) { return test(x).depth; }", "new", "call")
 
+    def test_objects_inside_objects_are_copied_without_the_heap(self):
+        source = """int copies; class Pair { int a, b; Pair &opAssign(const Pair &in o) { a = o.a; %s return this; } }
+            class Span { Pair from, to; string name; }
+            Span make(int x) { Span span; span.to.a = x; return span; }
+            int f(int x) { Span first = make(x), second; second = first; return second.to.a; }"""
+        self.assert_lacks(source % "b = o.b;", "new", "call")
+        for other in ("", "b = o.a;", "b = o.b; copies++;"):
+            self.assertIn("new", self.operations(source % other))
+
+    def test_an_object_is_allocated_while_its_predecessor_is_needed(self):
+        source = """class Cell { int n; } int f(int x) { Cell@ last = Cell();
+            while (x-- > 0) { %s @last = next; } return last.n; }"""
+        self.assertIn("new", self.operations(source % "Cell next; next.n = last.n + x;"))
+        self.assert_lacks(source % "int n = last.n; Cell next; next.n = n + x;", "new")
+
     def test_an_object_that_is_appended_by_value_is_allocated_once(self):
         source = "int made; class Point { int x; Point() { %s } Point(int a) { x = a; } }\n"
         source += "void f(array<Point>@ points) { points.insertLast(Point(3)); }"
