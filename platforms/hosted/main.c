@@ -104,7 +104,8 @@ int main(int count, char **words) {
     signal(SIGTERM, interrupt);
     bool has_failed = false;
     /* The arguments and the environment may take a quarter of the stack. */
-    const chb_context_desc host = chb_hosted_services(&has_failed, prepare_system() / 4 * 3);
+    chb_context_desc host = chb_hosted_services(&has_failed, prepare_system() / 4 * 3);
+    host.counts_repeats = options.frames == UINT64_MAX;
     const chb_storage storage = chb_file_storage("saves");
     chb_session session;
     const bool is_open = chb_game_open(&session, &host, &storage, options.seed) && display_open(session.world);

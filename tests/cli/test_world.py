@@ -1,6 +1,9 @@
 """What scripts see of the world, in both modes."""
 
-from harness import CherubTest
+import signal
+import subprocess
+
+from harness import CHERUB, MODES, CherubTest
 from scenes import behaviour, entity, game, scene
 
 LOGGER = """
@@ -167,19 +170,28 @@ class World(CherubTest):
             r"\A(scripts/game.as:2: Divide by zero\n  at .*Divide.*game.as:2\)\n  at .*Update.*game.as:3\)\n){2}\Z",
         )
 
-    def test_an_exception_that_keeps_coming_is_counted_and_hides_no_other(self):
+    def test_in_real_time_an_exception_that_keeps_coming_is_counted_and_hides_no_other(self):
         script = """
             class A : Behaviour {
-                void Update(float dt) { throw(Time::StepCount() == 50 ? "once" : "again"); }
-                void FrameUpdate(float elapsed) { throw("frame " + Time::FrameCount()); }
-            }"""
-        project = self.project(game(script, entity("a", "A")))
-        errors = self.in_both_modes("run", ".", "--frames", 100, cwd=project, status=1).stderr
-        self.assertEqual([errors.count(f": {text}\n  at A::") for text in ("again", "once", "frame 100")], [10, 1, 1])
-        self.assertEqual(errors.count("A::FrameUpdate"), 100)
-        self.assertRegex(errors, r"\n89 more of this: scripts/\w+.as:2: again\n$")
-        errors = self.cherub("run", project, "--frames", 100, "--reload-at", 90, status=1).stderr
-        self.assertEqual(errors.count(": again\n  at A::"), 20)
+                void FrameUpdate(float elapsed) { if (Time::FrameCount() <= 30) throw(Time::FrameCount() == 15 ? "once" : "again"); }
+            }
+            class B : Behaviour { void FrameUpdate(float elapsed) { if (Time::FrameCount() == 31) println("over"); } }"""
+        project = self.project(game(script, entity("a", "A", "B")))
+
+        def play(*options):
+            command, pipe = [CHERUB, "run", ".", *options], subprocess.PIPE
+            with subprocess.Popen(command, cwd=project, stdout=pipe, stderr=pipe, text=True, env=self.environment()) as run:
+                self.assertEqual(run.stdout.readline(), "over\n")
+                run.send_signal(signal.SIGINT)
+                return run.communicate()[1]
+
+        for mode in MODES:
+            errors = play("--mode", mode)
+            self.assertEqual([errors.count(f": {text}\n  at A::") for text in ("again", "once")], [10, 1])
+            self.assertRegex(errors, r"\n19 more of this: scripts/\w+.as:2: again\n$")
+        self.assertEqual(play("--reload-at", "20").count(": again\n  at A::"), 20)
+        errors = self.in_both_modes("run", ".", "--frames", 31, cwd=project, status=1).stderr
+        self.assertEqual(errors.count(": again\n  at A::"), 29)
 
     def test_a_call_past_the_time_limit_is_stopped_even_inside_another(self):
         script = """

@@ -221,7 +221,7 @@ static bool start_game(player *self, const chb_scene_data *scene) {
     self->display = (cli_display){.host = host, .project = self->project};
     if (!cli_display_open(&self->display, self->has_window, self->screenshot_path != NULL)) return false;
     catch_interrupts();
-    host->context->host.counts_repeats = !self->is_traced;
+    host->context->host.counts_repeats = self->is_real_time;
     trace_frame(self, 0);
     if (self->profile_path) self->profiler = cli_profiler_start(host);
     if (!cli_reloader_attach(&self->reloader)) return false;
