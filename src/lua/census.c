@@ -37,7 +37,7 @@ static bool is_started_generator(lua_State *L, int index) {
 }
 
 lua_Integer chb_lua_path_of(lua_State *L, int index) {
-    if (is_started_generator(L, index)) return 0;
+    if (is_started_generator(L, index) || chb_lua_is_started_match(L, index)) return 0;
     index = lua_absindex(L, index);
     guest_push_reference(L, GUEST_PATHS);
     lua_pushvalue(L, index);
@@ -76,7 +76,7 @@ static void meet(lua_State *L, lua_Integer path) {
     lua_pop(L, 3);
 }
 
-static lua_Integer path_of_entry(lua_State *L, lua_Integer path, int key, lua_Integer order) {
+lua_Integer chb_lua_path_of_entry(lua_State *L, lua_Integer path, int key, lua_Integer order) {
     if (lua_type(L, key) == LUA_TSTRING)
         return as_path(chb_lua_hash((uint64_t)path, lua_tostring(L, key), lua_rawlen(L, key)));
     const lua_Integer number = lua_isinteger(L, key) ? lua_tointeger(L, key) : -order;
@@ -94,7 +94,7 @@ static void count_table(lua_State *L, int table, lua_Integer path) {
         lua_rawgeti(L, keys, i);
         lua_pushvalue(L, key);
         lua_rawget(L, table);
-        const lua_Integer below = path_of_entry(L, path, key, i);
+        const lua_Integer below = chb_lua_path_of_entry(L, path, key, i);
         lua_pushvalue(L, key);
         meet(L, path_below(below, "key"));
         lua_pushvalue(L, value);
@@ -105,7 +105,7 @@ static void count_table(lua_State *L, int table, lua_Integer path) {
     }
     if (lua_getmetatable(L, table)) {
         lua_pushvalue(L, -1);
-        meet(L, path_below(path, "(metatable)"));
+        meet(L, path_below(path, GUEST_METATABLE_STEP));
         lua_pushvalue(L, snapshot);
         chb_lua_push_token(L, -2);
         lua_rawset(L, snapshot);

@@ -16,6 +16,9 @@ void chb_lua_count_library(lua_State *L);
 int chb_lua_take_census(lua_State *L);
 /* Zero if it has none. */
 lua_Integer chb_lua_path_of(lua_State *L, int index);
+/* `order` stands for a key that is neither a string nor an integer. */
+lua_Integer chb_lua_path_of_entry(lua_State *L, lua_Integer path, int key, lua_Integer order);
+#define GUEST_METATABLE_STEP "(metatable)"
 /* Pushes what a snapshot has for the value. False for an object, which never counts as unchanged. */
 bool chb_lua_push_token(lua_State *L, int index);
 /* The path of the first shared variable of a name in a file. */
@@ -24,6 +27,10 @@ lua_Integer chb_lua_cell_path(const char *chunk_name, const char *name);
 int chb_lua_push_counted_cell(lua_State *L, lua_Integer path);
 /* GUEST_CELLS leads from a path or a lua_upvalueid to a list of these, and from a number up to `cell_count` too. */
 enum { GUEST_CELL_CLOSURE = 1, GUEST_CELL_INDEX, GUEST_CELL_PATH, GUEST_CELL_TOKEN };
+
+/* counterparts.c: takes a list of the old files' tables with their unchanged entries, which also leads from each to its
+ * path and back; and a list of old values and new ones by turns, which variables hold. Gives each one's counterpart. */
+int chb_lua_find_counterparts(lua_State *L);
 
 /* prototypes.c: functions are found again by where they are written. */
 

@@ -8,6 +8,7 @@ typedef struct reading {
     struct node {
         guest_node_kind kind;
         int cell_index;
+        lua_Integer path; /* of a table */
         bool has_counterpart;
     } * nodes;
     uint32_t node_count;
@@ -88,7 +89,8 @@ static void read_closure_head(lua_State *L, reading *self, struct node *node) {
     const char *name = push_text(L, self), *code = push_text(L, self);
     const size_t size = lua_rawlen(L, -1);
     /* An edit of a list gives its path to a neighbour. */
-    node->has_counterpart = push_counterpart(L, path, LUA_TFUNCTION) && !(file && chb_lua_is_other_function(L, file, &identity));
+    node->has_counterpart =
+        push_counterpart(L, path, LUA_TFUNCTION) && !(file && chb_lua_is_other_function(L, file, &identity));
     if (node->has_counterpart) return;
     if (!file || !chb_lua_instantiate(L, file, &identity)) {
         if (!size || !self->reader->is_live) {
@@ -131,8 +133,8 @@ static void read_head(lua_State *L, reading *self, struct node *node) {
     node->kind = (guest_node_kind)get(L, self, self->reader->is_live ? GUEST_NODE_C_CLOSURE : GUEST_NODE_DEAD_THREAD);
     switch (node->kind) {
     case GUEST_NODE_TABLE:
-        if (!(node->has_counterpart = push_counterpart(L, (lua_Integer)get(L, self, UINT64_MAX), LUA_TTABLE)))
-            lua_newtable(L);
+        node->path = (lua_Integer)get(L, self, UINT64_MAX);
+        lua_newtable(L);
         *chb_lua_serial_of(L, -1) = (uint32_t)get(L, self, UINT32_MAX);
         break;
     case GUEST_NODE_CLOSURE: read_closure_head(L, self, node); break;
@@ -173,17 +175,78 @@ static void push_value(lua_State *L, const reading *self) {
     }
 }
 
+enum { OLD_TABLES = NOTED + 2, OLD_VALUES, SURVEYED };
+
+/* Gives it the entries that the files made and that still stand, by which its counterpart is found. */
+static void survey_table(lua_State *L, const reading *self, lua_Integer number) {
+    lua_rawgeti(L, NODES, number);
+    for (uint64_t change; (change = get(L, self, GUEST_UNCHANGED)); lua_settop(L, SURVEYED)) {
+        push_value(L, self), push_value(L, self);
+        if (change == GUEST_UNCHANGED && lua_isstring(L, -2)) lua_rawset(L, SURVEYED);
+    }
+    get(L, self, GUEST_UNCHANGED), push_value(L, self);
+    const lua_Integer path = self->nodes[number - 1].path;
+    lua_pushvalue(L, SURVEYED), lua_rawseti(L, OLD_TABLES, number);
+    lua_pushvalue(L, SURVEYED), lua_rawseti(L, OLD_TABLES, path);
+    lua_pushvalue(L, SURVEYED), lua_pushinteger(L, path), lua_rawset(L, OLD_TABLES);
+}
+
+static void survey_cell(lua_State *L, const reading *self, lua_Integer number) {
+    const struct node *node = &self->nodes[number - 1];
+    const bool is_unchanged = get(L, self, GUEST_UNCHANGED) == GUEST_UNCHANGED;
+    push_value(L, self);
+    if (!is_unchanged || !node->has_counterpart || !lua_istable(L, -1)) return;
+    const lua_Integer count = (lua_Integer)lua_rawlen(L, OLD_VALUES);
+    lua_rawseti(L, OLD_VALUES, count + 1);
+    lua_rawgeti(L, NODES, number);
+    lua_getupvalue(L, -1, node->cell_index);
+    lua_rawseti(L, OLD_VALUES, count + 2);
+}
+
+/* The files' tables are the first nodes, and their variables the next. */
+static void take_counterparts(lua_State *L, const reading *self) {
+    const uint8_t *const contents = self->reader->at;
+    lua_pushcfunction(L, chb_lua_find_counterparts), lua_newtable(L), lua_newtable(L);
+    uint32_t tables = 0;
+    for (; tables < self->node_count && self->nodes[tables].path < 0; lua_settop(L, OLD_VALUES))
+        survey_table(L, self, ++tables);
+    for (uint32_t i = tables; i < self->node_count && self->nodes[i].kind == GUEST_NODE_CELL; lua_settop(L, OLD_VALUES))
+        survey_cell(L, self, ++i);
+    self->reader->at = contents;
+    lua_call(L, 2, 1);
+    for (uint32_t i = 0; i < tables; i++, lua_settop(L, NODE)) {
+        lua_rawgeti(L, NODES, (lua_Integer)i + 1);
+        const uint32_t serial = *chb_lua_serial_of(L, -1);
+        if (!(self->nodes[i].has_counterpart = lua_rawget(L, NODE) == LUA_TTABLE)) continue;
+        *chb_lua_serial_of(L, -1) = serial;
+        lua_rawseti(L, NODES, (lua_Integer)i + 1);
+    }
+    lua_settop(L, NOTED);
+}
+
 /* What the game has not changed is left as the new files have made it. */
 static bool is_wanted(const struct node *node, uint64_t change) {
     return change == GUEST_CHANGED || !node->has_counterpart;
 }
 
-static void read_table(lua_State *L, const reading *self, const struct node *node) {
+/* A list that the game has shortened takes no new items, which would come after a hole. */
+static void read_entries(lua_State *L, const reading *self, const struct node *node) {
+    const lua_Integer new_length = (lua_Integer)lua_rawlen(L, NODE);
+    lua_Integer last = 0;
+    bool is_shortened = false;
     for (uint64_t change; (change = get(L, self, GUEST_UNCHANGED)); lua_settop(L, NODE)) {
         push_value(L, self);
         push_value(L, self);
+        if (lua_isinteger(L, -2) && lua_tointeger(L, -2) > last)
+            last = lua_tointeger(L, -2), is_shortened = lua_isnil(L, -1);
         if (is_wanted(node, change) && !lua_isnil(L, -2)) lua_rawset(L, NODE);
     }
+    while (is_shortened && last < new_length && lua_rawgeti(L, NODE, ++last) != LUA_TNIL)
+        lua_pop(L, 1), lua_pushnil(L), lua_rawseti(L, NODE, last);
+}
+
+static void read_table(lua_State *L, const reading *self, const struct node *node) {
+    read_entries(L, self, node);
     const bool wants_metatable = is_wanted(node, get(L, self, GUEST_UNCHANGED));
     push_value(L, self);
     if (!wants_metatable || (!lua_istable(L, -1) && !node->has_counterpart)) return;
@@ -303,6 +366,7 @@ static int read_nodes(lua_State *L) {
         read_head(L, self, &self->nodes[i]);
         lua_rawseti(L, NODES, (lua_Integer)i + 1);
     }
+    take_counterparts(L, self);
     for (uint32_t i = 0; i < self->node_count; i++, lua_settop(L, NOTED)) {
         lua_rawgeti(L, NODES, (lua_Integer)i + 1);
         read_contents(L, self, &self->nodes[i]);

@@ -2,6 +2,8 @@
 #include "lua/bytecode.h"
 #include "lua/image.h"
 
+#include <math.h>
+
 typedef struct writing {
     guest_state *state;
     chb_image_writer *writer;
@@ -188,8 +190,9 @@ static void put_value(lua_State *L, writing *self, int index, const char *name) 
 
 /* Whether the value is what the token on top says that it was. Pops the token. */
 static bool is_unchanged(lua_State *L, int value) {
-    const bool is_same =
-        chb_lua_push_token(L, value) && lua_rawequal(L, -1, -2) && lua_isinteger(L, -1) == lua_isinteger(L, -2);
+    const bool is_same = chb_lua_push_token(L, value) && lua_rawequal(L, -1, -2) &&
+                         lua_isinteger(L, -1) == lua_isinteger(L, -2) &&
+                         !signbit(lua_tonumber(L, -1)) == !signbit(lua_tonumber(L, -2));
     lua_pop(L, 2);
     return is_same;
 }
@@ -226,8 +229,13 @@ static void put_removals(lua_State *L, writing *self) {
     const lua_Integer count = chb_lua_list_keys(L, 0);
     for (lua_Integer i = 1; i <= count; i++, lua_settop(L, KEYS)) {
         const int tag = lua_rawgeti(L, KEYS, i);
+        if (tag == LUA_TLIGHTUSERDATA) { /* the token of a table or a function */
+            guest_push_reference(L, GUEST_COUNTED);
+            lua_rawgeti(L, -1, (lua_Integer)(uintptr_t)lua_touserdata(L, KEY));
+            lua_replace(L, KEY);
+        }
         lua_pushvalue(L, KEY);
-        if (tag == LUA_TLIGHTUSERDATA || tag == LUA_TTABLE || lua_rawget(L, NODE) != LUA_TNIL) continue;
+        if (lua_isnil(L, KEY) || tag == LUA_TTABLE || lua_rawget(L, NODE) != LUA_TNIL) continue;
         put_comparison(self, false);
         put_value(L, self, KEY, "");
         put(self, GUEST_NIL);

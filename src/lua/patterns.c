@@ -124,6 +124,13 @@ static int match_next(lua_State *L) {
     return push_captures(&self, 1);
 }
 
+bool chb_lua_is_started_match(lua_State *L, int index) {
+    if (lua_tocfunction(L, index) != match_next) return false;
+    lua_getupvalue(L, index, LATEST_END);
+    const bool has_matched = lua_tointeger(L, -1) >= 0;
+    return lua_pop(L, 1), has_matched;
+}
+
 static int match_each(lua_State *L) {
     search self;
     begin(&self, L, 1, false);

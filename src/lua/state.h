@@ -368,6 +368,8 @@ int chb_lua_xpcall(lua_State *L);
 int chb_lua_yield(lua_State *L);
 void chb_lua_open_limits(lua_State *L);
 void chb_lua_open_patterns(lua_State *L);
+/* Whether it is an iterator of `string.gmatch` that has given a match. */
+bool chb_lua_is_started_match(lua_State *L, int index);
 /* For a coroutine of Lua's own, with a function that waits and its arguments: yields, and has a task resume it. */
 int chb_lua_park(lua_State *L);
 int chb_lua_pairs(lua_State *L);

@@ -366,6 +366,53 @@ class Edits(WatchTest):
         printed = self.edit_under_both_settings(source, ("", 5, 1, 2), ("bat = { health = 1 },", 50, 10, 20))
         self.assertEqual(printed, "50\t3\t10\t20\t7\ntrue\ttrue\ttrue\n")
 
+    def test_an_item_of_a_files_list_does_not_become_its_neighbour(self):
+        source = """
+            local quests = { %s { name = "rats", done = false, prize = { gold = %d } },
+                             { name = "%s", done = false, prize = { gold = 0 } } }
+            local deck = { %s "a", "b", "c" }
+            function Main:Start()
+                self.first, self.prize, self.last, quests[1].done = quests[1], quests[1].prize, quests[2], true
+                table.remove(deck, 1)
+            end
+            function Main:OnReload()
+                for _, quest in ipairs(quests) do io.write(quest.name, quest.done and "! " or " ") end
+                print(self.first.name, self.prize.gold, self.last.name, table.concat(deck))
+            end"""
+        before, added = ("", 1, "king", ""), '{ name = "new", done = false, prize = { gold = 9 } },'
+        printed = self.edit_under_both_settings(source, before, (added, 2, "king", '"z",'))
+        self.assertEqual(printed, "new rats! king rats\t2\tking\tbc\n")
+        printed = self.edit_under_both_settings(source, before, ("", 1, "queen", ""))
+        self.assertEqual(printed, "rats! queen rats\t1\tqueen\tbc\n")
+
+    def test_a_table_keeps_its_changes_when_an_edit_adds_or_removes_a_name_for_it(self):
+        source = """
+            local game = { player = { stats = { hp = 9 } } }
+            %s
+            function Main:Start() game.player.stats.hp = 4 end
+            function Main:OnReload() print(game.player.stats.hp) end"""
+        alias = "Player = game.player"
+        self.assertEqual(self.edit_under_both_settings(source, "", alias), "4\n")
+        self.assertEqual(self.edit_under_both_settings(source, alias, ""), "4\n")
+
+    def test_tables_keep_their_changes_when_an_edit_chooses_another_of_them(self):
+        source = """
+            local levels = { a = { name = "a", score = { best = 0 } }, b = { name = "b", score = { best = 0 } } }
+            local first = levels.%s
+            function Main:Start() levels.a.score.best, levels.b.score.best = 7, 3 end
+            function Main:OnReload() print(first.name, levels.a.score.best, levels.b.score.best) end"""
+        self.assertEqual(self.edit_under_both_settings(source, "a", "b"), "b\t7\t3\n")
+
+    def test_a_reload_keeps_keys_that_are_the_files_tables_and_what_was_removed(self):
+        source = """
+            local a, b = { name = "a" }, { name = "b" }
+            local links, alive, zero = { [a] = { to = b }, [b] = { to = a } }, { [a] = true }, 0.0
+            local letters = ("xyz"):gmatch(".")
+            function Main:Start() self.link, alive[a], zero = links[a], nil, -zero letters() end
+            function Main:OnReload() print(links[self.link.to].to.name, self.link == links[a], alive[a], 1 / zero, letters()) end
+            %s"""
+        self.assertEqual(self.edit_under_both_settings(source, "", "-- edited"), "a\ttrue\tnil\t-inf\ty\n")
+
     def test_fields_outlast_an_edit_that_lists_them_or_writes_out_their_names(self):
         source = """
             local function dump(t) for k, v in pairs(t) do io.write(k, "=", v, " ") end end

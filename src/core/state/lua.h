@@ -27,6 +27,9 @@ enum { GUEST_NIL, GUEST_FALSE, GUEST_TRUE, GUEST_INTEGER, GUEST_FLOAT, GUEST_STR
 /* How an entry or a variable compares with what running the files made. Zero ends a list of them. */
 enum { GUEST_CHANGED = 1, GUEST_UNCHANGED };
 
+/* How far from its place, or from that of the item before, an item of a file's list is sought after an edit. */
+enum { LUA_FARTHEST_MOVE = 64 };
+
 /* lua_directory.c */
 
 extern const chb_state_part chb_lua_directory_part;
