@@ -91,12 +91,14 @@ bool ir_lend_copies(const ir_pass *pass) {
 typedef struct support {
     ir_locations locations;
     uint64_t owners;
+    bool ends_late; /* an exception may release one of the owners before it would release the borrower */
 } support;
 
 typedef struct analysis {
     const ir_pass *pass;
     support *supports;
     bool *has_releases, *is_endangered;
+    int32_t lowest_ranks[64]; /* among the owners that share each bit */
     ir_liveness liveness;
     ir_word *borrowers; /* in the numbering of `liveness` */
 } analysis;
@@ -109,29 +111,45 @@ static bool is_borrower(const ir_pass *pass, ir_id id) {
            !ir_is_parameter(pass, id);
 }
 
+static int32_t rank_of(const analysis *a, ir_id id) { return ir_variable_of(a->pass, id)->rank; }
+
+static int32_t lowest_rank_of(const analysis *a, uint64_t owners) {
+    int32_t lowest = INT32_MAX;
+    IR_EACH_BIT (bit, &owners, 1)
+        if (a->lowest_ranks[bit] < lowest) lowest = a->lowest_ranks[bit];
+    return lowest;
+}
+
 static support support_of(const analysis *a, const ir_instruction *definition) {
     const ir_operand *source = definition->operands;
     if (definition->op == IR_DROP || (!ir_is_call(definition) && !ir_is_place(source))) return (support){0};
     if (ir_is_call(definition) || (source->kind == IR_POINTED && !ir_is_parameter(a->pass, source->variable)))
-        return (support){IR_ALL_LOCATIONS, UINT64_MAX};
+        return (support){IR_ALL_LOCATIONS, UINT64_MAX, true};
     support found = {0};
     if (source->kind != IR_GLOBAL) found = a->supports[source->variable];
     found.locations |= ir_location_of(a->pass->function, source);
+    if (found.owners) found.ends_late |= rank_of(a, definition->result.variable) >= lowest_rank_of(a, found.owners);
     return found;
 }
 
 static void find_supports(analysis *a) {
     const ir_pass *pass = a->pass;
-    FOR_EACH (id, pass->function->variables)
-        if (ir_variable_of(pass, id)->is_owner) a->supports[id].owners = owner_bit(id);
+    for (size_t bit = 0; bit < CHB_COUNT(a->lowest_ranks); bit++) a->lowest_ranks[bit] = INT32_MAX;
+    FOR_EACH (id, pass->function->variables) {
+        if (!ir_variable_of(pass, id)->is_owner) continue;
+        a->supports[id].owners = owner_bit(id);
+        if (rank_of(a, id) < a->lowest_ranks[id % 64]) a->lowest_ranks[id % 64] = rank_of(a, id);
+    }
     for (bool again = true; again;) {
         again = false;
         IR_EACH_BLOCK (block, pass->function) {
             IR_EACH_INSTRUCTION (instruction, block) {
                 if (!ir_is_variable(&instruction->result) || !is_borrower(pass, instruction->result.variable)) continue;
                 support *known = &a->supports[instruction->result.variable], found = support_of(a, instruction);
-                again |= (found.locations & ~known->locations) || (found.owners & ~known->owners);
-                *known = (support){known->locations | found.locations, known->owners | found.owners};
+                again |= (found.locations & ~known->locations) || (found.owners & ~known->owners) ||
+                         (found.ends_late && !known->ends_late);
+                *known = (support){known->locations | found.locations, known->owners | found.owners,
+                                   known->ends_late || found.ends_late};
                 a->has_releases[instruction->result.variable] |= counts_in_borrower(pass, instruction);
             }
         }
@@ -140,7 +158,7 @@ static void find_supports(analysis *a) {
 
 static support changed_by(const analysis *a, const ir_instruction *instruction, const ir_mentions *mentions) {
     if (counts_in_borrower(a->pass, instruction)) return (support){0};
-    support changed = {ir_overwritten_by(a->pass, instruction), 0};
+    support changed = {ir_overwritten_by(a->pass, instruction), 0, false};
     FOR_EACH (i, *mentions) {
         ir_id id = *mentions->items[i].variable;
         if (mentions->items[i].access == IR_UPDATE && ir_variable_of(a->pass, id)->is_owner)
@@ -160,7 +178,7 @@ static void endanger_live(analysis *a, support changed, bool can_fail) {
             /* Unwinding releases in the order of the variables, so there the last reference must be the same one. */
             bool orders_unwinding = can_fail && a->has_releases[id] &&
                                     !ir_is_quiet(a->pass, ir_variable_of(a->pass, id)->type) &&
-                                    (needs->owners || (needs->locations & a->pass->calls->overwritten_by_hooks));
+                                    (needs->ends_late || (needs->locations & a->pass->calls->overwritten_by_hooks));
             a->is_endangered[id] |=
                 (needs->locations & changed.locations) || (needs->owners & changed.owners) || orders_unwinding;
         }
@@ -182,7 +200,7 @@ static void find_endangered(analysis *a) {
             if (instruction->op > IR_DROP) endanger_live(a, changed, instruction->handler != NULL);
         }
         if (ir_terminator(block)->op == IR_CATCH)
-            endanger_live(a, (support){pass->calls->overwritten_by_hooks, UINT64_MAX}, false);
+            endanger_live(a, (support){pass->calls->overwritten_by_hooks, UINT64_MAX, false}, false);
     }
 }
 

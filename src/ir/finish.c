@@ -58,7 +58,7 @@ void ir_accept(ir_module *module, ir_function *function, const ir_observed *obse
 static void dissolve_objects(const ir_pass *pass) {
     const int rounds = pass->keep_named_variables ? 1 : DEEPEST_DISSOLVED;
     int round = 0;
-    for (; round < rounds; round++) {
+    for (; round < rounds && ir_may_replace_objects(pass); round++) {
         if (ir_remove_null_checks(pass)) ir_simplify_flow(pass);
         if (!ir_replace_objects(pass)) break;
         tidy(pass, true);
@@ -98,10 +98,8 @@ static void optimise(const ir_pass *pass) {
     ir_protect_borrowers(pass);
     ir_protect_returned_address(pass);
     verify(pass, "borrowing");
-    ir_remove_dead_code(pass);
-    bool changed_flow = ir_remove_null_checks(pass);
     /* An owner whose release has become unreachable would end at its last use, before its borrowers do. */
-    if (tidy(pass, false) || changed_flow) ir_protect_borrowers(pass);
+    if (tidy(pass, false)) ir_protect_borrowers(pass);
     if (ir_place_releases(pass, true)) ir_zero_unwritten(pass);
     ir_fold_operands(pass);
     ir_append_sums(pass);

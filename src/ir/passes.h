@@ -106,6 +106,7 @@ void ir_protect_borrowers(const ir_pass *pass);
 void ir_protect_returned_address(const ir_pass *pass);
 /* Whether an object of exactly this type can do without the heap, if it stays in its function. */
 bool ir_can_be_replaced(const ir_pass *pass, const chb_type *type);
+bool ir_may_replace_objects(const ir_pass *pass);
 bool ir_replace_objects(const ir_pass *pass);
 bool ir_has_inlinable_call(const ir_pass *pass);
 void ir_inline_calls(const ir_pass *pass);

@@ -52,19 +52,20 @@ static bool copies_object(const ir_instruction *instruction) {
            chb_type_is_object(instruction->result.type);
 }
 
-/* False if no object could be replaced. */
-static bool make_groups(search *s) {
-    bool found = false;
+bool ir_may_replace_objects(const ir_pass *pass) {
+    if (pass->function->descriptor->result.flags & CHB_BY_ADDRESS) return false;
+    IR_EACH_BLOCK (block, pass->function)
+        IR_EACH_INSTRUCTION (instruction, block)
+            if (instruction->op == IR_NEW && ir_can_be_replaced(pass, instruction->type)) return true;
+    return false;
+}
+
+static void make_groups(const search *s) {
     FOR_EACH (id, s->pass->function->variables) s->candidates[id].joined = id;
-    IR_EACH_BLOCK (block, s->pass->function) {
-        IR_EACH_INSTRUCTION (instruction, block) {
-            found |= instruction->op == IR_NEW && ir_can_be_replaced(s->pass, instruction->type);
-            if (copies_object(instruction))
-                object_in(s, instruction->result.variable)->joined =
-                    object_in(s, instruction->operands->variable)->joined;
-        }
-    }
-    return found;
+    IR_EACH_BLOCK (block, s->pass->function)
+        IR_EACH_INSTRUCTION (copy, block)
+            if (copies_object(copy))
+                object_in(s, copy->result.variable)->joined = object_in(s, copy->operands->variable)->joined;
 }
 
 static void inspect(search *s, const ir_instruction *instruction) {
@@ -231,7 +232,7 @@ static void add_field_variables(const search *s) {
 bool ir_replace_objects(const ir_pass *pass) {
     const ir_function *function = pass->function;
     search s = {.pass = pass, .candidates = NEW_ARRAY(pass->scratch, candidate, function->variables.count)};
-    if ((function->descriptor->result.flags & CHB_BY_ADDRESS) || !make_groups(&s)) return false;
+    make_groups(&s);
     IR_EACH_BLOCK (block, function)
         IR_EACH_INSTRUCTION (instruction, block) inspect(&s, instruction);
     FOR_EACH (id, function->variables) object_in(&s, id)->escapes |= ir_is_parameter(pass, id) || ir_is_kept(pass, id);

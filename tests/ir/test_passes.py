@@ -37,6 +37,11 @@ class Passes(unittest.TestCase):
         self.assertIn("drop", self.operations(source % "@n.next = null;"))
         self.assert_lacks(source % "n.key++;", "init", "drop")
 
+    def test_an_inlined_function_borrows_what_its_caller_holds_even_if_it_has_a_destructor(self):
+        source = """class Unit { int x; ~Unit() { print("gone"); } } int gap(Unit@ a, Unit@ b) { return a.x - b.x; }
+            int f(Unit@ a, Unit@ b) { return gap(a, b) * gap(b, a); }"""
+        self.assert_lacks(source, "init")
+
     def test_an_object_that_stays_in_its_function_is_not_allocated(self):
         source = """class Pair { int a, b; Pair() {} Pair(int x, int y) { a = x; b = y; } %s
             Pair opAdd(const Pair &in o) const { return Pair(a + o.a, b + o.b); } }

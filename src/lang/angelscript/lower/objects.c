@@ -55,6 +55,8 @@ ir_operand as_object_in(lowering *l, slot *holder) {
 }
 
 void as_check_null(lowering *l, ir_operand object, const chb_type *type) {
+    const bool is_method = l->function->descriptor->flags & CHB_FUNCTION_METHOD;
+    if (is_method && ir_is_variable(&object) && object.variable == 0) return;
     as_emit_failing(l, ir_make(l->arena, IR_CHECK_NULL, type, 1, &object));
 }
 
