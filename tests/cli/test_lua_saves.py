@@ -1,6 +1,8 @@
 """A save that holds Lua's own data loads under the other setting."""
 
+import functools
 import json
+import random
 import shutil
 
 from harness import CherubTest
@@ -96,6 +98,21 @@ class Crossing(CherubTest):
                 outputs.add(result.stdout)
         self.assertEqual(len(outputs), 1, "\n".join(outputs))
         self.assertIn("3\t", outputs.pop())
+
+    def test_a_damaged_save_of_the_other_setting_harms_nothing(self):
+        chance = random.Random(1)
+        for writer, reader in SETTINGS, reversed(SETTINGS):
+            folder = self.game(FILES)
+            self.run_with(folder, writer, 2)
+            (path,) = (folder / "saves").iterdir()
+            whole = path.read_bytes()
+            for _ in range(12):
+                body = bytearray(whole[20:])
+                for at in chance.sample([i for i, byte in enumerate(body) if byte < 32], 2):
+                    body[at] = chance.randrange(12)
+                checksum = functools.reduce(lambda hash, byte: (hash ^ byte) * 16777619 % 2**32, body, 2166136261)
+                path.write_bytes(whole[:16] + checksum.to_bytes(4, "little") + body)
+                self.assertIn(self.run_with(folder, reader, 6, status=None).returncode, (0, 1))
 
     def test_a_save_that_holds_a_function_is_refused_by_name(self):
         source = """

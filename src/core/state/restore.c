@@ -96,7 +96,7 @@ static void read_image(restoration *self) {
     reader->arrivals = IMAGE_NEW(reader, chb_arrival, reader->object_count);
     reader->last_blank = &reader->blanks;
     chb_image_read_kinds(reader);
-    if (cx->guest && !reader->is_live && !chb_image_lua_directory(&reader->program))
+    if (!cx->failed && cx->guest && !reader->is_live && !chb_image_lua_directory(&reader->program))
         reader->has_typed_lua = chb_image_expect_typed_lua(reader);
     read_parts(self);
     chb_image_read_objects(reader);
