@@ -2,9 +2,9 @@
  * that adds a shorter way to a table changes its path, and one that inserts in a list gives it to a neighbour. */
 #include "lua/image.h"
 
-/* On the stack: the two arguments; the result, which also has each new table that is taken; the old tables whose
+/* On the stack: the arguments; the result, which also has each new table that is taken; the old tables whose
  * entries are still to be matched; and the pair at hand. */
-enum { OLD_TABLES = 1, GUESSES, FOUND, WAITING, OLD, NEW };
+enum { OLD_TABLES = 1, CERTAIN, GUESSES, FOUND, WAITING, OLD, NEW };
 
 static void append(lua_State *L, int list) { lua_rawseti(L, list, (lua_Integer)lua_rawlen(L, list) + 1); }
 
@@ -120,8 +120,18 @@ static void match_other_ways(lua_State *L) {
     }
 }
 
+/* The list may grow meanwhile. */
+static void match_pairs(lua_State *L, int list) {
+    for (lua_Integer i = 1; lua_settop(L, WAITING), lua_rawgeti(L, list, i) != LUA_TNIL; i += 2) {
+        lua_rawgeti(L, list, i + 1);
+        if (old_path_of(L, OLD) && pair_up(L)) match_waiting(L);
+    }
+    lua_settop(L, WAITING);
+}
+
 int chb_lua_find_counterparts(lua_State *L) {
     while (lua_gettop(L) < WAITING) lua_newtable(L);
+    match_pairs(L, CERTAIN);
     for (lua_Integer i = 1; lua_rawgeti(L, OLD_TABLES, i) != LUA_TNIL; i++, lua_settop(L, WAITING)) match_other_ways(L);
     lua_settop(L, WAITING);
     match_waiting(L);
@@ -129,11 +139,7 @@ int chb_lua_find_counterparts(lua_State *L) {
         push_counted(L, old_path_of(L, OLD));
         if (pair_up(L)) match_waiting(L);
     }
-    lua_settop(L, WAITING);
-    for (lua_Integer i = 1; lua_rawgeti(L, GUESSES, i) != LUA_TNIL; i += 2, lua_settop(L, WAITING)) {
-        lua_rawgeti(L, GUESSES, i + 1);
-        if (old_path_of(L, OLD) && pair_up(L)) match_waiting(L);
-    }
+    match_pairs(L, GUESSES);
     lua_settop(L, FOUND);
     return 1;
 }

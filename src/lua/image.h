@@ -29,7 +29,8 @@ int chb_lua_push_counted_cell(lua_State *L, lua_Integer path);
 enum { GUEST_CELL_CLOSURE = 1, GUEST_CELL_INDEX, GUEST_CELL_PATH, GUEST_CELL_TOKEN };
 
 /* counterparts.c: takes a list of the old files' tables with their unchanged entries, which also leads from each to its
- * path and back; and a list of old values and new ones by turns, which variables hold. Gives each one's counterpart. */
+ * path and back; and two lists of old values and new ones by turns, which variables hold. The first counts for more
+ * than a path, and the second for less. Gives each old table's counterpart. */
 int chb_lua_find_counterparts(lua_State *L);
 
 /* prototypes.c: functions are found again by where they are written. */

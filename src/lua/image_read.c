@@ -8,8 +8,9 @@ typedef struct reading {
     struct node {
         guest_node_kind kind;
         int cell_index;
-        lua_Integer path; /* of a table */
+        lua_Integer path; /* of a table or a variable */
         bool has_counterpart;
+        bool is_followed, has_moved; /* of a variable: a closure has led to it, and to another than its path did */
     } * nodes;
     uint32_t node_count;
     lua_Integer box_count;
@@ -104,13 +105,19 @@ static void read_closure_head(lua_State *L, reading *self, struct node *node) {
     *chb_lua_serial_of(L, -1) = serial;
 }
 
-static void read_cell_head(lua_State *L, reading *self, struct node *node) {
-    node->has_counterpart = (node->cell_index = chb_lua_push_counted_cell(L, (lua_Integer)get(L, self, UINT64_MAX)));
-    const uintptr_t address = self->reader->is_live ? (uintptr_t)get(L, self, UINTPTR_MAX) : 0;
-    if (node->has_counterpart) return;
+static void make_cell(lua_State *L, struct node *node) {
+    node->has_counterpart = false;
     node->cell_index = 1;
     lua_pushvalue(L, CELL_MAKER);
     lua_call(L, 0, 1);
+}
+
+static void read_cell_head(lua_State *L, reading *self, struct node *node) {
+    node->path = (lua_Integer)get(L, self, UINT64_MAX);
+    node->has_counterpart = (node->cell_index = chb_lua_push_counted_cell(L, node->path));
+    const uintptr_t address = self->reader->is_live ? (uintptr_t)get(L, self, UINTPTR_MAX) : 0;
+    if (node->has_counterpart) return;
+    make_cell(L, node);
     if (address) lua_pushlightuserdata(L, (void *)address), lua_rawsetp(L, ADDRESSES, lua_upvalueid(L, -2, 1));
 }
 
@@ -175,7 +182,65 @@ static void push_value(lua_State *L, const reading *self) {
     }
 }
 
-enum { OLD_TABLES = NOTED + 2, OLD_VALUES, SURVEYED };
+/* While the variables are followed: those of the new files that are taken, and a node. */
+enum { TAKEN = NOTED + 1, PASSED };
+
+static const void *variable_of(lua_State *L, const reading *self, const struct node *cell) {
+    lua_rawgeti(L, NODES, cell - self->nodes + 1);
+    const void *variable = lua_upvalueid(L, -1, cell->cell_index);
+    return lua_pop(L, 1), variable;
+}
+
+static void follow_variable(lua_State *L, const reading *self, struct node *cell, const char *wanted) {
+    const char *name;
+    for (int i = 1; !cell->is_followed && (name = lua_getupvalue(L, PASSED, i)); i++, lua_pop(L, 1)) {
+        if (strcmp(name, wanted) != 0) continue;
+        const void *variable = lua_upvalueid(L, PASSED, i);
+        if (lua_rawgetp(L, TAKEN, variable) != LUA_TNIL) return;
+        cell->has_moved = variable != variable_of(L, self, cell);
+        cell->is_followed = cell->has_counterpart = true;
+        cell->cell_index = i;
+        lua_pushvalue(L, PASSED), lua_rawseti(L, NODES, cell - self->nodes + 1);
+        lua_pushboolean(L, true), lua_rawsetp(L, TAKEN, variable);
+    }
+}
+
+static void follow_closure(lua_State *L, const reading *self, const struct node *node) {
+    for (const char *name; *(name = push_text(L, self)); lua_settop(L, PASSED)) {
+        struct node *cell = &self->nodes[get(L, self, self->node_count - 1)];
+        if (node->has_counterpart && cell->kind == GUEST_NODE_CELL && cell->path) follow_variable(L, self, cell, name);
+    }
+}
+
+static void pass_contents(lua_State *L, const reading *self, const struct node *node) {
+    const guest_node_kind kind = node->kind;
+    for (; kind == GUEST_NODE_TABLE && get(L, self, GUEST_UNCHANGED); lua_settop(L, PASSED))
+        push_value(L, self), push_value(L, self);
+    if (kind == GUEST_NODE_TABLE || kind == GUEST_NODE_CELL) get(L, self, GUEST_UNCHANGED), push_value(L, self);
+    if (kind == GUEST_NODE_BOX || kind == GUEST_NODE_THREAD) push_value(L, self);
+    for (int i = 1; kind == GUEST_NODE_C_CLOSURE && lua_getupvalue(L, PASSED, i); i++, lua_settop(L, PASSED))
+        push_value(L, self);
+}
+
+/* The paths of variables that share a name tell them apart only by their order, so their closures know better. */
+static void follow_variables(lua_State *L, const reading *self) {
+    const uint8_t *const contents = self->reader->at;
+    struct node *end = self->nodes + self->node_count;
+    while (end > self->nodes && !(end[-1].kind == GUEST_NODE_CLOSURE && end[-1].has_counterpart)) end--;
+    lua_newtable(L);
+    for (const struct node *node = self->nodes; node < end; node++, lua_settop(L, TAKEN)) {
+        lua_rawgeti(L, NODES, node - self->nodes + 1);
+        (node->kind == GUEST_NODE_CLOSURE ? follow_closure : pass_contents)(L, self, node);
+    }
+    for (struct node *cell = self->nodes; cell < end; cell++, lua_settop(L, TAKEN))
+        if (cell->kind == GUEST_NODE_CELL && !cell->is_followed &&
+            lua_rawgetp(L, TAKEN, variable_of(L, self, cell)) != LUA_TNIL)
+            make_cell(L, cell), lua_rawseti(L, NODES, cell - self->nodes + 1);
+    self->reader->at = contents;
+    lua_settop(L, NOTED);
+}
+
+enum { OLD_TABLES = NOTED + 2, MOVED_VALUES, OLD_VALUES, SURVEYED };
 
 /* Gives it the entries that the files made and that still stand, by which its counterpart is found. */
 static void survey_table(lua_State *L, const reading *self, lua_Integer number) {
@@ -196,24 +261,28 @@ static void survey_cell(lua_State *L, const reading *self, lua_Integer number) {
     const bool is_unchanged = get(L, self, GUEST_UNCHANGED) == GUEST_UNCHANGED;
     push_value(L, self);
     if (!is_unchanged || !node->has_counterpart || !lua_istable(L, -1)) return;
-    const lua_Integer count = (lua_Integer)lua_rawlen(L, OLD_VALUES);
-    lua_rawseti(L, OLD_VALUES, count + 1);
+    const int list = node->has_moved ? MOVED_VALUES : OLD_VALUES;
+    const lua_Integer count = (lua_Integer)lua_rawlen(L, list);
+    lua_rawseti(L, list, count + 1);
     lua_rawgeti(L, NODES, number);
     lua_getupvalue(L, -1, node->cell_index);
-    lua_rawseti(L, OLD_VALUES, count + 2);
+    if (lua_isnil(L, -1)) lua_pushboolean(L, false);
+    lua_rawseti(L, list, count + 2);
 }
 
 /* The files' tables are the first nodes, and their variables the next. */
 static void take_counterparts(lua_State *L, const reading *self) {
     const uint8_t *const contents = self->reader->at;
-    lua_pushcfunction(L, chb_lua_find_counterparts), lua_newtable(L), lua_newtable(L);
+    lua_pushcfunction(L, chb_lua_find_counterparts);
+    while (lua_gettop(L) < OLD_VALUES) lua_newtable(L);
     uint32_t tables = 0;
-    for (; tables < self->node_count && self->nodes[tables].path < 0; lua_settop(L, OLD_VALUES))
+    for (; tables < self->node_count && self->nodes[tables].kind == GUEST_NODE_TABLE && self->nodes[tables].path < 0;
+         lua_settop(L, OLD_VALUES))
         survey_table(L, self, ++tables);
     for (uint32_t i = tables; i < self->node_count && self->nodes[i].kind == GUEST_NODE_CELL; lua_settop(L, OLD_VALUES))
         survey_cell(L, self, ++i);
     self->reader->at = contents;
-    lua_call(L, 2, 1);
+    lua_call(L, 3, 1);
     for (uint32_t i = 0; i < tables; i++, lua_settop(L, NODE)) {
         lua_rawgeti(L, NODES, (lua_Integer)i + 1);
         const uint32_t serial = *chb_lua_serial_of(L, -1);
@@ -366,6 +435,7 @@ static int read_nodes(lua_State *L) {
         read_head(L, self, &self->nodes[i]);
         lua_rawseti(L, NODES, (lua_Integer)i + 1);
     }
+    follow_variables(L, self);
     take_counterparts(L, self);
     for (uint32_t i = 0; i < self->node_count; i++, lua_settop(L, NOTED)) {
         lua_rawgeti(L, NODES, (lua_Integer)i + 1);

@@ -395,6 +395,22 @@ class Edits(WatchTest):
         self.assertEqual(self.edit_under_both_settings(source, "", alias), "4\n")
         self.assertEqual(self.edit_under_both_settings(source, alias, ""), "4\n")
 
+    def test_closures_of_one_function_keep_their_own_variables_when_an_edit_adds_or_removes_one(self):
+        source = """
+            local function counter()
+                local count, log = 0, {}
+                return function(step) count = count + step log[#log + 1] = step return count, #log end
+            end
+            %s
+            local kills, deaths = counter(), counter()
+            function Main:Start() %s kills(2) kills(3) deaths(7) end
+            function Main:OnReload() print(kills(0)) print(deaths(0)) end"""
+        without, more = ("", ""), ("Jumps = counter()", "Jumps(100)")
+        self.assertEqual(self.edit_under_both_settings(source, without, more), "5\t3\n7\t2\n")
+        game = self.watch({"cherub.json": {"lua": "vm", "timeoutMs": 60000}, "scripts/main.lua": main(source % more)})
+        self.assertEqual(game.save({"scripts/main.lua": main(source % without)}), "5\t3\n7\t2\n")
+        game.stop()
+
     def test_tables_keep_their_changes_when_an_edit_chooses_another_of_them(self):
         source = """
             local levels = { a = { name = "a", score = { best = 0 } }, b = { name = "b", score = { best = 0 } } }
