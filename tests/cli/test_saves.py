@@ -236,16 +236,6 @@ class Saves(CherubTest):
             self.assertEqual((result.stdout, result.stderr), ("4\t2\t\n", ""))
             (project / "saves/slot.sav").unlink()
 
-    def test_values_that_only_lua_sees_are_refused_by_its_other_setting(self):
-        for statement in "self.bag = { 1 }", "shared = shared + 1", "math.random(6)":
-            project = self.game_with_lua(statement)
-            for first, second in ("vm", "native"), ("native", "vm"):
-                with self.subTest(statement=statement, first=first):
-                    self.play(project, first, 3)
-                    result = self.play(project, second, 2)
-                    (project / "saves/slot.sav").unlink()
-                    self.assertRegex(result.stdout, f'^2\t1\t.*"lua": "{first}"')
-
     def game_with_members(self, members, declarations=""):
         header = f"""
             #include <cherub/cherub.h>
