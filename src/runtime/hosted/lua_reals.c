@@ -1,6 +1,8 @@
 /* What Lua's floats need of the C library. */
 #include "../lua/conversion.h"
 
+#include <cherub/hosted.h>
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -66,5 +68,10 @@ bool chb_lua_parse_real(chb_context *cx, const chb_string *text, double *value) 
     return length && chb_lua_skip_spaces(bytes + length) == bytes + chb_string_length(text);
 }
 
+#ifdef __wasi__
+/* WASI has no processor time. */
+double chb_lua_clock(chb_context *cx) { return (void)cx, (double)chb_hosted_clock(NULL) / 1e6; }
+#else
 double chb_lua_clock(chb_context *cx) { return (void)cx, (double)clock() / CLOCKS_PER_SEC; }
+#endif
 double chb_lua_time(chb_context *cx) { return (void)cx, (double)time(NULL); }
