@@ -18,7 +18,8 @@ typedef struct editor_buffer {
 /* Room at its end, for a read. */
 uv_buf_t editor_buffer_room(editor_buffer *buffer);
 void editor_buffer_drop(editor_buffer *buffer, size_t count);
-/* Copies `bytes`, which need not last. A failure shows when the stream is next read. */
+/* Copies `bytes`, which need not last. A failure shows when the stream is next read, and is no SIGPIPE, since the HTTP
+ * library has the process ignore that. */
 void editor_write_stream(uv_stream_t *stream, chb_bytes bytes);
 
 /* Set the first three members. It must stay where it is until it has `ended`. */

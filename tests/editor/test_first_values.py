@@ -21,7 +21,7 @@ SCRIPT = """
     }
     class Boss : Enemy { Boss() { health = 400; health = 500; title = "boss"; waves = {7}; home = vec3(); rolled = 9; } }
     class Tank : Enemy { Tank() { super(50); } }
-    class Ghost : Enemy { void Prepare() override { health = 1; } }
+    class Ghost : Enemy { [EditAnywhere] int late = 5; void Prepare() override { health = 1; late = 6; } }
     class Wild : Enemy { Wild() { if (Roll() > 2) health = 8; title += "!"; home.x = 0; waves.insertLast(3); weapon.reach = 2; } }
     class Endless : Enemy { Endless() { Count(Roll()); } void Count(int n) { if (n > 0) Count(n - 1); } }
 """
@@ -31,7 +31,7 @@ KNOWN = {
     "Enemy": PLAIN,
     "Boss": PLAIN | {"health": 500, "title": "boss", "waves": [7], "home": [0, 0, 0], "rolled": 9},
     "Tank": PLAIN | {"health": 50},
-    "Ghost": PLAIN | {"health": 1},
+    "Ghost": PLAIN | {"health": 1, "late": 5},
     "Wild": {"tint": "#ff0000"},
     "Endless": PLAIN,
     "Archer": PLAIN | {"health": 9, "waves": [4, 5]},

@@ -236,8 +236,11 @@ static bool initialises(construction *c, activation *a, const chb_field *field, 
     if (field->owner != a->initialises || chb_map_get_pointer(&a->initialised, field)) return false;
     if (source && source->kind == IR_ZERO) return true;
     chb_map_set_pointer(c->arena, &a->initialised, field, field);
-    return field->default_value || field->flags & CHB_COMPUTED ||
-           (chb_type_is_object(field->type) && !(field->flags & CHB_HANDLE));
+    const bool is_embedded = chb_type_is_object(field->type) && !(field->flags & CHB_HANDLE);
+    if (!field->default_value && !(field->flags & CHB_COMPUTED) && !is_embedded) return false;
+    /* It replaces what an override has assigned while the parent was constructed. */
+    chb_map_set_pointer(c->arena, &c->changed, field, field);
+    return true;
 }
 
 static void follow_result(construction *c, activation *a, const ir_instruction *in) {
