@@ -144,8 +144,7 @@ static void push_value(lua_State *L, const source *from) {
         const char *table = kind == KIND_TABLE ? chb_image_look_up(reader_of(L)->lua_directory, from->owner,
                                                                    from->is_of_objects, from->name)
                                                : NULL;
-        if (lua_getfield(L, OWNERS, table ? table : "") == LUA_TNIL && table)
-            chb_image_leave_out_lua(reader_of(L), from->name);
+        if (lua_getfield(L, OWNERS, table ? table : "") == LUA_TNIL && table) refuse(L, from->name);
     }
 }
 
@@ -256,8 +255,11 @@ static void fill_object(lua_State *L, const chb_arrival *arrival) {
 static bool push_home(lua_State *L, source *from) {
     if (!strcmp(from->name, "[result]")) return guest_push_reference(L, GUEST_LOADED), from->name = from->owner, true;
     const guest_file *file = chb_lua_file_named(guest_state_of(L), from->owner);
-    if (file && (from->row = chb_lua_push_counted_cell(L, chb_lua_cell_path(file->chunk_name, from->name))))
-        return true;
+    const lua_Integer path = file ? chb_lua_cell_path(file->chunk_name, from->name) : 0;
+    /* Of several variables with one name, none can be told to be the global. */
+    guest_push_reference(L, GUEST_CELLS);
+    const bool is_alone = file && lua_rawgeti(L, -1, path) == LUA_TTABLE && lua_rawgeti(L, -1, 0) == LUA_TNIL;
+    if (is_alone && (from->row = chb_lua_push_counted_cell(L, path))) return true;
     return lua_getfield(L, OWNERS, from->owner) == LUA_TTABLE;
 }
 
@@ -306,9 +308,13 @@ static void set_global(lua_State *L) {
         lua_tointeger(L, -1) > state->serial)
         state->serial = (uint32_t)lua_tointeger(L, -1);
     if (!dot || !strcmp(dot, ".[stage]")) return;
-    const source from = {.owner = lua_pushlstring(L, whole, (size_t)(dot - whole)), .name = dot + 1};
-    source to = from;
-    if (!push_home(L, &to)) {
+    source from, to;
+    /* Both the owner's name and the key may have dots. */
+    for (;; lua_settop(L, parts)) {
+        to = from = (source){.owner = lua_pushlstring(L, whole, (size_t)(dot - whole)), .name = dot + 1};
+        if (push_home(L, &to)) break;
+        while (dot > whole && *--dot != '.') continue;
+        if (dot > whole) continue;
         chb_image_leave_out_lua(reader_of(L), whole);
         return;
     }

@@ -73,6 +73,24 @@ static bool take_value(lua_State *L, lua_State *thread, const lua_Debug *frame, 
     return true;
 }
 
+/* `next` has another order in the new table, so a loop over it is given the keys that it has not come to. Its table and
+ * its key follow it in the level on top. */
+static void settle_order(lua_State *L, lua_State *thread, const lua_Debug *frame, int number) {
+    const int entries = lua_gettop(L), table = entries + 1, keys = entries + 2;
+    const char *name = lua_getlocal(thread, frame, number);
+    const bool uses_next = !strcmp(name, "(for state)") && lua_tocfunction(thread, -1) == chb_lua_next;
+    lua_pop(thread, 1);
+    if (uses_next && lua_rawgeti(L, entries, FIRST_VALUE + number) == LUA_TTABLE) {
+        lua_newtable(L);
+        lua_rawgeti(L, entries, FIRST_VALUE + number + 1);
+        for (lua_Integer count = 0; lua_next(L, table);) lua_copy(L, -2, -1), lua_rawseti(L, keys, ++count);
+        chb_lua_iterate_keys(L, 0);
+        lua_pop(L, 2);
+        lua_rawseti(L, entries, FIRST_VALUE + number - 1);
+    }
+    lua_settop(L, entries);
+}
+
 /* A suspended thread is in a function of C, so it has room for a value, and its stack does not move. */
 static bool push_level(lua_State *L, lua_State *thread, lua_Debug *frame, bool is_innermost) {
     level about = {0};
@@ -87,6 +105,7 @@ static bool push_level(lua_State *L, lua_State *thread, lua_Debug *frame, bool i
     lua_rawseti(L, -2, FUNCTION);
     lua_Integer place = FIRST_VALUE;
     for (uint32_t i = 1; i <= about.pause.registers; i++) take_value(L, thread, frame, (int)i, place++);
+    for (uint32_t i = 1; i <= about.pause.registers; i++) settle_order(L, thread, frame, (int)i);
     while (!about.is_of_c && take_value(L, thread, frame, -about.extra_count - 1, place++)) about.extra_count++;
     lua_pushlstring(L, (const char *)&about, sizeof about);
     lua_rawseti(L, -2, ABOUT);

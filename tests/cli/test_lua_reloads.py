@@ -18,6 +18,12 @@ WAITERS = """
         function() for i = 1, 3 do WaitSteps(2) show("integer", i) end end,
         function() for x = 0.5, 1.5, 0.5 do coroutine.yield() WaitSteps(1) show("float", x) end end,
         function() for key, value in pairs({7, b = 2, a = 1}) do WaitSteps(2) show(key, value) end end,
+        function()
+            local bag = {}
+            for i = 1, 60 do bag["key" .. i] = i end
+            for i = 7, 60 do bag["key" .. i] = nil end
+            for key in next, bag do bag[key] = nil WaitSteps(1) show(key) end
+        end,
         function() for i, value in ipairs({"x", "y", "z"}) do WaitSteps(2) show(i, value) end end,
         function() for word in ("one two three"):gmatch("%a+") do WaitSteps(2) show(word) end end,
         function() for _, code in utf8.codes("aé") do WaitSteps(3) show(code) end end,

@@ -22,7 +22,7 @@ FILES = {
     "scripts/main.lua": """
         local Queue, tuning = require("queue"), require("tuning")
         local KINDS = {goblin = {hp = 3}, troll = {hp = 9}}
-        local count, log, state = 0, {}, {phase = "day"}
+        local count, log, state = 0, {}, {phase = "day", ["a.b"] = 0}
         Score = 0
         local Main = Behaviour:extend()
         Main.shared = {}
@@ -33,7 +33,7 @@ FILES = {
             self.home, self.friend, self.settings = vec3(1, 2, 3), self, tuning
             self.queue, self.foes, self.seen, self.by_id, self.marks = Queue.new(), {}, {}, {}, {}
             self.grid, self.holes = {{1, 2}, {3, 4.5}}, {"a", "b", "c"}
-            self.holes[2] = nil
+            self.holes[2], self.mixed = nil, {fixed(1), Scene.Find("Main")}
         end
 
         function Main:Play()
@@ -42,7 +42,7 @@ FILES = {
             count, Score, state.phase = count + 1, Score + math.random(100), n % 2 == 0 and "night" or "day"
             if n == 4 then Late, state.late, self.late, Main.late = "late", 1, 2, 3 end
             local foe = {kind = n % 2 == 0 and KINDS.goblin or KINDS.troll, at = vec2(n, 0), previous = self.foes[n - 1]}
-            foe.itself = foe
+            foe.itself, state["a.b"] = foe, state["a.b"] + 1
             self.foes[n], self.by_id[n * 1000], self.marks[foe], self.seen["k" .. n] = foe, n, n, true
             self.seen[n / 8], self.seen[true] = true, true
             Main.shared[Scene.CreateEntity("E" .. n)] = n
@@ -55,6 +55,7 @@ FILES = {
             print(count, Score, state.phase, Late, state.late, Main.late, table.concat(log, ","), Queue.made)
             print(self.settings.speed, tuning.progress.level, self.grid[2][1], self.grid[2][2], self.holes[2], self.holes[3])
             print(self.queue.last, self.queue[self.queue.first], getmetatable(self.queue) == Queue)
+            print(state["a.b"], self.mixed[1], self.mixed[2])
             for foe, n in pairs(self.marks) do
                 print(n, foe == self.foes[n], foe.itself == foe, foe.kind == KINDS.troll, foe.kind.hp, foe.at.x,
                       foe.previous == self.foes[n - 1], self.by_id[n * 1000])

@@ -36,7 +36,8 @@ static const char *id_of(const chb_field *field) {
 
 /* A script may give a field of its own any id. */
 static bool suits(lua_part part, const chb_type *type) {
-    static const chb_type *const types[PART_COUNT] = {&chb_int32_type, &chb_int64_type, &chb_double_type, &chb_string_type};
+    static const chb_type *const types[PART_COUNT] = {&chb_int32_type, &chb_int64_type, &chb_double_type,
+                                                      &chb_string_type};
     return types[part] ? type == types[part] : part == PART_CODE || part == PART_VALUE || chb_type_is_object(type);
 }
 
@@ -109,9 +110,29 @@ static bool store_table(crossing *self, const place *to, vm_node *node) {
     return node->made && node->made->type == class;
 }
 
+/* For a place that holds several types of struct. Null unless just one class boxes this type. */
+static const chb_type *find_box(const crossing *self, const chb_type *held) {
+    const chb_type *found = NULL;
+    for (uint32_t m = 0; m < self->reader->program.module_count; m++) {
+        const chb_module *module = self->reader->program.modules[m];
+        for (uint32_t i = 0; i < module->type_count + module->unlisted_type_count; i++) {
+            const chb_type *each =
+                i < module->type_count ? module->types[i] : module->unlisted_types[i - module->type_count];
+            if (each->kind != CHB_KIND_CLASS || !each->field_count || each->fields->type != held ||
+                each->fields->metadata || !memchr(each->name, ' ', strlen(each->name)) ||
+                !chb_same_text(each->fields->name, "value"))
+                continue;
+            if (found) return NULL;
+            found = each;
+        }
+    }
+    return found;
+}
+
 /* Where code may set a component, the struct is the first field of a box. */
 static bool store_struct(const crossing *self, const place *to, vm_node *node) {
     const chb_type *type = to->types[PART_VALUE];
+    if (type == &chb_object_type && !(type = find_box(self, node->type))) return false;
     if (type == node->type) return assign(self, to, PART_VALUE, node->bytes), true;
     if (type->kind != CHB_KIND_CLASS || !type->field_count || type->fields->type != node->type) return false;
     if (!node->made || node->made->type != type) {
