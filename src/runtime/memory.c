@@ -95,23 +95,23 @@ static chb_chunk *add_chunk(chb_context *cx, bool is_cyclic, uint32_t slot_size,
     return chunk;
 }
 
-static CHB_COLD bool fill_pool(chb_context *cx, bool is_cyclic, size_t index) {
+/* Gives its first block, or null. */
+static CHB_COLD void *fill_pool(chb_context *cx, bool is_cyclic, size_t index) {
     void **pool = &cx->free_blocks[is_cyclic][index];
     const uint32_t slot_size = (uint32_t)index * CHB_POOL_STEP;
     chb_chunk *chunk = add_chunk(cx, is_cyclic, slot_size, (CHUNK_SIZE - CHB_CHUNK_HEADER) / slot_size);
-    if (!chunk) return false;
+    if (!chunk) return NULL;
     for (uint32_t i = chunk->slot_count; i--;) {
         set_link(chb_chunk_slot(chunk, i), *pool);
         *pool = chb_chunk_slot(chunk, i);
     }
-    return true;
+    return *pool;
 }
 
 static inline void *take_pooled(chb_context *cx, bool is_cyclic, size_t size) {
     void **pool = &cx->free_blocks[is_cyclic][chb_pool_index(size)];
-    if (!*pool && !fill_pool(cx, is_cyclic, chb_pool_index(size))) return NULL;
-    void *block = *pool;
-    *pool = link_of(block);
+    void *block = *pool ? *pool : fill_pool(cx, is_cyclic, chb_pool_index(size));
+    if (block) *pool = link_of(block);
     return block;
 }
 
