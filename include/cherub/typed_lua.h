@@ -97,6 +97,9 @@ CHB_API int32_t chb_lua_list_find(chb_context *cx, chb_object *list, int64_t key
 CHB_API int32_t chb_lua_list_add(chb_context *cx, chb_object *list, int64_t key);
 /* After the columns have grown: moves to them the sparse entries that now follow. */
 CHB_API void chb_lua_list_absorb(chb_context *cx, chb_object *list);
+/* For columns that can hold nil, after a sparse entry was set: now and then, moves to them all sparse entries, if they
+ * are at least as many as the holes between them. */
+CHB_API void chb_lua_list_gather(chb_context *cx, chb_object *list, int32_t entry);
 /* Removes the nils at the end of the columns, which are those that have zero in the first. */
 CHB_API void chb_lua_list_trim(chb_object *list);
 

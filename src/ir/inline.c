@@ -8,8 +8,8 @@ enum { ALLOWANCE_FOR_OBJECTS = 4 };
 
 static uint32_t size_of(const ir_function *function) {
     uint32_t size = 0;
-    IR_EACH_BLOCK (block, function) size += ir_size_of_block(block);
-    return size;
+    IR_EACH_BLOCK (block, function) size += function->has_tags && block->is_cold ? 1 : ir_size_of_block(block);
+    return function->has_tags ? size / 2 : size;
 }
 
 /* The place that a function returns, if there is just one and it is not itself behind an address. */
@@ -105,6 +105,7 @@ typedef struct expansion {
     ir_instruction *call;
     const ir_function *body;
     ir_id first_variable;
+    const bool *is_shared; /* of each parameter: the caller's own variable stands for it */
     ir_block **blocks, *after;
     const chb_site *last_site, *last_copy;
 } expansion;
@@ -122,7 +123,9 @@ static void adopt_operand(const expansion *e, ir_operand *operand) {
         *operand = ir_follow(e->pass->arena, e->call->operands[operand->variable], operand->path);
         return;
     }
-    operand->variable += e->first_variable;
+    const bool is_shared = operand->variable < e->call->operand_count && e->is_shared[operand->variable];
+    operand->variable =
+        is_shared ? e->call->operands[operand->variable].variable : operand->variable + e->first_variable;
     if (operand->index != IR_NO_ID) operand->index += e->first_variable;
 }
 
@@ -147,6 +150,7 @@ static void add_return(const expansion *e, ir_block *block, const ir_instruction
 
 static void copy_block(expansion *e, const ir_block *original) {
     ir_block *block = e->blocks[original->id];
+    block->is_cold = original->is_cold && e->body->has_tags;
     IR_EACH_INSTRUCTION (instruction, original) {
         ir_instruction copy = ir_copy_instruction(e->pass->arena, *instruction);
         if (copy.site != e->last_site) e->last_copy = chain_site(e, e->last_site = copy.site);
@@ -179,14 +183,32 @@ static void adopt_variables(expansion *e) {
     }
 }
 
+/* A copy of an object that is lent would live through the body's many blocks, and keep the object on the heap. */
+static const bool *find_shared(const ir_pass *pass, const ir_instruction *call, const ir_function *body) {
+    bool *is_shared = NEW_ARRAY(pass->scratch, bool, call->operand_count + 1);
+    if (!body->has_tags || pass->calls->module->is_marked) return is_shared;
+    const ir_usage *usage = ir_count_usage(&(ir_pass){.function = (ir_function *)body, .scratch = pass->scratch});
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        const ir_variable *parameter = &body->variables.items[i];
+        const ir_operand *given = &call->operands[i];
+        is_shared[i] = ir_is_variable(given) && given->type == parameter->type && chb_type_is_object(given->type) &&
+                       !parameter->is_pointer && !parameter->is_owner && usage[i].writes == 1;
+        for (uint32_t other = 0; other < call->operand_count; other++)
+            is_shared[i] &=
+                !body->variables.items[other].is_pointer || call->operands[other].variable != given->variable;
+    }
+    return is_shared;
+}
+
 /* Returns the block in which the caller goes on. */
 static ir_block *expand(const ir_pass *pass, ir_block *before, ir_instruction *call, const ir_function *body) {
     expansion e = {
         .pass = pass, .call = call, .body = body, .blocks = NEW_ARRAY(pass->scratch, ir_block *, body->blocks.count)};
     adopt_variables(&e);
+    e.is_shared = find_shared(pass, call, body);
     for (uint32_t i = 0; i < call->operand_count; i++) {
         const ir_variable *parameter = &body->variables.items[i];
-        if (parameter->is_pointer) continue;
+        if (parameter->is_pointer || e.is_shared[i]) continue;
         ir_operand variable = ir_local(pass->function, e.first_variable + i);
         ir_add(pass, before,
                ir_make_store(pass->arena, parameter->is_owner ? IR_INIT : IR_MOVE, variable, call->operands[i]),

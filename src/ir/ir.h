@@ -181,6 +181,7 @@ typedef struct ir_function {
     /* A hash of the words of its source, without its constants and inner functions. A coroutine that waits in it goes
      * on while that stays the same. It does not come from the IR, so that a save outlasts a change to a pass. */
     uint64_t shape;
+    bool has_tags; /* much of its code tests and copies tags, and goes once it has been inlined */
 } ir_function;
 
 /* A place to stop in code that another virtual machine runs. */

@@ -245,7 +245,7 @@ REFUSALS = {
     "print(os.date())": "os has no 'date'",
     "print(_ENV.x)": "a table of your own",
     "print(misspelt)": "nothing defines 'misspelt'",
-    "print(math.pow(1, 2))": "math has no 'pow'",
+    "print(math.round(1))": "math has no 'round'",
     "function math.floor() end": "a module of your own",
     "local file <close> = nil": "no <close>",
     "local t = {[vec2(1, 2)] = 1}": "a key cannot be a vec2",

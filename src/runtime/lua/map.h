@@ -18,10 +18,11 @@ typedef struct chb_lua_map {
 
 /* The entries, sorted by their keys. It starts as zeros, and only `pairs` brings it up to date. */
 typedef struct map_order {
-    uint32_t known;      /* the entries from this one on have not been placed yet */
-    uint32_t first, end; /* the places in use; a removed entry may have lost its own */
-    uint32_t latest;     /* the place that a traversal was last given */
-    uint32_t returned;   /* how many removed entries have come back since then */
+    uint32_t known;        /* the entries from this one on have not been placed yet */
+    uint32_t first, end;   /* the places in use; a removed entry may have lost its own */
+    uint32_t latest;       /* the place that a traversal was last given */
+    uint32_t returned;     /* how many removed entries have come back since then */
+    uint32_t was_gathered; /* chb_lua_list_gather has looked at this index */
     uint32_t entries[];
 } map_order;
 

@@ -181,6 +181,18 @@ int32_t chb_lua_list_find(chb_context *cx, chb_object *object, int64_t key) {
     return !slot ? -1 : present_of(map)[slot - 1] ? (int32_t)slot - 1 : CHB_LUA_REMOVED;
 }
 
+/* The place in the columns is empty. */
+static void move_to_columns(const chb_lua_list *list, size_t entry, size_t place) {
+    for (uint32_t i = 0; i < column_count(list); i++) {
+        const chb_array *column = list->columns[i];
+        void *moved = chb_element_at(column, place);
+        chb_swap_bytes(moved, chb_element_at(list->sparse->arrays[CHB_LUA_MAP_COLUMNS + i], entry),
+                       column->object.type->element_size);
+        if (chb_type_is_object(column->object.type->element)) chb_note_move(*(chb_object **)moved);
+    }
+    present_of(list->sparse)[entry] = 0;
+}
+
 void chb_lua_list_absorb(chb_context *cx, chb_object *object) {
     chb_lua_list *list = (chb_lua_list *)object;
     const uint32_t count = column_count(list);
@@ -188,15 +200,37 @@ void chb_lua_list_absorb(chb_context *cx, chb_object *object) {
         const size_t last = list->columns[0]->length;
         const int32_t entry = (int32_t)*probe(list->sparse, &(int64_t){(int64_t)last + 1}, false) - 1;
         if (entry < 0 || !present_of(list->sparse)[entry] || !extend(cx, list->columns, count)) return;
-        for (uint32_t i = 0; i < count; i++) {
-            const chb_array *column = list->columns[i];
-            void *moved = chb_element_at(column, last);
-            chb_swap_bytes(moved, chb_element_at(list->sparse->arrays[CHB_LUA_MAP_COLUMNS + i], (size_t)entry),
-                           column->object.type->element_size);
-            if (chb_type_is_object(column->object.type->element)) chb_note_move(*(chb_object **)moved);
-        }
-        present_of(list->sparse)[entry] = 0;
+        move_to_columns(list, (size_t)entry, last);
     }
+}
+
+void chb_lua_list_gather(chb_context *cx, chb_object *object, int32_t entry) {
+    enum { FEWEST = 64 };
+    chb_lua_list *list = (chb_lua_list *)object;
+    const chb_array *keys = list->sparse->arrays[CHB_LUA_MAP_KEYS];
+    /* Once for each size of the index. */
+    if (entry < FEWEST || order_of(list->sparse)->was_gathered || (size_t)entry + 1 != keys->length) return;
+    order_of(list->sparse)->was_gathered = true;
+    const int64_t *numbers = keys->items;
+    const uint32_t count = column_count(list);
+    if (!are_alike(list->columns, count)) return;
+    const size_t length = list->columns[0]->length;
+    uint64_t present_count = 0, last = length;
+    for (size_t i = 0; i < keys->length; i++) {
+        if (!present_of(list->sparse)[i]) continue;
+        if (numbers[i] <= (int64_t)length) return;
+        if ((uint64_t)numbers[i] > last) last = (uint64_t)numbers[i];
+        present_count++;
+    }
+    if (last - length > 2 * present_count) return;
+    for (uint32_t i = 0; i < count; i++) chb_array_reserve(cx, &list->columns[i]->object, NULL, (uint32_t)last);
+    while (list->columns[0]->length < last)
+        if (cx->failed || !extend(cx, list->columns, count)) return;
+    for (size_t i = 0; i < keys->length; i++)
+        if (present_of(list->sparse)[i]) move_to_columns(list, i, (size_t)numbers[i] - 1);
+    chb_object *emptied = &list->sparse->object;
+    list->sparse = NULL;
+    chb_release(cx, emptied);
 }
 
 int32_t chb_lua_list_add(chb_context *cx, chb_object *object, int64_t key) {

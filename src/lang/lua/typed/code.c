@@ -129,7 +129,10 @@ void typed_check_index(lowering *l, ir_operand array, ir_operand index) {
     emit_check(l, IR_CHECK_INDEX, array.type, 2, (const ir_operand[]){array, index});
 }
 
-void typed_poll(lowering *l) { emit_check(l, IR_POLL, NULL, 0, NULL); }
+void typed_poll(lowering *l) {
+    l->long_steps++;
+    emit_check(l, IR_POLL, NULL, 0, NULL);
+}
 
 ir_operand typed_emit_call(lowering *l, ir_op op, const chb_function *callee, const chb_type *type,
                            const ir_operand *operands) {
@@ -142,6 +145,7 @@ ir_operand typed_emit_call(lowering *l, ir_op op, const chb_function *callee, co
             *operand = typed_in_variable(l, *operand);
     }
     call.callee = callee;
+    l->long_steps += !(callee->flags & (CHB_FUNCTION_PURE | CHB_FUNCTION_CONTAINED)) || !callee->symbol;
     call.handler = callee->flags & CHB_FUNCTION_NEVER_FAILS ? NULL : l->handler;
     const chb_type *result = callee->result.type;
     if (!result || result == &chb_void_type) return typed_emit(l, call)->result;

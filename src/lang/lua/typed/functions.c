@@ -72,6 +72,7 @@ static void take_descriptor(lowering *l, chb_function *descriptor) {
         chb_arena_copy(l->whole->is_final ? l->whole->module->arena : l->arena, l->site, sizeof *heading);
     if (!*heading->function) heading->function = l->closure->title;
     l->function = ir_add_function(l->whole->is_final ? l->whole->module : &trial, descriptor, heading);
+    l->function->has_tags = true;
     l->block = ir_add_block(l->arena, l->function);
 }
 
@@ -85,9 +86,21 @@ lowering typed_begin(inference *whole, chb_arena *scratch, closure *lowered, chb
     return l;
 }
 
+/* Otherwise the C compiler gives each check an even chance, and takes all that follows a few of them to be rare. */
+static void mark_paths_to_errors(const ir_function *function) {
+    for (uint32_t id = function->blocks.count; id-- > 1;) {
+        ir_block *block = function->blocks.items[id];
+        const ir_instruction *last = block->instructions.count ? ir_terminator(block) : NULL;
+        bool only_fails = last && last->target_count;
+        for (uint32_t i = 0; only_fails && i < last->target_count; i++) only_fails = last->targets[i]->is_cold;
+        block->is_cold |= only_fails;
+    }
+}
+
 void typed_end(lowering *l) {
     typed_open_anyway(l, l->handler);
     typed_emit(l, ir_make(l->arena, IR_UNWIND, NULL, 0, NULL));
+    mark_paths_to_errors(l->function);
     if (l->whole->is_final && !l->whole->has_failed)
         ir_accept(l->whole->module, l->function, &l->whole->observed, l->arena);
     chb_arena_free(l->arena);
@@ -189,8 +202,10 @@ void typed_lower_closure(inference *whole, closure *lowered) {
 
 static void leave(lowering *l, ir_operand result) {
     const chb_type *type = l->function->descriptor->result.type;
+    const bool is_owned =
+        ir_is_variable(&result) && result.type == type && l->function->variables.items[result.variable].is_owner;
     if (type != &chb_void_type && chb_type_is_counted(type) && result.kind)
-        result = ir_taken(typed_copy(l, type, result));
+        result = ir_taken(is_owned ? result : typed_copy(l, type, result));
     if (!result.kind) result = ir_zero(type);
     typed_emit(l, ir_make(l->arena, IR_RETURN, type, type != &chb_void_type, &result));
     l->block = NULL;
@@ -246,6 +261,8 @@ static const value *as_receiver(lowering *l, const closure *callee, const value 
     const chb_type *class = method->owner->type;
     if (given->type.kinds == MAY(SYMBOL)) return given;
     const char *context = chb_arena_format(l->arena, "bad self for %s", method->title);
+    typed_raise_if_kind(l, given, MAY(NIL),
+                        chb_arena_format(l->arena, "%s (got nil); call a method with ':'", context));
     return typed_object(l, typed_checked(l, typed_to_registry(l, given, class, context)), class, false);
 }
 

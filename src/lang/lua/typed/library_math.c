@@ -221,6 +221,8 @@ const library_entry typed_math_library[] = {
     {.name = "math.type", .builtin = type_of},
     {.name = "math.random", .builtin = draw},
     {.name = "math.randomseed", .builtin = seed},
+    {.name = "math.atan2", .builtin = of_one_or_two, .detail = &chb_lua_atan_function},
+    {.name = "math.pow", .source = "return function(x, y) return x ^ y end"},
     {.name = "math.deg", .source = "return function(x) return x * (180 / math.pi) end"},
     {.name = "math.rad", .source = "return function(x) return x * (math.pi / 180) end"},
     {.name = "math.ult", .source = "return function(a, b) return a ~ math.mininteger < b ~ math.mininteger end"},

@@ -124,6 +124,7 @@ static void add_outside(lowering *l, const value *table, const columns *all, ir_
     const ir_operand entry = CALL(l, lua_list_add, table_of(l, table), key);
     const columns sparse = typed_map_columns(l, entries, typed_checked(l, typed_map_of(l, table, entries)));
     typed_store_row(l, &sparse, entry, stored);
+    if (entries->values.type.kinds & MAY(NIL)) CALL(l, lua_list_gather, table_of(l, table), entry);
     l->is_cold = false;
     typed_open(l, done);
 }
@@ -137,6 +138,8 @@ void typed_list_set(lowering *l, const value *list, ir_operand key, const value 
     typed_note_play(l, list);
     typed_note_change(l, &entries->map);
     typed_learn(l, &entries->is_sparse, true);
+    /* Booleans have a tag anyway, and with nil among them the columns may have holes. */
+    if (stored->type.kinds & MAY_BOOLEAN) typed_widen(l, &entries->values, &(inferred){.kinds = MAY(NIL)});
     typed_widen(l, &entries->values, &stored->type);
     const columns all = typed_list_columns(l, list);
     ir_block *done = typed_block(l), *outside = if_inside(l, all.arrays[all.first], key);
@@ -145,6 +148,7 @@ void typed_list_set(lowering *l, const value *list, ir_operand key, const value 
     CALL(l, lua_list_trim, table_of(l, list));
     typed_open(l, is_value);
     typed_jump(l, done);
+    outside->is_cold = true;
     typed_open(l, outside);
     ir_block *is_nil = typed_if_kind(l, stored, ~MAY(NIL));
     if (l->block) add_outside(l, list, &all, key, typed_narrow(l, stored, ~MAY(NIL)));

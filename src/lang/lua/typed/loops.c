@@ -7,6 +7,15 @@ static void go_round(lowering *l, const lua_node *node, ir_block *start) {
     typed_jump(l, start);
 }
 
+/* For a loop that counts by one, and whose turns are sure to be short. */
+static void skip_most_polls(lowering *l, ir_operand index, ir_block *start) {
+    enum { TURNS_PER_POLL = 64 };
+    typed_jump_if(l, typed_compute(l, IR_AND, index, typed_whole(TURNS_PER_POLL - 1)), IR_NOT_EQUAL, typed_whole(0),
+                  start);
+}
+
+static bool is_unit(ir_operand step) { return step.kind == IR_NUMBER && (step.bits == 1 || step.bits == UINT64_MAX); }
+
 static void run_body(lowering *l, const lua_node *node, values given) {
     const uint32_t outer_count = l->scope.count;
     if (!l->block) return;
@@ -96,7 +105,7 @@ static ir_operand distance(lowering *l, ir_operand from, ir_operand to) {
 
 /* The index never passes the limit, so it cannot overflow. */
 static void step_integer(lowering *l, ir_operand index, ir_operand limit, ir_operand step, ir_block *end) {
-    if (step.kind == IR_NUMBER && (step.bits == 1 || step.bits == UINT64_MAX)) {
+    if (is_unit(step)) {
         leave_by_direction(l, index, IR_NOT_LESS, limit, step, end);
     } else {
         ir_block *stays = typed_block(l), *down = typed_if(l, typed_whole(0), IR_LESS, step);
@@ -139,6 +148,7 @@ static void numeric_loop(lowering *l, const lua_node *node, ir_block *end) {
     limit = state.list.items[1], step = state.list.items[2];
     ir_block *start = typed_block(l), *again = typed_block(l);
     typed_open(l, start);
+    const uint32_t long_steps = l->long_steps;
     run_body(l, node, typed_one(l, index));
     EACH_KIND (each, index) {
         const ir_operand real = index->parts[PART_FLOAT], by = step->parts[PART_FLOAT];
@@ -151,6 +161,8 @@ static void numeric_loop(lowering *l, const lua_node *node, ir_block *end) {
         typed_jump(l, again);
     }
     typed_open(l, again);
+    if (l->long_steps == long_steps && is_unit(step->parts[PART_INTEGER]) && index->type.kinds == MAY(INTEGER))
+        skip_most_polls(l, index->parts[PART_INTEGER], start);
     go_round(l, node, start);
 }
 

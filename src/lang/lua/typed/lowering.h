@@ -34,6 +34,7 @@ struct lowering {
     chb_map targets; /* from a loop or a label to its block */
     bool may_repeat; /* this code may run more than once */
     bool is_at_entry;
+    uint32_t long_steps;  /* counts the polls, and the calls of code that may take any time */
     bool is_constructing; /* what is stored now is the first value of a table or a closure that is being made */
     bool is_cold;         /* the blocks that are opened now will seldom run */
 };
@@ -355,6 +356,11 @@ void typed_change_value(lowering *l, const value *one, const chb_field *componen
 bool typed_has_lua_members(lowering *l, const value *one);
 const value *typed_get_computed(lowering *l, const value *one, const value *key);
 void typed_set_computed(lowering *l, const value *one, const value *key, const value *stored);
+
+/* early_fields.c */
+void typed_find_early_fields(lowering *l, const lua_node *block, uint32_t at);
+/* The set of their names. */
+chb_map *typed_early_fields(lowering *l, const lua_node *constructor);
 
 /* places.c */
 /* "a.b:c", or null. */

@@ -6,6 +6,7 @@ typedef struct lookup {
     const struct lookup *earlier;
     const value *table;
     ir_block *start;
+    bool *is_loop;
 } lookup;
 
 const value *typed_name(lowering *l, const char *name) { return typed_scalar(l, typed_c_text(l, name)); }
@@ -31,10 +32,17 @@ const value *typed_rare_metafield(lowering *l, const value *v, const char *name)
     return typed_merge(l, &ways);
 }
 
+/* A copy would keep a new table on the heap, so only a loop gets one. */
+static lookup start_lookup(lowering *l, const value *table, const lookup *earlier) {
+    bool *is_loop = NOTE(l, typed_shape_of(&table->type), "loop", bool);
+    return (lookup){earlier, *is_loop ? typed_snapshot(l, table) : table, typed_block(l), is_loop};
+}
+
 static bool loops_back(lowering *l, const value *table, const lookup *passed) {
     while (passed && typed_shape_of(&passed->table->type) != typed_shape_of(&table->type)) passed = passed->earlier;
     if (!passed) return false;
-    typed_assign(l, passed->table, table);
+    if (*passed->is_loop) typed_assign(l, passed->table, table);
+    typed_learn(l, passed->is_loop, true);
     typed_poll(l);
     typed_jump(l, passed->start);
     return true;
@@ -46,7 +54,7 @@ static void index_table(lowering *l, merge *ways, const value *table, const valu
         typed_offer(l, ways, typed_raw_get(l, table, key));
         return;
     }
-    const lookup here = {earlier, typed_snapshot(l, table), typed_block(l)};
+    const lookup here = start_lookup(l, table, earlier);
     typed_open(l, here.start);
     typed_offer_unless_nil(l, ways, typed_raw_get(l, here.table, key));
     if (!l->block) return;
@@ -199,7 +207,7 @@ static void set_in_table(lowering *l, const value *table, const value *key, cons
         typed_raw_set(l, table, key, stored);
         return;
     }
-    const lookup here = {earlier, typed_snapshot(l, table), typed_block(l)};
+    const lookup here = start_lookup(l, table, earlier);
     ir_block *done = typed_block(l);
     typed_open(l, here.start);
     ir_block *is_plain = typed_if_kind(l, typed_raw_get(l, here.table, key), MAY(NIL));

@@ -32,6 +32,8 @@ static bool is_generic(const chb_function *function) {
     return metadata && chb_attributes_find(metadata->attributes, metadata->attribute_count, "Generic");
 }
 
+static bool is_class(const value *given) { return given->type.symbols.count && given->type.symbols.items[0]->type; }
+
 static const chb_type *instance_for(const chb_function *function, values arguments) {
     const bool is_of_template = function->owner && (function->owner->flags & CHB_TYPE_TEMPLATE) && arguments.list.count;
     return is_of_template ? typed_registry_type(arguments.list.items[0]) : NULL;
@@ -60,7 +62,7 @@ static uint32_t cost_of(const chb_function *function, values arguments) {
         next++;
         if ((!given || !(given->type.kinds & ~MAY_MISSING)) && chb_lua_default_of(function, i).start) continue;
         if (!given) cost += arguments.is_unknown ? 0 : NO_FIT;
-        if (!given || (is_generic(function) && type == &chb_string_type && given->type.symbols.count)) continue;
+        if (!given || (type == &chb_string_type && is_class(given))) continue;
         const bool is_spelled =
             type == &chb_string_type && (given->type.kinds & MAY_NUMBER) && !(given->type.kinds & MAY(STRING));
         cost += is_spelled ? COST_OF_SPELLING : typed_fit(&given->type, type);
@@ -111,7 +113,7 @@ static const value *name_of_class(lowering *l, call *c, const value *given) {
 
 static const value *next_argument(lowering *l, call *c, uint32_t index) {
     const value *given = typed_at(l, c->arguments, c->next++);
-    if (is_generic(c->callee) && c->callee->parameters[index].type == &chb_string_type)
+    if ((is_generic(c->callee) || is_class(given)) && c->callee->parameters[index].type == &chb_string_type)
         return name_of_class(l, c, given);
     if (!(given->type.kinds & MAY(NIL)) || !chb_lua_default_of(c->callee, index).start) return given;
     merge ways = {0};
@@ -183,7 +185,7 @@ static bool pass_arguments(lowering *l, call *c) {
 static values results_of(lowering *l, const call *c, ir_operand result) {
     values results = {0};
     if (result.kind) {
-        if (c->named_class && chb_type_is_a(c->named_class, result.type))
+        if (c->named_class && is_generic(c->callee) && chb_type_is_a(c->named_class, result.type))
             result = typed_cast(l, result, c->named_class);
         const bool is_new = c->callee->flags & CHB_FUNCTION_CONSTRUCTOR;
         results = typed_one(

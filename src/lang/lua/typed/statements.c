@@ -141,6 +141,7 @@ void typed_statements(lowering *l, const lua_node *block) {
         typed_mark(l, (starts_line ? IR_MARK_LINE : 0) | (l->is_at_entry ? IR_MARK_ENTRY : 0));
         l->is_at_entry = false;
         marked_line = node->line;
+        typed_find_early_fields(l, block, i);
         statement(l, node);
     }
     l->whole->nesting--;

@@ -110,14 +110,19 @@ static bool has_only_names_as_keys(const lua_node *constructor) {
 }
 
 /* A field that some constructor leaves out may be nil. */
-static void note_missing_fields(lowering *l, shape *table, const lua_node *node) {
+static void note_missing_fields(lowering *l, const value *made, const lua_node *node) {
+    shape *table = typed_shape_of(&made->type);
+    /* With __newindex, a store asks whether the field is nil. */
+    const chb_map *early =
+        typed_may_have_metafield(l, made, "__newindex") ? &(chb_map){0} : typed_early_fields(l, node);
     chb_map given = {0};
     FOR_EACH (i, node->values) {
         const lua_node *key = node->values.items[i]->left;
         if (key && key->kind == LUA_NODE_STRING) chb_map_set(l->arena, &given, key->text.data, key->text.size, key);
     }
     FOR_EACH (i, table->fields)
-        if (!chb_map_get_text(&given, table->fields.items[i]->name))
+        if (!chb_map_get_text(&given, table->fields.items[i]->name) &&
+            !chb_map_get_text(early, table->fields.items[i]->name))
             typed_widen(l, table->fields.items[i], &(inferred){.kinds = MAY(NIL)});
 }
 
@@ -150,7 +155,7 @@ const value *typed_construct(lowering *l, const lua_node *node) {
         typed_list_set(l, table, typed_whole(i + 1), typed_at(l, items, i));
     if (items.rest) add_rest(l, table, items);
     l->is_constructing = false;
-    note_missing_fields(l, typed_shape_of(&table->type), node);
+    note_missing_fields(l, table, node);
     return table;
 }
 

@@ -37,6 +37,17 @@ static void make_box(lowering *l, local *shared) {
     shared->home = typed_object(l, typed_new(l, class), class, false);
 }
 
+/* A variable that never changes needs no copy, unless a debugger is to see it. */
+static const value *named(lowering *l, const value *first, const char *name) {
+    value *same = typed_blank(l, first->type);
+    EACH_PART (part, &same->type) {
+        same->parts[part] = typed_in_variable(l, typed_part_as(l, first, &first->type, part));
+        ir_variable *holder = &l->function->variables.items[same->parts[part].variable];
+        if (!holder->name) holder->name = name;
+    }
+    return same;
+}
+
 void typed_declare(lowering *l, const lua_variable *variable, const value *first) {
     local *declared = typed_local(l, variable);
     if (variable->is_closed) typed_refuse(l, "typed Lua has no <close>; call the function that closes it" USE_THE_VM);
@@ -55,6 +66,8 @@ void typed_declare(lowering *l, const lua_variable *variable, const value *first
     } else if (variable->is_captured && variable->is_assigned) {
         make_box(l, declared);
         typed_write_variable(l, variable, first);
+    } else if (!variable->is_assigned && !l->whole->module->is_marked && first->type.kinds) {
+        declared->home = named(l, first, variable->name);
     } else {
         declared->home = typed_variables(l, declared->slot.type, variable->name);
         typed_assign(l, declared->home, first);
@@ -176,8 +189,9 @@ const value *typed_read_global(lowering *l, const char *name) {
     if (own) return read_own_global(l, own);
     const value *found = typed_get_symbol(l, name);
     if (found) return found;
+    if (l->node == l->tested && !advice_for(name)) return typed_of_kind(l, KIND_NIL);
+    if (typed_same(name, "unpack")) return typed_refuse(l, "Lua 5.4 has no 'unpack'; write table.unpack");
     if (advice_for(name)) return typed_refuse(l, "typed Lua has no '%s'; %s" USE_THE_VM, name, advice_for(name));
-    if (l->node == l->tested) return typed_of_kind(l, KIND_NIL);
     return typed_refuse(l, "nothing defines '%s'; check its spelling, or declare it with `local`" USE_THE_VM, name);
 }
 
