@@ -61,6 +61,13 @@ void typed_lower_callback(inference *whole, callback *lowered) {
     typed_end(l);
 }
 
+static const chb_type *delegate_of(lowering *l, const chb_type *message) {
+    ir_module *module = l->whole->module;
+    chb_type **known = NOTE(l, message, "listener", chb_type *);
+    if (*known) return *known;
+    return *known = lua_add_listener_type(module, message);
+}
+
 /* What a listener hears is the type of the parameter after those that are bound, which only an annotation can tell. */
 const chb_type *typed_listener_type(lowering *l, const value *function, uint32_t bound) {
     const symbol *named = typed_only_symbol(function);
@@ -76,12 +83,5 @@ const chb_type *typed_listener_type(lowering *l, const value *function, uint32_t
         return typed_refuse(l, "a listener takes one message; pass a method as `Events.Listen(self.OnHit, self)`"),
                NULL;
     if (!message) return typed_refuse(l, "say what this function takes, with `---@param name Type` above it"), NULL;
-    return typed_delegate_of(l, message);
-}
-
-const chb_type *typed_delegate_of(lowering *l, const chb_type *message) {
-    ir_module *module = l->whole->module;
-    chb_type **known = NOTE(l, message, "listener", chb_type *);
-    if (*known) return *known;
-    return *known = lua_add_listener_type(module, message);
+    return delegate_of(l, message);
 }

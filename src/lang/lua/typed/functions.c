@@ -44,7 +44,7 @@ static void add_parts(lowering *l, parameter_list *parameters, const slot_list *
         }
 }
 
-const chb_function *typed_descriptor_of(lowering *l, closure *of) {
+static const chb_function *descriptor_of(lowering *l, closure *of) {
     if (of->descriptor) return of->descriptor;
     chb_arena *arena = l->whole->is_final ? l->whole->module->arena : l->arena;
     parameter_list parameters = {0}, results = {0};
@@ -82,7 +82,7 @@ lowering typed_begin(inference *whole, chb_arena *scratch, closure *lowered, chb
     l.may_repeat = lowered->node != lowered->file->chunk->function;
     l.handler = typed_block(&l);
     l.handler->is_cold = true;
-    take_descriptor(&l, descriptor ? descriptor : (chb_function *)typed_descriptor_of(&l, lowered));
+    take_descriptor(&l, descriptor ? descriptor : (chb_function *)descriptor_of(&l, lowered));
     return l;
 }
 
@@ -348,7 +348,7 @@ values typed_call_closure(lowering *l, closure *callee, ir_operand environment, 
         APPEND(l->arena, results.list, v);
     }
     const chb_site *site = l->site;
-    const chb_function *descriptor = typed_descriptor_of(l, callee);
+    const chb_function *descriptor = descriptor_of(l, callee);
     l->site = site_of_call(l, is_last && !callee->is_library);
     const ir_operand result =
         typed_emit_call(l, IR_CALL, descriptor, NULL, operands.count ? operands.items : &environment);

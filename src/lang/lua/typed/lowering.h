@@ -122,7 +122,6 @@ chb_type *typed_declare_class(lowering *l, const char *what, const char *whose);
 /* Gives the class its fields, once the types are final. */
 const chb_type *typed_define_class(lowering *l, chb_type *class, slot *const *slots, uint32_t count);
 const chb_type *typed_shape_class(lowering *l, shape *table);
-const chb_type *typed_map_class(lowering *l, hashed *entries);
 const chb_type *typed_box_class(lowering *l, const family *values);
 const chb_type *typed_array_of(lowering *l, const chb_type *element);
 /* The parts that a run of values has columns for: at least one. */
@@ -289,7 +288,6 @@ const value *typed_list_remove(lowering *l, const value *list, ir_operand positi
 bool typed_is_array(const value *one);
 
 /* names.c: a field by a computed name. Unless the key is that of a field, the code goes on. */
-slot_list typed_named_fields(lowering *l, shape *table);
 slot_list typed_sorted_fields(lowering *l, shape *table);
 void typed_try_named_get(lowering *l, merge *ways, const value *table, const value *key);
 void typed_try_named_set(lowering *l, const value *table, const value *key, const value *stored, ir_block *done);
@@ -406,7 +404,6 @@ values typed_call_overloads(lowering *l, const char *name, function_list overloa
 /* The first is a function, and the rest are arguments to keep for it. */
 ir_operand typed_make_delegate(lowering *l, values bound, const chb_type *type);
 const chb_type *typed_listener_type(lowering *l, const value *function, uint32_t bound);
-const chb_type *typed_delegate_of(lowering *l, const chb_type *message);
 values typed_call_delegate(lowering *l, const value *delegate, values arguments);
 void typed_lower_callback(inference *whole, struct callback *lowered);
 
@@ -431,7 +428,6 @@ lowering typed_begin(inference *whole, chb_arena *scratch, closure *lowered, chb
 void typed_end(lowering *l);
 values typed_parameters_of(lowering *l, uint32_t first);
 void typed_lower_closure(inference *whole, closure *lowered);
-const chb_function *typed_descriptor_of(lowering *l, closure *of);
 void typed_return(lowering *l, values results);
 values typed_call(lowering *l, const value *callee, values arguments, uint32_t wanted);
 values typed_call_closure(lowering *l, closure *callee, ir_operand environment, values arguments, bool is_last);
@@ -448,7 +444,6 @@ void typed_expressions(lowering *l, const lua_nodes *nodes, uint32_t wanted, val
 const value *typed_read_again(lowering *l, const lua_node *node, const value *earlier);
 void typed_condition(lowering *l, const lua_node *node, ir_block *yes, ir_block *no);
 void typed_statements(lowering *l, const lua_node *block);
-void typed_scoped(lowering *l, const lua_node *block);
 void typed_loop(lowering *l, const lua_node *node);
 /* What the loop goes through with `pairs`, if it does. */
 inferred *typed_listed_by(lowering *l, const lua_node *loop);

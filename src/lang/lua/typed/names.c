@@ -7,7 +7,7 @@
 /* Each table has room for all fields. Those that hold only functions are mostly a class's, of which there are few. */
 enum { MOST_DATA_FIELDS = 40, MOST_FIELDS = 300 };
 
-slot_list typed_named_fields(lowering *l, shape *table) {
+static slot_list named_fields(lowering *l, shape *table) {
     uint32_t data_count = 0;
     FOR_EACH (i, table->fields) data_count += (table->fields.items[i]->type.kinds & ~(MAY(SYMBOL) | MAY(NIL))) != 0;
     if (data_count > MOST_DATA_FIELDS || table->fields.count > MOST_FIELDS) typed_learn(l, &table->is_map, true);
@@ -19,7 +19,7 @@ static int compare_names(const void *a, const void *b) {
 }
 
 slot_list typed_sorted_fields(lowering *l, shape *table) {
-    slot_list fields = typed_named_fields(l, table);
+    slot_list fields = named_fields(l, table);
     if (!fields.count) return fields;
     fields.items = chb_arena_copy(l->arena, fields.items, fields.count * sizeof(slot *));
     qsort(fields.items, fields.count, sizeof(slot *), compare_names);
@@ -37,7 +37,7 @@ typedef struct search {
 } search;
 
 static search start_search(lowering *l, shape *table, const value *key) {
-    search found = {.fields = typed_named_fields(l, table), .key = key->parts[PART_STRING]};
+    search found = {.fields = named_fields(l, table), .key = key->parts[PART_STRING]};
     if (found.fields.count) found.code = CALL(l, lua_text_code, found.key);
     return found;
 }

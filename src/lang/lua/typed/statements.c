@@ -76,6 +76,12 @@ static void assign(lowering *l, const lua_node *node) {
     }
 }
 
+static void run_scoped(lowering *l, const lua_node *block) {
+    const uint32_t outer_count = l->scope.count;
+    typed_statements(l, block);
+    typed_close_scope(l, outer_count);
+}
+
 static void choose(lowering *l, const lua_node *node) {
     ir_block *done = typed_block(l);
     for (bool is_first = true; node && node->kind == LUA_NODE_IF; node = node->right, is_first = false) {
@@ -84,11 +90,11 @@ static void choose(lowering *l, const lua_node *node) {
         if (!is_first) typed_mark(l, IR_MARK_LINE);
         typed_condition(l, node->left, yes, no);
         typed_open(l, yes);
-        typed_scoped(l, node->body);
+        run_scoped(l, node->body);
         typed_jump(l, done);
         typed_open(l, no);
     }
-    if (node) typed_scoped(l, node);
+    if (node) run_scoped(l, node);
     typed_open(l, done);
 }
 
@@ -105,7 +111,7 @@ static void leave(lowering *l, const lua_node *node) {
 
 static void statement(lowering *l, const lua_node *node) {
     switch (node->kind) {
-    case LUA_NODE_BLOCK: typed_scoped(l, node); break;
+    case LUA_NODE_BLOCK: run_scoped(l, node); break;
     case LUA_NODE_LOCAL: declare_locals(l, node); break;
     case LUA_NODE_LOCAL_FUNCTION: typed_declare_function(l, node); break;
     case LUA_NODE_ASSIGN: assign(l, node); break;
@@ -146,10 +152,4 @@ void typed_statements(lowering *l, const lua_node *block) {
     }
     l->whole->nesting--;
     l->may_repeat = could_repeat;
-}
-
-void typed_scoped(lowering *l, const lua_node *block) {
-    const uint32_t outer_count = l->scope.count;
-    typed_statements(l, block);
-    typed_close_scope(l, outer_count);
 }

@@ -162,7 +162,7 @@ static void add_columns(lowering *l, field_list *fields, const inferred *type) {
         if (typed_has_column(type, part)) add_field(l, fields, field_for(l, CHB_LUA_ITEMS, type, part, true, false));
 }
 
-const chb_type *typed_map_class(lowering *l, hashed *entries) {
+static const chb_type *map_class(lowering *l, hashed *entries) {
     if (!begins_definition(l, entries->class)) return entries->class;
     field_list fields = {0};
     add_field(l, &fields, make_field(l, "index", typed_array_of(l, &chb_uint32_type)));
@@ -208,7 +208,7 @@ const chb_type *typed_shape_class(lowering *l, shape *table) {
     slot_list slots = {0};
     hashed *list = table->by_kind[KIND_INTEGER];
     if (list) {
-        add_field(l, &fields, make_field(l, CHB_LUA_SPARSE, typed_map_class(l, list)));
+        add_field(l, &fields, make_field(l, CHB_LUA_SPARSE, map_class(l, list)));
         add_columns(l, &fields, &list->values.type);
         typed_list_static(l, table->class, &list->values, CHB_LUA_ITEMS);
         if (list->is_sparse) typed_add_to_directory(l, table->class->name, ':', CHB_LUA_SPARSE, "");
@@ -216,7 +216,7 @@ const chb_type *typed_shape_class(lowering *l, shape *table) {
     }
     for (lua_kind kind = 0; kind < KIND_COUNT; kind++) {
         if (!table->by_kind[kind] || kind == KIND_INTEGER) continue;
-        typed_map_class(l, table->by_kind[kind]);
+        map_class(l, table->by_kind[kind]);
         APPEND(l->arena, slots, &table->by_kind[kind]->map);
     }
     APPEND(l->arena, slots, &table->metatable);
