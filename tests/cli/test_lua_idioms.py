@@ -439,3 +439,29 @@ class Edits(WatchTest):
             function Main:OnReload() %s print(self.counts.a) end"""
         edit = "dump(self.stats) dump(self.other) self.counts.a = self.counts.a + 1"
         self.assertEqual(self.edit_under_both_settings(source, "", edit), "hp=3 name=x mana=1.5 3\n")
+
+    def test_a_function_that_is_added_to_a_list_is_not_taken_for_its_neighbour(self):
+        source = """
+            local actions = { %s function() return "one" end, function() return "two" end }
+            function Main:Start() self.act = actions[2] end
+            function Main:OnReload() print(pcall(self.act)) end"""
+        game = self.watch({"cherub.json": {"lua": "native", "timeoutMs": 60000}, "scripts/main.lua": main(source % "")})
+        printed = game.save({"scripts/main.lua": main(source % 'function() return "new" end,')})
+        self.assertRegex(printed, "^false.*stored before an edit")
+        game.stop()
+
+    def test_an_edit_reaches_a_table_that_only_a_waiting_function_holds(self):
+        source = """
+            local routes = { north = { speed = %d } }
+            function Main:Patrol(name)
+                local route = routes[name]
+                WaitUntil(function() return self.is_reloaded == true end)
+                print(route.speed, route == routes[name])
+                print("patrolled")
+            end
+            function Main:Start() StartCoroutine(self.Patrol, self, "north") end
+            function Main:OnReload() self.is_reloaded = true end"""
+        game = self.watch({"cherub.json": {"lua": "native", "timeoutMs": 60000}, "scripts/main.lua": main(source % 1)})
+        printed = game.save({"scripts/main.lua": main(source % 5)})
+        self.assertEqual(printed + game.until("patrolled"), "5\ttrue\n")
+        game.stop()

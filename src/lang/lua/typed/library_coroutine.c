@@ -9,7 +9,7 @@ static const char passed_in[] = "[resumed with]", passed_out[] = "[yielded]", ru
 
 void typed_try_thread_name(lowering *l, merge *ways, const value *table) {
     shape *own = typed_shape_of(&table->type);
-    if (!*NOTE(l, l->whole, running, bool) || (!own->is_map && !typed_field_slot(l, own, "[status]", false))) return;
+    if (!l->whole->has_coroutines || (!own->is_map && !typed_field_slot(l, own, "[status]", false))) return;
     ir_block *is_plain = typed_if_kind(l, typed_raw_get(l, table, typed_name(l, "[status]")), ~MAY(NIL));
     typed_offer(l, ways, typed_name(l, "thread"));
     typed_open(l, is_plain);
@@ -38,7 +38,7 @@ static values take(lowering *l, const invocation *call) {
 static values check_body(lowering *l, const invocation *call) {
     const value *body =
         typed_expect(l, typed_given_at(l, call->arguments, 0), MAY(SYMBOL), "bad argument #1 to 'create'", "function");
-    typed_learn(l, NOTE(l, l->whole, running, bool), true);
+    typed_learn(l, &l->whole->has_coroutines, true);
     FOR_EACH (i, body->type.symbols)
         if (body->type.symbols.items[i]->closure && body->type.symbols.items[i]->closure->may_wait)
             typed_refuse(l, "in typed Lua a function that waits cannot be Lua's own coroutine; start it with "

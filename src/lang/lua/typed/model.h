@@ -210,7 +210,7 @@ typedef struct inference {
     chb_arena *arena; /* for all of the above; descriptors go to the module's */
     ir_observed observed;
     uint32_t round, nesting;
-    bool has_changed, is_final, has_failed, catches;
+    bool has_changed, is_final, has_failed, catches, has_coroutines;
     LIST(closure *) closures, pending;
     LIST(struct callback *) callbacks;
     chb_map notes;                   /* from a pair of addresses to what has been inferred of it */
@@ -218,7 +218,7 @@ typedef struct inference {
     chb_map globals;                 /* the slots of those that the program assigns */
     chb_map definers;                /* from the name of a member to the type_list of the classes that have one */
     LIST(const char *) member_names; /* its keys */
-    chb_map codes, codes_in_use, names, texts, reported;
+    chb_map codes, codes_in_use, names, places, texts, reported;
     LIST(const lua_class *) numbered_classes;
     ir_field_list added_fields;
     LIST(chb_argument) directory;

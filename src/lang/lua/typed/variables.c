@@ -25,6 +25,11 @@ static void note_constant(lowering *l, local *declared, const value *first) {
         declared->constant = is_constant ? chb_arena_copy(l->whole->arena, first, sizeof *first) : NULL;
 }
 
+/* The variables of a function that waits are part of the game. */
+static void note_if_kept(lowering *l, const value *held) {
+    if (l->closure->may_wait || l->whole->has_coroutines) typed_note_play(l, held);
+}
+
 static ir_operand box_of(lowering *l, local *shared, const value *held) {
     typed_define_class(l, shared->box, &(slot *){&shared->slot}, 1);
     return typed_checked(l,
@@ -52,6 +57,7 @@ void typed_declare(lowering *l, const lua_variable *variable, const value *first
     local *declared = typed_local(l, variable);
     if (variable->is_closed) typed_refuse(l, "typed Lua has no <close>; call the function that closes it" USE_THE_VM);
     typed_widen(l, &declared->slot, &first->type);
+    note_if_kept(l, first);
     note_constant(l, declared, first);
     APPEND(l->arena, l->scope, declared);
     if (!declared->is_global && variable->is_captured && !l->may_repeat) {
@@ -153,6 +159,7 @@ const value *typed_read_variable(lowering *l, const lua_variable *variable) {
 void typed_write_variable(lowering *l, const lua_variable *variable, const value *stored) {
     local *written = typed_local(l, variable);
     typed_widen(l, &written->slot, &stored->type);
+    note_if_kept(l, stored);
     if (written->is_global) {
         typed_store(l, NULL, &written->slot, stored);
     } else if (written->box) {
