@@ -455,7 +455,7 @@ class Edits(WatchTest):
             local routes = { north = { speed = %d } }
             function Main:Patrol(name)
                 local route = routes[name]
-                WaitUntil(function() return self.is_reloaded == true end)
+                WaitUntil(function() return self.is_reloaded end)
                 print(route.speed, route == routes[name])
                 print("patrolled")
             end

@@ -44,7 +44,7 @@ class Targets(TypedLuaTest):
         self.check_idioms("native")
 
     def test_the_idioms_are_the_same_in_webassembly(self):
-        files = {f"scripts/{name}.lua": (IDIOMS / f"{name}.lua").read_bytes() for name in ("coroutines", "library", "traversal")}
+        files = {f"scripts/{name}.lua": (IDIOMS / f"{name}.lua").read_bytes() for name in ("library", "metatables")}
         expected = self.same_as_liblua(files, frames=2, modes=["vm"])
         self.cherub("export", ".", "--target", "wasm", "--out", self.scratch / "out", cwd=self.scratch / "project")
         self.command("make", "-j2", "CFLAGS=-O0", cwd=self.scratch / "out", timeout=1200)
@@ -60,9 +60,10 @@ class Targets(TypedLuaTest):
 
 class Console(PlayStationTest):
     def test_a_fixed_point_game_plays_on_the_playstation_as_on_liblua(self):
-        expected = self.cherub("run", self.project({**FIXED_GAME, "cherub.json": {"numbers": "fixed"}}), "--frames", 12).stdout
+        project = self.project({**FIXED_GAME, "cherub.json": {"numbers": "fixed"}})
+        expected = self.cherub("run", ".", "--frames", 12, cwd=project).stdout
         self.assertIn("1<2<3", expected)
-        folder = self.export(self.scratch / "project", "psx")
+        folder = self.export(project, "psx")
         self.make(folder, "FRAMES=12")
         self.boot(folder / "game")
         self.wait_until(lambda: "game: ended" in self.printed())

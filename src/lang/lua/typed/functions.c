@@ -214,12 +214,19 @@ static void leave(lowering *l, ir_operand result) {
 static void return_to_registry(lowering *l, values results) {
     const chb_function *declared = l->declared;
     const chb_type *type = declared->result.type;
-    const char *context = chb_arena_format(l->arena, "bad result of %s", l->closure->title);
+    const char *context =
+        chb_arena_format(l->arena, "bad result of %s", *l->site->function ? l->site->function : "a callback");
     ir_operand result = {0};
     if ((declared->result.flags & CHB_BY_ADDRESS) ||
         (chb_type_is_object(type) && !(declared->result.flags & CHB_OWNED)))
         typed_refuse(l, "typed Lua cannot return a reference; write %s in AngelScript" USE_THE_VM, l->closure->title);
-    if (type != &chb_void_type) result = typed_to_registry(l, typed_at(l, results, 0), type, context);
+    const value *first = typed_at(l, results, 0);
+    if (type == &chb_bool_type && first->type.kinds & ~MAY_BOOLEAN) {
+        ir_block *yes = typed_block(l), *no = typed_block(l);
+        typed_branch_on_truth(l, first, yes, no);
+        first = typed_truth_of_branch(l, yes, no);
+    }
+    if (type != &chb_void_type) result = typed_to_registry(l, first, type, context);
     if (result.kind && chb_type_is_object(type) && !(declared->result.flags & CHB_HANDLE))
         result = typed_checked(l, result);
     for (uint32_t i = 0, next = type != &chb_void_type; i < declared->parameter_count; i++) {
