@@ -137,15 +137,15 @@ static const char *use_thunk(emit_unit *unit, const chb_function *function) {
     emit_program *program = unit->program;
     chb_text call = {.arena = &program->scratch};
     const char *entry =
-        chb_arena_format(call.arena, "(%sfunction->entry)", emit_entry_cast(call.arena, function, false));
+        chb_arena_format(call.arena, "(%sfunction_->entry)", emit_entry_cast(call.arena, function, false));
     emit_thunk_call(&call, function, entry, true);
     const char *name = chb_map_get_text(&unit->thunk_names, call.data);
     if (name) return name;
     name = chb_arena_format(&unit->arena, "chb_thunk_%u", unit->thunk_names.count + 1);
     chb_map_set_text(&unit->arena, &unit->thunk_names, call.data, name);
     emit_thunk_head(&unit->thunks, name);
-    chb_text_format(&unit->thunks, "    if (chb_invoke_from_outside(cx, function, arguments, result)) return;\n%s}\n\n",
-                    call.data);
+    chb_text_format(&unit->thunks,
+                    "    if (chb_invoke_from_outside(cx, function_, arguments_, result_)) return;\n%s}\n\n", call.data);
     return name;
 }
 

@@ -406,6 +406,15 @@ class Headers(CTest):
         start = 'vec2 v; println(v.u + " " + clamp(1, 2, 3) + " " + result(1) + " " + sum(entity.name.length()));'
         self.assertEqual(self.lines({"scripts/names.h": header}, start, classes), ["0 77 2 31"])
 
+    def test_a_struct_may_have_a_name_that_generated_code_would_like(self):
+        names = "result", "arguments", "function"
+        declarations = "".join(f"""
+            typedef struct CHB_STRUCT() {name} {{ CHB_PROPERTY() int count; }} {name};
+            CHB_FUNCTION() static inline {name} after_{name}({name} given) {{ given.count++; return given; }}
+        """ for name in names)
+        start = 'println(after_result(result()).count + " " + after_arguments(arguments()).count);'
+        self.assertEqual(self.lines({"scripts/names.h": in_c(declarations)}, start), ["1 1"])
+
     def test_a_byte_order_mark_crlf_and_odd_paths_change_nothing(self):
         def saved_on_windows(text):
             return b"\xef\xbb\xbf" + textwrap.dedent(text).replace("\n", "\r\n").encode()

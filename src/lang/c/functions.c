@@ -294,11 +294,6 @@ static c_type *name_and_find_owner(c_model *model, c_function *function) {
     return owner;
 }
 
-/* Inside a thunk, its parameters would hide a function of the same name. */
-static bool is_thunk_parameter(const char *name) {
-    return strcmp(name, "function") == 0 || strcmp(name, "arguments") == 0 || strcmp(name, "result") == 0;
-}
-
 static bool is_user_first(c_declarations parameters) {
     FOR_EACH (i, parameters) {
         const c_use *use = &parameters.items[i]->type;
@@ -364,7 +359,6 @@ void c_add_function(c_model *model, const c_declaration *declaration) {
     descriptor->metadata = c_metadata(model, declaration, owner ? owner->descriptor.name : "function");
     if (!read_signature(model, function)) return;
     check_shape(model, function);
-    function->has_adapter |= is_thunk_parameter(declaration->name);
     if (descriptor->flags & CHB_FUNCTION_ABSTRACT) {
         function->has_adapter = false;
     } else if (function->has_adapter) {
