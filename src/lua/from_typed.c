@@ -6,9 +6,9 @@
 #include <cherub/typed_lua.h>
 #include <stdlib.h>
 
-/* On the stack: what each arrival has become; the arrivals that are still to be filled; and by their names, the tables
- * whose fields typed Lua keeps as globals. */
-enum { MADE = 2, TO_FILL, OWNERS, WORK };
+/* On the stack: what each arrival has become; the arrivals that are still to be filled; the set of the files' tables
+ * that an arrival has become; and by their names, the tables whose fields typed Lua keeps as globals. */
+enum { MADE = 2, TO_FILL, ADOPTED, OWNERS, WORK };
 
 static chb_image_reader *reader_of(lua_State *L) { return lua_touserdata(L, 1); }
 
@@ -107,6 +107,16 @@ static void resolve(lua_State *L, lua_kind kind) {
     lua_remove(L, -2);
 }
 
+static const char *look_up(lua_State *L, const char *owner, char mark, const char *name) {
+    return chb_image_look_up(reader_of(L)->lua_directory, owner, mark, name);
+}
+
+static bool is_adopted(lua_State *L, int table) {
+    lua_pushvalue(L, table);
+    const bool is_so = lua_rawget(L, ADOPTED) != LUA_TNIL;
+    return lua_pop(L, 1), is_so;
+}
+
 typedef struct source {
     const char *owner, *name;
     bool is_of_objects;
@@ -132,6 +142,13 @@ static lua_kind find_kind(lua_State *L, const source *from) {
     return KIND_TABLE;
 }
 
+/* One with no upvalues, which the game may have changed. */
+static bool is_plain_function(lua_State *L, const source *from) {
+    if (find_kind(L, from) != KIND_SYMBOL) return false;
+    const bool has_upvalues = lua_rawgeti(L, -1, PART_ENVIRONMENT) == LUA_TLIGHTUSERDATA;
+    return lua_pop(L, 1), !has_upvalues;
+}
+
 /* Pushes the value that the list of parts on top stands for. */
 static void push_value(lua_State *L, const source *from) {
     const lua_kind kind = find_kind(L, from);
@@ -141,9 +158,8 @@ static void push_value(lua_State *L, const source *from) {
     } else if (kind >= KIND_STRING && push_part(L, from, typed_part_for(kind))) {
         resolve(L, kind);
     } else {
-        const char *table = kind == KIND_TABLE ? chb_image_look_up(reader_of(L)->lua_directory, from->owner,
-                                                                   from->is_of_objects, from->name)
-                                               : NULL;
+        const char *table =
+            kind == KIND_TABLE ? look_up(L, from->owner, from->is_of_objects ? ':' : '.', from->name) : NULL;
         if (lua_getfield(L, OWNERS, table ? table : "") == LUA_TNIL && table) refuse(L, from->name);
     }
 }
@@ -216,11 +232,27 @@ static void add_members(lua_State *L, int table, const char *owner, uint32_t *se
             add_map(L, table, (lua_kind)strtoul(name + strlen("[keys "), NULL, 10));
             continue;
         }
-        push_value(L, &(source){owner, name, true, 0});
+        const source from = {owner, name, true, 0};
+        if (is_plain_function(L, &from) && is_adopted(L, table) && look_up(L, owner, '=', name)) continue;
+        push_value(L, &from);
         if (!strcmp(name, CHB_LUA_SERIAL))
             *serial = (uint32_t)lua_tointeger(L, -1);
         else
             set_member(L, table, name);
+    }
+}
+
+/* With the members on top. The save mentions each named field, but not the other keys that the game removed. */
+static void clear_keys(lua_State *L, int table) {
+    const int members = lua_gettop(L);
+    const bool hashes_strings = lua_getfield(L, members, lua_pushfstring(L, "[keys %d]", KIND_STRING)) != LUA_TNIL;
+    lua_settop(L, members);
+    for (lua_pushnil(L); lua_next(L, table); lua_settop(L, members + 1)) {
+        lua_pushvalue(L, members + 1);
+        if (lua_type(L, -1) == LUA_TSTRING && (!hashes_strings || lua_rawget(L, members) != LUA_TNIL)) continue;
+        lua_pushvalue(L, members + 1);
+        lua_pushnil(L);
+        lua_rawset(L, table);
     }
 }
 
@@ -229,6 +261,7 @@ static void fill_table(lua_State *L, const chb_arrival *arrival) {
     lua_pushlightuserdata(L, (void *)arrival);
     open_arrival(L);
     add_static_members(L, arrival->kind->name);
+    if (is_adopted(L, WORK)) clear_keys(L, WORK);
     add_members(L, WORK, arrival->kind->name, chb_lua_serial_of(L, WORK));
     const lua_Integer length = open_columns(L);
     for (source from = {arrival->kind->name, CHB_LUA_ITEMS, true, 1}; from.row <= length; from.row++)
@@ -263,28 +296,106 @@ static bool push_home(lua_State *L, source *from) {
     return lua_getfield(L, OWNERS, from->owner) == LUA_TTABLE;
 }
 
-/* Each round finds the static tables that those of the round before hold. */
-static void find_owners(lua_State *L) {
+/* Splits a global's name into `from`, and pushes its home as `to` describes it. False if there is none. */
+static bool find_home(lua_State *L, const char *whole, source *from, source *to) {
+    const int top = lua_gettop(L);
+    /* Both the owner's name and the key may have dots. */
+    for (const char *dot = whole + strlen(whole); dot > whole; lua_settop(L, top)) {
+        if (*--dot != '.') continue;
+        *to = *from = (source){.owner = lua_pushlstring(L, whole, (size_t)(dot - whole)), .name = dot + 1};
+        if (push_home(L, to)) return true;
+    }
+    return false;
+}
+
+/* Pushes what the files put in a place of the home. False unless that is a table. */
+static bool push_made_table(lua_State *L, int home, const source *place) {
+    if (place->row) return lua_getupvalue(L, home, (int)place->row) && lua_istable(L, -1);
+    if (!strcmp(place->name, CHB_LUA_METATABLE)) return lua_getmetatable(L, home);
+    lua_pushstring(L, place->name);
+    return lua_rawget(L, home) == LUA_TTABLE;
+}
+
+/* The arrival among the parts becomes the files' table on top, which has the functions that a save cannot name. */
+static void adopt(lua_State *L, int parts) {
+    const int table = lua_gettop(L);
+    if (is_adopted(L, table) || lua_rawgeti(L, parts, PART_TABLE) != LUA_TLIGHTUSERDATA) return;
+    const chb_arrival *arrival = lua_touserdata(L, -1);
+    if (!arrival->kind->is_gone || lua_rawgetp(L, MADE, arrival) != LUA_TNIL) return;
+    lua_pop(L, 1);
+    lua_rawseti(L, TO_FILL, (lua_Integer)lua_rawlen(L, TO_FILL) + 1);
+    lua_pushvalue(L, table);
+    lua_rawsetp(L, MADE, arrival);
+    lua_pushboolean(L, true);
+    lua_rawset(L, ADOPTED);
+}
+
+/* With a global's name and its parts on top. */
+static void adopt_global(lua_State *L) {
+    const int parts = lua_gettop(L);
+    const char *whole = lua_tostring(L, -2);
+    source from, to;
+    if (look_up(L, "", '=', whole) && find_home(L, whole, &from, &to) && push_made_table(L, lua_gettop(L), &to))
+        adopt(L, parts);
+}
+
+static void adopt_members(lua_State *L, const chb_arrival *arrival) {
+    const char *owner = arrival->kind->name;
+    lua_rawgetp(L, MADE, arrival);
+    lua_pushlightuserdata(L, (void *)arrival);
+    open_arrival(L);
+    add_static_members(L, owner);
+    for (lua_pushnil(L); lua_next(L, WORK + 1); lua_settop(L, WORK + 2)) {
+        const source place = {.name = lua_tostring(L, -2)};
+        if (!lua_istable(L, -1) || !look_up(L, owner, '=', place.name) || !push_made_table(L, WORK, &place)) continue;
+        const char *static_table = look_up(L, owner, ':', place.name);
+        static_table ? lua_setfield(L, OWNERS, static_table) : adopt(L, WORK + 3);
+    }
+}
+
+/* Calls it with the name and the parts of each on top. */
+static void visit_globals(lua_State *L, void (*visit)(lua_State *)) {
+    chb_image_reader *reader = reader_of(L);
+    for (const image_kind *kind = reader->kinds; kind < reader->kinds + reader->kind_count; kind++) {
+        if (!kind->stored || strcmp(kind->module, guest_state_of(L)->module->name) != 0) continue;
+        reader->at = kind->stored;
+        push_members(L, kind);
+        for (lua_pushnil(L); lua_next(L, WORK); lua_settop(L, WORK + 1))
+            if (lua_istable(L, -1)) visit(L);
+        lua_settop(L, OWNERS);
+    }
+}
+
+/* Whether it found a static table in one that was known. */
+static bool find_static_tables(lua_State *L) {
+    const chb_attribute *directory = reader_of(L)->lua_directory;
+    bool has_found = false;
+    for (uint32_t i = 0; i + DIRECTORY_ROW <= directory->argument_count; i += DIRECTORY_ROW, lua_settop(L, OWNERS)) {
+        const chb_argument *row = &directory->arguments[i];
+        source from = {.owner = row[DIRECTORY_OWNER].text, .name = row[DIRECTORY_NAME].text};
+        if (*from.name++ == '.' && lua_getfield(L, OWNERS, row[DIRECTORY_TABLE].text) == LUA_TNIL &&
+            push_home(L, &from) && push_made_table(L, lua_gettop(L), &from))
+            lua_setfield(L, OWNERS, row[DIRECTORY_TABLE].text), has_found = true;
+    }
+    return has_found;
+}
+
+/* Each round finds the files' tables that those of the round before hold. */
+static void find_made_tables(lua_State *L) {
     lua_pushglobaltable(L);
     lua_setfield(L, OWNERS, LUA_GNAME);
     for (const guest_file *file = guest_state_of(L)->files; file; file = file->next)
         if (file->class)
             guest_push_reference(L, chb_lua_class_table(L, file->class)), lua_setfield(L, OWNERS, file->class->name);
-    const chb_attribute *directory = reader_of(L)->lua_directory;
+    lua_Integer opened = 0;
     for (bool has_found = true; has_found;) {
-        has_found = false;
-        for (uint32_t i = 0; i + DIRECTORY_ROW <= directory->argument_count;
-             i += DIRECTORY_ROW, lua_settop(L, OWNERS)) {
-            const chb_argument *row = &directory->arguments[i];
-            source from = {.owner = row[DIRECTORY_OWNER].text, .name = row[DIRECTORY_NAME].text};
-            if (*from.name++ != '.' || lua_getfield(L, OWNERS, row[DIRECTORY_TABLE].text) != LUA_TNIL ||
-                !push_home(L, &from))
-                continue;
-            if (from.row)
-                lua_getupvalue(L, -1, (int)from.row);
-            else if (strcmp(from.name, CHB_LUA_METATABLE) != 0 || !lua_getmetatable(L, -1))
-                lua_pushstring(L, from.name), lua_rawget(L, -2);
-            if (lua_istable(L, -1)) lua_setfield(L, OWNERS, row[DIRECTORY_TABLE].text), has_found = true;
+        has_found = find_static_tables(L);
+        visit_globals(L, adopt_global);
+        for (; opened < (lua_Integer)lua_rawlen(L, TO_FILL); has_found = true, lua_settop(L, OWNERS)) {
+            lua_rawgeti(L, TO_FILL, ++opened);
+            const chb_arrival *arrival = lua_touserdata(L, -1);
+            lua_pop(L, 1);
+            adopt_members(L, arrival);
         }
     }
 }
@@ -309,12 +420,7 @@ static void set_global(lua_State *L) {
         state->serial = (uint32_t)lua_tointeger(L, -1);
     if (!dot || !strcmp(dot, ".[stage]")) return;
     source from, to;
-    /* Both the owner's name and the key may have dots. */
-    for (;; lua_settop(L, parts)) {
-        to = from = (source){.owner = lua_pushlstring(L, whole, (size_t)(dot - whole)), .name = dot + 1};
-        if (push_home(L, &to)) break;
-        while (dot > whole && *--dot != '.') continue;
-        if (dot > whole) continue;
+    if (!find_home(L, whole, &from, &to)) {
         chb_image_leave_out_lua(reader_of(L), whole);
         return;
     }
@@ -331,18 +437,12 @@ int chb_lua_read_typed(lua_State *L) {
     chb_image_reader *reader = reader_of(L);
     luaL_checkstack(L, 3 * LUA_MINSTACK, NULL);
     while (lua_gettop(L) < OWNERS) lua_newtable(L);
-    find_owners(L);
-    for (const image_kind *kind = reader->kinds; kind < reader->kinds + reader->kind_count; kind++) {
+    for (const image_kind *kind = reader->kinds; kind < reader->kinds + reader->kind_count; kind++)
         if (kind->form == IMAGE_DELEGATE && kind->element &&
             !strncmp(kind->element->name, "callback ", strlen("callback ")))
             refuse(L, NULL);
-        if (!kind->stored || strcmp(kind->module, guest_state_of(L)->module->name) != 0) continue;
-        reader->at = kind->stored;
-        push_members(L, kind);
-        for (lua_pushnil(L); lua_next(L, WORK); lua_settop(L, WORK + 1))
-            if (lua_istable(L, -1)) set_global(L);
-        lua_settop(L, OWNERS);
-    }
+    find_made_tables(L);
+    visit_globals(L, set_global);
     for (uint32_t i = 0; i < reader->arrival_count; i++, lua_settop(L, OWNERS))
         if (reader->arrivals[i].object && reader->arrivals[i].kind->form == IMAGE_CLASS)
             fill_object(L, &reader->arrivals[i]);

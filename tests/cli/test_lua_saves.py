@@ -1,4 +1,4 @@
-"""A save that holds Lua's own data loads under the other setting."""
+"""A save that holds Lua's own data loads under the other setting, and after an edit."""
 
 import functools
 import json
@@ -75,7 +75,7 @@ FILES = {
 }
 
 
-class Crossing(CherubTest):
+class SavingTest(CherubTest):
     def game(self, files):
         folder = self.project({"scenes/main.json": scene("Main")} | files)
         shutil.rmtree(folder / "saves", ignore_errors=True)
@@ -85,6 +85,38 @@ class Crossing(CherubTest):
         (folder / "cherub.json").write_text(json.dumps({"lua": lua}))
         return self.cherub("run", ".", "--frames", frames, *options, cwd=folder, **checks)
 
+
+class Edits(SavingTest):
+    def test_a_files_only_table_of_its_kind_outlasts_an_edit_that_adds_another(self):
+        source = """
+            local player, ITEMS, RAT, Dog = {hp = 9}, {{name = "sword", uses = 0}}, {hp = 1}, {}
+            Dog.__index = Dog
+            function Dog:say() return "woof" end
+            local Main = Behaviour:extend()
+            function Main:Start()
+                if Save.Exists("slot") then return Save.Load("slot") end
+                player.hp, self.held, self.kind, self.pet = 4, ITEMS[1], RAT, setmetatable({}, Dog)
+                self.held.uses = 3
+                Save.Write("slot")
+            end
+            function Main:Update()
+                if self.pet then print(player.hp, self.held.name, self.held.uses, self.kind.hp, self.pet:say()) end
+                %s
+            end
+            return Main"""
+        more = """if Time.StepCount() == 99 then
+                player, self.held, self.kind = {hp = 9}, {name = "axe", uses = 0}, {hp = 5}
+                self.pet = setmetatable({}, {__index = {say = function() return "meow" end}})
+            end"""
+        for lua in SETTINGS:
+            folder = self.game({"scripts/main.lua": source % ""})
+            self.run_with(folder, lua, 1)
+            self.project({"scripts/main.lua": source % more})
+            result = self.run_with(folder, lua, 2)
+            self.assertEqual((result.stdout, result.stderr), ("4\tsword\t3\t1\twoof\n", ""), lua)
+
+
+class Crossing(SavingTest):
     def test_fields_variables_tables_and_random_numbers_cross_both_ways(self):
         outputs = set()
         for writer in SETTINGS:
@@ -99,6 +131,35 @@ class Crossing(CherubTest):
                 outputs.add(result.stdout)
         self.assertEqual(len(outputs), 1, "\n".join(outputs))
         self.assertIn("3\t", outputs.pop())
+
+    def test_the_files_make_the_functions_of_classes_and_states_again(self):
+        source = """
+            local Game = {list = {1, 2, 3}, Animal = {LEGS = {count = 4}}}
+            Game.Animal.__index = Game.Animal
+            function Game.Animal:say() return "..." end
+            local Dog = setmetatable({}, Game.Animal)
+            Dog.__index = Dog
+            function Dog:say() return "woof" end
+            local STATES = {idle = {name = function() return "idle" end}, run = {name = function() return "run" end}}
+            local state = STATES.idle
+            local Main = Behaviour:extend()
+            function Main:Start()
+                if Save.Exists("slot") then return Save.Load("slot") end
+                self.pets, state = {setmetatable({}, Game.Animal), setmetatable({}, Dog)}, STATES.run
+                table.remove(Game.list)
+                Save.Write("slot")
+            end
+            function Main:Update()
+                if not self.pets then return end
+                local a, b = self.pets[1], self.pets[2]
+                print(a:say(), b:say(), b.LEGS.count, getmetatable(b) == Dog, state.name(), STATES.idle.name(), #Game.list)
+            end
+            return Main"""
+        for writer, reader in SETTINGS, reversed(SETTINGS):
+            folder = self.game({"scripts/main.lua": source})
+            self.run_with(folder, writer, 1)
+            result = self.run_with(folder, reader, 2)
+            self.assertEqual((result.stdout, result.stderr), ("...\twoof\t4\ttrue\trun\tidle\t2\n", ""), reader)
 
     def test_a_damaged_save_of_the_other_setting_harms_nothing(self):
         chance = random.Random(1)
@@ -117,11 +178,14 @@ class Crossing(CherubTest):
 
     def test_a_save_that_holds_a_function_is_refused_by_name(self):
         source = """
+            local function counter() local n = 0 return function() n = n + 1 return n end end
+            local tools = {next = counter()}
             local Main = Behaviour:extend()
             function Main:Start() %s if Save.Exists("slot") then Save.Load("slot") else Save.Write("slot") end end
             function Main:Update() if self.act then self.act() end end
             return Main"""
         cases = {"self.act = function() end": "function or class, in 'act'", "Timer.After(9, function() end)": "a timer"}
+        cases["self.tools = tools tools.next()"] = "function or class, in 'next'"
         for start, named in cases.items():
             for writer, reader in SETTINGS, reversed(SETTINGS):
                 folder = self.game({"scripts/main.lua": source % start})

@@ -36,8 +36,10 @@ extern const chb_state_part chb_lua_directory_part;
 
 /* The running program's, which only typed Lua has. */
 const chb_attribute *chb_image_lua_directory(const image_program *program);
-/* What a directory has for a place, or null. */
-const char *chb_image_look_up(const chb_attribute *directory, const char *owner, bool is_of_objects, const char *name);
+/* What a directory has for a place, or null. `mark` comes before the name in a row. */
+const char *chb_image_look_up(const chb_attribute *directory, const char *owner, char mark, const char *name);
+/* Whether only the files set the field, as they run. */
+bool chb_image_is_settled(const chb_field *field);
 /* Which part of a value a field of typed Lua has, by the end of its id; or PART_COUNT. */
 lua_part chb_image_lua_part(const char *id);
 lua_part chb_image_lua_member(const image_member *member);

@@ -13,11 +13,11 @@ const chb_attribute *chb_image_lua_directory(const image_program *program) {
     return NULL;
 }
 
-const char *chb_image_look_up(const chb_attribute *directory, const char *owner, bool is_of_objects, const char *name) {
+const char *chb_image_look_up(const chb_attribute *directory, const char *owner, char mark, const char *name) {
     for (uint32_t i = 0; i + DIRECTORY_ROW <= directory->argument_count; i += DIRECTORY_ROW) {
         const chb_argument *row = &directory->arguments[i];
-        if (*row[DIRECTORY_NAME].text == (is_of_objects ? ':' : '.') &&
-            chb_same_text(row[DIRECTORY_NAME].text + 1, name) && chb_same_text(row[DIRECTORY_OWNER].text, owner))
+        if (*row[DIRECTORY_NAME].text == mark && chb_same_text(row[DIRECTORY_NAME].text + 1, name) &&
+            chb_same_text(row[DIRECTORY_OWNER].text, owner))
             return row[DIRECTORY_TABLE].text;
     }
     return NULL;
@@ -45,6 +45,10 @@ const chb_state_part chb_lua_directory_part = {.name = "typed Lua",
                                                .is_optional = true,
                                                .write = write_directory,
                                                .read = read_directory};
+
+bool chb_image_is_settled(const chb_field *field) {
+    return chb_metadata_find_attribute(field->metadata, CHB_SETTLED_ATTRIBUTE) != NULL;
+}
 
 lua_part chb_image_lua_part(const char *id) {
     const char *ending = id + strlen(id);

@@ -21,7 +21,7 @@ typedef struct place {
     void *parts[PART_COUNT];
     const chb_type *types[PART_COUNT];
     uint8_t *claims;
-    bool has_parts;
+    bool has_parts, is_settled;
 } place;
 
 /* What follows `start` and a dot, or null. */
@@ -41,21 +41,22 @@ static bool suits(lua_part part, const chb_type *type) {
     return types[part] ? type == types[part] : part == PART_CODE || part == PART_VALUE || chb_type_is_object(type);
 }
 
-static bool add_part(place *to, const char *id, const chb_type *type, void *storage) {
+static bool add_part(place *to, const chb_field *field, const char *id, const chb_type *type, void *storage) {
     const char *ending = after(id, to->name);
     const lua_part part = ending ? chb_image_lua_part(id) : PART_COUNT;
     if (part == PART_COUNT || !chb_same_text(ending, typed_part_name(part)) || !suits(part, type)) return false;
     to->parts[part] = storage;
     to->types[part] = type;
+    to->is_settled = chb_image_is_settled(field);
     return to->has_parts = true;
 }
 
 static place find_global(const crossing *self, const char *owner, const char *name) {
-    place found = {name, .static_table = owner ? chb_image_look_up(self->directory, owner, false, name) : NULL};
+    place found = {name, .static_table = owner ? chb_image_look_up(self->directory, owner, '.', name) : NULL};
     for (uint32_t i = 0; i < self->globals.count; i++) {
         const chb_field *field = self->globals.items[i];
         const char *id = owner ? after(id_of(field), owner) : id_of(field);
-        if (!add_part(&found, id, field->type, self->global_values + field->offset)) continue;
+        if (!add_part(&found, field, id, field->type, self->global_values + field->offset)) continue;
         found.claims = &self->claims[i];
         *found.claims += *found.claims < UINT8_MAX;
     }
@@ -65,10 +66,10 @@ static place find_global(const crossing *self, const char *owner, const char *na
 static place find_field(const crossing *self, const chb_type *class, chb_object *object, const char *name) {
     place found = {.name = name};
     for (; class; class = class->parent)
-        for (uint32_t i = 0; i < class->field_count; i++)
-            add_part(&found, id_of(&class->fields[i]), class->fields[i].type, (char *)object + class->fields[i].offset);
+        for (const chb_field *field = class->fields; field && field < class->fields + class->field_count; field++)
+            add_part(&found, field, id_of(field), field->type, (char *)object + field->offset);
     for (class = object->type; class && !found.parts[PART_TABLE] && !found.static_table; class = class->parent)
-        found.static_table = chb_image_look_up(self->directory, class->name, true, name);
+        found.static_table = chb_image_look_up(self->directory, class->name, ':', name);
     return found;
 }
 
@@ -81,10 +82,9 @@ static place find_row(const crossing *self, chb_object *holder, size_t row) {
     const chb_type *class = holder->type;
     for (const chb_field *field = class->fields; field < class->fields + class->field_count; field++)
         if (after(id_of(field), found.name))
-            add_part(&found, id_of(field), field->type->element,
+            add_part(&found, field, id_of(field), field->type->element,
                      (char *)(*array_in(holder, field))->items + row * field->type->element_size);
-    if (!found.parts[PART_TABLE])
-        found.static_table = chb_image_look_up(self->directory, class->name, true, found.name);
+    if (!found.parts[PART_TABLE]) found.static_table = chb_image_look_up(self->directory, class->name, ':', found.name);
     return found;
 }
 
@@ -168,6 +168,8 @@ static void store(crossing *self, const place *to, vm_value value) {
     const bool is_symbol = value.kind == KIND_SYMBOL || (value.kind == KIND_TABLE && to->parts[PART_CODE] &&
                                                          !to->parts[PART_TABLE] && !to->static_table);
     if (is_symbol && to->claims && !value.is_changed) return;
+    if (value.kind == KIND_TABLE && to->is_settled && to->parts[PART_TABLE] && !value.node->model)
+        value.node->model = *(chb_object **)to->parts[PART_TABLE];
     if (is_symbol && to->parts[PART_CODE]) chb_image_refuse_lua(self->cx, to->name, "vm");
     for (lua_part part = 0; part < PART_COUNT; part++)
         if (to->parts[part]) clear(self->cx, to->types[part], to->parts[part]);
@@ -217,7 +219,7 @@ static uint64_t make_columns(crossing *self, chb_object *table) {
     enum { LONGEST = 1 << 25 };
     const chb_type *class = table->type;
     if (!is_list(class)) return 0;
-    const bool is_sparse = chb_image_look_up(self->directory, class->name, true, CHB_LUA_SPARSE);
+    const bool is_sparse = chb_image_look_up(self->directory, class->name, ':', CHB_LUA_SPARSE);
     uint64_t length = 0;
     for (vm_value key, value; chb_image_get_lua_entry(self->state, &key, &value);)
         if (key.kind == KIND_INTEGER && value.kind && key.bits > length &&
@@ -244,13 +246,31 @@ static const char *name_of_key(const crossing *self, vm_value key) {
     return *name == '[' ? "" : name;
 }
 
+/* The save cannot name the functions of a table that the files make, such as a metatable, so it has the model's. */
+static void copy_settled_fields(const crossing *self, chb_object *table, const chb_object *model) {
+    const chb_type *class = table->type;
+    for (const chb_field *field = class->fields; field < class->fields + class->field_count; field++)
+        if (id_of(field) && chb_image_is_settled(field) && !after(id_of(field), CHB_LUA_ITEMS) &&
+            chb_image_lua_part(id_of(field)) <= PART_ENVIRONMENT)
+            chb_value_assign(self->cx, field->type, CHB_HANDLE, (char *)table + field->offset,
+                             (const char *)model + field->offset);
+}
+
+/* The game may have changed them. */
+static bool has_upvalues(const place *function) {
+    return function->parts[PART_ENVIRONMENT] && *(chb_object **)function->parts[PART_ENVIRONMENT];
+}
+
 static void fill_table(crossing *self, const vm_node *node) {
     chb_object *table = node->made;
+    const bool has_model = node->model && node->model->type == table->type;
+    if (has_model) copy_settled_fields(self, table, node->model);
     const uint64_t length = make_columns(self, table);
     self->reader->at = node->contents;
     for (vm_value key, value; chb_image_get_lua_entry(self->state, &key, &value);) {
         const char *name = name_of_key(self, key);
         const place to = *name ? find_field(self, table->type, table, name) : (place){0};
+        if (has_model && value.kind == KIND_SYMBOL && to.is_settled && !has_upvalues(&to)) continue;
         if (to.has_parts || to.static_table)
             store(self, &to, value);
         else if (value.kind && key.kind &&
@@ -354,6 +374,24 @@ static void store_random(crossing *self) {
     chb_image_store(self->cx, to.types[PART_OBJECT], to.parts[PART_OBJECT], &words);
 }
 
+/* A file's table may wait for its holder to give it a model. False if all did. */
+static bool fill_round(crossing *self, bool may_wait) {
+    vm_node *next = self->to_fill;
+    bool has_filled = false;
+    self->to_fill = NULL;
+    for (vm_node *node; (node = next) && !self->cx->failed;) {
+        next = node->next_to_fill;
+        if (may_wait && node->made && node->is_of_files && !node->model) {
+            fill_later(self, node);
+            continue;
+        }
+        self->reader->at = node->contents;
+        (node->made ? fill_table : fill_globals)(self, node);
+        has_filled = true;
+    }
+    return has_filled;
+}
+
 static void store_state(crossing *self) {
     vm_node *const first = self->state->nodes, *const end = first + self->state->node_count;
     name_table(self, first, "_G");
@@ -364,11 +402,8 @@ static void store_state(crossing *self) {
         if (node->arrival && node->arrival->object && node->arrival->type->kind == CHB_KIND_CLASS)
             store_undeclared(self, node);
     }
-    for (const vm_node *node; (node = self->to_fill) && !self->cx->failed;) {
-        self->to_fill = node->next_to_fill;
-        self->reader->at = node->contents;
-        (node->made ? fill_table : fill_globals)(self, node);
-    }
+    while (self->to_fill && !self->cx->failed)
+        if (!fill_round(self, true)) fill_round(self, false);
     store_number(self, find_global(self, NULL, CHB_LUA_LAST_SERIAL), self->state->serial);
     store_random(self);
     for (const vm_node *node = first; node < end; node++) {

@@ -16,6 +16,7 @@ typedef struct vm_node {
 
     chb_object *made;   /* counted: the table or the box that it has become */
     const char *prefix; /* or else that of the globals */
+    chb_object *model;  /* the running game's own, if the files made it */
     struct vm_node *next_to_fill;
 } vm_node;
 

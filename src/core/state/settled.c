@@ -17,10 +17,6 @@ typedef struct image_renewal {
     pair *pairs, **buckets, **fresh_buckets;
 } renewal;
 
-static bool is_settled(const chb_field *field) {
-    return chb_metadata_find_attribute(field->metadata, CHB_SETTLED_ATTRIBUTE) != NULL;
-}
-
 static chb_object **place_of(void *holder, const chb_field *field) {
     return (chb_object **)(void *)((char *)holder + field->offset);
 }
@@ -62,7 +58,7 @@ static bool has_same_strings(chb_object *old, chb_object *fresh) {
     const chb_type *type = old->type;
     if (type != fresh->type) return false;
     for (const chb_field *field = type->fields; field && field < type->fields + type->field_count; field++)
-        if (field->type == &chb_string_type && is_settled(field) &&
+        if (field->type == &chb_string_type && chb_image_is_settled(field) &&
             !chb_string_equals((const void *)place_of(old, field), (const void *)place_of(fresh, field)))
             return false;
     return true;
@@ -121,7 +117,7 @@ static void pair_contents(renewal *self, chb_object *old, chb_object *fresh) {
         pair_entries(self, old, fresh);
     } else {
         for (const chb_field *field = type->fields; field && field < type->fields + type->field_count; field++)
-            if (chb_type_is_object(field->type) && is_settled(field))
+            if (chb_type_is_object(field->type) && chb_image_is_settled(field))
                 add_pair(self, *place_of(old, field), *place_of(fresh, field));
     }
 }
@@ -150,7 +146,7 @@ static void redirect_contents(const renewal *self, const chb_arrival *arrival) {
 static void carry_changes(const pair *both) {
     const chb_type *type = both->old->type;
     for (uint32_t i = 0; type->kind == CHB_KIND_CLASS && !chb_lua_is_map(type) && i < type->field_count; i++)
-        if (!is_settled(&type->fields[i]))
+        if (!chb_image_is_settled(&type->fields[i]))
             chb_image_swap(place_of(both->old, &type->fields[i]), place_of(both->fresh, &type->fields[i]),
                            chb_type_stored_size(type->fields[i].type));
 }
@@ -158,7 +154,7 @@ static void carry_changes(const pair *both) {
 void chb_image_prepare_renewal(chb_image_reader *reader) {
     bool is_needed = false;
     for (const image_globals *each = reader->globals; each; each = each->next)
-        for (uint32_t i = 0; i < each->fields.count; i++) is_needed |= is_settled(each->fields.items[i]);
+        for (uint32_t i = 0; i < each->fields.count; i++) is_needed |= chb_image_is_settled(each->fields.items[i]);
     const uint32_t capacity = reader->arrival_count + 1;
     if (!is_needed || !(reader->renewal = IMAGE_NEW(reader, renewal, 1))) return;
     *reader->renewal = (renewal){reader->cx, .capacity = capacity, .pairs = IMAGE_NEW(reader, pair, capacity)};
@@ -171,7 +167,7 @@ static void take_settled_globals(renewal *self, const image_globals *staged) {
     char *real = (char *)chb_module_globals(self->cx, staged->module);
     for (uint32_t i = 0; i < staged->fields.count; i++) {
         const chb_field *field = staged->fields.items[i];
-        if (!is_settled(field)) continue;
+        if (!chb_image_is_settled(field)) continue;
         if (chb_type_is_object(field->type)) add_pair(self, *place_of(real, field), *place_of(staged->values, field));
         chb_image_swap(real + field->offset, staged->values + field->offset, chb_type_stored_size(field->type));
     }

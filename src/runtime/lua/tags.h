@@ -38,10 +38,11 @@ typedef enum lua_part {
 #define CHB_LUA_RANDOM "[random]"
 #define CHB_LUA_LAST_SERIAL "[last serial]"
 
-/* A table that is made only once is static: its fields are globals, and a place that holds it stores nothing. So that a
- * save can cross to Lua's VM and back, a global of this name has an attribute with a row for each such place. That is
- * its class, file or table; its name after ':' in an object, and otherwise after '.'; and the start of the globals'
- * names. A row for CHB_LUA_SPARSE says that lists of the class may use that. */
+/* A table that is made only once, and that the game neither changes nor keeps, is static: its fields are globals, and a
+ * place that holds it stores nothing. So that a save can cross to Lua's VM and back, a global of this name has an
+ * attribute with a row for each such place. That is its class, file or table; its name after ':' in an object, and
+ * otherwise after '.'; and the start of the globals' names. A row for CHB_LUA_SPARSE says that lists of the class may
+ * use that. A name after '=' is of a table's field, or with no owner of a global, that only the files set. */
 #define CHB_LUA_DIRECTORY "[directory]"
 enum { DIRECTORY_OWNER, DIRECTORY_NAME, DIRECTORY_TABLE, DIRECTORY_ROW };
 

@@ -107,7 +107,7 @@ struct shape {
     slot metatable;
     hashed *by_kind[KIND_COUNT]; /* that of integers describes the columns too */
     bool is_map;                 /* it has too many fields to search by name, so they are among the hashed strings */
-    bool is_static;              /* it is one table, whose fields are globals */
+    bool is_static;              /* it is one table, not in play, whose fields are globals */
     bool is_numbered;            /* `pairs` sorts it as a key, by `serial` */
     bool is_in_play;             /* a function changes or keeps it */
     slot serial;

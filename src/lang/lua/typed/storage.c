@@ -124,6 +124,12 @@ static void mark_if_settled(lowering *l, chb_field *field, const slot *holder) {
         field->metadata = with_attribute(l, field->metadata, (chb_attribute){.name = CHB_SETTLED_ATTRIBUTE});
 }
 
+/* On the VM, the files make such tables and functions again. */
+static void list_if_settled(lowering *l, const char *owner, const char *name, const slot *holder) {
+    if (is_settled(holder) && (holder->type.table || holder->type.symbols.count))
+        typed_add_to_directory(l, owner, '=', name, "");
+}
+
 static void add_field(lowering *l, field_list *fields, chb_field field) {
     APPEND(l->whole->module->arena, *fields, field);
 }
@@ -224,6 +230,7 @@ const chb_type *typed_shape_class(lowering *l, shape *table) {
         APPEND(l->arena, slots, table->fields.items[i]);
     if (table->is_numbered) APPEND(l->arena, slots, &table->serial);
     end_definition(l, table->class, fields, slots.items, slots.count);
+    FOR_EACH (i, slots) list_if_settled(l, table->class->name, slots.items[i]->name, slots.items[i]);
     if (list) list->map.fields[PART_OBJECT] = table->class->fields;
     return table->class;
 }
@@ -281,7 +288,11 @@ void typed_note_change(lowering *l, slot *holder) {
 }
 
 void typed_note_play(lowering *l, const value *v) {
-    if (v->type.table && l->closure->runs_late) typed_learn(l, &typed_shape_of(&v->type)->is_in_play, true);
+    if (v->type.table && l->closure->runs_late) {
+        typed_learn(l, &typed_shape_of(&v->type)->is_in_play, true);
+        /* An edit may let it meet other tables, and what the game did with it must then be found in an object. */
+        typed_learn(l, &typed_shape_of(&v->type)->is_static, false);
+    }
     FOR_EACH (i, v->type.symbols) {
         closure *held = v->type.symbols.items[i]->closure;
         if (held && l->closure->runs_late) typed_learn(l, &held->is_in_play, true);
@@ -348,6 +359,7 @@ static ir_operand place_of(lowering *l, const ir_operand *root, slot *holder, lu
         added->owner = holder->owner;
         if (!root && is_constant(l, holder)) added->flags |= CHB_READ_ONLY;
         if (!root && !(added->flags & CHB_READ_ONLY)) mark_if_settled(l, added, holder);
+        if (!root && part == PART_TABLE) list_if_settled(l, "", name, holder);
         APPEND(whole->arena, whole->added_fields, holder->fields[part] = added);
     }
     return root ? typed_member(l, *root, holder->fields[part])
