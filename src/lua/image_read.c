@@ -8,9 +8,13 @@ typedef struct reading {
     struct node {
         guest_node_kind kind;
         int cell_index;
-        lua_Integer path; /* of a table or a variable */
+        lua_Integer path;
         bool has_counterpart;
         bool is_followed, has_moved; /* of a variable: a closure has led to it, and to another than its path did */
+        /* Of a variable or a table that the files no longer make: */
+        bool is_changed, is_still_used;
+        struct node *holder; /* such a table that comes earlier */
+        struct node *value;  /* of a variable, if it is such a table */
     } * nodes;
     uint32_t node_count;
     lua_Integer box_count;
@@ -18,7 +22,7 @@ typedef struct reading {
 
 /* On the stack: the registry's values; the nodes, with a closure for each variable; the metatables to give; a function
  * that makes a variable; the stacks of the threads; the old address of each variable, and what is now in the place of
- * each old register; and the notes that were made. */
+ * each old register; and the notes that were made, with the names of such nodes under their numbers. */
 enum { BOXES = 2, NODES, METATABLES, CELL_MAKER, STACKS, ADDRESSES, REGISTERS, NOTED, NODE };
 
 static uint64_t get(lua_State *L, const reading *self, uint64_t largest) {
@@ -80,7 +84,7 @@ static bool push_counterpart(lua_State *L, lua_Integer path, int tag) {
 }
 
 static void read_closure_head(lua_State *L, reading *self, struct node *node) {
-    const lua_Integer path = (lua_Integer)get(L, self, UINT64_MAX);
+    const lua_Integer path = node->path = (lua_Integer)get(L, self, UINT64_MAX);
     const uint32_t serial = (uint32_t)get(L, self, UINT32_MAX);
     guest_identity identity = {.place = get(L, self, UINT64_MAX)};
     identity.text = get(L, self, UINT64_MAX);
@@ -161,7 +165,8 @@ static void read_head(lua_State *L, reading *self, struct node *node) {
     }
 }
 
-static void push_value(lua_State *L, const reading *self) {
+/* Gives its node, if it has one. */
+static struct node *push_value(lua_State *L, const reading *self) {
     const uint64_t tag = get(L, self, GUEST_FIRST_NODE + (uint64_t)self->node_count - 1);
     if (tag == GUEST_INTEGER || tag == GUEST_FLOAT) {
         const uint64_t bits = get(L, self, UINT64_MAX);
@@ -180,6 +185,7 @@ static void push_value(lua_State *L, const reading *self) {
     } else {
         lua_pushboolean(L, tag == GUEST_TRUE);
     }
+    return tag >= GUEST_FIRST_NODE ? &self->nodes[tag - GUEST_FIRST_NODE] : NULL;
 }
 
 /* While the variables are followed: those of the new files that are taken, and a node. */
@@ -298,14 +304,39 @@ static bool is_wanted(const struct node *node, uint64_t change) {
     return change == GUEST_CHANGED || !node->has_counterpart;
 }
 
+static bool is_gone(const struct node *node, guest_node_kind kind) {
+    return node && node->kind == kind && node->path && !node->has_counterpart;
+}
+
+static void name_node(lua_State *L, const reading *self, const struct node *node, int name) {
+    lua_pushvalue(L, name);
+    lua_rawseti(L, NOTED, node - self->nodes + 1);
+}
+
+static void note_losses(lua_State *L, const reading *self) {
+    for (struct node *node = self->nodes + self->node_count; node-- > self->nodes;)
+        if (node->holder) node->holder->is_changed |= node->is_changed;
+    for (uint32_t i = 0; i < self->node_count; i++, lua_settop(L, NOTED)) {
+        const struct node *node = &self->nodes[i];
+        const bool is_changed = node->is_changed || (node->value && node->value->is_changed);
+        if (is_changed && !node->is_still_used && lua_rawgeti(L, NOTED, (lua_Integer)i + 1) == LUA_TSTRING)
+            note(L, self, "the Lua value '%s', which the game had changed, is gone from its file", lua_tostring(L, -1));
+    }
+}
+
 /* A list that the game has shortened takes no new items, which would come after a hole. */
-static void read_entries(lua_State *L, const reading *self, const struct node *node) {
+static void read_entries(lua_State *L, const reading *self, struct node *node) {
     const lua_Integer new_length = (lua_Integer)lua_rawlen(L, NODE);
     lua_Integer last = 0;
     bool is_shortened = false;
     for (uint64_t change; (change = get(L, self, GUEST_UNCHANGED)); lua_settop(L, NODE)) {
         push_value(L, self);
-        push_value(L, self);
+        struct node *value = push_value(L, self);
+        node->is_changed |= change == GUEST_CHANGED;
+        if (change == GUEST_UNCHANGED && is_gone(value, GUEST_NODE_TABLE)) {
+            if (!node->has_counterpart && value > node) value->holder = node;
+            if (node->has_counterpart && lua_type(L, -2) == LUA_TSTRING) name_node(L, self, value, -2);
+        }
         if (lua_isinteger(L, -2) && lua_tointeger(L, -2) > last)
             last = lua_tointeger(L, -2), is_shortened = lua_isnil(L, -1);
         if (is_wanted(node, change) && !lua_isnil(L, -2)) lua_rawset(L, NODE);
@@ -314,7 +345,7 @@ static void read_entries(lua_State *L, const reading *self, const struct node *n
         lua_pop(L, 1), lua_pushnil(L), lua_rawseti(L, NODE, last);
 }
 
-static void read_table(lua_State *L, const reading *self, const struct node *node) {
+static void read_table(lua_State *L, const reading *self, struct node *node) {
     read_entries(L, self, node);
     const bool wants_metatable = is_wanted(node, get(L, self, GUEST_UNCHANGED));
     push_value(L, self);
@@ -352,11 +383,13 @@ static void read_closure(lua_State *L, const reading *self, const struct node *n
     for (const char *wanted; *(wanted = push_text(L, self)); lua_settop(L, NODE)) {
         const uint64_t number = get(L, self, self->node_count - 1);
         require(L, self, self->nodes[number].kind == GUEST_NODE_CELL);
+        if (is_gone(&self->nodes[number], GUEST_NODE_CELL)) name_node(L, self, &self->nodes[number], -1);
         lua_rawgeti(L, NODES, (lua_Integer)number + 1);
         for (int i = 1; is_new && (name = lua_getupvalue(L, NODE, i)); i++, lua_pop(L, 1)) {
             if (strcmp(name, wanted) != 0 || chb_lua_is_hidden_name(name)) continue;
             lua_upvaluejoin(L, NODE, i, NODE + 2, self->nodes[number].cell_index);
             is_joined[i] = true;
+            self->nodes[number].is_still_used |= !node->path;
         }
     }
     for (int i = 1; is_new && (name = lua_getupvalue(L, NODE, i)); i++, lua_settop(L, NODE))
@@ -374,12 +407,14 @@ static void read_box(lua_State *L, const reading *self) {
         lua_setiuservalue(L, NODE, GUEST_OWN);
 }
 
-static void read_contents(lua_State *L, const reading *self, const struct node *node) {
+static void read_contents(lua_State *L, const reading *self, struct node *node) {
     if (node->kind == GUEST_NODE_TABLE) read_table(L, self, node);
     if (node->kind == GUEST_NODE_CLOSURE) read_closure(L, self, node);
     if (node->kind == GUEST_NODE_CELL) {
         const uint64_t change = get(L, self, GUEST_UNCHANGED);
-        push_value(L, self);
+        struct node *value = push_value(L, self);
+        node->is_changed = change == GUEST_CHANGED;
+        if (is_gone(value, GUEST_NODE_TABLE)) node->value = value;
         if (is_wanted(node, change)) lua_setupvalue(L, NODE, node->cell_index);
     }
     if (node->kind == GUEST_NODE_BOX) read_box(L, self);
@@ -442,6 +477,7 @@ static int read_nodes(lua_State *L) {
         read_contents(L, self, &self->nodes[i]);
     }
     give_metatables(L, self);
+    note_losses(L, self);
     if (self->reader->is_live) rebuild_threads(L, self);
     const char *random = push_text(L, self);
     if (lua_rawlen(L, -1) == state->random_size) memcpy(state->random, random, state->random_size);

@@ -408,7 +408,8 @@ class Edits(WatchTest):
         without, more = ("", ""), ("Jumps = counter()", "Jumps(100)")
         self.assertEqual(self.edit_under_both_settings(source, without, more), "5\t3\n7\t2\n")
         game = self.watch({"cherub.json": {"lua": "vm", "timeoutMs": 60000}, "scripts/main.lua": main(source % more)})
-        self.assertEqual(game.save({"scripts/main.lua": main(source % without)}), "5\t3\n7\t2\n")
+        printed = game.save({"scripts/main.lua": main(source % without)})
+        self.assertRegex(printed, r"^.*'count', which the game had.*\n.*'log', which.*\n5\t3\n7\t2\n$")
         game.stop()
 
     def test_tables_keep_their_changes_when_an_edit_chooses_another_of_them(self):
@@ -445,10 +446,7 @@ class Edits(WatchTest):
             local actions = { %s function() return "one" end, function() return "two" end }
             function Main:Start() self.act = actions[2] end
             function Main:OnReload() print(pcall(self.act)) end"""
-        game = self.watch({"cherub.json": {"lua": "native", "timeoutMs": 60000}, "scripts/main.lua": main(source % "")})
-        printed = game.save({"scripts/main.lua": main(source % 'function() return "new" end,')})
-        self.assertRegex(printed, "^false.*stored before an edit")
-        game.stop()
+        self.assertEqual(self.edit_under_both_settings(source, "", 'function() return "new" end,'), "true\ttwo\n")
 
     def test_an_edit_reaches_a_table_that_only_a_waiting_function_holds(self):
         source = """

@@ -3,6 +3,7 @@
 import functools
 import json
 import random
+import re
 import shutil
 
 from harness import CherubTest
@@ -86,7 +87,67 @@ class SavingTest(CherubTest):
         return self.cherub("run", ".", "--frames", frames, *options, cwd=folder, **checks)
 
 
+EDITED = """
+    %s
+    local Main = Behaviour:extend()
+    function Main:Start()
+        if Save.Exists("slot") then return Save.Load("slot") end
+        %s
+        Save.Write("slot")
+    end
+    function Main:Update() if Save.LoadCount() > 0 then %s end end
+    return Main"""
+
+
 class Edits(SavingTest):
+    def load_after(self, lua, parts, old, new, frames=2, *options):
+        """`old` and `new` each fill the gaps in the parts, which are the top of the file, Start and Update."""
+        folder = self.game({"scripts/main.lua": EDITED % parts % old})
+        self.run_with(folder, lua, 1, *options)
+        self.project({"scripts/main.lua": EDITED % parts % new})
+        result = self.run_with(folder, lua, frames, *options)
+        return result.stdout + result.stderr
+
+    def test_an_object_keeps_its_table_when_new_objects_get_another(self):
+        top = """
+            local species = {rat = {hp = 3, kills = 0}, bat = {hp = 2.5, flies = true}, name = "fauna"}
+            local routes = {rat = {{x = 1}}, bat = {{x = 2}, {x = 3}}}
+            local rat, bat = {sound = function() return "squeak" end}, {sound = function() return "flap" end}"""
+        start = "self.kind, self.route, self.voices = species.%(it)s, routes.%(it)s, {%(it)s} self.kind.kills = 4"
+        update = "print(self.kind == species.rat, self.kind.hp, self.kind.kills, self.route[1].x, self.voices[1] == rat)"
+        for lua in SETTINGS:
+            printed = self.load_after(lua, (top, start, update), {"it": "rat"}, {"it": "bat"})
+            self.assertEqual(printed, "true\t3\t4\t1\ttrue\n", lua)
+
+    def test_a_held_table_still_takes_an_edit_beside_a_like_one_that_the_game_changes(self):
+        parts = "local FRAMES, scores = {%d}, {0}", "self.frames, scores[1] = FRAMES, 7", "print(self.frames[1], scores[1])"
+        for lua in SETTINGS:
+            self.assertEqual(self.load_after(lua, parts, 1, 2), "2\t7\n", lua)
+
+    def test_functions_with_no_name_are_known_by_their_text_and_then_by_their_order(self):
+        top = "local function moves(n) return {%s} end"
+        start = "local all = moves(10) self.all, self.last, self.named = all, all[#all], {[all[1]] = all[1]}"
+        update = "for key, f in pairs(self.named) do print(self.all[1](), self.all[2](), self.last(), key(), f()) end"
+        one, two, three = (f"function() return n + {i} end," for i in (1, 2, 3))
+        edits = {three + one + two: "11 12 12 11 11", one + three + two: "11 12 12 11 11", two + one: "11 12 12 11 11"}
+        for new, expected in (edits | {one + three: "11 13 13 11 11"}).items():
+            for lua, mode in ("vm", "vm"), ("native", "vm"), *[("native", "native")] * (new == two + one):
+                printed = self.load_after(lua, (top, start, update), one + two, new, 2, "--mode", mode)
+                self.assertEqual(printed.split(), expected.split(), (lua, new))
+
+    def test_a_timer_keeps_its_function_when_another_is_added_before_it(self):
+        top = 'local function ring() print("ring") end local function knock() print("knock") end'
+        start = '%s Timer.After(0.05, function() print("old") end) Timer.After(0.1, ring)'
+        more = 'Timer.After(9, function() print("new") end) Timer.After(9, knock)'
+        for lua in SETTINGS:
+            self.assertEqual(self.load_after(lua, (top, start, ""), "", more, 20), "old\nring\n", lua)
+
+    def test_a_changed_variable_that_an_edit_renames_is_named_in_a_warning(self):
+        top = "local count%(s)s, bag%(s)s, LIMIT%(s)s, SIZES%(s)s = 0, {items = {}}, 1, {1} Stock%(s)s = {}"
+        start = "count%(s)s, bag%(s)s.items[1], Stock%(s)s.ore = LIMIT%(s)s, SIZES%(s)s[1], 2"
+        printed = self.load_after("vm", (top, start, ""), {"s": ""}, {"s": "2"})
+        self.assertEqual(sorted(re.findall("'(.*)', which the game had changed", printed)), ["Stock", "bag", "count"])
+
     def test_a_files_only_table_of_its_kind_outlasts_an_edit_that_adds_another(self):
         source = """
             local player, ITEMS, RAT, Dog = {hp = 9}, {{name = "sword", uses = 0}}, {hp = 1}, {}

@@ -36,7 +36,7 @@ enum { IMAGE_HANDLE = 1, IMAGE_CONST = 2, IMAGE_FRAME = 4, IMAGE_BOUND = 8 };
 /* An object's. */
 enum { IMAGE_DESTRUCTED = 1, IMAGE_OWNER = 2, IMAGE_RETIRED = 4 };
 
-enum { IMAGE_MOST_PARTS = 8, IMAGE_OWN_PARTS = 6, IMAGE_DEEPEST_KIND = 64, IMAGE_DEEPEST_ANY = 4 };
+enum { IMAGE_MOST_PARTS = 8, IMAGE_OWN_PARTS = 7, IMAGE_DEEPEST_KIND = 64, IMAGE_DEEPEST_ANY = 4 };
 
 typedef struct image_bytes {
     uint8_t *data;
@@ -204,6 +204,7 @@ struct chb_image_reader {
     image_blank *blanks, **last_blank, *untouched_arrays;
     image_returning *returning;
     struct image_renewal *renewal;
+    struct image_recoding *recodings;
     image_table old_delegates;
     image_attic attic;
     image_bytes notes;

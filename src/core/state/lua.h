@@ -49,6 +49,14 @@ bool chb_image_expect_typed_lua(chb_image_reader *reader);
 void chb_image_refuse_lua(chb_context *cx, const char *name, const char *setting);
 void chb_image_leave_out_lua(chb_image_reader *reader, const char *name);
 
+/* lua_functions.c: its part comes first, and the others then give the codes that were read their new values. */
+
+extern const chb_state_part chb_lua_functions_part;
+
+void chb_image_recode_member(const chb_image_reader *reader, const image_member *member, char *fields);
+/* Once the objects are whole. */
+void chb_image_recode_columns(const chb_image_reader *reader);
+
 /* lua_from_vm.c: the first reads the part, and the second stores its values once the objects have been read. */
 
 void chb_image_read_lua_vm(chb_image_reader *reader);

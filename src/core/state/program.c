@@ -74,9 +74,9 @@ static bool is_removed(const chb_transfer_desc *desc, const chb_module *module) 
 }
 
 void chb_image_list_parts(chb_context *cx, image_program *program) {
-    static const chb_state_part *const own[IMAGE_OWN_PARTS] = {&chb_globals_part,   &chb_instances_part,
-                                                               &chb_callbacks_part, &chb_attic_part,
-                                                               &chb_tasks_part,     &chb_lua_directory_part};
+    static const chb_state_part *const own[IMAGE_OWN_PARTS] = {
+        &chb_lua_functions_part, &chb_globals_part, &chb_instances_part,    &chb_callbacks_part,
+        &chb_attic_part,         &chb_tasks_part,   &chb_lua_directory_part};
     const chb_keeping *keeping = chb_runtime_of(cx)->keeping;
     for (uint32_t i = 0; i < IMAGE_OWN_PARTS + keeping->part_count; i++)
         program->parts[program->part_count++] = i < IMAGE_OWN_PARTS ? own[i] : keeping->parts[i - IMAGE_OWN_PARTS];

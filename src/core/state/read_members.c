@@ -1,5 +1,5 @@
 /* Reading the fields of an object, a struct or a module, and what becomes of a value that has lost its place. */
-#include "core/state/image.h"
+#include "core/state/lua.h"
 
 #include <cherub/frame.h>
 #include <cherub/tasks.h>
@@ -114,6 +114,7 @@ void chb_image_read_members(chb_image_reader *reader, image_kind *kind, const ch
         } else if (field &&
                    chb_image_read_value(reader, member->kind, field->type, field->flags, fields + field->offset)) {
             if (was_at_default) keep_default(reader, holder, field, fields + field->offset);
+            chb_image_recode_member(reader, member, fields);
         } else {
             reader->at = start;
             lose(reader, kind, member, holder, fields);

@@ -243,6 +243,7 @@ static uint32_t commit(const restoration *self) {
         if (self->parts[i]->commit) self->parts[i]->commit(cx, reader, self->staged[i]);
     if (desc->commit) desc->commit(desc->user);
     free_spare_contents(reader);
+    chb_image_recode_columns(reader);
     chb_image_complete_columns(reader);
     chb_image_renew(reader);
     if (reader->is_live) empty_old_objects(reader);

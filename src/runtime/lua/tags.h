@@ -45,6 +45,10 @@ typedef enum lua_part {
  * use that. A name after '=' is of a table's field, or with no owner of a global, that only the files set. */
 #define CHB_LUA_DIRECTORY "[directory]"
 enum { DIRECTORY_OWNER, DIRECTORY_NAME, DIRECTORY_TABLE, DIRECTORY_ROW };
+/* Its next attribute has a row for each function with no name: a hash of its place and its text, and its code. */
+#define CHB_LUA_NAMELESS "[nameless]"
+enum { NAMELESS_ATTRIBUTE = 1 };
+enum { NAMELESS_KEY, NAMELESS_CODE, NAMELESS_ROW };
 
 /* The one that holds a value of that kind, or else the tag. */
 static inline lua_part typed_part_for(lua_kind kind) {

@@ -10,12 +10,22 @@ typedef struct callback {
     chb_function *descriptor;
 } callback;
 
-static void describe(lowering *l, callback *made, const chb_function *signature) {
+/* It is named after what the call passes, so that adding or removing another leaves a timer with its own function. */
+static chb_type *declare_class(lowering *l, const value *function) {
+    const lua_node *source = function->source;
+    if (source && source->kind == LUA_NODE_FUNCTION)
+        return typed_declare_class_of(l, "callback", NOTE(l, source, NULL, closure));
+    const char *name = source ? typed_title_of(l->arena, source, false) : NULL;
+    return typed_declare_class_of(l, name ? chb_arena_format(l->arena, "callback %s", name) : "callback", l->closure);
+}
+
+static void describe(lowering *l, callback *made, const value *function, const chb_function *signature) {
     chb_arena *arena = l->whole->module->arena;
-    made->class = typed_declare_class(l, "callback", l->closure->title);
+    made->class = declare_class(l, function);
     made->context =
         (closure){.node = l->node, .file = l->closure->file, .site = *l->site, .is_library = true, .runs_late = true};
-    made->context.title = made->class->name;
+    const char *title = made->context.title = made->class->name;
+    made->context.names = (naming){title, title, title};
     made->context.site.function = "";
     made->context.site.line = l->closure->is_library ? l->site->line : l->node->line;
     chb_parameter *parameters = NEW_ARRAY(arena, chb_parameter, signature->parameter_count + 1);
@@ -38,7 +48,7 @@ static const chb_type *class_of(lowering *l, callback *made) {
 
 ir_operand typed_make_delegate(lowering *l, values bound, const chb_type *type) {
     callback *made = NOTE(l, l->node, type->signature, callback);
-    if (!made->class) describe(l, made, type->signature);
+    if (!made->class) describe(l, made, typed_at(l, bound, 0), type->signature);
     l->whole->has_changed |= typed_join_row(l, l->whole->arena, &made->bound, bound);
     const ir_operand target = typed_new(l, class_of(l, made));
     typed_store_all(l, &target, &made->bound, bound);

@@ -24,10 +24,25 @@ void typed_list_static(lowering *l, const chb_type *class, const slot *holder, c
     if (owner) typed_add_to_directory(l, owner, class ? ':' : '.', name, table->class->name);
 }
 
+static chb_attribute list_nameless(inference *whole) {
+    LIST(chb_argument) rows = {0};
+    FOR_EACH (i, whole->closures) {
+        const closure *function = whole->closures.items[i];
+        if (function->names.key == function->title || function->is_library) continue;
+        const uint32_t numbers[NAMELESS_ROW] = {typed_code_of(whole, function->names.key), function->symbol->code};
+        for (size_t at = 0; at < NAMELESS_ROW; at++)
+            APPEND(whole->module->arena, rows,
+                   (chb_argument){.kind = CHB_ARGUMENT_INTEGER, .text = "", .integer = numbers[at]});
+    }
+    return (chb_attribute){CHB_LUA_NAMELESS, rows.items, rows.count};
+}
+
 void typed_publish_directory(inference *whole) {
     chb_arena *arena = whole->module->arena;
-    const chb_attribute rows = {CHB_LUA_DIRECTORY, whole->directory.items, whole->directory.count};
-    const chb_metadata metadata = {.attributes = chb_arena_copy(arena, &rows, sizeof rows), .attribute_count = 1};
+    const chb_attribute lists[] = {{CHB_LUA_DIRECTORY, whole->directory.items, whole->directory.count},
+                                   [NAMELESS_ATTRIBUTE] = list_nameless(whole)};
+    const chb_metadata metadata = {.attributes = chb_arena_copy(arena, lists, sizeof lists),
+                                   .attribute_count = CHB_COUNT(lists)};
     const chb_field global = {.name = CHB_LUA_DIRECTORY,
                               .type = &chb_bool_type,
                               .flags = CHB_PRIVATE | CHB_READ_ONLY,

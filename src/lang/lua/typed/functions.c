@@ -13,7 +13,7 @@ closure *typed_closure_of(inference *whole, const lua_file *file, const lua_node
     const chb_site site = {chb_arena_format(whole->module->arena, "%s", title), file->chunk->path,
                            node->line ? node->line : 1, NULL};
     title = typed_unique_name(whole, title);
-    *found = (closure){.node = node, .file = file, .site = site, .title = title};
+    *found = (closure){.node = node, .file = file, .site = site, .title = title, .names = {title, title, title}};
     found->serial = (slot){.name = CHB_LUA_SERIAL, .type.kinds = MAY(INTEGER), .is_set_late = true};
     if (node == file->chunk->function) found->site.function = "main chunk";
     found->symbol = typed_add_symbol(whole, chb_arena_format(whole->arena, "function %s", title));
@@ -26,9 +26,8 @@ closure *typed_closure_of(inference *whole, const lua_file *file, const lua_node
 closure *typed_nested_closure(lowering *l, const lua_node *node, const char *name, bool is_shown) {
     closure *found = NOTE(l, node, NULL, closure);
     if (found->node) return found;
-    found =
-        typed_closure_of(l->whole, l->closure->file, node,
-                         name ? name : chb_arena_format(l->arena, "a function in %s", typed_place_of(l, node, true)));
+    found = typed_closure_of(l->whole, l->closure->file, node, name ? name : typed_title_by_place(l, node));
+    if (!name) found->names = typed_names_by_place(l, node);
     found->is_library = l->closure->is_library;
     if (!is_shown) found->site.function = "function";
     if (found->is_library) found->site = l->closure->site;

@@ -56,7 +56,7 @@ const value *typed_list_get(lowering *l, const value *list, ir_operand key) {
 }
 
 static void insert_row(lowering *l, const columns *all, const ir_operand *index, const value *stored) {
-    typed_note_play(l, stored);
+    typed_note_keeping(l, stored);
     for (lua_part part = 0; part < PART_COUNT; part++) {
         const ir_operand array = all->arrays[part];
         if (!array.kind) continue;

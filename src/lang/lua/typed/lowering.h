@@ -107,6 +107,7 @@ inferred typed_restrict(inferred type, uint32_t kinds);
 /* The types that the kind may have: one, unless it is a mixture. */
 mixture typed_choices(lowering *l, const inferred *type, lua_kind kind);
 static inline bool typed_is_mixed(const inferred *type) { return type->objects.count || type->values.count; }
+void typed_merge_shapes(inference *whole, shape *kept, shape *other);
 /* Returns whether the type grew. */
 bool typed_join(lowering *l, inferred *type, const inferred *other);
 void typed_widen(lowering *l, slot *holder, const inferred *type);
@@ -116,9 +117,14 @@ static inline bool typed_are_related(const chb_type *a, const chb_type *b) {
     return chb_type_is_a(a, b) || chb_type_is_a(b, a);
 }
 
+/* kindred.c: for types that have settled. */
+void typed_merge_kindred(inference *whole);
+
 /* storage.c: classes, and slots in memory. */
 const char *typed_unique_name(inference *whole, const char *name);
 chb_type *typed_declare_class(lowering *l, const char *what, const char *whose);
+/* Its id comes from the function's key, and its name from the title. */
+chb_type *typed_declare_class_of(lowering *l, const char *what, const closure *whose);
 /* Gives the class its fields, once the types are final. */
 const chb_type *typed_define_class(lowering *l, chb_type *class, slot *const *slots, uint32_t count);
 const chb_type *typed_shape_class(lowering *l, shape *table);
@@ -130,6 +136,7 @@ const chb_field *typed_field_at(const chb_type *class, uint32_t index, const chb
 void typed_note_change(lowering *l, slot *holder);
 /* Notes that the code changes or keeps the value, in case that is a table. */
 void typed_note_play(lowering *l, const value *v);
+void typed_note_keeping(lowering *l, const value *v);
 /* The root is an object, or nothing for a global. Reading or writing such a slot first gives it its fields. */
 const value *typed_load(lowering *l, const ir_operand *root, slot *holder);
 void typed_store(lowering *l, const ir_operand *root, slot *holder, const value *stored);
@@ -366,6 +373,9 @@ const char *typed_title_of(chb_arena *arena, const lua_node *target, bool is_met
 void typed_find_places(inference *whole, const lua_file *file);
 /* "Main:Start at self.stats", and if it is exact, ".bonus" after that. */
 const char *typed_place_of(lowering *l, const lua_node *node, bool is_exact);
+/* Both are for a function with no name. */
+const char *typed_title_by_place(lowering *l, const lua_node *function);
+naming typed_names_by_place(lowering *l, const lua_node *function);
 
 /* symbols.c */
 void typed_list_symbols(inference *whole);

@@ -110,6 +110,9 @@ struct shape {
     bool is_static;              /* it is one table, not in play, whose fields are globals */
     bool is_numbered;            /* `pairs` sorts it as a key, by `serial` */
     bool is_in_play;             /* a function changes or keeps it */
+    bool is_held;                /* a function keeps it */
+    bool is_of_files;            /* one is made as the files run */
+    const closure *maker;
     slot serial;
 };
 
@@ -128,6 +131,13 @@ typedef struct capture {
     slot slot;
 } capture;
 
+/* A function with no name may share its place with others, and its title then gives its order. These do not. */
+typedef struct naming {
+    const char *place; /* the same for all of them */
+    const char *key;   /* with a hash of its text */
+    const char *home;  /* with that hash only if it needs one */
+} naming;
+
 /* A function of the source. */
 struct closure {
     const lua_node *node;
@@ -137,7 +147,8 @@ struct closure {
     symbol *symbol;
     chb_site site;     /* with the name that a stack shows, which is empty for the library's */
     const char *title; /* which no other has; what it makes is named after it */
-    bool is_library;   /* it is part of the library, and all its lines are that of its site */
+    naming names;
+    bool is_library; /* it is part of the library, and all its lines are that of its site */
     slot_list parameters;
     row extras, results;
     LIST(capture *) captures;
@@ -213,6 +224,7 @@ typedef struct inference {
     bool has_changed, is_final, has_failed, catches, has_coroutines;
     LIST(closure *) closures, pending;
     LIST(struct callback *) callbacks;
+    LIST(shape *) shapes;
     chb_map notes;                   /* from a pair of addresses to what has been inferred of it */
     chb_map symbols;                 /* by their names in Lua */
     chb_map globals;                 /* the slots of those that the program assigns */

@@ -52,6 +52,7 @@ static void lower_start(inference *whole) {
                        .file = first,
                        .site = {"the start", first->chunk->path, 1, NULL},
                        .title = "the start",
+                       .names = {"the start", "the start", "the start"},
                        .is_library = true};
     chb_arena scratch = {0};
     lowering l = typed_begin(whole, &scratch, &context, program->start);
@@ -142,8 +143,10 @@ bool lua_lower(lua_program *program, chb_diagnostics *diagnostics) {
                        .arena = &arena,
                        .observed = ir_find_observed(program->module, &arena)};
     survey(&whole);
-    do run_round(&whole);
-    while (whole.has_changed && whole.round < MOST_ROUNDS);
+    do {
+        run_round(&whole);
+        if (!whole.has_changed) typed_merge_kindred(&whole);
+    } while (whole.has_changed && whole.round < MOST_ROUNDS);
     if (!whole.has_changed) {
         whole.is_final = true;
         run_round(&whole);

@@ -26,6 +26,13 @@ chb_type *typed_declare_class(lowering *l, const char *what, const char *whose) 
     return class;
 }
 
+chb_type *typed_declare_class_of(lowering *l, const char *what, const closure *whose) {
+    chb_type *class = typed_declare_class(l, what, whose->names.key);
+    if (whose->names.key != whose->title)
+        class->name = typed_unique_name(l->whole, chb_arena_format(l->arena, "%s of %s", what, whose->title));
+    return class;
+}
+
 static bool begins_definition(lowering *l, chb_type *class) {
     if (!l->whole->is_final || class->size) return false;
     class->size = sizeof(chb_object);
@@ -299,6 +306,11 @@ void typed_note_play(lowering *l, const value *v) {
     }
 }
 
+void typed_note_keeping(lowering *l, const value *v) {
+    typed_note_play(l, v);
+    if (v->type.table && l->closure->runs_late) typed_shape_of(&v->type)->is_held = true;
+}
+
 static bool is_data(lowering *l, const inferred *type, chb_map *seen);
 
 static bool is_table_of_data(lowering *l, const shape *table, chb_map *seen) {
@@ -381,7 +393,7 @@ void typed_store(lowering *l, const ir_operand *root, slot *holder, const value 
     const bool is_late = l->closure->runs_late && !holder->is_result;
     typed_list_static(l, !root ? NULL : holder->owner ? holder->owner : root->type, holder, holder->name);
     if (is_late) typed_note_change(l, holder);
-    if (is_late) typed_note_play(l, stored);
+    if (is_late) typed_note_keeping(l, stored);
     EACH_STORED_PART (part, &holder->type)
         if (part != PART_CODE || keeps_code(l, root, holder))
             typed_set(l, place_of(l, root, holder, part), typed_part_as(l, stored, &holder->type, part));

@@ -69,6 +69,8 @@ static const value *new_table(lowering *l, const lua_node *site) {
         own->class = typed_declare_class(l, "table", typed_place_of(l, site, true));
         own->rough_name = rough_name(l, site);
         own->is_static = !l->may_repeat;
+        own->maker = l->closure;
+        APPEND(l->whole->arena, l->whole->shapes, own);
         own->serial = (slot){.name = CHB_LUA_SERIAL, .type.kinds = MAY(INTEGER), .is_set_late = true};
         own->metatable = (slot){.name = CHB_LUA_METATABLE, .prefix = own->class->name};
     }
@@ -206,7 +208,7 @@ const value *typed_load_row(lowering *l, const columns *from, ir_operand index) 
 }
 
 void typed_store_row(lowering *l, const columns *to, ir_operand index, const value *stored) {
-    typed_note_play(l, stored);
+    typed_note_keeping(l, stored);
     for (lua_part part = 0; part < PART_COUNT; part++) {
         if (!to->arrays[part].kind) continue;
         const ir_operand source = typed_part_as(l, stored, to->type, part);
@@ -326,7 +328,7 @@ static void set_by_name(lowering *l, const value *table, const value *key, shape
 void typed_raw_set(lowering *l, const value *table, const value *key, const value *stored) {
     ir_block *done = typed_block(l);
     typed_note_play(l, table);
-    typed_note_play(l, key);
+    typed_note_keeping(l, key);
     note_metamethod(l, typed_constant_text(key));
     EACH_KEY(each, key) {
         const ir_operand real = each.one->parts[PART_FLOAT];

@@ -85,12 +85,12 @@ inferred typed_restrict(inferred type, uint32_t kinds) {
 }
 
 /* What was known of the one that goes is found again in the next round. */
-static void merge_shapes(lowering *l, shape *kept, shape *other) {
+void typed_merge_shapes(inference *whole, shape *kept, shape *other) {
     if (kept == other) return;
     other->merged_into = kept;
-    APPEND(l->whole->arena, kept->absorbed, other);
+    APPEND(whole->arena, kept->absorbed, other);
     kept->is_static = false;
-    l->whole->has_changed = true;
+    whole->has_changed = true;
 }
 
 static void merge_families(lowering *l, family *kept, family *other) {
@@ -181,7 +181,7 @@ bool typed_join(lowering *l, inferred *type, const inferred *other) {
     type->is_const |= other->is_const;
     type->may_be_huge |= other->may_be_huge;
     if (!type->table) type->table = other->table;
-    if (other->table) merge_shapes(l, typed_shape_of(type), typed_shape_of(other));
+    if (other->table) typed_merge_shapes(l->whole, typed_shape_of(type), typed_shape_of(other));
     join_symbols(l, &type->symbols, other->symbols);
     return type->kinds != before.kinds || has_new_objects || has_new_values ||
            type->symbols.count != before.symbols.count || type->is_const != before.is_const ||

@@ -27,7 +27,7 @@ static void note_constant(lowering *l, local *declared, const value *first) {
 
 /* The variables of a function that waits are part of the game. */
 static void note_if_kept(lowering *l, const value *held) {
-    if (l->closure->may_wait || l->whole->has_coroutines) typed_note_play(l, held);
+    if (l->closure->may_wait || l->whole->has_coroutines) typed_note_keeping(l, held);
 }
 
 static ir_operand box_of(lowering *l, local *shared, const value *held) {
@@ -37,7 +37,7 @@ static ir_operand box_of(lowering *l, local *shared, const value *held) {
 }
 
 static void make_box(lowering *l, local *shared) {
-    if (!shared->box) shared->box = typed_declare_class(l, shared->variable->name, l->closure->title);
+    if (!shared->box) shared->box = typed_declare_class_of(l, shared->variable->name, l->closure);
     const chb_type *class = typed_define_class(l, shared->box, &(slot *){&shared->slot}, 1);
     shared->home = typed_object(l, typed_new(l, class), class, false);
 }
@@ -93,7 +93,7 @@ void typed_declare_function(lowering *l, const lua_node *statement) {
 }
 
 const chb_type *typed_environment_class(lowering *l, closure *of) {
-    if (!of->environment) of->environment = typed_declare_class(l, "upvalues", of->title);
+    if (!of->environment) of->environment = typed_declare_class_of(l, "upvalues", of);
     slot_list slots = {0};
     for (uint32_t i = 0; !of->environment->size && l->whole->is_final && i < of->captures.count; i++)
         APPEND(l->arena, slots, &of->captures.items[i]->slot);
