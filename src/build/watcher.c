@@ -134,9 +134,12 @@ static void watch_file(watch_set *set, const char *path) {
     if (real) watch_name(set, real, false);
 }
 
+/* The system stamps files with a clock that may be one tick behind, and a small project is read within one. */
 static bool has_changed_since(const char *path, int64_t time) {
+    const int64_t longest_tick = CHB_SECOND / 100;
     chb_file_status status;
-    return !chb_file_inspect(path, &status) && status.changed_at >= time && status.changed_at <= chb_now();
+    return !chb_file_inspect(path, &status) && status.changed_at >= time - longest_tick &&
+           status.changed_at <= chb_now();
 }
 
 static void watch_tree(watch_set *set, const char *root, int64_t read_at) {

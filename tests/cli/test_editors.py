@@ -70,11 +70,23 @@ class Definitions(CherubTest):
                 finally:
                     process.kill()
 
-    def wait_for(self, text, project):
+    def test_a_file_that_comes_just_after_the_first_reading_is_seen(self):
+        for attempt in range(5):
+            project = self.project({"scripts/a.as": "", "as.predefined": ""}, f"early{attempt}")
+            time.sleep(0.05)  # so that nothing else looks new
+            with subprocess.Popen([CHERUB, "defs", project, "--watch"], env=self.environment(), stderr=subprocess.DEVNULL) as process:
+                try:
+                    self.wait_for("class Behaviour", project, pause=0)
+                    self.project({"scripts/turret.h": HEADER}, project.name)
+                    self.wait_for("class Turret", project)
+                finally:
+                    process.kill()
+
+    def wait_for(self, text, project, pause=0.05):
         deadline = time.monotonic() + 120
         while text not in (project / "as.predefined").read_text():
             self.assertLess(time.monotonic(), deadline, text)
-            time.sleep(0.05)
+            time.sleep(pause)
 
 
 class VisualStudioCode(CherubTest):
