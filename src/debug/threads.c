@@ -1,6 +1,7 @@
 /* The running scripts are one thread, and each coroutine that waits is another. */
 #include "debug/lua_vm.h"
 #include "debug/session.h"
+#include "ir/ir.h"
 
 #include <cherub/frame.h>
 
@@ -74,14 +75,18 @@ static debug_frame frame_of(debug_view *view, chb_object *saved) {
     const chb_type *type = saved->type;
     debug_frame frame = {type->signature->name, type->metadata->location.file, type->metadata->location.line,
                          .call_depth = 0};
-    for (uint32_t i = 0; i < type->field_count; i++) {
+    const uint32_t count = type->signature->parameter_count;
+    const bool has_spare = *(const uint32_t *)(const void *)((const char *)saved + type->fields[count].offset);
+    for (uint32_t i = 0; i < count; i++) {
         const chb_parameter *variable = &type->signature->parameters[i];
-        if (variable->name)
-            APPEND(&view->arena, frame.locals,
-                   (debug_value){variable->name, variable->type,
-                                 (variable->flags & (CHB_HANDLE | CHB_READ_ONLY)) | DEBUG_IN_USE,
-                                 (char *)saved + type->fields[i].offset, NULL, NULL});
+        if (!variable->name || (variable->flags & IR_SPARE && !has_spare)) continue;
+        const uint32_t flags = (variable->flags & (CHB_HANDLE | CHB_READ_ONLY)) | DEBUG_IN_USE |
+                               (variable->flags & CHB_PRIVATE ? DEBUG_PART : 0);
+        APPEND(
+            &view->arena, frame.locals,
+            (debug_value){variable->name, variable->type, flags, (char *)saved + type->fields[i].offset, NULL, NULL});
     }
+    debug_join_parts(view, &frame.locals, 0);
     return frame;
 }
 

@@ -16,6 +16,7 @@ void ir_accept(ir_module *module, ir_function *function, const ir_observed *obse
 
 /* For a function's `shape`, which starts as zero. */
 uint64_t ir_add_to_shape(uint64_t shape, chb_bytes word);
+uint64_t ir_add_name_to_shape(uint64_t shape, const char *name);
 
 /* Gives a class of the module's its size, and each of its fields an offset. */
 void ir_lay_out_class(chb_type *class);

@@ -1,184 +1,14 @@
 /* Lets the functions that can reach a wait save their variables in a frame and go on later, as <cherub/frame.h>
  * describes. It runs before the optimisations that differ between the back ends, so that both have the same frames. */
-#include "ir/calls.h"
+#include "ir/frames.h"
 
 #include <cherub/frame.h>
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
-typedef struct saved {
-    int32_t rank;
-    ir_id variable;
-} saved;
-
-typedef struct point {
-    ir_block *block;
-    uint32_t at;
-    uint32_t number; /* of the calls before it that could wait, whether or not they do */
-    LIST(saved) variables;
-    chb_type *frame;
-} point;
 
 typedef struct transformation {
     const ir_pass *pass;
-    ir_module *module;
-    LIST(point) points; /* last first */
-    uint64_t shape;
+    ir_waits points;
     ir_block *unwinding; /* for frames that do not fit */
 } transformation;
-
-static bool may_wait(ir_calls *calls, const ir_instruction *instruction) {
-    if (!ir_is_call(instruction)) return false;
-    const ir_node *callee = ir_callee_of(calls, instruction);
-    return (instruction->callee->flags & CHB_FUNCTION_WAITS) || (callee && callee->may_wait);
-}
-
-/* Points are numbered among these, so that no edit of another function renumbers them. */
-static bool could_wait(const ir_module *module, const ir_instruction *instruction) {
-    return ir_is_call(instruction) && (instruction->op != IR_CALL || instruction->callee->flags & CHB_FUNCTION_WAITS ||
-                                       chb_map_get_pointer(&module->bodies, instruction->callee));
-}
-
-static int compare_saved(const void *a, const void *b) {
-    const saved *first = a, *second = b;
-    if (first->rank != second->rank) return first->rank < second->rank ? -1 : 1;
-    return first->variable < second->variable ? -1 : 1;
-}
-
-static void add_point(transformation *t, point added, const ir_liveness *liveness, const ir_usage *usage) {
-    const ir_pass *pass = t->pass;
-    IR_EACH_BIT (bit, liveness->now, liveness->all_words) {
-        ir_id id = liveness->variable_of[bit];
-        /* The caller passes its arguments again. */
-        bool is_passed_again =
-            ir_is_parameter(pass, id) && usage[id].writes == 1 && !ir_variable_of(pass, id)->is_owner;
-        if (t->module->is_marked && !ir_variable_of(pass, id)->is_pointer) is_passed_again = false;
-        if (!is_passed_again) APPEND(pass->scratch, added.variables, (saved){ir_variable_of(pass, id)->rank, id});
-    }
-    if (added.variables.count) qsort(added.variables.items, added.variables.count, sizeof(saved), compare_saved);
-    APPEND(pass->scratch, t->points, added);
-}
-
-/* Repeats the statement's mark after each wait, so that the frame has every variable that is in scope. */
-static void mark_waits(const ir_pass *pass) {
-    ir_instruction statement = {0};
-    IR_EACH_BLOCK (block, pass->function) {
-        FOR_EACH (at, block->instructions) {
-            const ir_instruction *instruction = &block->instructions.items[at];
-            if (instruction->op == IR_MARK && !(instruction->mark->flags & IR_MARK_ONLY_HOLDS))
-                statement = *instruction;
-            if (!statement.mark || !may_wait(pass->calls, instruction)) continue;
-            ir_instruction again = ir_copy_instruction(pass->arena, statement);
-            again.mark = chb_arena_copy(pass->arena, &(ir_mark){0, statement.mark->variables}, sizeof(ir_mark));
-            ir_insert(pass->arena, block, ++at, again);
-        }
-    }
-}
-
-static void find_points(transformation *t) {
-    const ir_function *function = t->pass->function;
-    const ir_usage *usage = ir_count_usage(t->pass);
-    ir_liveness liveness = ir_find_liveness(function, t->pass->scratch);
-    ir_mentions mentions;
-    uint32_t number = 0;
-    IR_EACH_BLOCK (block, function)
-        IR_EACH_INSTRUCTION (instruction, block) number += could_wait(t->module, instruction);
-    for (ir_id id = function->blocks.count; id-- > 0;) {
-        ir_block *block = function->blocks.items[id];
-        ir_start_walk(&liveness, block);
-        for (uint32_t at = block->instructions.count; at-- > 0;) {
-            ir_instruction *instruction = &block->instructions.items[at];
-            ir_find_mentions(instruction, &mentions);
-            ir_step_back(&liveness, instruction, &mentions);
-            number -= could_wait(t->module, instruction);
-            if (may_wait(t->pass->calls, instruction))
-                add_point(t, (point){.block = block, .at = at, .number = number}, &liveness, usage);
-        }
-    }
-}
-
-static uint32_t round_up(uint32_t size, uint32_t alignment) { return (size + alignment - 1) / alignment * alignment; }
-
-static void lay_out_frame(const transformation *t, const point *p) {
-    chb_arena *arena = t->module->arena;
-    chb_type *frame = p->frame;
-    chb_field *fields = NEW_ARRAY(arena, chb_field, p->variables.count);
-    FOR_EACH (i, p->variables) {
-        const ir_variable *variable = ir_variable_of(t->pass, p->variables.items[i].variable);
-        uint32_t alignment = chb_type_stored_alignment(variable->type);
-        fields[i] = (chb_field){.name = chb_arena_format(arena, "%s_%u", variable->name ? variable->name : "t", i),
-                                .owner = frame,
-                                .type = variable->type,
-                                .flags = chb_type_is_object(variable->type) ? CHB_HANDLE : 0,
-                                .offset = round_up(frame->size, alignment)};
-        frame->size = fields[i].offset + chb_type_stored_size(variable->type);
-        if (alignment > frame->alignment) frame->alignment = alignment;
-    }
-    frame->size = round_up(frame->size, frame->alignment);
-    frame->fields = fields;
-    frame->field_count = p->variables.count;
-}
-
-/* For a debugger, the frame's `signature` has the function's name, and the variable, if any, that each field holds. */
-static void describe_frame(const transformation *t, const point *p) {
-    const ir_instruction *after = &p->block->instructions.items[p->at + 1];
-    if (after->op != IR_MARK || after->mark->flags) return;
-    chb_parameter *variables = NEW_ARRAY(t->module->arena, chb_parameter, p->variables.count);
-    FOR_EACH (i, p->variables)
-        for (uint32_t j = 0; j < after->operand_count; j++)
-            if (ir_is_variable(&after->operands[j]) && after->operands[j].variable == p->variables.items[i].variable)
-                variables[i] = after->mark->variables[j];
-    const chb_function signature = {.name = t->pass->function->site->function,
-                                    .module = t->module->descriptor,
-                                    .parameters = variables,
-                                    .parameter_count = p->variables.count};
-    p->frame->signature = chb_arena_copy(t->module->arena, &signature, sizeof signature);
-}
-
-static uint64_t add_name(uint64_t shape, const char *name) {
-    return ir_add_to_shape(shape, (chb_bytes){name, strlen(name)});
-}
-
-/* A saved frame suits any class that has its name and this attribute. */
-static const chb_attribute *shape_of_frame(const transformation *t, const point *p) {
-    chb_arena *arena = t->module->arena;
-    uint64_t shape = t->shape;
-    for (const chb_field *field = p->frame->fields; field < p->frame->fields + p->frame->field_count; field++)
-        shape = add_name(add_name(shape, field->name), field->type->name);
-    const chb_argument text = {.kind = CHB_ARGUMENT_STRING, .text = chb_arena_format(arena, "%016" PRIx64, shape)};
-    const chb_attribute attribute = {"Shape", chb_arena_copy(arena, &text, sizeof text), 1};
-    return chb_arena_copy(arena, &attribute, sizeof attribute);
-}
-
-/* Its name and id start with its function's, so that both are found again by the same rule. */
-static void define_frame(const transformation *t, point *p) {
-    chb_arena *arena = t->module->arena;
-    const chb_function *descriptor = t->pass->function->descriptor;
-    const chb_site *site = p->block->instructions.items[p->at].site;
-    chb_text name = {.arena = arena};
-    chb_text_format(&name, "%s(", descriptor->owner ? t->pass->function->site->function : descriptor->name);
-    for (uint32_t i = 0; i < descriptor->parameter_count; i++)
-        chb_text_format(&name, "%s%s", i ? ", " : "", descriptor->parameters[i].type->name);
-    chb_text_format(&name, ") wait %u", p->number);
-    const char *id = descriptor->owner || !descriptor->metadata ? NULL : descriptor->metadata->id;
-    chb_metadata *metadata = NEW(arena, chb_metadata);
-    *metadata = (chb_metadata){.id = id ? chb_arena_format(arena, "%s wait %u", id, p->number) : name.data,
-                               .location = {site->file, site->line, 1},
-                               .attribute_count = 1};
-    p->frame = NEW(arena, chb_type);
-    *p->frame = (chb_type){.kind = CHB_KIND_CLASS,
-                           .flags = CHB_TYPE_FINAL,
-                           .size = chb_frame_type.size,
-                           .alignment = chb_frame_type.alignment,
-                           .name = name.data,
-                           .parent = &chb_frame_type,
-                           .metadata = metadata};
-    lay_out_frame(t, p);
-    metadata->attributes = shape_of_frame(t, p);
-    describe_frame(t, p);
-    APPEND(arena, t->module->types, p->frame);
-}
 
 static ir_operand new_variable(const ir_pass *pass, const chb_type *type) {
     return ir_new_local(pass->arena, pass->function, type);
@@ -216,7 +46,7 @@ static void add_question(const ir_pass *pass, ir_block *block, const chb_functio
 
 static const chb_field *point_field(void) { return &chb_frame_type.fields[1]; }
 
-static void add_saving(const ir_pass *pass, ir_block *block, const point *p, const ir_instruction *call) {
+static void add_saving(const ir_pass *pass, ir_block *block, const ir_wait *p, const ir_instruction *call) {
     ir_instruction made = ir_make(pass->arena, IR_NEW, p->frame, 0, NULL);
     made.result = new_variable(pass, p->frame);
     made.handler = call->handler;
@@ -231,6 +61,11 @@ static void add_saving(const ir_pass *pass, ir_block *block, const point *p, con
                ir_make_store(pass->arena, IR_INIT, member(pass, made.result, &p->frame->fields[i]), variable),
                call->site);
     }
+    if (p->has_spare)
+        ir_add(pass, block,
+               ir_make_store(pass->arena, IR_MOVE, member(pass, made.result, p->has_spare),
+                             ir_number(&chb_uint32_type, true)),
+               call->site);
     ir_add(pass, block, call_of(pass, &chb_frame_push_function, ir_taken(made.result)), call->site);
     const chb_type *result = pass->function->descriptor->result.type;
     const ir_operand zero = ir_zero(result);
@@ -258,7 +93,29 @@ static void check_operands_again(const transformation *t, ir_block *block, const
     }
 }
 
-static ir_block *add_restoring(const transformation *t, const point *p, ir_operand frame, ir_block *calling) {
+static void restore_variables(const ir_pass *pass, ir_block *block, const ir_wait *p, ir_operand frame,
+                              bool of_arguments) {
+    FOR_EACH (i, p->variables) {
+        const ir_saved *saved = &p->variables.items[i];
+        if (saved->is_passed_again != of_arguments) continue;
+        const ir_op op = ir_variable_of(pass, saved->variable)->is_owner ? IR_INIT : IR_MOVE;
+        ir_add(pass, block,
+               ir_make_store(pass->arena, op, ir_local(pass->function, saved->variable),
+                             member(pass, frame, &p->frame->fields[i])),
+               pass->function->site);
+    }
+}
+
+/* A debugger may have changed them, but a frame that was saved without one lacks them. Gives the next block. */
+static ir_block *restore_arguments(const ir_pass *pass, ir_block *block, const ir_wait *p, ir_operand frame) {
+    ir_block *restoring = ir_add_block(pass->arena, pass->function), *rest = ir_add_block(pass->arena, pass->function);
+    add_test(pass, block, member(pass, frame, p->has_spare), rest, restoring, pass->function->site);
+    restore_variables(pass, restoring, p, frame, true);
+    ir_add(pass, restoring, ir_make_jump(pass->arena, rest), pass->function->site);
+    return rest;
+}
+
+static ir_block *add_restoring(const transformation *t, const ir_wait *p, ir_operand frame, ir_block *calling) {
     const ir_pass *pass = t->pass;
     const chb_site *site = pass->function->site;
     ir_block *block = ir_add_block(pass->arena, pass->function);
@@ -267,21 +124,16 @@ static ir_block *add_restoring(const transformation *t, const point *p, ir_opera
     expectation.callee = &chb_frame_expect_function;
     expectation.handler = t->unwinding;
     ir_add(pass, block, expectation, site);
-    FOR_EACH (i, p->variables) {
-        ir_id id = p->variables.items[i].variable;
-        ir_op op = ir_variable_of(pass, id)->is_owner ? IR_INIT : IR_MOVE;
-        ir_add(pass, block,
-               ir_make_store(pass->arena, op, ir_local(pass->function, id), member(pass, frame, &p->frame->fields[i])),
-               site);
-    }
-    ir_add(pass, block, ir_make_drop(frame), site);
-    check_operands_again(t, block, calling->instructions.items);
-    ir_add(pass, block, ir_make_jump(pass->arena, calling), site);
+    restore_variables(pass, block, p, frame, false);
+    ir_block *rest = p->has_spare ? restore_arguments(pass, block, p, frame) : block;
+    ir_add(pass, rest, ir_make_drop(frame), site);
+    check_operands_again(t, rest, calling->instructions.items);
+    ir_add(pass, rest, ir_make_jump(pass->arena, calling), site);
     return block;
 }
 
 /* Gives the call a block of its own, which it returns, and a way out of the function after it. */
-static ir_block *isolate_call(const ir_pass *pass, const point *p) {
+static ir_block *isolate_call(const ir_pass *pass, const ir_wait *p) {
     const ir_instruction call = p->block->instructions.items[p->at];
     ir_block *calling = ir_add_block(pass->arena, pass->function), *leaving = ir_add_block(pass->arena, pass->function);
     ir_block *rest = ir_add_block(pass->arena, pass->function);
@@ -376,21 +228,20 @@ static uint64_t full_shape(const ir_function *function, const chb_map *descendan
     for (uint32_t i = 0; classes && i < classes->count; i++) {
         const chb_type *class = classes->items[i];
         if (class->vtable_count > method->slot && class->vtable[method->slot] != method)
-            shape = add_name(shape, class->name);
+            shape = ir_add_name_to_shape(shape, class->name);
     }
     return shape;
 }
 
-static void transform(const ir_pass *pass, ir_module *module, const chb_map *descendants) {
-    transformation t = {.pass = pass, .module = module, .shape = full_shape(pass->function, descendants)};
-    uint32_t original_count = pass->function->blocks.count;
-    mark_waits(pass);
-    find_points(&t);
+static void transform(const ir_pass *pass, const chb_map *descendants) {
+    const uint64_t shape = full_shape(pass->function, descendants);
+    const uint32_t original_count = pass->function->blocks.count;
+    transformation t = {.pass = pass, .points = ir_find_waits(pass)};
     /* There is no reference to return while it waits. */
     bool can_wait = !(pass->function->descriptor->result.flags & CHB_BY_ADDRESS);
     ir_block **calls = NEW_ARRAY(pass->scratch, ir_block *, t.points.count);
     FOR_EACH (i, t.points) {
-        if (can_wait) define_frame(&t, &t.points.items[i]);
+        if (can_wait) ir_define_frame(pass, &t.points.items[i], shape);
         calls[i] = isolate_call(pass, &t.points.items[i]);
     }
     if (can_wait && t.points.count) add_entry(&t, calls);
@@ -421,7 +272,7 @@ void ir_make_coroutines(const ir_pass *all) {
     const chb_map descendants = find_descendants(calls->module, all->arena);
     FOR_EACH (id, calls->module->functions) {
         pass.function = calls->functions[id].function;
-        if (calls->functions[id].may_wait) transform(&pass, calls->module, &descendants);
+        if (calls->functions[id].may_wait) transform(&pass, &descendants);
         chb_arena_reset(pass.scratch);
     }
 }

@@ -137,6 +137,7 @@ enum {
 
 /* More flags of a mark's variables. */
 enum {
+    IR_SPARE = 1 << 27,    /* in a coroutine's frame: it has a value only if the frame's last field is not zero */
     IR_LENT = 1 << 28,     /* a parameter that counts on its caller to keep its object alive */
     IR_DISSOLVED = 1 << 29 /* its object has been replaced by its fields, which are the variables that follow */
 };

@@ -227,14 +227,19 @@ static void part_if_in_conflict(merger *m, ir_liveness *liveness, ir_instruction
     if (conflicts) m->partner[variable] = m->partner[partner] = IR_NO_ID;
 }
 
-/* An observed owner has its own place in the order of unwinding. */
-static void part_observed(merger *m, const ir_liveness *liveness) {
+static void part_live(merger *m, const ir_liveness *liveness, bool only_observed) {
     IR_EACH_BIT (bit, liveness->now, liveness->all_words) {
         ir_id id = liveness->variable_of[bit], partner = m->partner[id];
         if (partner != IR_NO_ID && m->move_of[id]->operands->variable == id &&
-            !ir_is_quiet(m->pass, ir_variable_of(m->pass, id)->type))
+            !(only_observed && ir_is_quiet(m->pass, ir_variable_of(m->pass, id)->type)))
             m->partner[id] = m->partner[partner] = IR_NO_ID;
     }
+}
+
+/* As far as one can tell before the whole program is known. */
+static bool might_wait(const ir_instruction *call) {
+    return ir_is_call(call) &&
+           (call->op != IR_CALL || !call->callee->symbol || call->callee->flags & CHB_FUNCTION_WAITS);
 }
 
 static void part_conflicting(merger *m) {
@@ -247,7 +252,9 @@ static void part_conflicting(merger *m) {
             ir_find_mentions(instruction, &mentions);
             FOR_EACH (i, mentions) part_if_in_conflict(m, &liveness, instruction, &mentions.items[i]);
             ir_step_back(&liveness, instruction, &mentions);
-            if (instruction->handler && !ir_is_quiet(m->pass, &chb_object_type)) part_observed(m, &liveness);
+            /* An observed owner has its own place in the order of unwinding, and any has its own in a frame. */
+            if (instruction->handler && !ir_is_quiet(m->pass, &chb_object_type)) part_live(m, &liveness, true);
+            if (!m->pass->calls && might_wait(instruction)) part_live(m, &liveness, false);
         }
     }
 }

@@ -5,13 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct fullness {
+typedef struct ir_fullness {
     const ir_pass *pass;
     const ir_liveness *liveness; /* none at the start, where a handler's `kept` list stands in for it */
     uint32_t *bit_of;
     LIST(ir_id) owners;
     uint32_t words;
     ir_word *at_entries, *now;
+    const char **names; /* for each bit: what the latest store called it */
     bool again;
 } fullness;
 
@@ -95,14 +96,18 @@ static void resolve(fullness *f, ir_block *block, ir_instruction instruction) {
         if (instruction.op == IR_DROP) return;
         if (instruction.op == IR_ASSIGN) instruction.op = IR_INIT;
     }
+    if (instruction.name && f->bit_of[result->variable] != IR_NO_ID)
+        f->names[f->bit_of[result->variable]] = instruction.name;
     /* An empty owner that is used starts anew here, so that it ties no earlier life of the variable to this one. */
     ir_mentions mentions;
     ir_find_mentions(&instruction, &mentions);
     FOR_EACH (i, mentions) {
         ir_id id = *mentions.items[i].variable;
         if (mentions.items[i].access == IR_WRITE || f->bit_of[id] == IR_NO_ID || is_full(f, id)) continue;
-        ir_operand empty = ir_local(pass->function, id);
-        ir_add(pass, block, ir_make_store(pass->arena, IR_INIT, empty, ir_zero(empty.type)), instruction.site);
+        const ir_operand empty = ir_local(pass->function, id);
+        ir_instruction start = ir_make_store(pass->arena, IR_INIT, empty, ir_zero(empty.type));
+        start.name = f->names[f->bit_of[id]];
+        ir_add(pass, block, start, instruction.site);
     }
     ir_add(pass, block, instruction, NULL);
     step(f, &instruction);
@@ -134,12 +139,30 @@ void ir_resolve_owners(const ir_pass *pass) {
     fullness f = number_owners(pass);
     if (!f.owners.count) return;
     solve(&f, NULL);
+    f.names = NEW_ARRAY(pass->scratch, const char *, f.owners.count);
     IR_EACH_BLOCK (block, pass->function) {
         enter(&f, block);
         ir_rewrite old = ir_set_aside(pass, block);
         FOR_EACH (at, old) resolve(&f, block, old.items[at]);
         block->kept.count = 0;
     }
+}
+
+ir_fullness *ir_find_fullness(const ir_pass *pass, const ir_liveness *liveness) {
+    fullness f = number_owners(pass);
+    f.liveness = liveness;
+    if (f.owners.count) solve(&f, NULL);
+    return chb_arena_copy(pass->scratch, &f, sizeof f);
+}
+
+void ir_seek_fullness(ir_fullness *f, const ir_block *block, uint32_t at) {
+    if (!f->owners.count) return;
+    enter(f, block);
+    for (uint32_t i = 0; i < at; i++) step(f, &block->instructions.items[i]);
+}
+
+bool ir_is_empty_owner(const ir_fullness *f, ir_id variable) {
+    return f->bit_of[variable] != IR_NO_ID && !is_full(f, variable);
 }
 
 /* For each block, last first: the instructions after which an owner that they name is not needed. */

@@ -94,6 +94,11 @@ void ir_fold_operands(const ir_pass *pass);
 bool ir_remove_null_checks(const ir_pass *pass);
 
 void ir_resolve_owners(const ir_pass *pass);
+/* Which owners surely hold nothing, just before the instruction that was last sought. */
+typedef struct ir_fullness ir_fullness;
+ir_fullness *ir_find_fullness(const ir_pass *pass, const ir_liveness *liveness);
+void ir_seek_fullness(ir_fullness *f, const ir_block *block, uint32_t at);
+bool ir_is_empty_owner(const ir_fullness *f, ir_id variable);
 /* The handlers' releases are written only at the very end: before that they would keep every owner alive. False if
  * there are no owners. */
 bool ir_place_releases(const ir_pass *pass, bool in_handlers);

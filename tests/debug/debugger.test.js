@@ -4,5 +4,6 @@ import "./connections.js";
 import "./graphs.js";
 import "./limits.js";
 import "./lua.js";
+import "./saves.js";
 import "./stepping.js";
 import "./values.js";

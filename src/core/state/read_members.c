@@ -29,8 +29,8 @@ static void note_loss(chb_image_reader *reader, const image_kind *kind, image_me
         member->name = chb_image_copy_text(reader->cx, &reader->attic.arena, member->name);
         member->id = chb_image_copy_text(reader->cx, &reader->attic.arena, member->id);
     }
-    /* A class that is gone has a note of its own, and so has a coroutine. */
-    if (kind->is_gone ||
+    /* A class that is gone has a note of its own, and so has a coroutine. A frame can lose only what is spare. */
+    if (kind->is_gone || (!member->field && kind->flags & IMAGE_FRAME) ||
         (member->field && (member->field->owner == &chb_task_type || member->field->owner == &chb_frame_type)))
         return;
     const char *reason = member->is_retyped ? "' has a new type, so it starts from its default"

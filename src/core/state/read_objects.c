@@ -104,7 +104,7 @@ static void make_instance(chb_image_reader *reader, chb_arrival *arrival) {
     arrival->content = arrival->object = content;
     if (old && kind->keeps_address) chb_retain(arrival->object = old);
     if (kind->native) start_native_part(reader->cx, kind, content, old);
-    for (uint32_t i = 0; i < kind->fresh.count; i++) {
+    for (uint32_t i = 0; i < kind->fresh.count && !(kind->flags & IMAGE_FRAME); i++) {
         const chb_field *field = kind->fresh.items[i];
         chb_image_give_default(reader->cx, field, (char *)content + field->offset);
         chb_image_add_blank(reader, (image_blank){.holder = arrival, .field = field});

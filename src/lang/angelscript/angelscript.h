@@ -23,6 +23,7 @@ typedef struct as_line_origin {
     uint32_t line, column;
     const char *subject; /* such as "node 'open'", which messages and stack traces then name; may be null */
     bool is_glue;        /* a debugger does not stop on it */
+    bool is_only_a_stop; /* it is there only for a debugger, so it is no part of its function's shape */
     bool is_foreign;     /* a function that starts on it gets no body: its provider gives it one before ir_finish */
 } as_line_origin;
 

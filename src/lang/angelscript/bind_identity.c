@@ -17,14 +17,22 @@ static bool is_constant(const as_unit *unit, const as_token *word) {
                                    chb_map_get(&unit->enumerators, word->text, word->size));
 }
 
+static bool is_only_a_stop(const as_unit *unit, saved_place place, const as_token *token) {
+    place.line = token->line;
+    return as_generated_origin(unit, place)->is_only_a_stop;
+}
+
 uint64_t as_shape_of(const as_unit *unit, const saved_function *function) {
-    const as_token *open = find_body(as_token_at(unit, function->body->place));
+    const saved_place place = function->body->place;
+    const as_token *open = find_body(as_token_at(unit, place));
+    const bool is_generated = as_generated_origin(unit, place) != NULL;
     uint64_t shape = 0;
     for (const as_token *token = open; open && token < open + open->partner; token++) {
         const as_token *lambda = as_token_is(token, "function") && token[1].kind == '(' ? find_body(token) : NULL;
         if (lambda)
             token = lambda + lambda->partner;
-        else if (token->kind == AS_TOKEN_WORD && !is_constant(unit, token))
+        else if (token->kind == AS_TOKEN_WORD && !is_constant(unit, token) &&
+                 !(is_generated && is_only_a_stop(unit, place, token)))
             shape = ir_add_to_shape(shape, (chb_bytes){token->text, token->size});
     }
     return shape;

@@ -250,13 +250,15 @@ static const char *spell_callee(graph_writer *writer, const graph_node *node) {
 }
 
 static const graph_pin *write_call(graph_writer *writer, graph_node *node, const graph_pin *input) {
+    (void)input;
     const char *arguments = spell_arguments(writer, node), *callee = spell_callee(writer, node);
     if (node->is.type)
         callee = chb_arena_format(writer->arena, "%s<%s>", callee, graph_spell_type(writer->library, node->is.type));
     graph_slot *result = graph_result_of(writer->library, node->is.function, NULL)
                              ? graph_first_pin(&node->is.outputs, false)->slot
                              : NULL;
-    if (result && (!input || result->readers.evaluator || writer->marks_nodes))
+    /* A debugger shows a result that nothing reads, and the code must be the same without one. */
+    if (result)
         graph_store(writer, result, "%s(%s)", callee, arguments);
     else
         graph_say(writer, "%s(%s);", callee, arguments);

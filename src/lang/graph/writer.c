@@ -57,7 +57,10 @@ void graph_end(graph_writer *writer, const char *rest) {
 }
 
 void graph_mark(graph_writer *writer) {
-    if (writer->marks_nodes) graph_say(writer, "{ bool reached = true; }");
+    if (writer->marks_nodes) {
+        graph_say(writer, "{ bool reached = true; }");
+        writer->origins.items[writer->origins.count - 1].is_only_a_stop = true;
+    }
     writer->awaits_stop = false;
 }
 

@@ -24,10 +24,10 @@ static bool may_change(const lowering *l, int32_t number) {
 }
 
 /* A script may change a parameter that it takes by value, so one that is only lent is copied. The passes remove a
- * needless copy, unless a mark names it. */
+ * needless copy, unless a mark names it. What a coroutine saves must not depend on whether one does. */
 static void add_parameter(lowering *l, int32_t number, ir_id id, const as_parameter *declared) {
     slot *holder = as_slot(l, number);
-    const bool stays_lent = l->whole->program->module->is_marked && declared->type.is_handle && !may_change(l, number);
+    const bool stays_lent = declared->type.is_handle && !may_change(l, number);
     ir_variable *parameter = &l->function->variables.items[id];
     parameter->rank = (int32_t)(l->source->object_slots.count + 1 + id);
     if (declared->direction != AS_BY_VALUE || parameter->is_owner || stays_lent) {
@@ -35,12 +35,11 @@ static void add_parameter(lowering *l, int32_t number, ir_id id, const as_parame
     } else if (chb_type_is_number(parameter->type)) {
         const char *name = parameter->name;
         const as_variable whole = {name, 0, declared->type, 0, l->source->instructions.count, 0};
-        as_bind_parameter(l, holder, id);
         APPEND(l->arena, holder->names, chb_arena_copy(l->arena, &whole, sizeof whole));
+        as_bind_parameter(l, holder, id);
     } else {
         ir_variable copy = *parameter;
         copy.is_owner = chb_type_is_counted(copy.type);
-        copy.name = NULL;
         holder->variable = ir_add_variable(l->arena, l->function, copy);
         as_store(l, ir_local(l->function, holder->variable), ir_local(l->function, id), true);
     }

@@ -104,7 +104,10 @@ static void store_bits(lowering *l, slot *to, uint64_t bits, bool is_wide) {
     to->known = is_wide ? CLASS_INT64 : CLASS_INT32;
     to->is_constant = to->is_unwritten = true;
     to->bits = bits;
-    if (as_variable_in(l, to)) write_constant(l, to);
+    if (!as_variable_in(l, to)) return;
+    /* A variable is read as one, so that a coroutine saves it whether or not a debugger could change it. */
+    write_constant(l, to);
+    to->known_in = NULL;
 }
 
 static void copy_number(lowering *l, slot *to, slot *from, bool is_wide) {

@@ -3,28 +3,17 @@
 
 enum { MOST_SHOWN = 200 };
 
-/* A value that may be of several kinds, or that the compiler has done away with, is shown as text. */
-static ir_operand text_of(lowering *l, const value *v) {
-    merge ways = {0};
-    EACH_KIND (each, v) {
-        const bool is_plain = each.kind <= KIND_STRING || each.kind >= KIND_INTEGER;
-        typed_offer(l, &ways,
-                    is_plain ? typed_scalar(l, typed_to_text(l, each.one)) : typed_name(l, typed_kind_name(each.one)));
-    }
-    const value *text = typed_merge(l, &ways);
+static ir_operand shown_of(lowering *l, const value *v) {
+    if (v->type.kinds == MAY(VALUE) && v->type.family) return typed_contents(l, v);
+    if (!v->type.symbols.count)
+        EACH_PART (part, &v->type) return typed_in_variable(l, v->parts[part]);
+    /* A value that the compiler has done away with is shown as text. */
+    const value *text = typed_first_kind(v->type.kinds) <= KIND_STRING ? typed_scalar(l, typed_to_text(l, v))
+                                                                       : typed_name(l, typed_kind_name(v));
     return typed_in_variable(l, typed_part_as(l, text, &text->type, PART_STRING));
 }
 
-static ir_operand shown_of(lowering *l, const value *v) {
-    if (v->type.kinds == MAY_BOOLEAN)
-        return typed_copy(l, &chb_bool_type, typed_compare(l, v->parts[PART_TAG], IR_EQUAL, typed_small(KIND_TRUE)));
-    if (v->type.kinds == MAY(VALUE) && v->type.family) return typed_contents(l, v);
-    EACH_PART (part, &v->type)
-        return part == PART_TAG || v->type.symbols.count ? text_of(l, v) : typed_in_variable(l, v->parts[part]);
-    return text_of(l, v);
-}
-
-/* A value that may have members, and is not always of one kind, is put together by the debugger. Gives their number. */
+/* A value that is not always of one kind is put together by the debugger. Gives the number of its parts. */
 static uint32_t show_parts(lowering *l, const char *name, const value *v, ir_operand *operands,
                            chb_parameter *variables) {
     uint32_t count = 0;
@@ -50,7 +39,7 @@ void typed_mark(lowering *l, uint32_t flags) {
         const bool is_at_home = !seen->is_global && !seen->box && !seen->constant;
         if (!(seen->slot.type.kinds & ~MAY(SYMBOL)) || (seen->is_global && !seen->constant)) continue;
         const value *v = is_at_home ? seen->home : typed_read_variable(l, seen->variable);
-        if (typed_has_part(&v->type, PART_TAG) && v->type.kinds & (MAY(TABLE) | MAY(OBJECT) | MAY(VALUE))) {
+        if (typed_has_part(&v->type, PART_TAG)) {
             count += show_parts(l, seen->variable->name, v, operands + count, variables + count);
             continue;
         }

@@ -25,9 +25,11 @@ static void note_constant(lowering *l, local *declared, const value *first) {
         declared->constant = is_constant ? chb_arena_copy(l->whole->arena, first, sizeof *first) : NULL;
 }
 
+static bool may_be_saved(const lowering *l) { return l->closure->may_wait || l->whole->has_coroutines; }
+
 /* The variables of a function that waits are part of the game. */
 static void note_if_kept(lowering *l, const value *held) {
-    if (l->closure->may_wait || l->whole->has_coroutines) typed_note_keeping(l, held);
+    if (may_be_saved(l)) typed_note_keeping(l, held);
 }
 
 static ir_operand box_of(lowering *l, local *shared, const value *held) {
@@ -42,7 +44,7 @@ static void make_box(lowering *l, local *shared) {
     shared->home = typed_object(l, typed_new(l, class), class, false);
 }
 
-/* A variable that never changes needs no copy, unless a debugger is to see it. */
+/* A variable that never changes needs no copy, unless a debugger is to see it, or may load a save that holds it. */
 static const value *named(lowering *l, const value *first, const char *name) {
     value *same = typed_blank(l, first->type);
     EACH_PART (part, &same->type) {
@@ -72,7 +74,7 @@ void typed_declare(lowering *l, const lua_variable *variable, const value *first
     } else if (variable->is_captured && variable->is_assigned) {
         make_box(l, declared);
         typed_write_variable(l, variable, first);
-    } else if (!variable->is_assigned && !l->whole->module->is_marked && first->type.kinds) {
+    } else if (!variable->is_assigned && !l->whole->module->is_marked && !may_be_saved(l) && first->type.kinds) {
         declared->home = named(l, first, variable->name);
     } else {
         declared->home = typed_variables(l, declared->slot.type, variable->name);
@@ -209,12 +211,12 @@ void typed_write_global(lowering *l, const char *name, const value *stored) {
         typed_refuse(l, "typed Lua cannot set '%s'; keep the values in a table" USE_THE_VM, name);
 }
 
-/* A library may point into an object for as long as a variable holds it. */
+/* A library may point into an object for as long as a variable holds it, and a debugger reads a box that long. */
 void typed_close_scope(lowering *l, uint32_t outer_count) {
     for (; l->scope.count > outer_count; l->scope.count--) {
         const local *ended = l->scope.items[l->scope.count - 1];
         const ir_operand object = ended->home && !ended->is_global ? ended->home->parts[PART_OBJECT] : (ir_operand){0};
-        if (object.kind && ir_is_observed(&l->whole->observed, object.type))
+        if (object.kind && (ir_is_observed(&l->whole->observed, object.type) || (ended->box && may_be_saved(l))))
             typed_emit(l, ir_make(l->arena, IR_KEEP, NULL, 1, &object));
     }
 }
