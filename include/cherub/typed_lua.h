@@ -5,6 +5,12 @@
 
 #include <cherub/runtime.h>
 
+#if defined(__GNUC__)
+#define CHB_LUA_READS __attribute__((pure))
+#else
+#define CHB_LUA_READS
+#endif
+
 /* Numbers. A divisor is not zero. */
 
 static inline int64_t chb_lua_floor_divide(int64_t a, int64_t b) {
@@ -90,13 +96,16 @@ CHB_API int32_t chb_lua_map_next(chb_context *cx, chb_object *map, const void *k
 /* A key that is an object counts as its int64 field of this name. */
 #define CHB_LUA_SERIAL "[serial]"
 
-/* chb_lua_map_find for the sparse entries, but with this for a key that one of them has had. */
+/* chb_lua_map_find for the sparse entries, but with this for a key that one of them has had. It builds no index, so
+ * that the C compiler may keep what it has loaded across a call. */
 enum { CHB_LUA_REMOVED = -2 };
-CHB_API int32_t chb_lua_list_find(chb_context *cx, chb_object *list, int64_t key);
+CHB_API CHB_LUA_READS int32_t chb_lua_list_find(const chb_object *list, int64_t key);
 /* chb_lua_map_add for the sparse entries, which it creates if there are none. */
 CHB_API int32_t chb_lua_list_add(chb_context *cx, chb_object *list, int64_t key);
 /* After the columns have grown: moves to them the sparse entries that now follow. */
 CHB_API void chb_lua_list_absorb(chb_context *cx, chb_object *list);
+/* For columns that cannot hold nil, after the item has been cleared: makes sparse entries of those that follow it. */
+CHB_API void chb_lua_list_cut(chb_context *cx, chb_object *list, int64_t key);
 /* For columns that can hold nil, after a sparse entry was set: now and then, moves to them all sparse entries, if they
  * are at least as many as the holes between them. */
 CHB_API void chb_lua_list_gather(chb_context *cx, chb_object *list, int32_t entry);
@@ -117,11 +126,25 @@ static inline int32_t chb_lua_text_code(const chb_string *text) {
 
 /* The byte, or -1. */
 static inline int64_t chb_lua_byte(const chb_string *text, int64_t position) {
-    const uint64_t length = chb_string_length(text), at = (uint64_t)position + (position < 0 ? length : UINT64_MAX);
-    return at < length ? (uint8_t)chb_string_text(text)[at] : -1;
+    const uint64_t length = chb_string_length(text);
+    uint64_t at = (uint64_t)position - 1;
+    if (CHB_UNLIKELY(at >= length) && (position >= 0 || (at += length + 1) >= length)) return -1;
+    return (uint8_t)chb_string_text(text)[at];
 }
 
-CHB_API chb_string chb_lua_sub(chb_context *cx, const chb_string *text, int64_t first, int64_t last);
+CHB_API chb_string chb_lua_part(chb_context *cx, const chb_string *text, int64_t first, int64_t last);
+
+/* Most parts are one letter. */
+static inline chb_string chb_lua_sub(chb_context *cx, const chb_string *text, int64_t first, int64_t last) {
+    const int64_t code = first == last ? chb_lua_byte(text, first) : -1;
+    if (code < 0) return chb_lua_part(cx, text, first, last);
+    const int shift = chb_is_little_endian() ? 0 : 56;
+    chb_string letter;
+    letter.as.words[0] = (uint64_t)code << shift;
+    letter.as.words[1] = (uint64_t)1 << (56 - shift);
+    return letter;
+}
+
 CHB_API chb_string chb_lua_repeat(chb_context *cx, const chb_string *text, int64_t count, const chb_string *separator);
 CHB_API chb_string chb_lua_character(chb_context *cx, int64_t code);
 CHB_API chb_string chb_lua_upper(chb_context *cx, const chb_string *text);

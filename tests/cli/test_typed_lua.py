@@ -50,6 +50,10 @@ class Conformance(TypedLuaTest):
     def test_everyday_idioms_mean_what_they_mean_on_liblua(self):
         self.check_idioms("vm")
 
+    def test_a_coroutine_needs_no_world(self):
+        source = "print(coroutine.wrap(function() coroutine.yield(7) end)(), (pcall(coroutine.yield)))"
+        self.assertEqual(self.cherub("exec", self.project({"a.lua": source}) / "a.lua", "--mode", "native").stdout, "7\tfalse\n")
+
     def test_a_function_that_ends_by_calling_itself_needs_no_stack(self):
         source = """local function sum(n, total) if n == 0 then return total end return sum(n - 1, total + n) end
             print(sum(5000000, 0))"""
@@ -174,6 +178,23 @@ class Gameplay(TypedLuaTest):
 
     def test_the_registry_means_what_it_means_on_liblua(self):
         self.assertIn("done", self.same_as_liblua(GAME, frames=10))
+
+    def test_a_loop_sees_a_field_that_another_method_or_coroutine_replaces(self):
+        source = """
+            local Main = Behaviour:extend()
+            function Main:Swap() self.grid = {{7, 8, 9}} end
+            function Main:Start()
+                self.grid = {{1, 2, 3}}
+                for x = 1, 3 do io.write(self.grid[1][x]) end
+                for x = 1, 3 do io.write(self.grid[1][x]) self:Swap() end
+                StartCoroutine(function() for x = 1, 3 do io.write(self.grid[1][x]) WaitSteps(2) end end)
+            end
+            function Main:Update() self.grid = {{4, 5, 6}} end
+            return Main"""
+        scene = {"entities": [{"name": "Hero", "behaviours": [{"name": "Main"}]}]}
+        folder = self.project({"cherub.json": {"lua": "native"}, "scenes/main.json": scene, "scripts/main.lua": source})
+        for mode in "vm", "native":
+            self.assertEqual(self.cherub("run", folder, "--frames", 8, "--mode", mode).stdout.strip(), "123189756")
 
     def test_a_listener_hears_what_its_annotation_names(self):
         source = "---@param cry Cry\nEvents.Listen(function(cry) print(cry.text) end)\nEvents.Broadcast(Cry('ouch'))"

@@ -128,6 +128,13 @@ static void fill_new_fields(const image_kind *kind, chb_object *holder) {
     }
 }
 
+/* chb_lua_list_find builds none, but a search by chb_lua_map_find does. */
+static void build_index(chb_context *cx, chb_object *map) {
+    if (!chb_lua_is_map(map->type) || map->type->fields[CHB_LUA_MAP_KEYS].type->element != &chb_int64_type) return;
+    cx->failed = false;
+    if (*column_in(map, &map->type->fields[CHB_LUA_MAP_KEYS])) chb_lua_map_find(cx, map, &(int64_t){0});
+}
+
 void chb_image_complete_columns(chb_image_reader *reader) {
     chb_context *cx = reader->cx;
     for (const chb_arrival *each = reader->arrivals; each < reader->arrivals + reader->arrival_count; each++) {
@@ -140,6 +147,8 @@ void chb_image_complete_columns(chb_image_reader *reader) {
     for (const chb_arrival *each = reader->arrivals; each < reader->arrivals + reader->arrival_count; each++)
         if (each->object && each->kind->form == IMAGE_CLASS && !each->kind->is_gone && each->kind->fresh.count)
             fill_new_fields(each->kind, each->object);
+    for (const chb_arrival *each = reader->arrivals; each < reader->arrivals + reader->arrival_count; each++)
+        if (each->object && each->kind->form == IMAGE_CLASS && !each->kind->is_gone) build_index(cx, each->object);
     /* The game has moved in. A column that there was no memory for is null, which each use checks. */
     cx->failed = false;
 }

@@ -9,7 +9,7 @@ static uint64_t start_of(int64_t position, uint32_t length) {
     return position == 0 || position < -(int64_t)length ? 0 : (uint64_t)(length + position);
 }
 
-chb_string chb_lua_sub(chb_context *cx, const chb_string *text, int64_t first, int64_t last) {
+chb_string chb_lua_part(chb_context *cx, const chb_string *text, int64_t first, int64_t last) {
     const uint32_t length = chb_string_length(text);
     const uint64_t start = start_of(first, length);
     const int64_t end = last > length ? length : last >= 0 ? last : last + length + 1;

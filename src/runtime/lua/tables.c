@@ -48,24 +48,35 @@ static inline size_t first_slot(const chb_array *index, uint64_t hash) {
     return (size_t)((hash >> 32) * slot_count(index) >> 32);
 }
 
+typedef enum key_form { TEXTS, NUMBERS, OTHER_BITS } key_form;
+
+static key_form form_of(const chb_lua_map *map) {
+    return has_text_keys(map->arrays[CHB_LUA_MAP_KEYS]) ? TEXTS : OTHER_BITS;
+}
+
+static CHB_INLINE uint64_t bits_at(const chb_array *keys, size_t entry, key_form form) {
+    return form == NUMBERS ? ((const uint64_t *)keys->items)[entry] : bits_of(keys, chb_element_at(keys, entry));
+}
+
 /* The slot that has the key's entry, present or not, or else the empty one for it. */
-static CHB_INLINE uint32_t *probe(const chb_lua_map *map, const void *key, bool is_text) {
+static CHB_INLINE uint32_t *probe(const chb_lua_map *map, const void *key, key_form form) {
+    const bool is_text = form == TEXTS;
     const chb_array *index = map->arrays[CHB_LUA_MAP_INDEX], *keys = map->arrays[CHB_LUA_MAP_KEYS];
     uint32_t *slots = index->items;
-    const uint64_t bits = is_text ? 0 : bits_of(keys, key);
+    const uint64_t bits = is_text ? 0 : form == NUMBERS ? *(const uint64_t *)key : bits_of(keys, key);
     const size_t count = slot_count(index);
     size_t at = first_slot(index, is_text ? string_hash(key) : mix_words(bits / RUN, 0)) + (size_t)(bits % RUN);
     for (;; at += is_text ? 1 : RUN) {
         if (at >= count) at -= count;
         if (!slots[at]) return &slots[at];
         if (is_text ? chb_string_equals((const chb_string *)keys->items + slots[at] - 1, key)
-                    : bits_of(keys, chb_element_at(keys, slots[at] - 1)) == bits)
+                    : bits_at(keys, slots[at] - 1, form) == bits)
             return &slots[at];
     }
 }
 
 static inline uint32_t *slot_of(const chb_lua_map *map, const void *key) {
-    return has_text_keys(map->arrays[CHB_LUA_MAP_KEYS]) ? probe(map, key, true) : probe(map, key, false);
+    return form_of(map) == TEXTS ? probe(map, key, TEXTS) : probe(map, key, OTHER_BITS);
 }
 
 int32_t chb_lua_map_entry(const chb_lua_map *map, const void *key) { return (int32_t)*slot_of(map, key) - 1; }
@@ -126,6 +137,22 @@ static void compact(chb_context *cx, chb_lua_map *map) {
     for (uint32_t i = CHB_LUA_MAP_KEYS; i < array_count(map); i++) map->arrays[i]->length = kept;
 }
 
+static CHB_INLINE void copy_or_clear(void *to, const void *from, size_t size) {
+    if (from) chb_copy_bytes(to, from, size);
+    if (!from) memset(to, 0, size);
+}
+
+/* Null stands for zeros. The usual sizes need no call. */
+static CHB_INLINE void copy_element(void *to, const void *from, size_t size) {
+    switch (size) {
+    case sizeof(uint8_t): copy_or_clear(to, from, sizeof(uint8_t)); break;
+    case sizeof(uint32_t): copy_or_clear(to, from, sizeof(uint32_t)); break;
+    case sizeof(uint64_t): copy_or_clear(to, from, sizeof(uint64_t)); break;
+    case sizeof(chb_string): copy_or_clear(to, from, sizeof(chb_string)); break;
+    default: copy_or_clear(to, from, size);
+    }
+}
+
 /* Adds a zeroed element to each array, or to none. */
 static bool extend(chb_context *cx, chb_array *const *arrays, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
@@ -135,22 +162,21 @@ static bool extend(chb_context *cx, chb_array *const *arrays, uint32_t count) {
         if (cx->failed) return false;
     }
     for (uint32_t i = 0; i < count; i++)
-        memset(chb_element_at(arrays[i], arrays[i]->length++), 0, arrays[i]->object.type->element_size);
+        copy_element(chb_element_at(arrays[i], arrays[i]->length++), NULL, arrays[i]->object.type->element_size);
     return true;
 }
 
-static int32_t add_entry(chb_context *cx, chb_lua_map *map, const void *key, bool is_text) {
+static int32_t add_entry(chb_context *cx, chb_lua_map *map, const void *key, uint32_t *slot) {
     chb_array *keys = map->arrays[CHB_LUA_MAP_KEYS];
-    uint32_t *slot = probe(map, key, is_text);
     if (!*slot) {
         if (keys->length * WORDS_PER_ENTRY >= map->arrays[CHB_LUA_MAP_INDEX]->capacity) {
             compact(cx, map);
             if (!chb_lua_map_build_index(cx, map)) return 0;
-            slot = probe(map, key, is_text);
+            slot = slot_of(map, key);
         }
         if (!extend(cx, map->arrays + 1, array_count(map) - 1)) return 0;
         *slot = (uint32_t)keys->length;
-        memcpy(chb_element_at(keys, *slot - 1), key, keys->object.type->element_size);
+        copy_element(chb_element_at(keys, *slot - 1), key, keys->object.type->element_size);
         chb_value_retain(keys->object.type->element, key);
     } else if (!present_of(map)[*slot - 1]) {
         chb_lua_order_restore(map, *slot - 1);
@@ -161,7 +187,7 @@ static int32_t add_entry(chb_context *cx, chb_lua_map *map, const void *key, boo
 
 int32_t chb_lua_map_add(chb_context *cx, chb_object *object, const void *key) {
     chb_lua_map *map = (chb_lua_map *)object;
-    return has_index(cx, map) ? add_entry(cx, map, key, has_text_keys(map->arrays[CHB_LUA_MAP_KEYS])) : 0;
+    return has_index(cx, map) ? add_entry(cx, map, key, slot_of(map, key)) : 0;
 }
 
 /* Keys that were added in a row, as those of a list that starts at 2 are, need no hashing. */
@@ -172,17 +198,28 @@ static inline int32_t guess_entry(const chb_lua_map *map, int64_t key) {
     return entry < keys->length && numbers[entry] == key && present_of(map)[entry] ? (int32_t)entry : -1;
 }
 
-int32_t chb_lua_list_find(chb_context *cx, chb_object *object, int64_t key) {
-    chb_lua_map *map = ((chb_lua_list *)object)->sparse;
-    if (!map || !has_index(cx, map)) return -1;
-    const int32_t guessed = guess_entry(map, key);
-    if (guessed >= 0) return guessed;
-    const uint32_t slot = *probe(map, &key, false);
+static int32_t sparse_entry(const chb_lua_map *map, uint32_t slot) {
     return !slot ? -1 : present_of(map)[slot - 1] ? (int32_t)slot - 1 : CHB_LUA_REMOVED;
 }
 
-/* The place in the columns is empty. */
-static void move_to_columns(const chb_lua_list *list, size_t entry, size_t place) {
+/* For a map whose index a load or a reload had no memory for. */
+static CHB_NOINLINE int32_t scan(const chb_lua_map *map, int64_t key) {
+    if (!is_whole(map)) return -1;
+    const chb_array *keys = map->arrays[CHB_LUA_MAP_KEYS];
+    uint32_t slot = (uint32_t)keys->length;
+    while (slot && ((const int64_t *)keys->items)[slot - 1] != key) slot--;
+    return sparse_entry(map, slot);
+}
+
+int32_t chb_lua_list_find(const chb_object *object, int64_t key) {
+    const chb_lua_map *map = ((const chb_lua_list *)object)->sparse;
+    if (!map) return -1;
+    if (!is_built(map->arrays[CHB_LUA_MAP_INDEX])) return scan(map, key);
+    const int32_t guessed = guess_entry(map, key);
+    return guessed >= 0 ? guessed : sparse_entry(map, *probe(map, &key, NUMBERS));
+}
+
+static void swap_with_columns(const chb_lua_list *list, size_t entry, size_t place) {
     for (uint32_t i = 0; i < column_count(list); i++) {
         const chb_array *column = list->columns[i];
         void *moved = chb_element_at(column, place);
@@ -190,17 +227,41 @@ static void move_to_columns(const chb_lua_list *list, size_t entry, size_t place
                        column->object.type->element_size);
         if (chb_type_is_object(column->object.type->element)) chb_note_move(*(chb_object **)moved);
     }
+}
+
+/* The place in the columns is empty. */
+static void move_to_columns(const chb_lua_list *list, size_t entry, size_t place) {
+    swap_with_columns(list, entry, place);
     present_of(list->sparse)[entry] = 0;
 }
 
-void chb_lua_list_absorb(chb_context *cx, chb_object *object) {
-    chb_lua_list *list = (chb_lua_list *)object;
+static CHB_NOINLINE void absorb(chb_context *cx, const chb_lua_list *list) {
     const uint32_t count = column_count(list);
     while (list->sparse && are_alike(list->columns, count) && has_index(cx, list->sparse)) {
         const size_t last = list->columns[0]->length;
-        const int32_t entry = (int32_t)*probe(list->sparse, &(int64_t){(int64_t)last + 1}, false) - 1;
+        const int32_t entry = (int32_t)*probe(list->sparse, &(int64_t){(int64_t)last + 1}, NUMBERS) - 1;
         if (entry < 0 || !present_of(list->sparse)[entry] || !extend(cx, list->columns, count)) return;
         move_to_columns(list, (size_t)entry, last);
+    }
+}
+
+/* The only sparse key of a list that starts at zero never follows its columns. */
+void chb_lua_list_absorb(chb_context *cx, chb_object *object) {
+    const chb_lua_list *list = (const chb_lua_list *)object;
+    const chb_array *keys = list->sparse ? list->sparse->arrays[CHB_LUA_MAP_KEYS] : NULL;
+    if (keys && (keys->length != 1 || *(const int64_t *)keys->items > 0)) absorb(cx, list);
+}
+
+void chb_lua_list_cut(chb_context *cx, chb_object *object, int64_t key) {
+    chb_lua_list *list = (chb_lua_list *)object;
+    const uint32_t count = column_count(list);
+    if (!are_alike(list->columns, count)) return;
+    chb_charge(cx, list->columns[0]->length - (size_t)key);
+    for (size_t last = list->columns[0]->length; last >= (uint64_t)key; last--) {
+        const int32_t entry = last > (uint64_t)key ? chb_lua_list_add(cx, object, (int64_t)last) : -1;
+        if (cx->failed) return;
+        if (entry >= 0) swap_with_columns(list, (size_t)entry, last - 1);
+        for (uint32_t i = 0; i < count; i++) list->columns[i]->length--;
     }
 }
 
@@ -238,7 +299,7 @@ int32_t chb_lua_list_add(chb_context *cx, chb_object *object, int64_t key) {
     if (!list->sparse) list->sparse = (chb_lua_map *)chb_lua_map_create(cx, sparse_type(list));
     if (cx->failed || !has_index(cx, list->sparse)) return 0;
     const int32_t guessed = guess_entry(list->sparse, key);
-    return guessed >= 0 ? guessed : add_entry(cx, list->sparse, &key, false);
+    return guessed >= 0 ? guessed : add_entry(cx, list->sparse, &key, probe(list->sparse, &key, NUMBERS));
 }
 
 void chb_lua_list_trim(chb_object *object) {

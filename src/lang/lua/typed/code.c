@@ -134,6 +134,12 @@ void typed_poll(lowering *l) {
     emit_check(l, IR_POLL, NULL, 0, NULL);
 }
 
+/* Adding an entry can run only a destructor, whose moment Lua leaves open. */
+static bool may_run_scripts(const chb_function *callee) {
+    if (callee == &chb_lua_map_add_function) return false;
+    return !(callee->flags & (CHB_FUNCTION_PURE | CHB_FUNCTION_CONTAINED)) || !callee->symbol;
+}
+
 ir_operand typed_emit_call(lowering *l, ir_op op, const chb_function *callee, const chb_type *type,
                            const ir_operand *operands) {
     ir_instruction call = ir_make(l->arena, op, type, callee->parameter_count + (op == IR_CALL_DELEGATE), operands);
@@ -145,7 +151,7 @@ ir_operand typed_emit_call(lowering *l, ir_op op, const chb_function *callee, co
             *operand = typed_in_variable(l, *operand);
     }
     call.callee = callee;
-    l->long_steps += !(callee->flags & (CHB_FUNCTION_PURE | CHB_FUNCTION_CONTAINED)) || !callee->symbol;
+    if (may_run_scripts(callee)) l->changes = ANY_CHANGE, l->long_steps++;
     call.handler = callee->flags & CHB_FUNCTION_NEVER_FAILS ? NULL : l->handler;
     const chb_type *result = callee->result.type;
     if (!result || result == &chb_void_type) return typed_emit(l, call)->result;

@@ -116,8 +116,14 @@ static const value *unary(lowering *l, const lua_node *node) {
 
 static const value *index_of(lowering *l, const lua_node *node) {
     const value *holder = typed_expression(l, node->left), *key = typed_expression(l, node->right);
+    const value *known = typed_invariant(l, node);
+    typed_note_indexing(l, node);
     typed_move_to(l, node);
-    return typed_index(l, typed_read_again(l, node->left, holder), key);
+    if (!known) return typed_index(l, typed_read_again(l, node->left, holder), key);
+    ir_block *is_present = typed_if_kind(l, holder, MAY(NIL));
+    if (l->block) typed_raise_attempt(l, "index", typed_narrow(l, holder, MAY(NIL)));
+    typed_open(l, is_present);
+    return known;
 }
 
 static const value *evaluate(lowering *l, const lua_node *node) {
@@ -134,6 +140,7 @@ static const value *evaluate(lowering *l, const lua_node *node) {
     case LUA_NODE_STRING: return typed_scalar(l, typed_text(l, node->text.data, node->text.size));
     case LUA_NODE_VARARG: return typed_at(l, l->extras, 0);
     case LUA_NODE_NAME:
+        if (typed_invariant(l, node)) return typed_invariant(l, node);
         if (node->variable) return typed_read_variable(l, node->variable);
         typed_move_to(l, node);
         return typed_read_global(l, node->text.data);

@@ -155,6 +155,8 @@ static values prepare_to_loop(lowering *l, values given) {
     return l->arguments = given;
 }
 
+static void revisit_callers(lowering *l);
+
 static void lower_body(inference *whole, closure *lowered, chb_function *declared) {
     chb_arena scratch = {0};
     lowering state = typed_begin(whole, &scratch, lowered, declared), *l = &state;
@@ -173,6 +175,8 @@ static void lower_body(inference *whole, closure *lowered, chb_function *declare
     if (l->is_at_entry) typed_mark(l, IR_MARK_ENTRY | IR_MARK_LINE);
     typed_close_scope(l, 0);
     if (l->block) typed_return(l, (values){0});
+    if (l->changes & ~lowered->changes) revisit_callers(l);
+    lowered->changes |= l->changes;
     typed_end(l);
 }
 
@@ -356,8 +360,10 @@ values typed_call_closure(lowering *l, closure *callee, ir_operand environment, 
     const chb_site *site = l->site;
     const chb_function *descriptor = descriptor_of(l, callee);
     l->site = site_of_call(l, is_last && !callee->is_library);
+    const uint64_t changes = l->changes | callee->changes;
     const ir_operand result =
         typed_emit_call(l, IR_CALL, descriptor, NULL, operands.count ? operands.items : &environment);
+    l->changes = changes;
     l->site = site;
     if (returned) *returned = result;
     return typed_from_slots(&callee->results, results);

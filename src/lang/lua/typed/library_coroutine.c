@@ -123,7 +123,7 @@ static const char wrap_source[] = "return function(body)\n"
 static const char yield_source[] =
     "return function(...)\n"
     "  if coroutine.isyieldable() then __put_out(...) __yield() return __take_in() end\n"
-    "  if not pcall(WaitSteps, 1) then error('attempt to yield from outside a coroutine') end\n"
+    "  if not (WaitSteps and pcall(WaitSteps, 1)) then error('attempt to yield from outside a coroutine') end\n"
     "end";
 
 static const char close_source[] =

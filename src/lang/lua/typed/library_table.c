@@ -138,8 +138,8 @@ static values concatenate(lowering *l, const invocation *call) {
     append_item(l, text, list, index);
     ir_block *done = typed_if(l, index, IR_LESS, last);
     if (separator.kind != IR_TEXT || separator.text->size) CALL(l, string_append, text, separator);
-    typed_set(l, index, typed_compute(l, IR_ADD, index, one));
     typed_poll(l);
+    typed_set(l, index, typed_compute(l, IR_ADD, index, one));
     typed_jump(l, again);
     typed_open(l, done);
     typed_open(l, is_empty);

@@ -116,7 +116,10 @@ static void add_outside(lowering *l, const value *table, const columns *all, ir_
     ir_block *done = typed_block(l);
     const ir_operand next = typed_compute(l, IR_ADD, length_of(l, all->arrays[all->first]), typed_whole(1));
     ir_block *elsewhere = typed_if(l, key, IR_EQUAL, next);
-    insert_row(l, all, NULL, stored);
+    /* A number whose address is passed here would live in memory on the usual path too. */
+    const bool is_number = !(stored->type.kinds & ~MAY_NUMBER);
+    insert_row(l, all, NULL, is_number ? typed_of_kind(l, KIND_NIL) : stored);
+    if (is_number) typed_store_row(l, all, index_of(l, key), stored);
     absorb(l, table);
     typed_jump(l, done);
     l->is_cold = true;
@@ -127,6 +130,16 @@ static void add_outside(lowering *l, const value *table, const columns *all, ir_
     if (entries->values.type.kinds & MAY(NIL)) CALL(l, lua_list_gather, table_of(l, table), entry);
     l->is_cold = false;
     typed_open(l, done);
+}
+
+/* A number or a string that is copied from another item, as in a swap, is seldom nil. That is not worth a column of
+ * tags. */
+static bool is_seldom_nil(const value *v) {
+    const lua_node *source = v->source;
+    if (source && source->kind == LUA_NODE_NAME && source->variable && !source->variable->is_assigned)
+        source = source->variable->value;
+    return source && source->kind == LUA_NODE_INDEX && source->right->kind != LUA_NODE_STRING &&
+           !(v->type.kinds & ~(MAY(NIL) | MAY_NUMBER | MAY(STRING)));
 }
 
 void typed_list_set(lowering *l, const value *list, ir_operand key, const value *stored) {
@@ -140,12 +153,19 @@ void typed_list_set(lowering *l, const value *list, ir_operand key, const value 
     typed_learn(l, &entries->is_sparse, true);
     /* Booleans have a tag anyway, and with nil among them the columns may have holes. */
     if (stored->type.kinds & MAY_BOOLEAN) typed_widen(l, &entries->values, &(inferred){.kinds = MAY(NIL)});
-    typed_widen(l, &entries->values, &stored->type);
+    /* A traversal would meet again the items that a cut makes sparse. */
+    const bool may_cut = is_seldom_nil(stored) && !entries->is_traversed;
+    typed_widen(l, &entries->values, &typed_narrow(l, stored, may_cut ? ~MAY(NIL) : MAY_ANYTHING)->type);
     const columns all = typed_list_columns(l, list);
     ir_block *done = typed_block(l), *outside = if_inside(l, all.arrays[all.first], key);
     typed_store_row(l, &all, index_of(l, key), stored);
     ir_block *is_value = typed_if_kind(l, stored, MAY(NIL));
-    CALL(l, lua_list_trim, table_of(l, list));
+    if (entries->values.type.kinds & MAY(NIL)) {
+        CALL(l, lua_list_trim, table_of(l, list));
+    } else if (l->block) {
+        l->block->is_cold = true;
+        CALL(l, lua_list_cut, table_of(l, list), key);
+    }
     typed_open(l, is_value);
     typed_jump(l, done);
     outside->is_cold = true;

@@ -1,17 +1,11 @@
 /* Loops. */
 #include "lang/lua/typed/lowering.h"
 
-static void go_round(lowering *l, const lua_node *node, ir_block *start) {
+/* The passes copy the test that follows a poll and a jump, which they take for the loop's condition. Any other test
+ * would give the loop two entrances, and a C compiler then takes all of it for cold. So most loops poll elsewhere. */
+static void poll_at(lowering *l, const lua_node *node) {
     typed_move_to(l, node);
     typed_poll(l);
-    typed_jump(l, start);
-}
-
-/* For a loop that counts by one, and whose turns are sure to be short. */
-static void skip_most_polls(lowering *l, ir_operand index, ir_block *start) {
-    enum { TURNS_PER_POLL = 64 };
-    typed_jump_if(l, typed_compute(l, IR_AND, index, typed_whole(TURNS_PER_POLL - 1)), IR_NOT_EQUAL, typed_whole(0),
-                  start);
 }
 
 static bool is_unit(ir_operand step) { return step.kind == IR_NUMBER && (step.bits == 1 || step.bits == UINT64_MAX); }
@@ -29,10 +23,14 @@ static void run_body(lowering *l, const lua_node *node, values given) {
 static void while_loop(lowering *l, const lua_node *node, ir_block *end) {
     ir_block *start = typed_block(l), *body = typed_block(l);
     typed_open(l, start);
+    const uint32_t first_block = l->function->blocks.count;
     typed_condition(l, node->left, body, end);
+    const bool is_one_test = l->function->blocks.count - first_block <= 2;
     typed_open(l, body);
+    if (!is_one_test) poll_at(l, node);
     run_body(l, node, (values){0});
-    go_round(l, node, start);
+    if (is_one_test) poll_at(l, node);
+    typed_jump(l, start);
 }
 
 static void repeat_loop(lowering *l, const lua_node *node, ir_block *end) {
@@ -42,10 +40,11 @@ static void repeat_loop(lowering *l, const lua_node *node, ir_block *end) {
     typed_statements(l, node->body);
     typed_move_to(l, node->left);
     typed_mark(l, IR_MARK_LINE);
+    poll_at(l, node);
     typed_condition(l, node->left, end, again);
     typed_open(l, again);
     typed_close_scope(l, outer_count);
-    go_round(l, node, start);
+    typed_jump(l, start);
 }
 
 /* Leaves if `a` stands to `b` as the condition says, or with a negative step `b` to `a`. */
@@ -105,16 +104,12 @@ static ir_operand distance(lowering *l, ir_operand from, ir_operand to) {
 
 /* The index never passes the limit, so it cannot overflow. */
 static void step_integer(lowering *l, ir_operand index, ir_operand limit, ir_operand step, ir_block *end) {
-    if (is_unit(step)) {
-        leave_by_direction(l, index, IR_NOT_LESS, limit, step, end);
-    } else {
-        ir_block *stays = typed_block(l), *down = typed_if(l, typed_whole(0), IR_LESS, step);
-        typed_jump_if(l, distance(l, index, limit), IR_LESS, distance(l, typed_whole(0), step), end);
-        typed_jump(l, stays);
-        typed_open(l, down);
-        typed_jump_if(l, distance(l, limit, index), IR_LESS, distance(l, step, typed_whole(0)), end);
-        typed_open(l, stays);
-    }
+    ir_block *stays = typed_block(l), *down = typed_if(l, typed_whole(0), IR_LESS, step);
+    typed_jump_if(l, distance(l, index, limit), IR_LESS, distance(l, typed_whole(0), step), end);
+    typed_jump(l, stays);
+    typed_open(l, down);
+    typed_jump_if(l, distance(l, limit, index), IR_LESS, distance(l, step, typed_whole(0)), end);
+    typed_open(l, stays);
     typed_set(l, index, typed_compute(l, IR_ADD, index, step));
 }
 
@@ -128,6 +123,40 @@ static const value *control_value(lowering *l, const value *v, const char *role)
 
 /* Its values have never been known, but its body may still have errors. */
 static void check_body(lowering *l, const lua_node *node) { run_body(l, node, (values){.is_unknown = true}); }
+
+/* Where the run of turns after `index` ends. */
+static void plan_run(lowering *l, ir_operand pause, ir_operand index, ir_operand limit, ir_operand step) {
+    enum { TURNS_PER_POLL = 64 };
+    const ir_operand next = typed_compute(l, IR_ADD, index, step);
+    const ir_operand later = step.bits == 1 ? distance(l, next, limit) : distance(l, limit, next);
+    typed_set(l, pause, limit);
+    ir_block *is_last = typed_if(l, ir_number(&chb_uint64_type, TURNS_PER_POLL), IR_AT_MOST, later);
+    typed_set(l, pause, typed_compute(l, IR_ADD, index, ir_number(step.type, step.bits * TURNS_PER_POLL)));
+    typed_open(l, is_last);
+}
+
+/* It counts at its top, since the passes would copy a test that stood there alone. If its turns are sure to be short,
+ * it polls only between runs of them. */
+static void count_by_one(lowering *l, const lua_node *node, const value *counter, ir_operand limit, ir_operand step) {
+    bool *is_slow = NOTE(l, node, "slow", bool);
+    const bool has_runs = !*is_slow;
+    const ir_operand index = counter->parts[PART_INTEGER], pause = has_runs ? typed_temporary(l, index.type) : limit;
+    ir_block *start = typed_block(l);
+    typed_set(l, index, typed_compute(l, IR_SUBTRACT, index, step));
+    if (has_runs) plan_run(l, pause, index, limit, step);
+    typed_open(l, start);
+    typed_set(l, index, typed_compute(l, IR_ADD, index, step));
+    const uint32_t long_steps = l->long_steps;
+    run_body(l, node, typed_one(l, counter));
+    *is_slow |= l->long_steps != long_steps;
+    if (!has_runs) poll_at(l, node);
+    typed_jump_if(l, index, IR_NOT_EQUAL, pause, start);
+    if (!has_runs) return;
+    typed_jump_if(l, index, IR_EQUAL, limit, typed_target_of(l, node));
+    poll_at(l, node);
+    plan_run(l, pause, index, limit, step);
+    typed_jump(l, start);
+}
 
 static void numeric_loop(lowering *l, const lua_node *node, ir_block *end) {
     const value *first = typed_expression(l, node->values.items[0]),
@@ -146,10 +175,14 @@ static void numeric_loop(lowering *l, const lua_node *node, ir_block *end) {
     if (state.is_unknown) return;
     const value *index = typed_snapshot(l, state.list.items[0]);
     limit = state.list.items[1], step = state.list.items[2];
-    ir_block *start = typed_block(l), *again = typed_block(l);
+    if (index->type.kinds == MAY(INTEGER) && is_unit(step->parts[PART_INTEGER])) {
+        count_by_one(l, node, index, limit->parts[PART_INTEGER], step->parts[PART_INTEGER]);
+        return;
+    }
+    ir_block *start = typed_block(l);
     typed_open(l, start);
-    const uint32_t long_steps = l->long_steps;
     run_body(l, node, typed_one(l, index));
+    poll_at(l, node);
     EACH_KIND (each, index) {
         const ir_operand real = index->parts[PART_FLOAT], by = step->parts[PART_FLOAT];
         if (each.kind == KIND_INTEGER) {
@@ -158,12 +191,8 @@ static void numeric_loop(lowering *l, const lua_node *node, ir_block *end) {
             typed_set(l, real, typed_compute(l, IR_ADD, real, by));
             leave_by_direction(l, real, IR_NOT_AT_MOST, limit->parts[PART_FLOAT], by, end);
         }
-        typed_jump(l, again);
+        typed_jump(l, start);
     }
-    typed_open(l, again);
-    if (l->long_steps == long_steps && is_unit(step->parts[PART_INTEGER]) && index->type.kinds == MAY(INTEGER))
-        skip_most_polls(l, index->parts[PART_INTEGER], start);
-    go_round(l, node, start);
 }
 
 static const value *until_nil(lowering *l, const value *v, ir_block *end) {
@@ -184,8 +213,10 @@ static void ipairs_loop(lowering *l, const lua_node *node, const value *list, ir
     const value *key = typed_scalar(l, index);
     value *unnamed = chb_arena_copy(l->arena, list, sizeof *list);
     unnamed->source = NULL;
-    run_body(l, node, typed_two(l, key, until_nil(l, typed_index(l, unnamed, key), end)));
-    go_round(l, node, start);
+    const value *item = until_nil(l, typed_index(l, unnamed, key), end);
+    poll_at(l, node);
+    run_body(l, node, typed_two(l, key, item));
+    typed_jump(l, start);
 }
 
 inferred *typed_listed_by(lowering *l, const lua_node *loop) { return NOTE(l, loop, "listed", inferred); }
@@ -198,8 +229,10 @@ static void pairs_loop(lowering *l, const lua_node *node, const value *table, ir
     ir_block *start = typed_block(l);
     typed_open(l, start);
     if (!table->type.kinds) until_nil(l, table, end);
-    run_body(l, node, table->type.kinds ? typed_traverse(l, &state, end) : (values){.is_unknown = true});
-    go_round(l, node, start);
+    const values entry = table->type.kinds ? typed_traverse(l, &state, end) : (values){.is_unknown = true};
+    poll_at(l, node);
+    run_body(l, node, entry);
+    typed_jump(l, start);
 }
 
 static void iterator_loop(lowering *l, const lua_node *node, values given, ir_block *end) {
@@ -215,8 +248,9 @@ static void iterator_loop(lowering *l, const lua_node *node, values given, ir_bl
     const value *key = until_nil(l, typed_at(l, results, 0), end);
     typed_widen(l, held, &key->type);
     typed_assign(l, control, key);
+    poll_at(l, node);
     run_body(l, node, typed_prepend(l, key, typed_from(l, results, 1)));
-    go_round(l, node, start);
+    typed_jump(l, start);
 }
 
 static bool is_named(const value *v, const char *name) {

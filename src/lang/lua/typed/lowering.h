@@ -31,7 +31,10 @@ struct lowering {
     ir_block *start;      /* the place to go on from, for a function that ends by calling itself */
     operand_list outputs; /* for all parts of the results but the first */
     LIST(local *) scope;
-    chb_map targets; /* from a loop or a label to its block */
+    chb_map targets;         /* from a loop or a label to its block */
+    struct loop_facts *loop; /* the innermost */
+    uint64_t changes;        /* as for a closure, since the start of that */
+    LIST(const value *) invariants;
     bool may_repeat; /* this code may run more than once */
     bool is_at_entry;
     uint32_t long_steps;  /* counts the polls, and the calls of code that may take any time */
@@ -344,6 +347,8 @@ const value *typed_name(lowering *l, const char *name);
 
 /* objects.c and properties.c: the members of the registry's types. */
 const value *typed_get_member(lowering *l, const value *one, const char *name);
+/* The undeclared field, if the name can mean nothing else. */
+slot *typed_plain_member(lowering *l, const value *one, const char *name);
 const value *typed_class_metafield(lowering *l, const value *one, const char *name);
 void typed_set_member(lowering *l, const value *one, const char *name, const value *stored);
 const value *typed_class_member(lowering *l, const chb_type *class, const char *name, bool is_virtual);
@@ -458,6 +463,13 @@ void typed_loop(lowering *l, const lua_node *node);
 /* What the loop goes through with `pairs`, if it does. */
 inferred *typed_listed_by(lowering *l, const lua_node *loop);
 ir_block *typed_target_of(lowering *l, const lua_node *node);
+
+/* invariants.c */
+void typed_loop_with_invariants(lowering *l, const lua_node *node);
+void typed_note_write(lowering *l, slot *holder);
+void typed_note_indexing(lowering *l, const lua_node *index);
+/* Null unless it was found before the loop. For `a[b]`, it has a value only if `a` is not nil. */
+const value *typed_invariant(const lowering *l, const lua_node *node);
 
 /* library*.c */
 typedef struct library_entry {

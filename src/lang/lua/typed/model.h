@@ -75,7 +75,8 @@ typedef struct slot {
     const struct hashed *entries; /* if it holds their map */
     const chb_type *owner;        /* if it is a field that a Lua class does not declare */
     const chb_field *fields[PART_COUNT];
-    bool is_set_late; /* as the game plays, and not only as the files run or as its table is made */
+    uint64_t change_bit; /* once code replaces a table in it; several slots may share one */
+    bool is_set_late;    /* as the game plays, and not only as the files run or as its table is made */
     bool is_read;
     bool is_result; /* of a file */
 } slot;
@@ -93,7 +94,8 @@ typedef struct row {
 typedef struct hashed {
     slot keys, values, map;
     chb_type *class;
-    bool is_sparse; /* of integers: one may lie outside the columns */
+    bool is_sparse;    /* of integers: one may lie outside the columns */
+    bool is_traversed; /* by `pairs` or `next` */
 } hashed;
 
 /* The tables that may meet in a slot. Only the first of a chain of merged ones counts. */
@@ -154,6 +156,7 @@ struct closure {
     LIST(capture *) captures;
     chb_type *environment;
     bool has_environment, is_made_once, is_called;
+    uint64_t changes; /* the bits of the slots that a call may write */
     bool may_wait, calls_itself_last;
     bool runs_late;   /* as the game plays, and not only as the files run */
     bool is_in_play;  /* a function stores it */
@@ -173,6 +176,7 @@ typedef struct value {
     const struct value *holder, *key;       /* where a value of a value type has just been read from */
     const struct value *dividend, *divisor; /* the integers that a float has just been divided from */
     bool is_one_of_several;                 /* so the code may never do to it what it does to the others */
+    const struct columns *columns;          /* of a list that was found before a loop */
     shape *copied;                          /* of a key of `pairs` that is given its own value: whose it is */
 } value;
 
@@ -191,6 +195,7 @@ typedef struct invocation {
 } invocation;
 
 #define ANY_COUNT UINT32_MAX
+#define ANY_CHANGE UINT64_MAX
 
 typedef values builtin(lowering *l, const invocation *call);
 typedef LIST(const chb_function *) function_list;
@@ -220,7 +225,7 @@ typedef struct inference {
     chb_diagnostics *diagnostics;
     chb_arena *arena; /* for all of the above; descriptors go to the module's */
     ir_observed observed;
-    uint32_t round, nesting;
+    uint32_t round, nesting, written_count;
     bool has_changed, is_final, has_failed, catches, has_coroutines;
     LIST(closure *) closures, pending;
     LIST(struct callback *) callbacks;

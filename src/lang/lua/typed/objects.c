@@ -161,6 +161,19 @@ const value *typed_get_member(lowering *l, const value *one, const char *name) {
     return typed_merge(l, &ways);
 }
 
+slot *typed_plain_member(lowering *l, const value *one, const char *name) {
+    const chb_type *type = one->type.object;
+    const lua_class *eldest = eldest_lua_class(l, type);
+    if (!eldest || typed_has_property(l, type, name) || find_definers(l, type, name).count) return NULL;
+    for (const chb_type *each = type; each; each = each->parent) {
+        const lua_class *written = lua_class_of(l->whole->program, each);
+        if (written && (own_function(written, name) || slot_named(l, written, name, false)->name)) return NULL;
+    }
+    return typed_methods_named(l, type, name, "").count || built_in_member(l, type, name)
+               ? NULL
+               : slot_named(l, eldest, name, true);
+}
+
 const value *typed_class_metafield(lowering *l, const value *one, const char *name) {
     const chb_type *type = one->type.object;
     const bool may_have = chb_map_get_text(&l->whole->definers, name) &&

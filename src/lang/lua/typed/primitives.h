@@ -33,11 +33,12 @@
     X(lua_map_find, CX, PURE, INT32, LENT, IN(element)) \
     X(lua_map_add, CX, 0, INT32, LENT, IN(element)) \
     X(lua_map_next, CX, CHANGES, INT32, LENT, IN(element), BOOL) \
-    X(lua_list_find, CX, PURE, INT32, LENT, INT64) \
+    X(lua_list_find, PLAIN, READS, INT32, LENT, INT64) \
     X(lua_text_code, PLAIN, READS, INT32, IN(string)) \
     X(lua_list_add, CX, CHANGES, INT32, LENT, INT64) \
     X(lua_list_absorb, CX, CHANGES, VOID, LENT) \
     X(lua_list_gather, CX, CHANGES, VOID, LENT, INT32) \
+    X(lua_list_cut, CX, CHANGES, VOID, LENT, INT64) \
     X(lua_list_trim, PLAIN, CHANGES | CHB_FUNCTION_NEVER_FAILS, VOID, LENT) \
     X(lua_length, PLAIN, READS, INT64, IN(string)) \
     X(lua_byte, PLAIN, READS, INT64, IN(string), INT64) \

@@ -52,6 +52,7 @@ static void assign(lowering *l, const lua_node *node) {
     FOR_EACH (i, node->targets) {
         const lua_node *target = node->targets.items[i];
         if (target->kind != LUA_NODE_INDEX) continue;
+        typed_note_indexing(l, target);
         holders[i] = typed_expression(l, target->left);
         keys[i] = typed_expression(l, target->right);
     }
@@ -124,7 +125,7 @@ static void statement(lowering *l, const lua_node *node) {
     case LUA_NODE_BREAK: typed_jump(l, typed_target_of(l, node->target)); break;
     case LUA_NODE_CALL:
     case LUA_NODE_METHOD_CALL: typed_call_node(l, node, 0); break;
-    default: typed_loop(l, node);
+    default: typed_loop_with_invariants(l, node);
     }
 }
 

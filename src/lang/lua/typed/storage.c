@@ -291,6 +291,7 @@ const chb_field *typed_field_at(const chb_type *class, uint32_t index, const chb
 }
 
 void typed_note_change(lowering *l, slot *holder) {
+    typed_note_write(l, holder);
     holder->is_set_late |= l->closure->runs_late && !l->is_constructing;
 }
 
@@ -392,7 +393,7 @@ void typed_store(lowering *l, const ir_operand *root, slot *holder, const value 
     /* Running a file keeps its result, which is no part of the game. */
     const bool is_late = l->closure->runs_late && !holder->is_result;
     typed_list_static(l, !root ? NULL : holder->owner ? holder->owner : root->type, holder, holder->name);
-    if (is_late) typed_note_change(l, holder);
+    (is_late ? typed_note_change : typed_note_write)(l, holder);
     if (is_late) typed_note_keeping(l, stored);
     EACH_STORED_PART (part, &holder->type)
         if (part != PART_CODE || keeps_code(l, root, holder))

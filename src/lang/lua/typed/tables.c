@@ -188,6 +188,7 @@ columns typed_map_columns(lowering *l, hashed *entries, ir_operand map) {
 }
 
 columns typed_list_columns(lowering *l, const value *table) {
+    if (table->columns) return *table->columns;
     shape *own = typed_shape_of(&table->type);
     const hashed *list = typed_hashed(l, own, KIND_INTEGER);
     return columns_of(l, &list->values.type, object_of(l, table), own->class, 1);
@@ -219,13 +220,11 @@ void typed_store_row(lowering *l, const columns *to, ir_operand index, const val
 /* Goes on with `*entry` if the key is there, and returns the block for when it is not. */
 static ir_block *if_found(lowering *l, const value *table, hashed *entries, ir_operand key, ir_operand *entry) {
     ir_block *missing = typed_block(l);
-    if (entries->keys.type.kinds == MAY(INTEGER)) {
-        *entry = CALL(l, lua_list_find, object_of(l, table), key);
-    } else {
-        const ir_operand map = typed_map_of(l, table, entries);
-        typed_jump_if(l, map, IR_EQUAL, ir_zero(map.type), missing);
-        *entry = CALL_ON(l, typed_array_of(l, typed_key_type(l, entries)), lua_map_find, map, key);
-    }
+    const ir_operand map = typed_map_of(l, table, entries);
+    typed_jump_if(l, map, IR_EQUAL, ir_zero(map.type), missing);
+    *entry = entries->keys.type.kinds == MAY(INTEGER)
+                 ? CALL(l, lua_list_find, object_of(l, table), key)
+                 : CALL_ON(l, typed_array_of(l, typed_key_type(l, entries)), lua_map_find, map, key);
     typed_jump_if(l, *entry, IR_LESS, typed_small(0), missing);
     return missing;
 }

@@ -22,8 +22,9 @@ traversal typed_start_traversal(lowering *l, const value *table) {
     traversal state = {.table = table, .item = counter(l), .field = counter(l), .stage = counter(l)};
     state.keys = typed_copy(l, list, ir_zero(list));
     for (lua_kind kind = 0; kind < KIND_COUNT; kind++) {
-        const hashed *entries = entries_of(table, kind);
+        hashed *entries = entries_of(table, kind);
         if (!entries) continue;
+        typed_learn(l, &entries->is_traversed, true);
         typed_number_keys(l, &entries->keys.type);
         state.last_keys[kind] = typed_copy(l, typed_key_type(l, entries), ir_zero(typed_key_type(l, entries)));
     }
