@@ -16,10 +16,43 @@ typedef struct sorter {
     chb_kind kind;
     bool is_descending;
     chb_object *callback;
+    /* What compares objects, if it only borrows them. As the snapshot holds those, it needs none of chb_call's care. */
+    const chb_function *direct;
 } sorter;
 
 static void *at(const sorter *s, size_t index) { return s->items + index * s->size; }
-static void swap(const sorter *s, size_t i, size_t j) { chb_swap_bytes(at(s, i), at(s, j), s->size); }
+
+static inline void swap(const sorter *s, size_t i, size_t j) {
+    if (s->size == sizeof(uint32_t))
+        chb_swap_bytes(at(s, i), at(s, j), sizeof(uint32_t));
+    else if (s->size == sizeof(uint64_t))
+        chb_swap_bytes(at(s, i), at(s, j), sizeof(uint64_t));
+    else
+        chb_swap_bytes(at(s, i), at(s, j), s->size);
+}
+
+static const chb_function *if_direct(const chb_function *function) {
+    if (!function->invoke || function->parameter_count != 2) return NULL;
+    return (function->parameters[0].flags | function->parameters[1].flags) & (CHB_OWNED | CHB_HIDDEN) ? NULL : function;
+}
+
+static inline chb_slot object_argument(const chb_parameter *parameter, const void *place) {
+    return parameter->flags & CHB_BY_ADDRESS ? (chb_slot){.address = (void *)place}
+                                             : (chb_slot){.object = *(chb_object *const *)place};
+}
+
+static inline bool call_directly(sorter *s, const void *a, const void *b, chb_slot *result) {
+    chb_context *cx = s->comparer.cx;
+    const chb_function *function = s->direct;
+    const chb_slot arguments[] = {object_argument(&function->parameters[0], a),
+                                  object_argument(&function->parameters[1], b)};
+    if (CHB_LIKELY(!cx->failed && chb_poll(cx))) {
+        function->invoke(cx, function, arguments, result);
+        if (CHB_LIKELY(!cx->failed)) return true;
+    }
+    chb_comparer_absorb(&s->comparer);
+    return false;
+}
 
 static bool callback_says_less(sorter *s, const void *a, const void *b) {
     const chb_function *function = ((chb_delegate *)s->callback)->function;
@@ -32,20 +65,30 @@ static bool callback_says_less(sorter *s, const void *a, const void *b) {
     return false;
 }
 
-static bool hook_says_less(sorter *s, const void *a, const void *b) {
+static bool value_is_less(sorter *s, const void *a, const void *b) {
     if (s->comparer.element == &chb_string_type) return chb_string_compare(a, b) < 0;
-    if (chb_type_is_object(s->comparer.element) && !*(chb_object *const *)a) return true;
-    if (chb_type_is_object(s->comparer.element) && !*(chb_object *const *)b) return false;
+    chb_slot result = {.boolean = false};
+    if (s->kind == CHB_KIND_VALUE)
+        return chb_comparer_call(&s->comparer, s->comparer.compare, a, b, &result) && result.i32 < 0;
+    CHB_WITH_NUMBER_TYPE(s->kind, result.boolean = *(const T *)a < *(const T *)b)
+    return result.boolean;
+}
+
+static inline bool object_is_less(sorter *s, chb_object *const *a, chb_object *const *b) {
+    if (!*a || !*b) return !*a;
     chb_slot result;
-    return chb_comparer_call(&s->comparer, s->comparer.compare, a, b, &result) && result.i32 < 0;
+    const chb_type *type = (*a)->type;
+    const bool has_answer =
+        s->direct && (type == s->comparer.element || chb_type_resolve(type, s->comparer.compare) == s->direct)
+            ? call_directly(s, a, b, &result)
+            : chb_comparer_call(&s->comparer, s->comparer.compare, a, b, &result);
+    return has_answer && result.i32 < 0;
 }
 
 static inline bool precedes(sorter *s, size_t i, size_t j) {
     const void *a = at(s, s->is_descending ? j : i), *b = at(s, s->is_descending ? i : j);
-    if (s->kind > CHB_KIND_DOUBLE) return hook_says_less(s, a, b);
-    bool is_less = false;
-    CHB_WITH_NUMBER_TYPE(s->kind, is_less = *(const T *)a < *(const T *)b)
-    return is_less;
+    if (s->kind == CHB_KIND_INT32) return *(const int32_t *)a < *(const int32_t *)b;
+    return s->kind > CHB_KIND_VALUE ? object_is_less(s, a, b) : value_is_less(s, a, b);
 }
 
 static void sift_down(sorter *s, size_t base, size_t root, size_t count) {
@@ -87,13 +130,31 @@ static void insertion_sort(sorter *s, size_t start, size_t end) {
         for (size_t j = i; j > start && precedes(s, j, j - 1); j--) swap(s, j, j - 1);
 }
 
+/* The same for the commonest type, with no branch to mispredict. Inverting the bits reverses the order. */
+static void insert_integers(sorter *s, size_t start, size_t end) {
+    int32_t *items = (int32_t *)(void *)s->items;
+    const int32_t flip = s->is_descending ? -1 : 0;
+    for (size_t i = start + 1; i < end; i++) {
+        int32_t held = items[i] ^ flip;
+        for (size_t j = start; j < i; j++) {
+            const int32_t other = items[j] ^ flip;
+            items[j] = (other < held ? other : held) ^ flip;
+            held = other < held ? held : other;
+        }
+        items[i] = held ^ flip;
+    }
+}
+
 static void sort_within(sorter *s, size_t start, size_t end, unsigned depth) {
     for (; end - start > SHORT_RUN && depth; depth--) {
         size_t cut = partition(s, start, end);
         sort_within(s, cut, end, depth - 1);
         end = cut;
     }
-    (end - start > SHORT_RUN ? heap_sort : insertion_sort)(s, start, end);
+    if (end - start > SHORT_RUN)
+        heap_sort(s, start, end);
+    else
+        (s->kind == CHB_KIND_INT32 ? insert_integers : insertion_sort)(s, start, end);
 }
 
 static void introsort(sorter *s, size_t start, size_t end) {
@@ -128,34 +189,61 @@ static void sort_reals(sorter *s, chb_array *array, size_t start, size_t end) {
 
 #define NO_PLAYER UINT32_MAX
 
-static uint32_t winner(sorter *s, uint32_t a, uint32_t b) {
+/* Of two places. */
+static inline uint32_t winner(sorter *s, uint32_t a, uint32_t b) {
     uint32_t earlier = a < b ? a : b, later = a < b ? b : a;
-    return later != NO_PLAYER && callback_says_less(s, at(s, later), at(s, earlier)) ? later : earlier;
+    chb_slot result;
+    const bool is_less = s->direct ? call_directly(s, at(s, later), at(s, earlier), &result) && result.boolean
+                                   : callback_says_less(s, at(s, later), at(s, earlier));
+    return is_less ? later : earlier;
 }
 
-static void replay(sorter *s, uint32_t *tree, size_t node) {
-    while (node /= 2) tree[node] = winner(s, tree[2 * node], tree[2 * node + 1]);
+/* A player is an element, known by the place at which it started. */
+typedef struct tournament {
+    sorter *sorter;
+    uint32_t *tree, *place_of, *player_at;
+} tournament;
+
+static uint32_t play(const tournament *t, size_t node) {
+    const uint32_t a = t->tree[2 * node], b = t->tree[2 * node + 1];
+    if (a == NO_PLAYER || b == NO_PLAYER) return a == NO_PLAYER ? b : a;
+    return t->player_at[winner(t->sorter, t->place_of[a], t->place_of[b])];
 }
 
-/* A selection sort, in which a tournament among the places finds the first of the least elements that remain. */
-static void tournament_sort(sorter *s, size_t count) {
-    chb_context *cx = s->comparer.cx;
-    uint32_t *tree = chb_allocate(cx, 2 * count * sizeof *tree);
-    if (!tree) return;
-    for (size_t i = 0; i < count; i++) tree[count + i] = (uint32_t)i;
-    for (size_t node = count - 1; node; node--) tree[node] = winner(s, tree[2 * node], tree[2 * node + 1]);
-    for (size_t i = 0; i + 1 < count && !cx->failed; i++) {
-        size_t least = tree[1];
-        swap(s, i, least);
-        tree[count + i] = NO_PLAYER;
-        replay(s, tree, count + i);
-        if (least != i) replay(s, tree, count + least);
+/* Plays again the matches that a player which has left or moved was in, and those that a new winner comes to. */
+static void replay(const tournament *t, size_t count, uint32_t player) {
+    for (size_t node = (count + player) / 2; node; node /= 2) {
+        const uint32_t before = t->tree[node];
+        t->tree[node] = play(t, node);
+        if (t->tree[node] == before && before != player) return;
     }
-    chb_free(cx, tree, 2 * count * sizeof *tree);
+}
+
+/* A selection sort, in which a tournament finds the first of the least elements that remain. */
+static void tournament_sort(sorter *s, uint32_t count) {
+    chb_context *cx = s->comparer.cx;
+    const uint64_t size = (uint64_t)count * 4 * sizeof(uint32_t);
+    uint32_t *tree = chb_allocate(cx, size < PTRDIFF_MAX ? (size_t)size : PTRDIFF_MAX);
+    if (!tree) return;
+    uint32_t *leaves = tree + count;
+    const tournament t = {s, tree, leaves + count, leaves + count + count};
+    for (uint32_t i = 0; i < count; i++) leaves[i] = t.place_of[i] = t.player_at[i] = i;
+    for (size_t node = count - 1; node; node--) tree[node] = play(&t, node);
+    for (uint32_t i = 0; i + 1 < count && !cx->failed; i++) {
+        const uint32_t least = tree[1], displaced = t.player_at[i], vacated = t.place_of[least];
+        leaves[least] = NO_PLAYER;
+        replay(&t, count, least);
+        if (vacated == i) continue;
+        swap(s, i, vacated);
+        t.place_of[displaced] = vacated;
+        t.player_at[vacated] = displaced;
+        replay(&t, count, displaced);
+    }
+    chb_free(cx, tree, (size_t)size);
 }
 
 /* Call for call what stock does, down to ending a search at an exception. */
-static void selection_sort(sorter *s, size_t count) {
+static void selection_sort(sorter *s, uint32_t count) {
     for (uint32_t i = 0; i + 1 < count; i++) {
         uint32_t least = i;
         size_t failure_count = s->comparer.failure_count;
@@ -167,8 +255,10 @@ static void selection_sort(sorter *s, size_t count) {
 
 static sorter sorter_of(chb_context *cx, const chb_array *array) {
     const chb_type *instance = array->object.type;
-    return (sorter){chb_comparer_of(cx, instance), array->items, instance->element_size,
-                    instance->element_kind,        false,        NULL};
+    return (sorter){.comparer = chb_comparer_of(cx, instance),
+                    .items = array->items,
+                    .size = instance->element_size,
+                    .kind = instance->element_kind};
 }
 
 static void sort_snapshot(sorter *s, chb_array *array, size_t start, size_t count) {
@@ -180,10 +270,13 @@ static void sort_snapshot(sorter *s, chb_array *array, size_t start, size_t coun
     /* With its length at zero the collector does not look inside, where elements are about to move. */
     snapshot->length = 0;
     s->items = snapshot->items;
+    if (s->kind > CHB_KIND_VALUE && cx->call_depth && chb_stack_position() >= cx->stack_limit)
+        s->direct = if_direct(s->callback ? ((chb_delegate *)s->callback)->function
+                                          : chb_type_resolve(s->comparer.element, s->comparer.compare));
     if (!s->callback)
         introsort(s, 0, count);
     else
-        (count > SHORT_RUN ? tournament_sort : selection_sort)(s, count);
+        (count > SHORT_RUN ? tournament_sort : selection_sort)(s, (uint32_t)count);
     snapshot->length = count;
     if (!cx->failed && start + count <= array->length) {
         chb_note_rearranging(cx, &array->object);
