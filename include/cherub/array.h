@@ -5,13 +5,15 @@
 
 #include <cherub/object.h>
 
-/* The counts fit in 32 bits. As size_t, a store to an int or float element cannot be taken to change them. */
 typedef struct chb_array {
     chb_object object;
-    size_t length;
+    size_t length; /* fits in 32 bits, but so a store to an int or float element cannot be taken to change it */
     void *items;
-    size_t capacity;
+    uint32_t capacity; /* from `items` on */
+    uint32_t skipped;  /* the places in front of `items` that removals have left in its block, or CHB_ARRAY_ON_STACK */
 } chb_array;
+
+#define CHB_ARRAY_ON_STACK UINT32_MAX
 
 CHB_API const chb_type chb_array_type;
 
@@ -66,15 +68,20 @@ static inline void *chb_array_at(chb_context *cx, chb_object *self, uint32_t ind
 /* Makes room for one more element. False, with an exception pending, if it cannot. */
 CHB_API bool chb_array_grow(chb_context *cx, chb_array *array);
 
+/* Frees the block of the elements, without releasing them or changing the array. */
+CHB_API void chb_array_free_items(chb_context *cx, const chb_array *array);
+
 static inline void chb_array_insert_last(chb_context *cx, chb_object *self, const chb_type *instance,
                                          const void *value) {
     chb_array *array = (chb_array *)self;
     size_t length = array->length;
     bool is_object = instance->element_kind >= CHB_KIND_CLASS;
-    if (CHB_UNLIKELY(length == array->capacity) || (is_object && !(instance->element_flags & CHB_HANDLE))) {
+    bool is_full = length == array->capacity; /* then the value may move, if it is one of the elements */
+    if ((CHB_UNLIKELY(is_full) && length) || (is_object && !(instance->element_flags & CHB_HANDLE))) {
         chb_array_insert_at(cx, self, instance, (uint32_t)length, value);
         return;
     }
+    if (is_full && !chb_array_grow(cx, array)) return;
     void *element = (char *)array->items + length * instance->element_size;
     chb_copy_bytes(element, value, instance->element_size);
     array->length = length + 1;
@@ -84,8 +91,8 @@ static inline void chb_array_insert_last(chb_context *cx, chb_object *self, cons
         instance->element->retain(element);
 }
 
-/* Moves the elements after `index` down by one, over a gap that the length already leaves out. */
-CHB_API void chb_array_close_gap(chb_context *cx, chb_array *array, size_t index, size_t element_size);
+/* Closes a gap of `count` elements at `index`, which the length already leaves out. */
+CHB_API void chb_array_close_gap(chb_context *cx, chb_array *array, size_t index, uint32_t count);
 
 static inline void chb_array_remove_at(chb_context *cx, chb_object *self, const chb_type *instance, uint32_t index) {
     chb_array *array = (chb_array *)self;
@@ -96,7 +103,7 @@ static inline void chb_array_remove_at(chb_context *cx, chb_object *self, const 
     } else {
         chb_object *removed = instance->element_kind >= CHB_KIND_CLASS ? ((chb_object **)array->items)[index] : NULL;
         if (instance->element_kind >= CHB_KIND_VALUE) chb_note_shifting(cx, self, index, -1);
-        if (index != --array->length) chb_array_close_gap(cx, array, index, instance->element_size);
+        if (index != --array->length) chb_array_close_gap(cx, array, index, 1);
         chb_release_as(cx, removed, instance->element);
     }
 }

@@ -90,7 +90,7 @@ static inline void *chb_foreign_items(chb_object *array) {
 static inline chb_array chb_foreign_detach(chb_object *array) {
     chb_array *self = (chb_array *)array, detached = *self;
     self->items = NULL;
-    self->length = self->capacity = 0;
+    self->length = self->capacity = self->skipped = 0;
     return detached;
 }
 CHB_API void chb_foreign_attach(chb_context *cx, chb_object *array, const chb_array *detached);

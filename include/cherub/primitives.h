@@ -19,6 +19,9 @@ static inline void chb_array_adopt(chb_context *cx, chb_object *self, chb_object
 /* chb_array_assign, and then the release of `source`. Where no script could tell, the elements move instead. */
 CHB_API void chb_array_move(chb_context *cx, chb_object *self, const chb_type *instance, chb_object *source);
 
+/* A copy of `source`, which it releases. Where no script could tell, that is `source` itself. */
+CHB_API chb_object *chb_array_claim(chb_context *cx, const chb_type *instance, chb_object *source);
+
 /* The opAssign of a class that declares none. It assigns the target as what it really is, which may be a child of that
  * class, and fails unless the source is one too. */
 CHB_API void chb_object_assign(chb_context *cx, chb_object *target, chb_object *source);
@@ -33,6 +36,7 @@ CHB_API void chb_release_later(chb_context *cx, chb_object *object);
 CHB_API void chb_raise_unbound(chb_context *cx);
 
 CHB_API const chb_function chb_array_unfilled_function, chb_array_adopt_function, chb_array_move_function,
-    chb_object_assign_function, chb_delegate_create_function, chb_release_later_function, chb_raise_unbound_function;
+    chb_array_claim_function, chb_object_assign_function, chb_delegate_create_function, chb_release_later_function,
+    chb_raise_unbound_function;
 
 #endif

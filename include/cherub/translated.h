@@ -31,8 +31,17 @@ CHB_API CHB_COLD void chb_record_failure(chb_context *cx, const chb_site *sites,
 #define CHB_LENGTH(array) ((uint32_t)((chb_array *)(array))->length)
 #define CHB_ELEMENT(T, array, index) ((T *)((chb_array *)(array))->items)[(uint32_t)(index)]
 
-/* A zeroed array of numbers that lasts until the function returns. */
-#define CHB_LOCAL_ARRAY(type, T, length) ((chb_object *)&(chb_array){{type, 1, 0}, length, (T[length]){0}, length})
+/* A zeroed array of plain values that lasts until the function returns. If it may have grown, it must be ended. */
+#define CHB_LOCAL_ARRAY(type, T, length, capacity) \
+    chb_with_items(&(chb_array){{type, 1, 0}, length, NULL, capacity, CHB_ARRAY_ON_STACK}, (T[capacity]){0})
+static inline chb_object *chb_with_items(chb_array *array, void *items) {
+    array->items = items;
+    return &array->object;
+}
+static inline void chb_end_local_array(chb_context *cx, chb_object *self) {
+    if (self && CHB_UNLIKELY(((chb_array *)self)->skipped != CHB_ARRAY_ON_STACK))
+        chb_array_free_items(cx, (chb_array *)self);
+}
 #define CHB_FILL(T, array, value) \
     for (uint32_t chb_at = 0; chb_at < CHB_LENGTH(array); chb_at++) CHB_ELEMENT(T, array, chb_at) = (value)
 

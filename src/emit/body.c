@@ -106,7 +106,8 @@ static void find_labels(emit_body *body) {
                 body->labels[last->targets[i]->id].is_target = true;
         }
         IR_EACH_INSTRUCTION (instruction, block)
-            if (instruction->handler && !is_skipped(body, instruction))
+            if (instruction->handler && !is_skipped(body, instruction) &&
+                !emit_is_local_array(body, &instruction->result))
                 body->labels[instruction->handler->id].is_target = true;
     }
 }

@@ -12,6 +12,7 @@ typedef struct emit_variable {
     bool is_folded;                    /* its one use is written as the expression that defines it... */
     const char *expression;            /* ...which is this */
     const ir_instruction *local_array; /* the call that makes its array, if that is on C's stack */
+    bool may_grow;                     /* of such an array */
 } emit_variable;
 
 typedef struct emit_labels {
@@ -66,6 +67,7 @@ uint32_t emit_site_number(chb_arena *arena, emit_sites *sites, const chb_site *s
 void emit_find_local_arrays(emit_body *body);
 bool emit_is_local_array(const emit_body *body, const ir_operand *place);
 void emit_local_array(emit_body *body, const ir_instruction *call);
+void emit_end_of_local_array(emit_body *body, const ir_operand *place);
 
 /* body.c */
 

@@ -199,10 +199,12 @@ void emit_call(emit_body *body, const ir_instruction *instruction) {
         read_viewed_text(body, instruction, text->name);
         return;
     }
-    call self = prepare(body, instruction);
-    if (emit_is_local_array(body, &instruction->result))
+    if (emit_is_local_array(body, &instruction->result)) {
         emit_local_array(body, instruction);
-    else if (instruction->op == IR_CALL_DELEGATE)
+        return;
+    }
+    call self = prepare(body, instruction);
+    if (instruction->op == IR_CALL_DELEGATE)
         call_delegate(&self);
     else if (instruction->op == IR_CALL_VIRTUAL)
         call_virtual(&self);

@@ -220,7 +220,7 @@ static void add_array(const emit_printer *printer, const chb_type *type, const c
         chb_text_add(out, i ? ", " : "");
         emit_initialiser(printer, type->element, (const char *)array->items + i * type->element_size);
     }
-    chb_text_format(out, "%s, %zu}", array->length ? "}" : "", array->length);
+    chb_text_format(out, "%s, %zu, 0}", array->length ? "}" : "", array->length);
 }
 
 /* Its only constant is zero, and the braces that zero needs depend on members that Cherub does not know. */

@@ -48,18 +48,22 @@ static void consider_view(const hoisting *self, emit_loop *loop, ir_id array) {
     if (outermost) add_hoist(self, outermost, NULL, array);
 }
 
-static bool keeps_its_value(const hoisting *self, const emit_loop *loop, const ir_operand *place) {
+/* Whether the place is the same one in every turn, and can be read in front of the loop. */
+static bool keeps_its_address(const hoisting *self, const emit_loop *loop, const ir_operand *place) {
     if (loop->writes_through_pointers) return false;
     if (place->kind == IR_ELEMENT)
-        return chb_type_is_object(place->type) && !place->path && !loop->writes_object_elements &&
-               emit_view_in(loop, place->variable) && (place->index == IR_NO_ID || stays(self, loop, place->index));
-    if (place->kind != IR_GLOBAL && place->kind != IR_MEMBER) return false;
-    const chb_field *field = ir_root_field(place);
-    if (chb_map_get_pointer(&loop->written, field)) return false;
+        return emit_view_in(loop, place->variable) && (place->index == IR_NO_ID || stays(self, loop, place->index));
     /* A child's field exists only behind a test of the class, which an early read would skip. */
     return place->kind == IR_GLOBAL ||
-           (stays(self, loop, place->variable) &&
-            chb_type_is_a(self->function->variables.items[place->variable].type, field->owner));
+           (place->kind == IR_MEMBER && stays(self, loop, place->variable) &&
+            chb_type_is_a(self->function->variables.items[place->variable].type, ir_root_field(place)->owner));
+}
+
+static bool keeps_its_value(const hoisting *self, const emit_loop *loop, const ir_operand *place) {
+    if (!keeps_its_address(self, loop, place)) return false;
+    if (place->kind == IR_ELEMENT)
+        return chb_type_is_object(place->type) && !place->path && !loop->writes_object_elements;
+    return !chb_map_get_pointer(&loop->written, ir_root_field(place));
 }
 
 /* The variable that can itself be set early: the instruction is a copy to it, and its only assignment. */
@@ -126,6 +130,18 @@ static void consider_sum(const hoisting *self, emit_loop *loop, const ir_instruc
     self->loops->set_before[id] = outermost;
 }
 
+/* `total[j] += x` would wait in each turn for its own store to come back from memory. It still stores, since other
+ * reads may be of the same place, but also keeps a copy. */
+static void consider_total(const hoisting *self, emit_loop *loop, const ir_instruction *sum) {
+    const ir_operand *place = &sum->result;
+    if (!chb_type_is_real(sum->type) || loop->real_store_count != 1 || !has_room(loop) ||
+        !keeps_its_address(self, loop, place) || !ir_same_operand(place, sum->operands))
+        return;
+    emit_hoist *copy = add_hoist(self, loop, place, IR_NO_ID);
+    chb_map_set_pointer(self->arena, &self->loops->hoisted, sum->operands, copy);
+    chb_map_set_pointer(self->arena, &self->loops->totals, sum, copy);
+}
+
 void emit_choose_hoists(chb_arena *arena, const ir_function *function, emit_loops *loops) {
     hoisting self = {arena, function, loops, NULL};
     IR_EACH_BLOCK (block, function) {
@@ -137,7 +153,10 @@ void emit_choose_hoists(chb_arena *arena, const ir_function *function, emit_loop
             if ((instruction->op == IR_CHECK_INDEX || instruction->op == IR_LENGTH) && ir_is_variable(operands))
                 consider_view(&self, loop, operands->variable);
             if (emit_text_read_of(instruction)) consider_text(&self, loop, instruction);
-            if (instruction->op == IR_ADD || instruction->op == IR_SUBTRACT) consider_sum(&self, loop, instruction);
+            if (instruction->op == IR_ADD || instruction->op == IR_SUBTRACT) {
+                consider_sum(&self, loop, instruction);
+                consider_total(&self, loop, instruction);
+            }
             for (uint32_t i = 0; i < instruction->operand_count; i++) consider_read(&self, loop, instruction, i);
         }
     }

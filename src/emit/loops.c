@@ -87,6 +87,8 @@ static void note_write(const search *self, emit_loop *loop, const ir_operand *pl
     if (place->kind == IR_GLOBAL || place->kind == IR_MEMBER) written = ir_root_field(place);
     if (written) chb_map_set_pointer(self->arena, &loop->written, written, written);
     if (place->kind == IR_ELEMENT && chb_type_is_object(place->type)) loop->writes_object_elements = true;
+    if (ir_is_in_memory(place) && (chb_type_is_real(place->type) || place->type->kind == CHB_KIND_VALUE))
+        loop->real_store_count++;
     if (place->kind == IR_POINTED) loop->writes_through_pointers = true;
     if (ir_is_place(place) && place->type->kind == CHB_KIND_VALUE && chb_type_is_counted(place->type))
         loop->writes_strings = true;

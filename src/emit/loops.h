@@ -39,6 +39,7 @@ typedef struct emit_loop {
 
     chb_map written; /* by the addresses of variables and fields */
     bool writes_object_elements, writes_through_pointers, writes_strings;
+    uint32_t real_store_count; /* to memory, of floating-point numbers and of values that may hold them */
 } emit_loop;
 
 typedef struct emit_loops {
@@ -46,6 +47,7 @@ typedef struct emit_loops {
     emit_loop **set_before; /* by variable: the loop that its one assignment has moved in front of */
     chb_map hoisted;        /* from an operand to its emit_hoist */
     chb_map texts;          /* from a call that reads a string to its view */
+    chb_map totals;         /* from a sum to the emit_hoist that keeps a copy of its result */
 } emit_loops;
 
 typedef enum emit_text_read { EMIT_NO_TEXT_READ, EMIT_TEXT_LENGTH, EMIT_TEXT_BYTE } emit_text_read;

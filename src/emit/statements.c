@@ -14,6 +14,8 @@ static void compute(emit_body *body, const ir_instruction *instruction) {
         return;
     }
     const char *assignment = emit_assignment(body, result), *value = emit_bare(body, expression);
+    const emit_hoist *copy = chb_map_get_pointer(&body->loops.totals, instruction);
+    if (copy) value = TEXT(body, "%s = %s", copy->name, value);
     bool is_idle = strcmp(assignment, TEXT(body, "%s = ", value)) == 0;
     emit_statement(body, "%s%s;", is_idle ? "(void)" : assignment, is_idle ? expression : value);
 }
@@ -54,7 +56,7 @@ static void store(emit_body *body, const ir_instruction *instruction) {
 
 static void drop(emit_body *body, const ir_operand *place) {
     if (emit_is_local_array(body, place))
-        emit_clear(body, place);
+        emit_end_of_local_array(body, place);
     else if ((place->type->flags & CHB_TYPE_PLAIN) && !place->type->symbol && !body->block->is_cold)
         emit_statement(body, "CHB_DROP_AS(%s, %s);", emit_use_type(body->unit, place->type), emit_place(body, place));
     else if (chb_type_is_object(place->type))

@@ -1,7 +1,8 @@
 /* Writes out the copies of objects that the runtime would make by reading their descriptors. */
 #include "ir/records.h"
 
-#include <cherub/primitives.h>
+#include "ir/arrays.h"
+
 #include <string.h>
 
 typedef struct expansion {
@@ -71,9 +72,13 @@ static ir_operand clone(const expansion *e, const chb_type *type, ir_operand ori
     return ir_taken(create.result);
 }
 
-static bool appends_record(const ir_instruction *call) {
+static bool is_cloned_simply(const chb_type *type) {
+    return type->kind == CHB_KIND_ARRAY ? ir_has_simple_elements(type) : (type->flags & CHB_TYPE_RECORD) != 0;
+}
+
+static bool appends_clone(const ir_instruction *call) {
     const chb_type *array = call->callee->owner == &chb_array_type ? call->type : NULL;
-    return array && (array->element->flags & CHB_TYPE_RECORD) && !(array->element_flags & CHB_HANDLE) &&
+    return array && is_cloned_simply(array->element) && !(array->element_flags & CHB_HANDLE) &&
            strcmp(call->callee->name, "insertLast") == 0 && ir_is_variable(&call->operands[2]);
 }
 
@@ -86,7 +91,7 @@ static bool assigns_simply(const ir_pass *pass, const ir_instruction *call) {
 }
 
 static bool can_expand(const ir_pass *pass, const ir_instruction *call) {
-    return call->op == IR_CALL && (appends_record(call) || assigns_simply(pass, call));
+    return call->op == IR_CALL && (appends_clone(call) || assigns_simply(pass, call));
 }
 
 static void expand(const expansion *e) {

@@ -1,7 +1,6 @@
 /* Moves a reference where it would be copied and then released, and merges the owners that one passes through. */
-#include "ir/passes.h"
+#include "ir/arrays.h"
 
-#include <cherub/primitives.h>
 #include <cherub/string.h>
 #include <string.h>
 
@@ -70,17 +69,40 @@ static bool append_in_place(const ir_pass *pass, ir_instruction *call, const boo
     return true;
 }
 
-/* `a = b` takes the elements of an array that is about to be released, as one that a function returns is. */
-static void move_elements(const ir_pass *pass, ir_instruction *call, const bool *is_copy) {
-    if (call->op != IR_CALL || call->callee != chb_array_type.assign || !ir_is_quiet(pass, call->type)) return;
-    ir_operand *source = &call->operands[2];
-    ir_instruction *end = end_of(pass, call, source);
+/* The call that made the empty array which `assignment` is the first to use. */
+static ir_instruction *creation_of_target(const ir_block *block, ir_instruction *assignment) {
+    enum { FARTHEST_CREATION = 8 };
+    const ir_operand *target = assignment->operands;
+    for (ir_instruction *at = assignment;
+         ir_is_variable(target) && at > block->instructions.items && assignment - at < FARTHEST_CREATION;) {
+        if (ir_may_be_caught(--at)) return NULL;
+        if (at->op == IR_CHECK_NULL || !names(at, target->variable)) continue;
+        const bool makes_empty = ir_makes_array(at) && (at->operand_count == 1 ||
+                                                        (at->operands[1].kind == IR_NUMBER && !at->operands[1].bits));
+        return makes_empty && ir_same_operand(&at->result, target) && at->operand_count < 3 ? at : NULL;
+    }
+    return NULL;
+}
+
+/* `a = b` takes the elements of an array that is about to be released, as one that a function returns is. If `a` is
+ * new, it can be that very array. */
+static void move_elements(const ir_pass *pass, const ir_block *block, ir_instruction *call, const bool *is_copy) {
+    if (call->op != IR_CALL || call->callee != chb_array_type.assign) return;
+    ir_operand *target = &call->operands[0], *source = &call->operands[2];
+    ir_instruction *end = end_of(pass, call, source), *creation = creation_of_target(block, call);
     if (!end || end->op != IR_DROP || is_copy[source->variable] || ir_is_kept(pass, source->variable) ||
-        call->operands[0].variable == source->variable)
+        target->variable == source->variable)
         return;
-    call->callee = &chb_array_move_function;
+    if (!ir_is_quiet(pass, call->type) && !(creation && ir_has_simple_elements(call->type))) return;
+    call->callee = creation ? &chb_array_claim_function : &chb_array_move_function;
     source->take = true;
     ir_remove(end);
+    if (!creation) return;
+    for (ir_instruction *at = creation; at < call; at++)
+        if (names(at, target->variable)) ir_remove(at);
+    call->result = *target;
+    call->operands++;
+    call->operand_count--;
 }
 
 static bool appends_to_variable(const ir_instruction *call) {
@@ -168,7 +190,7 @@ void ir_move_last_uses(const ir_pass *pass) {
     IR_EACH_BLOCK (block, pass->function) {
         IR_EACH_INSTRUCTION (instruction, block) {
             if (append_in_place(pass, instruction, is_copy)) continue;
-            if (pass->calls) move_elements(pass, instruction, is_copy);
+            if (pass->calls) move_elements(pass, block, instruction, is_copy);
             if (instruction->op != IR_INIT && instruction->op != IR_ASSIGN) continue;
             ir_operand *source = instruction->operands, *result = &instruction->result;
             ir_instruction *end = end_of(pass, instruction, source);
@@ -183,6 +205,7 @@ void ir_move_last_uses(const ir_pass *pass) {
         }
         ir_sweep(block);
     }
+    if (pass->calls) ir_hand_over_arrays(pass);
 }
 
 typedef struct merger {

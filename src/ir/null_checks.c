@@ -1,5 +1,5 @@
 /* Removes the null checks and null tests of variables that are known to hold an object on every path. */
-#include "ir/passes.h"
+#include "ir/arrays.h"
 
 #include <string.h>
 
@@ -41,9 +41,14 @@ static const ir_operand *tested_variable(const analysis *a, const ir_instruction
     return NULL;
 }
 
+static bool makes_object(const ir_instruction *instruction) {
+    if (instruction->op != IR_CALL) return instruction->op == IR_NEW;
+    return (instruction->callee->flags & CHB_FUNCTION_CONSTRUCTOR) || ir_makes_array(instruction) ||
+           instruction->callee == &chb_array_claim_function;
+}
+
 static void step(analysis *a, const ir_block *block, ir_instruction *instruction) {
-    bool gives_object = instruction->op == IR_NEW || (ir_is_store(instruction) && is_known(a, instruction->operands)) ||
-                        (instruction->op == IR_CALL && (instruction->callee->flags & CHB_FUNCTION_CONSTRUCTOR));
+    bool gives_object = makes_object(instruction) || (ir_is_store(instruction) && is_known(a, instruction->operands));
     ir_mentions mentions;
     ir_find_mentions(instruction, &mentions);
     FOR_EACH (i, mentions) {

@@ -1,7 +1,9 @@
-/* Replaces a variable by the constant or variable that it was copied from, and reuses loads and checks. Facts last
- * along a run of blocks that each have only the one before as predecessor; for a variable with one write, they last for
- * ever. */
+/* Replaces a variable by the constant or variable that it was copied from, and reuses loads, checks and sums. A copy
+ * is known along a run of blocks that each have only the one before as predecessor; for a variable with one write, for
+ * ever. The others are known in all the blocks that theirs leads to on every path, as far as the next loop. */
 #include "ir/passes.h"
+
+#include <string.h>
 
 enum { REMEMBERED_ACCESSES = 8, FOR_EVER = INT32_MAX };
 
@@ -14,17 +16,23 @@ typedef struct knowledge {
 } knowledge;
 
 typedef struct access {
-    const ir_instruction *instruction; /* a load of an object, or a bounds check */
+    const ir_instruction *instruction; /* a load of an object, a bounds check, or integer arithmetic */
     uint32_t at;
+    ir_id block;
 } access;
+
+typedef struct recent_accesses {
+    access items[REMEMBERED_ACCESSES];
+    uint32_t count;
+} recent_accesses;
 
 typedef struct propagator {
     const ir_pass *pass;
     const ir_usage *usage;
     knowledge *known;
     uint32_t now, run_began;
-    access accesses[REMEMBERED_ACCESSES];
-    uint32_t next_access;
+    ir_id block;
+    recent_accesses accesses, sums;
 } propagator;
 
 static bool is_unchanged(const propagator *p, const ir_operand *operand, uint32_t since) {
@@ -133,7 +141,7 @@ static bool is_object_load(const ir_instruction *instruction) {
 
 static bool repeats(const propagator *p, const access *earlier, const ir_instruction *instruction) {
     const ir_instruction *first = earlier->instruction;
-    if (!first || earlier->at < p->run_began || first->op != instruction->op) return false;
+    if (first->op != instruction->op) return false;
     for (uint32_t i = 0; i < first->operand_count; i++)
         if (!ir_same_operand(&first->operands[i], &instruction->operands[i]) ||
             !is_unchanged(p, &first->operands[i], earlier->at))
@@ -141,19 +149,44 @@ static bool repeats(const propagator *p, const access *earlier, const ir_instruc
     return is_unchanged(p, &first->result, earlier->at + 1);
 }
 
+/* A loop's step stays as it is, which is how later passes know it. */
+static bool is_sum(const ir_instruction *instruction) {
+    if (instruction->op < IR_ADD || instruction->op > IR_MULTIPLY || !chb_type_is_integer(instruction->type))
+        return false;
+    const ir_operand *result = &instruction->result, *a = instruction->operands;
+    const ir_operand *next_result = &instruction[1].result;
+    return ir_is_variable(result) && !ir_is_in_memory(a) && !ir_is_in_memory(a + 1) &&
+           result->variable != a->variable && !(next_result->kind == IR_LOCAL && next_result->variable == a->variable);
+}
+
+static void remember(propagator *p, recent_accesses *recent, const ir_instruction *instruction) {
+    if (recent->count == REMEMBERED_ACCESSES)
+        memmove(recent->items, recent->items + 1, --recent->count * sizeof(access));
+    recent->items[recent->count++] = (access){instruction, p->now, p->block};
+}
+
 static void reuse_access(propagator *p, ir_instruction *instruction) {
-    bool is_check = instruction->op == IR_CHECK_INDEX && !ir_is_in_memory(&instruction->operands[1]);
-    if (!is_check && !is_object_load(instruction)) return;
-    for (int i = 0; i < REMEMBERED_ACCESSES; i++) {
-        if (!repeats(p, &p->accesses[i], instruction)) continue;
-        if (is_check)
+    const bool is_check = instruction->op == IR_CHECK_INDEX && !ir_is_in_memory(&instruction->operands[1]);
+    recent_accesses *recent = is_check || is_object_load(instruction) ? &p->accesses
+                              : is_sum(instruction)                   ? &p->sums
+                                                                      : NULL;
+    if (!recent) return;
+    FOR_EACH (i, *recent) {
+        const ir_instruction *first = recent->items[i].instruction;
+        if (!repeats(p, &recent->items[i], instruction) ||
+            (recent == &p->sums && first->type->size != instruction->type->size))
+            continue;
+        if (is_check) {
             ir_remove(instruction);
-        else
-            instruction->operands[0] = p->accesses[i].instruction->result;
+        } else {
+            instruction->op = IR_MOVE;
+            instruction->type = instruction->result.type;
+            instruction->operand_count = 1;
+            instruction->operands[0] = first->result;
+        }
         return;
     }
-    if (is_check || !ir_is_kept(p->pass, instruction->result.variable))
-        p->accesses[p->next_access++ % REMEMBERED_ACCESSES] = (access){instruction, p->now};
+    if (is_check || !ir_is_kept(p->pass, instruction->result.variable)) remember(p, recent, instruction);
 }
 
 static void forget_accesses(propagator *p, const ir_instruction *instruction) {
@@ -161,11 +194,36 @@ static void forget_accesses(propagator *p, const ir_instruction *instruction) {
         instruction->op != IR_ASSIGN && instruction->op != IR_DROP && instruction->op != IR_MARK)
         return;
     const ir_operand no_place = ir_constant(IR_NOTHING, NULL);
-    for (int i = 0; i < REMEMBERED_ACCESSES; i++) {
-        const ir_instruction *earlier = p->accesses[i].instruction;
-        if (earlier && ir_may_change(p->pass, instruction, earlier->op == IR_MOVE ? earlier->operands : &no_place))
-            p->accesses[i].instruction = NULL;
+    /* A sum that outlived a call would have to be saved, in a coroutine's frame too. */
+    if (ir_is_call(instruction) || instruction->op == IR_MARK) p->sums.count = 0;
+    uint32_t kept = 0;
+    FOR_EACH (i, p->accesses) {
+        const ir_instruction *earlier = p->accesses.items[i].instruction;
+        if (!ir_may_change(p->pass, instruction, earlier->op == IR_MOVE ? earlier->operands : &no_place))
+            p->accesses.items[kept++] = p->accesses.items[i];
     }
+    p->accesses.count = kept;
+}
+
+/* For each block, one more than the first block that leads to it; zero if a later one or an exception does. Between
+ * that block and this one lie all the ways from the one to the other. */
+static const ir_id *find_ends_of_known(const ir_pass *pass) {
+    ir_id *ends = NEW_ARRAY(pass->scratch, ir_id, pass->function->blocks.count);
+    IR_EACH_BLOCK (block, pass->function) {
+        const ir_instruction *last = ir_terminator(block);
+        for (uint32_t i = 0; i < last->target_count; i++) {
+            const ir_block *target = last->targets[i];
+            if (target->id <= block->id || target->is_cold)
+                ends[target->id] = 0;
+            else if (!ends[target->id])
+                ends[target->id] = block->id + 1;
+        }
+    }
+    return ends;
+}
+
+static void forget_blocks_from(recent_accesses *recent, ir_id first) {
+    while (recent->count && recent->items[recent->count - 1].block >= first) recent->count--;
 }
 
 static void learn(propagator *p, const ir_instruction *instruction) {
@@ -227,8 +285,12 @@ bool ir_propagate(const ir_pass *pass) {
                     .usage = ir_count_usage(pass),
                     .known = NEW_ARRAY(pass->scratch, knowledge, pass->function->variables.count)};
     const uint32_t *predecessors = ir_count_predecessors(pass);
+    const ir_id *ends_of_known = find_ends_of_known(pass);
     bool changed_flow = false;
     IR_EACH_BLOCK (block, pass->function) {
+        p.block = block->id;
+        forget_blocks_from(&p.accesses, ends_of_known[block->id]);
+        forget_blocks_from(&p.sums, ends_of_known[block->id]);
         if (!ir_continues_run(pass, block, predecessors)) p.run_began = p.now + 1;
         IR_EACH_INSTRUCTION (instruction, block) changed_flow |= visit(&p, instruction);
     }

@@ -1,7 +1,7 @@
 /* Finds the script classes that are used as C uses structs: see CHB_TYPE_RECORD. */
 #include "ir/records.h"
 
-#include <cherub/primitives.h>
+#include "ir/arrays.h"
 
 enum { MOST_FIELDS = 48, LONGEST_CONSTRUCTOR = 400, LONGEST_FIRST_ARRAY = 1 << 16 };
 
@@ -56,10 +56,7 @@ bool ir_is_assigned_simply(const ir_pass *pass, const chb_type *type) {
 }
 
 static bool makes_simple_array(const ir_instruction *call) {
-    const chb_function *callee = call->callee;
-    if (callee != &chb_array_unfilled_function &&
-        (callee->owner != &chb_array_type || !(callee->flags & CHB_FUNCTION_CONSTRUCTOR)))
-        return false;
+    if (!ir_makes_array(call)) return false;
     const ir_operand *length = &call->operands[1];
     return call->operand_count == 1 || (!chb_type_is_object(call->operands->described_type->element) &&
                                         length->kind == IR_NUMBER && length->bits <= LONGEST_FIRST_ARRAY);

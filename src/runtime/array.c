@@ -19,22 +19,46 @@ static bool has_embedded_objects(const chb_type *instance) {
     return chb_is_embedded(instance->element, instance->element_flags);
 }
 
+/* Takes back the places that removals have left in front of the elements. */
+static void rewind_items(chb_context *cx, chb_array *array) {
+    if (!array->skipped || array->skipped == CHB_ARRAY_ON_STACK) return;
+    const size_t size = array->object.type->element_size;
+    chb_charge(cx, array->length * size / 32);
+    array->items = memmove((char *)array->items - array->skipped * size, array->items, array->length * size);
+    array->capacity += array->skipped;
+    array->skipped = 0;
+}
+
+static void *move_items(chb_context *cx, chb_array *array, size_t new_size) {
+    const size_t size = array->object.type->element_size;
+    rewind_items(cx, array);
+    if (!array->skipped) return chb_reallocate(cx, array->items, array->capacity * size, new_size);
+    void *items = chb_allocate(cx, new_size);
+    return items ? memcpy(items, array->items, array->length * size) : NULL;
+}
+
+/* Never to less than the length, or to zero. */
 static inline bool set_capacity(chb_context *cx, chb_array *array, uint64_t capacity) {
     const chb_type *instance = array->object.type;
     if (is_too_long(instance, capacity)) return chb_fail(cx, CHB_FAULT_ARRAY_SIZE);
     uint64_t size = capacity * instance->element_size;
     if (size > PTRDIFF_MAX) return chb_fail(cx, CHB_FAULT_MEMORY);
-    void *items = chb_reallocate(cx, array->items, array->capacity * instance->element_size, (size_t)size);
+    void *items = array->items ? move_items(cx, array, (size_t)size) : chb_allocate_quickly(cx, (size_t)size);
     if (!items) return false;
     array->items = items;
-    array->capacity = (size_t)capacity;
+    array->capacity = (uint32_t)capacity;
+    array->skipped = 0;
     return true;
 }
 
+/* An array that starts with one element will most likely grow, and a small one grows fast. */
+enum { FIRST_CAPACITY = 4, SMALL_CAPACITY = 16 };
+
 static bool enlarge(chb_context *cx, chb_array *array, size_t extra) {
     const uint64_t needed = (uint64_t)array->length + extra;
-    /* An array that starts with one element will most likely grow, and a small one grows fast. */
-    enum { FIRST_CAPACITY = 4, SMALL_CAPACITY = 16 };
+    rewind_items(cx, array);
+    /* A queue must gain enough by that to pay for it. */
+    if (needed + array->length / 4 <= array->capacity) return true;
     uint64_t ample = (uint64_t)array->capacity * (array->capacity < SMALL_CAPACITY ? 4 : 2);
     if (!array->capacity && extra == 1) ample = FIRST_CAPACITY;
     if (is_too_long(array->object.type, ample)) ample = LARGEST_ARRAY / weight_of_element(array->object.type);
@@ -45,7 +69,12 @@ static inline bool make_room(chb_context *cx, chb_array *array, size_t extra) {
     return extra <= array->capacity - array->length || enlarge(cx, array, extra);
 }
 
-bool chb_array_grow(chb_context *cx, chb_array *array) { return make_room(cx, array, 1); }
+bool chb_array_grow(chb_context *cx, chb_array *array) {
+    if (array->items) return make_room(cx, array, 1);
+    array->items = chb_allocate_quickly(cx, (size_t)FIRST_CAPACITY * array->object.type->element_size);
+    array->capacity = array->items ? FIRST_CAPACITY : 0;
+    return array->items;
+}
 
 /* The gap holds stale bytes, which the caller overwrites at once. */
 static inline void *open_gap(chb_context *cx, chb_array *array, size_t index, size_t count) {
@@ -59,11 +88,18 @@ static inline void *open_gap(chb_context *cx, chb_array *array, size_t index, si
     return gap;
 }
 
-void chb_array_close_gap(chb_context *cx, chb_array *array, size_t index, size_t element_size) {
-    char *gap = (char *)array->items + index * element_size;
-    size_t moved = (array->length - index) * element_size;
+/* At the start nothing need move, so that a queue takes constant time for each element. */
+void chb_array_close_gap(chb_context *cx, chb_array *array, size_t index, uint32_t count) {
+    const size_t size = array->object.type->element_size, moved = (array->length - index) * size;
+    char *gap = chb_element_at(array, index);
+    if (!index && moved && array->skipped != CHB_ARRAY_ON_STACK) {
+        array->items = gap + count * size;
+        array->capacity -= count;
+        array->skipped += count;
+        return;
+    }
     chb_charge(cx, moved / 32);
-    memmove(gap, gap + element_size, moved);
+    memmove(gap, gap + count * size, moved);
 }
 
 static void retain_range(const chb_array *array, size_t start, size_t count) {
@@ -106,12 +142,12 @@ static void append_created(chb_context *cx, chb_array *array, size_t count,
 /* The collector takes no step here, so that making an array runs no destructor. */
 chb_object *chb_array_create(chb_context *cx, const chb_type *instance) {
     if (instance->flags & CHB_TYPE_CYCLIC) return chb_object_take_memory(cx, instance);
-    chb_array *array = chb_allocate(cx, sizeof *array);
+    chb_array *array = chb_allocate_quickly(cx, sizeof *array);
     if (array) *array = (chb_array){.object = {.type = instance, .references = 1}};
     return (chb_object *)array;
 }
 
-static chb_array *create(chb_context *cx, const chb_type *instance, size_t capacity) {
+static inline chb_array *create(chb_context *cx, const chb_type *instance, size_t capacity) {
     chb_array *array = (chb_array *)chb_array_create(cx, instance);
     if (!array || !capacity || set_capacity(cx, array, capacity)) return array;
     chb_release(cx, &array->object);
@@ -139,7 +175,35 @@ chb_object *chb_array_create_sized(chb_context *cx, const chb_type *instance, ui
     return unless_failed(cx, array);
 }
 
+static bool has_plain_rows(const chb_type *instance) {
+    return has_embedded_objects(instance) && instance->element_kind == CHB_KIND_ARRAY &&
+           instance->element->element_kind < CHB_KIND_VALUE;
+}
+
+/* Of an array of numbers. */
+static chb_object *clone_row(chb_context *cx, const chb_type *instance, const chb_object *source) {
+    if (!source) {
+        chb_raise_fault(cx, CHB_FAULT_NULL);
+        return NULL;
+    }
+    const chb_array *row = (const chb_array *)source;
+    chb_array *clone = create(cx, instance, row->length);
+    if (!clone || !row->length) return (chb_object *)clone;
+    clone->length = row->length;
+    chb_charge(cx, 1 + row->length * instance->element_size / 32);
+    memcpy(clone->items, row->items, row->length * instance->element_size);
+    return &clone->object;
+}
+
 static chb_object *create_copies(chb_context *cx, const chb_type *instance, uint32_t length, chb_object *source) {
+    if (has_plain_rows(instance)) {
+        chb_array *rows = create(cx, instance, length);
+        while (!cx->failed && rows->length < length) {
+            chb_object *row = clone_row(cx, instance->element, source);
+            if (row) ((chb_object **)rows->items)[rows->length++] = row;
+        }
+        return unless_failed(cx, rows);
+    }
     chb_retain(source);
     chb_array *array = (chb_array *)chb_array_create_sized(cx, instance, length);
     for (size_t i = 0; i < length && !cx->failed; i++)
@@ -243,15 +307,32 @@ static bool prepare_to_move(chb_context *cx, chb_array *array) {
     return true;
 }
 
+/* A copy has no room to spare, so one that may be kept for long does not inherit much. */
+static inline bool can_give_elements(chb_context *cx, const chb_type *instance, chb_array *array) {
+    enum { TRIVIAL_CAPACITY = 16 };
+    if (!array || array->object.references > 1) return false;
+    const uint32_t room = array->capacity + array->skipped;
+    if (room > TRIVIAL_CAPACITY && room / 4 > array->length) return false;
+    return instance->element_kind < CHB_KIND_VALUE || (has_movable_elements(instance) && prepare_to_move(cx, array));
+}
+
 void chb_array_move(chb_context *cx, chb_object *self, const chb_type *instance, chb_object *source) {
-    chb_array *array = (chb_array *)self, *other = (chb_array *)source;
-    /* A copy has no room to spare, so one that may be kept for long does not inherit much. */
-    if (source && source->references == 1 && other->capacity / 4 <= other->length && has_movable_elements(instance) &&
-        prepare_to_move(cx, array) && prepare_to_move(cx, other))
+    if (can_give_elements(cx, instance, (chb_array *)source) && prepare_to_move(cx, (chb_array *)self))
         chb_swap_bytes(self + 1, source + 1, sizeof(chb_array) - sizeof(chb_object));
     else
         chb_array_assign(cx, self, instance, source);
     chb_release(cx, source);
+}
+
+chb_object *chb_array_claim(chb_context *cx, const chb_type *instance, chb_object *source) {
+    /* A C module has descriptors of its own, and may not know which of its arrays can be in a cycle. */
+    if (can_give_elements(cx, instance, (chb_array *)source) &&
+        !((source->type->flags ^ instance->flags) & CHB_TYPE_CYCLIC))
+        return source;
+    chb_object *copy = chb_array_create(cx, instance);
+    if (copy) chb_array_assign(cx, copy, instance, source);
+    chb_release(cx, source);
+    return unless_failed(cx, (chb_array *)copy);
 }
 
 void chb_array_insert_at(chb_context *cx, chb_object *self, const chb_type *instance, uint32_t index,
@@ -337,14 +418,14 @@ void chb_array_remove_range(chb_context *cx, chb_object *self, const chb_type *i
     if (count && start > array->length) chb_raise_fault(cx, CHB_FAULT_INDEX);
     if (!count || start >= array->length) return;
     if (count > array->length - start) count = (uint32_t)array->length - start;
-    chb_charge(cx, (array->length - start) / 2);
     if (may_release_others(instance)) {
+        chb_charge(cx, (array->length - start) / 2);
         remove_objects(cx, array, start, count);
         return;
     }
     chb_note_rearranging(cx, self);
+    chb_charge(cx, count / 2);
     chb_release_values(cx, instance->element, chb_element_at(array, start), count);
     array->length -= count;
-    memmove(chb_element_at(array, start), chb_element_at(array, start + count),
-            (array->length - start) * instance->element_size);
+    chb_array_close_gap(cx, array, start, count);
 }

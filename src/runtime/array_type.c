@@ -37,6 +37,9 @@ CHB_NATIVE_VOID(chb_array_adopt, (cx, a[0].object, a[1].object), .name = "adopt"
 CHB_NATIVE_VOID(chb_array_move, (RECEIVER, a[2].object), .name = "move", .flags = PLAIN | HOOKS | DROPS,
                 CHB_PARAMETERS({"array", &chb_object_type, 0, NULL}, INSTANCE,
                                {"source", &chb_object_type, CHB_OWNED, NULL}));
+CHB_NATIVE(chb_array_claim, chb_object *, (cx, a[0].type, a[1].object), .name = "claim", .flags = PLAIN | HOOKS | DROPS,
+           RETURNS(object, CHB_HANDLE | CHB_OWNED),
+           CHB_PARAMETERS({"instance", &chb_type_type, 0, NULL}, {"source", &chb_object_type, CHB_OWNED, NULL}));
 
 CHB_NATIVE(chb_array_create, chb_object *, (cx, a[0].type), FACTORY("array<T>@ f(int&in)", PLAIN),
            CHB_PARAMETERS(INSTANCE));

@@ -115,8 +115,13 @@ void chb_release_values(chb_context *cx, const chb_type *type, void *values, siz
         for (size_t i = 0; i < count; i++) type->release(cx, (char *)values + i * type->size);
 }
 
-static void free_items(chb_context *cx, const chb_array *array) {
-    chb_free(cx, array->items, array->capacity * array->object.type->element_size);
+static inline void free_items(chb_context *cx, const chb_array *array) {
+    const size_t size = array->object.type->element_size, skipped = array->skipped * size;
+    if (array->items) chb_free_quickly(cx, (char *)array->items - skipped, skipped + array->capacity * size);
+}
+
+void chb_array_free_items(chb_context *cx, const chb_array *array) {
+    if (array->skipped != CHB_ARRAY_ON_STACK) free_items(cx, array);
 }
 
 static inline void release_fields(chb_context *cx, chb_object *object) {

@@ -122,6 +122,23 @@ typedef struct chb_runtime {
 
 static inline chb_runtime *chb_runtime_of(chb_context *cx) { return (chb_runtime *)cx; }
 
+/* chb_allocate and chb_free with the usual case inline, for a size that is not zero. */
+CHB_COLD void *chb_allocate_slowly(chb_context *cx, size_t size);
+static inline void *chb_allocate_quickly(chb_context *cx, size_t size) {
+    if (size > cx->largest_pooled) return chb_allocate_slowly(cx, size);
+    void **pool = &cx->free_blocks[false][chb_pool_index(size)], *block = *pool;
+    if (!block || chb_runtime_of(cx)->sampler) return chb_allocate_slowly(cx, size);
+    chb_copy_bytes(pool, block, sizeof *pool);
+    cx->live_bytes += size;
+    return block;
+}
+static inline void chb_free_quickly(chb_context *cx, void *block, size_t size) {
+    if (size <= cx->largest_pooled)
+        chb_pool_put(cx, false, block, size);
+    else
+        chb_free(cx, block, size);
+}
+
 /* chb_object_new, which a sampler sees even when it takes the quick way. */
 static inline chb_object *chb_object_new_sampled(chb_context *cx, const chb_type *type) {
     chb_allocation_sampler *sampler = chb_runtime_of(cx)->sampler;

@@ -125,19 +125,13 @@ static inline void *account(chb_context *cx, void *block, size_t old_size, size_
     return block;
 }
 
-static CHB_COLD void *allocate_slowly(chb_context *cx, size_t size) {
+void *chb_allocate_slowly(chb_context *cx, size_t size) {
     if (size <= cx->largest_pooled) return account(cx, take_pooled(cx, false, size), 0, size);
     chb_charge(cx, size / 64);
     return account(cx, chb_host_reallocate(cx, NULL, 0, size), 0, size);
 }
 
-void *chb_allocate(chb_context *cx, size_t size) {
-    size += !size;
-    if (size > cx->largest_pooled || !cx->free_blocks[false][chb_pool_index(size)] || chb_runtime_of(cx)->sampler)
-        return allocate_slowly(cx, size);
-    cx->live_bytes += size;
-    return take_pooled(cx, false, size);
-}
+void *chb_allocate(chb_context *cx, size_t size) { return chb_allocate_quickly(cx, size + !size); }
 
 void chb_free(chb_context *cx, void *block, size_t size) {
     if (!block) return;

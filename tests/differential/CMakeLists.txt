@@ -3,3 +3,4 @@ cherub_python_test(differential/native run.py --modes native --count 50 --out "$
 cherub_python_test(differential/waiting waiting.py 1 40 vm)
 cherub_python_test(differential/values_vm values.py 0 400 vm)
 cherub_python_test(differential/values_native values.py 400 20 native)
+cherub_python_test(differential/collection collection.py)

@@ -1,98 +1,39 @@
 #!/usr/bin/env python3
-"""values.py FIRST COUNT MODE: runs random programs that use classes as values, and compares a mode with the stock VM.
+"""values.py FIRST COUNT MODE: runs random programs that copy objects and arrays, and compares a mode with the stock VM.
 
-They copy, alias, return and drop small objects inside one another, which is what the passes take off the heap."""
+Such copies are what the passes take off the heap. Each seed gives one program in each family of forms."""
 
 import os
 import random
 import subprocess
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 
+import array_forms
+import object_forms
+
 ROOT = Path(__file__).resolve().parents[2]
-PRELUDE = """
-class Pair { int a = 1, b = 2; Pair() {} Pair(int x, int y) { a = x; b = y; }
-    Pair &opAssign(const Pair &in o) { a = o.a; b = o.b; return this; }
-    Pair opAdd(const Pair &in o) const { return Pair(a + o.a, b ^ o.b); } }
-class Box { Pair low, high; string name = "a name that is not short"; array<int> marks; Pair@ link; }
-class Shelf { Box box; int count = 3; }
-Pair@ keptPair; Box@ keptBox; array<int>@ keptMarks; int turn;
-bool coin() { turn = turn * 1103515245 + 12345; return (turn & 0x30000) != 0; }
-string show(const Pair &in p) { return p.a + "," + p.b; }
-string show(const Box &in b) {
-    string text = show(b.low) + ";" + show(b.high) + ";" + b.name + (b.link is null ? "" : show(b.link));
-    for (uint i = 0; i < b.marks.length(); i++) text += "/" + b.marks[i];
-    return text;
-}
-Box around(const Pair &in p) { Box b; b.low = p; if (coin()) return b; b.high = p + p; b.marks.insertLast(p.a); return b; }
-Box grown(Box b) { b.high.a++; b.name += "+"; b.marks.insertLast(b.low.b); return b; }
-Pair larger(const Pair &in p, const Pair &in q) { return p.a > q.a ? p : q; }
-void fill(Box &out b, int n) { b.low = Pair(n, n); b.name = "filled"; }
-array<Box> both(const Box &in b) { array<Box> all; all.insertLast(b); all.insertLast(grown(b)); return all; }
-array<Pair> corners(const Box &in b) { array<Pair> all = {b.low, b.high}; if (coin()) @keptPair = all[1]; return all; }
-"""
-LOCALS = """Pair p0, p1(3, 4); Box b0, b1; Shelf s0, s1; Pair@ hp = Pair(5, 6); Box@ hb = Box();
-array<Box> boxes(2); array<Pair> pairs(2); array<int> table = {1, 2, 3}; array<int> counts(3, 7); int sum = 0;"""
-# Each {kind} is replaced by one of its forms. A place can be assigned.
-FORMS = {
-    "n": ["1", "2", "sum % 5", "{pair_place}.a", "{pair}.b", "table[{bit}]", "counts[{bit}]"],
-    "bit": ["0", "1", "sum & 1"],
-    "pair_place": ["p0", "p1", "hp", "{box_place}.low", "{box_place}.high", "pairs[{bit}]"],
-    "box_place": ["b0", "b1", "hb", "s0.box", "s1.box", "boxes[{bit}]"],
-    "pair": ["{pair_place}", "{pair_place}", "Pair({n}, 9)", "({pair_place} + {pair})", "larger({pair_place}, {pair})"],
-    "box": ["{box_place}", "{box_place}", "around({pair})", "grown({box})"],
-    "block": ["{statement}", "{statement} {statement}"],
-    "statement": [
-        "{pair_place} = {pair};",
-        "{box_place} = {box};",
-        "s0 = s1;",
-        "s1 = s0;",
-        "{pair_place}.a += 3;",
-        "sum += {n};",
-        "table[{bit}] += 5;",
-        "counts[{bit}] = sum;",
-        "{box_place}.name[0] = 65 + (sum & 7);",
-        "{box_place}.marks.insertLast(sum);",
-        "{{ Pair@ next = {pair}; @hp = next; }}",
-        "{{ Box@ next = {box}; @hb = next; }}",
-        "@{box_place}.link = {pair_place};",
-        "@keptBox = {box_place};",
-        "@keptMarks = {box_place}.marks;",
-        "fill(b1, sum);",
-        "boxes = both({box});",
-        "pairs = corners({box});",
-        "pairs.insertLast({pair} + p0); pairs.removeAt(0);",
-        "boxes.insertLast(grown({box})); boxes.removeAt(0);",
-        "{{ Pair@ old = hp; @hp = Pair(sum, 1); sum += old.a; }}",
-        "{{ Box inner = {box}; {statement} b0 = inner; }}",
-        "{{ Pair@ either = coin() ? @p0 : @p1; either.b++; }}",
-        "if (coin()) {{ {block} }} else {{ {block} }}",
-        "for (int i = 0; i < 3; i++) {{ {block} }}",
-        'try {{ {block} if (coin()) throw("stop"); {block} }} catch {{ sum++; }}',
-    ],
-}
-REPORTS = ["show(p0)", "show(p1)", "show(hp)", "show(b0)", "show(b1)", "show(hb)", "show(s0.box)", "show(s1.box)"]
-REPORTS += ["show(boxes[1])", "show(pairs[1])", "table[1]", "counts[0]"]
-KEPT = """if (keptPair !is null) println(show(keptPair)); if (keptBox !is null) println(show(keptBox));
-if (keptMarks !is null) println("" + keptMarks.length());"""
 
 
 class Chooser(dict):
-    def __init__(self, seed):
+    def __init__(self, forms, seed):
+        self.forms = forms
         self.random = random.Random(seed)
 
     def __missing__(self, kind):
-        return self.random.choice(FORMS[kind]).format_map(self)
+        return self.random.choice(self.forms[kind]).format_map(self)
 
 
-def program(seeds):
-    text = PRELUDE
+def program(family, seeds):
+    text = family.PRELUDE
     for seed in seeds:
-        chooser = Chooser(seed)
+        chooser = Chooser(family.FORMS, seed)
         body = "\n".join(chooser["statement"] for _ in range(chooser.random.randint(2, 7)))
-        report = ' + " " + '.join(chooser.random.sample(REPORTS, 4))
-        text += f'void run{seed}() {{ {LOCALS}\n{body}\nprintln("{seed}: " + sum + " " + {report}); {KEPT} }}\n'
+        report = ' + " " + '.join(chooser.random.sample(family.REPORTS, 4))
+        text += f"void run{seed}() {{ {family.LOCALS}\n{body}\n"
+        text += f'println("{seed}: " + sum + " " + {report}); {family.KEPT} }}\n'
     return text + "void main() { " + " ".join(f"run{seed}();" for seed in seeds) + " }\n"
 
 
@@ -102,13 +43,14 @@ def main():
     oracle = os.environ.get("CHERUB_ORACLE", ROOT / "build/tests/bin/asref")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "values.as")
-        for start in range(first, first + count, 20):
-            path.write_text(program(range(start, min(start + 20, first + count))))
+        for start, family in product(range(first, first + count, 20), (object_forms, array_forms)):
+            path.write_text(program(family, range(start, min(start + 20, first + count))))
             expected = subprocess.run([oracle, path], capture_output=True, text=True, check=True).stdout
             actual = subprocess.run([cherub, "exec", "--mode", mode, path], capture_output=True, text=True)
             if actual.returncode or actual.stdout != expected:
                 lines = zip(actual.stdout.splitlines(), expected.splitlines())
-                sys.exit(f"from seed {start}: {next((pair for pair in lines if pair[0] != pair[1]), actual.stderr)}")
+                difference = next((pair for pair in lines if pair[0] != pair[1]), actual.stderr)
+                sys.exit(f"{family.__name__} from seed {start}: {difference}")
 
 
 if __name__ == "__main__":

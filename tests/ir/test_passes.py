@@ -76,9 +76,22 @@ class Passes(unittest.TestCase):
         self.assertNotIn("insertLast", self.translate(source % "x = 1;").stdout)
         self.assertIn("insertLast", self.translate(source % "made++;").stdout)
 
-    def test_an_array_that_is_returned_gives_its_elements_away(self):
-        result = self.translate("array<int> f(int n) { array<int> all(n); return all; }")
-        self.assertEqual(re.findall(r"call (\w+)", result.stdout), ["array", "array", "move"])
+    def test_an_array_at_its_end_is_its_own_copy(self):
+        source = "array<int>@ kept; array<int> other; array<int> f(int n) { array<int> all(n); %s }"
+        for body, calls in [
+            ("return all;", ["array"]),
+            ("if (n > 3) @kept = all; return all;", ["array", "claim"]),
+            ("{ array<int> last = {n}; other = last; } return all;", ["array", "array", "move"]),
+        ]:
+            body_of_f = re.search(r"^function f\n(?: .*\n)+", self.translate(source % body).stdout, re.MULTILINE)[0]
+            self.assertEqual(re.findall(r"call (\w+)", body_of_f), calls)
+
+    def test_an_element_is_found_once_on_both_sides_of_a_branch(self):
+        source = NODE + "int f(array<Node@>@ all, int i, int n) { int k = all[i - 1].key; if (k > n) k *= 3; %s"
+        source += " return k + all[i - 1].key; }"
+        self.assertEqual(self.operations(source % "").count("check_index"), 1)
+        self.assertEqual(self.operations(source % "else all.removeLast();").count("check_index"), 2)
+        self.assertEqual(self.operations(source % "else i = n;").count("check_index"), 2)
 
     def test_a_method_with_one_body_is_called_directly(self):
         source = "interface Shape { int sides(); } class Square : Shape { int sides() { return 4; } } %s\n"

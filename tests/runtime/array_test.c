@@ -36,6 +36,22 @@ static void a_size_or_range_past_the_limits_changes_nothing(void **state) {
     assert_int_equal(*(int32_t *)items_of(array), 2);
 }
 
+static void a_queue_moves_each_element_a_few_times_and_does_not_grow(void **state) {
+    enum { LENGTH = 1000, STEPS = 50 * LENGTH };
+    host *h = *state;
+    chb_object *queue = h->kept = chb_array_unfilled(h->cx, &ints_type, LENGTH);
+    int moves = 0;
+    for (int32_t step = 0; step < STEPS; step++) {
+        const uintptr_t second = (uintptr_t)((int32_t *)items_of(queue) + 1);
+        assert_int_equal(*(int32_t *)items_of(queue), step < LENGTH ? 0 : step - LENGTH);
+        chb_array_remove_at(h->cx, queue, &ints_type, 0);
+        chb_array_insert_last(h->cx, queue, &ints_type, &step);
+        moves += (uintptr_t)items_of(queue) != second;
+    }
+    assert_in_range(moves, 1, 4 * STEPS / LENGTH);
+    assert_in_range(h->cx->live_bytes, 0, 3 * LENGTH * sizeof(int32_t));
+}
+
 static void sorting_reals_matches_an_insertion_sort_bit_for_bit(void **state) {
     host *h = *state;
     enum { COUNT = 600 };
@@ -155,6 +171,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(an_argument_may_lie_in_the_array_itself),
         TEST(a_size_or_range_past_the_limits_changes_nothing),
+        TEST(a_queue_moves_each_element_a_few_times_and_does_not_grow),
         TEST(sorting_reals_matches_an_insertion_sort_bit_for_bit),
         TEST(a_callback_orders_ties_as_a_selection_sort_but_in_few_calls),
         TEST(a_callback_may_shrink_the_array_that_it_sorts),

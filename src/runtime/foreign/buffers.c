@@ -50,10 +50,11 @@ void chb_foreign_refuse_count(chb_context *cx, const char *what, double count, s
 
 void chb_foreign_attach(chb_context *cx, chb_object *array, const chb_array *detached) {
     chb_array *self = (chb_array *)array;
-    chb_free(cx, self->items, self->capacity * array->type->element_size);
+    chb_array_free_items(cx, self);
     self->items = detached->items;
     self->length = detached->length;
     self->capacity = detached->capacity;
+    self->skipped = detached->skipped;
 }
 
 static uint32_t length_of(const void *items, double count) {

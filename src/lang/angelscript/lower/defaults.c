@@ -56,7 +56,7 @@ static void *fold_list(const folder *f, const ir_instruction *call) {
     const chb_type *type = call->operands[0].described_type;
     const size_t length = (size_t)call->operands[1].bits;
     const chb_array array = {
-        {type, 1, 0}, length, chb_arena_allocate(f->arena, length * type->element_size + 1), length};
+        {type, 1, 0}, length, chb_arena_allocate(f->arena, length * type->element_size + 1), length, 0};
     return chb_arena_copy(f->arena, &array, sizeof array);
 }
 
