@@ -104,6 +104,14 @@ CHB_API CHB_LUA_READS int32_t chb_lua_list_find(const chb_object *list, int64_t 
 CHB_API int32_t chb_lua_list_add(chb_context *cx, chb_object *list, int64_t key);
 /* After the columns have grown: moves to them the sparse entries that now follow. */
 CHB_API void chb_lua_list_absorb(chb_context *cx, chb_object *list);
+
+/* The same for a list that has sparse entries. If it only starts at zero, that one never follows its columns. */
+static inline void chb_lua_list_follow(chb_context *cx, chb_object *list) {
+    const chb_object *sparse = *(chb_object **)(list + 1);
+    const chb_array *keys = ((chb_array *const *)(sparse + 1))[CHB_LUA_MAP_KEYS];
+    if (!keys || keys->length != 1 || *(const int64_t *)keys->items > 0) chb_lua_list_absorb(cx, list);
+}
+
 /* For columns that cannot hold nil, after the item has been cleared: makes sparse entries of those that follow it. */
 CHB_API void chb_lua_list_cut(chb_context *cx, chb_object *list, int64_t key);
 /* For columns that can hold nil, after a sparse entry was set: now and then, moves to them all sparse entries, if they
@@ -193,6 +201,8 @@ CHB_API CHB_COLD void chb_lua_raise_text(chb_context *cx, const chb_string *mess
 CHB_API chb_string chb_lua_caught(chb_context *cx, int64_t level);
 
 /* Coroutines. One is a routine's delegate, and the frames that it left. */
+
+CHB_API const chb_type chb_routine_type;
 
 /* Runs it to its end, which gives null, or until it yields, which gives its new frames. */
 CHB_API chb_object *chb_lua_resume(chb_context *cx, chb_object *routine, chb_object *frames);

@@ -2,6 +2,8 @@
 
 import json
 
+import re
+
 from harness import MODES, ROOT, CherubTest
 
 PROGRAMS = ROOT / "tests/typed_lua/programs"
@@ -49,6 +51,18 @@ class Conformance(TypedLuaTest):
 
     def test_everyday_idioms_mean_what_they_mean_on_liblua(self):
         self.check_idioms("vm")
+
+    def test_a_formula_that_also_takes_floats_puts_no_tag_on_an_integer(self):
+        source = """
+            local function clamp(x, low, high) return math.max(low, math.min(high, x)) end
+            local function fraction(x) return clamp(x, 0.0, 1.0) end
+            local hero = {health = 5, stamina = 0.5, mixed = 1}
+            hero.health, hero.stamina, hero.mixed = clamp(hero.health + 9, 0, 10), fraction(2.5), clamp(0.5, 0, 1)
+            print(hero.health, hero.stamina, hero.mixed, clamp(-0.5, 0, 1), pcall(clamp, nil, 0, 1))"""
+        self.same_as_liblua({"scripts/main.lua": source}, modes=["vm"])
+        self.cherub("translate", ".", "--out", "out", cwd=self.project({}))
+        translated = (self.project({}) / "out/translated/script_module.c").read_text()
+        self.assertEqual(set(re.findall(r"(health|stamina|mixed)_tag", translated)), {"mixed"})
 
     def test_a_coroutine_needs_no_world(self):
         source = "print(coroutine.wrap(function() coroutine.yield(7) end)(), (pcall(coroutine.yield)))"

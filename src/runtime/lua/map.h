@@ -23,6 +23,7 @@ typedef struct map_order {
     uint32_t latest;       /* the place that a traversal was last given */
     uint32_t returned;     /* how many removed entries have come back since then */
     uint32_t was_gathered; /* chb_lua_list_gather has looked at this index */
+    uint32_t found;        /* one more than the entry that the latest search came to */
     uint32_t entries[];
 } map_order;
 

@@ -49,23 +49,27 @@ bool chb_lua_read_pattern(const char *text, chb_lua_pattern *p) {
 
 static bool is_between(uint8_t character, int first, int last) { return character >= first && character <= last; }
 
-static bool is_of_class(uint8_t character, uint8_t class) {
-    const bool is_letter = is_between(character | ' ', 'a', 'z'), is_digit = is_between(character, '0', '9');
-    const bool is_visible = is_between(character, '!', '~'), is_wanted = class & ' ';
-    switch (is_between(class | ' ', 'a', 'z') ? class | ' ' : 0) {
-    case 'a': return is_letter == is_wanted;
-    case 'c': return (character < ' ' || character == 127) == is_wanted;
-    case 'd': return is_digit == is_wanted;
-    case 'g': return is_visible == is_wanted;
-    case 'l': return is_between(character, 'a', 'z') == is_wanted;
-    case 'p': return (is_visible && !is_letter && !is_digit) == is_wanted;
-    case 's': return chb_lua_is_space(character) == is_wanted;
-    case 'u': return is_between(character, 'A', 'Z') == is_wanted;
-    case 'w': return (is_letter || is_digit) == is_wanted;
-    case 'x': return (is_digit || is_between(character | ' ', 'a', 'f')) == is_wanted;
-    case 'z': return !character == is_wanted;
-    default: return character == class;
-    }
+#define SPAN(first, last) ((UINT64_C(2) << (last) % 64) - (UINT64_C(1) << (first) % 64))
+#define DIGITS SPAN('0', '9')
+#define LETTERS (SPAN('A', 'Z') | SPAN('a', 'z'))
+
+/* For each class, a bit for each character of ASCII. */
+static const uint64_t classes['z' - 'a' + 1][2] = {['a' - 'a'] = {0, LETTERS},
+                                                   ['c' - 'a'] = {SPAN(0, ' ' - 1), SPAN(127, 127)},
+                                                   ['d' - 'a'] = {DIGITS, 0},
+                                                   ['g' - 'a'] = {SPAN('!', '?'), SPAN('@', '~')},
+                                                   ['l' - 'a'] = {0, SPAN('a', 'z')},
+                                                   ['p' - 'a'] = {SPAN('!', '?') & ~DIGITS, SPAN('@', '~') & ~LETTERS},
+                                                   ['s' - 'a'] = {SPAN('\t', '\r') | SPAN(' ', ' '), 0},
+                                                   ['u' - 'a'] = {0, SPAN('A', 'Z')},
+                                                   ['w' - 'a'] = {DIGITS, LETTERS},
+                                                   ['x' - 'a'] = {DIGITS, SPAN('A', 'F') | SPAN('a', 'f')},
+                                                   ['z' - 'a'] = {SPAN(0, 0), 0}};
+
+static inline bool is_of_class(uint8_t character, uint8_t class) {
+    const uint64_t *members = is_between(class | ' ', 'a', 'z') ? classes[(class | ' ') - 'a'] : NULL;
+    if (!members || !(members[0] | members[1])) return character == class;
+    return (character < 128 && members[character / 64] >> character % 64 & 1) == ((class & ' ') != 0);
 }
 
 static int32_t refuse(matcher *m, const char *problem) {
@@ -86,8 +90,7 @@ static const uint8_t *end_of_item(matcher *m, const uint8_t *item) {
     return at < m->pattern_end ? at + 1 : (refuse(m, "malformed pattern (missing ']')"), NULL);
 }
 
-static bool accepts(const uint8_t *item, const uint8_t *end, uint8_t character) {
-    if (*item != '[') return *item == '%' ? is_of_class(character, item[1]) : *item == '.' || *item == character;
+static bool is_in_set(const uint8_t *item, const uint8_t *end, uint8_t character) {
     const bool is_negated = item[1] == '^';
     for (item += 1 + is_negated, end--; item < end;) {
         const int size = *item == '%' ? 2 : item[1] == '-' && item + 2 < end ? 3 : 1;
@@ -96,6 +99,11 @@ static bool accepts(const uint8_t *item, const uint8_t *end, uint8_t character) 
         item += size;
     }
     return is_negated;
+}
+
+static inline bool accepts(const uint8_t *item, const uint8_t *end, uint8_t character) {
+    if (*item == '[') return is_in_set(item, end, character);
+    return *item == '%' ? is_of_class(character, item[1]) : *item == '.' || *item == character;
 }
 
 static int32_t match(matcher *m, int32_t at, const uint8_t *pattern);

@@ -93,11 +93,17 @@ bool chb_lua_map_build_index(chb_context *cx, chb_lua_map *map) {
 }
 
 static int32_t present_entry(const chb_lua_map *map, uint32_t slot) {
+    order_of(map)->found = slot;
     return slot && present_of(map)[slot - 1] ? (int32_t)slot - 1 : -1;
 }
 
 static CHB_NOINLINE int32_t search(chb_context *cx, chb_lua_map *map, const void *key) {
     return has_index(cx, map) ? present_entry(map, *slot_of(map, key)) : -1;
+}
+
+static inline bool has_same_words(const chb_array *keys, uint32_t entry, const chb_string *name) {
+    const chb_string *held = (const chb_string *)keys->items + entry;
+    return held->as.words[0] == name->as.words[0] && held->as.words[1] == name->as.words[1];
 }
 
 /* Most keys are names, which the first slot settles with no call and no register to save. */
@@ -108,9 +114,7 @@ int32_t chb_lua_map_find(chb_context *cx, chb_object *object, const void *key) {
     if (!is_built(index) || !has_text_keys(keys) || !chb_string_is_short(name)) return search(cx, map, key);
     const uint32_t slot = ((const uint32_t *)index->items)[first_slot(index, string_hash(name))];
     if (!slot) return -1;
-    const chb_string *held = (const chb_string *)keys->items + slot - 1;
-    if (held->as.words[0] != name->as.words[0] || held->as.words[1] != name->as.words[1]) return search(cx, map, key);
-    return present_entry(map, slot);
+    return has_same_words(keys, slot - 1, name) ? present_entry(map, slot) : search(cx, map, key);
 }
 
 static void swap_entries(const chb_lua_map *map, size_t a, size_t b) {
@@ -185,9 +189,18 @@ static int32_t add_entry(chb_context *cx, chb_lua_map *map, const void *key, uin
     return (int32_t)*slot - 1;
 }
 
+static CHB_NOINLINE int32_t search_or_add(chb_context *cx, chb_lua_map *map, const void *key) {
+    return has_index(cx, map) ? add_entry(cx, map, key, slot_of(map, key)) : 0;
+}
+
+/* A name that is set has most often just been read, as in `counts[name] = (counts[name] or 0) + 1`. */
 int32_t chb_lua_map_add(chb_context *cx, chb_object *object, const void *key) {
     chb_lua_map *map = (chb_lua_map *)object;
-    return has_index(cx, map) ? add_entry(cx, map, key, slot_of(map, key)) : 0;
+    const chb_array *keys = map->arrays[CHB_LUA_MAP_KEYS];
+    if (!is_built(map->arrays[CHB_LUA_MAP_INDEX]) || !has_text_keys(keys)) return search_or_add(cx, map, key);
+    const uint32_t entry = order_of(map)->found - 1;
+    const bool is_found = entry < keys->length && has_same_words(keys, entry, key) && present_of(map)[entry];
+    return is_found ? (int32_t)entry : search_or_add(cx, map, key);
 }
 
 /* Keys that were added in a row, as those of a list that starts at 2 are, need no hashing. */
@@ -235,7 +248,8 @@ static void move_to_columns(const chb_lua_list *list, size_t entry, size_t place
     present_of(list->sparse)[entry] = 0;
 }
 
-static CHB_NOINLINE void absorb(chb_context *cx, const chb_lua_list *list) {
+void chb_lua_list_absorb(chb_context *cx, chb_object *object) {
+    const chb_lua_list *list = (const chb_lua_list *)object;
     const uint32_t count = column_count(list);
     while (list->sparse && are_alike(list->columns, count) && has_index(cx, list->sparse)) {
         const size_t last = list->columns[0]->length;
@@ -243,13 +257,6 @@ static CHB_NOINLINE void absorb(chb_context *cx, const chb_lua_list *list) {
         if (entry < 0 || !present_of(list->sparse)[entry] || !extend(cx, list->columns, count)) return;
         move_to_columns(list, (size_t)entry, last);
     }
-}
-
-/* The only sparse key of a list that starts at zero never follows its columns. */
-void chb_lua_list_absorb(chb_context *cx, chb_object *object) {
-    const chb_lua_list *list = (const chb_lua_list *)object;
-    const chb_array *keys = list->sparse ? list->sparse->arrays[CHB_LUA_MAP_KEYS] : NULL;
-    if (keys && (keys->length != 1 || *(const int64_t *)keys->items > 0)) absorb(cx, list);
 }
 
 void chb_lua_list_cut(chb_context *cx, chb_object *object, int64_t key) {

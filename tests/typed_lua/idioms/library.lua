@@ -39,3 +39,9 @@ do
     local function cost(level) return math.floor(10 * 1.15 ^ level) end
     print(math.floor(best), math.ceil(-best), cost(10), cost(500), math.floor(1e100))
 end
+
+local by_size = { __lt = function(a, b) return a.size < b.size end }
+print(math.max("apple", "pear"), math.min(setmetatable({ size = 2 }, by_size), setmetatable({ size = 1 }, by_size)).size)
+print(pcall(function() return (math.max("10", 5)) end))
+print(pcall(function(missing) return (math.min(1, missing)) end))
+print(math.max(table.unpack({ 3, 9.5, 2 })), math.min(4, ("a"):byte(2)), math.max(1, 2, table.unpack({ 7 })))

@@ -56,6 +56,13 @@ local lazy = setmetatable({}, { __index = function() made = made + 1 return { ma
 for x = 1, 2 do io.write(lazy[1][x], " ") end
 print()
 
+local Base = { cells = { { 5, 6 } } }
+local Level = setmetatable({}, { __index = Base })
+local function show_cells(level) for x = 1, 2 do io.write(level.cells[1][x], " ") end end
+show_cells(setmetatable({}, { __index = Level }))
+show_cells(setmetatable({ cells = { { 7, 8 } } }, { __index = Level }))
+print()
+
 -- The ends of the integers, and of the runs between polls.
 local function count(first, last, is_down)
     local turns, latest = 0, nil

@@ -80,3 +80,11 @@ do
     print(utf8.codepoint("a€😀", 1, -1)) print(pcall(utf8.codepoint, "\x80"))
     for _, n in ipairs({ -4, -3, -1, 0, 1, 3, 4, 5 }) do io.write(tostring(utf8.offset("a€😀", n)), " ") end print(utf8.offset("a€", 0, 3))
 end
+
+local every_byte = ""
+for code = 0, 255 do every_byte = every_byte .. string.char(code) end
+for class in ("acdeglpsuwxzACDEGLPSUWXZ"):gmatch(".") do
+    local members = {}
+    for at in every_byte:gmatch("()%" .. class) do members[#members + 1] = at end
+    print(class, table.concat(members, " "))
+end

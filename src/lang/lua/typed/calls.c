@@ -18,7 +18,9 @@ values typed_call_source(lowering *l, const void *variant, const char *name, con
 
 static values call_symbol(lowering *l, const value *one, const symbol *named, values arguments, uint32_t wanted) {
     const bool is_last = one->source && l->node == l->tail_call && one->source == l->tail_callee;
-    if (named->closure) return typed_call_closure(l, named->closure, one->parts[PART_ENVIRONMENT], arguments, is_last);
+    if (named->closure)
+        return typed_call_closure(l, typed_copy_for(l, named->closure, arguments), one->parts[PART_ENVIRONMENT],
+                                  arguments, is_last);
     if (named->builtin) return named->builtin(l, &(invocation){named, arguments, wanted, 0});
     if (named->source) return typed_call_source(l, named, named->name, named->source, arguments);
     if (named->type) return typed_create(l, named->type, arguments);

@@ -227,7 +227,9 @@ void typed_switch(lowering *l, ir_operand number, ir_block **targets, uint32_t c
     l->block = NULL;
 }
 
-void typed_raise_text(lowering *l, ir_operand message) { typed_raise_at_level(l, message, typed_whole(1)); }
+void typed_raise_text(lowering *l, ir_operand message) {
+    typed_raise_at_level(l, message, typed_whole(!l->names_no_place));
+}
 
 void typed_raise_at_level(lowering *l, ir_operand message, ir_operand level) {
     if (l->whole->catches) typed_store(l, NULL, &l->whole->thrown_level, typed_scalar(l, level));

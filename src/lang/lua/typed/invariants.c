@@ -3,7 +3,7 @@
  * what the others have noted, so no type depends on it. */
 #include "lang/lua/typed/lowering.h"
 
-enum { MOST_LISTS = 12, MOST_INVARIANTS = 24, CHANGE_BITS = 63 };
+enum { MOST_LISTS = 12, MOST_INVARIANTS = 24, CHANGE_BITS = 63, DEEPEST_CLASS = 8 };
 
 typedef struct loop_facts {
     const lua_node *node;
@@ -85,6 +85,23 @@ static const value *read_key(lowering *l, const lua_node *node) {
     return typed_operate(l, node->operation, typed_narrow(l, a, MAY(INTEGER)), typed_narrow(l, b, MAY(INTEGER)));
 }
 
+/* Whether `__index` may lead to a value for the name, or with none, for an integer. */
+static bool may_inherit(lowering *l, const shape *table, const char *name) {
+    for (uint32_t depth = 0; depth < DEEPEST_CLASS; depth++) {
+        if (!table->metatable.type.table) return false;
+        shape *metatable = typed_shape_of(&table->metatable.type);
+        const slot *index = typed_field_slot(l, metatable, "__index", false);
+        if (metatable->is_map || (!index && metatable->by_kind[KIND_STRING])) return true;
+        if (!index || (index->type.kinds & ~MAY(NIL)) != MAY(TABLE)) return index;
+        shape *class = typed_shape_of(&index->type);
+        if (class->by_kind[name ? KIND_STRING : KIND_INTEGER] || (name && typed_field_slot(l, class, name, false)))
+            return true;
+        if (class == table) return false;
+        table = class;
+    }
+    return true;
+}
+
 /* The slot that the key is in, unless a metamethod may have a say. */
 static slot *slot_of(lowering *l, const value *holder, const value *key) {
     const char *name = typed_constant_text(key);
@@ -93,7 +110,7 @@ static slot *slot_of(lowering *l, const value *holder, const value *key) {
     shape *table = typed_shape_of(&holder->type);
     hashed *list = is_only(key, MAY(INTEGER)) ? table->by_kind[KIND_INTEGER] : NULL;
     slot *found = list ? &list->map : name && !table->is_map ? typed_field_slot(l, table, name, false) : NULL;
-    return found && found->type.kinds & MAY(NIL) && table->metatable.type.kinds != MAY(NIL) ? NULL : found;
+    return found && found->type.kinds & MAY(NIL) && may_inherit(l, table, name) ? NULL : found;
 }
 
 /* Variables for its columns, if it is a list, which are null for now. */

@@ -55,28 +55,41 @@ static values absolute(lowering *l, const invocation *call) {
     return typed_merge_all(l, &ways);
 }
 
+/* Only a metamethod can compare what is neither a number nor a string. */
+static uint32_t comparable_kinds(const value *a, const value *b) {
+    const bool is_plain = !((a->type.kinds | b->type.kinds) & (MAY(TABLE) | MAY(OBJECT) | MAY(VALUE)));
+    return is_plain ? MAY_NUMBER | (a->type.kinds & b->type.kinds & MAY(STRING)) : MAY_ANYTHING;
+}
+
 static const value *better_of(lowering *l, bool is_greatest, const value *best, const value *other) {
     ir_block *better = typed_block(l), *kept = typed_block(l);
+    l->names_no_place = true;
     typed_branch_on_order(l, is_greatest ? best : other, false, is_greatest ? other : best, better, kept);
+    l->names_no_place = false;
     merge ways = {0};
     typed_open(l, better);
-    typed_offer(l, &ways, other);
+    typed_offer(l, &ways, typed_narrow(l, other, comparable_kinds(best, other)));
     typed_open(l, kept);
-    typed_offer(l, &ways, best);
+    typed_offer(l, &ways, typed_narrow(l, best, comparable_kinds(best, other)));
     return typed_merge(l, &ways);
 }
 
-/* The least, or with a detail the greatest. */
+/* The least, or with a detail the greatest. As in Lua, it takes whatever `<` does. */
 static values extreme(lowering *l, const invocation *call) {
-    const value *first = typed_number_argument(l, call, 0);
+    const value *first = typed_argument(l, call, 0, ~MAY(ABSENT), "value");
+    uint32_t next = 1;
+    for (; next < call->arguments.list.count; next++) {
+        const value *given = call->arguments.list.items[next];
+        if (given->type.kinds & MAY(ABSENT)) break;
+        first = better_of(l, call->callee->detail, first, given);
+    }
+    if (call->arguments.is_unknown) return (values){.is_unknown = true};
     slot *held = NOTE(l, l->node, call->callee, slot);
     typed_widen(l, held, &first->type);
     const value *best = typed_variables(l, held->type, NULL);
     typed_assign(l, best, first);
-    EACH_VALUE(each, typed_from(l, call->arguments, 1)) {
-        invocation one = typed_about_one(l, call, &each);
-        one.first++;
-        const value *better = better_of(l, call->callee->detail, best, typed_number_argument(l, &one, 0));
+    EACH_VALUE(each, typed_from(l, call->arguments, next)) {
+        const value *better = better_of(l, call->callee->detail, best, each.one);
         typed_widen(l, held, &better->type);
         typed_assign(l, best, better);
     }

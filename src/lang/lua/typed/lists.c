@@ -68,7 +68,7 @@ static void insert_row(lowering *l, const columns *all, const ir_operand *index,
 
 static void absorb(lowering *l, const value *table) {
     ir_block *dense = typed_if_set(l, typed_map_of(l, table, entries_of(l, table)));
-    CALL(l, lua_list_absorb, table_of(l, table));
+    CALL(l, lua_list_follow, table_of(l, table));
     typed_open(l, dense);
 }
 

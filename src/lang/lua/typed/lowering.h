@@ -37,6 +37,7 @@ struct lowering {
     LIST(const value *) invariants;
     bool may_repeat; /* this code may run more than once */
     bool is_at_entry;
+    bool names_no_place;  /* in its errors, as when liblua raises them inside a function of C */
     uint32_t long_steps;  /* counts the polls, and the calls of code that may take any time */
     bool is_constructing; /* what is stored now is the first value of a table or a closure that is being made */
     bool is_cold;         /* the blocks that are opened now will seldom run */
@@ -463,6 +464,9 @@ void typed_loop(lowering *l, const lua_node *node);
 /* What the loop goes through with `pairs`, if it does. */
 inferred *typed_listed_by(lowering *l, const lua_node *loop);
 ir_block *typed_target_of(lowering *l, const lua_node *node);
+
+/* formulas.c: the function itself, unless it only calculates. */
+closure *typed_copy_for(lowering *l, closure *callee, values arguments);
 
 /* invariants.c */
 void typed_loop_with_invariants(lowering *l, const lua_node *node);

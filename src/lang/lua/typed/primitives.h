@@ -36,7 +36,7 @@
     X(lua_list_find, PLAIN, READS, INT32, LENT, INT64) \
     X(lua_text_code, PLAIN, READS, INT32, IN(string)) \
     X(lua_list_add, CX, CHANGES, INT32, LENT, INT64) \
-    X(lua_list_absorb, CX, CHANGES, VOID, LENT) \
+    X(lua_list_follow, CX, CHANGES, VOID, LENT) \
     X(lua_list_gather, CX, CHANGES, VOID, LENT, INT32) \
     X(lua_list_cut, CX, CHANGES, VOID, LENT, INT64) \
     X(lua_list_trim, PLAIN, CHANGES | CHB_FUNCTION_NEVER_FAILS, VOID, LENT) \
