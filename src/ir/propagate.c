@@ -194,7 +194,7 @@ static void forget_accesses(propagator *p, const ir_instruction *instruction) {
         instruction->op != IR_ASSIGN && instruction->op != IR_DROP && instruction->op != IR_MARK)
         return;
     const ir_operand no_place = ir_constant(IR_NOTHING, NULL);
-    /* A sum that outlived a call would have to be saved, in a coroutine's frame too. */
+    /* To save a sum around a call costs more than to find it again. */
     if (ir_is_call(instruction) || instruction->op == IR_MARK) p->sums.count = 0;
     uint32_t kept = 0;
     FOR_EACH (i, p->accesses) {
@@ -267,8 +267,11 @@ static bool visit(propagator *p, ir_instruction *instruction) {
     if (instruction->op == IR_COMPARE || instruction->op == IR_BRANCH) fuse_comparison(p, instruction);
     if (instruction->op == IR_MOVE || instruction->op == IR_CONVERT) skip_resizing(p, instruction);
     bool changed_flow = ir_evaluate(p->pass, instruction);
-    reuse_access(p, instruction);
-    forget_accesses(p, instruction);
+    /* Marks limit what is reused, and must have no effect on coroutines' frames. So it waits until those are made. */
+    if (p->pass->calls) {
+        reuse_access(p, instruction);
+        forget_accesses(p, instruction);
+    }
     track_new_objects(p, instruction);
 
     ir_mentions mentions;

@@ -31,9 +31,15 @@ class Walker : Behaviour {
         told += said;
         println(told + " " + laps + " " + next.name);
     }
+    int Pause(int steps) {
+        WaitSteps(steps); // @wait
+        return 0;
+    }
     void Walk(Gate@ gate, vec3 goal, int steps, int8 small, string &out said) {
         said = "gate";
-        WaitSteps(steps); // @wait
+        int twice = (steps + 1) * 2;
+        float rest = goal.x * 3 + ((steps + 1) + Pause(steps));
+        if (rest != twice) throw("lost its sum");
         println(gate.name + " " + goal.y + " " + steps + " " + small);
     }
 }`;
@@ -103,7 +109,7 @@ test("a coroutine from a save with no debugger shows what that save has", async 
   await game.start(cherub, "run", "game", "--debug", "0", "--wait", "--frames", "9");
   await game.runTo({ at: "update", condition: "ticks == 1" });
   const { threads } = await game.ask("threads");
-  const [, living] = (await game.ask("stackTrace", { threadId: threads[1].id })).stackFrames;
+  const [, , living] = (await game.ask("stackTrace", { threadId: threads[1].id })).stackFrames;
   const locals = await game.locals(living);
   assert.deepEqual([locals.laps, locals.told, locals.forgotten], ["3", '"at "', undefined]);
   assert.equal(await game.finish(), "north 2 2 7\nat gate 3 north\n");
