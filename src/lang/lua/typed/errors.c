@@ -83,6 +83,16 @@ const value *typed_argument(lowering *l, const invocation *call, uint32_t index,
     return typed_expect(l, typed_given_at(l, call->arguments, index), kinds, context_of(l, call, index), wanted);
 }
 
+void typed_need_argument(lowering *l, const invocation *call, uint32_t index, const char *complaint) {
+    typed_raise_if_kind(l, typed_given_at(l, call->arguments, index), MAY(ABSENT),
+                        chb_arena_format(l->arena, "%s (%s)", context_of(l, call, index), complaint));
+}
+
+const value *typed_any_argument(lowering *l, const invocation *call, uint32_t index) {
+    typed_need_argument(l, call, index, "value expected");
+    return typed_narrow(l, typed_given_at(l, call->arguments, index), ~MAY(ABSENT));
+}
+
 const value *typed_number_argument(lowering *l, const invocation *call, uint32_t index) {
     const value *v = typed_given_at(l, call->arguments, index);
     if (v->type.kinds == MAY(VALUE))

@@ -34,7 +34,8 @@ static values write_text(lowering *l, const invocation *call) {
 
 static values type_of(lowering *l, const invocation *call) {
     merge ways = {0};
-    EACH_KIND (each, argument(l, call, 0)) {
+    const value *given = typed_any_argument(l, call, 0);
+    EACH_KIND (each, given) {
         EACH_SYMBOL (named, each.one) typed_offer(l, &ways, typed_name(l, typed_kind_name(named.one)));
         if (each.kind == KIND_TABLE) typed_try_thread_name(l, &ways, each.one);
         typed_offer(l, &ways, typed_name(l, typed_kind_name(each.one)));
@@ -43,7 +44,7 @@ static values type_of(lowering *l, const invocation *call) {
 }
 
 static values to_string(lowering *l, const invocation *call) {
-    return typed_one(l, typed_scalar(l, typed_to_text(l, argument(l, call, 0))));
+    return typed_one(l, typed_scalar(l, typed_to_text(l, typed_any_argument(l, call, 0))));
 }
 
 static values to_number(lowering *l, const invocation *call) {
@@ -61,7 +62,8 @@ static values to_number(lowering *l, const invocation *call) {
         typed_offer(l, &ways, typed_of_kind(l, KIND_NIL));
     }
     typed_open(l, has_no_base);
-    EACH_KIND (each, argument(l, call, 0)) {
+    const value *given = typed_any_argument(l, call, 0);
+    EACH_KIND (each, given) {
         if (each.kind == KIND_VALUE && each.one->type.family->type == &chb_fixed_type)
             typed_offer(l, &ways, typed_scalar(l, CALL(l, fixed_to_double, typed_contents(l, each.one))));
         else
@@ -93,7 +95,7 @@ static values error(lowering *l, const invocation *call) {
 }
 
 static values assert_truth(lowering *l, const invocation *call) {
-    const value *tested = argument(l, call, 0);
+    const value *tested = typed_any_argument(l, call, 0);
     ir_block *holds = typed_block(l), *fails = typed_block(l);
     typed_branch_on_truth(l, tested, holds, fails);
     typed_open(l, fails);
@@ -131,7 +133,7 @@ static const value *catch_value(lowering *l, ir_block *catcher, bool has_place) 
 /* pcall, or with a detail xpcall. */
 static values protected_call(lowering *l, const invocation *call) {
     const bool has_handler = call->callee->detail;
-    const value *callee = argument(l, call, 0);
+    const value *callee = has_handler ? argument(l, call, 0) : typed_any_argument(l, call, 0);
     typed_learn(l, &l->whole->catches, true);
     forget_thrown(l);
     ir_block *outer = l->handler, *catcher = l->handler = typed_block(l);
@@ -216,8 +218,9 @@ static values set_metatable(lowering *l, const invocation *call) {
 
 static values get_metatable(lowering *l, const invocation *call) {
     merge ways = {0};
-    EACH_KIND (each, argument(l, call, 0)) {
-        if (argument(l, call, 0)->type.table == NULL && each.kind >= KIND_STRING && each.kind < KIND_INTEGER)
+    const value *given = typed_any_argument(l, call, 0);
+    EACH_KIND (each, given) {
+        if (given->type.table == NULL && each.kind >= KIND_STRING && each.kind < KIND_INTEGER)
             typed_refuse(l, "in typed Lua only plain tables have metatables; test a class with :is()" USE_THE_VM);
         typed_offer_unless_nil(l, &ways, typed_rare_metafield(l, each.one, "__metatable"));
         typed_offer(l, &ways,
@@ -229,12 +232,14 @@ static values get_metatable(lowering *l, const invocation *call) {
 
 static values raw_get(lowering *l, const invocation *call) {
     const value *table = table_argument(l, call, 0, 0);
-    return typed_one(l, table->type.kinds ? typed_raw_get(l, table, argument(l, call, 1)) : table);
+    return typed_one(l, table->type.kinds ? typed_raw_get(l, table, typed_any_argument(l, call, 1)) : table);
 }
 
 static values raw_set(lowering *l, const invocation *call) {
     const value *table = table_argument(l, call, 0, 0);
-    if (table->type.kinds) typed_raw_set(l, table, argument(l, call, 1), argument(l, call, 2));
+    if (!table->type.kinds) return typed_one(l, table);
+    const value *key = typed_any_argument(l, call, 1);
+    typed_raw_set(l, table, key, typed_any_argument(l, call, 2));
     return typed_one(l, table);
 }
 
@@ -244,10 +249,10 @@ static values raw_length(lowering *l, const invocation *call) {
 
 static values raw_equal(lowering *l, const invocation *call) {
     ir_block *yes = typed_block(l), *no = typed_block(l);
-    const value *first = argument(l, call, 0);
+    const value *first = typed_any_argument(l, call, 0);
     if (first->type.family)
         typed_refuse(l, "in typed Lua a %s has no identity; use ==", first->type.family->type->name);
-    typed_branch_on_equal(l, first, argument(l, call, 1), true, yes, no);
+    typed_branch_on_equal(l, first, typed_any_argument(l, call, 1), true, yes, no);
     return typed_one(l, typed_truth_of_branch(l, yes, no));
 }
 
@@ -265,7 +270,7 @@ static values next_entry(lowering *l, const invocation *call) {
 }
 
 static values pairs(lowering *l, const invocation *call) {
-    const value *table = typed_argument(l, call, 0, ~MAY(ABSENT), "value");
+    const value *table = typed_any_argument(l, call, 0);
     merge ways = {0};
     const value *handler = typed_rare_metafield(l, table, "__pairs");
     ir_block *is_plain = typed_if_kind(l, handler, ~MAY(NIL));

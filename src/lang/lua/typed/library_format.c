@@ -22,7 +22,7 @@ static bool is_valid(const char *options, size_t length) {
 }
 
 static ir_operand quoted(lowering *l, const invocation *call, uint32_t index) {
-    const value *v = typed_given_at(l, call->arguments, index);
+    const value *v = typed_at(l, call->arguments, index);
     const ir_operand text = typed_copy(l, &chb_string_type, typed_c_text(l, ""));
     ir_block *done = typed_block(l);
     EACH_KIND (each, v) {
@@ -33,8 +33,7 @@ static ir_operand quoted(lowering *l, const invocation *call, uint32_t index) {
         else if (each.kind == KIND_INTEGER || each.kind <= KIND_TRUE)
             typed_set(l, text, typed_to_text(l, each.one));
         else
-            typed_raise(l, "bad argument #%u to 'format' (%s)", index + 1,
-                        each.kind == KIND_ABSENT ? "no value" : "value has no literal form");
+            typed_raise(l, "bad argument #%u to 'format' (value has no literal form)", index + 1);
         typed_jump(l, done);
     }
     typed_open(l, done);
@@ -44,9 +43,10 @@ static ir_operand quoted(lowering *l, const invocation *call, uint32_t index) {
 static ir_operand converted(lowering *l, const invocation *call, uint32_t index, const char *options, size_t length) {
     const ir_operand form = typed_text(l, options, length + 1);
     const char letter = options[length];
+    typed_need_argument(l, call, index, "no value");
     if (letter == 'q') return quoted(l, call, index);
     if (letter == 's') {
-        const ir_operand text = typed_to_text(l, typed_argument(l, call, index, ~MAY(ABSENT), "value"));
+        const ir_operand text = typed_to_text(l, typed_at(l, call->arguments, index));
         return length ? CALL(l, lua_format_text, text, form) : text;
     }
     const value *given = typed_at(l, call->arguments, index);

@@ -76,7 +76,7 @@ static const value *better_of(lowering *l, bool is_greatest, const value *best, 
 
 /* The least, or with a detail the greatest. As in Lua, it takes whatever `<` does. */
 static values extreme(lowering *l, const invocation *call) {
-    const value *first = typed_argument(l, call, 0, ~MAY(ABSENT), "value");
+    const value *first = typed_any_argument(l, call, 0);
     uint32_t next = 1;
     for (; next < call->arguments.list.count; next++) {
         const value *given = call->arguments.list.items[next];
@@ -127,7 +127,7 @@ static values of_one_or_two(lowering *l, const invocation *call) {
 
 static values to_integer(lowering *l, const invocation *call) {
     merge ways = {0};
-    const value *given = typed_at(l, call->arguments, 0);
+    const value *given = typed_any_argument(l, call, 0);
     EACH_KIND (any, given)
         EACH_KIND (each, any.kind == KIND_STRING ? typed_to_number(l, given->parts[PART_STRING]) : any.one) {
             if (each.kind == KIND_FLOAT) {
@@ -142,7 +142,8 @@ static values to_integer(lowering *l, const invocation *call) {
 
 static values type_of(lowering *l, const invocation *call) {
     merge ways = {0};
-    EACH_KIND (each, typed_at(l, call->arguments, 0))
+    const value *given = typed_any_argument(l, call, 0);
+    EACH_KIND (each, given)
         typed_offer(l, &ways,
                     each.kind < KIND_INTEGER ? typed_of_kind(l, KIND_NIL)
                                              : typed_name(l, each.kind == KIND_FLOAT ? "float" : "integer"));

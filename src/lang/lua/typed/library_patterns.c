@@ -136,7 +136,7 @@ values typed_match_each(lowering *l, const invocation *call) {
     static const char body[] =
         "local state = { at = third or 1, previous = -1 }\n"
         "local function take(state, first, last, ...)\n"
-        "  if not first then return nil end\n"
+        "  if not first then return end\n"
         "  state.at, state.previous = last + 1, last + 0\n"
         "  return ...\n"
         "end\n"

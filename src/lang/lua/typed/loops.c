@@ -266,7 +266,7 @@ static void generic_loop(lowering *l, const lua_node *node, ir_block *end) {
         const invocation call = {typed_only_symbol(callee), given, ANY_COUNT, 0};
         const bool is_plain = !typed_may_have_metafield(l, typed_at(l, given, 0), "__pairs");
         if (is_named(callee, "ipairs") || (is_named(callee, "pairs") && is_plain)) {
-            const value *table = typed_argument(l, &call, 0, ~MAY(ABSENT), "value");
+            const value *table = typed_any_argument(l, &call, 0);
             if (is_named(callee, "ipairs"))
                 ipairs_loop(l, node, table, end);
             else

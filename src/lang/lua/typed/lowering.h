@@ -240,6 +240,9 @@ const value *typed_expect(lowering *l, const value *v, uint32_t kinds, const cha
 /* The call, with only this argument. */
 invocation typed_about_one(lowering *l, const invocation *call, const visit *argument);
 const value *typed_argument(lowering *l, const invocation *call, uint32_t index, uint32_t kinds, const char *wanted);
+/* Both take nil, but not the want of a value, which is what a call of a function that returns nothing leaves. */
+void typed_need_argument(lowering *l, const invocation *call, uint32_t index, const char *complaint);
+const value *typed_any_argument(lowering *l, const invocation *call, uint32_t index);
 ir_operand typed_integer_argument(lowering *l, const invocation *call, uint32_t index, const ir_operand *fallback);
 ir_operand typed_real_argument(lowering *l, const invocation *call, uint32_t index);
 ir_operand typed_text_argument(lowering *l, const invocation *call, uint32_t index);
