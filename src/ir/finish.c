@@ -100,10 +100,13 @@ static void optimise(const ir_pass *pass) {
     verify(pass, "borrowing");
     /* An owner whose release has become unreachable would end at its last use, before its borrowers do. */
     if (tidy(pass, false)) ir_protect_borrowers(pass);
+    /* Typed Lua writes no releases of its own, so most of its moves show only now. */
+    ir_pass last = *pass;
+    last.has_borrowers = true;
+    if (ir_move_last_uses(&last)) ir_merge_owners(&last);
     if (ir_place_releases(pass, true)) ir_zero_unwritten(pass);
     ir_fold_operands(pass);
     ir_append_sums(pass);
-    ir_pass last = *pass;
     last.saves_jumps = pass->is_interpreted;
     ir_simplify_flow(&last);
     ir_forget_unused_variables(pass);

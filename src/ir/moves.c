@@ -39,6 +39,7 @@ static ir_instruction *end_of(const ir_pass *pass, ir_instruction *user, const i
     for (ir_instruction *next = user; next++ < user + reach;) {
         if (ir_may_be_caught(next - 1) || (next->op >= IR_JUMP && next->op != IR_REMOVED)) return NULL;
         if (names(next, operand->variable)) return next;
+        if (pass->has_borrowers && next->op != IR_DROP && next->op != IR_REMOVED) return NULL;
     }
     return NULL;
 }
@@ -172,6 +173,7 @@ void ir_append_sums(const ir_pass *pass) {
 /* A variable that only ever copies is better off not counting at all, which is for ir_lend_copies. */
 static bool *find_copies(const ir_pass *pass) {
     bool *is_copy = NEW_ARRAY(pass->scratch, bool, pass->function->variables.count);
+    if (pass->has_borrowers) return is_copy;
     FOR_EACH (id, pass->function->variables) is_copy[id] = !ir_is_parameter(pass, id);
     IR_EACH_BLOCK (block, pass->function) {
         IR_EACH_INSTRUCTION (instruction, block) {
@@ -185,12 +187,13 @@ static bool *find_copies(const ir_pass *pass) {
     return is_copy;
 }
 
-void ir_move_last_uses(const ir_pass *pass) {
-    bool *is_copy = find_copies(pass);
+bool ir_move_last_uses(const ir_pass *pass) {
+    const bool moves_arrays = pass->calls && !pass->has_borrowers;
+    bool *is_copy = find_copies(pass), has_appended = false;
     IR_EACH_BLOCK (block, pass->function) {
         IR_EACH_INSTRUCTION (instruction, block) {
-            if (append_in_place(pass, instruction, is_copy)) continue;
-            if (pass->calls) move_elements(pass, block, instruction, is_copy);
+            has_appended |= append_in_place(pass, instruction, is_copy);
+            if (moves_arrays) move_elements(pass, block, instruction, is_copy);
             if (instruction->op != IR_INIT && instruction->op != IR_ASSIGN) continue;
             ir_operand *source = instruction->operands, *result = &instruction->result;
             ir_instruction *end = end_of(pass, instruction, source);
@@ -205,7 +208,8 @@ void ir_move_last_uses(const ir_pass *pass) {
         }
         ir_sweep(block);
     }
-    if (pass->calls) ir_hand_over_arrays(pass);
+    if (moves_arrays) ir_hand_over_arrays(pass);
+    return has_appended;
 }
 
 typedef struct merger {

@@ -15,6 +15,7 @@ typedef struct ir_pass {
     bool saves_jumps;   /* for the interpreter, at the cost of more code */
     bool is_interpreted;
     bool keep_named_variables; /* they hold their values between statements, so that a debugger can read and set them */
+    bool has_borrowers;        /* they are settled, so no release may pass an instruction that could use one */
     const ir_observed *observed;
     ir_calls *calls; /* none while a provider is still making functions */
 } ir_pass;
@@ -102,7 +103,8 @@ bool ir_is_empty_owner(const ir_fullness *f, ir_id variable);
 /* The handlers' releases are written only at the very end: before that they would keep every owner alive. False if
  * there are no owners. */
 bool ir_place_releases(const ir_pass *pass, bool in_handlers);
-void ir_move_last_uses(const ir_pass *pass);
+/* Returns whether a sum of strings became an append. */
+bool ir_move_last_uses(const ir_pass *pass);
 /* Needs folded operands and placed releases. */
 void ir_append_sums(const ir_pass *pass);
 void ir_merge_owners(const ir_pass *pass);

@@ -64,6 +64,17 @@ class Conformance(TypedLuaTest):
         translated = (self.project({}) / "out/translated/script_module.c").read_text()
         self.assertEqual(set(re.findall(r"(health|stamina|mixed)_tag", translated)), {"mixed"})
 
+    def test_text_that_grows_at_its_end_is_not_copied(self):
+        source = """
+            local text, count = "", 0
+            for i = 1, math.random(40, 40) do text, count = text .. i .. (i % 2 == 0 and ", " or 0), count + 1 end
+            print((text:gsub("(%d),", "<%1>")), count)"""
+        self.same_as_liblua({"scripts/main.lua": source}, modes=["vm"])
+        self.cherub("translate", ".", "--out", "out", cwd=self.project({}))
+        translated = (self.project({}) / "out/translated/script_module.c").read_text()
+        self.assertRegex(translated, r"chb_string_append\(cx, &(text|result)")
+        self.assertNotRegex(translated, r"chb_string_add\(cx, &(text|result)")
+
     def test_a_coroutine_needs_no_world(self):
         source = "print(coroutine.wrap(function() coroutine.yield(7) end)(), (pcall(coroutine.yield)))"
         self.assertEqual(self.cherub("exec", self.project({"a.lua": source}) / "a.lua", "--mode", "native").stdout, "7\tfalse\n")
