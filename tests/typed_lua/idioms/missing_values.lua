@@ -23,6 +23,7 @@ end
 try(function(...) for _ in ipairs(...) do end end)
 try(function(...) for _ in pairs(...) do end end)
 try(function(...) return tostring(...) end)
+try(function(...) return type((ipairs(...))) end)
 
 -- These fail with nil, and not with nothing.
 local empty, text = {}, "text"

@@ -281,6 +281,10 @@ static values pairs(lowering *l, const invocation *call) {
     return typed_merge_all(l, &ways);
 }
 
+static values ipairs(lowering *l, const invocation *call) {
+    return typed_call(l, typed_get_symbol(l, "__ipairs"), typed_one(l, typed_any_argument(l, call, 0)), 3);
+}
+
 static values refuse(lowering *l, const invocation *call) {
     typed_refuse(l, "%s" USE_THE_VM, (const char *)call->callee->detail);
     return nothing_yet();
@@ -367,7 +371,8 @@ const library_entry typed_base_library[] = {
     {.name = "next", .builtin = next_entry},
     {.name = "require", .builtin = require_file},
     {.name = "pairs", .builtin = pairs},
-    {.name = "ipairs",
+    {.name = "ipairs", .builtin = ipairs},
+    {.name = "__ipairs",
      .source = "return function(list) return function(_, i) local item = list[i + 1]"
                " if item ~= nil then return i + 1, __present(item) end return nil end, list, 0 end"},
     {.name = "_VERSION", .builtin = version, .is_constant = true},
