@@ -55,8 +55,9 @@ def measure_latency(cherub: Path, oracle: Path, project: Path, lines: int, runs:
     with watched(cherub, project) as game:
         wait_for(game, "started")
         for run in range(2, 2 + runs):
-            edited.write_text(original.replace(EDITED, f"return {run};"))
+            changed = original.replace(EDITED, f"return {run};")
             saved_at = time.perf_counter()
+            edited.write_text(changed)
             wait_for(game, f"rule {run}")
             ours.append(1000 * (time.perf_counter() - saved_at) - SETTLING_MS)
             wait_for(game, "cherub: reloaded")
